@@ -23,7 +23,7 @@ internal sealed partial class DiskSpdImporter : IImporter
     private static Import Read(ExportFile file)
     {
         using var reader = file.Open();
-        var text = reader.BaseStream is FileStream { Length: <= MostCharacters } ? reader.ReadToEnd() : throw file.Problem($"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped.");
+        var text = reader.BaseStream is FileStream { Length: <= MostCharacters } ? reader.ReadToEnd().ReplaceLineEndings("\n") : throw file.Problem($"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped.");
         var tests = (text.Contains("<Results>", StringComparison.Ordinal) ? OfXml(file, text) : OfText(text)).Where(test => test.Figures[0].Value is not null).ToList();
         if (tests.Count == 0)
             throw file.Problem("it holds no finished test of DiskSpd.");
@@ -52,7 +52,9 @@ internal sealed partial class DiskSpdImporter : IImporter
                 Profile(
                     Number(size.Groups[1].Value) * size.Groups[2].Value switch { "K" => 1 << 10, "M" => 1 << 20, _ => 1 },
                     profile.Contains("using random", StringComparison.Ordinal),
-                    profile.Contains("performing write", StringComparison.Ordinal) ? 100 : Number(Ratio().Match(profile).Groups[1].Value) ?? 0),
+                    profile.Contains("performing write", StringComparison.Ordinal) ? 100 : Number(Ratio().Match(profile).Groups[1].Value) ?? 0,
+                    Number(Threads().Match(results).Groups[1].Value),
+                    Number(Depth().Match(profile).Groups[1].Value)),
                 [
                     (Metrics.DiskSpdIops, "I/O per s", Total("Total IO", "I/O per s")), (Metrics.DiskSpdThroughput, "MiB/s", Total("Total IO", "MiB/s", "MB/s")),
                     (Metrics.DiskSpdReadIops, "Read IO", Total("Read IO", "I/O per s")), (Metrics.DiskSpdWriteIops, "Write IO", Total("Write IO", "I/O per s")),
@@ -80,7 +82,12 @@ internal sealed partial class DiskSpdImporter : IImporter
             var latency = results.Element("Latency");
             return new Test(
                 root.Element("System")?.Element("ComputerName")?.Value,
-                Profile(Number(target?.Element("BlockSize")?.Value), target?.Element("Random") is not null, Number(target?.Element("WriteRatio")?.Value) ?? 0),
+                Profile(
+                    Number(target?.Element("BlockSize")?.Value),
+                    target?.Element("Random") is not null,
+                    Number(target?.Element("WriteRatio")?.Value) ?? 0,
+                    Number(results.Element("ThreadCount")?.Value),
+                    Number(results.Element("RequestCount")?.Value) is > 0 and var ofPool ? ofPool : Number(target?.Element("RequestCount")?.Value)),
                 [
                     (Metrics.DiskSpdIops, "IOCount", Rate("IOCount")), (Metrics.DiskSpdThroughput, "BytesCount", Rate("BytesCount") / (1 << 20)),
                     (Metrics.DiskSpdReadIops, "ReadCount", Rate("ReadCount")), (Metrics.DiskSpdWriteIops, "WriteCount", Rate("WriteCount")),
@@ -90,7 +97,8 @@ internal sealed partial class DiskSpdImporter : IImporter
         });
     }
 
-    private static string Profile(double? blockBytes, bool isRandom, double writePercent) => $"{Say.Number(blockBytes / 1024)}K {(isRandom ? "random" : "sequential")}, {writePercent}% writes";
+    private static string Profile(double? blockBytes, bool isRandom, double writePercent, double? threads, double? depth) =>
+        $"{Say.Number(blockBytes / 1024)}K {(isRandom ? "random" : "sequential")}, {writePercent}% writes, Q{Say.Number(depth)} T{Say.Number(threads)}";
 
     private static double? Number(string? text) => double.TryParse(text?.Replace(',', '.'), NumberStyles.Float, null, out var number) ? number : null;
 
@@ -99,6 +107,13 @@ internal sealed partial class DiskSpdImporter : IImporter
 
     [GeneratedRegex(@"read/write ratio: [0-9]+/([0-9]+)")]
     private static partial Regex Ratio();
+
+    [GeneratedRegex(@"thread count:\s*([0-9]+)")]
+    private static partial Regex Threads();
+
+    /// <summary>A pool of threads says 0 when each target has a depth of its own.</summary>
+    [GeneratedRegex(@"outstanding I/O operations(?: per thread)?: ([1-9][0-9]*)")]
+    private static partial Regex Depth();
 
     [GeneratedRegex(@"computer name:\s*(\S+)")]
     private static partial Regex Computer();

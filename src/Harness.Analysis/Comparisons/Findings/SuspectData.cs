@@ -22,7 +22,10 @@ internal static class SuspectData
 
     public static Finding? NothingShared(Pair pair) =>
         pair is { Tests.Count: 0, Side.Runs: > 0, Reference.Runs: > 0 }
-            ? Finding.Warning("nothing-to-compare", $"{pair.Names} have no figure in common.", "Give the same figure the same column name on both sides.")
+            ? Finding.Warning(
+                "nothing-to-compare",
+                $"{pair.Names} have no figure in common.",
+                pair.Side.Configuration.Imports is null ? "Give the same figure the same column name on both sides." : "Export the same counters on both sides, or give DiskSpd the same flags.")
             : null;
 
     public static Finding? Mixed(Study study) =>
