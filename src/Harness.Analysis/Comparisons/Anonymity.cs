@@ -10,6 +10,7 @@ public sealed class Anonymity
 {
     private const string Hidden = "the details are hidden";
 
+    private static readonly string[] Harmless = ["model.", "vsimax.", "accounts.first"];
     private static readonly string[] NamingSections = ["accounts.", "controller.", "hooks.", "launchers.", "vsphere.password."];
     private static readonly string[] NamingKeys = ["address", "user", "host", "vms", "other_vms", "client", "options", "stop", "certificate", "connected_when", "command", "ready", "file", "from", "to", "goto", "text", "window", "program", "gateway", "load_balance_info", "resource", "sites"];
 
@@ -70,7 +71,9 @@ public sealed class Anonymity
 
     private static Finding Hide(Finding note) => note with { Message = $"The controller noted {note.Id}; {Hidden}." };
 
-    private static bool MayName(string key) => NamingSections.Any(start => key.StartsWith(start, StringComparison.Ordinal)) || (NamingKeys.Contains(key.Split('.')[^1]) && key.Split('.')[0] is not ("model" or "vsimax"));
+    private static bool MayName(string key) =>
+        !Harmless.Any(start => key.StartsWith(start, StringComparison.Ordinal))
+        && (NamingSections.Any(start => key.StartsWith(start, StringComparison.Ordinal)) || NamingKeys.Contains(key.Split('.')[^1]));
 
     private Replicate Hide(Replicate run)
     {

@@ -6,11 +6,13 @@ namespace Harness.Protocol.Workloads;
 
 public sealed record Workload
 {
+    public const string Nameless = "workload";
+
     public const string FlauiLibrary = "Harness.FlaUI";
     public const string WithoutFlaui = "This build of the agent lacks it. Make the packages where FlaUI.UIA3 can be restored, or publish the agent with -p:WithFlaUI=true.";
 
     [Description("The name that reports show.")]
-    public string Name { get; init; } = "workload";
+    public string Name { get; init; } = Nameless;
 
     [Description("What a simulated user does, in a loop."), Required]
     public IReadOnlyList<Step> Steps { get; init; } = [];

@@ -28,6 +28,7 @@ internal static class ClientBlocks
 
     public static Block[] KeyToFrame(RunResult result)
     {
+        // Spares a large run without presses a pass over its steps.
         if (result.Timers.All(timer => timer.Name != Protocol.Workloads.KeyToFrame.Timer))
             return [];
         var presses = result.Run.Steps.Where(step => step.Kind == EventKind.ClientTimer && step.AtMs < result.MeasuredUntilMs)

@@ -32,7 +32,7 @@ internal static class DensityPage
                 new($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)], StartsPage: true),
                 new("The main figures, run by run", Bars(comparison)),
                 new("Where the logon time goes", LogonBlocks.Of(comparison)),
-            new("Curves", OverlayCharts.Of(comparison.Study).ToArray() is [_, ..] curves ? [new Paragraph("Each line pools the valid runs of one configuration."), new Figures(curves)] : []),
+                new("Curves", OverlayCharts.Of(comparison.Study).ToArray() is [_, ..] curves ? [new Paragraph("Each line pools the valid runs of one configuration."), new Figures(curves)] : []),
                 new("Schedulers and mitigations", [.. Environments.Mitigations(comparison)]),
                 new("Findings", [FindingList.Of(Finding.Merge([.. comparison.Findings, .. front.Size?.Findings ?? []]))]),
                 new("Appendix: every run", [Runs(comparison)], StartsPage: true),

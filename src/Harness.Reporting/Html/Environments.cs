@@ -16,7 +16,7 @@ internal static class Environments
             [],
             [
                 .. alike.First().Facts.OrderBy(fact => fact.Key, StringComparer.OrdinalIgnoreCase).Select(fact => new[] { fact.Key, fact.Value }),
-                ["clock", $"within {Say.Time(alike.Max(machine => Math.Abs(machine.ClockOffsetMs)))} of the controller's"],
+                ["clock", $"within {Say.Time(Math.Ceiling(alike.Max(machine => Math.Max(1, Math.Abs(machine.ClockOffsetMs)))))} of the controller's"],
             ],
             TextColumns: 2,
             $"{alike.Key.Role switch { MachineRole.Launcher => "Launcher", MachineRole.PhysicalHost => "Physical host", _ => "Session host" }} {string.Join(", ", alike.Select(machine => machine.Name))}");

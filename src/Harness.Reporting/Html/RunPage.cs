@@ -3,6 +3,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
 using Harness.Reporting.Charts;
 
 namespace Harness.Reporting.Html;
@@ -41,7 +42,7 @@ internal static class RunPage
         [
             result.Started is { } started ? $"{started.UtcDateTime:d MMMM yyyy, HH:mm} UTC" : null,
             result.Run.Timeline is { } timeline ? Say.Time(timeline.EndMs) : null,
-            setup.Settings.GetValueOrDefault("workload.name") is { } workload ? $"workload {workload}" : null,
+            setup.Settings.GetValueOrDefault("workload.name") is { } workload and not Workload.Nameless ? $"workload {workload}" : null,
             setup.Client,
             setup.PhysicalHosts > 1 ? $"in all over {setup.PhysicalHosts} physical hosts" : null,
             Say.Count(result.Responses, "response"),

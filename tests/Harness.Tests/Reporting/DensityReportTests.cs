@@ -88,7 +88,7 @@ public sealed class DensityReportTests : IDisposable
     {
         static Run Named(Run run) => run.With(_ => true, session => session with { User = $"secret{session.Number}", Host = "secret-host", Launcher = "secret-launcher" })
             .With(number => number == 49, session => session.FrozenAt(495_000) with { Detail = "on secret-share" })
-            .WithSetting("target.address", $"secret{run.Started!.Value.Hour % 2}.example").WithSetting("accounts.pattern", "secret{n}").WithSetting("vsimax.window", "5") is var named ? named with
+            .WithSetting("target.address", $"secret{run.Started!.Value.Hour % 2}.example").WithSetting("accounts.pattern", "secret{n}").WithSetting("vsimax.window", "5").WithSetting("accounts.first", "1") is var named ? named with
             {
                 Machines = [run.Machines[0] with { Name = "secret-host" }],
                 Samples = [.. run.Samples.Select(sample => sample with { Machine = "secret-host" })],
@@ -104,6 +104,7 @@ public sealed class DensityReportTests : IDisposable
         Export.Of(hidden).WriteCsv(_scratch.Root);
         Assert.All(Directory.GetFiles(_scratch.Root), file => Assert.DoesNotContain("secret", File.ReadAllText(file)));
         Assert.Equal(StudyAnalysis.Compare(study).Comparisons, hidden.Comparisons);
-        Assert.Equal("5", hidden.Study.Configurations[0].Results[0].Run.Setup.Settings["vsimax.window"]);
+        var settings = hidden.Study.Configurations[0].Results[0].Run.Setup.Settings;
+        Assert.Equal(("5", "1"), (settings["vsimax.window"], settings["accounts.first"]));
     }
 }

@@ -1,6 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Runs;
 using Harness.Monitoring;
+using Harness.Protocol.Workloads;
 using Harness.Reporting;
 using Harness.Tests.Analysis;
 
@@ -35,6 +36,18 @@ public sealed class RunReportTests
         Assert.StartsWith("Simulated: ", again.Answer);
         Assert.Contains("no real host was measured", Report.Of(again).Html());
     }
+
+    [Theory]
+    [InlineData("office", true)]
+    [InlineData(Workload.Nameless, false)]
+    public void The_subtitle_names_a_workload_that_has_a_name(string name, bool isNamed) =>
+        Assert.Equal(isNamed, Report.Of(RunAnalysis.Analyze(Synthetic.Ramp().WithSetting("workload.name", name))).Html().Contains($"workload {name} ", StringComparison.Ordinal));
+
+    [Theory]
+    [InlineData(0.3711, "within 1 ms of")]
+    [InlineData(-12.2, "within 13 ms of")]
+    public void A_clock_is_said_to_be_within_whole_milliseconds(double offsetMs, string expected) =>
+        Assert.Contains(expected, Report.Of(RunAnalysis.Analyze(Synthetic.Ramp() with { Machines = [new("host", MachineRole.SessionHost, offsetMs, new Dictionary<string, string> { ["os"] = "any" })] })).Html());
 
     [Fact]
     public void A_run_without_data_still_gets_a_report() =>
