@@ -3,7 +3,6 @@ using Harness.Analysis.Load;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
-using Harness.Protocol.Messages;
 
 namespace Harness.Analysis;
 
@@ -48,7 +47,7 @@ public static class RunAnalysis
             Run = run,
             Activity = activity,
             ByLoad = byLoad,
-            FailedSteps = [.. run.Steps.Where(step => step.Outcome != Outcome.Ok)],
+            FailedSteps = [.. run.Steps.Where(step => step.HasFailed)],
             Sessions = SessionCounts.Of(run.Sessions, activity, byLoad),
             Vsimax = VsiMax.Unknown(run.Setup.VsiMax),
         };

@@ -20,9 +20,9 @@ internal static class FailingSteps
         var early = RunAnalysis.MeasuredSteps(result).Where(step => step.AtMs < onset && step.Kind != EventKind.ClientTimer);
         var failing = result.FailedSteps.Where(step => step.AtMs < onset).Select(step => step.Name).ToHashSet();
         var suspects = early.Where(step => failing.Contains(step.Name)).GroupBy(step => step.Name)
-            .FirstOrDefault(attempts => attempts.Count() >= LeastAttempts && attempts.Count(HasFailed) > attempts.Count() / 2.0);
+            .FirstOrDefault(attempts => attempts.Count() >= LeastAttempts && attempts.Count(step => step.HasFailed) > attempts.Count() / 2.0);
         var workload = early.Where(step => step.IsOfWorkload);
-        var evidence = workload.Count(HasFailed) > FailureLimit.Share * workload.Count() ? workload : suspects;
+        var evidence = workload.Count(step => step.HasFailed) > FailureLimit.Share * workload.Count() ? workload : suspects;
         return evidence is null ? null : Finding.Error(
             "steps-failed",
             $"Before the host slowed down, {Describe(evidence)} Sessions did less work than planned, which would flatter the host.",
@@ -32,16 +32,14 @@ internal static class FailingSteps
     public static Finding? Some(RunResult result)
     {
         var steps = RunAnalysis.MeasuredSteps(result).Where(step => step.IsOfWorkload || step.Outcome == Outcome.Failed);
-        return result.FailedSteps.Count > 0 && result.Findings.All(finding => finding.Id != "steps-failed") && steps.Any(HasFailed)
+        return result.FailedSteps.Count > 0 && result.Findings.All(finding => finding.Id != "steps-failed") && steps.Any(step => step.HasFailed)
             ? Finding.Warning("some-steps-failed", $"Over the whole run, {Describe(steps)}", "Timeouts past saturation are to be expected. Mend any other failure.")
             : null;
     }
 
-    private static bool HasFailed(StepTiming step) => step.Outcome != Outcome.Ok;
-
     private static string Describe(IEnumerable<StepTiming> steps)
     {
-        var worst = steps.Where(HasFailed).GroupBy(step => step.Name).MaxBy(failures => failures.Count())!.First();
-        return $"{steps.Count(HasFailed):#,0} of {Say.Count(steps.Count(), "step")} failed, most often '{worst.Name}': {worst.Detail?.TrimEnd('.')}.";
+        var worst = steps.Where(step => step.HasFailed).GroupBy(step => step.Name).MaxBy(failures => failures.Count())!.First();
+        return $"{steps.Count(step => step.HasFailed):#,0} of {Say.Count(steps.Count(), "step")} failed, most often '{worst.Name}': {worst.Detail?.TrimEnd('.')}.";
     }
 }

@@ -67,7 +67,7 @@ public sealed record RunResult
     [JsonIgnore]
     public IReadOnlyList<Response> ByLoad { get; init; } = [];
 
-    /// <summary>Those that failed or timed out. They are few, and spare the checks a pass over millions.</summary>
+    /// <summary>They are few, and spare the checks a pass over millions.</summary>
     internal IReadOnlyList<StepTiming> FailedSteps { get; init; } = [];
 
     /// <summary>Absent when only the responses are known.</summary>

@@ -71,6 +71,9 @@ public readonly record struct Response(double AtMs, int Session, double Ms, Phas
 public readonly record struct StepTiming(double AtMs, int Session, EventKind Kind, string Name, double Ms, Outcome Outcome = Outcome.Ok, string? Detail = null)
 {
     internal bool IsOfWorkload => Kind is EventKind.Step or EventKind.Timer;
+
+    /// <summary>A timeout counts.</summary>
+    internal bool HasFailed => Outcome != Outcome.Ok;
 }
 
 public enum MachineRole

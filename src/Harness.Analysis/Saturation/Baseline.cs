@@ -1,5 +1,4 @@
 using Harness.Analysis.Runs;
-using Harness.Protocol.Messages;
 using MathNet.Numerics.Statistics;
 
 namespace Harness.Analysis.Saturation;
@@ -11,9 +10,9 @@ internal static class Baseline
 
     public static double? Of(IReadOnlyList<Response> byLoad)
     {
-        var answered = byLoad.Where(response => response.Outcome != Outcome.Failed).ToList();
+        var answered = byLoad.Where(response => response.IsTimed);
         var alone = answered.Where(response => response.Phase == Phase.Baseline).ToList();
-        return alone.Count > 0 ? alone.Select(response => response.Ms).Median() : AtLightLoad(answered);
+        return alone.Count > 0 ? alone.Select(response => response.Ms).Median() : AtLightLoad([.. answered]);
     }
 
     public static double? AtLightLoad(IReadOnlyList<Response> byLoad) =>

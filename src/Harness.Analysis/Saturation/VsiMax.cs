@@ -55,12 +55,9 @@ public sealed record VsiMax(int? Sessions, bool Reached, int? Lasting, double? B
     }
 
     /// <summary>Finds the two ends without sorting. Each value that is trimmed counts as its end, and is then taken off.</summary>
-    private static double TrimmedMean(double[] window, int trim)
+    internal static double TrimmedMean(double[] window, int trim)
     {
         var (low, high) = (ArrayStatistics.OrderStatisticInplace(window, trim + 1), ArrayStatistics.OrderStatisticInplace(window, window.Length - trim));
-        var sum = 0.0;
-        foreach (var ms in window)
-            sum += ms < low ? low : ms > high ? high : ms;
-        return double.IsInfinity(high) ? high : (sum - (trim * (low + high))) / (window.Length - (2 * trim));
+        return double.IsInfinity(high) ? high : (window.Sum(ms => Math.Clamp(ms, low, high)) - (trim * (low + high))) / (window.Length - (2 * trim));
     }
 }

@@ -24,7 +24,7 @@ public static class FarmSizing
         if (WhyNot(sized[0].Farm, sized[0].Configuration, plan) is { } why)
             throw new BadInputException(why);
         var reference = WithHosts(sized[0].Farm!, plan);
-        var (farms, findings) = (new List<Farm>(), new List<Finding?>());
+        var (farms, findings, gaps) = (new List<Farm>(), new List<Finding?>(), new List<(string Configuration, string Unchecked)>());
         foreach (var (density, configuration) in sized)
         {
             if (WhyNot(density, configuration, plan) is { } reason)
@@ -35,17 +35,9 @@ public static class FarmSizing
             var farm = WithHosts(density!, plan);
             farms.Add(farm with { ExtraHosts = farm.Hosts - reference.Hosts, ExtraCost = farm.Cost - reference.Cost, Confirm = SteadyRun.Command(farm, configuration, isExperiment) });
             findings.AddRange([Provisional(farm), LogonRush(farm, configuration, plan)]);
+            gaps.Add((configuration.Name, Unchecked(configuration, plan)));
         }
-        findings.AddRange(
-            from each in sized
-            where WhyNot(each.Farm, each.Configuration, plan) is null
-            group each.Configuration.Name by Unchecked(each.Configuration, plan) into lacking
-            where lacking.Key.Length > 0
-            select Finding.Info(
-                "limits-not-checked",
-                $"For {string.Join(", ", lacking)} there is no data on {lacking.Key}, so no limit on it was applied.",
-                "Size from runs with a monitor on each session host."));
-        return new FarmSize(farms, plan, simulated, Finding.Merge(findings));
+        return new FarmSize(farms, plan, simulated, Finding.Merge([.. findings, .. LimitsNotChecked(gaps)]));
     }
 
     private static string? WhyNot(Farm? farm, Configuration configuration, SizingPlan plan) =>
@@ -78,6 +70,15 @@ public static class FarmSizing
             $"The logon rush is {Say.Number(asked)} logons a minute on each host, and {configuration.Name} was tested at {(tested is null ? "an unknown rate" : $"only {Say.Number(tested)}")}.",
             "Logons are load too. Shorten ramp.over until the test is as fast, and size from that.");
     }
+
+    private static IEnumerable<Finding> LimitsNotChecked(List<(string Configuration, string Unchecked)> gaps) =>
+        from gap in gaps
+        where gap.Unchecked.Length > 0
+        group gap.Configuration by gap.Unchecked into lacking
+        select Finding.Info(
+            "limits-not-checked",
+            $"For {string.Join(", ", lacking)} there is no data on {lacking.Key}, so no limit on it was applied.",
+            "Size from runs with a monitor on each session host.");
 
     private static string Unchecked(Configuration configuration, SizingPlan plan)
     {

@@ -9,31 +9,22 @@ namespace Harness.Control.Storage;
 /// <summary>Reads the events through SQLite's own interface. A large run has millions, and a data reader is several times slower.</summary>
 internal static partial class StoredEvents
 {
+    public const int Batch = 16_384;
+
     private const string Library = "e_sqlite3";
-    private const int Batch = 16_384;
 
     /// <param name="add">Is called in order, on another thread, while the next events are read.</param>
     public static void Read(SqliteConnection db, bool withLogs, Action<int, AgentEvent> add)
     {
         var adding = Task.CompletedTask;
-        // Each call takes this lock, which is much cheaper for a thread that has it already.
-        var mutex = MutexOf(db.Handle!);
-        Enter(mutex);
-        try
+        foreach (var batch in Batches(db, withLogs))
         {
-            foreach (var batch in Batches(db, withLogs))
+            adding.GetAwaiter().GetResult();
+            adding = Task.Run(() =>
             {
-                adding.GetAwaiter().GetResult();
-                adding = Task.Run(() =>
-                {
-                    foreach (var row in batch.Span)
-                        add(row.Agent, new(row.Kind, row.AtMs, row.Name, row.Value, row.Outcome, row.Detail));
-                });
-            }
-        }
-        finally
-        {
-            Leave(mutex);
+                foreach (var row in batch.Span)
+                    add(row.Agent, new(row.Kind, row.AtMs, row.Name, row.Value, row.Outcome, row.Detail));
+            });
         }
         adding.GetAwaiter().GetResult();
     }
@@ -66,15 +57,6 @@ internal static partial class StoredEvents
         return new(Bytes(value), Length(value));
     }
 
-    [LibraryImport(Library, EntryPoint = "sqlite3_db_mutex")]
-    private static partial nint MutexOf(SafeHandle db);
-
-    [LibraryImport(Library, EntryPoint = "sqlite3_mutex_enter")]
-    private static partial void Enter(nint mutex);
-
-    [LibraryImport(Library, EntryPoint = "sqlite3_mutex_leave")]
-    private static partial void Leave(nint mutex);
-
     [LibraryImport(Library, EntryPoint = "sqlite3_step")]
     private static partial int Step(nint statement);
 
@@ -102,9 +84,9 @@ internal static partial class StoredEvents
 
         public T Of(ReadOnlySpan<byte> word)
         {
-            var key = word.Length;
-            foreach (var letter in word)
-                key = (31 * key) + letter;
+            var hash = default(HashCode);
+            hash.AddBytes(word);
+            var key = hash.ToHashCode();
             if (!_known.TryGetValue(key, out var known) || !word.SequenceEqual(known.Word))
                 _known[key] = known = (word.ToArray(), parse(Encoding.UTF8.GetString(word)));
             return known.Value;

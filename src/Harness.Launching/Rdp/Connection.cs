@@ -110,8 +110,7 @@ internal sealed unsafe class Connection : IDisposable
         var sinceReport = Stopwatch.StartNew();
         while (freerdp_shall_disconnect_context(_context) == 0 && freerdp_get_event_handles(_context, handles, MostHandles) is > 0 and var count)
         {
-            if (WaitForMultipleObjects(count, handles, 0, 0) >= count && WaitForMultipleObjects(count, handles, 0, _keys is null ? 1000u : 50u) < count && _keys is null)
-                Thread.Sleep(GatherMs);
+            WaitForData(handles, count);
             if (freerdp_check_event_handles(_context) == 0)
                 break;
             _keys?.PressIfDue(Press);
@@ -121,6 +120,16 @@ internal sealed unsafe class Connection : IDisposable
             Report();
         }
         Report();
+    }
+
+    /// <summary>A session that times its keys wakes often to press them, and takes a frame at once.</summary>
+    private void WaitForData(nint* handles, uint count)
+    {
+        bool ComesWithin(uint ms) => WaitForMultipleObjects(count, handles, 0, ms) < count;
+        if (_keys is not null)
+            _ = ComesWithin(50);
+        else if (!ComesWithin(0) && ComesWithin(1000))
+            Thread.Sleep(GatherMs);
     }
 
     private void Press(int key)

@@ -124,6 +124,11 @@ public sealed class LimitTests
     }
 
     [Fact]
+    public void The_trimmed_mean_is_that_of_the_sorted_middle_with_ties_and_timeouts_too() =>
+        Gen.Select(Gen.Int[1, 12].Select(n => n == 12 ? double.PositiveInfinity : 100.5 * n).Array[7, 40], Gen.Int[1, 3])
+            .Check(each => Assert.Equal(each.Item1.Order().Skip(each.Item2).SkipLast(each.Item2).Average(), VsiMax.TrimmedMean([.. each.Item1], each.Item2), 1e-6));
+
+    [Fact]
     public void The_logistic_fit_agrees_with_SciPy()
     {
         // scipy.optimize.minimize on the same likelihood, with the same ridge.

@@ -63,6 +63,17 @@ public sealed class IngestTests : IDisposable
         Assert.Equal(3, _session.BaselineProbes);
     }
 
+    [Theory]
+    [InlineData(2 * StoredEvents.Batch)]
+    [InlineData((3 * StoredEvents.Batch) + 1)]
+    public void More_events_than_are_read_at_once_come_back_whole_and_in_order(int count)
+    {
+        CheckIn("a", "ann");
+        AgentEvent[] events = [.. Enumerable.Range(0, count).Select(i => new AgentEvent(EventKind.Timer, i, $"timer {i % 7}", i, i % 11 == 0 ? Outcome.Failed : Outcome.Ok, i % 11 == 0 ? $"why {i}" : null))];
+        _desk.Receive(new EventBatch("a", 0, 0, events));
+        Assert.Equal(events, RunReader.Read(_scratch.Root).Steps.Select(step => new AgentEvent(step.Kind, step.AtMs, step.Name, step.Ms, step.Outcome, step.Detail)));
+    }
+
     [Fact]
     public void An_event_is_placed_when_it_started_however_late_it_comes_and_however_wrong_the_clock_is()
     {
