@@ -6,8 +6,7 @@ internal static class Browser
     public static List<string> Running(Scratch scratch) =>
         [.. Directory.GetDirectories("/proc").Select(folder => Started.Kernel($"{folder}/cmdline")).Where(command => command.Contains($"--user-data-dir={scratch.Root}"))];
 
-    /// <summary>The text of a page as Chromium prints it, and how many pictures reached the paper.</summary>
-    public static async Task<(string Text, int Pictures)> Print(string page)
+    public static async Task<Printed> Print(string page)
     {
         using var scratch = new Scratch();
         await Started.OutputOf(
@@ -18,6 +17,12 @@ internal static class Browser
         ]);
         var text = await Started.OutputOf("pdftotext", scratch["page.pdf"], "-");
         var pictures = await Started.OutputOf("pdfimages", "-list", scratch["page.pdf"]);
-        return (text.ReplaceLineEndings(" "), pictures.Split('\n').Count(line => line.Contains(" image ")));
+        return new(text.ReplaceLineEndings(" "), pictures.Split('\n').Count(line => line.Contains(" image "))) { Pages = [.. text.Split('\f')] };
+    }
+
+    /// <summary>The text as Chromium prints it, and how many pictures reached the paper.</summary>
+    public sealed record Printed(string Text, int Pictures)
+    {
+        public required List<string> Pages { get; init; }
     }
 }

@@ -120,6 +120,19 @@ public sealed class ExperimentTests : ProductTest
         Assert.Equal((135, 24, "headroom"), (size.Number("density"), size.Number("hosts"), size.Text("limit")));
     }
 
+    [Theory]
+    [InlineData(2, 0)]
+    [InlineData(8, 1)]
+    public async Task In_print_the_evidence_starts_on_the_second_page_wherever_the_first_chart_falls(int configurations, int pageOfChart)
+    {
+        Needs("chromium", "pdftotext");
+        var rows = from configuration in Enumerable.Range(1, configurations) from run in Enumerable.Range(1, 3) select $"c{configuration},{run},{200 - (10 * configuration) + run}\n";
+        await Harness("report", Scratch.Write("synthetic.csv", $"configuration,run,capacity\n{string.Concat(rows)}"), "--out", Scratch["r.html"], "--users", "3000", "--physical-hosts", "1").ExitsWith(0);
+
+        var pages = (await Browser.Print(Scratch["r.html"])).Pages;
+        Assert.Equal((pageOfChart, 1), (pages.FindIndex(page => page.Contains("Where each configuration saturates")), pages.FindIndex(page => page.Contains("Each figure as a percentage"))));
+    }
+
     private Started Experiment(params string[] overrides) => RunScenario(Scenario(), overrides);
 
     private string Scenario()
