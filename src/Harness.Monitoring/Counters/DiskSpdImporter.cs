@@ -23,7 +23,7 @@ internal sealed partial class DiskSpdImporter : IImporter
     private static Import Read(ExportFile file)
     {
         using var reader = file.Open();
-        var text = reader.BaseStream is FileStream { Length: <= MostCharacters } ? reader.ReadToEnd().ReplaceLineEndings("\n") : throw file.Problem($"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped.");
+        var text = reader.BaseStream is FileStream { Length: <= MostCharacters } ? reader.ReadToEnd() : throw file.Problem($"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped.");
         var tests = (text.Contains("<Results>", StringComparison.Ordinal) ? OfXml(file, text) : OfText(text)).Where(test => test.Figures[0].Value is not null).ToList();
         if (tests.Count == 0)
             throw file.Problem("it holds no finished test of DiskSpd.");
@@ -35,7 +35,8 @@ internal sealed partial class DiskSpdImporter : IImporter
 
     private static IEnumerable<Test> OfText(string text)
     {
-        var parts = text.Split("Results for timespan");
+        // Text that is copied from a mail or a web page has no-break spaces.
+        var parts = text.ReplaceLineEndings("\n").Replace('\u00A0', ' ').Split("Results for timespan");
         var profiles = parts[0].Split("timespan:").Skip(1).ToList();
         foreach (var (results, profile) in parts.Skip(1).Select((results, i) => (results, profiles.ElementAtOrDefault(i) ?? "")))
         {

@@ -28,10 +28,10 @@ public sealed class DiskSpdTests : ImportTest
         Assert.Contains("over 64 levels", Refusal($"<Results><System><Tool/></System><Profile><TimeSpans></TimeSpans></Profile><TimeSpan><TestTimeSeconds>{string.Concat(Enumerable.Repeat("<a>", 200_000))}{string.Concat(Enumerable.Repeat("</a>", 200_000))}</TestTimeSeconds></TimeSpan></Results>"));
 
     [Fact]
-    public void Any_line_ending_gives_the_same_figures()
+    public void Other_line_endings_and_no_break_spaces_give_the_same_figures()
     {
         var file = Repository.Sample("diskspd/diskspd-readwrite.txt");
-        var changed = Read(Scratch.Write("changed.txt", File.ReadAllText(file).ReplaceLineEndings("\r")));
+        var changed = Read(Scratch.Write("changed.txt", File.ReadAllText(file).ReplaceLineEndings("\r").Replace("  ", "\u00A0 ").Replace("Total IO", "Total\u00A0IO")));
         Assert.Equal(Read(file).Series.Select(series => (series.Instance, series.Mean)), changed.Series.Select(series => (series.Instance, series.Mean)));
     }
 
