@@ -18,6 +18,7 @@ internal static class Timing
         {
             (outcome, detail) = (Outcome.TimedOut, "it passed its time limit");
         }
+        // .NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ExternalException or NotImplementedException
             or OutOfMemoryException or InvalidOperationException or ArgumentException)
         {

@@ -68,7 +68,8 @@ public sealed record RunResult
     public IReadOnlyList<Response> ByLoad { get; init; } = [];
 
     /// <summary>They are few, and spare the checks a pass over millions.</summary>
-    internal IReadOnlyList<StepTiming> FailedSteps { get; init; } = [];
+    [JsonIgnore]
+    public IReadOnlyList<StepTiming> FailedSteps { get; init; } = [];
 
     /// <summary>Absent when only the responses are known.</summary>
     [JsonIgnore]

@@ -1,5 +1,4 @@
 using Harness.Analysis.Results;
-using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Saturation;
 
@@ -18,11 +17,11 @@ internal static class FailureLimit
         if (firstFailure is null)
             return null;
         double excess = 0, from = 0;
-        foreach (var step in RunAnalysis.MeasuredSteps(result).Where(step => step.IsOfWorkload && step.AtMs >= firstFailure).Select(step => (step.AtMs, step.Outcome)).OrderBy(step => step.AtMs))
+        foreach (var step in RunAnalysis.MeasuredSteps(result).Where(step => step.IsOfWorkload && step.AtMs >= firstFailure).Select(step => (step.AtMs, step.HasFailed)).OrderBy(step => step.AtMs))
         {
             if (excess <= 0)
                 (excess, from) = (0, step.AtMs);
-            excess += (step.Outcome == Outcome.Ok ? 0 : 1) - Share;
+            excess += (step.HasFailed ? 1 : 0) - Share;
         }
         return excess >= LeastExcess ? from : null;
     }

@@ -28,7 +28,7 @@ public sealed record RunStatus(
             activity.Silent.At(Now),
             activity.Stuck.At(Now),
             activity.Failed.At(Now),
-            soFar.Run.Steps.Count(step => step.Outcome != Outcome.Ok && step.Kind != EventKind.ClientTimer),
+            soFar.FailedSteps.Count(step => step.Kind != EventKind.ClientTimer),
             soFar.BaselineMs,
             soFar.ThresholdMs,
             Spread.Of(soFar.ByLoad.OrderByDescending(response => response.AtMs).Take(Recent).Select(response => response.Ms))?.Median,
