@@ -137,7 +137,9 @@ public sealed class ExperimentTests : ProductTest
 
     private string Scenario()
     {
-        Scratch.Write("hook.sh", "echo \"$1 $2\" >> hooks.log; [ \"$2\" = \"$VDI_HARNESS_CONFIGURATION\" ]");
+        // A controller may be running it, and would find it empty while it is written again.
+        if (!File.Exists(Scratch["hook.sh"]))
+            Scratch.Write("hook.sh", "echo \"$1 $2\" >> hooks.log; [ \"$2\" = \"$VDI_HARNESS_CONFIGURATION\" ]");
         return Scratch.Write("ab.yaml", $$"""
             {{File.ReadAllText(Light()).Replace("sessions: 3, over: 2s, hold: 3s", "sessions: 1, over: 1s, hold: 1s")}}
             repeats: 2
