@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
 
 # The compiler works while the tools are installed, which may ask for a password.
-{ dotnet build Harness.sln --verbosity quiet && dotnet format Harness.sln --no-restore --verify-no-changes; } &
+{ dotnet tool restore && dotnet csharpier check . && dotnet build Harness.sln --verbosity quiet; } &
 trap wait EXIT
 tools/install-test-tools.sh
 tools/install-wine.sh

@@ -40,7 +40,8 @@ internal static class AgentCommand
         }
     }
 
-    private static string Existing(string file) => File.Exists(file) ? Path.GetFullPath(file) : throw new BadInputException($"{file} does not exist.");
+    private static string Existing(string file) =>
+        File.Exists(file) ? Path.GetFullPath(file) : throw new BadInputException($"{file} does not exist.");
 
     private static void Dispatch(Queue<string> args, CancellationToken stop)
     {
@@ -61,7 +62,10 @@ internal static class AgentCommand
         var monitor = mode is "session" or "monitor" && args.Dequeue() == "monitor";
         var settings = Path.Combine(AppContext.BaseDirectory, "agent-settings.json");
         var once = false;
-        string? user = null, launcher = null, procmon = null, procmonConfig = null;
+        string? user = null,
+            launcher = null,
+            procmon = null,
+            procmonConfig = null;
         while (args.TryDequeue(out var option))
         {
             switch (option)
@@ -95,8 +99,18 @@ internal static class AgentCommand
             }
         }
         if (monitor)
-            MonitorMode.Run(settings, launcher, once, procmon is null ? null : new ProcessMonitor(procmon, procmonConfig), stop);
+        {
+            MonitorMode.Run(
+                settings,
+                launcher,
+                once,
+                procmon is null ? null : new ProcessMonitor(procmon, procmonConfig),
+                stop
+            );
+        }
         else
+        {
             SessionMode.Run(settings, user, stop);
+        }
     }
 }

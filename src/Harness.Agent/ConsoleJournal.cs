@@ -13,9 +13,8 @@ internal sealed class ConsoleJournal(Action<AgentEvent> show) : IJournal
 
     public void Record(AgentEvent happened) => show(happened);
 
-    public void SendSoon()
-    {
-    }
+    public void SendSoon() { }
 
-    public string? Keep(string picture) => new FileInfo(picture).CopyTo($"failure-{DateTime.Now:yyyyMMdd-HHmmss-fff}.png").FullName;
+    public string? Keep(string picture) =>
+        new FileInfo(picture).CopyTo($"failure-{DateTime.Now:yyyyMMdd-HHmmss-fff}.png").FullName;
 }

@@ -20,7 +20,12 @@ internal sealed class ControllerLink : IDisposable
     }
 
     /// <returns>Null when the controller has no run for this agent.</returns>
-    public TReply? Post<TRequest, TReply>(string route, TRequest message, JsonTypeInfo<TRequest> requestType, JsonTypeInfo<TReply> replyType)
+    public TReply? Post<TRequest, TReply>(
+        string route,
+        TRequest message,
+        JsonTypeInfo<TRequest> requestType,
+        JsonTypeInfo<TReply> replyType
+    )
         where TReply : class
     {
         using var request = new HttpRequestMessage(HttpMethod.Post, route)
@@ -35,7 +40,9 @@ internal sealed class ControllerLink : IDisposable
                 HttpStatusCode.OK => JsonSerializer.Deserialize(response.Content.ReadAsStream(), replyType),
                 HttpStatusCode.Gone => null,
                 HttpStatusCode.Unauthorized => throw Stale("refused this agent's key"),
-                var status => throw new IOException($"The controller at {_client.BaseAddress} answered with status {(int)status}."),
+                var status => throw new IOException(
+                    $"The controller at {_client.BaseAddress} answered with status {(int)status}."
+                ),
             };
         }
         catch (Exception error) when (error is HttpRequestException or OperationCanceledException)
@@ -52,7 +59,10 @@ internal sealed class ControllerLink : IDisposable
     public string Upload(string route, string file, TimeSpan limit)
     {
         using var patient = ReadSettings().CreateClient(limit);
-        using var request = new HttpRequestMessage(HttpMethod.Post, route) { Content = new StreamContent(File.OpenRead(file)) };
+        using var request = new HttpRequestMessage(HttpMethod.Post, route)
+        {
+            Content = new StreamContent(File.OpenRead(file)),
+        };
         try
         {
             using var response = patient.Send(request).EnsureSuccessStatusCode();
@@ -67,22 +77,30 @@ internal sealed class ControllerLink : IDisposable
     public void Dispose() => _client.Dispose();
 
     private BadInputException Stale(string what) =>
-        new($"The controller at {_client.BaseAddress} {what}. Replace {_settingsFile} with the file that `vdi-harness check` writes.");
+        new(
+            $"The controller at {_client.BaseAddress} {what}. Replace {_settingsFile} with the file that `vdi-harness check` writes."
+        );
 
     private AgentSettings ReadSettings()
     {
         try
         {
             var settings = JsonSerializer.Deserialize(File.ReadAllText(_settingsFile), Wire.Default.AgentSettings);
-            return settings is { Pin: not null, Key: { } key } && !key.Any(char.IsControl)
-                && Uri.TryCreate(settings.Address, UriKind.Absolute, out var address) && address.Scheme == Uri.UriSchemeHttps
+            return
+                settings is { Pin: not null, Key: { } key }
+                && !key.Any(char.IsControl)
+                && Uri.TryCreate(settings.Address, UriKind.Absolute, out var address)
+                && address.Scheme == Uri.UriSchemeHttps
                 ? settings
                 : throw new JsonException();
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or JsonException)
         {
-            var why = error is JsonException ? "It must be JSON with an https address, a pin and a key." : error.Message;
-            throw new BadInputException($"The agent's settings cannot be read from {_settingsFile}. {why} `vdi-harness check` writes this file.");
+            var why =
+                error is JsonException ? "It must be JSON with an https address, a pin and a key." : error.Message;
+            throw new BadInputException(
+                $"The agent's settings cannot be read from {_settingsFile}. {why} `vdi-harness check` writes this file."
+            );
         }
     }
 }

@@ -18,7 +18,10 @@ internal static class Errands
 
     public static void Bench()
     {
-        var figures = new Benchmark(Order(Wire.Default.BenchOrder)).Run([.. SessionMode.OwnCommand(), SessionMode.ProbeApplication], why => Print(new(EventKind.Counter, 0, Outcome: Outcome.Failed, Detail: why)));
+        var figures = new Benchmark(Order(Wire.Default.BenchOrder)).Run(
+            [.. SessionMode.OwnCommand(), SessionMode.ProbeApplication],
+            why => Print(new(EventKind.Counter, 0, Outcome: Outcome.Failed, Detail: why))
+        );
         foreach (var (name, value) in figures.Where(figure => double.IsFinite(figure.Value)))
             Print(new(EventKind.Counter, 0, name, value));
     }
@@ -27,7 +30,12 @@ internal static class Errands
     public static void Try(CancellationToken stop)
     {
         using var ended = CancellationTokenSource.CreateLinkedTokenSource(stop);
-        using var user = new SimulatedUser(Order(Wire.Default.SessionWork), Environment.UserName, SessionMode.OwnCommand(), new ConsoleJournal(happened => Print(happened.Kind == EventKind.Progress ? null : happened)));
+        using var user = new SimulatedUser(
+            Order(Wire.Default.SessionWork),
+            Environment.UserName,
+            SessionMode.OwnCommand(),
+            new ConsoleJournal(happened => Print(happened.Kind == EventKind.Progress ? null : happened))
+        );
         user.RunOnce(
             label =>
             {
@@ -35,7 +43,8 @@ internal static class Errands
                 if (Console.ReadLine() is null)
                     ended.Cancel();
             },
-            ended.Token);
+            ended.Token
+        );
     }
 
     private static T Order<T>(System.Text.Json.Serialization.Metadata.JsonTypeInfo<T> type)
@@ -46,7 +55,9 @@ internal static class Errands
         }
         catch (JsonException)
         {
-            throw new BadInputException("This mode takes its order from `vdi-harness`. Run the command of the same name there.");
+            throw new BadInputException(
+                "This mode takes its order from `vdi-harness`. Run the command of the same name there."
+            );
         }
     }
 

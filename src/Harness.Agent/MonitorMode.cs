@@ -10,7 +10,13 @@ internal static class MonitorMode
     private static readonly TimeSpan LookForRun = TimeSpan.FromSeconds(2);
 
     /// <param name="launcher">Its name, when this machine is a launcher and no session host.</param>
-    public static void Run(string settingsFile, string? launcher, bool once, ProcessMonitor? tool, CancellationToken stop)
+    public static void Run(
+        string settingsFile,
+        string? launcher,
+        bool once,
+        ProcessMonitor? tool,
+        CancellationToken stop
+    )
     {
         string? said = null;
         do
@@ -24,8 +30,7 @@ internal static class MonitorMode
                 if (error.Message != said)
                     Console.Error.WriteLine(said = error.Message);
             }
-        }
-        while (!once && !stop.WaitHandle.WaitOne(LookForRun));
+        } while (!once && !stop.WaitHandle.WaitOne(LookForRun));
     }
 
     private static void Attend(string settingsFile, string? launcher, ProcessMonitor? tool, CancellationToken stop)
@@ -39,11 +44,18 @@ internal static class MonitorMode
         foreach (var (name, text) in MachineFacts.Read())
             uplink.RecordFact(name, text);
 
-        using var windows = OperatingSystem.IsWindows() && role == AgentRole.Monitor && !assignment.ListUsers ? new WindowsWatch(uplink) : null;
+        using var windows =
+            OperatingSystem.IsWindows() && role == AgentRole.Monitor && !assignment.ListUsers
+                ? new WindowsWatch(uplink)
+                : null;
         using var tracer = tool is null ? null : new Tracer(tool, uplink);
         var before = Reading.Take(uplink.NowMs);
         // New settings mean that a controller has started, so the last one is not worth waiting for.
-        while (!uplink.Send() && !stop.WaitHandle.WaitOne(assignment.Heartbeat) && File.GetLastWriteTimeUtc(settingsFile) == written)
+        while (
+            !uplink.Send()
+            && !stop.WaitHandle.WaitOne(assignment.Heartbeat)
+            && File.GetLastWriteTimeUtc(settingsFile) == written
+        )
         {
             tracer?.Follow(uplink.TraceOrder);
             var now = Reading.Take(uplink.NowMs);

@@ -39,13 +39,24 @@ internal static class SessionMode
         }
     }
 
-    private static void Attend(Assignment assignment, string user, Uplink uplink, Footprint footprint, CancellationToken stop)
+    private static void Attend(
+        Assignment assignment,
+        string user,
+        Uplink uplink,
+        Footprint footprint,
+        CancellationToken stop
+    )
     {
         using var logOff = CancellationTokenSource.CreateLinkedTokenSource(stop);
         using var wakeOnStop = stop.Register(uplink.SendSoon);
         var token = logOff.Token;
         var workload = assignment.Work is { } work
-            ? Task.Factory.StartNew(() => Work(work, user, uplink, token), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+            ? Task.Factory.StartNew(
+                () => Work(work, user, uplink, token),
+                CancellationToken.None,
+                TaskCreationOptions.LongRunning,
+                TaskScheduler.Default
+            )
             : Task.CompletedTask;
         var askedToLeave = assignment.Work is null;
         bool finished;
@@ -61,7 +72,11 @@ internal static class SessionMode
         finally
         {
             logOff.Cancel();
-            finished = Task.WaitAny([workload], askedToLeave ? (6 * Grace) + (assignment.Work?.Probe.Timeout ?? default) : Grace) == 0;
+            finished =
+                Task.WaitAny(
+                    [workload],
+                    askedToLeave ? (6 * Grace) + (assignment.Work?.Probe.Timeout ?? default) : Grace
+                ) == 0;
         }
 
         // Only an orderly end is confirmed. Any other must read as a session that stopped working.
@@ -82,7 +97,15 @@ internal static class SessionMode
 
         if (work.Keys is { } keys)
             KeyMarker.Start(keys.Delay);
-        using var simulated = new SimulatedUser(work with { Intranet = work.Intranet is { } site ? site with { Address = uplink.Resolve(site.Address) } : null }, user, [.. OwnCommand(), ProbeApplication], uplink);
+        using var simulated = new SimulatedUser(
+            work with
+            {
+                Intranet = work.Intranet is { } site ? site with { Address = uplink.Resolve(site.Address) } : null,
+            },
+            user,
+            [.. OwnCommand(), ProbeApplication],
+            uplink
+        );
         uplink.RecordFact(Facts.ProbeVersion, simulated.ProbeVersion);
         var usage = new OwnUsage(uplink, () => simulated.HeldBytes);
         simulated.BrowserStarted += usage.CountBrowserDriver;

@@ -15,13 +15,20 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
     /// <summary>It stops by itself after this, so a monitor that is killed does not leave it filling the disk.</summary>
     private const int MostSeconds = 600;
 
-    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(30), ToFinish = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(30),
+        ToFinish = TimeSpan.FromMinutes(5);
 
     private DirectoryInfo? _folder;
     private Process? _capture;
     private TraceOrder? _followed;
 
-    private string[] Usual => ["/AcceptEula", "/Quiet", "/Minimized", .. tool.Configuration is { } file ? ["/LoadConfig", file] : Array.Empty<string>()];
+    private string[] Usual =>
+        [
+            "/AcceptEula",
+            "/Quiet",
+            "/Minimized",
+            .. tool.Configuration is { } file ? ["/LoadConfig", file] : Array.Empty<string>(),
+        ];
 
     public void Follow(TraceOrder? order)
     {
@@ -37,7 +44,9 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
         }
         catch (Exception error) when (error is IOException or Win32Exception or UnauthorizedAccessException)
         {
-            uplink.Record(new AgentEvent(EventKind.Tracing, uplink.NowMs, Outcome: Outcome.Failed, Detail: error.Message));
+            uplink.Record(
+                new AgentEvent(EventKind.Tracing, uplink.NowMs, Outcome: Outcome.Failed, Detail: error.Message)
+            );
             order = null;
         }
         if (order != TraceOrder.Record)
@@ -61,11 +70,18 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
     private void Record()
     {
         _folder = Directory.CreateTempSubdirectory("vdi-harness-trace-");
-        _capture = Process.Start(tool.Program, [.. Usual, "/BackingFile", In("trace.pml"), "/Runtime", $"{MostSeconds}"]);
+        _capture = Process.Start(
+            tool.Program,
+            [.. Usual, "/BackingFile", In("trace.pml"), "/Runtime", $"{MostSeconds}"]
+        );
         for (var waited = Stopwatch.StartNew(); !File.Exists(In("trace.pml")); Thread.Sleep(100))
         {
             if (waited.Elapsed > ToStart || _capture.HasExited)
-                throw new IOException("Process Monitor did not begin to capture. It needs an administrator, and no other copy of it may be running.");
+            {
+                throw new IOException(
+                    "Process Monitor did not begin to capture. It needs an administrator, and no other copy of it may be running."
+                );
+            }
         }
         uplink.Record(new AgentEvent(EventKind.Tracing, uplink.NowMs));
     }

@@ -29,7 +29,8 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
     /// <summary>As of the latest receipt.</summary>
     public TraceOrder? TraceOrder { get; private set; }
 
-    public void Upload(string trace) => controller.Upload($"{Wire.TraceRoute}?agent={_agent}", trace, TimeSpan.FromMinutes(5));
+    public void Upload(string trace) =>
+        controller.Upload($"{Wire.TraceRoute}?agent={_agent}", trace, TimeSpan.FromMinutes(5));
 
     public string Resolve(string route) => controller.Resolve(route);
 
@@ -49,10 +50,15 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
     {
         var longest = EventBatch.LongestDetail(happened.Kind);
         lock (_unsent)
-            _unsent.Add(happened.Detail?.Length > longest ? happened with { Detail = happened.Detail[..longest] } : happened);
+        {
+            _unsent.Add(
+                happened.Detail?.Length > longest ? happened with { Detail = happened.Detail[..longest] } : happened
+            );
+        }
     }
 
-    public void RecordFact(string name, string text) => Record(new AgentEvent(EventKind.Fact, NowMs, name, Detail: text));
+    public void RecordFact(string name, string text) =>
+        Record(new AgentEvent(EventKind.Fact, NowMs, name, Detail: text));
 
     public void SendSoon() => _wake.Set();
 
@@ -65,13 +71,32 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
         {
             try
             {
-                var hello = new CheckIn(_agent, role, user, machine ?? Environment.MachineName, NowMs, canTrace ? DateTimeOffset.Now : DateTimeOffset.UtcNow, canTrace);
-                var assignment = controller.Post(Wire.CheckInRoute, hello, Wire.Default.CheckIn, Wire.Default.Assignment);
+                var hello = new CheckIn(
+                    _agent,
+                    role,
+                    user,
+                    machine ?? Environment.MachineName,
+                    NowMs,
+                    canTrace ? DateTimeOffset.Now : DateTimeOffset.UtcNow,
+                    canTrace
+                );
+                var assignment = controller.Post(
+                    Wire.CheckInRoute,
+                    hello,
+                    Wire.Default.CheckIn,
+                    Wire.Default.Assignment
+                );
                 (_patience, _failingSince) = (assignment?.Patience ?? _patience, null);
                 return assignment;
             }
-            catch (IOException error) when (error.InnerException is not HttpRequestException { HttpRequestError: HttpRequestError.ConnectionError or HttpRequestError.NameResolutionError }
-                && StillPatient())
+            catch (IOException error)
+                when (error.InnerException
+                        is not HttpRequestException
+                        {
+                            HttpRequestError: HttpRequestError.ConnectionError or HttpRequestError.NameResolutionError
+                        }
+                    && StillPatient()
+                )
             {
                 // Someone is there but slow, as is likely on a saturated host.
                 stop.WaitHandle.WaitOne(1000);
@@ -95,13 +120,22 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
                 var characters = 0;
                 lock (_unsent)
                 {
-                    events = _unsent.Take(EventBatch.MostEvents).TakeWhile(happened => (characters += happened.Detail?.Length ?? 0) <= EventBatch.MostCharacters).ToArray();
+                    events = _unsent
+                        .Take(EventBatch.MostEvents)
+                        .TakeWhile(happened =>
+                            (characters += happened.Detail?.Length ?? 0) <= EventBatch.MostCharacters
+                        )
+                        .ToArray();
                     full = events.Length < _unsent.Count;
                 }
-                receipt = controller.Post(Wire.EventsRoute, new EventBatch(_agent, NowMs, _first, events), Wire.Default.EventBatch, Wire.Default.Receipt);
+                receipt = controller.Post(
+                    Wire.EventsRoute,
+                    new EventBatch(_agent, NowMs, _first, events),
+                    Wire.Default.EventBatch,
+                    Wire.Default.Receipt
+                );
                 Forget(receipt?.Next ?? _first);
-            }
-            while (full && receipt is not null);
+            } while (full && receipt is not null);
             (_failingSince, TraceOrder) = (null, receipt?.Trace);
         }
         catch (IOException) when (StillPatient())

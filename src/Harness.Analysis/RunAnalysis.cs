@@ -19,7 +19,9 @@ public static class RunAnalysis
 
         var (load, estimate) = (result.Activity?.Load, result);
         // The longest jobs in a large run.
-        var vsimax = Task.Run(() => estimate is { Valid: true, BaselineMs: not null } ? VsiMaxOf(estimate) : estimate.Vsimax);
+        var vsimax = Task.Run(() =>
+            estimate is { Valid: true, BaselineMs: not null } ? VsiMaxOf(estimate) : estimate.Vsimax
+        );
         var timers = Task.Run(() => TimerFigures.Of(MeasuredSteps(estimate), estimate.WhenPast(estimate.Capacity)));
         result = result with
         {
@@ -33,15 +35,26 @@ public static class RunAnalysis
             Vsimax = vsimax.GetAwaiter().GetResult(),
             Timers = timers.GetAwaiter().GetResult(),
         };
-        return result with { Findings = [.. result.Findings.Concat(Checks.Warnings(result)).OrderByDescending(finding => finding.Severity)] };
+        return result with
+        {
+            Findings =
+            [
+                .. result.Findings.Concat(Checks.Warnings(result)).OrderByDescending(finding => finding.Severity),
+            ],
+        };
     }
 
     /// <summary>The baseline and the limits alone, unchecked: enough to steer a ramp by.</summary>
     public static RunResult Estimate(Run run)
     {
         run = run.WithoutDisconnected();
-        var activity = run.Timeline is { } timeline ? new Activity(run.Sessions, timeline, run.Setup.Limits.SilentAfter) : null;
-        var byLoad = Place(run.Responses.Where(response => response.Phase is not (Phase.WarmUp or Phase.Drain)), activity?.Load);
+        var activity = run.Timeline is { } timeline
+            ? new Activity(run.Sessions, timeline, run.Setup.Limits.SilentAfter)
+            : null;
+        var byLoad = Place(
+            run.Responses.Where(response => response.Phase is not (Phase.WarmUp or Phase.Drain)),
+            activity?.Load
+        );
         var result = new RunResult
         {
             Run = run,
@@ -54,12 +67,15 @@ public static class RunAnalysis
         return Baseline.Of(byLoad) is { } baseline ? WithLimits(result, baseline) : result;
     }
 
-    internal static IEnumerable<StepTiming> MeasuredSteps(RunResult result) => result.Run.Steps.Where(step => step.AtMs < result.MeasuredUntilMs);
+    internal static IEnumerable<StepTiming> MeasuredSteps(RunResult result) =>
+        result.Run.Steps.Where(step => step.AtMs < result.MeasuredUntilMs);
 
     /// <summary>Puts responses in order of load: that of the curve when they started, or their own if there is none.</summary>
     internal static IReadOnlyList<Response> Place(IEnumerable<Response> responses, CountOverTime? load)
     {
-        var placed = responses.Select(response => load is null ? response : response with { Load = Math.Max(1, load.At(response.AtMs)) }).ToArray();
+        var placed = responses
+            .Select(response => load is null ? response : response with { Load = Math.Max(1, load.At(response.AtMs)) })
+            .ToArray();
         Array.Sort(placed.Select((response, index) => (response.Load, response.AtMs, index)).ToArray(), placed);
         return placed;
     }
@@ -67,7 +83,13 @@ public static class RunAnalysis
     private static VsiMax VsiMaxOf(RunResult result)
     {
         var failingSince = result.Capacity.Limit == Limit.Failures ? FailureLimit.Since(result) : null;
-        return VsiMax.Of(result.ByLoad.Where(response => !(response.AtMs >= failingSince)).OrderBy(response => response.AtMs).ToArray(), result.Run.Setup);
+        return VsiMax.Of(
+            result
+                .ByLoad.Where(response => !(response.AtMs >= failingSince))
+                .OrderBy(response => response.AtMs)
+                .ToArray(),
+            result.Run.Setup
+        );
     }
 
     private static RunResult WithLimits(RunResult result, double baseline)
@@ -84,7 +106,11 @@ public static class RunAnalysis
             capacity = capacity
                 .LimitedBy(SilenceLimit.Find(activity, result.MeasuredUntilMs))
                 .LimitedBy(LogonLimit.Find(result.Run.Sessions, activity.Load))
-                .LimitedBy(failingSince is { } since ? new Capacity(activity.Load.At(since), Reached: true, Limit.Failures) : null);
+                .LimitedBy(
+                    failingSince is { } since
+                        ? new Capacity(activity.Load.At(since), Reached: true, Limit.Failures)
+                        : null
+                );
         }
 
         var onset = Crossing.Find(result.ByLoad, OnsetFactor * baseline);

@@ -26,11 +26,16 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     Reply.JsonOption,
 };
 
-var parsed = root.Parse(args.Length == 0 ? ["--help"] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+var parsed = root.Parse(
+    args.Length == 0 ? ["--help"] : args,
+    new ParserConfiguration { ResponseFileTokenReplacer = null }
+);
 if (parsed.Errors.Count > 0)
 {
     var help = parsed.CommandResult.Command == root ? "--help" : $"{parsed.CommandResult.Command.Name} --help";
-    return Reply.Failure(ExitCodes.BadInput, [$"{parsed.Errors[^1].Message} See `vdi-harness {help}`."]).Show(args.Contains("--json"));
+    return Reply
+        .Failure(ExitCodes.BadInput, [$"{parsed.Errors[^1].Message} See `vdi-harness {help}`."])
+        .Show(args.Contains("--json"));
 }
 
 // Ctrl+C is ours to handle, since sessions must be logged off first.

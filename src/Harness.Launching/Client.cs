@@ -29,10 +29,10 @@ public sealed record SessionOrder(Account Account, int Number, Action<AgentEvent
     }
 
     internal Task StageAsync(string name, Func<Task> stage) => StageAsync(name, async () =>
-    {
-        await stage();
-        return true;
-    });
+        {
+            await stage();
+            return true;
+        });
 }
 
 /// <summary>The launcher's end of one session. What it says is evidence only: a session starts when its agent checks in.</summary>
@@ -61,13 +61,18 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
 
     /// <summary>For a client that is one process.</summary>
     /// <param name="graceMs">How long it may take to end by itself.</param>
-    internal static Func<TimeSpan, Task<string?>> Ending(ChildProcess process, int graceMs = 0, Func<TimeSpan, Task<string?>>? stop = null) => async limit =>
-    {
-        await using var ended = process;
-        var problem = stop is null ? null : await stop(limit);
-        await Task.WhenAny(process.Exited, Task.Delay(graceMs));
-        return problem;
-    };
+    internal static Func<TimeSpan, Task<string?>> Ending(
+        ChildProcess process,
+        int graceMs = 0,
+        Func<TimeSpan, Task<string?>>? stop = null
+    ) =>
+        async limit =>
+        {
+            await using var ended = process;
+            var problem = stop is null ? null : await stop(limit);
+            await Task.WhenAny(process.Exited, Task.Delay(graceMs));
+            return problem;
+        };
 }
 
 /// <summary>A logon that ended before its client was started. The message goes on from "failed: ".</summary>
@@ -76,5 +81,9 @@ internal sealed class LaunchException(SessionEnd meaning, string detail) : Excep
     public ClientExit Exit => new(meaning, Message);
 
     /// <summary>For when it is no session's logon, but a look at the target.</summary>
-    public RunFailedException Of(Account account) => new($"The logon of {account} failed: {Message.TrimEnd('.')}.") { EndangersAccounts = meaning == SessionEnd.Rejected };
+    public RunFailedException Of(Account account) =>
+        new($"The logon of {account} failed: {Message.TrimEnd('.')}.")
+        {
+            EndangersAccounts = meaning == SessionEnd.Rejected,
+        };
 }

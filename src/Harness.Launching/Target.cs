@@ -39,7 +39,14 @@ public sealed record Target
     public ConnectorKind Connector { get; init; }
 
     [Description("The session host or broker as HOST or HOST:PORT; for citrix and browser, the site's URL.")]
-    [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc, ConnectorKind.Command, ConnectorKind.Citrix, ConnectorKind.Browser)]
+    [For(
+        ConnectorKind.Rdp,
+        ConnectorKind.Freerdp,
+        ConnectorKind.Mstsc,
+        ConnectorKind.Command,
+        ConnectorKind.Citrix,
+        ConnectorKind.Browser
+    )]
     public string? Address { get; init; }
 
     [Description("local: confine the sessions to this many CPUs."), Range(1, 1024)]
@@ -58,7 +65,9 @@ public sealed record Target
     [For(ConnectorKind.Rdp)]
     public KeyToFrame? KeyToFrame { get; init; }
 
-    [Description("The SHA-256 fingerprint of the server's certificate, or for RDP also 'ignore'. Without it the certificate must be trusted.")]
+    [Description(
+        "The SHA-256 fingerprint of the server's certificate, or for RDP also 'ignore'. Without it the certificate must be trusted."
+    )]
     [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc, ConnectorKind.Citrix, ConnectorKind.Browser)]
     public string? Certificate { get; init; }
 
@@ -66,7 +75,9 @@ public sealed record Target
     [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc, ConnectorKind.Citrix, ConnectorKind.Browser)]
     public string? Resolution { get; init; }
 
-    [Description("RDP: what sends a logon through the broker to a collection, such as 'tsv://MS Terminal Services Plugin.1.Farm'.")]
+    [Description(
+        "RDP: what sends a logon through the broker to a collection, such as 'tsv://MS Terminal Services Plugin.1.Farm'."
+    )]
     [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc)]
     public string? LoadBalanceInfo { get; init; }
 
@@ -90,7 +101,9 @@ public sealed record Target
     [For(ConnectorKind.Citrix, ConnectorKind.Browser)]
     public bool? AllowHttp { get; init; }
 
-    [Description("browser: what a user does on the site until the session opens. A step with a name is a stage of the logon.")]
+    [Description(
+        "browser: what a user does on the site until the session opens. A step with a name is a stage of the logon."
+    )]
     [For(ConnectorKind.Browser)]
     public IReadOnlyList<Step>? Steps { get; init; }
 
@@ -118,11 +131,15 @@ public sealed record Target
     [For(ConnectorKind.Command)]
     public string? ConnectedWhen { get; init; }
 
-    [Description("The client exits with code 0 while the session goes on. The default is true only for citrix on Windows.")]
+    [Description(
+        "The client exits with code 0 while the session goes on. The default is true only for citrix on Windows."
+    )]
     [For(ConnectorKind.Command, ConnectorKind.Citrix)]
     public bool? Detaches { get; init; }
 
-    [Description("command: how the client gets the password. On a command line, other users of the launcher can read it.")]
+    [Description(
+        "command: how the client gets the password. On a command line, other users of the launcher can read it."
+    )]
     [For(ConnectorKind.Command)]
     public PasswordRoute? PasswordVia { get; init; }
 
@@ -130,11 +147,15 @@ public sealed record Target
     [For(ConnectorKind.Command)]
     public IReadOnlyList<int>? RejectedCodes { get; init; }
 
-    public bool NeedsPassword() => Connector is not (ConnectorKind.Local or ConnectorKind.Command or ConnectorKind.Model) || PasswordVia is not (null or PasswordRoute.None);
+    public bool NeedsPassword() =>
+        Connector is not (ConnectorKind.Local or ConnectorKind.Command or ConnectorKind.Model)
+        || PasswordVia is not (null or PasswordRoute.None);
 
     /// <summary>Null when there is no address, or it is none.</summary>
     public Uri? Endpoint() =>
-        Address is not null && Uri.TryCreate(Address.Contains("://") ? Address : $"tcp://{Address}", UriKind.Absolute, out var uri) && uri.Host.Length > 0
+        Address is not null
+        && Uri.TryCreate(Address.Contains("://") ? Address : $"tcp://{Address}", UriKind.Absolute, out var uri)
+        && uri.Host.Length > 0
             ? uri
             : null;
 

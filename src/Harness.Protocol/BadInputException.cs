@@ -4,9 +4,7 @@ namespace Harness.Protocol;
 public sealed class BadInputException(IReadOnlyList<string> problems) : Exception(string.Join('\n', problems))
 {
     public BadInputException(string problem)
-        : this([problem])
-    {
-    }
+        : this([problem]) { }
 
     public IReadOnlyList<string> Problems { get; } = problems;
 }

@@ -9,7 +9,9 @@ public static class CertificatePin
 {
     /// <returns>64 capital hexadecimal digits; null when the text is no such fingerprint.</returns>
     public static string? Parse(string text) =>
-        text.Replace(":", "").Replace(" ", "") is { Length: 64 } digits && digits.All(char.IsAsciiHexDigit) ? digits.ToUpperInvariant() : null;
+        text.Replace(":", "").Replace(" ", "") is { Length: 64 } digits && digits.All(char.IsAsciiHexDigit)
+            ? digits.ToUpperInvariant()
+            : null;
 
     /// <summary>The hash of its public key, by which a Chromium is told to trust it.</summary>
     public static string KeyOf(X509Certificate certificate)
@@ -23,23 +25,28 @@ public static class CertificatePin
 
     /// <summary>For servers that are sent a password: it follows no redirect, and takes only the pinned certificate, or without a pin a trusted one.</summary>
     /// <param name="refused">Gets the fingerprint of any other.</param>
-    public static SocketsHttpHandler Handler(string? pin, Action<string> refused, Action<X509Certificate>? taken = null) => new()
-    {
-        UseProxy = false,
-        AllowAutoRedirect = false,
-        ConnectTimeout = TimeSpan.FromSeconds(15),
-        SslOptions =
+    public static SocketsHttpHandler Handler(
+        string? pin,
+        Action<string> refused,
+        Action<X509Certificate>? taken = null
+    ) =>
+        new()
         {
-            RemoteCertificateValidationCallback = (_, certificate, _, errors) =>
+            UseProxy = false,
+            AllowAutoRedirect = false,
+            ConnectTimeout = TimeSpan.FromSeconds(15),
+            SslOptions =
             {
-                var seen = certificate?.GetCertHashString(HashAlgorithmName.SHA256) ?? "none";
-                var accepted = pin is null ? errors == SslPolicyErrors.None : seen == Parse(pin);
-                if (!accepted)
-                    refused(seen);
-                else
-                    taken?.Invoke(certificate!);
-                return accepted;
+                RemoteCertificateValidationCallback = (_, certificate, _, errors) =>
+                {
+                    var seen = certificate?.GetCertHashString(HashAlgorithmName.SHA256) ?? "none";
+                    var accepted = pin is null ? errors == SslPolicyErrors.None : seen == Parse(pin);
+                    if (!accepted)
+                        refused(seen);
+                    else
+                        taken?.Invoke(certificate!);
+                    return accepted;
+                },
             },
-        },
-    };
+        };
 }

@@ -9,26 +9,43 @@ public sealed class Export
 {
     private readonly List<Sheet> _sheets;
 
-    private Export(IEnumerable<Sheet> sheets, bool timed, bool simulated) => _sheets = [.. sheets.Select(sheet => (timed ? sheet : sheet.Without("time")).MarkedIf(simulated))];
+    private Export(IEnumerable<Sheet> sheets, bool timed, bool simulated) =>
+        _sheets = [.. sheets.Select(sheet => (timed ? sheet : sheet.Without("time")).MarkedIf(simulated))];
 
-    public static Export Of(RunResult result) => new(RunSheets.Of(result), result.Started is not null, result.Simulated);
+    public static Export Of(RunResult result) =>
+        new(RunSheets.Of(result), result.Started is not null, result.Simulated);
 
-    public static Export Of(Comparison comparison) => new(
-        StudySheets.Of(comparison),
-        comparison.Study.Configurations.SelectMany(configuration => configuration.Results).All(result => result.Started is not null),
-        comparison.Simulated);
+    public static Export Of(Comparison comparison) =>
+        new(
+            StudySheets.Of(comparison),
+            comparison
+                .Study.Configurations.SelectMany(configuration => configuration.Results)
+                .All(result => result.Started is not null),
+            comparison.Simulated
+        );
 
     /// <summary>A results CSV of one configuration, which is named after the file.</summary>
     public static void WriteResults(string file, IReadOnlyList<Replicate> runs)
     {
         var metrics = runs.SelectMany(run => run.Given).Select(reading => reading.Figure.Metric).Distinct().ToList();
-        var rows = runs.Select((run, i) => (object?[])[Path.GetFileNameWithoutExtension(file), i + 1, .. metrics.Select(metric => run.Given.FirstOrDefault(reading => reading.Figure.Metric == metric)?.Value)]);
+        var rows = runs.Select(
+            (run, i) =>
+                (object?[])
+                    [
+                        Path.GetFileNameWithoutExtension(file),
+                        i + 1,
+                        .. metrics.Select(metric =>
+                            run.Given.FirstOrDefault(reading => reading.Figure.Metric == metric)?.Value
+                        ),
+                    ]
+        );
         CsvExport.Write(new Sheet("results", ["configuration", "run", .. metrics], rows), file + ".new");
         File.Move(file + ".new", file, overwrite: true);
     }
 
     /// <summary>The files that <see cref="WriteCsv"/> writes.</summary>
-    public IReadOnlyList<string> CsvFiles(string folder) => _sheets.ConvertAll(sheet => Path.Combine(folder, $"{sheet.Name}.csv"));
+    public IReadOnlyList<string> CsvFiles(string folder) =>
+        _sheets.ConvertAll(sheet => Path.Combine(folder, $"{sheet.Name}.csv"));
 
     public void WriteCsv(string folder)
     {

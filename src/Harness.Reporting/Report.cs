@@ -31,7 +31,12 @@ public sealed class Report
 
     /// <summary>The user-density report, or for other tools' exports alone the monitoring report.</summary>
     public static Report Of(Comparison comparison, SizingPlan plan) =>
-        new(comparison.Study.Configurations.All(each => each.Imports is not null) ? ImportPage.Of(comparison) : DensityPage.Of(comparison, plan), comparison);
+        new(
+            comparison.Study.Configurations.All(each => each.Imports is not null)
+                ? ImportPage.Of(comparison)
+                : DensityPage.Of(comparison, plan),
+            comparison
+        );
 
     /// <param name="soFar">Null before the first run.</param>
     public static string Live(string name, RunResult? soFar) => LivePage.Of(name, soFar).Render();
@@ -54,8 +59,18 @@ public sealed class Report
         var files = new List<string>();
         foreach (var chart in _page.Charts())
         {
-            var words = string.Concat(chart.Title.Take(60).Select(letter => char.IsLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ')).Split(' ', StringSplitOptions.RemoveEmptyEntries);
-            files.Add(Path.Combine(folder, $"{files.Count + 1:00}-{string.Join('-', words)}.{format.ToString().ToLowerInvariant()}"));
+            var words = string.Concat(
+                    chart
+                        .Title.Take(60)
+                        .Select(letter => char.IsLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ')
+                )
+                .Split(' ', StringSplitOptions.RemoveEmptyEntries);
+            files.Add(
+                Path.Combine(
+                    folder,
+                    $"{files.Count + 1:00}-{string.Join('-', words)}.{format.ToString().ToLowerInvariant()}"
+                )
+            );
             if (format == ChartFormat.Png)
                 File.WriteAllBytes(files[^1], chart.Png());
             else

@@ -10,12 +10,27 @@ namespace Harness.Simulation;
 
 /// <summary>What the model needs of a scenario.</summary>
 /// <param name="LogonLimit">From the connection to the end of the logon.</param>
-public sealed record ModelPlan(ModelSettings Model, Scheduler Scheduler, Ramp Ramp, Probe Probe, BaselinePhase Baseline, TimeSpan LogonLimit, RunSetup Setup, int Seed);
+public sealed record ModelPlan(
+    ModelSettings Model,
+    Scheduler Scheduler,
+    Ramp Ramp,
+    Probe Probe,
+    BaselinePhase Baseline,
+    TimeSpan LogonLimit,
+    RunSetup Setup,
+    int Seed
+);
 
 /// <summary>A run on the modelled host, through the same phases as a real one.</summary>
-public sealed class ModelRun(ModelPlan plan, DateTimeOffset started, Func<Run, bool> isPastSaturation, CancellationToken cancel)
+public sealed class ModelRun(
+    ModelPlan plan,
+    DateTimeOffset started,
+    Func<Run, bool> isPastSaturation,
+    CancellationToken cancel
+)
 {
-    private const double SampleEveryMs = 20_000, TickMs = 250;
+    private const double SampleEveryMs = 20_000,
+        TickMs = 250;
 
     private readonly VirtualHost _host = new(plan.Model, plan.Scheduler);
     private readonly Random _seeds = new(plan.Seed);
@@ -27,7 +42,10 @@ public sealed class ModelRun(ModelPlan plan, DateTimeOffset started, Func<Run, b
     {
         _host.Start(Sampler(), 0);
         Launch(plan.Baseline);
-        RunWhile(() => IsLoggingOn(_users[0]) || _users[0].Responses.Count(response => response.Phase == Phase.Baseline) < plan.Baseline.Probes);
+        RunWhile(() =>
+            IsLoggingOn(_users[0])
+            || _users[0].Responses.Count(response => response.Phase == Phase.Baseline) < plan.Baseline.Probes
+        );
 
         var end = Ramp();
         _timeline = _timeline with { DrainMs = _host.NowMs };
@@ -39,7 +57,13 @@ public sealed class ModelRun(ModelPlan plan, DateTimeOffset started, Func<Run, b
             Steps = [.. _users.SelectMany(user => user.Steps)],
             Samples = _samples,
             Machines = [.. Machines()],
-            Imports = new ImportSet([new Import("the model's logons", "model") { Simulated = true, Logons = [.. _users.Select(user => user.Logon(started)).OfType<Logon>()] }]),
+            Imports = new ImportSet([
+                new Import("the model's logons", "model")
+                {
+                    Simulated = true,
+                    Logons = [.. _users.Select(user => user.Logon(started)).OfType<Logon>()],
+                },
+            ]),
         };
     }
 
@@ -66,7 +90,14 @@ public sealed class ModelRun(ModelPlan plan, DateTimeOffset started, Func<Run, b
     private void Launch(BaselinePhase? baseline)
     {
         var (number, vm) = (_users.Count + 1, _users.Count % plan.Model.Vms);
-        _users.Add(new ModelledUser(new Session(number, $"user{number:000}", "model", _host.NowMs, _host.NowMs) { Host = _host.VmName(vm) }, plan, _host, new Random(_seeds.Next())));
+        _users.Add(
+            new ModelledUser(
+                new Session(number, $"user{number:000}", "model", _host.NowMs, _host.NowMs) { Host = _host.VmName(vm) },
+                plan,
+                _host,
+                new Random(_seeds.Next())
+            )
+        );
         _host.Start(_users[^1].Live(baseline), vm);
     }
 
@@ -92,16 +123,17 @@ public sealed class ModelRun(ModelPlan plan, DateTimeOffset started, Func<Run, b
         }
     }
 
-    private Run SoFar() => new()
-    {
-        Name = "model",
-        Started = started,
-        Simulated = true,
-        Setup = plan.Setup,
-        Timeline = _timeline with { EndMs = _host.NowMs },
-        Sessions = [.. _users.Select(user => user.Session with { ProgressMs = [.. Progress(user.Session)] })],
-        Responses = [.. _users.SelectMany(user => user.Responses)],
-    };
+    private Run SoFar() =>
+        new()
+        {
+            Name = "model",
+            Started = started,
+            Simulated = true,
+            Setup = plan.Setup,
+            Timeline = _timeline with { EndMs = _host.NowMs },
+            Sessions = [.. _users.Select(user => user.Session with { ProgressMs = [.. Progress(user.Session)] })],
+            Responses = [.. _users.SelectMany(user => user.Responses)],
+        };
 
     /// <summary>A modelled session is slow at worst, and never freezes.</summary>
     private IEnumerable<double> Progress(Session session)
@@ -114,15 +146,29 @@ public sealed class ModelRun(ModelPlan plan, DateTimeOffset started, Func<Run, b
     private IEnumerable<Machine> Machines()
     {
         var model = plan.Model;
-        var guest = new Dictionary<string, string> { [Facts.Cpus] = $"{model.Vcpus}", [Facts.Mitigation + "cost of kernel time"] = $"x{model.KernelCost}" };
-        return Enumerable.Range(0, model.Vms).Select(vm => new Machine(_host.VmName(vm), MachineRole.SessionHost, 0, guest)).Append(new(VirtualHost.Name, MachineRole.PhysicalHost, 0, new Dictionary<string, string>
+        var guest = new Dictionary<string, string>
         {
-            [Facts.Cores] = $"{model.Cores}",
-            [Facts.Cpus] = $"{model.LogicalCpus(plan.Scheduler)}",
-            [Facts.Vcpus] = $"{model.Vms * model.Vcpus}",
-            [Facts.VmLayout] = $"{model.Vms} x {model.Vcpus} vCPU",
-            [Facts.ConfiguredScheduler] = Say.Word(plan.Scheduler),
-            [Facts.EffectiveScheduler] = Say.Word(plan.Scheduler),
-        }));
+            [Facts.Cpus] = $"{model.Vcpus}",
+            [Facts.Mitigation + "cost of kernel time"] = $"x{model.KernelCost}",
+        };
+        return Enumerable
+            .Range(0, model.Vms)
+            .Select(vm => new Machine(_host.VmName(vm), MachineRole.SessionHost, 0, guest))
+            .Append(
+                new(
+                    VirtualHost.Name,
+                    MachineRole.PhysicalHost,
+                    0,
+                    new Dictionary<string, string>
+                    {
+                        [Facts.Cores] = $"{model.Cores}",
+                        [Facts.Cpus] = $"{model.LogicalCpus(plan.Scheduler)}",
+                        [Facts.Vcpus] = $"{model.Vms * model.Vcpus}",
+                        [Facts.VmLayout] = $"{model.Vms} x {model.Vcpus} vCPU",
+                        [Facts.ConfiguredScheduler] = Say.Word(plan.Scheduler),
+                        [Facts.EffectiveScheduler] = Say.Word(plan.Scheduler),
+                    }
+                )
+            );
     }
 }

@@ -19,16 +19,36 @@ public sealed record ModelSettings
     [Description("Of each VM. The default is that study's."), Range(1, 1024)]
     public int Vcpus { get; init; } = 8;
 
-    [Description("What a core does with both threads busy, against one. The default is VMware's figure in VMSA-2022-0016."), Range(1, 2)]
+    [
+        Description(
+            "What a core does with both threads busy, against one. The default is VMware's figure in VMSA-2022-0016."
+        ),
+        Range(1, 2)
+    ]
     public double SmtYield { get; init; } = 1.4;
 
-    [Description("The share of a vCPU's time that is spent in the hypervisor. The default is the low end of Microsoft's cost of virtualisation."), Range(0, 1)]
+    [
+        Description(
+            "The share of a vCPU's time that is spent in the hypervisor. The default is the low end of Microsoft's cost of virtualisation."
+        ),
+        Range(0, 1)
+    ]
     public double HypervisorShare { get; init; } = 0.15;
 
-    [Description("How much vCPUs spin on locks that a waiting vCPU holds. The default was fitted to GO-EUC's overcommitted layouts."), Range(0, 10)]
+    [
+        Description(
+            "How much vCPUs spin on locks that a waiting vCPU holds. The default was fitted to GO-EUC's overcommitted layouts."
+        ),
+        Range(0, 10)
+    ]
     public double LockWait { get; init; } = 0.8;
 
-    [Description("The share of work that is kernel time. Registry work is all kernel time. The default is an assumption."), Range(0, 1)]
+    [
+        Description(
+            "The share of work that is kernel time. Registry work is all kernel time. The default is an assumption."
+        ),
+        Range(0, 1)
+    ]
     public double KernelShare { get; init; } = 0.3;
 
     [Description("The factor on kernel time for the guest's mitigations; 1 is none."), Range(1, 100)]
@@ -37,7 +57,10 @@ public sealed record ModelSettings
     [Description("A user's mean pause between bursts of work. The default is an assumption."), Range(0.1, 3600)]
     public TimeSpan Think { get; init; } = TimeSpan.FromSeconds(20);
 
-    [Description("The mean burst. The default gives Citrix's rule of thumb of 10 users for each core."), Range(0.001, 3600)]
+    [
+        Description("The mean burst. The default gives Citrix's rule of thumb of 10 users for each core."),
+        Range(0.001, 3600)
+    ]
     public TimeSpan Work { get; init; } = TimeSpan.FromSeconds(3.5);
 
     [Description("What a logon is made of.")]
@@ -54,10 +77,18 @@ public sealed record ModelLogon
     [Description("The work of loading the profile. The default is an assumption."), Range(0, 600)]
     public TimeSpan Profile { get; init; } = TimeSpan.FromSeconds(1.5);
 
-    [Description("Group Policy's waiting for domain controllers, with no work. The default is an assumption."), Range(0, 600)]
+    [
+        Description("Group Policy's waiting for domain controllers, with no work. The default is an assumption."),
+        Range(0, 600)
+    ]
     public TimeSpan GroupPolicy { get; init; } = TimeSpan.FromSeconds(3);
 
-    [Description("Group Policy's work on the registry. The default is the unpatched time in Trentent Tye's logon study of 2018."), Range(0, 600)]
+    [
+        Description(
+            "Group Policy's work on the registry. The default is the unpatched time in Trentent Tye's logon study of 2018."
+        ),
+        Range(0, 600)
+    ]
     public TimeSpan Registry { get; init; } = TimeSpan.FromSeconds(1.97);
 
     [Description("The work of starting the shell. The default is an assumption."), Range(0, 600)]

@@ -26,11 +26,14 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
     public bool MustLeave { get; set; }
 
     public Logon? Logon(DateTimeOffset started) =>
-        Session.LogonMs is { } ms ? new(Session.User, Session.Host, Session.Number, started.AddMilliseconds(Session.LaunchedMs), ms, _phases) : null;
+        Session.LogonMs is { } ms
+            ? new(Session.User, Session.Host, Session.Number, started.AddMilliseconds(Session.LaunchedMs), ms, _phases)
+            : null;
 
     public IEnumerable<Demand> Live(BaselinePhase? baseline) => LogOn().Concat(Measure(baseline)).Concat(Work());
 
-    private Demand Cost(double ms, double kernelShare) => new(ms * (1 + (kernelShare * (plan.Model.KernelCost - 1))), IsWork: true);
+    private Demand Cost(double ms, double kernelShare) =>
+        new(ms * (1 + (kernelShare * (plan.Model.KernelCost - 1))), IsWork: true);
 
     private double Vary(double ms) => ms * Math.Exp(Normal.Sample(random, 0, Jitter));
 
@@ -39,8 +42,11 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
         var (logon, share, marks) = (plan.Model.Logon, plan.Model.KernelShare, new List<double> { 0 });
         Demand[] stages =
         [
-            Demand.Wait(Vary(logon.Connect.TotalMilliseconds)), Cost(Vary(logon.Profile.TotalMilliseconds), share), Demand.Wait(Vary(logon.GroupPolicy.TotalMilliseconds)),
-            Cost(Vary(logon.Registry.TotalMilliseconds), 1), Cost(Vary(logon.Shell.TotalMilliseconds), share),
+            Demand.Wait(Vary(logon.Connect.TotalMilliseconds)),
+            Cost(Vary(logon.Profile.TotalMilliseconds), share),
+            Demand.Wait(Vary(logon.GroupPolicy.TotalMilliseconds)),
+            Cost(Vary(logon.Registry.TotalMilliseconds), 1),
+            Cost(Vary(logon.Shell.TotalMilliseconds), share),
         ];
         foreach (var stage in stages)
         {
@@ -50,20 +56,42 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
 
         LogonPhase Phase(string name, int from, int to) => new(name, marks[to] - marks[from]) { StartMs = marks[from] };
         LogonPart Part(string name, int from) => new(name, marks[from + 1] - marks[from]) { StartMs = marks[from] };
-        _phases.AddRange(
-        [
-            Phase(PhaseNames.Connection, 0, 1), Phase(PhaseNames.UserProfile, 1, 2),
-            Phase(PhaseNames.GroupPolicy, 2, 4) with { Parts = [Part(PolicyExtensions.Infrastructure, 2), Part(PolicyExtensions.RegistryPreferences, 3)] }, Phase(PhaseNames.Shell, 4, 5),
+        _phases.AddRange([
+            Phase(PhaseNames.Connection, 0, 1),
+            Phase(PhaseNames.UserProfile, 1, 2),
+            Phase(PhaseNames.GroupPolicy, 2, 4) with
+            {
+                Parts = [Part(PolicyExtensions.Infrastructure, 2), Part(PolicyExtensions.RegistryPreferences, 3)],
+            },
+            Phase(PhaseNames.Shell, 4, 5),
         ]);
         var connectedMs = Session.LaunchedMs + marks[1];
-        Session = host.NowMs - connectedMs > plan.LogonLimit.TotalMilliseconds
-            ? Session with { ConnectedMs = connectedMs, End = SessionEnd.TimedOut, EndedMs = connectedMs + plan.LogonLimit.TotalMilliseconds, Detail = "its logon passed timeouts.session_start" }
-            : Session with { ConnectedMs = connectedMs, StartedMs = host.NowMs, ReadyMs = host.NowMs };
+        Session =
+            host.NowMs - connectedMs > plan.LogonLimit.TotalMilliseconds
+                ? Session with
+                {
+                    ConnectedMs = connectedMs,
+                    End = SessionEnd.TimedOut,
+                    EndedMs = connectedMs + plan.LogonLimit.TotalMilliseconds,
+                    Detail = "its logon passed timeouts.session_start",
+                }
+                : Session with
+                {
+                    ConnectedMs = connectedMs,
+                    StartedMs = host.NowMs,
+                    ReadyMs = host.NowMs,
+                };
     }
 
     private IEnumerable<Demand> Measure(BaselinePhase? baseline) =>
-        baseline is not { Probes: > 0 } ? [] : Enumerable.Range(0, baseline.WarmUp + baseline.Probes)
-            .SelectMany(i => Probe(i < baseline.WarmUp ? Phase.WarmUp : Phase.Baseline).Prepend(Demand.Wait(baseline.Pause.TotalMilliseconds)));
+        baseline is not { Probes: > 0 }
+            ? []
+            : Enumerable
+                .Range(0, baseline.WarmUp + baseline.Probes)
+                .SelectMany(i =>
+                    Probe(i < baseline.WarmUp ? Phase.WarmUp : Phase.Baseline)
+                        .Prepend(Demand.Wait(baseline.Pause.TotalMilliseconds))
+                );
 
     private IEnumerable<Demand> Work()
     {
@@ -91,6 +119,14 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
     {
         var (startMs, limitMs) = (host.NowMs, plan.Probe.Timeout.TotalMilliseconds);
         yield return Cost(Vary(ProbeMs * plan.Probe.Scale), plan.Model.KernelShare);
-        Responses.Add(new Response(startMs, Session.Number, Math.Min(limitMs, host.NowMs - startMs), phase, host.NowMs - startMs > limitMs ? Outcome.TimedOut : Outcome.Ok));
+        Responses.Add(
+            new Response(
+                startMs,
+                Session.Number,
+                Math.Min(limitMs, host.NowMs - startMs),
+                phase,
+                host.NowMs - startMs > limitMs ? Outcome.TimedOut : Outcome.Ok
+            )
+        );
     }
 }

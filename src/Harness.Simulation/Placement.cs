@@ -10,7 +10,10 @@ internal readonly record struct Placement(double Cores, double Threads, double W
     /// <param name="pairs">How many pairs of them are of one VM.</param>
     public static Placement Of(ModelSettings model, Scheduler scheduler, int runnable, int pairs)
     {
-        var sharing = model.ThreadsPerCore == 1 || scheduler == Scheduler.Scav1 ? 0 : scheduler == Scheduler.Scav2 ? pairs : runnable / 2;
+        var sharing =
+            model.ThreadsPerCore == 1 || scheduler == Scheduler.Scav1 ? 0
+            : scheduler == Scheduler.Scav2 ? pairs
+            : runnable / 2;
         // A vCPU has a core to itself while there are enough. When pairing all that may pair is too little, they take turns.
         var paired = Math.Clamp(runnable - model.Cores, 0, sharing);
         var (needed, turn) = (runnable - paired, Math.Min(1, (double)model.Cores / Math.Max(1, runnable - paired)));

@@ -14,7 +14,10 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
 {
     public const string Name = "simulated-esxi";
 
-    private readonly Vm[] _vms = [.. Enumerable.Range(1, model.Vms).Select(number => new Vm($"simulated-vm{number:00}"))];
+    private readonly Vm[] _vms =
+    [
+        .. Enumerable.Range(1, model.Vms).Select(number => new Vm($"simulated-vm{number:00}")),
+    ];
     private readonly PriorityQueue<(IEnumerator<Demand> Actor, Vm Vm), double> _waiting = new();
     private (double Cores, double Threads, double Work) _usedMs;
     private double _sampledMs;
@@ -31,11 +34,20 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         while (true)
         {
             var (placement, ready) = SetSpeeds();
-            var (nextMs, finishing) = (_waiting.TryPeek(out _, out var wakeMs) ? Math.Min(wakeMs, endMs) : endMs, (Vm?)null);
+            var (nextMs, finishing) = (
+                _waiting.TryPeek(out _, out var wakeMs) ? Math.Min(wakeMs, endMs) : endMs,
+                (Vm?)null
+            );
             foreach (var vm in _vms)
             {
-                if (vm.Tasks.TryPeek(out _, out var doneAt) && NowMs + (Math.Max(0, doneAt - vm.Served) / vm.Speed) is var doneMs && doneMs < nextMs)
+                if (
+                    vm.Tasks.TryPeek(out _, out var doneAt)
+                    && NowMs + (Math.Max(0, doneAt - vm.Served) / vm.Speed) is var doneMs
+                    && doneMs < nextMs
+                )
+                {
                     (nextMs, finishing) = (doneMs, vm);
+                }
             }
             Advance(nextMs - NowMs, placement, ready);
             NowMs = nextMs;
@@ -55,14 +67,28 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         var (atMs, percent) = ((_sampledMs + NowMs) / 2, 100 / (NowMs - _sampledMs));
         List<Sample> samples =
         [
-            new(atMs, Name, MachineRole.PhysicalHost, Metrics.Cpu, percent * _usedMs.Threads / model.LogicalCpus(scheduler)),
+            new(
+                atMs,
+                Name,
+                MachineRole.PhysicalHost,
+                Metrics.Cpu,
+                percent * _usedMs.Threads / model.LogicalCpus(scheduler)
+            ),
             new(atMs, Name, MachineRole.PhysicalHost, Metrics.CpuCores, percent * _usedMs.Cores / model.Cores),
-            new(atMs, Name, MachineRole.PhysicalHost, Metrics.CpuUsage, Math.Min(100, percent * _usedMs.Work / model.Cores)),
+            new(
+                atMs,
+                Name,
+                MachineRole.PhysicalHost,
+                Metrics.CpuUsage,
+                Math.Min(100, percent * _usedMs.Work / model.Cores)
+            ),
         ];
         foreach (var vm in _vms)
         {
             samples.Add(new(atMs, vm.Name, MachineRole.SessionHost, Metrics.Cpu, percent * vm.BusyMs / model.Vcpus));
-            samples.Add(new(atMs, vm.Name, MachineRole.VirtualMachine, Metrics.CpuReady, percent * vm.ReadyMs / model.Vcpus));
+            samples.Add(
+                new(atMs, vm.Name, MachineRole.VirtualMachine, Metrics.CpuReady, percent * vm.ReadyMs / model.Vcpus)
+            );
             (vm.BusyMs, vm.ReadyMs) = (0, 0);
         }
         (_usedMs, _sampledMs) = (default, NowMs);
@@ -82,15 +108,35 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         // A lock's holder loses its thread about that often, and its VM's other vCPUs then spin for as long as its turn takes to come.
         var spinning = model.LockWait * ready * ready / (1 - ready);
         foreach (var vm in _vms)
-            vm.Speed = vm.Tasks.Count == 0 ? 0 : placement.Work / runnable * Runnable(vm) / vm.Tasks.Count / (1 + (spinning * (1 - (1.0 / Runnable(vm)))));
+        {
+            vm.Speed =
+                vm.Tasks.Count == 0
+                    ? 0
+                    : placement.Work
+                        / runnable
+                        * Runnable(vm)
+                        / vm.Tasks.Count
+                        / (1 + (spinning * (1 - (1.0 / Runnable(vm)))));
+        }
+
         return (placement, ready);
     }
 
     private void Advance(double ms, Placement placement, double ready)
     {
-        _usedMs = (_usedMs.Cores + (ms * placement.Cores), _usedMs.Threads + (ms * placement.Threads), _usedMs.Work + (ms * placement.Work));
+        _usedMs = (
+            _usedMs.Cores + (ms * placement.Cores),
+            _usedMs.Threads + (ms * placement.Threads),
+            _usedMs.Work + (ms * placement.Work)
+        );
         foreach (var vm in _vms)
-            (vm.Served, vm.BusyMs, vm.ReadyMs) = (vm.Served + (ms * vm.Speed), vm.BusyMs + (ms * Runnable(vm)), vm.ReadyMs + (ms * Runnable(vm) * ready));
+        {
+            (vm.Served, vm.BusyMs, vm.ReadyMs) = (
+                vm.Served + (ms * vm.Speed),
+                vm.BusyMs + (ms * Runnable(vm)),
+                vm.ReadyMs + (ms * Runnable(vm) * ready)
+            );
+        }
     }
 
     private void Resume(IEnumerator<Demand> actor, Vm vm)

@@ -30,7 +30,11 @@ public sealed class WebPage : IAsyncDisposable
         (Page, _context) = (page, page.Context);
         page.Crash += (_, _) => _closed.TrySetResult();
         _context.Close += (_, _) => _closed.TrySetResult();
-        _context.RequestFailed += (_, request) => Blocked ??= request.IsNavigationRequest && request.Failure?.Contains("PROXY") == true ? new Uri(request.Url).Authority : null;
+        _context.RequestFailed += (_, request) =>
+            Blocked ??=
+                request.IsNavigationRequest && request.Failure?.Contains("PROXY") == true
+                    ? new Uri(request.Url).Authority
+                    : null;
         _context.Page += (_, tab) =>
         {
             Page = tab;
@@ -49,7 +53,11 @@ public sealed class WebPage : IAsyncDisposable
 
     internal IPage Page { get; private set; }
 
-    public async ValueTask DisposeAsync() => await _context.CloseAsync().WaitAsync(TimeSpan.FromSeconds(30)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+    public async ValueTask DisposeAsync() =>
+        await _context
+            .CloseAsync()
+            .WaitAsync(TimeSpan.FromSeconds(30))
+            .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
 
     /// <param name="expand">Fills placeholders into an address, a selector or a text.</param>
     /// <exception cref="InvalidOperationException">It failed.</exception>
@@ -70,7 +78,8 @@ public sealed class WebPage : IAsyncDisposable
 
     private async Task ActAsync(BrowserAction action, Func<string, string> expand, CancellationToken cancel)
     {
-        async Task<ILocator> Element(string selector) => (await FindAsync(expand(selector), null, double.PositiveInfinity, cancel))!;
+        async Task<ILocator> Element(string selector) =>
+            (await FindAsync(expand(selector), null, double.PositiveInfinity, cancel))!;
         if (action.Goto is { } address && await Page.GotoAsync(expand(address)) is { Ok: false } response)
             throw new InvalidOperationException($"{address} answered with status {response.Status}");
         if (action.Fill is { } field)
@@ -96,14 +105,26 @@ public sealed class WebPage : IAsyncDisposable
             await (await Element(video)).EvaluateAsync(Playing);
         if (action.WaitFor is { } awaited)
             await Element(awaited);
-        if (action.Assert is { } expected && await FindAsync(expand(expected), action.Text is null ? null : expand(action.Text), AssertMs, cancel) is null)
-            throw new InvalidOperationException($"the page has no '{expected}'{(action.Text is null ? "" : $" with '{action.Text}'")}");
+        if (
+            action.Assert is { } expected
+            && await FindAsync(expand(expected), action.Text is null ? null : expand(action.Text), AssertMs, cancel)
+                is null
+        )
+        {
+            throw new InvalidOperationException(
+                $"the page has no '{expected}'{(action.Text is null ? "" : $" with '{action.Text}'")}"
+            );
+        }
     }
 
     /// <summary>Playwright's own waiting sleeps up to half a second, which would be in the timers, and stays with one tab.</summary>
     private async Task<ILocator?> FindAsync(string selector, string? text, double limitMs, CancellationToken cancel)
     {
-        for (var start = Stopwatch.GetTimestamp(); Stopwatch.GetElapsedTime(start).TotalMilliseconds < limitMs; await Task.Delay((int)Math.Max(20, Polling.PauseMs(start)), cancel))
+        for (
+            var start = Stopwatch.GetTimestamp();
+            Stopwatch.GetElapsedTime(start).TotalMilliseconds < limitMs;
+            await Task.Delay((int)Math.Max(20, Polling.PauseMs(start)), cancel)
+        )
         {
             var element = Page.Locator(selector).Filter(new() { Visible = true, HasText = text }).First;
             if (await element.IsVisibleAsync())

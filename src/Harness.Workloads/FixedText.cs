@@ -17,7 +17,8 @@ internal static class FixedText
         }
     }
 
-    public static string Paragraph(int number) => Encoding.ASCII.GetString(Block, number * 397 % (Block.Length - 400), 400).Trim() + ".";
+    public static string Paragraph(int number) =>
+        Encoding.ASCII.GetString(Block, number * 397 % (Block.Length - 400), 400).Trim() + ".";
 
     public static uint Next(ref uint state)
     {
@@ -31,7 +32,7 @@ internal static class FixedText
     {
         var text = new byte[size];
         var state = 2463534242;
-        for (var at = 0; at < size;)
+        for (var at = 0; at < size; )
         {
             // The product of two draws favours a few words, as language does.
             var word = 1 + (Next(ref state) % 48 * (Next(ref state) % 48));

@@ -23,7 +23,11 @@ internal sealed class OwnKey(RegistryKey hive) : IDisposable
             throw new InvalidOperationException($"no earlier registry step has created {values} values");
         // Windows skips a write that changes nothing.
         var text = $"A setting of round {++_round}";
-        foreach (var name in work == RegistryWork.Enumerate ? key.GetValueNames() : Enumerable.Range(0, values).Select(number => $"Value{number}"))
+        foreach (
+            var name in work == RegistryWork.Enumerate
+                ? key.GetValueNames()
+                : Enumerable.Range(0, values).Select(number => $"Value{number}")
+        )
         {
             cancel.ThrowIfCancellationRequested();
             if (work == RegistryWork.Create)

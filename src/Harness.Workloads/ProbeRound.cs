@@ -26,20 +26,37 @@ internal sealed class ProbeRound
         var start = new RunStep(new RunProgram { Command = [.. application, Document] }, folder);
         var open = new ReadStep(new ReadFile { File = Document }, folder);
         var opens = Scaled(5000);
-        _desktop = probe.Desktop == true && OperatingSystem.IsWindows() ? new Desktop(new Win32Driver(), folder, new Random(1)) : null;
+        _desktop =
+            probe.Desktop == true && OperatingSystem.IsWindows()
+                ? new Desktop(new Win32Driver(), folder, new Random(1))
+                : null;
         _parts =
         [
             // A program cannot be started by halves, so here the weight is scaled in place of the work.
             ("app-start", 4 * probe.Scale, cancel => RunAndTidy(start, cancel)),
             ("file-open", 1.5, cancel => Repeat(open, opens, cancel)),
-            ("compress-fast", 1, new CompressStep(new Compress { Size = Scaled(40_960 * Kilobyte), Level = CompressLevel.Fast }).Run),
-            ("compress-high", 1, new CompressStep(new Compress { Size = Scaled(5_632 * Kilobyte), Level = CompressLevel.High }).Run),
+            (
+                "compress-fast",
+                1,
+                new CompressStep(new Compress { Size = Scaled(40_960 * Kilobyte), Level = CompressLevel.Fast }).Run
+            ),
+            (
+                "compress-high",
+                1,
+                new CompressStep(new Compress { Size = Scaled(5_632 * Kilobyte), Level = CompressLevel.High }).Run
+            ),
             ("compute", 1, new ComputeStep(new Compute { Rounds = Scaled(225) }).Run),
-            .. _desktop is not { } desktop ? [] : new (string, double, Action<CancellationToken>)[]
-            {
-                ("editor-start", 0.5 * probe.Scale, cancel => desktop.Do("start", new StartApplication { Command = ["notepad"] }, cancel)),
-                ("file-dialog", 0.5 * probe.Scale, cancel => desktop.Do("dialog", new PressKeys { Press = probe.OpenKeys ?? "ctrl+o" }, cancel)),
-            },
+            .. _desktop is not { } desktop
+                ? []
+                : new (string, double, Action<CancellationToken>)[]
+                {
+                    ("editor-start", 0.5 * probe.Scale, cancel =>
+                        desktop.Do("start", new StartApplication { Command = ["notepad"] }, cancel)
+                    ),
+                    ("file-dialog", 0.5 * probe.Scale, cancel =>
+                        desktop.Do("dialog", new PressKeys { Press = probe.OpenKeys ?? "ctrl+o" }, cancel)
+                    ),
+                },
         ];
     }
 
@@ -57,12 +74,19 @@ internal sealed class ProbeRound
             var part = _journal.Time(EventKind.ProbePart, $"probe.{name}", work, limit.Token);
             if (kind == EventKind.Response)
                 _journal.Record(part);
-            response = response with { Value = response.Value + (weight * part.Value), Outcome = part.Outcome, Detail = part.Detail };
+            response = response with
+            {
+                Value = response.Value + (weight * part.Value),
+                Outcome = part.Outcome,
+                Detail = part.Detail,
+            };
             if (part.Outcome != Outcome.Ok)
                 break;
         }
         _desktop?.CloseAll();
-        _journal.Record(response.Outcome == Outcome.TimedOut ? response with { Value = _timeout.TotalMilliseconds } : response);
+        _journal.Record(
+            response.Outcome == Outcome.TimedOut ? response with { Value = _timeout.TotalMilliseconds } : response
+        );
     }
 
     private static void RunAndTidy(RunStep step, CancellationToken cancel)

@@ -9,15 +9,27 @@ internal sealed class SessionFolder(string user, Intranet? intranet = null) : ID
 
     public string Root { get; } = Directory.CreateTempSubdirectory("vdi-harness-session-").FullName;
 
-    public string Expand(string text) => Environment.ExpandEnvironmentVariables(text).Replace("{user}", user, StringComparison.Ordinal).Replace("{folder}", Root, StringComparison.Ordinal)
-        .Replace("{intranet}", intranet?.Address, StringComparison.Ordinal).Replace("{intranet_key}", intranet?.Key, StringComparison.Ordinal);
+    public string Expand(string text) =>
+        Environment
+            .ExpandEnvironmentVariables(text)
+            .Replace("{user}", user, StringComparison.Ordinal)
+            .Replace("{folder}", Root, StringComparison.Ordinal)
+            .Replace("{intranet}", intranet?.Address, StringComparison.Ordinal)
+            .Replace("{intranet_key}", intranet?.Key, StringComparison.Ordinal);
 
-    public FileStream Create(string file) => new(PathOf(file), FileMode.Create, FileAccess.Write, FileShare.Read, bufferSize: 0);
+    public FileStream Create(string file) =>
+        new(PathOf(file), FileMode.Create, FileAccess.Write, FileShare.Read, bufferSize: 0);
 
     public void CopyTo(string file, Stream target, CancellationToken cancel)
     {
-        using var source = new FileStream(PathOf(file), FileMode.Open, FileAccess.Read, FileShare.ReadWrite, bufferSize: 0);
-        for (int read; (read = source.Read(_buffer)) > 0;)
+        using var source = new FileStream(
+            PathOf(file),
+            FileMode.Open,
+            FileAccess.Read,
+            FileShare.ReadWrite,
+            bufferSize: 0
+        );
+        for (int read; (read = source.Read(_buffer)) > 0; )
         {
             cancel.ThrowIfCancellationRequested();
             target.Write(_buffer, 0, read);

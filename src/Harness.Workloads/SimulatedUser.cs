@@ -12,7 +12,8 @@ public sealed class SimulatedUser : IDisposable
     private readonly SessionFolder _folder;
     private readonly Workbench _bench;
     private readonly ProbeRound _probe;
-    private readonly List<Planned> _setup, _steps;
+    private readonly List<Planned> _setup,
+        _steps;
 
     // Separate streams: how often the probe ran must not change the pauses that the seed gives.
     private readonly Random _pauses;
@@ -53,8 +54,15 @@ public sealed class SimulatedUser : IDisposable
             Perform(_steps[i], logOff);
             BetweenSteps?.Invoke();
             // The probe's editor takes the focus, which would close a menu that the next step needs.
-            if (_journal.NowMs < probeDue || logOff.IsCancellationRequested || (_probe.UsesDesktop && _steps[i].Runner is not null))
+            if (
+                _journal.NowMs < probeDue
+                || logOff.IsCancellationRequested
+                || (_probe.UsesDesktop && _steps[i].Runner is not null)
+            )
+            {
                 continue;
+            }
+
             _probe.Run(EventKind.Response);
             probeDue = _journal.NowMs + (everyMs * (0.5 + _probeTimes.NextDouble()));
         }
@@ -80,7 +88,16 @@ public sealed class SimulatedUser : IDisposable
     }
 
     private List<Planned> Plan(IReadOnlyList<Step> steps, string word) =>
-        [.. steps.Select((step, i) => new Planned(step, step.Name ?? $"{word} {i + 1} ({step.Actions().Single().Kind})", step.Think is null ? _bench.For(step) : null))];
+        [
+            .. steps.Select(
+                (step, i) =>
+                    new Planned(
+                        step,
+                        step.Name ?? $"{word} {i + 1} ({step.Actions().Single().Kind})",
+                        step.Think is null ? _bench.For(step) : null
+                    )
+            ),
+        ];
 
     private void MeasureBaseline(BaselinePhase baseline, CancellationToken logOff)
     {
@@ -97,7 +114,8 @@ public sealed class SimulatedUser : IDisposable
         var (step, label, runner) = planned;
         if (runner is null)
         {
-            var length = step.Think!.Min + (((step.Think.Max ?? step.Think.Min) - step.Think.Min) * _pauses.NextDouble());
+            var length =
+                step.Think!.Min + (((step.Think.Max ?? step.Think.Min) - step.Think.Min) * _pauses.NextDouble());
             Pause(length > longestPause ? longestPause.Value : length, logOff);
             return;
         }
@@ -111,7 +129,13 @@ public sealed class SimulatedUser : IDisposable
         runner.Tidy();
     }
 
-    private void Attempt(Step step, EventKind kind, string label, Action<CancellationToken> work, CancellationToken logOff)
+    private void Attempt(
+        Step step,
+        EventKind kind,
+        string label,
+        Action<CancellationToken> work,
+        CancellationToken logOff
+    )
     {
         using var limit = CancellationTokenSource.CreateLinkedTokenSource(logOff);
         limit.CancelAfter(step.Timeout);

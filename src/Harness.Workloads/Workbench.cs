@@ -17,30 +17,48 @@ internal sealed class Workbench(SessionWork work, SessionFolder folder) : IDispo
 
     public bool HasBrowser => _browser is not null;
 
-    private Desktop Desktop => _desktop ??= OperatingSystem.IsWindows()
-        ? new(work.Workload.Driver == DesktopDriver.Flaui ? Load<IDesktopDriver>(Workload.FlauiLibrary, "UiaDriver", Workload.WithoutFlaui) : new Win32Driver(), folder, new Random(work.Seed))
-        : throw new InvalidOperationException("desktop steps need Windows");
+    private Desktop Desktop =>
+        _desktop ??= OperatingSystem.IsWindows()
+            ? new(
+                work.Workload.Driver == DesktopDriver.Flaui
+                    ? Load<IDesktopDriver>(Workload.FlauiLibrary, "UiaDriver", Workload.WithoutFlaui)
+                    : new Win32Driver(),
+                folder,
+                new Random(work.Seed)
+            )
+            : throw new InvalidOperationException("desktop steps need Windows");
 
-    public IStep For(Step step) => step.Actions().Single() switch
-    {
-        (var kind, DesktopAction action) => new Shared(cancel =>
+    public IStep For(Step step) =>
+        step.Actions().Single() switch
         {
-            Desktop.Do(kind, action, cancel);
-            if (step.Until is { } until)
-                Desktop.Do("wait", until, cancel);
-        }),
-        (_, BrowserAction action) => new Shared(cancel => (_browser ?? throw new InvalidOperationException("no page is open")).Do(action, cancel)),
-        (_, UseRegistry action) => new Shared(cancel =>
-        {
-            if (!OperatingSystem.IsWindows())
-                throw new InvalidOperationException("registry steps need Windows");
-            (_key ??= new OwnKey(Microsoft.Win32.Registry.CurrentUser)).Do(action.Do, action.Values, cancel);
-        }),
-        var (_, action) => IStep.For(action, folder),
-    };
+            (var kind, DesktopAction action) => new Shared(cancel =>
+            {
+                Desktop.Do(kind, action, cancel);
+                if (step.Until is { } until)
+                    Desktop.Do("wait", until, cancel);
+            }),
+            (_, BrowserAction action) => new Shared(cancel =>
+                (_browser ?? throw new InvalidOperationException("no page is open")).Do(action, cancel)
+            ),
+            (_, UseRegistry action) => new Shared(cancel =>
+            {
+                if (!OperatingSystem.IsWindows())
+                    throw new InvalidOperationException("registry steps need Windows");
+                (_key ??= new OwnKey(Microsoft.Win32.Registry.CurrentUser)).Do(action.Do, action.Values, cancel);
+            }),
+            var (_, action) => IStep.For(action, folder),
+        };
 
     public void OpenBrowser(CancellationToken cancel) =>
-        _browser = Load<IBrowser>("Harness.Web", "SessionBrowser", "The agent's folder lacks Harness.Web.dll. Copy the whole folder.", work.Workload.Browser, work.Intranet, (Func<string, string>)folder.Expand, cancel);
+        _browser = Load<IBrowser>(
+            "Harness.Web",
+            "SessionBrowser",
+            "The agent's folder lacks Harness.Web.dll. Copy the whole folder.",
+            work.Workload.Browser,
+            work.Intranet,
+            (Func<string, string>)folder.Expand,
+            cancel
+        );
 
     /// <summary>After a step has failed, nothing is known of the state of what it was using, so that is closed.</summary>
     /// <returns>The file with a picture of it, if one was taken.</returns>
@@ -72,9 +90,17 @@ internal sealed class Workbench(SessionWork work, SessionFolder folder) : IDispo
             _key?.Dispose();
     }
 
-    private static T Load<T>(string library, string type, string ifAbsent, params object?[] arguments) => (T)Activator.CreateInstance(
-        Type.GetType($"{library}.{type}, {library}") ?? throw new InvalidOperationException(ifAbsent),
-        System.Reflection.BindingFlags.DoNotWrapExceptions | System.Reflection.BindingFlags.Instance | System.Reflection.BindingFlags.Public, null, arguments, null)!;
+    private static T Load<T>(string library, string type, string ifAbsent, params object?[] arguments) =>
+        (T)
+            Activator.CreateInstance(
+                Type.GetType($"{library}.{type}, {library}") ?? throw new InvalidOperationException(ifAbsent),
+                System.Reflection.BindingFlags.DoNotWrapExceptions
+                    | System.Reflection.BindingFlags.Instance
+                    | System.Reflection.BindingFlags.Public,
+                null,
+                arguments,
+                null
+            )!;
 
     private sealed class Shared(Action<CancellationToken> run) : IStep
     {

@@ -33,7 +33,11 @@ public sealed class BadInputTests : ProductTest
         Light();
         Scratch.Write("data.csv", "response_ms,active_sessions\nslow,1\n");
         Scratch.Write("damaged/run.db", new string('x', 5000));
-        var failed = await Harness([.. arguments.Select(argument => argument.StartsWith('@') ? Scratch[argument[1..]] : argument), "--json"]).ExitsWith(2);
+        var failed = await Harness([
+                .. arguments.Select(argument => argument.StartsWith('@') ? Scratch[argument[1..]] : argument),
+                "--json",
+            ])
+            .ExitsWith(2);
         Assert.Contains(expected, failed.Errors);
         Assert.Equal(1, failed.Json.At("problems").GetArrayLength());
     }
@@ -45,7 +49,10 @@ public sealed class BadInputTests : ProductTest
         var target = $"target={{ connector: freerdp, address: '127.0.0.1:{FreePort()}' }}";
         Assert.Matches("^Nothing answers at 127.0.0.1:.*\n$", (await Run(target, Accounts).ExitsWith(3)).Errors);
         Assert.False(Directory.Exists(RunFolder));
-        Assert.Contains("FAILED target      Nothing answers", (await Harness("check", Light(), "--set", target, "--set", Accounts).ExitsWith(3)).Output);
+        Assert.Contains(
+            "FAILED target      Nothing answers",
+            (await Harness("check", Light(), "--set", target, "--set", Accounts).ExitsWith(3)).Output
+        );
     }
 
     [Fact]
@@ -53,15 +60,30 @@ public sealed class BadInputTests : ProductTest
     {
         using var other = new TcpListener(IPAddress.Loopback, 0);
         other.Start();
-        Assert.Contains("cannot listen on", (await Run($"controller.listen={other.LocalEndpoint}").ExitsWith(3)).Errors);
-        Assert.Contains("does not lead to this controller", (await Harness("check", Light(), "--set", $"controller.url=https://127.0.0.1:{FreePort()}").ExitsWith(3)).Output);
+        Assert.Contains(
+            "cannot listen on",
+            (await Run($"controller.listen={other.LocalEndpoint}").ExitsWith(3)).Errors
+        );
+        Assert.Contains(
+            "does not lead to this controller",
+            (
+                await Harness("check", Light(), "--set", $"controller.url=https://127.0.0.1:{FreePort()}").ExitsWith(3)
+            ).Output
+        );
     }
 
     [Fact]
     public async Task What_init_writes_passes_check_and_the_agents_settings_stay_the_same()
     {
         await Harness("init", "local", "--out", Scratch["new/s.yaml"]).ExitsWith(0);
-        string[] check = ["check", Scratch["new/s.yaml"], "--set", $"controller={{ listen: '127.0.0.1:{FreePort()}', agent_settings: '{Scratch["agent.json"]}' }}", "--json"];
+        string[] check =
+        [
+            "check",
+            Scratch["new/s.yaml"],
+            "--set",
+            $"controller={{ listen: '127.0.0.1:{FreePort()}', agent_settings: '{Scratch["agent.json"]}' }}",
+            "--json",
+        ];
         Assert.Equal("true", (await Harness(check).ExitsWith(0)).Json.Text("passed"));
         var first = File.ReadAllText(Scratch["agent.json"]);
         await Harness(check).ExitsWith(0);

@@ -7,21 +7,47 @@ public sealed class BenchTests : ProductTest
     {
         // The temporary folder may be in memory.
         var folder = Directory.CreateDirectory(Path.Combine(AppContext.BaseDirectory, $"bench-{Guid.NewGuid():N}"));
-        Started Bench(string name, params string[] more) => Harness(["bench", "--seconds", "0.01", "--file-mb", "2", "--folder", folder.FullName, "--out", Scratch[name], "--json", .. more]);
+        Started Bench(string name, params string[] more) =>
+            Harness([
+                "bench",
+                "--seconds",
+                "0.01",
+                "--file-mb",
+                "2",
+                "--folder",
+                folder.FullName,
+                "--out",
+                Scratch[name],
+                "--json",
+                .. more,
+            ]);
         await Bench("a.csv", "--repeats", "2").ExitsWith(0);
 
         var result = (await Bench("a.csv", "--repeats", "1").ExitsWith(0)).Json;
         await Bench("b.csv", "--repeats", "1", "--only", "cpu", "disk").ExitsWith(0);
-        var beside = (await Bench("c.csv", "--repeats", "1", "--only", "process", "--beside", "disk").ExitsWith(0)).Json;
+        var beside = (
+            await Bench("c.csv", "--repeats", "1", "--only", "process", "--beside", "disk").ExitsWith(0)
+        ).Json;
 
         Assert.Equal(24, result.At("figures").GetArrayLength());
-        Assert.All(result.At("figures").EnumerateArray().Where(figure => !figure.Text("metric").Contains("privileged")), figure =>
-        {
-            Assert.InRange(figure.Number("value"), figure.Number("low"), figure.Number("high"));
-            Assert.Equal((3, figure.Text("metric").EndsWith("_ms", StringComparison.Ordinal) ? "lower" : "higher"), (figure.Number("repeats"), figure.Text("better")));
-        });
+        Assert.All(
+            result.At("figures").EnumerateArray().Where(figure => !figure.Text("metric").Contains("privileged")),
+            figure =>
+            {
+                Assert.InRange(figure.Number("value"), figure.Number("low"), figure.Number("high"));
+                Assert.Equal(
+                    (3, figure.Text("metric").EndsWith("_ms", StringComparison.Ordinal) ? "lower" : "higher"),
+                    (figure.Number("repeats"), figure.Text("better"))
+                );
+            }
+        );
         Assert.Equal("bench.beside_disk.process_start_ms", beside.Text("figures.0.metric"));
-        Assert.Equal(20, (await Harness("compare", Scratch["a.csv"], Scratch["b.csv"], "--json").ExitsWith(0)).Json.At("comparisons").GetArrayLength());
+        Assert.Equal(
+            20,
+            (await Harness("compare", Scratch["a.csv"], Scratch["b.csv"], "--json").ExitsWith(0))
+                .Json.At("comparisons")
+                .GetArrayLength()
+        );
         Assert.Empty(folder.GetFileSystemInfos());
         folder.Delete();
 

@@ -9,20 +9,47 @@ public sealed class BrokerTests : CitrixTest
     [Fact]
     public async Task A_refusal_a_hung_client_an_expired_ticket_and_a_wrong_user_are_each_named_and_none_is_the_host_s_limit()
     {
-        using var site = new StandInStoreFront(Password) { Broker = (user, _) => user == "u2" ? Failure("UnavailableDesktop") : Success };
+        using var site = new StandInStoreFront(Password)
+        {
+            Broker = (user, _) => user == "u2" ? Failure("UnavailableDesktop") : Success,
+        };
         // The stand-in learns its user only from the ticket, so it counts the files that it is given.
         var before = $"""
             n=1; until mkdir "{Scratch.Root}/$n" 2>/dev/null; do n=$((n + 1)); done
             case $n in 2) exec sleep 600;; 3) sed -n 's/^LogonTicket/ticket/p' "$1" | curl -sk -d @- {site.Address}redeem;; esac
             """;
-        var run = await Launch("run", site, "[ $user = u6 ] && { AGENT --user mallory; exec sleep 600; }", before, "ramp={ sessions: 7, over: 21s, hold: 14s }", "timeouts={ connect: 5s, session_start: 5s }").ExitsWith(0);
+        var run = await Launch(
+                "run",
+                site,
+                "[ $user = u6 ] && { AGENT --user mallory; exec sleep 600; }",
+                before,
+                "ramp={ sessions: 7, over: 21s, hold: 14s }",
+                "timeouts={ connect: 5s, session_start: 5s }"
+            )
+            .ExitsWith(0);
 
-        Assert.Equal(["logged-off", "broker-refused", "launcher-failed", "launcher-failed", "logged-off", "wrong-user", "logged-off"], Query("SELECT ending FROM sessions"));
+        Assert.Equal(
+            [
+                "logged-off",
+                "broker-refused",
+                "launcher-failed",
+                "launcher-failed",
+                "logged-off",
+                "wrong-user",
+                "logged-off",
+            ],
+            Query("SELECT ending FROM sessions")
+        );
         Assert.Equal(("false", 3), (run.Json.Text("capacity.reached"), run.Json.Number("capacity.sessions")));
         Assert.Superset(new HashSet<string> { "broker-refused", "wrong-user" }, Findings(run.Json).ToHashSet());
         Assert.DoesNotContain("logons-failed", Findings(run.Json));
-        Assert.All(["UnavailableDesktop", "the client hung", "The ticket *** has expired", "checked in as mallory"], text => Assert.Contains(text, string.Concat(Query("SELECT detail FROM sessions"))));
-        Assert.All(site.Tickets.Append(Password), secret => AssertNoTraceOf(secret[..Math.Min(14, secret.Length)], run));
+        Assert.All(
+            ["UnavailableDesktop", "the client hung", "The ticket *** has expired", "checked in as mallory"],
+            text => Assert.Contains(text, string.Concat(Query("SELECT detail FROM sessions")))
+        );
+        Assert.All(site.Tickets.Append(Password), secret =>
+            AssertNoTraceOf(secret[..Math.Min(14, secret.Length)], run)
+        );
         Assert.Empty(Directory.GetFiles(Scratch["tmp"], "*.ica", SearchOption.AllDirectories));
     }
 
@@ -31,7 +58,10 @@ public sealed class BrokerTests : CitrixTest
     [InlineData("WorkstationInMaintenance", "broker-configuration")]
     public async Task A_licence_or_a_configuration_error_stops_the_run(string error, string finding)
     {
-        using var site = new StandInStoreFront(Password) { Broker = (user, _) => user == "u1" ? Success : Failure(error) };
+        using var site = new StandInStoreFront(Password)
+        {
+            Broker = (user, _) => user == "u1" ? Success : Failure(error),
+        };
 
         var result = (await Launch("run", site, "", "", "ramp={ sessions: 20, over: 100s }").ExitsWith(3)).Json;
 
@@ -50,7 +80,8 @@ public sealed class BrokerTests : CitrixTest
     {
         using var site = new StandInStoreFront("another") { Gateway = "classic" };
 
-        var run = await Launch(command, site, "", "", setting, "experiment={ session_hosts: 0, settle: 0s }").ExitsWith(3);
+        var run = await Launch(command, site, "", "", setting, "experiment={ session_hosts: 0, settle: 0s }")
+            .ExitsWith(3);
 
         Assert.Contains("was rejected", run.Output);
         Assert.Equal(["u1"], site.Attempts);
@@ -64,7 +95,15 @@ public sealed class BrokerTests : CitrixTest
         await Launch("check", site, "", "", "--no-logon").ExitsWith(0);
         Assert.Empty(site.Attempts);
         var check = (await Launch("check", site, "", "").ExitsWith(0)).Output;
-        Assert.All(["is offered", "by ExplicitForms; none of 3 accounts has a session", "u1 logged on to", "from the controller"], text => Assert.Contains(text, check));
+        Assert.All(
+            [
+                "is offered",
+                "by ExplicitForms; none of 3 accounts has a session",
+                "u1 logged on to",
+                "from the controller",
+            ],
+            text => Assert.Contains(text, check)
+        );
         Assert.Equal(3, (await Launch("warm-up", site, "", "").ExitsWith(0)).Json.Number("warmed"));
 
         site.WithSession.Add("u3");
@@ -72,13 +111,34 @@ public sealed class BrokerTests : CitrixTest
         Assert.Equal(4, site.Tickets.Count);
     }
 
-    private Started Launch(string command, StandInStoreFront site, string script, string before, params string[] overrides)
+    private Started Launch(
+        string command,
+        StandInStoreFront site,
+        string script,
+        string before,
+        params string[] overrides
+    )
     {
         string[] settings =
         [
-            Through(site, $"{script}\nexec AGENT --user $user".Replace("AGENT", $"'{Agent}' --settings '{Scratch["agent.json"]}'"), before),
-            $"controller.agent_settings={Scratch["agent.json"]}", @"accounts={ pattern: 'LAB\u{n}', password: { env: VDI_PASSWORD } }", .. overrides,
+            Through(
+                site,
+                $"{script}\nexec AGENT --user $user".Replace(
+                    "AGENT",
+                    $"'{Agent}' --settings '{Scratch["agent.json"]}'"
+                ),
+                before
+            ),
+            $"controller.agent_settings={Scratch["agent.json"]}",
+            @"accounts={ pattern: 'LAB\u{n}', password: { env: VDI_PASSWORD } }",
+            .. overrides,
         ];
-        return Harness([command, Light(), "--json", .. command == "run" ? ["--out", RunFolder] : Array.Empty<string>(), .. settings.SelectMany(setting => setting.StartsWith('-') ? [setting] : new[] { "--set", setting })]);
+        return Harness([
+            command,
+            Light(),
+            "--json",
+            .. command == "run" ? ["--out", RunFolder] : Array.Empty<string>(),
+            .. settings.SelectMany(setting => setting.StartsWith('-') ? [setting] : new[] { "--set", setting }),
+        ]);
     }
 }

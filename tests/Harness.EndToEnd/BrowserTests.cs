@@ -6,7 +6,9 @@ public sealed class BrowserTests : ProductTest
     public async Task Try_goes_on_after_a_failure_with_a_picture_and_a_new_browser()
     {
         Needs("chromium");
-        var workload = Scratch.Write("w.yaml", """
+        var workload = Scratch.Write(
+            "w.yaml",
+            """
             steps:
               - browser: { goto: orders, fill: '#search', text: '<b>{user}' }
               - browser: { assert: '#count', text: "0 orders with '<b>{user}'" }
@@ -14,11 +16,24 @@ public sealed class BrowserTests : ProductTest
               - browser: { click: a }
               - think: 1h
               - browser: { goto: 'video?size=720', play: video }
-            """);
+            """
+        );
 
-        var trial = await Start(["env", "-C", Scratch.Root, Path.Combine(AppContext.BaseDirectory, "vdi-harness"), "try", workload, "--json"]).ExitsWith(3);
+        var trial = await Start([
+                "env",
+                "-C",
+                Scratch.Root,
+                Path.Combine(AppContext.BaseDirectory, "vdi-harness"),
+                "try",
+                workload,
+                "--json",
+            ])
+            .ExitsWith(3);
 
-        Assert.Equal("ok ok ok failed failed ok ok", string.Join(' ', trial.Json.At("steps").EnumerateArray().Select(step => step.Text("outcome"))));
+        Assert.Equal(
+            "ok ok ok failed failed ok ok",
+            string.Join(' ', trial.Json.At("steps").EnumerateArray().Select(step => step.Text("outcome")))
+        );
         Assert.Contains(Assert.Single(Directory.GetFiles(Scratch.Root, "*.png")), trial.Json.Text("steps.3.detail"));
         Assert.Equal("no page is open", trial.Json.Text("steps.4.detail"));
         Assert.Empty(Browser.Running(Scratch));
@@ -28,15 +43,23 @@ public sealed class BrowserTests : ProductTest
     public async Task Steps_follow_a_key_s_navigation_and_find_a_late_element_behind_a_hidden_one()
     {
         Needs("chromium");
-        var next = new Uri(Scratch.Write("next.html", "<p hidden>old</p><script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p>new</p>'), 300)</script>"));
+        var next = new Uri(
+            Scratch.Write(
+                "next.html",
+                "<p hidden>old</p><script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p>new</p>'), 300)</script>"
+            )
+        );
         var form = new Uri(Scratch.Write("form.html", $"<form action='{next.AbsoluteUri}'><input></form>"));
-        var workload = Scratch.Write("w.yaml", $$"""
+        var workload = Scratch.Write(
+            "w.yaml",
+            $$"""
             steps:
               - browser: { goto: '{{form.AbsoluteUri}}', fill: input, text: a, press: Enter, wait_for: p }
                 timeout: 1m
               - browser: { assert: p, text: new }
               - think: 1s
-            """);
+            """
+        );
 
         Assert.Equal(3, (await Harness("try", workload, "--json").ExitsWith(0)).Json.At("steps").GetArrayLength());
     }

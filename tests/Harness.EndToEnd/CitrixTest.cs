@@ -6,7 +6,9 @@ public abstract class CitrixTest : ProductTest
     internal string Through(StandInStoreFront site, string script, string before = "")
     {
         Needs("curl", "Xvfb");
-        var workspace = Scratch.Write("workspace.sh", $$"""
+        var workspace = Scratch.Write(
+            "workspace.sh",
+            $$"""
             {{before}}
             [ "$(stat -c %a "$1")" = 600 ] || exit 8
             value() { tr -d '\r' <"$2" | sed -n "s/^$1=//p"; }
@@ -14,7 +16,8 @@ public abstract class CitrixTest : ProductTest
             rm "$1"
             user=$(echo "ticket=$ticket" | curl -fsk -d @- {{site.Address}}redeem) || { echo "The ticket $ticket has expired"; exit 1; }
             {{script}}
-            """);
+            """
+        );
         return $"target={{ connector: citrix, address: '{site.Url}', certificate: '{site.Pin}', resource: Desktop, resolution: 800x600, client: [sh, '{workspace}', '{{ica}}'] }}";
     }
 }

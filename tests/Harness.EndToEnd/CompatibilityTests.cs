@@ -7,7 +7,8 @@ public sealed class CompatibilityTests : ProductTest
 {
     private static readonly string Stored = Repository.PathOf("tests/compatibility");
 
-    public static TheoryData<string> Versions => [.. Directory.GetDirectories(Stored).Select(folder => Path.GetFileName(folder))];
+    public static TheoryData<string> Versions =>
+        [.. Directory.GetDirectories(Stored).Select(folder => Path.GetFileName(folder))];
 
     [Theory]
     [MemberData(nameof(Versions))]
@@ -22,8 +23,19 @@ public sealed class CompatibilityTests : ProductTest
             Assert.Empty(Figures(then).Except(Figures(now)));
             await Harness("report", Scratch[$"old/{folder}"]).ExitsWith(0);
         }
-        Assert.StartsWith("All 2 runs", (await Harness("run", Scratch["old/experiment.yaml"], "--out", Scratch["old/experiment"]).ExitsWith(0)).Errors);
-        Assert.Contains("simulated", (await Harness("check", Scratch["old/farm.yaml"], "--set", "target={ connector: model }").ExitsWith(0)).Output, StringComparison.OrdinalIgnoreCase);
+        Assert.StartsWith(
+            "All 2 runs",
+            (
+                await Harness("run", Scratch["old/experiment.yaml"], "--out", Scratch["old/experiment"]).ExitsWith(0)
+            ).Errors
+        );
+        Assert.Contains(
+            "simulated",
+            (
+                await Harness("check", Scratch["old/farm.yaml"], "--set", "target={ connector: model }").ExitsWith(0)
+            ).Output,
+            StringComparison.OrdinalIgnoreCase
+        );
     }
 
     [Fact]
@@ -36,8 +48,14 @@ public sealed class CompatibilityTests : ProductTest
         File.WriteAllBytes(Scratch["new/run/run.db"], run);
         File.WriteAllText(journal, """{ "format": 99, "order": "in a shape that is not known yet" }""");
 
-        Assert.Matches("format version 99.*Use a newer one", (await Harness("analyze", Scratch["new/run"]).ExitsWith(2)).Errors);
-        Assert.Matches("format version 99.*Use a newer one", (await Harness("compare", Scratch["new/experiment"]).ExitsWith(2)).Errors);
+        Assert.Matches(
+            "format version 99.*Use a newer one",
+            (await Harness("analyze", Scratch["new/run"]).ExitsWith(2)).Errors
+        );
+        Assert.Matches(
+            "format version 99.*Use a newer one",
+            (await Harness("compare", Scratch["new/experiment"]).ExitsWith(2)).Errors
+        );
         Assert.Equal(run, File.ReadAllBytes(Scratch["new/run/run.db"]));
     }
 

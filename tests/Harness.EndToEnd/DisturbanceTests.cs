@@ -10,7 +10,12 @@ public sealed class DisturbanceTests : ProductTest
         var offset = Scratch.Write("offset", "+0");
         var run = Start(
             [Cli, "run", Light(), "--out", RunFolder, "--json", "--set", "ramp.hold=8s"],
-            ("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1"), ("FAKETIME_TIMESTAMP_FILE", offset), ("FAKETIME_CACHE_DURATION", "1"), ("DONT_FAKE_MONOTONIC", "1"), ("FAKETIME_FORCE_MONOTONIC_FIX", "0"));
+            ("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1"),
+            ("FAKETIME_TIMESTAMP_FILE", offset),
+            ("FAKETIME_CACHE_DURATION", "1"),
+            ("DONT_FAKE_MONOTONIC", "1"),
+            ("FAKETIME_FORCE_MONOTONIC_FIX", "0")
+        );
         await run.Says(" baseline ");
         File.WriteAllText(offset, "-5h");
         await run.Says(" hold ");
@@ -20,8 +25,15 @@ public sealed class DisturbanceTests : ProductTest
         var result = (await run.ExitsWith(0)).Json;
 
         Assert.DoesNotContain("LD_PRELOAD", run.Errors);
-        Assert.Equal(("completed", 3, 0), (result.Text("end"), result.Number("sessions.logged_off"), result.Number("sessions.silent")));
-        Assert.Empty(Query("SELECT 1 FROM events WHERE at_ms NOT BETWEEN 0 AND 300000 OR (kind <> 'counter' AND value NOT BETWEEN 0 AND 300000)"));
+        Assert.Equal(
+            ("completed", 3, 0),
+            (result.Text("end"), result.Number("sessions.logged_off"), result.Number("sessions.silent"))
+        );
+        Assert.Empty(
+            Query(
+                "SELECT 1 FROM events WHERE at_ms NOT BETWEEN 0 AND 300000 OR (kind <> 'counter' AND value NOT BETWEEN 0 AND 300000)"
+            )
+        );
     }
 
     [Fact]
@@ -46,7 +58,15 @@ public sealed class DisturbanceTests : ProductTest
         var first = Run(settings);
         await first.Says(" hold ");
 
-        var second = Harness(["run", Light(), "--out", Scratch["second"], .. settings.Append($"hooks.apply=[touch, '{Scratch["applied"]}']").SelectMany(each => new[] { "--set", each })]);
+        var second = Harness([
+            "run",
+            Light(),
+            "--out",
+            Scratch["second"],
+            .. settings
+                .Append($"hooks.apply=[touch, '{Scratch["applied"]}']")
+                .SelectMany(each => new[] { "--set", each }),
+        ]);
 
         Assert.StartsWith("Another controller", (await second.ExitsWith(3)).Errors);
         Assert.False(Path.Exists(Scratch["applied"]) || Path.Exists(Scratch["second"]));
@@ -61,8 +81,23 @@ public sealed class DisturbanceTests : ProductTest
     {
         async Task<string> OutputIn(string name)
         {
-            var run = await Start([Cli, "run", Repository.PathOf("tests/compatibility/1/experiment.yaml"), "--configuration", "LIGHT", "--out", Scratch[name], "--json"], ("LC_ALL", name), ("LANG", name)).ExitsWith(0);
-            await Start([Cli, "export", Scratch[name], "--format", "csv"], ("LC_ALL", name), ("LANG", name)).ExitsWith(0);
+            var run = await Start(
+                    [
+                        Cli,
+                        "run",
+                        Repository.PathOf("tests/compatibility/1/experiment.yaml"),
+                        "--configuration",
+                        "LIGHT",
+                        "--out",
+                        Scratch[name],
+                        "--json",
+                    ],
+                    ("LC_ALL", name),
+                    ("LANG", name)
+                )
+                .ExitsWith(0);
+            await Start([Cli, "export", Scratch[name], "--format", "csv"], ("LC_ALL", name), ("LANG", name))
+                .ExitsWith(0);
             return $"{run.Json.At("capacity")}{run.Json.At("answer")}{string.Concat(File.ReadLines(Scratch[$"{name}/export/responses.csv"]).Select(line => line[line.IndexOf(',')..]))}";
         }
 

@@ -4,7 +4,8 @@ public sealed class ExperimentTests : ProductTest
 {
     private string[] Hooked => File.Exists(Scratch["hooks.log"]) ? File.ReadAllLines(Scratch["hooks.log"]) : [];
 
-    private string[] Folders => [.. Directory.GetDirectories(RunFolder).Select(folder => Path.GetFileName(folder)).Order()];
+    private string[] Folders =>
+        [.. Directory.GetDirectories(RunFolder).Select(folder => Path.GetFileName(folder)).Order()];
 
     [Fact]
     public async Task An_experiment_killed_in_its_third_run_resumes_without_repeating_the_first_two()
@@ -16,19 +17,32 @@ public sealed class ExperimentTests : ProductTest
         await Started.Eventually(() => File.Exists(Path.Combine(RunFolder, "03-b/run.db")), () => first.Errors);
         await Started.Signal("KILL", first.Id);
         await first.ExitsWith(137);
-        byte[][] Kept() => [.. Folders.Take(2).Select(folder => File.ReadAllBytes(Path.Combine(RunFolder, folder, "run.db")))];
+        byte[][] Kept() =>
+            [.. Folders.Take(2).Select(folder => File.ReadAllBytes(Path.Combine(RunFolder, folder, "run.db")))];
         var kept = Kept();
         Assert.Contains("incomplete", Findings((await Harness("compare", RunFolder, "--json").ExitsWith(0)).Json));
-        Assert.Contains("differs from this scenario in ramp.sessions", (await Experiment("ramp.sessions=3").ExitsWith(2)).Errors);
+        Assert.Contains(
+            "differs from this scenario in ramp.sessions",
+            (await Experiment("ramp.sessions=3").ExitsWith(2)).Errors
+        );
 
         var resumed = await Experiment().ExitsWith(0);
         Assert.StartsWith("Resuming with 2 of 4 runs", resumed.Errors);
         Assert.Equal(["01-a", "02-b", "03-b", "03-b-try2", "04-a"], Folders);
         Assert.Equal(kept, Kept());
         Assert.Equal(
-            "apply a,reset a,verify a,apply b,reset b,verify b,reset b,verify b," + "apply b,reset b,verify b,apply a,reset a,verify a,restore a",
-            string.Join(',', Hooked));
-        Assert.Equal((2, 2, "it was never finished"), (resumed.Json.Number("configurations.0.valid_runs"), resumed.Json.Number("configurations.1.valid_runs"), resumed.Json.Text("configurations.1.runs.1.left_out")));
+            "apply a,reset a,verify a,apply b,reset b,verify b,reset b,verify b,"
+                + "apply b,reset b,verify b,apply a,reset a,verify a,restore a",
+            string.Join(',', Hooked)
+        );
+        Assert.Equal(
+            (2, 2, "it was never finished"),
+            (
+                resumed.Json.Number("configurations.0.valid_runs"),
+                resumed.Json.Number("configurations.1.valid_runs"),
+                resumed.Json.Text("configurations.1.runs.1.left_out")
+            )
+        );
         Assert.Equal(resumed.Output, (await Harness("compare", RunFolder, "--json").ExitsWith(0)).Output);
 
         var hooks = Hooked.Length;
@@ -40,11 +54,19 @@ public sealed class ExperimentTests : ProductTest
     public async Task Invalid_runs_are_retried_a_bounded_number_of_times_and_stay_visible()
     {
         var run = await Experiment(
-            "repeats=1",
-            "configurations.b.hooks.verify=[sh, -c, 'echo not in effect; exit 4']",
-            "configurations.c={ hooks: { apply: { command: [sleep, '600'], timeout: 200ms } }, experiment: { retries: 0 } }",
-            "configurations.d={ workload: { steps: [think: 100ms, run: ['false']] }, experiment: { retries: 0 } }").ExitsWith(3);
-        string[] Reasons(int configuration) => [.. run.Json.At($"configurations.{configuration}.runs").EnumerateArray().Select(attempt => attempt.Text("left_out"))];
+                "repeats=1",
+                "configurations.b.hooks.verify=[sh, -c, 'echo not in effect; exit 4']",
+                "configurations.c={ hooks: { apply: { command: [sleep, '600'], timeout: 200ms } }, experiment: { retries: 0 } }",
+                "configurations.d={ workload: { steps: [think: 100ms, run: ['false']] }, experiment: { retries: 0 } }"
+            )
+            .ExitsWith(3);
+        string[] Reasons(int configuration) =>
+            [
+                .. run
+                    .Json.At($"configurations.{configuration}.runs")
+                    .EnumerateArray()
+                    .Select(attempt => attempt.Text("left_out")),
+            ];
 
         Assert.Equal(["null"], Reasons(0));
         Assert.Equal(Enumerable.Repeat("The verify hook of b exited with code 4: not in effect.", 2), Reasons(1));
@@ -67,7 +89,12 @@ public sealed class ExperimentTests : ProductTest
         Assert.Equal(["apply a", "restore a"], Hooked);
         Assert.DoesNotContain(hook, Started.IsAlive);
 
-        Assert.Contains("not-restored", Findings((await Experiment("configurations={ a: }", "repeats=1", "hooks.restore=['false']").ExitsWith(3)).Json));
+        Assert.Contains(
+            "not-restored",
+            Findings(
+                (await Experiment("configurations={ a: }", "repeats=1", "hooks.restore=['false']").ExitsWith(3)).Json
+            )
+        );
         await Experiment("configurations={ a: }", "repeats=1").ExitsWith(0);
         Assert.Equal(["verify a", "restore a"], Hooked[^2..]);
     }
@@ -76,9 +103,11 @@ public sealed class ExperimentTests : ProductTest
     public async Task A_rejected_password_stops_the_experiment_after_one_attempt()
     {
         var run = await Experiment(
-            "target={ connector: command, client: [sh, -c, 'exit 5'], password_via: stdin, rejected_codes: [5] }",
-            "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
-            "hooks.reset=[sh, -c, 'echo \"$VDI_PASSWORD\"']").ExitsWith(3);
+                "target={ connector: command, client: [sh, -c, 'exit 5'], password_via: stdin, rejected_codes: [5] }",
+                "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
+                "hooks.reset=[sh, -c, 'echo \"$VDI_PASSWORD\"']"
+            )
+            .ExitsWith(3);
         Assert.Contains("experiment-stopped", Findings(run.Json));
         Assert.Equal(["01-a"], Folders);
         Assert.Equal("restore a", Hooked[^1]);
@@ -90,14 +119,31 @@ public sealed class ExperimentTests : ProductTest
     {
         Assert.Contains("hook program", (await Experiment("hooks.restore=[./missing.sh]").ExitsWith(2)).Errors);
         Assert.Empty(Hooked);
-        var run = await Experiment("experiment={ session_hosts: 2, ready_timeout: 1s, settle: 0s, retries: 0 }").ExitsWith(3);
-        Assert.Matches("were not ready within .* of 2 session hosts report", run.Json.Text("configurations.0.runs.0.left_out"));
+        var run = await Experiment("experiment={ session_hosts: 2, ready_timeout: 1s, settle: 0s, retries: 0 }")
+            .ExitsWith(3);
+        Assert.Matches(
+            "were not ready within .* of 2 session hosts report",
+            run.Json.Text("configurations.0.runs.0.left_out")
+        );
     }
 
     [Fact]
     public async Task One_configuration_runs_alone_between_its_hooks()
     {
-        var result = (await Harness("run", Scenario(), "--configuration", "b", "--out", RunFolder, "--json", "--set", "gates.min_capacity=1").ExitsWith(0)).Json;
+        var result = (
+            await Harness(
+                    "run",
+                    Scenario(),
+                    "--configuration",
+                    "b",
+                    "--out",
+                    RunFolder,
+                    "--json",
+                    "--set",
+                    "gates.min_capacity=1"
+                )
+                .ExitsWith(0)
+        ).Json;
         Assert.Equal(("ab: b", "true"), (result.Text("name"), result.Text("gates.0.passed")));
         Assert.Equal(["apply b", "reset b", "verify b", "restore b"], Hooked);
     }
@@ -106,31 +152,76 @@ public sealed class ExperimentTests : ProductTest
     public async Task The_density_report_prints_with_its_answer_and_with_names_as_text()
     {
         Needs("chromium", "pdftotext");
-        var csv = Scratch.Write("synthetic.csv", "Synthetic\nConfiguration;Run;Capacity\n=cmd();1;200\n=cmd();2;210\n=cmd();3;190\n<script>;1;100,5\n<script>;2;99\n<script>;3;103\n");
+        var csv = Scratch.Write(
+            "synthetic.csv",
+            "Synthetic\nConfiguration;Run;Capacity\n=cmd();1;200\n=cmd();2;210\n=cmd();3;190\n<script>;1;100,5\n<script>;2;99\n<script>;3;103\n"
+        );
         string[] farm = ["--users", "3000", "--host-price", "20000", "--physical-hosts", "1"];
-        var written = (await Harness(["report", csv, "--out", Scratch["r.html"], "--charts", Scratch["charts"], "--json", .. farm]).ExitsWith(0)).Json;
+        var written = (
+            await Harness(["report", csv, "--out", Scratch["r.html"], "--charts", Scratch["charts"], "--json", .. farm])
+                .ExitsWith(0)
+        ).Json;
         var (printed, pictures) = await Browser.Print(Scratch["r.html"]);
         Assert.Contains("With =cmd(), plan for 141 users per host", printed);
         Assert.Contains("Against =cmd(), <script> costs capacity", printed);
         Assert.Equal((2, 2), (pictures, written.At("charts").GetArrayLength()));
 
         var size = (await Harness(["size", csv, "--json", .. farm]).ExitsWith(0)).Json;
-        Assert.Equal((141, 23, 18), (size.Number("density"), size.Number("hosts"), size.Number("configurations.1.extra_hosts")));
-        size = (await Harness("size", "--capacity", "169", "--users", "3000", "--headroom", "0.2", "--spares", "1", "--json").ExitsWith(0)).Json;
+        Assert.Equal(
+            (141, 23, 18),
+            (size.Number("density"), size.Number("hosts"), size.Number("configurations.1.extra_hosts"))
+        );
+        size = (
+            await Harness(
+                    "size",
+                    "--capacity",
+                    "169",
+                    "--users",
+                    "3000",
+                    "--headroom",
+                    "0.2",
+                    "--spares",
+                    "1",
+                    "--json"
+                )
+                .ExitsWith(0)
+        ).Json;
         Assert.Equal((135, 24, "headroom"), (size.Number("density"), size.Number("hosts"), size.Text("limit")));
     }
 
     [Theory]
     [InlineData(2, 0)]
     [InlineData(8, 1)]
-    public async Task In_print_the_evidence_starts_on_the_second_page_wherever_the_first_chart_falls(int configurations, int pageOfChart)
+    public async Task In_print_the_evidence_starts_on_the_second_page_wherever_the_first_chart_falls(
+        int configurations,
+        int pageOfChart
+    )
     {
         Needs("chromium", "pdftotext");
-        var rows = from configuration in Enumerable.Range(1, configurations) from run in Enumerable.Range(1, 3) select $"c{configuration},{run},{200 - (10 * configuration) + run}\n";
-        await Harness("report", Scratch.Write("synthetic.csv", $"configuration,run,capacity\n{string.Concat(rows)}"), "--out", Scratch["r.html"], "--users", "3000", "--physical-hosts", "1").ExitsWith(0);
+        var rows =
+            from configuration in Enumerable.Range(1, configurations)
+            from run in Enumerable.Range(1, 3)
+            select $"c{configuration},{run},{200 - (10 * configuration) + run}\n";
+        await Harness(
+                "report",
+                Scratch.Write("synthetic.csv", $"configuration,run,capacity\n{string.Concat(rows)}"),
+                "--out",
+                Scratch["r.html"],
+                "--users",
+                "3000",
+                "--physical-hosts",
+                "1"
+            )
+            .ExitsWith(0);
 
         var pages = (await Browser.Print(Scratch["r.html"])).Pages;
-        Assert.Equal((pageOfChart, 1), (pages.FindIndex(page => page.Contains("Where each configuration saturates")), pages.FindIndex(page => page.Contains("Each figure as a percentage"))));
+        Assert.Equal(
+            (pageOfChart, 1),
+            (
+                pages.FindIndex(page => page.Contains("Where each configuration saturates")),
+                pages.FindIndex(page => page.Contains("Each figure as a percentage"))
+            )
+        );
     }
 
     private Started Experiment(params string[] overrides) => RunScenario(Scenario(), overrides);
@@ -140,7 +231,9 @@ public sealed class ExperimentTests : ProductTest
         // A controller may be running it, and would find it empty while it is written again.
         if (!File.Exists(Scratch["hook.sh"]))
             Scratch.Write("hook.sh", "echo \"$1 $2\" >> hooks.log; [ \"$2\" = \"$VDI_HARNESS_CONFIGURATION\" ]");
-        return Scratch.Write("ab.yaml", $$"""
+        return Scratch.Write(
+            "ab.yaml",
+            $$"""
             {{File.ReadAllText(Light()).Replace("sessions: 3, over: 2s, hold: 3s", "sessions: 1, over: 1s, hold: 1s")}}
             repeats: 2
             configurations: { a: , b: { seed: 2 } }
@@ -150,6 +243,7 @@ public sealed class ExperimentTests : ProductTest
               reset: [sh, hook.sh, reset, '{configuration}']
               verify: [sh, hook.sh, verify, '{configuration}']
               restore: [sh, hook.sh, restore, '{configuration}']
-            """);
+            """
+        );
     }
 }

@@ -22,20 +22,53 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
         Needs("ip", "nsenter", "socat", "faketime");
         Repository.Require(Environment.IsPrivilegedProcess, "root, for network namespaces");
         AtHub = Inside(await Namespace());
-        await Shell(AtHub, $"ip link set lo up; ip link add farm type bridge; ip address add {Address}/24 dev farm; ip link set farm up");
+        await Shell(
+            AtHub,
+            $"ip link set lo up; ip link add farm type bridge; ip address add {Address}/24 dev farm; ip link set farm up"
+        );
         await _lab.Up(AtHub);
-        Start([.. AtHub, "socat", $"TCP-LISTEN:3389,bind={Address},fork,reuseaddr,nodelay", "TCP:127.0.0.1:33891,nodelay"]);
+        Start([
+            .. AtHub,
+            "socat",
+            $"TCP-LISTEN:3389,bind={Address},fork,reuseaddr,nodelay",
+            "TCP:127.0.0.1:33891,nodelay",
+        ]);
         var server = await Server();
         var (cut, killed) = (await Join("cut", 2), await Join("killed", 3));
-        await Join("early", 4, "env", "DONT_FAKE_MONOTONIC=1", "FAKETIME_FORCE_MONOTONIC_FIX=0", "faketime", "-m", "-f", "+5m");
+        await Join(
+            "early",
+            4,
+            "env",
+            "DONT_FAKE_MONOTONIC=1",
+            "FAKETIME_FORCE_MONOTONIC_FIX=0",
+            "faketime",
+            "-m",
+            "-f",
+            "+5m"
+        );
 
         string[] settings =
         [
-            Launchers("min_count: 3, patience: 40s"), $"target.address={Address}", $"controller.listen={Address}:7443", "baseline.probes=3", "limits.threshold={ absolute: 1m }",
-            "workload={ steps: [think: 1s] }", "ramp={ sessions: 24, over: 72s, hold: 5s }",
+            Launchers("min_count: 3, patience: 40s"),
+            $"target.address={Address}",
+            $"controller.listen={Address}:7443",
+            "baseline.probes=3",
+            "limits.threshold={ absolute: 1m }",
+            "workload={ steps: [think: 1s] }",
+            "ramp={ sessions: 24, over: 72s, hold: 5s }",
         ];
-        var run = Start([.. AtHub, Cli, "run", Lab.Scenario, "--out", RunFolder, "--json", .. settings.SelectMany(setting => new[] { "--set", setting })]);
-        Task Launched(int sessions) => Started.Eventually(() => Query("SELECT 1 FROM sessions").Count >= sessions, () => run.Errors);
+        var run = Start([
+            .. AtHub,
+            Cli,
+            "run",
+            Lab.Scenario,
+            "--out",
+            RunFolder,
+            "--json",
+            .. settings.SelectMany(setting => new[] { "--set", setting }),
+        ]);
+        Task Launched(int sessions) =>
+            Started.Eventually(() => Query("SELECT 1 FROM sessions").Count >= sessions, () => run.Errors);
         await run.Says(" ramp ");
         await Launched(4);
         await Started.Signal("KILL", server.Id);
@@ -52,29 +85,53 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
         var result = (await run.ExitsWith(0)).Json;
 
         Assert.Equal(("false", 24), (result.Text("capacity.reached"), result.Number("sessions.launched")));
-        Assert.Superset(new HashSet<string> { "launcher-out-of-reach", "launcher-failed" }, Findings(result).ToHashSet());
+        Assert.Superset(
+            new HashSet<string> { "launcher-out-of-reach", "launcher-failed" },
+            Findings(result).ToHashSet()
+        );
         Assert.Equal(["logged-off"], Query("SELECT DISTINCT ending FROM sessions WHERE launcher = 'early'"));
         Assert.Contains("disconnected", Query("SELECT ending FROM sessions WHERE launcher = 'killed'"));
-        Assert.Empty(Query("SELECT ending FROM sessions WHERE launcher = 'killed'").Except(["disconnected", "launcher-failed"]));
+        Assert.Empty(
+            Query("SELECT ending FROM sessions WHERE launcher = 'killed'").Except(["disconnected", "launcher-failed"])
+        );
         Assert.Empty(Query("SELECT ending FROM sessions").Except(["logged-off", "disconnected", "launcher-failed"]));
-        Assert.NotEmpty(Query("SELECT 1 FROM sessions WHERE launcher = 'cut' AND number > 16 AND ending = 'logged-off'"));
+        Assert.NotEmpty(
+            Query("SELECT 1 FROM sessions WHERE launcher = 'cut' AND number > 16 AND ending = 'logged-off'")
+        );
         Assert.InRange(result.Number("launchers.0.out_of_reach_ms"), 30_000, 80_000);
 
         // The wrong clock is seen, and is in no time of the run.
-        Assert.InRange(double.Parse(Query("SELECT max(clock_offset_ms) FROM agents WHERE machine = 'early'")[0]), 290_000, 310_000);
+        Assert.InRange(
+            double.Parse(Query("SELECT max(clock_offset_ms) FROM agents WHERE machine = 'early'")[0]),
+            290_000,
+            310_000
+        );
         Assert.Empty(Query("SELECT 1 FROM events WHERE at_ms NOT BETWEEN 0 AND 250000"));
 
         // What the host itself saw.
-        var logons = Regex.Matches(File.ReadAllText("/var/lib/vdi-harness-lab/log/sesman.log"), @"\+\+ (?:created|reconnected) session.*username (\w+)").Select(logon => logon.Groups[1].Value).ToList();
+        var logons = Regex
+            .Matches(
+                File.ReadAllText("/var/lib/vdi-harness-lab/log/sesman.log"),
+                @"\+\+ (?:created|reconnected) session.*username (\w+)"
+            )
+            .Select(logon => logon.Groups[1].Value)
+            .ToList();
         Assert.Distinct(logons);
-        Assert.Superset(Query("SELECT user FROM sessions WHERE started_ms IS NOT NULL").ToHashSet(), logons.ToHashSet());
-        await Started.Eventually(() => !orphans.Concat(cut.Children()).Any(Started.IsAlive), () => "A worker or a monitor is left.");
+        Assert.Superset(
+            Query("SELECT user FROM sessions WHERE started_ms IS NOT NULL").ToHashSet(),
+            logons.ToHashSet()
+        );
+        await Started.Eventually(
+            () => !orphans.Concat(cut.Children()).Any(Started.IsAlive),
+            () => "A worker or a monitor is left."
+        );
         await Lab.NoSessionIsLeft();
     }
 
     private static string[] Inside(int holder) => ["nsenter", $"--net=/proc/{holder}/ns/net"];
 
-    private static Task<string> Shell(string[] where, string script) => Started.OutputOf([.. where, "sh", "-ec", script]);
+    private static Task<string> Shell(string[] where, string script) =>
+        Started.OutputOf([.. where, "sh", "-ec", script]);
 
     /// <returns>The process that holds it. It is gone with the last process in it.</returns>
     private async Task<int> Namespace()
@@ -87,8 +144,14 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
     private async Task<Started> Join(string name, int number, params string[] before)
     {
         var holder = await Namespace();
-        await Shell(AtHub, $"ip link add {name} type veth peer name eth0 netns {holder}; ip link set {name} master farm up");
-        await Shell(Inside(holder), $"ip link set lo up; ip address add 10.77.0.{number}/24 dev eth0; ip link set eth0 up");
+        await Shell(
+            AtHub,
+            $"ip link add {name} type veth peer name eth0 netns {holder}; ip link set {name} master farm up"
+        );
+        await Shell(
+            Inside(holder),
+            $"ip link set lo up; ip address add 10.77.0.{number}/24 dev eth0; ip link set eth0 up"
+        );
         var launcher = Launcher([.. Inside(holder), .. before], "--name", name, "--allow", Lab.Scenario);
         await launcher.Says("is ready");
         return launcher;

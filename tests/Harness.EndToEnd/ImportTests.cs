@@ -12,7 +12,9 @@ public sealed class ImportTests : ProductTest
     {
         Scratch.Write("trace.csv", SyntheticTrace.Of(SyntheticTrace.During(Logon)));
         // A stand-in for Process Monitor, which takes the same arguments.
-        var procmon = Scratch.Write("procmon", $"""
+        var procmon = Scratch.Write(
+            "procmon",
+            $"""
             #!/bin/sh
             cd '{Scratch.Root}' && echo "$*" >>calls
             case "$*" in
@@ -20,15 +22,22 @@ public sealed class ImportTests : ProductTest
               */BackingFile*) touch "$5"; until [ -e stop ]; do sleep 0.1; done ;;
               */SaveAs*) cp trace.csv "$7" ;;
             esac
-            """);
+            """
+        );
         File.SetUnixFileMode(procmon, UnixFileMode.UserRead | UnixFileMode.UserExecute);
         Start([Agent, "monitor", "--settings", Scratch["settings.json"], "--procmon", procmon]);
 
         var run = await Run("trace_logon=true", $"controller.agent_settings={Scratch["settings.json"]}").ExitsWith(0);
 
-        Assert.Equal(("RegSetValue", Logon.PreferencesMs / 2.0), (run.Json.Text("trace.operations.0.name"), run.Json.Number("trace.operations.0.total_ms")));
+        Assert.Equal(
+            ("RegSetValue", Logon.PreferencesMs / 2.0),
+            (run.Json.Text("trace.operations.0.name"), run.Json.Number("trace.operations.0.total_ms"))
+        );
         Assert.Equal((3, 3), (run.Json.Number("sessions.launched"), run.Json.Number("sessions.logged_off")));
-        Assert.Equal(["1"], Query("SELECT count(*) FROM events JOIN agents ON agent = id WHERE session = 0 AND kind = 'logged-off'"));
+        Assert.Equal(
+            ["1"],
+            Query("SELECT count(*) FROM events JOIN agents ON agent = id WHERE session = 0 AND kind = 'logged-off'")
+        );
         Assert.Equal(3, File.ReadAllLines(Scratch["calls"]).Length);
         Assert.Empty(Directory.GetDirectories(Scratch["tmp"], "vdi-harness-trace-*"));
         AssertNoTraceOf("hunter2", run);
@@ -43,8 +52,16 @@ public sealed class ImportTests : ProductTest
         await Harness("export", RunFolder, "--format", "controlup", "--out", Scratch["snapshots"]).ExitsWith(0);
         var import = await Harness("import", Scratch["snapshots"], "--into", RunFolder, "--json").ExitsWith(0);
 
-        var logons = import.Json.At("files").EnumerateArray().SelectMany(file => file.At("logons").EnumerateArray()).ToList();
-        Assert.Equal(run.Json.Number("logons.total_ms.mean"), logons.Average(logon => logon.Number("total_ms")), tolerance: 0.51);
+        var logons = import
+            .Json.At("files")
+            .EnumerateArray()
+            .SelectMany(file => file.At("logons").EnumerateArray())
+            .ToList();
+        Assert.Equal(
+            run.Json.Number("logons.total_ms.mean"),
+            logons.Average(logon => logon.Number("total_ms")),
+            tolerance: 0.51
+        );
         Assert.Equal(3, logons.Count);
         Assert.DoesNotContain("no-overlap", Findings(import.Json));
         Assert.Contains("Imported counters", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
@@ -60,7 +77,16 @@ public sealed class ImportTests : ProductTest
             Scratch.Write($"x{logon.Slowdown}/trace.csv", SyntheticTrace.Of(SyntheticTrace.During(logon)));
         }
 
-        await Harness("report", $"unpatched={Scratch["x1"]}", $"<b>patched={Scratch["x4"]}", "--time-zone", "UTC", "--out", Scratch["report.html"]).ExitsWith(0);
+        await Harness(
+                "report",
+                $"unpatched={Scratch["x1"]}",
+                $"<b>patched={Scratch["x4"]}",
+                "--time-zone",
+                "UTC",
+                "--out",
+                Scratch["report.html"]
+            )
+            .ExitsWith(0);
 
         var (text, pictures) = await Browser.Print(Scratch["report.html"]);
         Assert.Contains("Against unpatched, <b>patched takes", text);

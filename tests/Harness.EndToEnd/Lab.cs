@@ -7,16 +7,24 @@ public sealed class Lab : IAsyncDisposable
 
     private Task? _up;
 
-    public static Task<string> Tool(params string[] arguments) => Started.OutputOf([Repository.PathOf("tools/lab.sh"), .. arguments]);
+    public static Task<string> Tool(params string[] arguments) =>
+        Started.OutputOf([Repository.PathOf("tools/lab.sh"), .. arguments]);
 
-    public static Task NoSessionIsLeft() => Started.Eventually(() => Tool("sessions").Result.Length == 0, () => "A session is still open.");
+    public static Task NoSessionIsLeft() =>
+        Started.Eventually(() => Tool("sessions").Result.Length == 0, () => "A session is still open.");
 
     /// <param name="where">Goes before the command, to enter a namespace.</param>
     public Task Up(params string[] where)
     {
         ProductTest.Needs("/usr/sbin/xrdp", "Xvfb", "xfreerdp", "xfreerdp3");
         Repository.Require(Environment.IsPrivilegedProcess, "root, for the lab");
-        return _up ??= Started.OutputOf([.. where, Repository.PathOf("tools/lab.sh"), "up", "--agent", AppContext.BaseDirectory]);
+        return _up ??= Started.OutputOf([
+            .. where,
+            Repository.PathOf("tools/lab.sh"),
+            "up",
+            "--agent",
+            AppContext.BaseDirectory,
+        ]);
     }
 
     public async ValueTask DisposeAsync()

@@ -7,7 +7,13 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     public async Task Version_2_logs_on_too_and_Ctrl_C_logs_its_sessions_off()
     {
         await lab.Up();
-        var run = RunScenario(Lab.Scenario, "target.connector=freerdp", "target.client=[xfreerdp]", "baseline.probes=0", "ramp={ sessions: 2, over: 1s, hold: 1h }");
+        var run = RunScenario(
+            Lab.Scenario,
+            "target.connector=freerdp",
+            "target.client=[xfreerdp]",
+            "baseline.probes=0",
+            "ramp={ sessions: 2, over: 1s, hold: 1h }"
+        );
         await run.Says(" hold ");
         await Started.Signal("INT", -run.Id);
         Assert.Equal(2, (await run.ExitsWith(130)).Json.Number("sessions.logged_off"));
@@ -20,8 +26,15 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     {
         await lab.Up();
         var run = RunScenario(
-            Lab.Scenario, "baseline.probes=0", "ramp={ sessions: 20, over: 15s, hold: 5s }", "workload={ steps: [think: 1s] }", "probe.every=10s", "limits.threshold={ absolute: 1m }",
-            "target.key_to_frame={ sessions: 2, every: 300ms, delay: 100ms }", "timeouts={ connect: 3m, session_start: 3m, workload_ready: 3m }");
+            Lab.Scenario,
+            "baseline.probes=0",
+            "ramp={ sessions: 20, over: 15s, hold: 5s }",
+            "workload={ steps: [think: 1s] }",
+            "probe.every=10s",
+            "limits.threshold={ absolute: 1m }",
+            "target.key_to_frame={ sessions: 2, every: 300ms, delay: 100ms }",
+            "timeouts={ connect: 3m, session_start: 3m, workload_ready: 3m }"
+        );
         await run.Says(" ramp ");
         Assert.Single(run.Children("rdp-worker"));
         Assert.Empty(run.Children("Xvfb"));
@@ -42,7 +55,12 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     public async Task A_worker_that_crashes_costs_its_own_sessions_and_the_host_is_not_blamed()
     {
         await lab.Up();
-        var run = RunScenario(Lab.Scenario, "baseline.probes=0", "ramp={ sessions: 2, over: 16s, hold: 2s }", "limits.threshold={ absolute: 1m }");
+        var run = RunScenario(
+            Lab.Scenario,
+            "baseline.probes=0",
+            "ramp={ sessions: 2, over: 16s, hold: 2s }",
+            "limits.threshold={ absolute: 1m }"
+        );
         await run.Says(" ramp ");
         await Started.Signal("KILL", run.Children("rdp-worker").Single());
 
@@ -60,12 +78,21 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     public async Task A_killed_controller_leaves_no_session_client_or_display(string connector, string child)
     {
         await lab.Up();
-        var run = RunScenario(Lab.Scenario, $"target.connector={connector}", "baseline.probes=0", "ramp={ sessions: 1, over: 1s, hold: 1h }", "controller.patience=2s");
+        var run = RunScenario(
+            Lab.Scenario,
+            $"target.connector={connector}",
+            "baseline.probes=0",
+            "ramp={ sessions: 1, over: 1s, hold: 1h }",
+            "controller.patience=2s"
+        );
         await run.Says(" hold ");
         var children = run.Children();
         Assert.Contains(children, id => Started.CommandLine(id).Contains(child));
         await Started.Signal("KILL", run.Id);
-        await Started.Eventually(() => !children.Any(Started.IsAlive), () => string.Join('\n', children.Select(Started.CommandLine)));
+        await Started.Eventually(
+            () => !children.Any(Started.IsAlive),
+            () => string.Join('\n', children.Select(Started.CommandLine))
+        );
         await Lab.NoSessionIsLeft();
     }
 
@@ -73,9 +100,23 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     public async Task An_experiment_does_not_start_while_a_test_account_is_still_logged_on()
     {
         await lab.Up();
-        using (var leftover = new Started(["setpriv", "--reuid=vdilab001", "--regid=vdilab", "--clear-groups", "sleep", "600"]))
+        using (
+            var leftover = new Started([
+                "setpriv",
+                "--reuid=vdilab001",
+                "--regid=vdilab",
+                "--clear-groups",
+                "sleep",
+                "600",
+            ])
+        )
         {
-            var run = await RunScenario(Lab.Scenario, "repeats=2", "experiment={ session_hosts: 1, settle: 0s, ready_timeout: 15s, retries: 0 }").ExitsWith(3);
+            var run = await RunScenario(
+                    Lab.Scenario,
+                    "repeats=2",
+                    "experiment={ session_hosts: 1, settle: 0s, ready_timeout: 15s, retries: 0 }"
+                )
+                .ExitsWith(3);
             Assert.Contains("vdilab001 is still logged on", run.Json.Text("configurations.0.runs.0.left_out"));
         }
         await Lab.NoSessionIsLeft();
@@ -86,15 +127,40 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     {
         await lab.Up();
         const string PasswordFile = "/var/lib/vdi-harness-lab/password";
-        using var site = new StandInStoreFront(File.ReadAllText(PasswordFile).Trim()) { Gateway = "nFactor", Broker = (_, polls) => polls < 2 ? StandInStoreFront.Retry : StandInStoreFront.Success };
-        var target = Through(site, $"""exec xfreerdp /v:$address /u:$user /d: /cert:ignore /size:800x600 /from-stdin:force <{PasswordFile}""");
+        using var site = new StandInStoreFront(File.ReadAllText(PasswordFile).Trim())
+        {
+            Gateway = "nFactor",
+            Broker = (_, polls) => polls < 2 ? StandInStoreFront.Retry : StandInStoreFront.Success,
+        };
+        var target = Through(
+            site,
+            $"""exec xfreerdp /v:$address /u:$user /d: /cert:ignore /size:800x600 /from-stdin:force <{PasswordFile}"""
+        );
 
-        var run = await RunScenario(Lab.Scenario, target, "baseline.probes=3", "limits.threshold={ absolute: 1m }", "ramp={ sessions: 3, over: 3s, hold: 6s }").ExitsWith(0);
+        var run = await RunScenario(
+                Lab.Scenario,
+                target,
+                "baseline.probes=3",
+                "limits.threshold={ absolute: 1m }",
+                "ramp={ sessions: 3, over: 3s, hold: 6s }"
+            )
+            .ExitsWith(0);
 
         var broker = run.Json.At("logons.phases.0");
-        Assert.Equal((3, "broker", 3), (run.Json.Number("sessions.logged_off"), broker.Text("name"), broker.Number("ms.count")));
+        Assert.Equal(
+            (3, "broker", 3),
+            (run.Json.Number("sessions.logged_off"), broker.Text("name"), broker.Number("ms.count"))
+        );
         Assert.Equal(7, broker.At("parts").GetArrayLength());
-        Assert.InRange(broker.At("parts").EnumerateArray().Single(part => part.Text("name") == "wait for a machine").Number("ms.median"), 390, broker.Number("ms.max"));
+        Assert.InRange(
+            broker
+                .At("parts")
+                .EnumerateArray()
+                .Single(part => part.Text("name") == "wait for a machine")
+                .Number("ms.median"),
+            390,
+            broker.Number("ms.max")
+        );
         Assert.Contains("fetch the .ica file", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
         Assert.Equal(3, site.Requests.Count(path => path == "Sessions/Logoff"));
         Assert.All(site.Tickets, ticket => AssertNoTraceOf(ticket[..14], run));

@@ -12,9 +12,22 @@ public sealed class LivePageTests : ProductTest
         await run.Says(" hold ");
         var page = new Uri(Regex.Match(run.Errors, @"Live page: (\S+)").Groups[1].Value);
 
-        Assert.Matches($@"^\S+ +\S+ +\S+ +127\.0\.0\.1:{page.Port} [^\n]*\n$", await Started.OutputOf("ss", "-Hltn", $"sport = :{page.Port}"));
+        Assert.Matches(
+            $@"^\S+ +\S+ +\S+ +127\.0\.0\.1:{page.Port} [^\n]*\n$",
+            await Started.OutputOf("ss", "-Hltn", $"sport = :{page.Port}")
+        );
         var (text, pictures) = await Browser.Print(page.AbsoluteUri);
-        Assert.All(["<b>farm</b>", "Launched", "Findings", "Response against load", "Logon time against load", Environment.MachineName], expected => Assert.Contains(expected, text));
+        Assert.All(
+            [
+                "<b>farm</b>",
+                "Launched",
+                "Findings",
+                "Response against load",
+                "Logon time against load",
+                Environment.MachineName,
+            ],
+            expected => Assert.Contains(expected, text)
+        );
         Assert.InRange(pictures, 3, 20);
 
         using var client = new HttpClient();

@@ -25,19 +25,29 @@ public sealed class LocalRunTests : ProductTest
     [Fact]
     public async Task Frozen_and_crashed_sessions_set_the_limit_and_leave_no_process()
     {
-        var run = Run("ramp={ sessions: 4, over: 2s, hold: 1h, stop_early: false }", "limits.silent_after=10s", "timeouts.logoff=10s");
+        var run = Run(
+            "ramp={ sessions: 4, over: 2s, hold: 1h, stop_early: false }",
+            "limits.silent_after=10s",
+            "timeouts.logoff=10s"
+        );
         await run.Says(" hold ");
         var agents = run.Children("agent session");
         await Started.Signal("STOP", agents[0]);
         await Started.Signal("KILL", agents[1]);
         await run.Says("2 active");
-        await Started.Eventually(() => run.Errors.Contains("2 active, 1 silent, 1 stuck") || run.Errors.Contains("2 stuck"), () => run.Errors);
+        await Started.Eventually(
+            () => run.Errors.Contains("2 active, 1 silent, 1 stuck") || run.Errors.Contains("2 stuck"),
+            () => run.Errors
+        );
         await Started.Signal("INT", run.Id);
 
         var result = (await run.ExitsWith(130)).Json;
         Assert.Equal(("silence", 2), (result.Text("capacity.limit"), result.Number("sessions.stuck")));
         Assert.InRange(result.Number("capacity.sessions"), 2, 4);
-        Assert.Equal(["abandoned", "logged-off", "logged-off", "lost"], Query("SELECT ending FROM sessions ORDER BY 1"));
+        Assert.Equal(
+            ["abandoned", "logged-off", "logged-off", "lost"],
+            Query("SELECT ending FROM sessions ORDER BY 1")
+        );
         Assert.DoesNotContain(agents, Started.IsAlive);
     }
 

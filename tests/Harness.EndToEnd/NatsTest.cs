@@ -19,20 +19,72 @@ public abstract class NatsTest : ProductTest
         Needs("nats-server", "openssl");
         if (!File.Exists(Scratch["nats.conf"]))
         {
-            Scratch.Write("nats.conf", Regex.Match(File.ReadAllText(Repository.PathOf("docs/launchers.md")), "```nginx\n(.*?)```", RegexOptions.Singleline).Groups[1].Value);
+            Scratch.Write(
+                "nats.conf",
+                Regex
+                    .Match(
+                        File.ReadAllText(Repository.PathOf("docs/launchers.md")),
+                        "```nginx\n(.*?)```",
+                        RegexOptions.Singleline
+                    )
+                    .Groups[1]
+                    .Value
+            );
             Scratch.Write("nats.password", ServerPassword);
             await Started.OutputOf(
-                "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", Scratch["nats.key"], "-out", Scratch["nats.crt"], "-subj", "/CN=nats", "-addext", $"subjectAltName=IP:{Address}");
+                "openssl",
+                "req",
+                "-x509",
+                "-newkey",
+                "rsa:2048",
+                "-nodes",
+                "-keyout",
+                Scratch["nats.key"],
+                "-out",
+                Scratch["nats.crt"],
+                "-subj",
+                "/CN=nats",
+                "-addext",
+                $"subjectAltName=IP:{Address}"
+            );
         }
         var server = Start(
-            [.. AtHub, "env", "-C", Scratch.Root, "nats-server", "-c", "nats.conf", "--addr", Address, "--port", $"{Port}", "--trace"],
-            ("NATS_CONTROLLER_PASSWORD", ServerPassword), ("NATS_LAUNCHER_PASSWORD", ServerPassword));
+            [
+                .. AtHub,
+                "env",
+                "-C",
+                Scratch.Root,
+                "nats-server",
+                "-c",
+                "nats.conf",
+                "--addr",
+                Address,
+                "--port",
+                $"{Port}",
+                "--trace",
+            ],
+            ("NATS_CONTROLLER_PASSWORD", ServerPassword),
+            ("NATS_LAUNCHER_PASSWORD", ServerPassword)
+        );
         await server.Says("Server is ready");
         return server;
     }
 
-    internal Started Launcher(string[] before, params string[] arguments) => Start(
-        [.. before, Cli, "launcher", "--server", $"tls://{Address}:{Port}", "--ca", Scratch["nats.crt"], "--user", "launcher", "--password-file", Scratch["nats.password"], .. arguments]);
+    internal Started Launcher(string[] before, params string[] arguments) =>
+        Start([
+            .. before,
+            Cli,
+            "launcher",
+            "--server",
+            $"tls://{Address}:{Port}",
+            "--ca",
+            Scratch["nats.crt"],
+            "--user",
+            "launcher",
+            "--password-file",
+            Scratch["nats.password"],
+            .. arguments,
+        ]);
 
     protected string Launchers(string more) =>
         $"launchers={{ server: 'tls://{Address}:{Port}', ca: '{Scratch["nats.crt"]}', user: controller, password: {{ file: '{Scratch["nats.password"]}' }}, {more} }}";

@@ -11,7 +11,8 @@ namespace Harness.EndToEnd;
 public abstract class ProductTest : IDisposable
 {
     protected const string Password = "c0rrect-h0rse";
-    protected static readonly string Cli = Path.Combine(AppContext.BaseDirectory, "vdi-harness"), Agent = $"{Cli}-agent";
+    protected static readonly string Cli = Path.Combine(AppContext.BaseDirectory, "vdi-harness"),
+        Agent = $"{Cli}-agent";
 
     private readonly List<Started> _started = [];
 
@@ -29,7 +30,18 @@ public abstract class ProductTest : IDisposable
     internal Started Start(IEnumerable<string> command, params (string Name, string? Value)[] environment)
     {
         string Folder(string name) => Directory.CreateDirectory(Scratch[name]).FullName;
-        _started.Add(new Started(command, [("HOME", Folder("home")), ("XDG_DATA_HOME", Folder("data")), ("TMPDIR", Folder("tmp")), ("VDI_PASSWORD", Password), .. environment]));
+        _started.Add(
+            new Started(
+                command,
+                [
+                    ("HOME", Folder("home")),
+                    ("XDG_DATA_HOME", Folder("data")),
+                    ("TMPDIR", Folder("tmp")),
+                    ("VDI_PASSWORD", Password),
+                    .. environment,
+                ]
+            )
+        );
         return _started[^1];
     }
 
@@ -39,17 +51,28 @@ public abstract class ProductTest : IDisposable
     internal Started Run(params string[] overrides) => RunScenario(Light(), overrides);
 
     internal Started RunScenario(string file, params string[] overrides) =>
-        Harness(["run", file, "--out", RunFolder, "--json", .. overrides.SelectMany(setting => new[] { "--set", setting })]);
+        Harness([
+            "run",
+            file,
+            "--out",
+            RunFolder,
+            "--json",
+            .. overrides.SelectMany(setting => new[] { "--set", setting }),
+        ]);
 
-    protected string Light() => Scratch.Write("light.yaml", """
-        target: { connector: local }
-        controller: { listen: '127.0.0.1:0', heartbeat: 300ms }
-        probe: { scale: 0.01, every: 1s }
-        baseline: { probes: 3, warm_up: 1, pause: 10ms }
-        ramp: { sessions: 3, over: 2s, hold: 3s }
-        limits: { threshold: { absolute: 1m } }
-        workload: { steps: [think: 200ms, { name: sum, compute: 1 }] }
-        """);
+    protected string Light() =>
+        Scratch.Write(
+            "light.yaml",
+            """
+            target: { connector: local }
+            controller: { listen: '127.0.0.1:0', heartbeat: 300ms }
+            probe: { scale: 0.01, every: 1s }
+            baseline: { probes: 3, warm_up: 1, pause: 10ms }
+            ramp: { sessions: 3, over: 2s, hold: 3s }
+            limits: { threshold: { absolute: 1m } }
+            workload: { steps: [think: 200ms, { name: sum, compute: 1 }] }
+            """
+        );
 
     protected static int FreePort()
     {
@@ -59,13 +82,19 @@ public abstract class ProductTest : IDisposable
     }
 
     internal static void Needs(params string[] programs) =>
-        Repository.Require(programs.All(program => Programs.Find(program) is not null), $"{string.Join(", ", programs)} (tools/install-test-tools.sh)");
+        Repository.Require(
+            programs.All(program => Programs.Find(program) is not null),
+            $"{string.Join(", ", programs)} (tools/install-test-tools.sh)"
+        );
 
-    protected static string[] Findings(JsonElement result) => [.. result.GetProperty("findings").EnumerateArray().Select(finding => finding.Text("id"))];
+    protected static string[] Findings(JsonElement result) =>
+        [.. result.GetProperty("findings").EnumerateArray().Select(finding => finding.Text("id"))];
 
     protected List<string> Query(string sql)
     {
-        using var db = new SqliteConnection($"Data Source={Path.Combine(RunFolder, "run.db")};Mode=ReadOnly;Pooling=False");
+        using var db = new SqliteConnection(
+            $"Data Source={Path.Combine(RunFolder, "run.db")};Mode=ReadOnly;Pooling=False"
+        );
         db.Open();
         using var command = new SqliteCommand(sql, db);
         using var row = command.ExecuteReader();
@@ -78,6 +107,8 @@ public abstract class ProductTest : IDisposable
     internal void AssertNoTraceOf(string secret, Started run)
     {
         Assert.DoesNotContain(secret, run.Output + run.Errors);
-        Assert.All(Directory.GetFiles(RunFolder, "*", SearchOption.AllDirectories), file => Assert.DoesNotContain(secret, File.ReadAllText(file, Encoding.Latin1)));
+        Assert.All(Directory.GetFiles(RunFolder, "*", SearchOption.AllDirectories), file =>
+            Assert.DoesNotContain(secret, File.ReadAllText(file, Encoding.Latin1))
+        );
     }
 }

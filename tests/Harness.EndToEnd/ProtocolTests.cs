@@ -13,7 +13,13 @@ public sealed class ProtocolTests : ProductTest
     {
         var (run, settings) = await WaitingController();
         using var client = settings.CreateClient(TimeSpan.FromMinutes(1));
-        (await client.PostAsJsonAsync(Wire.CheckInRoute, new CheckIn("test", AgentRole.Session, "user001", "host", 0, DateTimeOffset.UtcNow), Wire.Default.CheckIn)).EnsureSuccessStatusCode();
+        (
+            await client.PostAsJsonAsync(
+                Wire.CheckInRoute,
+                new CheckIn("test", AgentRole.Session, "user001", "host", 0, DateTimeOffset.UtcNow),
+                Wire.Default.CheckIn
+            )
+        ).EnsureSuccessStatusCode();
 
         var (acknowledged, kill) = (0L, (Task?)null);
         AgentEvent[] events = [.. Enumerable.Repeat(new AgentEvent(EventKind.Response, 1, Value: 700), 5)];
@@ -21,13 +27,21 @@ public sealed class ProtocolTests : ProductTest
         {
             while (acknowledged < 100_000)
             {
-                using var reply = await client.PostAsJsonAsync(Wire.EventsRoute, new EventBatch("test", 1, acknowledged, events), Wire.Default.EventBatch);
+                using var reply = await client.PostAsJsonAsync(
+                    Wire.EventsRoute,
+                    new EventBatch("test", 1, acknowledged, events),
+                    Wire.Default.EventBatch
+                );
                 acknowledged = (await reply.Content.ReadFromJsonAsync(Wire.Default.Receipt))!.Next;
                 kill ??= acknowledged >= 1000 ? Started.Signal("KILL", run.Id) : null;
             }
         });
         await kill!;
-        Assert.InRange((await Harness("analyze", RunFolder, "--json").ExitsWith(0)).Json.Number("responses"), acknowledged, acknowledged + events.Length);
+        Assert.InRange(
+            (await Harness("analyze", RunFolder, "--json").ExitsWith(0)).Json.Number("responses"),
+            acknowledged,
+            acknowledged + events.Length
+        );
     }
 
     [Fact]
@@ -35,17 +49,41 @@ public sealed class ProtocolTests : ProductTest
     {
         var (run, settings) = await WaitingController();
         async Task<string> AgentSays(AgentSettings given, string user, int code) =>
-            (await Start([Agent, "--user", user, "--settings", Scratch.Write("given.json", JsonSerializer.Serialize(given, Wire.Default.AgentSettings))]).ExitsWith(code)).Errors;
+            (
+                await Start([
+                        Agent,
+                        "--user",
+                        user,
+                        "--settings",
+                        Scratch.Write("given.json", JsonSerializer.Serialize(given, Wire.Default.AgentSettings)),
+                    ])
+                    .ExitsWith(code)
+            ).Errors;
 
-        Assert.Matches("^The controller at .* refused this agent's key.*\n$", await AgentSays(settings with { Key = "wrong" }, "user001", 2));
-        Assert.Contains("does not match the pin", await AgentSays(settings with { Pin = new string('0', 64) }, "user001", 2));
+        Assert.Matches(
+            "^The controller at .* refused this agent's key.*\n$",
+            await AgentSays(settings with { Key = "wrong" }, "user001", 2)
+        );
+        Assert.Contains(
+            "does not match the pin",
+            await AgentSays(settings with { Pin = new string('0', 64) }, "user001", 2)
+        );
         Assert.Equal("stranger is in no active run.\n", await AgentSays(settings, "stranger", 0));
-        Assert.Contains("does not answer", await AgentSays(settings with { Address = $"https://127.0.0.1:{FreePort()}" }, "user001", 3));
+        Assert.Contains(
+            "does not answer",
+            await AgentSays(settings with { Address = $"https://127.0.0.1:{FreePort()}" }, "user001", 3)
+        );
 
         using var client = settings.CreateClient(TimeSpan.FromMinutes(1));
         client.DefaultRequestHeaders.ExpectContinue = true;
-        Assert.Equal(HttpStatusCode.BadRequest, (await client.PostAsync(Wire.CheckInRoute, new StringContent("{}"))).StatusCode);
-        Assert.Equal(HttpStatusCode.RequestEntityTooLarge, (await client.PostAsync(Wire.EventsRoute, new ByteArrayContent(new byte[5 << 20]))).StatusCode);
+        Assert.Equal(
+            HttpStatusCode.BadRequest,
+            (await client.PostAsync(Wire.CheckInRoute, new StringContent("{}"))).StatusCode
+        );
+        Assert.Equal(
+            HttpStatusCode.RequestEntityTooLarge,
+            (await client.PostAsync(Wire.EventsRoute, new ByteArrayContent(new byte[5 << 20]))).StatusCode
+        );
 
         await Started.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
@@ -56,7 +94,11 @@ public sealed class ProtocolTests : ProductTest
 
     private async Task<(Started Run, AgentSettings Settings)> WaitingController()
     {
-        var run = Run("target={ connector: command, client: ['true'], detaches: true }", $"controller.agent_settings={Scratch["agent.json"]}", "timeouts.logoff=1s");
+        var run = Run(
+            "target={ connector: command, client: ['true'], detaches: true }",
+            $"controller.agent_settings={Scratch["agent.json"]}",
+            "timeouts.logoff=1s"
+        );
         await run.Says("1 of 3 launched");
         return (run, JsonSerializer.Deserialize(File.ReadAllText(Scratch["agent.json"]), Wire.Default.AgentSettings)!);
     }

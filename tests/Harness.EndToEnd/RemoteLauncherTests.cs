@@ -7,16 +7,28 @@ public sealed class RemoteLauncherTests : NatsTest
     public async Task Launchers_take_sessions_by_share_serve_the_next_run_and_the_server_sees_no_password()
     {
         var server = await Server();
-        Started[] launchers = [Launcher([], "--name", "small", "--capacity", "4", "--allow", Scenario()), Launcher([], "--name", "large", "--capacity", "8", "--allow", Scenario())];
+        Started[] launchers =
+        [
+            Launcher([], "--name", "small", "--capacity", "4", "--allow", Scenario()),
+            Launcher([], "--name", "large", "--capacity", "8", "--allow", Scenario()),
+        ];
 
         var run = await RunScenario(Scenario(), Launchers("min_count: 2")).ExitsWith(0);
 
-        Assert.Equal([("large", 4), ("small", 2)], run.Json.At("launchers").EnumerateArray().Select(launcher => (launcher.Text("name"), (int)launcher.Number("sessions"))));
+        Assert.Equal(
+            [("large", 4), ("small", 2)],
+            run.Json.At("launchers")
+                .EnumerateArray()
+                .Select(launcher => (launcher.Text("name"), (int)launcher.Number("sessions")))
+        );
         Assert.Equal(6, run.Json.Number("sessions.logged_off"));
         Assert.Contains("\"u6\"", server.Errors.Replace("\\", ""));
         Assert.DoesNotContain(Password, server.Errors);
         AssertNoTraceOf(ServerPassword, run);
-        Assert.Contains("on 2 launchers", (await Harness("check", Scenario(), "--set", Launchers("min_count: 2")).ExitsWith(0)).Output);
+        Assert.Contains(
+            "on 2 launchers",
+            (await Harness("check", Scenario(), "--set", Launchers("min_count: 2")).ExitsWith(0)).Output
+        );
         foreach (var launcher in launchers)
         {
             Assert.Empty(launcher.Children());
@@ -32,7 +44,8 @@ public sealed class RemoteLauncherTests : NatsTest
         await Server();
         Launcher([], "--allow", Scenario());
 
-        var run = await RunScenario(Scenario(), Launchers("min_count: 1"), $"target.client=[touch, '{Scratch["ran"]}']").ExitsWith(3);
+        var run = await RunScenario(Scenario(), Launchers("min_count: 1"), $"target.client=[touch, '{Scratch["ran"]}']")
+            .ExitsWith(3);
 
         Assert.Contains("has not allowed", run.Errors);
         Assert.False(File.Exists(Scratch["ran"]));
@@ -43,7 +56,8 @@ public sealed class RemoteLauncherTests : NatsTest
     {
         await Server();
         await Launcher([], "--capacity", "5", "--allow", Scenario()).Says("is ready");
-        async Task<string> Refusal(int code, params string[] overrides) => (await RunScenario(Scenario(), [Launchers("min_count: 1"), .. overrides]).ExitsWith(code)).Errors;
+        async Task<string> Refusal(int code, params string[] overrides) =>
+            (await RunScenario(Scenario(), [Launchers("min_count: 1"), .. overrides]).ExitsWith(code)).Errors;
 
         Assert.Contains("take 5 sessions, and the ramp has 6", await Refusal(3));
         Assert.Contains("Authorization Violation", await Refusal(3, "launchers.password={ env: VDI_PASSWORD }"));
@@ -51,14 +65,20 @@ public sealed class RemoteLauncherTests : NatsTest
         Assert.Contains("must start with tls://", await Refusal(2, "launchers.server=nats://nats.invalid:4222"));
     }
 
-    private string Scenario() => Scratch.Write("remote.yaml", $$"""
-        target: { connector: command, client: ['{{Agent}}', --user, '{user}', --settings, '{{Scratch["agent.json"]}}'] }
-        controller: { listen: '127.0.0.1:0', heartbeat: 300ms, agent_settings: agent.json }
-        accounts: { pattern: 'u{n}', password: { env: VDI_PASSWORD } }
-        probe: { scale: 0.01, every: 1s }
-        baseline: { probes: 0 }
-        ramp: { sessions: 6, over: 3s, hold: 1s }
-        limits: { threshold: { absolute: 1m } }
-        workload: { steps: [think: 200ms] }
-        """);
+    private string Scenario() =>
+        Scratch.Write(
+            "remote.yaml",
+            $$"""
+            target: { connector: command, client: ['{{Agent}}', --user, '{user}', --settings, '{{Scratch[
+                "agent.json"
+            ]}}'] }
+            controller: { listen: '127.0.0.1:0', heartbeat: 300ms, agent_settings: agent.json }
+            accounts: { pattern: 'u{n}', password: { env: VDI_PASSWORD } }
+            probe: { scale: 0.01, every: 1s }
+            baseline: { probes: 0 }
+            ramp: { sessions: 6, over: 3s, hold: 1s }
+            limits: { threshold: { absolute: 1m } }
+            workload: { steps: [think: 200ms] }
+            """
+        );
 }

@@ -12,17 +12,35 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Needs("chromium", "pdftotext");
         var run = RunScenario(Repository.PathOf("scenarios/quickstart.yaml"));
         await run.Says(" ramp ");
-        Assert.All(run.Children(), child => Assert.Matches(@"Cpus_allowed_list:\t\d+\n", Started.Kernel($"/proc/{child}/status")));
-        Assert.Equal(["127.0.0.1", "127.0.0.1"], Regex.Matches(await Started.OutputOf("ss", "-Hltnp"), $@"(\S+):\d+ .*pid={run.Id},").Select(listener => listener.Groups[1].Value));
+        Assert.All(run.Children(), child =>
+            Assert.Matches(@"Cpus_allowed_list:\t\d+\n", Started.Kernel($"/proc/{child}/status"))
+        );
+        Assert.Equal(
+            ["127.0.0.1", "127.0.0.1"],
+            Regex
+                .Matches(await Started.OutputOf("ss", "-Hltnp"), $@"(\S+):\d+ .*pid={run.Id},")
+                .Select(listener => listener.Groups[1].Value)
+        );
 
         var result = (await run.ExitsWith(0)).Json;
-        Assert.Equal(("false", "true", "response", "saturated"), (result.Text("simulated"), result.Text("capacity.reached"), result.Text("capacity.limit"), result.Text("end")));
+        Assert.Equal(
+            ("false", "true", "response", "saturated"),
+            (
+                result.Text("simulated"),
+                result.Text("capacity.reached"),
+                result.Text("capacity.limit"),
+                result.Text("end")
+            )
+        );
         Assert.Equal(result.Number("sessions.started"), result.Number("sessions.logged_off"));
         Assert.Equal("cpu.utilization", result.Text("hosts.0.counters.0.metric"));
         Assert.InRange(result.Number("hosts.0.counters.0.max"), 95, 100);
         Assert.InRange(result.Number("agent.memory_mb"), 1, 200);
         Assert.DoesNotContain('\u001b', run.Errors);
-        Assert.Equal(["report.html", "run.db", "summary.json"], Directory.GetFiles(RunFolder).Select(Path.GetFileName).Order());
+        Assert.Equal(
+            ["report.html", "run.db", "summary.json"],
+            Directory.GetFiles(RunFolder).Select(Path.GetFileName).Order()
+        );
         Assert.Empty(Directory.GetDirectories(Scratch["tmp"]));
         Assert.Equal(run.Output, File.ReadAllText(Path.Combine(RunFolder, "summary.json")));
 
@@ -30,14 +48,37 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         File.Copy(Path.Combine(RunFolder, "run.db"), Scratch["copy/run.db"]);
         Assert.Equal(run.Output, (await Harness("analyze", Scratch["copy"], "--json").ExitsWith(0)).Output);
         await Harness("report", Scratch["copy"]).ExitsWith(0);
-        Assert.Equal(File.ReadAllText(Path.Combine(RunFolder, "report.html")), File.ReadAllText(Scratch["copy/report.html"]));
+        Assert.Equal(
+            File.ReadAllText(Path.Combine(RunFolder, "report.html")),
+            File.ReadAllText(Scratch["copy/report.html"])
+        );
 
         await Harness("export", RunFolder, "--format", "csv", "--out", Scratch["csv"]).ExitsWith(0);
-        var fromCsv = (await Harness("analyze", Scratch["csv/responses.csv"], "--threshold-ms", result.Text("threshold_ms"), "--json").ExitsWith(0)).Json;
+        var fromCsv = (
+            await Harness(
+                    "analyze",
+                    Scratch["csv/responses.csv"],
+                    "--threshold-ms",
+                    result.Text("threshold_ms"),
+                    "--json"
+                )
+                .ExitsWith(0)
+        ).Json;
         Assert.Equal(result.Number("capacity.sessions"), fromCsv.Number("capacity.sessions"), 0.01);
 
         var (printed, pictures) = await Browser.Print(Path.Combine(RunFolder, "report.html"));
-        Assert.All([result.Text("answer")[..20], "Response against load", "Logon time", "recalculate", "Findings", "Environment", "Method"], part => Assert.Contains(part, printed));
+        Assert.All(
+            [
+                result.Text("answer")[..20],
+                "Response against load",
+                "Logon time",
+                "recalculate",
+                "Findings",
+                "Environment",
+                "Method",
+            ],
+            part => Assert.Contains(part, printed)
+        );
         Assert.InRange(pictures, 7, 11);
     }
 
@@ -46,7 +87,13 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
     {
         await lab.Up();
         var password = File.ReadAllText("/var/lib/vdi-harness-lab/password").Trim();
-        var run = RunScenario(Lab.Scenario, "target.connector=freerdp", "target.client=[xfreerdp3]", "ramp.over=2m", "workload.steps.4.compute=250");
+        var run = RunScenario(
+            Lab.Scenario,
+            "target.connector=freerdp",
+            "target.client=[xfreerdp3]",
+            "ramp.over=2m",
+            "workload.steps.4.compute=250"
+        );
         await run.Says(" ramp ");
 
         Assert.Contains("vdilab001", await Lab.Tool("sessions"));
@@ -56,7 +103,10 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         var children = run.Children();
 
         var result = (await run.ExitsWith(0)).Json;
-        Assert.Equal(("true", "saturated", 0), (result.Text("capacity.reached"), result.Text("end"), result.Number("sessions.failed")));
+        Assert.Equal(
+            ("true", "saturated", 0),
+            (result.Text("capacity.reached"), result.Text("end"), result.Number("sessions.failed"))
+        );
         Assert.Equal(result.Number("sessions.launched"), result.Number("sessions.logged_off"));
         Assert.Equal(result.Number("logons.total_ms.count"), result.Number("logons.connect_ms.count"));
         Assert.InRange(result.Number("hosts.0.counters.0.max"), 95, 100);
@@ -69,15 +119,31 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
     public async Task A_ramp_of_browser_workers_saturates_and_leaves_no_browser()
     {
         Needs("chromium");
-        var workload = Scratch.Write("w.yaml", Regex.Replace(File.ReadAllText(Repository.PathOf("scenarios/workloads/browser-worker.yaml")), "think: .*", "think: { min: 400ms, max: 1200ms }"));
-        var run = RunScenario(Repository.PathOf("scenarios/browser.yaml"), $"workload={workload}", "probe.every=1s", "limits.threshold={ factor: 4 }", "ramp={ sessions: 24, over: 3m }");
+        var workload = Scratch.Write(
+            "w.yaml",
+            Regex.Replace(
+                File.ReadAllText(Repository.PathOf("scenarios/workloads/browser-worker.yaml")),
+                "think: .*",
+                "think: { min: 400ms, max: 1200ms }"
+            )
+        );
+        var run = RunScenario(
+            Repository.PathOf("scenarios/browser.yaml"),
+            $"workload={workload}",
+            "probe.every=1s",
+            "limits.threshold={ factor: 4 }",
+            "ramp={ sessions: 24, over: 3m }"
+        );
         await run.Says(" ramp ");
         await Started.Eventually(() => Browser.Running(Scratch).Count > 0, () => run.Errors);
 
         var result = (await run.ExitsWith(0)).Json;
 
         Assert.Equal(("true", "saturated"), (result.Text("capacity.reached"), result.Text("end")));
-        Assert.Superset(new HashSet<string> { "browser.start", "home-page", "search", "video-start" }, result.At("timers").EnumerateArray().Select(timer => timer.Text("name")).ToHashSet());
+        Assert.Superset(
+            new HashSet<string> { "browser.start", "home-page", "search", "video-start" },
+            result.At("timers").EnumerateArray().Select(timer => timer.Text("name")).ToHashSet()
+        );
         Assert.InRange(result.Number("agent.memory_mb"), 40, 500);
         Assert.Empty(Browser.Running(Scratch));
     }

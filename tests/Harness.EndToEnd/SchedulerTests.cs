@@ -7,7 +7,8 @@ namespace Harness.EndToEnd;
 /// <summary>Real local sessions beside a stand-in ESXi host.</summary>
 public sealed class SchedulerTests : ProductTest
 {
-    private const string Three = "configurations={ default: { vsphere: { scheduler: default } }, scav1: { vsphere: { scheduler: scav1, vms: [rdsh03] } }, scav2: { vsphere: { scheduler: scav2 } } }";
+    private const string Three =
+        "configurations={ default: { vsphere: { scheduler: default } }, scav1: { vsphere: { scheduler: scav1, vms: [rdsh03] } }, scav2: { vsphere: { scheduler: scav2 } } }";
 
     private readonly StandInEsxi _esxi = new();
 
@@ -20,19 +21,40 @@ public sealed class SchedulerTests : ProductTest
     [Fact]
     public async Task An_experiment_killed_in_mid_switch_resumes_and_restores_what_it_first_found()
     {
-        string[] settings = [Three, "repeats=1", "vsphere.allow_reboot=true", "hooks.verify=[sh, -c, 'echo \"$VSPHERE_PASSWORD\"']"];
+        string[] settings =
+        [
+            Three,
+            "repeats=1",
+            "vsphere.allow_reboot=true",
+            "hooks.verify=[sh, -c, 'echo \"$VSPHERE_PASSWORD\"']",
+        ];
         await KillAt("boot scav1", Command("run", settings));
 
         var run = await Command("run", settings).ExitsWith(0);
 
-        Assert.Equal(["boot systemDefault", "boot scav1", "boot scav1", "boot scav2", "boot systemDefault"], _esxi.Changes.Where(change => change.StartsWith("boot", StringComparison.Ordinal)));
+        Assert.Equal(
+            ["boot systemDefault", "boot scav1", "boot scav1", "boot scav2", "boot systemDefault"],
+            _esxi.Changes.Where(change => change.StartsWith("boot", StringComparison.Ordinal))
+        );
         AssertRestored();
-        Assert.Equal("""{"default":"default","scav1":"scav1","scav2":"scav2"}""", JsonSerializer.Serialize(run.Json.At("mitigations.ESXi scheduler in effect")));
+        Assert.Equal(
+            """{"default":"default","scav1":"scav1","scav2":"scav2"}""",
+            JsonSerializer.Serialize(run.Json.At("mitigations.ESXi scheduler in effect"))
+        );
         var figures = run.Json.At("configurations.1.runs.1.figures");
-        Assert.Equal((42.5, 6.25), (figures.GetProperty("physical.cpu.utilization").GetDouble(), figures.GetProperty("vm.cpu.ready").GetDouble()));
+        Assert.Equal(
+            (42.5, 6.25),
+            (
+                figures.GetProperty("physical.cpu.utilization").GetDouble(),
+                figures.GetProperty("vm.cpu.ready").GetDouble()
+            )
+        );
         Assert.Contains("1 x 4 vCPU with 8 GB, 1 x 2 vCPU", run.Output);
         Assert.DoesNotContain("environment-differs", Findings(run.Json));
-        Assert.Contains("does not separate users inside one RDSH VM", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
+        Assert.Contains(
+            "does not separate users inside one RDSH VM",
+            File.ReadAllText(Path.Combine(RunFolder, "report.html"))
+        );
         AssertNoTraceOf(StandInEsxi.Password, run);
     }
 
@@ -56,7 +78,9 @@ public sealed class SchedulerTests : ProductTest
         _esxi.IsDown = false;
 
         Assert.Contains("vsphere-outage", Findings((await run.ExitsWith(0)).Json));
-        Assert.NotEmpty(Query("SELECT 1 FROM events JOIN agents ON agent = id WHERE role = 'physical-host' AND name = 'disk.reads'"));
+        Assert.NotEmpty(
+            Query("SELECT 1 FROM events JOIN agents ON agent = id WHERE role = 'physical-host' AND name = 'disk.reads'")
+        );
     }
 
     [Fact]
@@ -80,8 +104,11 @@ public sealed class SchedulerTests : ProductTest
         var shown = (await Harness("host", "--json").ExitsWith(0)).Json.At("mitigations");
 
         Assert.Equal(
-            (Directory.Exists(Folder) ? Directory.GetFiles(Folder) : []).Order().Select(file => (Path.GetFileName(file), File.ReadAllText(file).Trim())),
-            shown.EnumerateObject().Select(each => (each.Name, each.Value.GetString()!)));
+            (Directory.Exists(Folder) ? Directory.GetFiles(Folder) : [])
+                .Order()
+                .Select(file => (Path.GetFileName(file), File.ReadAllText(file).Trim())),
+            shown.EnumerateObject().Select(each => (each.Name, each.Value.GetString()!))
+        );
     }
 
     [Theory]
@@ -93,18 +120,51 @@ public sealed class SchedulerTests : ProductTest
         Repository.Require(File.Exists(program), "govmomi's simulator (tests/vcsim/build.sh)");
         var simulator = Start([program, kind], ("VSPHERE_PASSWORD", StandInEsxi.Password));
         await simulator.Says("listening");
-        var words = simulator.Errors.Split('\n').First(line => line.StartsWith("listening", StringComparison.Ordinal)).Split(' ');
-        var vsphere = $"vsphere={{ address: '{words[1]}', certificate: '{words[2]}', user: root, password: {{ env: VSPHERE_PASSWORD }}, host: {host}, vms: ['*_VM*'], poll_every: 400ms, timeout: 30s }}";
+        var words = simulator
+            .Errors.Split('\n')
+            .First(line => line.StartsWith("listening", StringComparison.Ordinal))
+            .Split(' ');
+        var vsphere =
+            $"vsphere={{ address: '{words[1]}', certificate: '{words[2]}', user: root, password: {{ env: VSPHERE_PASSWORD }}, host: {host}, vms: ['*_VM*'], poll_every: 400ms, timeout: 30s }}";
 
         var switched = (await Command("host", vsphere, "--scheduler", "default", "--allow-reboot").ExitsWith(0)).Json;
-        Assert.Equal(("false", "default", "true"), (switched.Text("host.options.mitigation"), switched.Text("host.effective"), switched.Text("host.vms.1.is_on")));
-        Assert.Equal("true", (await Command("host", vsphere, "--restore", "--allow-reboot").ExitsWith(0)).Json.Text("host.options.mitigation"));
+        Assert.Equal(
+            ("false", "default", "true"),
+            (
+                switched.Text("host.options.mitigation"),
+                switched.Text("host.effective"),
+                switched.Text("host.vms.1.is_on")
+            )
+        );
+        Assert.Equal(
+            "true",
+            (await Command("host", vsphere, "--restore", "--allow-reboot").ExitsWith(0)).Json.Text(
+                "host.options.mitigation"
+            )
+        );
 
-        await using var session = new VSphereSession(new($"https://{words[1]}"), "root", StandInEsxi.Password, words[2]);
+        await using var session = new VSphereSession(
+            new($"https://{words[1]}"),
+            "root",
+            StandInEsxi.Password,
+            words[2]
+        );
         var esxi = new EsxiHost(session, host == "null" ? null : host);
         var (state, counters) = (await esxi.ReadAsync(default), new HostCounters(esxi));
-        var samples = await counters.PollAsync(state.Name, state.Vms, (await counters.NowAsync(default))!.Value.AddHours(-1), default);
-        Assert.Superset(new HashSet<(MachineRole, string)> { (MachineRole.PhysicalHost, "cpu.usage"), (MachineRole.VirtualMachine, "cpu.ready") }, samples.Select(sample => (sample.Role, sample.Metric)).ToHashSet());
+        var samples = await counters.PollAsync(
+            state.Name,
+            state.Vms,
+            (await counters.NowAsync(default))!.Value.AddHours(-1),
+            default
+        );
+        Assert.Superset(
+            new HashSet<(MachineRole, string)>
+            {
+                (MachineRole.PhysicalHost, "cpu.usage"),
+                (MachineRole.VirtualMachine, "cpu.ready"),
+            },
+            samples.Select(sample => (sample.Role, sample.Metric)).ToHashSet()
+        );
     }
 
     private async Task KillAt(string change, Started run)
@@ -123,10 +183,18 @@ public sealed class SchedulerTests : ProductTest
     }
 
     /// <param name="arguments">Those with an equals sign are overrides.</param>
-    private Started Command(string command, params string[] arguments) => Start(
-        [
-            Path.Combine(AppContext.BaseDirectory, "vdi-harness"), command, Light(), "--json", .. command == "run" ? ["--out", RunFolder] : Array.Empty<string>(),
-            .. new[] { $"vsphere={{ {_esxi.Settings} }}", "experiment={ settle: 0s, idle_cpu: 1 }" }.Concat(arguments).SelectMany(argument => argument.Contains('=') ? ["--set", argument] : new[] { argument }),
-        ],
-        ("VSPHERE_PASSWORD", StandInEsxi.Password));
+    private Started Command(string command, params string[] arguments) =>
+        Start(
+            [
+                Path.Combine(AppContext.BaseDirectory, "vdi-harness"),
+                command,
+                Light(),
+                "--json",
+                .. command == "run" ? ["--out", RunFolder] : Array.Empty<string>(),
+                .. new[] { $"vsphere={{ {_esxi.Settings} }}", "experiment={ settle: 0s, idle_cpu: 1 }" }
+                    .Concat(arguments)
+                    .SelectMany(argument => argument.Contains('=') ? ["--set", argument] : new[] { argument }),
+            ],
+            ("VSPHERE_PASSWORD", StandInEsxi.Password)
+        );
 }

@@ -41,8 +41,19 @@ public sealed class ShadowServerTests : ProductTest
         Directory.Delete(RunFolder, recursive: true);
 
         // This server starts no agent, so a logon that works gets as far as waiting for one.
-        using var certificate = X509Certificate2.CreateFromPem(File.ReadAllText(Directory.GetFiles(Scratch["home"], "shadow.crt", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = 0 })[0]));
-        Assert.Contains("no agent checked in", (await RunAgainst(client, AgentSettings.PinOf(certificate)).ExitsWith(3)).Json.Text("answer"));
+        using var certificate = X509Certificate2.CreateFromPem(
+            File.ReadAllText(
+                Directory.GetFiles(
+                    Scratch["home"],
+                    "shadow.crt",
+                    new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = 0 }
+                )[0]
+            )
+        );
+        Assert.Contains(
+            "no agent checked in",
+            (await RunAgainst(client, AgentSettings.PinOf(certificate)).ExitsWith(3)).Json.Text("answer")
+        );
     }
 
     /// <summary>Without acknowledgements this server falls to two frames a second.</summary>
@@ -50,7 +61,13 @@ public sealed class ShadowServerTests : ProductTest
     public async Task Frames_keep_coming_through_NLA_because_they_are_acknowledged()
     {
         Needs("gcc");
-        await Started.OutputOf("gcc", "-o", Scratch["painter"], Repository.PathOf("tests/benchmarks/parts/painter.c"), "-lX11");
+        await Started.OutputOf(
+            "gcc",
+            "-o",
+            Scratch["painter"],
+            Repository.PathOf("tests/benchmarks/parts/painter.c"),
+            "-lX11"
+        );
         Start([Scratch["painter"], "120", "40", "30"], ("DISPLAY", await Serve(Password)));
 
         await RunAgainst(null, "ignore", waitFor: "10s").ExitsWith(3);
@@ -63,20 +80,29 @@ public sealed class ShadowServerTests : ProductTest
     public async Task A_gateway_is_dialled_on_its_own_port_or_the_client_that_would_not_is_refused()
     {
         await Serve(Password);
-        string[] through = [$"target={{ connector: rdp, address: '127.0.0.1:{FreePort()}', gateway: '{_relay.LocalEndpoint}' }}", "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }"];
+        string[] through =
+        [
+            $"target={{ connector: rdp, address: '127.0.0.1:{FreePort()}', gateway: '{_relay.LocalEndpoint}' }}",
+            "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
+        ];
 
         await Run(through).ExitsWith(3);
         Assert.NotEqual(0, _attempts);
 
         Directory.Delete(RunFolder, recursive: true);
-        Assert.Contains("ignores the port of target.gateway", (await Run([.. through, "target.connector=freerdp", "target.client=[xfreerdp3]"]).ExitsWith(3)).Errors);
+        Assert.Contains(
+            "ignores the port of target.gateway",
+            (await Run([.. through, "target.connector=freerdp", "target.client=[xfreerdp3]"]).ExitsWith(3)).Errors
+        );
     }
 
     /// <param name="client">Null for the library.</param>
-    private Started RunAgainst(string? client, string certificate, string waitFor = "1s") => Run(
-        $"target={{ connector: {(client is null ? "rdp" : $"freerdp, client: [{client}]")}, address: '{_relay.LocalEndpoint}', certificate: {certificate}, resolution: 800x600 }}",
-        "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
-        $"timeouts.session_start={waitFor}");
+    private Started RunAgainst(string? client, string certificate, string waitFor = "1s") =>
+        Run(
+            $"target={{ connector: {(client is null ? "rdp" : $"freerdp, client: [{client}]")}, address: '{_relay.LocalEndpoint}', certificate: {certificate}, resolution: 800x600 }}",
+            "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
+            $"timeouts.session_start={waitFor}"
+        );
 
     /// <returns>The display that it serves.</returns>
     private async Task<string> Serve(string password)
@@ -84,11 +110,23 @@ public sealed class ShadowServerTests : ProductTest
         Needs("Xvfb", "freerdp-shadow-cli3", "winpr-hash", "xfreerdp", "xfreerdp3");
         var display = Start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24"]);
         await Started.Eventually(() => display.Output.Length > 0, () => display.Errors);
-        var accounts = Scratch.Write("sam", await Started.OutputOf("winpr-hash", "-u", "u1", "-p", password, "-f", "sam"));
+        var accounts = Scratch.Write(
+            "sam",
+            await Started.OutputOf("winpr-hash", "-u", "u1", "-p", password, "-f", "sam")
+        );
         var port = FreePort();
         var server = Start(
-            ["freerdp-shadow-cli3", "/bind-address:127.0.0.1", $"/port:{port}", "/sec:nla", $"/sam-file:{accounts}", "+auth"],
-            ("DISPLAY", $":{display.Output.Trim()}"), ("XDG_CONFIG_HOME", Scratch["home"]));
+            [
+                "freerdp-shadow-cli3",
+                "/bind-address:127.0.0.1",
+                $"/port:{port}",
+                "/sec:nla",
+                $"/sam-file:{accounts}",
+                "+auth",
+            ],
+            ("DISPLAY", $":{display.Output.Trim()}"),
+            ("XDG_CONFIG_HOME", Scratch["home"])
+        );
         string Listeners() => Started.OutputOf("ss", "-Hltn", $"sport = :{port}").Result;
         await Started.Eventually(() => Listeners().Length > 0, () => server.Errors);
         Assert.Contains($" 127.0.0.1:{port} ", Listeners());
@@ -111,7 +149,10 @@ public sealed class ShadowServerTests : ProductTest
                 return;
             Interlocked.Increment(ref _attempts);
             using var server = new TcpClient("127.0.0.1", port);
-            await Task.WhenAny(client.GetStream().CopyToAsync(server.GetStream()), server.GetStream().CopyToAsync(client.GetStream()));
+            await Task.WhenAny(
+                client.GetStream().CopyToAsync(server.GetStream()),
+                server.GetStream().CopyToAsync(client.GetStream())
+            );
         }
     }
 }

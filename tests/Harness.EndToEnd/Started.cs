@@ -10,7 +10,8 @@ internal sealed class Started : IDisposable
     private static readonly TimeSpan Patience = TimeSpan.FromMinutes(5);
 
     private readonly Process _process;
-    private readonly StringBuilder _output = new(), _errors = new();
+    private readonly StringBuilder _output = new(),
+        _errors = new();
 
     public Started(IEnumerable<string> command, params (string Name, string? Value)[] environment)
     {
@@ -71,12 +72,18 @@ internal sealed class Started : IDisposable
     }
 
     public List<int> Children(string commandHolds = "") =>
-    [
-        .. Directory.GetDirectories("/proc").Select(folder => int.TryParse(Path.GetFileName(folder), out var id) ? id : 0)
-            .Where(id => Kernel($"/proc/{id}/status").Contains($"PPid:\t{Id}\n") && CommandLine(id).Contains(commandHolds)).Order(),
-    ];
+        [
+            .. Directory
+                .GetDirectories("/proc")
+                .Select(folder => int.TryParse(Path.GetFileName(folder), out var id) ? id : 0)
+                .Where(id =>
+                    Kernel($"/proc/{id}/status").Contains($"PPid:\t{Id}\n") && CommandLine(id).Contains(commandHolds)
+                )
+                .Order(),
+        ];
 
-    public Task Says(string text) => Eventually(() => Errors.Contains(text) || (_process.HasExited && Fail(text)), () => Errors);
+    public Task Says(string text) =>
+        Eventually(() => Errors.Contains(text) || (_process.HasExited && Fail(text)), () => Errors);
 
     public async Task<Started> ExitsWith(int code, TimeSpan? patience = null)
     {
@@ -104,5 +111,6 @@ internal sealed class Started : IDisposable
             return text.ToString();
     }
 
-    private bool Fail(string text) => throw new InvalidOperationException($"It exited without saying '{text}':\n{Errors}");
+    private bool Fail(string text) =>
+        throw new InvalidOperationException($"It exited without saying '{text}':\n{Errors}");
 }

@@ -14,67 +14,128 @@ namespace Harness.EndToEnd;
 /// <summary>Holds the commands, flags, exit codes, routes and keys against tests/compatibility/surface.txt, where each line is "PLACE: NAME NAME".</summary>
 public sealed class SurfaceTests : ProductTest
 {
-    private static readonly JsonSerializerOptions Contract = new() { PropertyNamingPolicy = JsonNamingPolicy.SnakeCaseLower, TypeInfoResolver = new DefaultJsonTypeInfoResolver() };
+    private static readonly JsonSerializerOptions Contract = new()
+    {
+        PropertyNamingPolicy = JsonNamingPolicy.SnakeCaseLower,
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver(),
+    };
 
     [Fact]
     public async Task No_name_that_users_rely_on_is_gone_and_each_new_one_is_recorded()
     {
-        var recorded = File.ReadLines(Repository.PathOf("tests/compatibility/surface.txt")).Select(line => line.Split(": "))
-            .SelectMany(line => line[1].Split(' ').Select(name => (Place: line[0], Name: name))).ToList();
+        var recorded = File.ReadLines(Repository.PathOf("tests/compatibility/surface.txt"))
+            .Select(line => line.Split(": "))
+            .SelectMany(line => line[1].Split(' ').Select(name => (Place: line[0], Name: name)))
+            .ToList();
         List<(string Place, string Name)> present =
         [
             .. await Commands(),
             .. Constants(typeof(ExitCodes)).Select(code => ("exit codes", $"{code.Name}={code.GetRawConstantValue()}")),
-            .. Constants(typeof(Wire)).Where(route => route.Name.EndsWith("Route", StringComparison.Ordinal)).Select(route => ("routes", $"{route.GetRawConstantValue()}")),
-            .. OfSchema("scenario", JsonSerializer.Deserialize<JsonElement>(File.ReadAllText(Repository.PathOf("scenarios/scenario.schema.json")))),
-            .. new Dictionary<string, Type> { ["analyze"] = typeof(RunResult), ["compare"] = typeof(Comparison), ["size"] = typeof(FarmSize), ["import"] = typeof(ImportSummary), ["bench"] = typeof(BenchResult) }
-                .SelectMany(command => OfType($"json {command.Key}", command.Value, [])),
+            .. Constants(typeof(Wire))
+                .Where(route => route.Name.EndsWith("Route", StringComparison.Ordinal))
+                .Select(route => ("routes", $"{route.GetRawConstantValue()}")),
+            .. OfSchema(
+                "scenario",
+                JsonSerializer.Deserialize<JsonElement>(
+                    File.ReadAllText(Repository.PathOf("scenarios/scenario.schema.json"))
+                )
+            ),
+            .. new Dictionary<string, Type>
+            {
+                ["analyze"] = typeof(RunResult),
+                ["compare"] = typeof(Comparison),
+                ["size"] = typeof(FarmSize),
+                ["import"] = typeof(ImportSummary),
+                ["bench"] = typeof(BenchResult),
+            }.SelectMany(command => OfType($"json {command.Key}", command.Value, [])),
             .. await OtherReplies(),
         ];
 
-        Assert.True(!recorded.Except(present).Any(), $"These are gone, which breaks users' scripts:\n{Lines(recorded.Except(present))}");
-        Assert.True(!present.Except(recorded).Any(), $"Add these to surface.txt, after which they must stay:\n{Lines(present.Except(recorded))}");
+        Assert.True(
+            !recorded.Except(present).Any(),
+            $"These are gone, which breaks users' scripts:\n{Lines(recorded.Except(present))}"
+        );
+        Assert.True(
+            !present.Except(recorded).Any(),
+            $"Add these to surface.txt, after which they must stay:\n{Lines(present.Except(recorded))}"
+        );
     }
 
     private static string Lines(IEnumerable<(string Place, string Name)> names) =>
-        string.Join('\n', names.GroupBy(each => each.Place, each => each.Name, (place, own) => $"{place}: {string.Join(' ', own)}"));
+        string.Join(
+            '\n',
+            names.GroupBy(each => each.Place, each => each.Name, (place, own) => $"{place}: {string.Join(' ', own)}")
+        );
 
     private static IEnumerable<FieldInfo> Constants(Type type) => type.GetFields().Where(field => field.IsLiteral);
 
     private static IEnumerable<(string, string)> OfSchema(string place, JsonElement schema) =>
         schema.ValueKind == JsonValueKind.Array ? schema.EnumerateArray().SelectMany(choice => OfSchema(place, choice))
         : schema.ValueKind != JsonValueKind.Object ? []
-        : schema.EnumerateObject().SelectMany(part => part.Name switch
-        {
-            // Those three have the keys of a scenario, a workload and its steps again.
-            "properties" => part.Value.EnumerateObject().SelectMany(key => (place, key.Name) is ("scenario", "configurations") or ("scenario.mix", "workload") or ("scenario.target", "steps" or "stop_steps")
-                ? [(place, key.Name)]
-                : OfSchema($"{place}.{key.Name}", key.Value).Prepend((place, key.Name))),
-            "definitions" => OfSchema("step", part.Value),
-            "enum" => part.Value.EnumerateArray().Select(choice => (place, $"={choice}")),
-            _ => OfSchema(place, part.Value),
-        });
+        : schema
+            .EnumerateObject()
+            .SelectMany(part =>
+                part.Name switch
+                {
+                    // Those three have the keys of a scenario, a workload and its steps again.
+                    "properties" => part
+                        .Value.EnumerateObject()
+                        .SelectMany(key =>
+                            (place, key.Name)
+                                is
+                                    ("scenario", "configurations")
+                                    or
+                                    ("scenario.mix", "workload")
+                                    or
+                                    ("scenario.target", "steps" or "stop_steps")
+                                ? [(place, key.Name)]
+                                : OfSchema($"{place}.{key.Name}", key.Value).Prepend((place, key.Name))
+                        ),
+                    "definitions" => OfSchema("step", part.Value),
+                    "enum" => part.Value.EnumerateArray().Select(choice => (place, $"={choice}")),
+                    _ => OfSchema(place, part.Value),
+                }
+            );
 
     private static IEnumerable<(string, string)> OfType(string place, Type type, Type[] outer)
     {
         type = Nullable.GetUnderlyingType(type) ?? type;
-        return type.IsEnum ? Enum.GetNames(type).Select(name => (place, $"={JsonNamingPolicy.KebabCaseLower.ConvertName(name)}")) : Contract.GetTypeInfo(type) switch
-        {
-            { Kind: JsonTypeInfoKind.Enumerable or JsonTypeInfoKind.Dictionary } => OfType(place, type.GetElementType() ?? type.GenericTypeArguments[^1], outer),
-            { Kind: JsonTypeInfoKind.Object } info when !outer.Contains(type) =>
-                info.Properties.Where(key => key.Get is not null).SelectMany(key => OfType($"{place}.{key.Name}", key.PropertyType, [.. outer, type]).Prepend((place, key.Name))),
-            _ => [],
-        };
+        return type.IsEnum
+            ? Enum.GetNames(type).Select(name => (place, $"={JsonNamingPolicy.KebabCaseLower.ConvertName(name)}"))
+            : Contract.GetTypeInfo(type) switch
+            {
+                { Kind: JsonTypeInfoKind.Enumerable or JsonTypeInfoKind.Dictionary } => OfType(
+                    place,
+                    type.GetElementType() ?? type.GenericTypeArguments[^1],
+                    outer
+                ),
+                { Kind: JsonTypeInfoKind.Object } info when !outer.Contains(type) => info
+                    .Properties.Where(key => key.Get is not null)
+                    .SelectMany(key =>
+                        OfType($"{place}.{key.Name}", key.PropertyType, [.. outer, type]).Prepend((place, key.Name))
+                    ),
+                _ => [],
+            };
     }
 
     private async Task<List<(string, string)>> Commands()
     {
         async Task<IEnumerable<string>> Names(string pattern, params string[] command) =>
-            Regex.Matches((await Start([.. command, "--help"]).ExitsWith(0)).Output, pattern, RegexOptions.Multiline).Select(name => name.Groups[1].Value);
+            Regex
+                .Matches((await Start([.. command, "--help"]).ExitsWith(0)).Output, pattern, RegexOptions.Multiline)
+                .Select(name => name.Groups[1].Value);
 
-        List<(string, string)> names = [.. (await Names(@"(--[a-z-]+|\b(?:monitor|selftest)\b)", Agent)).Select(name => ("agent", name))];
+        List<(string, string)> names =
+        [
+            .. (await Names(@"(--[a-z-]+|\b(?:monitor|selftest)\b)", Agent)).Select(name => ("agent", name)),
+        ];
         foreach (var command in await Names("^  ([a-z][a-z-]+)(?: <| {2})", Cli))
-            names.AddRange((await Names("^  (?:-.*, )?(--[a-z0-9-]+)", Cli, command)).Select(flag => ($"command {command}", flag)));
+        {
+            names.AddRange(
+                (await Names("^  (?:-.*, )?(--[a-z0-9-]+)", Cli, command)).Select(flag => ($"command {command}", flag))
+            );
+        }
+
         return names;
     }
 
@@ -83,15 +144,33 @@ public sealed class SurfaceTests : ProductTest
         var (names, run) = (new List<(string, string)>(), Repository.PathOf("tests/compatibility/1/run"));
         (int Code, string[] Arguments)[] calls =
         [
-            (0, ["init", "local", "--out", Scratch["new/s.yaml"]]), (0, ["check", Light()]), (0, ["warm-up", Light()]), (0, ["try", Scratch.Write("w.yaml", "steps: [compute: 1, think: 1s]")]), (0, ["host"]),
-            (0, ["report", run, "--out", Scratch["r.html"]]), (0, ["export", run, "--format", "csv", "--out", Scratch["csv"]]), (2, ["error"]),
+            (0, ["init", "local", "--out", Scratch["new/s.yaml"]]),
+            (0, ["check", Light()]),
+            (0, ["warm-up", Light()]),
+            (0, ["try", Scratch.Write("w.yaml", "steps: [compute: 1, think: 1s]")]),
+            (0, ["host"]),
+            (0, ["report", run, "--out", Scratch["r.html"]]),
+            (0, ["export", run, "--format", "csv", "--out", Scratch["csv"]]),
+            (2, ["error"]),
         ];
         foreach (var (code, arguments) in calls)
         {
-            var paths = (await Harness([.. arguments, "--json"]).ExitsWith(code)).Json.Leaves().Select(leaf => Regex.Replace(leaf.Path, @"\.\d+|(?<=^(mitigations|facts))\..*", ""));
+            var paths = (await Harness([.. arguments, "--json"]).ExitsWith(code))
+                .Json.Leaves()
+                .Select(leaf => Regex.Replace(leaf.Path, @"\.\d+|(?<=^(mitigations|facts))\..*", ""));
             names.AddRange(paths.Select(path => ($"json {arguments[0]}", path)));
         }
-        names.AddRange(Directory.GetFiles(Scratch["csv"]).Order().SelectMany(file => File.ReadLines(file).First().Split(',').Select(column => ($"export {Path.GetFileName(file)}", column))));
+        names.AddRange(
+            Directory
+                .GetFiles(Scratch["csv"])
+                .Order()
+                .SelectMany(file =>
+                    File.ReadLines(file)
+                        .First()
+                        .Split(',')
+                        .Select(column => ($"export {Path.GetFileName(file)}", column))
+                )
+        );
         return names;
     }
 }

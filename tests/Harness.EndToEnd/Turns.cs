@@ -17,5 +17,9 @@ public sealed class Turns : ITestCollectionOrderer
 
     public IReadOnlyCollection<T> OrderTestCollections<T>(IReadOnlyCollection<T> testCollections)
         where T : ITestCollection =>
-        [.. testCollections.OrderBy(each => each.TestCollectionDisplayName is not (Lab or Packages)).ThenBy(each => each.TestCollectionDisplayName, StringComparer.Ordinal)];
+        [
+            .. testCollections
+                .OrderBy(each => each.TestCollectionDisplayName is not (Lab or Packages))
+                .ThenBy(each => each.TestCollectionDisplayName, StringComparer.Ordinal),
+        ];
 }

@@ -9,7 +9,9 @@ public sealed class WebClientTests : ProductTest
     [Fact]
     public async Task A_ramp_signs_in_with_a_context_for_each_user_and_leaves_no_browser()
     {
-        using var portal = new Portal(Password, user => Start([Agent, "--user", user, "--settings", Scratch["agent.json"]]));
+        using var portal = new Portal(Password, user =>
+            Start([Agent, "--user", user, "--settings", Scratch["agent.json"]])
+        );
         var run = Through(portal);
         await Started.Eventually(() => !portal.Attempts.IsEmpty, () => run.Errors);
         Assert.DoesNotContain(Password, await Started.OutputOf("ps", "-eww", "-o", "args"));
@@ -18,7 +20,10 @@ public sealed class WebClientTests : ProductTest
 
         Assert.Equal(3, result.Number("sessions.logged_off"));
         Assert.Equal(["u1", "u2", "u3"], portal.SignedOut.Order());
-        Assert.Equal(["launch", "open the site", "sign in"], result.At("logons.phases.0.parts").EnumerateArray().Select(part => part.Text("name")).Order());
+        Assert.Equal(
+            ["launch", "open the site", "sign in"],
+            result.At("logons.phases.0.parts").EnumerateArray().Select(part => part.Text("name")).Order()
+        );
         AssertNoTraceOf(Password, run);
         Assert.DoesNotContain(Scratch["tmp"], await Started.OutputOf("ps", "-eww", "-o", "args"));
     }
@@ -38,7 +43,11 @@ public sealed class WebClientTests : ProductTest
     public async Task A_form_or_a_redirect_cannot_send_the_password_to_a_site_that_is_not_listed(bool byRedirect)
     {
         using var other = new Portal(Password, _ => { }, https: false);
-        using var portal = new Portal(Password, _ => { }, https: false) { PostsTo = byRedirect ? "/onward" : $"{other.Address}login", Onward = $"{other.Address}login" };
+        using var portal = new Portal(Password, _ => { }, https: false)
+        {
+            PostsTo = byRedirect ? "/onward" : $"{other.Address}login",
+            Onward = $"{other.Address}login",
+        };
 
         var result = (await Through(portal).ExitsWith(3)).Json;
 
@@ -53,9 +62,13 @@ public sealed class WebClientTests : ProductTest
             $$"""
             target={ connector: browser, address: '{{portal.Address}}', certificate: '{{portal.Pin}}', resolution: 800x600, rejected_when: text=Incorrect, stop_steps: [browser: { click: text=Leave, wait_for: text=Bye }], steps: [
               browser: { fill: '#user', text: '{user}' }, browser: { fill: '#password', text: '{password}' },
-              { name: sign in, timeout: {{(portal.Onward is null ? 60 : 5)}}s, browser: { click: button, wait_for: text=Desktop } }, { name: launch, browser: { click: text=Desktop } }, browser: { wait_for: canvas }] }
+              { name: sign in, timeout: {{(
+                portal.Onward is null ? 60 : 5
+            )}}s, browser: { click: button, wait_for: text=Desktop } }, { name: launch, browser: { click: text=Desktop } }, browser: { wait_for: canvas }] }
             """,
-            $"controller.agent_settings={Scratch["agent.json"]}", "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }");
+            $"controller.agent_settings={Scratch["agent.json"]}",
+            "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }"
+        );
     }
 
     private sealed class Portal(string password, Action<string> startSession, bool https = true) : StandInServer(https)
@@ -75,7 +88,9 @@ public sealed class WebClientTests : ProductTest
             switch (http.Request.Path.Value)
             {
                 case "/" when user is null:
-                    await http.Response.WriteAsync($"<form method=post action='{PostsTo}'><input id=user name=user><input id=password name=password type=password><button>Go</button></form>");
+                    await http.Response.WriteAsync(
+                        $"<form method=post action='{PostsTo}'><input id=user name=user><input id=password name=password type=password><button>Go</button></form>"
+                    );
                     break;
                 case "/onward":
                     http.Response.Redirect(Onward!, permanent: false, preserveMethod: true);
@@ -84,7 +99,9 @@ public sealed class WebClientTests : ProductTest
                     var form = await http.Request.ReadFormAsync();
                     Attempts.Enqueue(form["user"]!);
                     http.Response.Cookies.Append("user", form["user"]!);
-                    await http.Response.WriteAsync(form["password"] == password ? "<a href=/session target=_blank>Desktop</a>" : "Incorrect");
+                    await http.Response.WriteAsync(
+                        form["password"] == password ? "<a href=/session target=_blank>Desktop</a>" : "Incorrect"
+                    );
                     break;
                 case "/session":
                     lock (Attempts)

@@ -13,19 +13,34 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
     public async Task BootAsync()
     {
         Repository.Require(File.Exists($"{Programs}/wine"), "Wine (tools/install-wine.sh)");
-        _display = new Started(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]);
+        _display = new Started([
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            "1024x768x24",
+        ]);
         await Started.Eventually(() => _display.Output.Length > 0, () => _display.Errors);
         // Debian's Wine aborts when TMPDIR is set.
-        File.WriteAllText($"{prefix}.env", $"""
+        File.WriteAllText(
+            $"{prefix}.env",
+            $"""
             unset TMPDIR DOTNET_ROOT
             export WINEPREFIX='{prefix}' WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;winemenubuilder.exe=d' DISPLAY=:{_display.Output.Trim()} LC_ALL=C.UTF-8 PATH="{Programs}:$PATH"
-            """);
+            """
+        );
         File.WriteAllText(Wine, $"#!/bin/sh\n. '{prefix}.env'\nexec wine \"$@\"\n");
         // Without a window manager, Wine waits seconds for one unless it is told that there is none.
-        await Shell($"""
+        await Shell(
+            $"""
             chmod +x '{Wine}' && WINEDLLOVERRIDES="$WINEDLLOVERRIDES;mscoree,mshtml=" wine wineboot -i &&
             wine reg add 'HKCU\Software\Wine\X11 Driver' /v Managed /d N /f && wineserver -k; wineserver -w; wineserver -p && wine wineboot
-            """);
+            """
+        );
     }
 
     public Task<string> OutputOf(params string[] command) => Started.OutputOf([Wine, .. command]);
@@ -39,5 +54,9 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
 
     /// <summary>Wine's own processes would hold the pipes open.</summary>
     private Task<string> Shell(string script) =>
-        Started.OutputOf("sh", "-c", $". '{prefix}.env'; ({script}) </dev/null >>'{prefix}.log' 2>&1 || {{ cat '{prefix}.log'; exit 1; }}");
+        Started.OutputOf(
+            "sh",
+            "-c",
+            $". '{prefix}.env'; ({script}) </dev/null >>'{prefix}.log' 2>&1 || {{ cat '{prefix}.log'; exit 1; }}"
+        );
 }

@@ -11,7 +11,13 @@ using var signal = PosixSignalRegistration.Create(PosixSignal.SIGTERM, context =
     stop.Cancel();
 });
 var tally = new Tally();
-var offer = new LauncherOffer("swarm", "default", 50_000, [new Target { Connector = ConnectorKind.Command, Client = ["swarm"] }], []);
+var offer = new LauncherOffer(
+    "swarm",
+    "default",
+    50_000,
+    [new Target { Connector = ConnectorKind.Command, Client = ["swarm"] }],
+    []
+);
 using var service = new LauncherService(offer, setup => new SwarmLauncher(setup, tally), Console.Error.WriteLine);
 await service.RunAsync(new NatsAccess(args[0], null, null, null, null), stop.Token);
 Console.WriteLine(tally);

@@ -5,7 +5,8 @@ namespace Harness.Swarm;
 internal sealed class Tally
 {
     private readonly List<double> _replyMs = [];
-    private long _events, _resent;
+    private long _events,
+        _resent;
 
     public void Add(int events, bool isResend, double replyMs)
     {
@@ -16,11 +17,14 @@ internal sealed class Tally
         }
     }
 
-    public override string ToString() => JsonSerializer.Serialize(new
-    {
-        requests = _replyMs.Count,
-        events = _events,
-        resent = _resent,
-        reply_p99_ms = _replyMs.Order().ElementAtOrDefault(_replyMs.Count * 99 / 100),
-    });
+    public override string ToString() =>
+        JsonSerializer.Serialize(
+            new
+            {
+                requests = _replyMs.Count,
+                events = _events,
+                resent = _resent,
+                reply_p99_ms = _replyMs.Order().ElementAtOrDefault(_replyMs.Count * 99 / 100),
+            }
+        );
 }

@@ -18,8 +18,14 @@ public sealed class ArchitectureTests
     [InlineData("Harness.Simulation", "Protocol", "Analysis")]
     [InlineData("vdi-harness", "Protocol", "Analysis", "Launching", "Monitoring", "Control", "Reporting")]
     public void A_project_uses_only_those_below_it(string project, params string[] allowed) =>
-        Assert.Empty(Uses(project).Where(name => name.StartsWith("Harness.", StringComparison.Ordinal) || name.StartsWith("vdi-", StringComparison.Ordinal))
-            .Except(allowed.Select(name => $"Harness.{name}")));
+        Assert.Empty(
+            Uses(project)
+                .Where(name =>
+                    name.StartsWith("Harness.", StringComparison.Ordinal)
+                    || name.StartsWith("vdi-", StringComparison.Ordinal)
+                )
+                .Except(allowed.Select(name => $"Harness.{name}"))
+        );
 
     [Theory]
     [InlineData("Harness.Protocol")]
@@ -31,15 +37,29 @@ public sealed class ArchitectureTests
     [Fact]
     public void The_agent_runs_without_tiered_compilation()
     {
-        using var config = JsonDocument.Parse(File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "vdi-harness-agent.runtimeconfig.json")));
-        Assert.False(config.RootElement.GetProperty("runtimeOptions").GetProperty("configProperties").GetProperty("System.Runtime.TieredCompilation").GetBoolean());
+        using var config = JsonDocument.Parse(
+            File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "vdi-harness-agent.runtimeconfig.json"))
+        );
+        Assert.False(
+            config
+                .RootElement.GetProperty("runtimeOptions")
+                .GetProperty("configProperties")
+                .GetProperty("System.Runtime.TieredCompilation")
+                .GetBoolean()
+        );
     }
 
     [Fact]
     public void Analysis_touches_no_file_network_or_clock() =>
         Assert.All(
             Directory.GetFiles(Repository.PathOf("src/Harness.Analysis"), "*.cs", SearchOption.AllDirectories),
-            file => Assert.DoesNotMatch(@"\b(File|Directory|Console|HttpClient|Stopwatch|TimeProvider)\.|\.(Utc)?Now\b", File.ReadAllText(file)));
+            file =>
+                Assert.DoesNotMatch(
+                    @"\b(File|Directory|Console|HttpClient|Stopwatch|TimeProvider)\.|\.(Utc)?Now\b",
+                    File.ReadAllText(file)
+                )
+        );
 
-    private static IEnumerable<string> Uses(string project) => Assembly.Load(project).GetReferencedAssemblies().Select(assembly => assembly.Name!);
+    private static IEnumerable<string> Uses(string project) =>
+        Assembly.Load(project).GetReferencedAssemblies().Select(assembly => assembly.Name!);
 }

@@ -9,7 +9,10 @@ internal static class Repository
     /// <summary>A real file from another tool. Most may not be redistributed, so they are read where they lie.</summary>
     public static string Sample(string relative)
     {
-        var path = Path.Combine(Environment.GetEnvironmentVariable("VDI_HARNESS_SAMPLES") ?? PathOf("../shared/samples"), relative);
+        var path = Path.Combine(
+            Environment.GetEnvironmentVariable("VDI_HARNESS_SAMPLES") ?? PathOf("../shared/samples"),
+            relative
+        );
         Require(File.Exists(path), $"the sample file {relative} (see VDI_HARNESS_SAMPLES)");
         return path;
     }
@@ -21,5 +24,6 @@ internal static class Repository
         Assert.SkipUnless(present, $"This test needs {what}.");
     }
 
-    private static string FindRoot(DirectoryInfo folder) => File.Exists(Path.Combine(folder.FullName, "Harness.sln")) ? folder.FullName : FindRoot(folder.Parent!);
+    private static string FindRoot(DirectoryInfo folder) =>
+        File.Exists(Path.Combine(folder.FullName, "Harness.sln")) ? folder.FullName : FindRoot(folder.Parent!);
 }

@@ -7,8 +7,17 @@ namespace Harness.Testing;
 internal sealed class StandInEsxi : StandInServer
 {
     public const string Password = "r00t<&>pass";
-    private const string Prefix = "VMkernel.Boot.", Mitigation = Prefix + "hyperthreadingMitigation", IntraVm = Mitigation + "IntraVM", Force = Prefix + "forceHyperthreadingMitigation";
-    private static readonly string[] Counters = ["cpu.utilization.average", "cpu.ready.summation", "datastore.numberReadAveraged.average", "datastore.totalReadLatency.average"];
+    private const string Prefix = "VMkernel.Boot.",
+        Mitigation = Prefix + "hyperthreadingMitigation",
+        IntraVm = Mitigation + "IntraVM",
+        Force = Prefix + "forceHyperthreadingMitigation";
+    private static readonly string[] Counters =
+    [
+        "cpu.utilization.average",
+        "cpu.ready.summation",
+        "datastore.numberReadAveraged.average",
+        "datastore.totalReadLatency.average",
+    ];
 
     private readonly Dictionary<string, string[]> _pages = [];
     private readonly List<string> _changes = [];
@@ -17,9 +26,16 @@ internal sealed class StandInEsxi : StandInServer
     private DateTimeOffset _booted = DateTimeOffset.UnixEpoch;
     private long _downUntil;
 
-    public Dictionary<string, bool> Options { get; } = new() { [Mitigation] = false, [IntraVm] = true, [Force] = false };
+    public Dictionary<string, bool> Options { get; } =
+        new()
+        {
+            [Mitigation] = false,
+            [IntraVm] = true,
+            [Force] = false,
+        };
 
-    public List<Vm> Vms { get; } = [new("rdsh01", 4), new("rdsh02", 4), new("rdsh03", 4) { IsOn = false }, new("storage", 2)];
+    public List<Vm> Vms { get; } =
+    [new("rdsh01", 4), new("rdsh02", 4), new("rdsh03", 4) { IsOn = false }, new("storage", 2)];
 
     public string Running { get; private set; } = "systemDefault";
 
@@ -51,7 +67,8 @@ internal sealed class StandInEsxi : StandInServer
         }
     }
 
-    public string Settings => $"address: '{Address.Authority}', user: root, password: {{ env: VSPHERE_PASSWORD }}, certificate: '{Pin}', vms: [rdsh01, rdsh02], other_vms: [stor*], poll_every: 200ms, timeout: 60s";
+    public string Settings =>
+        $"address: '{Address.Authority}', user: root, password: {{ env: VSPHERE_PASSWORD }}, certificate: '{Pin}', vms: [rdsh01, rdsh02], other_vms: [stor*], poll_every: 200ms, timeout: 60s";
 
     private DateTimeOffset Now => DateTimeOffset.UtcNow + _ahead;
 
@@ -63,8 +80,10 @@ internal sealed class StandInEsxi : StandInServer
         string? reply;
         lock (_changes)
         {
-            reply = IsDown || Environment.TickCount64 < _downUntil ? null
-                : http.Request.Method == "GET" ? "<namespaces><namespace><name>urn:vim25</name><version>8.0.3.0</version></namespace></namespaces>"
+            reply =
+                IsDown || Environment.TickCount64 < _downUntil ? null
+                : http.Request.Method == "GET"
+                    ? "<namespaces><namespace><name>urn:vim25</name><version>8.0.3.0</version></namespace></namespaces>"
                 : Envelope(XElement.Parse(text).Elements().Single().Elements().Single(), http);
         }
         if (reply is null)
@@ -73,9 +92,11 @@ internal sealed class StandInEsxi : StandInServer
             await http.Response.WriteAsync(reply);
     }
 
-    private static string[] All(XElement call, string name) => [.. call.Descendants().Where(each => each.Name.LocalName == name).Select(each => each.Value)];
+    private static string[] All(XElement call, string name) =>
+        [.. call.Descendants().Where(each => each.Name.LocalName == name).Select(each => each.Value)];
 
-    private static string Value(string xml, string type = "") => $"<returnval{(type == "" ? "" : $" type='{type}'")}>{xml}</returnval>";
+    private static string Value(string xml, string type = "") =>
+        $"<returnval{(type == "" ? "" : $" type='{type}'")}>{xml}</returnval>";
 
     private static string Object(string type, string id, string[] paths, Func<string, string?> read) =>
         $"<objects><obj type='{type}'>{id}</obj>{string.Concat(paths.Where(path => read(path) is not null).Select(path => $"<propSet><name>{path}</name><val type='OptionManager'>{read(path)}</val></propSet>"))}</objects>";
@@ -84,8 +105,12 @@ internal sealed class StandInEsxi : StandInServer
     {
         var answer = Answer(call.Name.LocalName, call, http);
         http.Response.StatusCode = answer is ['!', ..] ? 500 : 200;
-        var body = answer is ['!', .. var fault] ? $"<s:Fault><faultstring>Fehler</faultstring><detail><f xsi:type='{fault}'/></detail></s:Fault>" : $"<Response xmlns='urn:vim25'>{answer}</Response>";
-        return answer is null ? null : $"<s:Envelope xmlns:s='http://schemas.xmlsoap.org/soap/envelope/' xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'><s:Body>{body}</s:Body></s:Envelope>";
+        var body = answer is ['!', .. var fault]
+            ? $"<s:Fault><faultstring>Fehler</faultstring><detail><f xsi:type='{fault}'/></detail></s:Fault>"
+            : $"<Response xmlns='urn:vim25'>{answer}</Response>";
+        return answer is null
+            ? null
+            : $"<s:Envelope xmlns:s='http://schemas.xmlsoap.org/soap/envelope/' xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'><s:Body>{body}</s:Body></s:Envelope>";
     }
 
     /// <returns>A fault's kind after an exclamation mark, or null to hang up.</returns>
@@ -95,14 +120,25 @@ internal sealed class StandInEsxi : StandInServer
         switch (method)
         {
             case "RetrieveServiceContent":
-                return Value("<about><apiType>HostAgent</apiType></about>" + string.Concat("rootFolder propertyCollector viewManager sessionManager perfManager licenseManager".Split(' ').Select(name => $"<{name} type='{name}'>ha</{name}>")));
+                return Value(
+                    "<about><apiType>HostAgent</apiType></about>"
+                        + string.Concat(
+                            "rootFolder propertyCollector viewManager sessionManager perfManager licenseManager"
+                                .Split(' ')
+                                .Select(name => $"<{name} type='{name}'>ha</{name}>")
+                        )
+                );
             case "Login" when ++Logins > 0 && All(call, "password")[0] != Password:
                 return "!InvalidLogin";
             case "Login":
                 http.Response.Cookies.Append("vmware_soap_session", _session = $"{Guid.NewGuid()}");
                 return "";
             case var _ when _session is null || http.Request.Cookies["vmware_soap_session"] != _session:
-                return method == "RetrievePropertiesEx" ? Value("<objects><missingSet><path>name</path><fault><fault xsi:type='NotAuthenticated'/></fault></missingSet></objects>") : "!NotAuthenticated";
+                return method == "RetrievePropertiesEx"
+                    ? Value(
+                        "<objects><missingSet><path>name</path><fault><fault xsi:type='NotAuthenticated'/></fault></missingSet></objects>"
+                    )
+                    : "!NotAuthenticated";
             case "Logout" or "DestroyView":
                 return "";
             case "CurrentTime":
@@ -110,17 +146,24 @@ internal sealed class StandInEsxi : StandInServer
             case "CreateContainerView":
                 return Value("view", "ContainerView");
             case "RetrievePropertiesEx":
-                return All(call, "pathSet") is ["config.cpuScheduler"] && !TellsPolicy ? "!InvalidProperty" : Page(Objects(All(call, "type")[0], All(call, "pathSet")));
+                return All(call, "pathSet") is ["config.cpuScheduler"] && !TellsPolicy
+                    ? "!InvalidProperty"
+                    : Page(Objects(All(call, "type")[0], All(call, "pathSet")));
             case "ContinueRetrievePropertiesEx":
                 return _pages.Remove(All(call, "token")[0], out var rest) ? Page(rest) : "!InvalidArgument";
             case "QueryOptions":
-                return Options.TryGetValue(All(call, "name")[0], out var value) ? Value($"<key>{All(call, "name")[0]}</key><value>{value}</value>") : "!InvalidName";
+                return Options.TryGetValue(All(call, "name")[0], out var value)
+                    ? Value($"<key>{All(call, "name")[0]}</key><value>{value}</value>")
+                    : "!InvalidName";
             case "QueryPerf":
                 return string.Concat(call.Elements().Skip(1).Select(Samples));
             case var _ when Edition.StartsWith("esx.hypervisor", StringComparison.Ordinal):
                 return "!RestrictedVersion";
             case "UpdateOptions":
-                var changed = All(call, "key").Zip(All(call, "value").Select(bool.Parse)).Where(option => Options[option.First] != option.Second).ToList();
+                var changed = All(call, "key")
+                    .Zip(All(call, "value").Select(bool.Parse))
+                    .Where(option => Options[option.First] != option.Second)
+                    .ToList();
                 changed.ForEach(option => (Options[option.First], IsPending) = (option.Second, true));
                 return changed.Count == 0 ? "" : Changed("options", "");
             case "ShutdownGuest" when vm is { IsOn: true }:
@@ -129,10 +172,16 @@ internal sealed class StandInEsxi : StandInServer
             case "PowerOnVM_Task" when vm is { IsOn: false } && !InMaintenance:
                 (vm.IsOn, vm.Booted) = (true, Now);
                 return Changed($"on {vm.Name}");
-            case "EnterMaintenanceMode_Task" or "ExitMaintenanceMode_Task" when !Vms.Exists(each => each.IsOn) && InMaintenance != method.StartsWith("Enter", StringComparison.Ordinal):
+            case "EnterMaintenanceMode_Task"
+            or "ExitMaintenanceMode_Task"
+                when !Vms.Exists(each => each.IsOn)
+                    && InMaintenance != method.StartsWith("Enter", StringComparison.Ordinal):
                 return Changed((InMaintenance = !InMaintenance) ? "enter" : "exit");
             case "RebootHost_Task" when InMaintenance:
-                Running = IsAffected && Options[Mitigation] && Options[IntraVm] ? "scav1" : Options[Force] || (IsAffected && Options[Mitigation]) ? "scav2" : "systemDefault";
+                Running =
+                    IsAffected && Options[Mitigation] && Options[IntraVm] ? "scav1"
+                    : Options[Force] || (IsAffected && Options[Mitigation]) ? "scav2"
+                    : "systemDefault";
                 _ahead += TimeSpan.FromMinutes(10);
                 (_booted, _session, IsPending, _downUntil) = (Now, null, false, Environment.TickCount64 + 500);
                 return Changed($"boot {Running}", null);
@@ -155,49 +204,80 @@ internal sealed class StandInEsxi : StandInServer
         return Value((objects.Length > 3 ? $"<token>{token}</token>" : "") + string.Concat(objects.Take(3)));
     }
 
-    private string[] Objects(string type, string[] paths) => type != "VirtualMachine" ? [Object(type, "ha-host", paths, OfHost)] :
-    [
-        .. Vms.Select(vm => Object(type, vm.Name, paths, path => path switch
-        {
-            "name" => vm.Name,
-            "summary.config" => $"<numCpu>{vm.Vcpus}</numCpu><memorySizeMB>8192</memorySizeMB><annotation>{vm.Annotation}</annotation>",
-            "summary.guest" => $"<hostName>{vm.Guest}</hostName>",
-            "runtime.powerState" => vm.IsOn ? "poweredOn" : "poweredOff",
-            "runtime.bootTime" => $"{vm.Booted:O}",
-            _ => null,
-        })),
-    ];
+    private string[] Objects(string type, string[] paths) =>
+        type != "VirtualMachine"
+            ? [Object(type, "ha-host", paths, OfHost)]
+            : [.. Vms.Select(vm => Object(type, vm.Name, paths, path => path switch
+                        {
+                            "name" => vm.Name,
+                            "summary.config" =>
+                                $"<numCpu>{vm.Vcpus}</numCpu><memorySizeMB>8192</memorySizeMB><annotation>{vm.Annotation}</annotation>",
+                            "summary.guest" => $"<hostName>{vm.Guest}</hostName>",
+                            "runtime.powerState" => vm.IsOn ? "poweredOn" : "poweredOff",
+                            "runtime.bootTime" => $"{vm.Booted:O}",
+                            _ => null,
+                        }))];
 
-    private string? OfHost(string path) => path switch
-    {
-        "name" => "esx01.lab.example",
-        "summary.hardware" => $"<memorySize>68719476736</memorySize><cpuModel>{Cpu}</cpuModel><numCpuCores>8</numCpuCores><numCpuThreads>16</numCpuThreads>",
-        "summary.rebootRequired" => $"{IsPending}",
-        "config.product" => "<fullName>Synthetic ESXi 7.0.3</fullName>",
-        "config.hyperThread" => $"<available>true</available><active>{Running != "scav1"}</active><config>true</config>",
-        "config.vsanHostConfig" => $"<enabled>{HasVsan}</enabled>",
-        "config.cpuScheduler" => $"<policy>{Running}</policy>",
-        "config.powerSystemInfo" => "<currentPolicy><shortName>static</shortName></currentPolicy>",
-        "runtime.bootTime" => $"{_booted:O}",
-        "runtime.connectionState" => "connected",
-        "runtime.inMaintenanceMode" => $"{InMaintenance}",
-        "configManager.advancedOption" => "options",
-        "info" => "<state>success</state>",
-        "licenses" => $"<LicenseManagerLicenseInfo><editionKey>{Edition}</editionKey></LicenseManagerLicenseInfo>",
-        "perfCounter" => string.Concat(Counters.Select((name, i) => (Parts: name.Split('.'), i)).Select(each =>
-            $"<PerfCounterInfo><key>{70 + each.i}</key><nameInfo><key>{each.Parts[1]}</key></nameInfo><groupInfo><key>{each.Parts[0]}</key></groupInfo><rollupType>{each.Parts[2]}</rollupType></PerfCounterInfo>")),
-        _ => null,
-    };
+    private string? OfHost(string path) =>
+        path switch
+        {
+            "name" => "esx01.lab.example",
+            "summary.hardware" =>
+                $"<memorySize>68719476736</memorySize><cpuModel>{Cpu}</cpuModel><numCpuCores>8</numCpuCores><numCpuThreads>16</numCpuThreads>",
+            "summary.rebootRequired" => $"{IsPending}",
+            "config.product" => "<fullName>Synthetic ESXi 7.0.3</fullName>",
+            "config.hyperThread" =>
+                $"<available>true</available><active>{Running != "scav1"}</active><config>true</config>",
+            "config.vsanHostConfig" => $"<enabled>{HasVsan}</enabled>",
+            "config.cpuScheduler" => $"<policy>{Running}</policy>",
+            "config.powerSystemInfo" => "<currentPolicy><shortName>static</shortName></currentPolicy>",
+            "runtime.bootTime" => $"{_booted:O}",
+            "runtime.connectionState" => "connected",
+            "runtime.inMaintenanceMode" => $"{InMaintenance}",
+            "configManager.advancedOption" => "options",
+            "info" => "<state>success</state>",
+            "licenses" => $"<LicenseManagerLicenseInfo><editionKey>{Edition}</editionKey></LicenseManagerLicenseInfo>",
+            "perfCounter" => string.Concat(
+                Counters
+                    .Select((name, i) => (Parts: name.Split('.'), i))
+                    .Select(each =>
+                        $"<PerfCounterInfo><key>{70 + each.i}</key><nameInfo><key>{each.Parts[1]}</key></nameInfo><groupInfo><key>{each.Parts[0]}</key></groupInfo><rollupType>{each.Parts[2]}</rollupType></PerfCounterInfo>"
+                    )
+            ),
+            _ => null,
+        };
 
     /// <summary>One a second, newest first. The newest is not there yet, and every fifth never comes.</summary>
     private string Samples(XElement query)
     {
-        var seconds = Enumerable.Range(0, int.Parse(All(query, "maxSample")[0])).Select(age => Now.ToUnixTimeSeconds() - age).ToList();
-        (string Id, string Instance, int Value)[] series = [("70", "", 4250), ("71", "", 250), ("72", "a", 30), ("72", "b", 10), ("73", "a", 2), ("73", "b", 10)];
+        var seconds = Enumerable
+            .Range(0, int.Parse(All(query, "maxSample")[0]))
+            .Select(age => Now.ToUnixTimeSeconds() - age)
+            .ToList();
+        (string Id, string Instance, int Value)[] series =
+        [
+            ("70", "", 4250),
+            ("71", "", 250),
+            ("72", "a", 30),
+            ("72", "b", 10),
+            ("73", "a", 2),
+            ("73", "b", 10),
+        ];
         return Value(
-            query.Elements().First() + string.Concat(seconds.Select(second => $"<sampleInfo><timestamp>{DateTimeOffset.FromUnixTimeSeconds(second):O}</timestamp><interval>1</interval></sampleInfo>"))
-            + string.Concat(series.Where(each => All(query, "counterId").Contains(each.Id)).Select(each =>
-                $"<value><id><counterId>{each.Id}</counterId><instance>{each.Instance}</instance></id>{string.Concat(seconds.Select((second, age) => $"<value>{(age == 0 || second % 5 == 0 ? -1 : each.Value)}</value>"))}</value>")));
+            query.Elements().First()
+                + string.Concat(
+                    seconds.Select(second =>
+                        $"<sampleInfo><timestamp>{DateTimeOffset.FromUnixTimeSeconds(second):O}</timestamp><interval>1</interval></sampleInfo>"
+                    )
+                )
+                + string.Concat(
+                    series
+                        .Where(each => All(query, "counterId").Contains(each.Id))
+                        .Select(each =>
+                            $"<value><id><counterId>{each.Id}</counterId><instance>{each.Instance}</instance></id>{string.Concat(seconds.Select((second, age) => $"<value>{(age == 0 || second % 5 == 0 ? -1 : each.Value)}</value>"))}</value>"
+                        )
+                )
+        );
     }
 
     public sealed record Vm(string Name, int Vcpus, string Guest = "", string Annotation = "")

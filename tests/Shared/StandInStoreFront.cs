@@ -12,12 +12,16 @@ namespace Harness.Testing;
 /// </summary>
 internal sealed class StandInStoreFront(string password, bool https = true) : StandInServer(https)
 {
-    public const string Success = """{"status":"success"}""", Retry = """{"status":"retry","pollTimeout":0.2}""";
+    public const string Success = """{"status":"success"}""",
+        Retry = """{"status":"retry","pollTimeout":0.2}""";
 
-    private const string Base = "/Citrix/StoreWeb/", Page = "<!DOCTYPE html><html><body>Log on</body></html>", Fields = "username:username password:password saveCredentials:savecredentials";
+    private const string Base = "/Citrix/StoreWeb/",
+        Page = "<!DOCTYPE html><html><body>Log on</body></html>",
+        Fields = "username:username password:password saveCredentials:savecredentials";
 
     private readonly ConcurrentDictionary<string, Visit> _visits = [];
-    private readonly ConcurrentDictionary<string, string> _gatewayUsers = [], _tickets = [];
+    private readonly ConcurrentDictionary<string, string> _gatewayUsers = [],
+        _tickets = [];
 
     /// <summary>classic or nFactor.</summary>
     public string? Gateway { get; init; }
@@ -58,21 +62,33 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
 
     protected override async Task AnswerAsync(HttpContext http)
     {
-        var (path, form) = (http.Request.Path.Value!, http.Request.HasFormContentType ? await http.Request.ReadFormAsync() : FormCollection.Empty);
+        var (path, form) = (
+            http.Request.Path.Value!,
+            http.Request.HasFormContentType ? await http.Request.ReadFormAsync() : FormCollection.Empty
+        );
         Requests.Enqueue(path.Replace(Base, ""));
         var user = _gatewayUsers.GetValueOrDefault(http.Request.Cookies["NSC_AAAC"] ?? "");
-        await http.Response.WriteAsync(Intercept(path.Replace(Base, ""), http) ?? path switch
-        {
-            // What a session host does with a ticket, once.
-            "/redeem" => _tickets.TryRemove(form["ticket"].ToString(), out var owner) ? owner : With(http, 410),
-            _ when Gateway is not null && user is null => AtGateway(path, form, http),
-            "/p/u/setClient.do" when form["nsg-setclient"] == "wica" => Status("success"),
-            "/" => Redirect(http, "/cgi/setclient?wica"),
-            "/cgi/setclient" => $"<html><head><META HTTP-EQUIV=\"REFRESH\" CONTENT=\"0; URL={Base.TrimEnd('/')}\"></head></html>",
-            _ when path == Base.TrimEnd('/') => Redirect(http, Base),
-            _ when path.StartsWith(Base, StringComparison.Ordinal) => AtStore(path[Base.Length..], form, http, user),
-            _ => With(http, 404),
-        });
+        await http.Response.WriteAsync(
+            Intercept(path.Replace(Base, ""), http)
+                ?? path switch
+                {
+                    // What a session host does with a ticket, once.
+                    "/redeem" => _tickets.TryRemove(form["ticket"].ToString(), out var owner) ? owner : With(http, 410),
+                    _ when Gateway is not null && user is null => AtGateway(path, form, http),
+                    "/p/u/setClient.do" when form["nsg-setclient"] == "wica" => Status("success"),
+                    "/" => Redirect(http, "/cgi/setclient?wica"),
+                    "/cgi/setclient" =>
+                        $"<html><head><META HTTP-EQUIV=\"REFRESH\" CONTENT=\"0; URL={Base.TrimEnd('/')}\"></head></html>",
+                    _ when path == Base.TrimEnd('/') => Redirect(http, Base),
+                    _ when path.StartsWith(Base, StringComparison.Ordinal) => AtStore(
+                        path[Base.Length..],
+                        form,
+                        http,
+                        user
+                    ),
+                    _ => With(http, 404),
+                }
+        );
     }
 
     private static string With(HttpContext http, int status)
@@ -94,7 +110,8 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
         return value;
     }
 
-    private static bool IsWhole(IFormCollection form) => form["loginBtn"] == Button && form["StateContext"] == "state+1";
+    private static bool IsWhole(IFormCollection form) =>
+        form["loginBtn"] == Button && form["StateContext"] == "state+1";
 
     private bool Accepts(string? user, string? sent)
     {
@@ -104,17 +121,28 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
 
     private string AtGateway(string path, IFormCollection form, HttpContext http)
     {
-        const string Post = "/nf/auth/doAuthentication.do", Asked = "login:username passwd:password";
+        const string Post = "/nf/auth/doAuthentication.do",
+            Asked = "login:username passwd:password";
         switch (path)
         {
             case "/":
                 return Redirect(http, Gateway == "classic" ? "/vpn/index.html" : "/logon/LogonPoint/index.html");
             case "/nf/auth/getAuthenticationRequirements.do":
                 return Form(Post, Asked);
-            case Post or "/cgi/login" when (path == Post ? IsWhole(form) : $"{http.Request.Headers.Referer}".EndsWith("/vpn/index.html", StringComparison.Ordinal))
-                && http.Request.Headers.Origin == Address.GetLeftPart(UriPartial.Authority) && Accepts(form["login"], form["passwd"]) && !$"{form["login"]}".Contains('\\'):
+            case Post
+            or "/cgi/login"
+                when (
+                    path == Post
+                        ? IsWhole(form)
+                        : $"{http.Request.Headers.Referer}".EndsWith("/vpn/index.html", StringComparison.Ordinal)
+                )
+                    && http.Request.Headers.Origin == Address.GetLeftPart(UriPartial.Authority)
+                    && Accepts(form["login"], form["passwd"])
+                    && !$"{form["login"]}".Contains('\\'):
                 _gatewayUsers[Issue(http, "NSC_AAAC", "/")] = form["login"]!;
-                return path == Post ? Form("/p/u/setClient.do", "nsg-setclient:nsg-setclient") : Redirect(http, "/cgi/setclient?wica");
+                return path == Post
+                    ? Form("/p/u/setClient.do", "nsg-setclient:nsg-setclient")
+                    : Redirect(http, "/cgi/setclient?wica");
             case Post:
                 return Form(Post, Asked, error: "Try again.");
             case "/cgi/login":
@@ -133,8 +161,14 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
             _visits[Issue(http, "ASP.NET_SessionId", Base)] = new();
             return Page;
         }
-        if (!_visits.TryGetValue(request.Cookies["ASP.NET_SessionId"] ?? "", out var visit) || request.Headers["X-Citrix-IsUsingHTTPS"] != (request.IsHttps ? "Yes" : "No")
-            || (path != "Home/Configuration" && visit.Csrf != (request.Method == "GET" ? request.Query["CsrfToken"] : request.Headers["Csrf-Token"])))
+        if (
+            !_visits.TryGetValue(request.Cookies["ASP.NET_SessionId"] ?? "", out var visit)
+            || request.Headers["X-Citrix-IsUsingHTTPS"] != (request.IsHttps ? "Yes" : "No")
+            || (
+                path != "Home/Configuration"
+                && visit.Csrf != (request.Method == "GET" ? request.Query["CsrfToken"] : request.Headers["Csrf-Token"])
+            )
+        )
         {
             return With(http, 403);
         }
@@ -146,18 +180,32 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
             return reply;
         if (visit.User is not { } user)
         {
-            http.Response.Headers["CitrixWebReceiver-Authenticate"] = "reason=\"TokenRequired\", location=\"Authentication/GetAuthMethods\"";
+            http.Response.Headers["CitrixWebReceiver-Authenticate"] =
+                "reason=\"TokenRequired\", location=\"Authentication/GetAuthMethods\"";
             return "";
         }
         return path.Split('/') switch
         {
-            ["Resources", "List"] => JsonSerializer.Serialize(new
-            {
-                resources = Resources.Select((name, i) => new { id = $"Site.{i}", name, launchstatusurl = $"Resources/GetLaunchStatus/{i}", launchurl = $"Resources/LaunchIca/{i}.ica?v=1" }),
-            }),
+            ["Resources", "List"] => JsonSerializer.Serialize(
+                new
+                {
+                    resources = Resources.Select(
+                        (name, i) =>
+                            new
+                            {
+                                id = $"Site.{i}",
+                                name,
+                                launchstatusurl = $"Resources/GetLaunchStatus/{i}",
+                                launchurl = $"Resources/LaunchIca/{i}.ica?v=1",
+                            }
+                    ),
+                }
+            ),
             ["Resources", "GetLaunchStatus", _] => Broker(user, visit.Polls++),
             ["Resources", "LaunchIca", var file] => Ica(user, Resources[file[0] - '0']),
-            ["Sessions", "ListAvailable"] => WithSession.Contains(user) && form["resourceTypes"] == "Citrix.MPS.Desktop" ? """[{"initialapp":"Desktop"}]""" : "[]",
+            ["Sessions", "ListAvailable"] => WithSession.Contains(user) && form["resourceTypes"] == "Citrix.MPS.Desktop"
+                ? """[{"initialapp":"Desktop"}]"""
+                : "[]",
             ["Sessions" or "Authentication", "Logoff"] => Success,
             _ => With(http, 404),
         };
@@ -178,13 +226,27 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
                 <clientSettings xmlns="http://citrix.com/delivery-services/webAPI/2-6/clientConfig"><authManager logoffURL="Authentication/Logoff"/><storeProxy>
                 <resourcesProxy listURL="Resources/List"/><sessionsProxy listAvailableURL="Sessions/ListAvailable" logoffURL="Sessions/Logoff"/></storeProxy></clientSettings>
                 """,
-            "Authentication/GetAuthMethods" => "<authMethods xmlns='http://citrix.com/delivery-services/webAPI/2-6/authMethods'>"
-                + string.Concat($"{Methods}{(Gateway is null ? "" : " CitrixAGBasic")}".Split(' ').Select(method => $"<method name='{method}' url='{method}/Login'/>")) + "</authMethods>",
+            "Authentication/GetAuthMethods" =>
+                "<authMethods xmlns='http://citrix.com/delivery-services/webAPI/2-6/authMethods'>"
+                    + string.Concat(
+                        $"{Methods}{(Gateway is null ? "" : " CitrixAGBasic")}"
+                            .Split(' ')
+                            .Select(method => $"<method name='{method}' url='{method}/Login'/>")
+                    )
+                    + "</authMethods>",
             "CitrixAGBasic/Login" => LogOn(gatewayUser),
-            "PostCredentials/Login" => Accepts(form["username"], form["password"]) ? LogOn(form["username"]) : Status("failure"),
+            "PostCredentials/Login" => Accepts(form["username"], form["password"])
+                ? LogOn(form["username"])
+                : Status("failure"),
             "ExplicitForms/Login" => Form(Attempt, Fields),
-            Attempt when !IsWhole(form) || !Accepts(form["username"], form["password"]) => Form(Attempt, Fields, error: $"Nesprávné heslo {form["password"]}"),
-            Attempt => IsPasswordExpired ? Form("ExplicitAuth/SendForm", "old:password new:newpassword", "update-credentials") : LogOn(form["username"]),
+            Attempt when !IsWhole(form) || !Accepts(form["username"], form["password"]) => Form(
+                Attempt,
+                Fields,
+                error: $"Nesprávné heslo {form["password"]}"
+            ),
+            Attempt => IsPasswordExpired
+                ? Form("ExplicitAuth/SendForm", "old:password new:newpassword", "update-credentials")
+                : LogOn(form["username"]),
             _ => null,
         };
     }

@@ -17,7 +17,7 @@ $scratch = [IO.Directory]::CreateTempSubdirectory('vdi-harness-scripts-').FullNa
 $package = "$scratch/package [1]"
 $secret = 'Unprintable-4711'
 $tally = @{ Passed = 0; Failed = 0; Assertions = 0 }
-$channels = [regex]::Matches([IO.File]::ReadAllText("$repository/src/Harness.Protocol/Windows/LogonLog.cs"), '(Operational|new)\(LogSource\.\w+, (Windows \+ )?"([^"]+)"') |
+$channels = [regex]::Matches([IO.File]::ReadAllText("$repository/src/Harness.Protocol/Windows/LogonLog.cs"), '(Operational|new)\(\s*LogSource\.\w+,\s+(Windows \+ )?"([^"]+)"') |
   ForEach-Object {
     $factory, $prefixed, $name = $_.Groups[1..3].Value
     if ($factory -eq 'Operational') { "Microsoft-Windows-$name/Operational" } elseif ($prefixed) { "Microsoft-Windows-$name" } else { $name }

@@ -6,7 +6,8 @@ namespace Harness.Agent.Machine;
 /// <summary>Playwright's Node process, which a real user would not bring. The browser itself is part of the workload.</summary>
 internal sealed class BrowserDriver
 {
-    private TimeSpan _ofEarlier, _ofThis;
+    private TimeSpan _ofEarlier,
+        _ofThis;
     private int _id;
 
     /// <summary>Call it when a browser has started.</summary>
@@ -14,7 +15,9 @@ internal sealed class BrowserDriver
     {
         using var self = Process.GetCurrentProcess();
         var nodes = OperatingSystem.IsWindows() ? Process.GetProcessesByName("node") : [];
-        var id = OperatingSystem.IsLinux() ? LinuxKernel.Child("node") : Array.Find(nodes, node => node.SessionId == self.SessionId)?.Id;
+        var id = OperatingSystem.IsLinux()
+            ? LinuxKernel.Child("node")
+            : Array.Find(nodes, node => node.SessionId == self.SessionId)?.Id;
         Array.ForEach(nodes, node => node.Dispose());
         (_ofEarlier, _ofThis, _id) = (_ofEarlier + _ofThis, default, id ?? 0);
     }
@@ -26,9 +29,17 @@ internal sealed class BrowserDriver
         {
             using var driver = _id == 0 ? null : Process.GetProcessById(_id);
             _ofThis = driver?.TotalProcessorTime ?? _ofThis;
-            return (_ofEarlier + _ofThis, (driver is null ? 0 : OperatingSystem.IsLinux() ? LinuxKernel.MemoryOf($"{_id}") : driver.PrivateMemorySize64) ?? 0);
+            return (
+                _ofEarlier + _ofThis,
+                (
+                    driver is null ? 0
+                    : OperatingSystem.IsLinux() ? LinuxKernel.MemoryOf($"{_id}")
+                    : driver.PrivateMemorySize64
+                ) ?? 0
+            );
         }
-        catch (Exception error) when (error is ArgumentException or InvalidOperationException or IOException or Win32Exception)
+        catch (Exception error)
+            when (error is ArgumentException or InvalidOperationException or IOException or Win32Exception)
         {
             _id = 0;
             return (_ofEarlier + _ofThis, 0);

@@ -8,7 +8,8 @@ namespace Harness.Agent.Machine;
 [SupportedOSPlatform("windows")]
 internal sealed partial class CounterQuery : IDisposable
 {
-    private const uint AsDoubleAboveHundred = 0x200 | 0x8000, MoreData = 0x800007D2;
+    private const uint AsDoubleAboveHundred = 0x200 | 0x8000,
+        MoreData = 0x800007D2;
 
     /// <summary>A pointer to the instance's name, a status and the value, each padded to eight bytes.</summary>
     private const int ItemSize = 24;
@@ -29,7 +30,10 @@ internal sealed partial class CounterQuery : IDisposable
         _ = PdhCollectQueryData(_query);
     }
 
-    public List<(WindowsCounter Counter, double Value)> Read() => _counters.Count > 0 && PdhCollectQueryData(_query) == 0 ? [.. _counters.SelectMany(each => Values(each.Counter, each.Handle))] : [];
+    public List<(WindowsCounter Counter, double Value)> Read() =>
+        _counters.Count > 0 && PdhCollectQueryData(_query) == 0
+            ? [.. _counters.SelectMany(each => Values(each.Counter, each.Handle))]
+            : [];
 
     public void Dispose() => _ = _query == 0 ? 0 : PdhCloseQuery(_query);
 
@@ -60,7 +64,13 @@ internal sealed partial class CounterQuery : IDisposable
     private static partial uint PdhCollectQueryData(nint query);
 
     [LibraryImport("pdh")]
-    private static partial uint PdhGetFormattedCounterArrayW(nint counter, uint format, ref int bytes, out int count, nint items);
+    private static partial uint PdhGetFormattedCounterArrayW(
+        nint counter,
+        uint format,
+        ref int bytes,
+        out int count,
+        nint items
+    );
 
     [LibraryImport("pdh")]
     private static partial uint PdhCloseQuery(nint query);

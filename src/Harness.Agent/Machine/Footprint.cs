@@ -8,7 +8,8 @@ internal sealed partial class Footprint
     private const int MostArenas = -8;
 
     private static readonly bool HasGlibc =
-        OperatingSystem.IsLinux() && NativeLibrary.TryGetExport(NativeLibrary.GetMainProgramHandle(), nameof(malloc_trim), out _);
+        OperatingSystem.IsLinux()
+        && NativeLibrary.TryGetExport(NativeLibrary.GetMainProgramHandle(), nameof(malloc_trim), out _);
 
     private double _dueMs = 4000;
 

@@ -9,18 +9,26 @@ internal static partial class LogonEventText
     /// <summary>Windows refuses a query with more than about 20 comparisons. It reaches a minute back, since a run's first logon may begin before its monitor has joined.</summary>
     public static string Query(LogonLog log)
     {
-        var ids = log.Ids.Select(range => range.From == range.To ? $"EventID={range.From}" : $"(EventID>={range.From} and EventID<={range.To})");
+        var ids = log.Ids.Select(range =>
+            range.From == range.To ? $"EventID={range.From}" : $"(EventID>={range.From} and EventID<={range.To})"
+        );
         return $"*[System[Provider[@Name='{log.Provider}'] and ({string.Join(" or ", ids)}) and TimeCreated[timediff(@SystemTime) <= 60000]]]";
     }
 
     /// <returns>Null for the start of a program that is no part of a logon.</returns>
     public static string? ToSend(LogonLog log, string xml) =>
-        log.Source == LogSource.Security && !LogonLog.Programs.Contains(NewProgram().Match(xml).Groups[1].Value, StringComparer.OrdinalIgnoreCase) ? null : Unwanted().Replace(xml, "");
+        log.Source == LogSource.Security
+        && !LogonLog.Programs.Contains(NewProgram().Match(xml).Groups[1].Value, StringComparer.OrdinalIgnoreCase)
+            ? null
+            : Unwanted().Replace(xml, "");
 
     [GeneratedRegex("""Name=['"]NewProcessName['"]>[^<]*\\([^<\\]*)<""")]
     private static partial Regex NewProgram();
 
     /// <summary>A command line may hold a password, and the lists of policies are long.</summary>
-    [GeneratedRegex("""<Data Name=['"](CommandLine|ApplicableGPOList|DescriptionString)['"]>.*?</Data>""", RegexOptions.Singleline)]
+    [GeneratedRegex(
+        """<Data Name=['"](CommandLine|ApplicableGPOList|DescriptionString)['"]>.*?</Data>""",
+        RegexOptions.Singleline
+    )]
     private static partial Regex Unwanted();
 }

@@ -16,29 +16,46 @@ internal sealed class LogonLogs : IDisposable
     {
         foreach (var log in LogonLog.All)
         {
-            void Fail(Exception error) => journal.Record(new AgentEvent(EventKind.LogEvent, journal.NowMs, log.Channel, Outcome: Outcome.Failed, Detail: error.Message));
+            void Fail(Exception error) =>
+                journal.Record(
+                    new AgentEvent(
+                        EventKind.LogEvent,
+                        journal.NowMs,
+                        log.Channel,
+                        Outcome: Outcome.Failed,
+                        Detail: error.Message
+                    )
+                );
             void Guarded(Action action)
             {
                 try
                 {
                     action();
                 }
-                catch (Exception error) when (error is EventLogException or UnauthorizedAccessException or EntryPointNotFoundException)
+                catch (Exception error)
+                    when (error is EventLogException or UnauthorizedAccessException or EntryPointNotFoundException)
                 {
                     Fail(error);
                 }
             }
             Guarded(() =>
             {
-                _watchers.Add(new EventLogWatcher(new EventLogQuery(log.Channel, PathType.LogName, LogonEventText.Query(log)), bookmark: null, readExistingEvents: true));
-                _watchers[^1].EventRecordWritten += (_, written) => Guarded(() =>
-                {
-                    using var record = written.EventRecord;
-                    if (record is null)
-                        Fail(written.EventException);
-                    else if (LogonEventText.ToSend(log, record.ToXml()) is { } xml)
-                        journal.Record(new AgentEvent(EventKind.LogEvent, journal.NowMs, log.Channel, Detail: xml));
-                });
+                _watchers.Add(
+                    new EventLogWatcher(
+                        new EventLogQuery(log.Channel, PathType.LogName, LogonEventText.Query(log)),
+                        bookmark: null,
+                        readExistingEvents: true
+                    )
+                );
+                _watchers[^1].EventRecordWritten += (_, written) =>
+                    Guarded(() =>
+                    {
+                        using var record = written.EventRecord;
+                        if (record is null)
+                            Fail(written.EventException);
+                        else if (LogonEventText.ToSend(log, record.ToXml()) is { } xml)
+                            journal.Record(new AgentEvent(EventKind.LogEvent, journal.NowMs, log.Channel, Detail: xml));
+                    });
                 _watchers[^1].Enabled = true;
             });
         }

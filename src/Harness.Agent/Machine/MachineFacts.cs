@@ -9,7 +9,10 @@ internal static class MachineFacts
     {
         yield return (Facts.System, RuntimeInformation.OSDescription);
         yield return (Facts.Kernel, Environment.OSVersion.Version.ToString());
-        yield return (Facts.Cpus, (OperatingSystem.IsLinux() ? LinuxKernel.Cpus().Count : Environment.ProcessorCount).ToString());
+        yield return (
+            Facts.Cpus,
+            (OperatingSystem.IsLinux() ? LinuxKernel.Cpus().Count : Environment.ProcessorCount).ToString()
+        );
         if ((OperatingSystem.IsWindows() ? WindowsApi.Processor() : LinuxKernel.Processor()) is { } processor)
             yield return (Facts.Processor, processor);
         if (Reading.Take(0).Memory is { } memory)

@@ -33,12 +33,26 @@ internal sealed class OwnUsage(IJournal journal, Func<long> heldBytes)
         using var self = Process.GetCurrentProcess();
         var now = journal.NowMs;
         var driver = _driver?.Read() ?? default;
-        var cpu = driver.Cpu + self.TotalProcessorTime - (OperatingSystem.IsWindows() ? WindowsApi.ThreadCpu() : LinuxKernel.ThreadCpu());
-        var bytes = driver.Bytes + (OperatingSystem.IsLinux() ? LinuxKernel.MemoryOf("self") : self.PrivateMemorySize64);
+        var cpu =
+            driver.Cpu
+            + self.TotalProcessorTime
+            - (OperatingSystem.IsWindows() ? WindowsApi.ThreadCpu() : LinuxKernel.ThreadCpu());
+        var bytes =
+            driver.Bytes + (OperatingSystem.IsLinux() ? LinuxKernel.MemoryOf("self") : self.PrivateMemorySize64);
         if (bytes - heldBytes() is { } own)
             journal.Record(new AgentEvent(EventKind.Counter, now, Metrics.AgentMemory, Math.Max(0, own) / 1024 / 1024));
         if (_settled is { } since && now - since.AtMs >= SettledAfterMs)
-            journal.Record(new AgentEvent(EventKind.Counter, now, Metrics.AgentCpu, Math.Max(0, 100 * (cpu - since.Cpu).TotalMilliseconds / (now - since.AtMs))));
+        {
+            journal.Record(
+                new AgentEvent(
+                    EventKind.Counter,
+                    now,
+                    Metrics.AgentCpu,
+                    Math.Max(0, 100 * (cpu - since.Cpu).TotalMilliseconds / (now - since.AtMs))
+                )
+            );
+        }
+
         _settled ??= (now, cpu);
         _dueMs = now + EveryMs;
     }

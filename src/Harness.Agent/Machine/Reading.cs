@@ -16,17 +16,25 @@ internal sealed record NetworkTotals(double ReceivedBytes, double SentBytes);
 internal sealed record MemoryState(double TotalBytes, double AvailableBytes);
 
 /// <summary>A machine's totals at one moment. What could not be read is null, and gives no counter.</summary>
-internal sealed record Reading(double AtMs, CpuTimes? Cpu, MemoryState? Memory, DiskTotals? Disk, NetworkTotals? Network)
+internal sealed record Reading(
+    double AtMs,
+    CpuTimes? Cpu,
+    MemoryState? Memory,
+    DiskTotals? Disk,
+    NetworkTotals? Network
+)
 {
     private const double Megabyte = 1024 * 1024;
 
     public static Reading Take(double atMs) =>
         OperatingSystem.IsWindows() ? new(atMs, WindowsApi.Cpu(), WindowsApi.Memory(), null, ReadNetwork())
-        : OperatingSystem.IsLinux() ? new(atMs, LinuxKernel.Cpu(), LinuxKernel.Memory(), LinuxKernel.Disk(), ReadNetwork())
+        : OperatingSystem.IsLinux()
+            ? new(atMs, LinuxKernel.Cpu(), LinuxKernel.Memory(), LinuxKernel.Disk(), ReadNetwork())
         : new(atMs, null, null, null, ReadNetwork());
 
     /// <summary>A total that went backwards has wrapped or lost a device, so it says nothing about this interval.</summary>
-    public IEnumerable<(string Metric, double Value)> Since(Reading before) => Changes(before).Where(change => change.Value >= 0);
+    public IEnumerable<(string Metric, double Value)> Since(Reading before) =>
+        Changes(before).Where(change => change.Value >= 0);
 
     private IEnumerable<(string Metric, double Value)> Changes(Reading before)
     {
@@ -51,7 +59,10 @@ internal sealed record Reading(double AtMs, CpuTimes? Cpu, MemoryState? Memory, 
         }
         if (Network is { } network && before.Network is { } networkWas)
         {
-            yield return (Metrics.NetworkReceived, (network.ReceivedBytes - networkWas.ReceivedBytes) / Megabyte / seconds);
+            yield return (
+                Metrics.NetworkReceived,
+                (network.ReceivedBytes - networkWas.ReceivedBytes) / Megabyte / seconds
+            );
             yield return (Metrics.NetworkSent, (network.SentBytes - networkWas.SentBytes) / Megabyte / seconds);
         }
     }
@@ -60,13 +71,19 @@ internal sealed record Reading(double AtMs, CpuTimes? Cpu, MemoryState? Memory, 
     {
         try
         {
-            var cards = NetworkInterface.GetAllNetworkInterfaces()
+            var cards = NetworkInterface
+                .GetAllNetworkInterfaces()
                 .Where(card => card.NetworkInterfaceType != NetworkInterfaceType.Loopback)
                 // A bond, a bridge or a VLAN would count its cards' traffic again.
-                .Where(card => !OperatingSystem.IsLinux() || !Directory.EnumerateFileSystemEntries($"/sys/class/net/{card.Name}", "lower_*").Any())
+                .Where(card =>
+                    !OperatingSystem.IsLinux()
+                    || !Directory.EnumerateFileSystemEntries($"/sys/class/net/{card.Name}", "lower_*").Any()
+                )
                 .Select(card => card.GetIPStatistics())
                 .ToList();
-            return cards.Count == 0 ? null : new NetworkTotals(cards.Sum(card => card.BytesReceived), cards.Sum(card => card.BytesSent));
+            return cards.Count == 0
+                ? null
+                : new NetworkTotals(cards.Sum(card => card.BytesReceived), cards.Sum(card => card.BytesSent));
         }
         catch (Exception error) when (error is NetworkInformationException or IOException)
         {

@@ -9,13 +9,15 @@ namespace Harness.Agent.Machine;
 internal static partial class WindowsApi
 {
     private const uint LogOffAndForce = 0x4;
-    private const int ProcessorPerformance = 8, WordsPerProcessor = 6;
+    private const int ProcessorPerformance = 8,
+        WordsPerProcessor = 6;
     private const nint CurrentThread = -2;
 
     public static void LogOff() => ExitWindowsEx(LogOffAndForce, 0);
 
     /// <summary>At logon the agent gets a console of its own, whose window would be drawn and sent like any other.</summary>
-    public static void HideOwnConsole() => _ = GetConsoleProcessList([0, 0], 2) == 1 ? ShowWindow(GetConsoleWindow(), 0) : 0;
+    public static void HideOwnConsole() =>
+        _ = GetConsoleProcessList([0, 0], 2) == 1 ? ShowWindow(GetConsoleWindow(), 0) : 0;
 
     /// <summary>Windows counts idle time as kernel time. GetSystemTimes would cover only one group of up to 64 processors.</summary>
     public static CpuTimes? Cpu()
@@ -23,8 +25,20 @@ internal static partial class WindowsApi
         var (all, words) = (new List<long[]>(), new long[64 * WordsPerProcessor]);
         for (ushort group = 0; group < GetActiveProcessorGroupCount(); group++)
         {
-            if (NtQuerySystemInformationEx(ProcessorPerformance, in group, sizeof(ushort), words, words.Length * sizeof(long), out var bytes) != 0)
+            if (
+                NtQuerySystemInformationEx(
+                    ProcessorPerformance,
+                    in group,
+                    sizeof(ushort),
+                    words,
+                    words.Length * sizeof(long),
+                    out var bytes
+                ) != 0
+            )
+            {
                 return null;
+            }
+
             all.AddRange(words.Take(bytes / sizeof(long)).Chunk(WordsPerProcessor));
         }
         return new(all.Sum(cpu => cpu[2]), all.Sum(cpu => cpu[1] - cpu[0]), all.Sum(cpu => cpu[0]), null);
@@ -37,9 +51,16 @@ internal static partial class WindowsApi
     }
 
     public static string? Processor() =>
-        (Registry.GetValue(@"HKEY_LOCAL_MACHINE\HARDWARE\DESCRIPTION\System\CentralProcessor\0", "ProcessorNameString", null) as string)?.Trim();
+        (
+            Registry.GetValue(
+                @"HKEY_LOCAL_MACHINE\HARDWARE\DESCRIPTION\System\CentralProcessor\0",
+                "ProcessorNameString",
+                null
+            ) as string
+        )?.Trim();
 
-    public static TimeSpan ThreadCpu() => GetThreadTimes(CurrentThread, out _, out _, out var kernel, out var user) ? new(kernel + user) : default;
+    public static TimeSpan ThreadCpu() =>
+        GetThreadTimes(CurrentThread, out _, out _, out var kernel, out var user) ? new(kernel + user) : default;
 
     [LibraryImport("kernel32")]
     private static partial int GetConsoleProcessList([Out] int[] processes, int room);
@@ -58,11 +79,24 @@ internal static partial class WindowsApi
     private static partial ushort GetActiveProcessorGroupCount();
 
     [LibraryImport("ntdll")]
-    private static partial int NtQuerySystemInformationEx(int kind, in ushort group, int groupBytes, [Out] long[] words, int bytes, out int returned);
+    private static partial int NtQuerySystemInformationEx(
+        int kind,
+        in ushort group,
+        int groupBytes,
+        [Out] long[] words,
+        int bytes,
+        out int returned
+    );
 
     [LibraryImport("kernel32")]
     [return: MarshalAs(UnmanagedType.Bool)]
-    private static partial bool GetThreadTimes(nint thread, out long created, out long exited, out long kernel, out long user);
+    private static partial bool GetThreadTimes(
+        nint thread,
+        out long created,
+        out long exited,
+        out long kernel,
+        out long user
+    );
 
     [LibraryImport("kernel32")]
     [return: MarshalAs(UnmanagedType.Bool)]
@@ -71,8 +105,13 @@ internal static partial class WindowsApi
     [StructLayout(LayoutKind.Explicit, Size = 64)]
     private struct MemoryStatus
     {
-        [FieldOffset(0)] public uint Length;
-        [FieldOffset(8)] public ulong TotalPhysical;
-        [FieldOffset(16)] public ulong AvailablePhysical;
+        [FieldOffset(0)]
+        public uint Length;
+
+        [FieldOffset(8)]
+        public ulong TotalPhysical;
+
+        [FieldOffset(16)]
+        public ulong AvailablePhysical;
     }
 }

@@ -15,12 +15,24 @@ internal sealed class WindowsWatch(IJournal journal) : IDisposable
     /// <summary>Those that <see cref="Reading"/> does not give.</summary>
     private static readonly string[] Wanted =
     [
-        Metrics.CpuQueue, Metrics.MemoryCommitted, Metrics.MemoryPages, Metrics.InputDelay, Metrics.InputDelayMax,
-        Metrics.DiskReads, Metrics.DiskWrites, Metrics.DiskRead, Metrics.DiskWritten, Metrics.DiskReadLatency, Metrics.DiskWriteLatency, Metrics.DiskQueue,
+        Metrics.CpuQueue,
+        Metrics.MemoryCommitted,
+        Metrics.MemoryPages,
+        Metrics.InputDelay,
+        Metrics.InputDelayMax,
+        Metrics.DiskReads,
+        Metrics.DiskWrites,
+        Metrics.DiskRead,
+        Metrics.DiskWritten,
+        Metrics.DiskReadLatency,
+        Metrics.DiskWriteLatency,
+        Metrics.DiskQueue,
     ];
 
     private readonly LogonLogs _logs = new(journal);
-    private readonly CounterQuery _counters = new(WindowsCounter.All.Where(counter => Wanted.Contains(counter.Metric)).DistinctBy(counter => counter.Metric));
+    private readonly CounterQuery _counters = new(
+        WindowsCounter.All.Where(counter => Wanted.Contains(counter.Metric)).DistinctBy(counter => counter.Metric)
+    );
     private ProcessTimes _processes = ProcessTimes.Take(journal.NowMs);
 
     public void Sample(double atMs)

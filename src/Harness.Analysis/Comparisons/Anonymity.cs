@@ -11,29 +11,106 @@ public sealed class Anonymity
     private const string Hidden = "the details are hidden";
 
     private static readonly string[] Harmless = ["model.", "vsimax.", "accounts.first"];
-    private static readonly string[] NamingSections = ["accounts.", "controller.", "hooks.", "launchers.", "vsphere.password."];
-    private static readonly string[] NamingKeys = ["address", "user", "host", "vms", "other_vms", "client", "options", "stop", "certificate", "connected_when", "command", "ready", "file", "from", "to", "goto", "text", "window", "program", "gateway", "load_balance_info", "resource", "sites"];
+    private static readonly string[] NamingSections =
+    [
+        "accounts.",
+        "controller.",
+        "hooks.",
+        "launchers.",
+        "vsphere.password.",
+    ];
+    private static readonly string[] NamingKeys =
+    [
+        "address",
+        "user",
+        "host",
+        "vms",
+        "other_vms",
+        "client",
+        "options",
+        "stop",
+        "certificate",
+        "connected_when",
+        "command",
+        "ready",
+        "file",
+        "from",
+        "to",
+        "goto",
+        "text",
+        "window",
+        "program",
+        "gateway",
+        "load_balance_info",
+        "resource",
+        "sites",
+    ];
 
     private readonly Dictionary<(string Kind, string Name), string> _aliases = [];
     private readonly Dictionary<string, int> _counts = [];
 
     public Study Hide(Study study) =>
-        study with { Configurations = [.. study.Configurations.Select(configuration => configuration with { Runs = [.. configuration.Runs.Select(Hide)] })] };
+        study with
+        {
+            Configurations =
+            [
+                .. study.Configurations.Select(configuration =>
+                    configuration with
+                    {
+                        Runs = [.. configuration.Runs.Select(Hide)],
+                    }
+                ),
+            ],
+        };
 
     /// <summary>Hide imports before anything is worked out from them, since machines become the names of replicates.</summary>
     public ImportSet Hide(ImportSet set) => new([.. set.Imports.Select(Hide)]);
 
-    private Import Hide(Import import) => import with
-    {
-        Name = Alias("file", import.Name),
-        Findings = [.. import.Findings.Select(finding => finding with { Message = $"An import noted {finding.Id}; {Hidden}." })],
-        Series = [.. import.Series.Select(series => series with { Entity = Machine(series.Entity), Source = series.Metric, Instance = series.Instance is null ? null : Alias("instance", series.Instance) })],
-        Logons = [.. import.Logons.Select(Hide)],
-        Events = [.. import.Events.Select(happened => happened with { Computer = Machine(happened.Computer), User = happened.User is null ? null : User(happened.User), Sid = happened.Sid is null ? null : Alias("sid", happened.Sid) })],
-        Trace = import.Trace is null ? null : import.Trace with { Keys = [] },
-    };
+    private Import Hide(Import import) =>
+        import with
+        {
+            Name = Alias("file", import.Name),
+            Findings =
+            [
+                .. import.Findings.Select(finding =>
+                    finding with
+                    {
+                        Message = $"An import noted {finding.Id}; {Hidden}.",
+                    }
+                ),
+            ],
+            Series =
+            [
+                .. import.Series.Select(series =>
+                    series with
+                    {
+                        Entity = Machine(series.Entity),
+                        Source = series.Metric,
+                        Instance = series.Instance is null ? null : Alias("instance", series.Instance),
+                    }
+                ),
+            ],
+            Logons = [.. import.Logons.Select(Hide)],
+            Events =
+            [
+                .. import.Events.Select(happened =>
+                    happened with
+                    {
+                        Computer = Machine(happened.Computer),
+                        User = happened.User is null ? null : User(happened.User),
+                        Sid = happened.Sid is null ? null : Alias("sid", happened.Sid),
+                    }
+                ),
+            ],
+            Trace = import.Trace is null ? null : import.Trace with { Keys = [] },
+        };
 
-    private Logon Hide(Logon logon) => logon with { User = User(logon.User), Host = logon.Host is null ? null : Machine(logon.Host) };
+    private Logon Hide(Logon logon) =>
+        logon with
+        {
+            User = User(logon.User),
+            Host = logon.Host is null ? null : Machine(logon.Host),
+        };
 
     private string User(string name) => Alias("user", Names.BareUser(name));
 
@@ -42,46 +119,71 @@ public sealed class Anonymity
     private RunResult Hide(RunResult result)
     {
         var run = result.Run;
-        return RunAnalysis.Analyze(run with
-        {
-            Machines = [.. run.Machines.Select(machine => machine with { Name = Machine(machine.Name) })],
-            Samples = [.. run.Samples.Select(sample => sample with { Machine = Machine(sample.Machine) })],
-            ProcessSamples = [.. run.ProcessSamples.Select(each => (each.Process, each.Sample with { Machine = Machine(each.Sample.Machine) }))],
-            Imports = Hide(run.Imports),
-            Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
-            Notes = run.Timeline is null ? run.Notes : [.. run.Notes.Select(Hide)],
-            Sessions =
-            [
-                .. run.Sessions.Select(session => session with
-                {
-                    User = User(session.User),
-                    Launcher = Machine(session.Launcher),
-                    Host = session.Host is null ? null : Machine(session.Host),
-                    Breakdown = session.Breakdown is null ? null : Hide(session.Breakdown),
-                    Detail = session.Detail is null ? null : Hidden,
-                }),
-            ],
-            Setup = run.Setup with
+        return RunAnalysis.Analyze(
+            run with
             {
-                Invocation = [],
-                Settings = run.Setup.Settings.ToDictionary(setting => setting.Key, setting => MayName(setting.Key) ? Alias("hidden", setting.Value) : setting.Value),
-            },
-        });
+                Machines = [.. run.Machines.Select(machine => machine with { Name = Machine(machine.Name) })],
+                Samples = [.. run.Samples.Select(sample => sample with { Machine = Machine(sample.Machine) })],
+                ProcessSamples =
+                [
+                    .. run.ProcessSamples.Select(each =>
+                        (each.Process, each.Sample with { Machine = Machine(each.Sample.Machine) })
+                    ),
+                ],
+                Imports = Hide(run.Imports),
+                Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
+                Notes = run.Timeline is null ? run.Notes : [.. run.Notes.Select(Hide)],
+                Sessions =
+                [
+                    .. run.Sessions.Select(session =>
+                        session with
+                        {
+                            User = User(session.User),
+                            Launcher = Machine(session.Launcher),
+                            Host = session.Host is null ? null : Machine(session.Host),
+                            Breakdown = session.Breakdown is null ? null : Hide(session.Breakdown),
+                            Detail = session.Detail is null ? null : Hidden,
+                        }
+                    ),
+                ],
+                Setup = run.Setup with
+                {
+                    Invocation = [],
+                    Settings = run.Setup.Settings.ToDictionary(
+                        setting => setting.Key,
+                        setting => MayName(setting.Key) ? Alias("hidden", setting.Value) : setting.Value
+                    ),
+                },
+            }
+        );
     }
 
     private static Finding Hide(Finding note) => note with { Message = $"The controller noted {note.Id}; {Hidden}." };
 
     private static bool MayName(string key) =>
         !Harmless.Any(start => key.StartsWith(start, StringComparison.Ordinal))
-        && (NamingSections.Any(start => key.StartsWith(start, StringComparison.Ordinal)) || NamingKeys.Contains(key.Split('.')[^1]));
+        && (
+            NamingSections.Any(start => key.StartsWith(start, StringComparison.Ordinal))
+            || NamingKeys.Contains(key.Split('.')[^1])
+        );
 
     private Replicate Hide(Replicate run)
     {
-        var hidden = run.Result is { } result ? Replicate.Of(run.Name, Hide(result)) with { PhysicalHosts = run.PhysicalHosts } : run with { LeftOut = null };
+        var hidden = run.Result is { } result
+            ? Replicate.Of(run.Name, Hide(result)) with
+            {
+                PhysicalHosts = run.PhysicalHosts,
+            }
+            : run with
+            {
+                LeftOut = null,
+            };
         return run.LeftOut is null ? hidden : hidden with { LeftOut = hidden.LeftOut ?? Hidden };
     }
 
     /// <summary>One name has one alias in every run, so that what differs between runs still does.</summary>
     private string Alias(string kind, string name) =>
-        _aliases.TryGetValue((kind, name), out var alias) ? alias : _aliases[(kind, name)] = $"{kind}-{_counts[kind] = _counts.GetValueOrDefault(kind) + 1}";
+        _aliases.TryGetValue((kind, name), out var alias)
+            ? alias
+            : _aliases[(kind, name)] = $"{kind}-{_counts[kind] = _counts.GetValueOrDefault(kind) + 1}";
 }

@@ -27,17 +27,24 @@ public sealed record Comparison
     public IReadOnlyList<Difference> Differences { get; init; } = [];
 
     /// <summary>For the scheduler and each of the guests' defences, what each configuration's valid runs had in effect.</summary>
-    public IReadOnlyDictionary<string, Dictionary<string, string>> Mitigations => (
-        from configuration in Study.Configurations
-        from fact in configuration.Results.SelectMany(Difference.Environment).Distinct()
-        let isScheduler = fact.Key == Difference.Physical + Facts.EffectiveScheduler
-        where isScheduler || fact.Key.StartsWith(Facts.Mitigation, StringComparison.Ordinal)
-        orderby !isScheduler
-        group (configuration.Name, fact.Value) by isScheduler ? fact.Key : fact.Key[Facts.Mitigation.Length..])
-        .ToDictionary(row => row.Key, row => row.GroupBy(cell => cell.Name, cell => cell.Value).ToDictionary(side => side.Key, side => string.Join(" or ", side)));
+    public IReadOnlyDictionary<string, Dictionary<string, string>> Mitigations =>
+        (
+            from configuration in Study.Configurations
+            from fact in configuration.Results.SelectMany(Difference.Environment).Distinct()
+            let isScheduler = fact.Key == Difference.Physical + Facts.EffectiveScheduler
+            where isScheduler || fact.Key.StartsWith(Facts.Mitigation, StringComparison.Ordinal)
+            orderby !isScheduler
+            group (configuration.Name, fact.Value) by isScheduler ? fact.Key : fact.Key[Facts.Mitigation.Length..]
+        ).ToDictionary(
+            row => row.Key,
+            row =>
+                row.GroupBy(cell => cell.Name, cell => cell.Value)
+                    .ToDictionary(side => side.Key, side => string.Join(" or ", side))
+        );
 
     /// <param name="row">Of <see cref="Mitigations"/>. A configuration that has no word on it differs too.</param>
-    public bool DifferIn(Dictionary<string, string> row) => Configurations.Select(each => row.GetValueOrDefault(each.Name)).Distinct().Count() > 1;
+    public bool DifferIn(Dictionary<string, string> row) =>
+        Configurations.Select(each => row.GetValueOrDefault(each.Name)).Distinct().Count() > 1;
 
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
@@ -55,7 +62,14 @@ public enum Verdict
 
 /// <param name="Ratio">The configuration's geometric mean over the reference's.</param>
 public sealed record FigureComparison(
-    string Configuration, [property: JsonIgnore] Figure Figure, double? Value, double? ReferenceValue, int Runs, int ReferenceRuns, double? Ratio)
+    string Configuration,
+    [property: JsonIgnore] Figure Figure,
+    double? Value,
+    double? ReferenceValue,
+    int Runs,
+    int ReferenceRuns,
+    double? Ratio
+)
 {
     [JsonPropertyOrder(-1)]
     public string Metric => Figure.Metric;
@@ -89,14 +103,32 @@ public enum Cost
 
 /// <param name="Capacity">The geometric mean of its valid runs, with a 95% interval across them.</param>
 /// <param name="WorseIn">What it was shown to cost against the reference. Absent when nothing was, and not all was ruled out.</param>
-public sealed record ConfigurationResult(string Name, string Answer, int ValidRuns, Capacity Capacity, Verdict? CapacityVerdict, Cost? WorseIn, IReadOnlyList<RunRow> Runs);
+public sealed record ConfigurationResult(
+    string Name,
+    string Answer,
+    int ValidRuns,
+    Capacity Capacity,
+    Verdict? CapacityVerdict,
+    Cost? WorseIn,
+    IReadOnlyList<RunRow> Runs
+);
 
 /// <param name="LeftOut">Why it does not count.</param>
 /// <param name="Warnings">The ids of its own findings.</param>
-public sealed record RunRow(string Name, DateTimeOffset? Started, string? LeftOut, Capacity Capacity, IReadOnlyList<string> Warnings, [property: JsonIgnore] IReadOnlyList<Reading> Readings)
+public sealed record RunRow(
+    string Name,
+    DateTimeOffset? Started,
+    string? LeftOut,
+    Capacity Capacity,
+    IReadOnlyList<string> Warnings,
+    [property: JsonIgnore] IReadOnlyList<Reading> Readings
+)
 {
     public bool Valid => LeftOut is null;
 
     /// <summary>Its number for each figure. Lower bounds are not among them.</summary>
-    public IReadOnlyDictionary<string, double> Figures => Readings.Where(reading => !reading.LowerBound).ToDictionary(reading => reading.Figure.Metric, reading => reading.Value);
+    public IReadOnlyDictionary<string, double> Figures =>
+        Readings
+            .Where(reading => !reading.LowerBound)
+            .ToDictionary(reading => reading.Figure.Metric, reading => reading.Value);
 }

@@ -11,7 +11,11 @@ public enum DifferenceKind
 
 /// <summary>A setting, or a fact about the machines, on which the valid runs do not all agree.</summary>
 /// <param name="Values">By configuration. More than one means that its own runs disagree.</param>
-public sealed record Difference(DifferenceKind Kind, string Key, IReadOnlyDictionary<string, IReadOnlyList<string>> Values)
+public sealed record Difference(
+    DifferenceKind Kind,
+    string Key,
+    IReadOnlyDictionary<string, IReadOnlyList<string>> Values
+)
 {
     /// <summary>The start of the key of a fact about the physical host.</summary>
     internal const string Physical = "ESXi ";
@@ -20,44 +24,100 @@ public sealed record Difference(DifferenceKind Kind, string Key, IReadOnlyDictio
 
     /// <summary>These say what is done with a run, or where its files lie, and not how it goes.</summary>
     private static readonly string[] Incidental =
-        ["name", "gates.", "sizing.", "repeats", "controller.listen", "controller.url", "controller.identity", "controller.agent_settings", "accounts.password.",
-        "controller.live", "launchers.user", "launchers.password.", "launchers.credentials", "launchers.ca",
-        "vsphere.user", "vsphere.password.", "vsphere.certificate", "vsphere.poll_every"];
-
-    public static IEnumerable<string> KeysBetween(IReadOnlyDictionary<string, string> one, IReadOnlyDictionary<string, string> other) =>
-        one.Keys.Union(other.Keys).Where(key => Matters(key) && one.GetValueOrDefault(key) != other.GetValueOrDefault(key));
-
-    internal static IReadOnlyList<Difference> Among(IReadOnlyList<Configuration> configurations) =>
     [
-        .. Find(configurations, DifferenceKind.Setting, result => result.Run.Setup.Settings, NotSet).Where(difference => Matters(difference.Key)),
-        // A fact that a run did not record is unknown, which is not the same as different.
-        .. Find(configurations, DifferenceKind.Environment, Environment, absent: null),
+        "name",
+        "gates.",
+        "sizing.",
+        "repeats",
+        "controller.listen",
+        "controller.url",
+        "controller.identity",
+        "controller.agent_settings",
+        "accounts.password.",
+        "controller.live",
+        "launchers.user",
+        "launchers.password.",
+        "launchers.credentials",
+        "launchers.ca",
+        "vsphere.user",
+        "vsphere.password.",
+        "vsphere.certificate",
+        "vsphere.poll_every",
     ];
 
-    public string DescribeValues() =>
-        string.Join("; ", Values.GroupBy(side => string.Join(" or ", side.Value), side => side.Key, (value, sides) => $"{string.Join(", ", sides)}: {value}"));
+    public static IEnumerable<string> KeysBetween(
+        IReadOnlyDictionary<string, string> one,
+        IReadOnlyDictionary<string, string> other
+    ) =>
+        one
+            .Keys.Union(other.Keys)
+            .Where(key => Matters(key) && one.GetValueOrDefault(key) != other.GetValueOrDefault(key));
 
-    private static bool Matters(string key) => !Incidental.Any(start => key.StartsWith(start, StringComparison.Ordinal));
+    internal static IReadOnlyList<Difference> Among(IReadOnlyList<Configuration> configurations) =>
+        [
+            .. Find(configurations, DifferenceKind.Setting, result => result.Run.Setup.Settings, NotSet)
+                .Where(difference => Matters(difference.Key)),
+            // A fact that a run did not record is unknown, which is not the same as different.
+            .. Find(configurations, DifferenceKind.Environment, Environment, absent: null),
+        ];
+
+    public string DescribeValues() =>
+        string.Join(
+            "; ",
+            Values.GroupBy(
+                side => string.Join(" or ", side.Value),
+                side => side.Key,
+                (value, sides) => $"{string.Join(", ", sides)}: {value}"
+            )
+        );
+
+    private static bool Matters(string key) =>
+        !Incidental.Any(start => key.StartsWith(start, StringComparison.Ordinal));
 
     private static IEnumerable<Difference> Find(
-        IReadOnlyList<Configuration> configurations, DifferenceKind kind, Func<RunResult, IReadOnlyDictionary<string, string>> read, string? absent)
+        IReadOnlyList<Configuration> configurations,
+        DifferenceKind kind,
+        Func<RunResult, IReadOnlyDictionary<string, string>> read,
+        string? absent
+    )
     {
-        var runs = configurations.SelectMany(configuration => configuration.Results.Select(result => (configuration.Name, Known: read(result))))
-            .Where(run => run.Known.Count > 0).ToList();
-        return
-            from key in runs.SelectMany(run => run.Known.Keys).Distinct()
-            let values = runs.Select(run => (run.Name, Value: run.Known.GetValueOrDefault(key) ?? absent)).Where(run => run.Value is not null).Distinct().ToList()
+        var runs = configurations
+            .SelectMany(configuration =>
+                configuration.Results.Select(result => (configuration.Name, Known: read(result)))
+            )
+            .Where(run => run.Known.Count > 0)
+            .ToList();
+        return from key in runs.SelectMany(run => run.Known.Keys).Distinct()
+            let values = runs.Select(run => (run.Name, Value: run.Known.GetValueOrDefault(key) ?? absent))
+                .Where(run => run.Value is not null)
+                .Distinct()
+                .ToList()
             where values.DistinctBy(run => run.Value).Count() > 1
-            select new Difference(kind, key, values.GroupBy(run => run.Name, run => run.Value!).ToDictionary(side => side.Key, side => (IReadOnlyList<string>)[.. side]));
+            select new Difference(
+                kind,
+                key,
+                values
+                    .GroupBy(run => run.Name, run => run.Value!)
+                    .ToDictionary(side => side.Key, side => (IReadOnlyList<string>)[.. side])
+            );
     }
 
     internal static Dictionary<string, string> Environment(RunResult result)
     {
         var hosts = result.Run.Machines.Where(machine => machine.Role == MachineRole.SessionHost).ToList();
-        var facts = hosts.SelectMany(machine => machine.Facts).GroupBy(fact => fact.Key, fact => fact.Value)
+        var facts = hosts
+            .SelectMany(machine => machine.Facts)
+            .GroupBy(fact => fact.Key, fact => fact.Value)
             .ToDictionary(fact => fact.Key, fact => string.Join(", ", fact.Distinct().Order()));
-        foreach (var (name, text) in result.Run.Machines.Where(machine => machine.Role == MachineRole.PhysicalHost).SelectMany(machine => machine.Facts))
+        foreach (
+            var (name, text) in result
+                .Run.Machines.Where(machine => machine.Role == MachineRole.PhysicalHost)
+                .SelectMany(machine => machine.Facts)
+        )
+        {
             facts[Physical + name] = text;
+        }
+
         if (hosts.Count > 0)
             facts["session hosts"] = string.Join(", ", hosts.Select(machine => machine.Name).Order());
         if (result.Run.Setup.Client is { } client)

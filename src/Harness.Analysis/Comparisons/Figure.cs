@@ -16,11 +16,21 @@ public enum Window
 /// <param name="Better">Absent when nobody has said.</param>
 public sealed record Figure(string Metric, string Label, string Unit, Direction? Better, Window? Window = null)
 {
-    public const string CapacityMetric = "capacity", VsiMaxMetric = "vsimax", BaselineMetric = "baseline";
-    public const string EqualLoadSuffix = ".equal_load", BenchPrefix = "bench.";
+    public const string CapacityMetric = "capacity",
+        VsiMaxMetric = "vsimax",
+        BaselineMetric = "baseline";
+    public const string EqualLoadSuffix = ".equal_load",
+        BenchPrefix = "bench.";
 
     /// <summary>The label with its window.</summary>
-    public string Title => Label + Window switch { Comparisons.Window.EqualLoad => ", equal load", Comparisons.Window.WholeRun => ", whole run", _ => "" };
+    public string Title =>
+        Label
+        + Window switch
+        {
+            Comparisons.Window.EqualLoad => ", equal load",
+            Comparisons.Window.WholeRun => ", whole run",
+            _ => "",
+        };
 
     /// <summary>Its place in the drill-down of a logon, with a tab between the levels.</summary>
     public string? Branch { get; init; }
@@ -35,17 +45,24 @@ public sealed record Figure(string Metric, string Label, string Unit, Direction?
 
     internal bool IsCapacity => Metric is CapacityMetric or VsiMaxMetric;
 
-    internal Figure In(Window window) => this with { Metric = window == Comparisons.Window.EqualLoad ? Metric + EqualLoadSuffix : Metric, Window = window, MayBeZero = true };
+    internal Figure In(Window window) =>
+        this with
+        {
+            Metric = window == Comparisons.Window.EqualLoad ? Metric + EqualLoadSuffix : Metric,
+            Window = window,
+            MayBeZero = true,
+        };
 
-    public string Spell(double? value) => Unit switch
-    {
-        _ when value is null => Say.Missing,
-        "ms" => Say.Time(value),
-        "%" => $"{Say.Number(value)}%",
-        "MB/s" => $"{value:G3} MB/s",
-        "s" => Say.Time(1000 * value),
-        _ => Say.Number(value),
-    };
+    public string Spell(double? value) =>
+        Unit switch
+        {
+            _ when value is null => Say.Missing,
+            "ms" => Say.Time(value),
+            "%" => $"{Say.Number(value)}%",
+            "MB/s" => $"{value:G3} MB/s",
+            "s" => Say.Time(1000 * value),
+            _ => Say.Number(value),
+        };
 }
 
 /// <param name="LowerBound">The run never saturated, so this is "at least", and never enters a test as a value.</param>

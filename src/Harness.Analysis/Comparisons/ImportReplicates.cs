@@ -20,70 +20,149 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
     /// <param name="kind">Without one: machines, unless only the days are enough for a verdict.</param>
     public IReadOnlyList<Configuration> Fill(IReadOnlyList<Configuration> configurations, ReplicateKind? kind)
     {
-        List<Configuration> By(ReplicateKind choice) => [.. configurations.Select(each => each.Imports is { } set ? Fill(each, set, choice) : each)];
+        List<Configuration> By(ReplicateKind choice) =>
+            [.. configurations.Select(each => each.Imports is { } set ? Fill(each, set, choice) : each)];
         static bool AreEnough(List<Configuration> all) =>
-            all.TrueForAll(each => each.Imports is null || each.Valid.SelectMany(run => run.Given).GroupBy(reading => reading.Figure.Metric).Any(figure => figure.Count() >= LogSample.LeastRuns));
+            all.TrueForAll(each =>
+                each.Imports is null
+                || each.Valid.SelectMany(run => run.Given)
+                    .GroupBy(reading => reading.Figure.Metric)
+                    .Any(figure => figure.Count() >= LogSample.LeastRuns)
+            );
         var first = By(kind ?? ReplicateKind.Machines);
-        return kind is null && !AreEnough(first) && By(ReplicateKind.Days) is var days && AreEnough(days) ? days : first;
+        return kind is null && !AreEnough(first) && By(ReplicateKind.Days) is var days && AreEnough(days)
+            ? days
+            : first;
     }
 
     private Configuration Fill(Configuration configuration, ImportSet set, ReplicateKind kind)
     {
-        var series = set.Series.Where(each => each.Picked || (each.Instance is null && Counter.Named(each.Metric).Better is not null)).ToList();
-        var idle = set.Series.Where(each => each.Metric == Metrics.Sessions && each.Whole().Max == 0).Select(each => Names.BareMachine(each.Entity)).ToHashSet();
-        var observed = (kind == ReplicateKind.Days
-                ? Days(series.FindAll(each => !idle.Contains(Names.BareMachine(each.Entity))), set.Logons, set.SpansWholeLogon)
-                : Machines(series, set.Logons, set.SpansWholeLogon).Select(run => idle.Contains(run.Name) ? run with { LeftOut = "it had no users" } : run))
-            .Where(run => run.Given.Count > 0).ToList();
-        var traces = set.Traces.Select(import => new Replicate(import.Name) { Given = [.. LogonReadings.Of(import.Trace)] }).Concat(DiskTests(set)).ToList();
+        var series = set
+            .Series.Where(each =>
+                each.Picked || (each.Instance is null && Counter.Named(each.Metric).Better is not null)
+            )
+            .ToList();
+        var idle = set
+            .Series.Where(each => each.Metric == Metrics.Sessions && each.Whole().Max == 0)
+            .Select(each => Names.BareMachine(each.Entity))
+            .ToHashSet();
+        var observed = (
+            kind == ReplicateKind.Days
+                ? Days(
+                    series.FindAll(each => !idle.Contains(Names.BareMachine(each.Entity))),
+                    set.Logons,
+                    set.SpansWholeLogon
+                )
+                : Machines(series, set.Logons, set.SpansWholeLogon)
+                    .Select(run => idle.Contains(run.Name) ? run with { LeftOut = "it had no users" } : run)
+        )
+            .Where(run => run.Given.Count > 0)
+            .ToList();
+        var traces = set
+            .Traces.Select(import => new Replicate(import.Name) { Given = [.. LogonReadings.Of(import.Trace)] })
+            .Concat(DiskTests(set))
+            .ToList();
         return configuration with
         {
-            Unit = observed.Count == 0 && traces.Count > 0 ? set.Traces.Count > 0 ? "trace" : "test" : (kind == ReplicateKind.Days ? "day" : "machine") + (set.Traces.Count > 0 ? " or trace" : ""),
-            Runs = [.. observed.Concat(traces).Select(run => run with { Simulated = set.Imports.Any(import => import.Simulated) })],
+            Unit =
+                observed.Count == 0 && traces.Count > 0
+                    ? set.Traces.Count > 0
+                        ? "trace"
+                        : "test"
+                    : (kind == ReplicateKind.Days ? "day" : "machine") + (set.Traces.Count > 0 ? " or trace" : ""),
+            Runs =
+            [
+                .. observed
+                    .Concat(traces)
+                    .Select(run => run with { Simulated = set.Imports.Any(import => import.Simulated) }),
+            ],
         };
     }
 
     /// <summary>Each test of DiskSpd is a run, and only those with the same profile give the same figure.</summary>
     private static IEnumerable<Replicate> DiskTests(ImportSet set) =>
-        from import in set.Imports.Where(import => import.Format == Import.DiskSpd).DistinctBy(import => import.Fingerprints[0])
+        from import in set
+            .Imports.Where(import => import.Format == Import.DiskSpd)
+            .DistinctBy(import => import.Fingerprints[0])
         from series in import.Series
         from each in series.Points.Select((point, i) => (point.Mean, Test: $"{import.Name} ({i + 1})"))
         let figure = Counter.FigureOf(series.Role, series.Metric)
-        group new Reading(figure with { Metric = $"{figure.Metric} ({series.Instance})", Label = $"{figure.Label} ({series.Instance})", MayBeZero = true }, each.Mean) by each.Test into test
+        group new Reading(
+            figure with
+            {
+                Metric = $"{figure.Metric} ({series.Instance})",
+                Label = $"{figure.Label} ({series.Instance})",
+                MayBeZero = true,
+            },
+            each.Mean
+        ) by each.Test into test
         select new Replicate(test.Key) { Given = [.. test] };
 
     private IEnumerable<Replicate> Machines(List<Series> all, IReadOnlyList<Logon> logons, Func<Logon, bool> isWhole)
     {
         // Folders hold one another, and the same machines.
-        var series = all.Where(each => each.Role != MachineRole.Folder).ToLookup(each => Names.BareMachine(each.Entity));
+        var series = all.Where(each => each.Role != MachineRole.Folder)
+            .ToLookup(each => Names.BareMachine(each.Entity));
         var byHost = logons.ToLookup(logon => Names.BareMachine(logon.Host ?? "unnamed"));
-        return series.Select(machine => machine.Key).Union(byHost.Select(machine => machine.Key)).Order().Select(name => Of(name, series[name], byHost[name], isWhole));
+        return series
+            .Select(machine => machine.Key)
+            .Union(byHost.Select(machine => machine.Key))
+            .Order()
+            .Select(name => Of(name, series[name], byHost[name], isWhole));
     }
 
     private IEnumerable<Replicate> Days(List<Series> all, IReadOnlyList<Logon> logons, Func<Logon, bool> isWhole)
     {
         DateTime Day(DateTimeOffset time) => TimeZoneInfo.ConvertTime(time, zone).Date;
-        var series = all.SelectMany(each => each.Points.Where(point => !double.IsNaN(point.AtMs))
-            .GroupBy(point => Day(DateTimeOffset.UnixEpoch.AddMilliseconds(point.AtMs)), (day, points) => (Day: day, Part: each with { Points = [.. points] }))).ToLookup(each => each.Day, each => each.Part);
+        var series = all.SelectMany(each =>
+                each.Points.Where(point => !double.IsNaN(point.AtMs))
+                    .GroupBy(
+                        point => Day(DateTimeOffset.UnixEpoch.AddMilliseconds(point.AtMs)),
+                        (day, points) => (Day: day, Part: each with { Points = [.. points] })
+                    )
+            )
+            .ToLookup(each => each.Day, each => each.Part);
         var byDay = logons.Where(logon => logon.Started is not null).ToLookup(logon => Day(logon.Started!.Value));
-        double Covered(DateTime day) => series[day].Select(each => each.Points[^1].AtMs - each.Points[0].AtMs).DefaultIfEmpty().Max();
+        double Covered(DateTime day) =>
+            series[day].Select(each => each.Points[^1].AtMs - each.Points[0].AtMs).DefaultIfEmpty().Max();
         var longest = series.Select(day => Covered(day.Key)).DefaultIfEmpty().Max();
-        return series.Select(day => day.Key).Union(byDay.Select(day => day.Key)).Order().Select(day => Of($"{day:yyyy-MM-dd}", series[day], byDay[day], isWhole) with
-        {
-            LeftOut = Covered(day) < longest / 2 ? "it was recorded for under half as long as the fullest day" : null,
-        });
+        return series
+            .Select(day => day.Key)
+            .Union(byDay.Select(day => day.Key))
+            .Order()
+            .Select(day =>
+                Of($"{day:yyyy-MM-dd}", series[day], byDay[day], isWhole) with
+                {
+                    LeftOut =
+                        Covered(day) < longest / 2 ? "it was recorded for under half as long as the fullest day" : null,
+                }
+            );
     }
 
-    private Replicate Of(string name, IEnumerable<Series> series, IEnumerable<Logon> logons, Func<Logon, bool> isWhole) => new(name)
-    {
-        Given =
-        [
-            .. logons.Any(isWhole) ? [new Reading(new Figure("logon", "Logon", "ms", Direction.Lower), logons.Where(isWhole).Average(logon => logon.TotalMs))] : Array.Empty<Reading>(),
-            .. LogonReadings.Of(logons),
-            .. from each in series
-               let figure = each.Picked ? picked(each.Source) : Counter.FigureOf(each.Role, each.Metric)
-               group (Figure: figure, each.Whole().Mean) by figure.Metric into alike
-               select new Reading(alike.First().Figure with { MayBeZero = true }, alike.Average(each => each.Mean)),
-        ],
-    };
+    private Replicate Of(
+        string name,
+        IEnumerable<Series> series,
+        IEnumerable<Logon> logons,
+        Func<Logon, bool> isWhole
+    ) =>
+        new(name)
+        {
+            Given =
+            [
+                .. logons.Any(isWhole)
+                    ?
+                    [
+                        new Reading(
+                            new Figure("logon", "Logon", "ms", Direction.Lower),
+                            logons.Where(isWhole).Average(logon => logon.TotalMs)
+                        ),
+                    ]
+                    : Array.Empty<Reading>(),
+                .. LogonReadings.Of(logons),
+                .. from each in series
+                let figure = each.Picked ? picked(each.Source) : Counter.FigureOf(each.Role, each.Metric)
+                group (Figure: figure, each.Whole().Mean) by figure.Metric into alike
+                select new Reading(alike.First().Figure with { MayBeZero = true }, alike.Average(each => each.Mean)),
+            ],
+        };
 }

@@ -7,20 +7,48 @@ namespace Harness.Analysis.Comparisons;
 /// <summary>The one number that a run contributes to each figure.</summary>
 internal static class RunFigures
 {
-    public static IReadOnlyList<Reading> Of(Replicate run, double? equalLoad) => run.Result is not { } result ? run.Given :
-    [
-        .. Headline(result).OfType<Reading>(),
-        .. LogonReadings.Of(result.Trace),
-        .. equalLoad is { } load ? Within(new RunWindow(result, load), Window.EqualLoad) : [],
-        .. result.Run.Timeline is null ? [] : Within(new RunWindow(result, double.PositiveInfinity), Window.WholeRun),
-    ];
+    public static IReadOnlyList<Reading> Of(Replicate run, double? equalLoad) =>
+        run.Result is not { } result
+            ? run.Given
+            :
+            [
+                .. Headline(result).OfType<Reading>(),
+                .. LogonReadings.Of(result.Trace),
+                .. equalLoad is { } load ? Within(new RunWindow(result, load), Window.EqualLoad) : [],
+                .. result.Run.Timeline is null
+                    ? []
+                    : Within(new RunWindow(result, double.PositiveInfinity), Window.WholeRun),
+            ];
 
     private static IEnumerable<Reading?> Headline(RunResult result)
     {
-        static Reading? Read(string metric, string label, string unit, Direction better, double? value, bool reached = true) =>
-            value is null ? null : new Reading(new Figure(metric, label, unit, better) { NeedsSameProbe = true }, value.Value, !reached);
-        yield return Read(Figure.CapacityMetric, "Capacity", "sessions", Direction.Higher, result.Capacity.Sessions, result.Capacity.Reached);
-        yield return Read(Figure.VsiMaxMetric, "VSImax-style figure", "sessions", Direction.Higher, result.Vsimax.Sessions, result.Vsimax.Reached);
+        static Reading? Read(
+            string metric,
+            string label,
+            string unit,
+            Direction better,
+            double? value,
+            bool reached = true
+        ) =>
+            value is null
+                ? null
+                : new Reading(new Figure(metric, label, unit, better) { NeedsSameProbe = true }, value.Value, !reached);
+        yield return Read(
+            Figure.CapacityMetric,
+            "Capacity",
+            "sessions",
+            Direction.Higher,
+            result.Capacity.Sessions,
+            result.Capacity.Reached
+        );
+        yield return Read(
+            Figure.VsiMaxMetric,
+            "VSImax-style figure",
+            "sessions",
+            Direction.Higher,
+            result.Vsimax.Sessions,
+            result.Vsimax.Reached
+        );
         yield return Read(Figure.BaselineMetric, "Baseline response", "ms", Direction.Lower, result.BaselineMs);
     }
 
@@ -30,10 +58,20 @@ internal static class RunFigures
         void Add(string metric, string label, string unit, double? value, bool probe = false)
         {
             if (value is { } number && double.IsFinite(number))
-                readings.Add(new Reading(new Figure(metric, label, unit, Direction.Lower) { NeedsSameProbe = probe }, number));
+            {
+                readings.Add(
+                    new Reading(new Figure(metric, label, unit, Direction.Lower) { NeedsSameProbe = probe }, number)
+                );
+            }
         }
 
-        Add("response", "Response", "ms", part.Responses.Where(response => response.IsTimed).Select(response => response.Ms).Median(), probe: true);
+        Add(
+            "response",
+            "Response",
+            "ms",
+            part.Responses.Where(response => response.IsTimed).Select(response => response.Ms).Median(),
+            probe: true
+        );
         // Means, so that the phases add up to the logon.
         var logons = part.Logons.ToList();
         Add("logon", "Logon", "ms", logons.Average(session => session.LogonMs));
@@ -46,9 +84,24 @@ internal static class RunFigures
             group sample.Value by (sample.Role, sample.Metric) into counter
             let figure = Counter.FigureOf(counter.Key.Role, counter.Key.Metric)
             where figure.Better is not null
-            select new Reading(figure, counter.Average()));
-        foreach (var timer in part.Steps.Where(step => step.Kind != EventKind.Step && step.Outcome != Outcome.Failed).GroupBy(step => (step.Kind, step.Name)).OrderBy(timer => timer.Key.Kind))
-            Add($"timer.{timer.Key.Name}", $"Timer {timer.Key.Name}", "ms", timer.Select(step => step.Ms).Median(), timer.Key.Kind == EventKind.ProbePart);
+            select new Reading(figure, counter.Average())
+        );
+        foreach (
+            var timer in part
+                .Steps.Where(step => step.Kind != EventKind.Step && step.Outcome != Outcome.Failed)
+                .GroupBy(step => (step.Kind, step.Name))
+                .OrderBy(timer => timer.Key.Kind)
+        )
+        {
+            Add(
+                $"timer.{timer.Key.Name}",
+                $"Timer {timer.Key.Name}",
+                "ms",
+                timer.Select(step => step.Ms).Median(),
+                timer.Key.Kind == EventKind.ProbePart
+            );
+        }
+
         return readings.ConvertAll(reading => reading with { Figure = reading.Figure.In(window) });
     }
 }

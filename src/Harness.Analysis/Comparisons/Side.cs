@@ -30,12 +30,25 @@ internal sealed class Side
     public IReadOnlyList<Reading> ReadingsOf(Replicate run) => _readings.GetValueOrDefault(run) ?? [];
 
     /// <summary>Whether the runs of both sides, as far as they tell, disagree on some of these settings.</summary>
-    public bool DiffersFrom(Side other, params string[] keyStarts) => Disagree(other, result => result.Run.Setup.Settings.Count == 0 ? null : string.Join(
-        '\n', result.Run.Setup.Settings.Where(setting => keyStarts.Any(start => setting.Key.StartsWith(start, StringComparison.Ordinal))).OrderBy(setting => setting.Key)));
+    public bool DiffersFrom(Side other, params string[] keyStarts) =>
+        Disagree(other, result =>
+            result.Run.Setup.Settings.Count == 0
+                ? null
+                : string.Join(
+                    '\n',
+                    result
+                        .Run.Setup.Settings.Where(setting =>
+                            keyStarts.Any(start => setting.Key.StartsWith(start, StringComparison.Ordinal))
+                        )
+                        .OrderBy(setting => setting.Key)
+                )
+        );
 
     public bool HasOtherProbeThan(Side other) =>
         DiffersFrom(other, "probe.scale")
-        || Disagree(other, result => result.Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.ProbeVersion)).Max());
+        || Disagree(other, result =>
+            result.Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.ProbeVersion)).Max()
+        );
 
     /// <summary>A ramp that stopped early spent less time overloaded, so only ramps that were planned alike and ran to their end are the same.</summary>
     public bool HasSameRampsAs(Side other) =>
@@ -43,7 +56,9 @@ internal sealed class Side
         && Results.Concat(other.Results).All(result => result.End == RunEnd.Completed)
         && !Disagree(other, result => $"{result.Sessions.Launched}");
 
-    public bool SharesRunWith(Side other) => Results.Any(mine => other.Results.Any(theirs => mine.HasSameDataAs(theirs)));
+    public bool SharesRunWith(Side other) =>
+        Results.Any(mine => other.Results.Any(theirs => mine.HasSameDataAs(theirs)));
 
-    private bool Disagree(Side other, Func<RunResult, string?> trait) => Results.Concat(other.Results).Select(trait).OfType<string>().Distinct().Count() > 1;
+    private bool Disagree(Side other, Func<RunResult, string?> trait) =>
+        Results.Concat(other.Results).Select(trait).OfType<string>().Distinct().Count() > 1;
 }

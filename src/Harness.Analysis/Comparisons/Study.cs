@@ -19,7 +19,8 @@ public sealed record Study(string Name, IReadOnlyList<Configuration> Configurati
     public IReadOnlyList<Finding> Notes { get; init; } = [];
 
     /// <summary>What the scenario of the reference's latest run asked for.</summary>
-    public SizingPlan Sizing => Configurations[0].Results is [.., var latest] ? latest.Run.Setup.Sizing : new SizingPlan();
+    public SizingPlan Sizing =>
+        Configurations[0].Results is [.., var latest] ? latest.Run.Setup.Sizing : new SizingPlan();
 
     public bool Simulated => Configurations.SelectMany(configuration => configuration.Runs).Any(run => run.Simulated);
 }
@@ -56,14 +57,18 @@ public sealed record Replicate(string Name)
     /// <summary>For a row without a capacity, its VSImax.</summary>
     public Capacity Capacity =>
         Result?.Capacity
-        ?? Given.Where(reading => reading.Figure.Metric is Figure.CapacityMetric or Figure.VsiMaxMetric).OrderBy(reading => reading.Figure.Metric)
-            .Select(reading => new Capacity(reading.Value, !reading.LowerBound)).FirstOrDefault(Capacity.Unknown);
+        ?? Given
+            .Where(reading => reading.Figure.Metric is Figure.CapacityMetric or Figure.VsiMaxMetric)
+            .OrderBy(reading => reading.Figure.Metric)
+            .Select(reading => new Capacity(reading.Value, !reading.LowerBound))
+            .FirstOrDefault(Capacity.Unknown);
 
-    public static Replicate Of(string name, RunResult result) => new(name)
-    {
-        Result = result,
-        Simulated = result.Simulated,
-        PhysicalHosts = result.Run.Setup.PhysicalHosts,
-        LeftOut = result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Message,
-    };
+    public static Replicate Of(string name, RunResult result) =>
+        new(name)
+        {
+            Result = result,
+            Simulated = result.Simulated,
+            PhysicalHosts = result.Run.Setup.PhysicalHosts,
+            LeftOut = result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Message,
+        };
 }

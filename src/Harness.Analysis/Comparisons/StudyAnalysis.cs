@@ -21,7 +21,10 @@ public static class StudyAnalysis
 
         var tests = sides.Skip(1).SelectMany(side => FigureTest.All(sides[0], side)).ToList();
         var primary = tests.Select(test => test.Figure).Where(figure => figure.IsCapacity).Min(figure => figure.Metric);
-        var judged = tests.GroupBy(test => test.Figure.Metric == primary).SelectMany(family => FigureTest.Judge([.. family], margin)).ToDictionary();
+        var judged = tests
+            .GroupBy(test => test.Figure.Metric == primary)
+            .SelectMany(family => FigureTest.Judge([.. family], margin))
+            .ToDictionary();
         var comparisons = tests.ConvertAll(test => judged[test]);
 
         var comparison = new Comparison
@@ -31,15 +34,32 @@ public static class StudyAnalysis
             EqualLoad = equalLoad,
             Comparisons = comparisons,
             Differences = Difference.Among(study.Configurations),
-            Configurations = [.. sides.Select(side => Summarize(side, sides[0], comparisons.FindAll(figure => figure.Configuration == side.Name), primary, isBrief: sides.Count > 3))],
+            Configurations =
+            [
+                .. sides.Select(side =>
+                    Summarize(
+                        side,
+                        sides[0],
+                        comparisons.FindAll(figure => figure.Configuration == side.Name),
+                        primary,
+                        isBrief: sides.Count > 3
+                    )
+                ),
+            ],
         };
-        return comparison with { Findings = Finding.Merge([.. study.Notes, .. ComparisonChecks.Apply(comparison, sides, tests)]) };
+        return comparison with
+        {
+            Findings = Finding.Merge([.. study.Notes, .. ComparisonChecks.Apply(comparison, sides, tests)]),
+        };
     }
 
     /// <summary>One run that never saturated makes the whole a lower bound: without it, the best runs would be the ones left out.</summary>
     internal static Capacity CapacityOf(Configuration configuration)
     {
-        var capacities = configuration.Valid.Select(run => run.Capacity).Where(capacity => capacity.Sessions is not null).ToList();
+        var capacities = configuration
+            .Valid.Select(run => run.Capacity)
+            .Where(capacity => capacity.Sessions is not null)
+            .ToList();
         if (capacities.Count == 0)
             return Capacity.Unknown;
         if (capacities.Exists(capacity => !capacity.Reached || capacity.Sessions <= 0))
@@ -47,21 +67,52 @@ public static class StudyAnalysis
         var sample = new LogSample(capacities.Select(capacity => capacity.Sessions!.Value));
         var limit = capacities.GroupBy(capacity => capacity.Limit).MaxBy(alike => alike.Count())!.Key;
         // The logarithm and back can turn 150 into 149.99..., which would be said as 149.
-        return new Capacity(Math.Round(sample.GeometricMean!.Value, 9), Reached: true, limit, sample.Interval?.Low, sample.Interval?.High);
+        return new Capacity(
+            Math.Round(sample.GeometricMean!.Value, 9),
+            Reached: true,
+            limit,
+            sample.Interval?.Low,
+            sample.Interval?.High
+        );
     }
 
-    private static ConfigurationResult Summarize(Side side, Side reference, List<FigureComparison> figures, string? primary, bool isBrief)
+    private static ConfigurationResult Summarize(
+        Side side,
+        Side reference,
+        List<FigureComparison> figures,
+        string? primary,
+        bool isBrief
+    )
     {
         var capacity = CapacityOf(side.Configuration);
-        var effect = new Effect(figures.Find(figure => figure.Metric == primary), figures.Find(figure => figure.Metric is Figure.BaselineMetric or "baseline_ms"));
+        var effect = new Effect(
+            figures.Find(figure => figure.Metric == primary),
+            figures.Find(figure => figure.Metric is Figure.BaselineMetric or "baseline_ms")
+        );
         var runs = side.Configuration.Runs.Select(run => new RunRow(
             run.Name,
             run.Result?.Started,
             run.LeftOut,
             run.LeftOut is null ? run.Capacity : Capacity.Unknown,
-            [.. (run.Result?.Findings ?? []).Where(finding => finding.Severity == Severity.Warning).Select(finding => finding.Id)],
-            side.ReadingsOf(run)));
-        var answer = side == reference || side.Runs == 0 ? Effect.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity) : effect.Describe(side.Name, reference.Name, figures, isBrief);
-        return new ConfigurationResult(side.Name, answer, side.Runs, capacity, effect.Capacity?.Verdict, effect.WorseIn, [.. runs]);
+            [
+                .. (run.Result?.Findings ?? [])
+                    .Where(finding => finding.Severity == Severity.Warning)
+                    .Select(finding => finding.Id),
+            ],
+            side.ReadingsOf(run)
+        ));
+        var answer =
+            side == reference || side.Runs == 0
+                ? Effect.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity)
+                : effect.Describe(side.Name, reference.Name, figures, isBrief);
+        return new ConfigurationResult(
+            side.Name,
+            answer,
+            side.Runs,
+            capacity,
+            effect.Capacity?.Verdict,
+            effect.WorseIn,
+            [.. runs]
+        );
     }
 }

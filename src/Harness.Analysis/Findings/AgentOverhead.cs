@@ -13,15 +13,23 @@ internal static class AgentOverhead
     {
         var shares =
             from host in result.Hosts
-            join machine in result.Run.Machines.Where(machine => machine.Role == MachineRole.SessionHost) on host.Name equals machine.Name
-            from use in new[] { ("CPU", Facts.Cpus, result.Agent?.CpuPercent / 100), ("memory", Facts.MemoryMb, result.Agent?.MemoryMb) }
-            let share = double.TryParse(machine.Facts.GetValueOrDefault(use.Item2), out var total) ? host.PeakLoad * use.Item3 / total : null
+            join machine in result.Run.Machines.Where(machine => machine.Role == MachineRole.SessionHost)
+                on host.Name equals machine.Name
+            from use in new[]
+            {
+                ("CPU", Facts.Cpus, result.Agent?.CpuPercent / 100),
+                ("memory", Facts.MemoryMb, result.Agent?.MemoryMb),
+            }
+            let share = double.TryParse(machine.Facts.GetValueOrDefault(use.Item2), out var total)
+                ? host.PeakLoad * use.Item3 / total
+                : null
             where share > Tolerated
             orderby share descending
             select Finding.Warning(
                 "agent-overhead",
                 $"At the peak, the agents themselves took {share:0%} of the {use.Item1} of {host.Name}, so the capacity is understated.",
-                "Lengthen controller.heartbeat, or use fewer and longer steps.");
+                "Lengthen controller.heartbeat, or use fewer and longer steps."
+            );
         return shares.FirstOrDefault();
     }
 }

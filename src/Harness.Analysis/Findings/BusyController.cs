@@ -8,10 +8,12 @@ internal static class BusyController
     private const double Tolerated = 5;
 
     public static Finding? Check(RunResult result) =>
-        result is { Capacity.Reached: true, ControllerCpuPercent: > Tolerated and var percent } && result.Run.Setup.Settings.GetValueOrDefault("target.connector") == "local"
+        result is { Capacity.Reached: true, ControllerCpuPercent: > Tolerated and var percent }
+        && result.Run.Setup.Settings.GetValueOrDefault("target.connector") == "local"
             ? Finding.Warning(
                 "controller-busy",
                 $"The controller used {Say.Number(percent)}% of a core on the sessions' own machine. Unless a CPU was left free for it, that lowered the capacity.",
-                "Lengthen controller.heartbeat, or leave a CPU out of target.cpus.")
+                "Lengthen controller.heartbeat, or leave a CPU out of target.cpus."
+            )
             : null;
 }

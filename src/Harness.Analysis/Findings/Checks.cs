@@ -37,7 +37,9 @@ internal static class Checks
 
     public static IEnumerable<Finding> Validity(RunResult result) => Apply(OfValidity, result);
 
-    public static IEnumerable<Finding> Warnings(RunResult result) => Apply(OfQuality, result).Concat(MissingBreakdowns.Phases(result));
+    public static IEnumerable<Finding> Warnings(RunResult result) =>
+        Apply(OfQuality, result).Concat(MissingBreakdowns.Phases(result));
 
-    private static IEnumerable<Finding> Apply(Func<RunResult, Finding?>[] checks, RunResult result) => checks.Select(check => check(result)).OfType<Finding>();
+    private static IEnumerable<Finding> Apply(Func<RunResult, Finding?>[] checks, RunResult result) =>
+        checks.Select(check => check(result)).OfType<Finding>();
 }

@@ -14,8 +14,13 @@ internal static class FailedLogons
             ? Finding.Warning(
                 "logons-failed",
                 $"{evidence} Logons had not slowed down first, or too few failed, so this is not taken as the host's capacity.",
-                "Look for a session limit, a licence limit, or a host on which the agent does not start.")
-            : Finding.Warning("logons-overloaded", $"{evidence} Logon time had at least doubled by then.", "To tell the logon rush from the steady load, lengthen ramp.over.");
+                "Look for a session limit, a licence limit, or a host on which the agent does not start."
+            )
+            : Finding.Warning(
+                "logons-overloaded",
+                $"{evidence} Logon time had at least doubled by then.",
+                "To tell the logon rush from the steady load, lengthen ramp.over."
+            );
     }
 
     public static Finding? OfAccounts(RunResult result) =>
@@ -23,16 +28,27 @@ internal static class FailedLogons
             ? Finding.Warning("accounts-rejected", evidence, "Reset or unlock those accounts. None was tried twice.")
             : null;
 
-    public static Finding? OfBroker(RunResult result) => result.Valid && Describe(result, SessionEnd.BrokerRefused) is { } evidence
-        ? Finding.Warning("broker-refused", $"{evidence} The broker or its portal ended these, so they are not taken as the hosts' capacity.", "Look at the broker's load rules and its limit on sessions, and see that every machine is registered.")
-        : null;
+    public static Finding? OfBroker(RunResult result) =>
+        result.Valid && Describe(result, SessionEnd.BrokerRefused) is { } evidence
+            ? Finding.Warning(
+                "broker-refused",
+                $"{evidence} The broker or its portal ended these, so they are not taken as the hosts' capacity.",
+                "Look at the broker's load rules and its limit on sessions, and see that every machine is registered."
+            )
+            : null;
 
-    public static Finding? OfUsers(RunResult result) => result.Valid && Describe(result, SessionEnd.WrongUser) is { } evidence
-        ? Finding.Warning("wrong-user", $"{evidence} These are not counted against the host.", "Remove saved credentials and single sign-on from the launcher's client.")
-        : null;
+    public static Finding? OfUsers(RunResult result) =>
+        result.Valid && Describe(result, SessionEnd.WrongUser) is { } evidence
+            ? Finding.Warning(
+                "wrong-user",
+                $"{evidence} These are not counted against the host.",
+                "Remove saved credentials and single sign-on from the launcher's client."
+            )
+            : null;
 
     internal static string? Describe(RunResult result, params SessionEnd[] ends) =>
-        result.Run.Sessions.Where(session => session.End is { } end && ends.Contains(end)).ToList() is [var first, ..] all
+        result.Run.Sessions.Where(session => session.End is { } end && ends.Contains(end)).ToList()
+            is [var first, ..] all
             ? $"{all.Count} of {Say.Count(result.Run.Sessions.Count, "session")} failed, first that of {first.User}: {first.Detail?.TrimEnd('.')}."
             : null;
 }

@@ -16,30 +16,57 @@ internal static class FailingSteps
         if (result.FailedSteps.Count == 0)
             return null;
         // An onset that another limit cut short must not hide the failures that set that limit.
-        var onset = result.WhenPast(result.BaselineMs is { } baseline ? Crossing.Find(result.ByLoad, RunAnalysis.OnsetFactor * baseline) : Capacity.Unknown);
-        var early = RunAnalysis.MeasuredSteps(result).Where(step => step.AtMs < onset && step.Kind != EventKind.ClientTimer);
+        var onset = result.WhenPast(
+            result.BaselineMs is { } baseline
+                ? Crossing.Find(result.ByLoad, RunAnalysis.OnsetFactor * baseline)
+                : Capacity.Unknown
+        );
+        var early = RunAnalysis
+            .MeasuredSteps(result)
+            .Where(step => step.AtMs < onset && step.Kind != EventKind.ClientTimer);
         var failing = result.FailedSteps.Where(step => step.AtMs < onset).Select(step => step.Name).ToHashSet();
-        var suspects = early.Where(step => failing.Contains(step.Name)).GroupBy(step => step.Name)
-            .FirstOrDefault(attempts => attempts.Count() >= LeastAttempts && attempts.Count(step => step.HasFailed) > attempts.Count() / 2.0);
+        var suspects = early
+            .Where(step => failing.Contains(step.Name))
+            .GroupBy(step => step.Name)
+            .FirstOrDefault(attempts =>
+                attempts.Count() >= LeastAttempts && attempts.Count(step => step.HasFailed) > attempts.Count() / 2.0
+            );
         var workload = early.Where(step => step.IsOfWorkload);
-        var evidence = workload.Count(step => step.HasFailed) > FailureLimit.Share * workload.Count() ? workload : suspects;
-        return evidence is null ? null : Finding.Error(
-            "steps-failed",
-            $"Before the host slowed down, {Describe(evidence)} Sessions did less work than planned, which would flatter the host.",
-            "Mend that step or raise its timeout, then run again.");
+        var evidence =
+            workload.Count(step => step.HasFailed) > FailureLimit.Share * workload.Count() ? workload : suspects;
+        return evidence is null
+            ? null
+            : Finding.Error(
+                "steps-failed",
+                $"Before the host slowed down, {Describe(evidence)} Sessions did less work than planned, which would flatter the host.",
+                "Mend that step or raise its timeout, then run again."
+            );
     }
 
     public static Finding? Some(RunResult result)
     {
-        var steps = RunAnalysis.MeasuredSteps(result).Where(step => step.IsOfWorkload || step.Outcome == Outcome.Failed);
-        return result.FailedSteps.Count > 0 && result.Findings.All(finding => finding.Id != "steps-failed") && steps.Any(step => step.HasFailed)
-            ? Finding.Warning("some-steps-failed", $"Over the whole run, {Describe(steps)}", "Timeouts past saturation are to be expected. Mend any other failure.")
+        var steps = RunAnalysis
+            .MeasuredSteps(result)
+            .Where(step => step.IsOfWorkload || step.Outcome == Outcome.Failed);
+        return
+            result.FailedSteps.Count > 0
+            && result.Findings.All(finding => finding.Id != "steps-failed")
+            && steps.Any(step => step.HasFailed)
+            ? Finding.Warning(
+                "some-steps-failed",
+                $"Over the whole run, {Describe(steps)}",
+                "Timeouts past saturation are to be expected. Mend any other failure."
+            )
             : null;
     }
 
     private static string Describe(IEnumerable<StepTiming> steps)
     {
-        var worst = steps.Where(step => step.HasFailed).GroupBy(step => step.Name).MaxBy(failures => failures.Count())!.First();
+        var worst = steps
+            .Where(step => step.HasFailed)
+            .GroupBy(step => step.Name)
+            .MaxBy(failures => failures.Count())!
+            .First();
         return $"{steps.Count(step => step.HasFailed):#,0} of {Say.Count(steps.Count(), "step")} failed, most often '{worst.Name}': {worst.Detail?.TrimEnd('.')}.";
     }
 }

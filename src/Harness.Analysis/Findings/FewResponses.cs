@@ -12,13 +12,17 @@ internal static class FewResponses
     public static Finding? Check(RunResult result)
     {
         var near = result.Capacity is { Limit: Limit.Response, Sessions: { } capacity }
-            ? result.ByLoad.Count(response => response.Phase != Phase.Baseline && Math.Abs(response.Load - capacity) <= Math.Max(1.5, Crossing.Window * capacity))
+            ? result.ByLoad.Count(response =>
+                response.Phase != Phase.Baseline
+                && Math.Abs(response.Load - capacity) <= Math.Max(1.5, Crossing.Window * capacity)
+            )
             : (int?)null;
         return result.Valid && (near ?? result.Responses) is < Enough and var count
             ? Finding.Warning(
                 "too-few-responses",
                 $"The run has only {Say.Count(count, "response")}{(near is null ? "" : " within 20% of the capacity")}; a dependable figure needs {Enough}.",
-                "Lengthen ramp.over, or shorten probe.every.")
+                "Lengthen ramp.over, or shorten probe.every."
+            )
             : null;
     }
 }

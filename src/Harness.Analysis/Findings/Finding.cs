@@ -14,15 +14,24 @@ public sealed record Finding(string Id, Severity Severity, string Message, strin
 {
     public static Finding Info(string id, string message, string remedy) => new(id, Severity.Info, message, remedy);
 
-    public static Finding Warning(string id, string message, string remedy) => new(id, Severity.Warning, message, remedy);
+    public static Finding Warning(string id, string message, string remedy) =>
+        new(id, Severity.Warning, message, remedy);
 
     public static Finding Error(string id, string message, string remedy) => new(id, Severity.Error, message, remedy);
 
     /// <summary>The same trouble in several configurations is one finding. The gravest come first.</summary>
     public static IReadOnlyList<Finding> Merge(IEnumerable<Finding?> findings) =>
-    [
-        .. findings.OfType<Finding>()
-            .GroupBy(finding => finding.Id, (_, alike) => alike.First() with { Message = string.Join(' ', alike.Select(finding => finding.Message).Distinct()) })
-            .OrderByDescending(finding => finding.Severity),
-    ];
+        [
+            .. findings
+                .OfType<Finding>()
+                .GroupBy(
+                    finding => finding.Id,
+                    (_, alike) =>
+                        alike.First() with
+                        {
+                            Message = string.Join(' ', alike.Select(finding => finding.Message).Distinct()),
+                        }
+                )
+                .OrderByDescending(finding => finding.Severity),
+        ];
 }

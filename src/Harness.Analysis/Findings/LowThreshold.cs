@@ -11,6 +11,7 @@ internal static class LowThreshold
             ? Finding.Error(
                 "slow-from-the-start",
                 $"Even at the lowest load, most probes failed or passed the threshold of {Say.Time(result.ThresholdMs)}; the baseline is {Say.Time(result.BaselineMs)}.",
-                "Choose a threshold above the baseline, start from a lower load, or find out why the probe fails.")
+                "Choose a threshold above the baseline, start from a lower load, or find out why the probe fails."
+            )
             : null;
 }

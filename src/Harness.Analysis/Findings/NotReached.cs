@@ -9,6 +9,7 @@ internal static class NotReached
             ? Finding.Warning(
                 "not-reached",
                 $"The host did not saturate, so the capacity is only known to be {Say.Sessions(result.Capacity)}.",
-                "Raise ramp.sessions, with ramp.over in proportion, until the ramp goes about 20% past saturation.")
+                "Raise ramp.sessions, with ramp.over in proportion, until the ramp goes about 20% past saturation."
+            )
             : null;
 }

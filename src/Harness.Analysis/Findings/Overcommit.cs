@@ -9,13 +9,19 @@ public static class Overcommit
 {
     public static Finding? Of(string host, IReadOnlyDictionary<string, string> facts) =>
         facts.GetValueOrDefault(Facts.EffectiveScheduler) == Say.Word(Scheduler.Scav1)
-        && int.TryParse(facts.GetValueOrDefault(Facts.Vcpus), out var vcpus) && int.TryParse(facts.GetValueOrDefault(Facts.Cpus), out var cpus) && vcpus > cpus
+        && int.TryParse(facts.GetValueOrDefault(Facts.Vcpus), out var vcpus)
+        && int.TryParse(facts.GetValueOrDefault(Facts.Cpus), out var cpus)
+        && vcpus > cpus
             ? Finding.Warning(
                 "vcpus-overcommitted",
                 $"Under scav1, {host} has {cpus} logical CPUs for {vcpus} vCPUs, so the result holds the cost of that layout as well as the scheduler's.",
-                "Add a configuration with no more vCPUs than cores.")
+                "Add a configuration with no more vCPUs than cores."
+            )
             : null;
 
     internal static Finding? Check(RunResult result) =>
-        result.Run.Machines.Where(machine => machine.Role == MachineRole.PhysicalHost).Select(machine => Of(machine.Name, machine.Facts)).FirstOrDefault();
+        result
+            .Run.Machines.Where(machine => machine.Role == MachineRole.PhysicalHost)
+            .Select(machine => Of(machine.Name, machine.Facts))
+            .FirstOrDefault();
 }

@@ -13,13 +13,24 @@ public static class SharedVm
     private static readonly Finding Note = Finding.Info(
         Id,
         "SCAv2 keeps VMs apart. It does not separate users inside one RDSH VM, whose threads still share cores.",
-        "Have your security staff decide whether that is enough.");
+        "Have your security staff decide whether that is enough."
+    );
 
     internal static Finding? Check(RunResult result) =>
-        result.Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.EffectiveScheduler)).Append(result.Run.Setup.Settings.GetValueOrDefault("vsphere.scheduler")).Any(IsScav2) ? Note : null;
+        result
+            .Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.EffectiveScheduler))
+            .Append(result.Run.Setup.Settings.GetValueOrDefault("vsphere.scheduler"))
+            .Any(IsScav2)
+            ? Note
+            : null;
 
     internal static Finding? Check(Comparison comparison) =>
-        comparison.Study.Configurations.Any(each => IsScav2(each.Name) || each.Results.Any(result => Check(result) is not null)) ? Note : null;
+        comparison.Study.Configurations.Any(each =>
+            IsScav2(each.Name) || each.Results.Any(result => Check(result) is not null)
+        )
+            ? Note
+            : null;
 
-    private static bool IsScav2(string? name) => name?.Contains(Say.Word(Scheduler.Scav2), StringComparison.OrdinalIgnoreCase) == true;
+    private static bool IsScav2(string? name) =>
+        name?.Contains(Say.Word(Scheduler.Scav2), StringComparison.OrdinalIgnoreCase) == true;
 }

@@ -7,10 +7,12 @@ internal static class WideInterval
     private const double Tolerated = 0.2;
 
     public static Finding? Check(RunResult result) =>
-        result.Capacity is { Sessions: { } sessions, Low: { } low, High: { } high } && high - sessions > Math.Max(1, Tolerated * sessions)
+        result.Capacity is { Sessions: { } sessions, Low: { } low, High: { } high }
+        && high - sessions > Math.Max(1, Tolerated * sessions)
             ? Finding.Warning(
                 "wide-interval",
                 $"Responses cross the threshold so gradually that the capacity may be anything from {Say.Number(low)} to {Say.Number(high)}.",
-                "Lengthen ramp.over, and keep other work off the host.")
+                "Lengthen ramp.over, and keep other work off the host."
+            )
             : null;
 }

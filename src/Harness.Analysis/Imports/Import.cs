@@ -6,7 +6,13 @@ namespace Harness.Analysis.Imports;
 /// <summary>What one export of another tool holds. Snapshots of one ControlUp view are one export.</summary>
 public sealed record Import(string Name, string Format)
 {
-    public const string ControlUp = "controlup", Perfmon = "perfmon", Esxtop = "esxtop", VCenter = "vcenter", ProcessMonitor = "procmon", EventLog = "eventlog", DiskSpd = "diskspd";
+    public const string ControlUp = "controlup",
+        Perfmon = "perfmon",
+        Esxtop = "esxtop",
+        VCenter = "vcenter",
+        ProcessMonitor = "procmon",
+        EventLog = "eventlog",
+        DiskSpd = "diskspd";
 
     /// <summary>One for each of its files. They tell a file that is imported again.</summary>
     public IReadOnlyList<string> Fingerprints { get; init; } = [];

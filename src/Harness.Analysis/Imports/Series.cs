@@ -9,7 +9,12 @@ public readonly record struct SeriesPoint(double AtMs, double Mean, double Max, 
     public SeriesPoint Plus(SeriesPoint other)
     {
         var share = (double)other.Count / (Count + other.Count);
-        return new(AtMs + (share * (other.AtMs - AtMs)), Mean + (share * (other.Mean - Mean)), Math.Max(Max, other.Max), Count + other.Count);
+        return new(
+            AtMs + (share * (other.AtMs - AtMs)),
+            Mean + (share * (other.Mean - Mean)),
+            Math.Max(Max, other.Max),
+            Count + other.Count
+        );
     }
 }
 

@@ -13,13 +13,19 @@ public sealed class Activity
 
     internal Activity(IReadOnlyList<Session> sessions, Timeline timeline, TimeSpan silentAfter)
     {
-        var spells = sessions.SelectMany(session => SpellsOf(session, timeline, silentAfter.TotalMilliseconds)).ToLookup(spell => spell.State);
+        var spells = sessions
+            .SelectMany(session => SpellsOf(session, timeline, silentAfter.TotalMilliseconds))
+            .ToLookup(spell => spell.State);
         CountOverTime Count(State state) => new(spells[state].Select(spell => (spell.From, spell.To)));
         Load = Count(State.Active);
         Silent = Count(State.Silent);
         Stuck = Count(State.Stuck);
         Launched = new(sessions.Select(session => (session.LaunchedMs, Open)));
-        Failed = new(sessions.Where(session => session.FailedToLogOn).Select(session => (session.EndedMs ?? session.LaunchedMs, Open)));
+        Failed = new(
+            sessions
+                .Where(session => session.FailedToLogOn)
+                .Select(session => (session.EndedMs ?? session.LaunchedMs, Open))
+        );
         StuckSessions = [.. spells[State.Stuck].Select(spell => spell.Session)];
         SilentSessions = spells[State.Silent].Select(spell => spell.Session).Distinct().Except(StuckSessions).Count();
     }
@@ -46,13 +52,21 @@ public sealed class Activity
     /// <summary>Sessions that fell silent at some time, and are not stuck.</summary>
     internal int SilentSessions { get; }
 
-    private static IEnumerable<(Session Session, State State, double From, double To)> SpellsOf(Session session, Timeline timeline, double silentAfterMs)
+    private static IEnumerable<(Session Session, State State, double From, double To)> SpellsOf(
+        Session session,
+        Timeline timeline,
+        double silentAfterMs
+    )
     {
         if (session.ReadyMs is not { } activeFrom || session.FailedToLogOn)
             yield break;
         var left = session.End is SessionEnd.LoggedOff or SessionEnd.Disconnected ? session.EndedMs : null;
         var last = activeFrom;
-        foreach (var progress in left is { } end ? session.ProgressMs.TakeWhile(ms => ms <= end).Append(end) : session.ProgressMs)
+        foreach (
+            var progress in left is { } end
+                ? session.ProgressMs.TakeWhile(ms => ms <= end).Append(end)
+                : session.ProgressMs
+        )
         {
             if (progress - last > silentAfterMs)
             {
@@ -67,7 +81,8 @@ public sealed class Activity
         if (session.End == SessionEnd.Disconnected && session.ProgressMs is [.., var latest] && latest > left)
             left = latest;
         var quietFor = timeline.EndMs - last;
-        State? quiet = left is not null ? null
+        State? quiet =
+            left is not null ? null
             : session.End is SessionEnd.Lost or SessionEnd.Abandoned || quietFor > 2 * silentAfterMs ? State.Stuck
             : quietFor > silentAfterMs ? State.Silent
             : null;

@@ -8,7 +8,8 @@ public sealed class CountOverTime
 
     internal CountOverTime(IEnumerable<(double From, double To)> spans)
     {
-        var changes = spans.Where(span => span.From < span.To)
+        var changes = spans
+            .Where(span => span.From < span.To)
             .SelectMany(span => new[] { (Time: span.From, By: 1), (Time: span.To, By: -1) })
             .Where(change => double.IsFinite(change.Time))
             .GroupBy(change => change.Time, change => change.By)
@@ -32,5 +33,6 @@ public sealed class CountOverTime
 
     internal int JustBefore(double ms) => At(Math.BitDecrement(ms));
 
-    internal double? FirstAbove(double count) => Array.FindIndex(_counts, value => value > count) is >= 0 and var index ? _times[index] : null;
+    internal double? FirstAbove(double count) =>
+        Array.FindIndex(_counts, value => value > count) is >= 0 and var index ? _times[index] : null;
 }

@@ -9,8 +9,14 @@ public static class InferredLoad
     /// <summary>A session counts from its first response until two usual intervals after its last, when another was overdue.</summary>
     public static IReadOnlyList<Response> Place(IReadOnlyList<Response> responses)
     {
-        var sessions = responses.GroupBy(response => response.Session, response => response.AtMs).Select(times => times.Order().ToList()).ToList();
-        var interval = sessions.SelectMany(times => times.Zip(times.Skip(1), (earlier, later) => later - earlier)).DefaultIfEmpty(double.MaxValue / 4).Median();
+        var sessions = responses
+            .GroupBy(response => response.Session, response => response.AtMs)
+            .Select(times => times.Order().ToList())
+            .ToList();
+        var interval = sessions
+            .SelectMany(times => times.Zip(times.Skip(1), (earlier, later) => later - earlier))
+            .DefaultIfEmpty(double.MaxValue / 4)
+            .Median();
         var load = new CountOverTime(sessions.Select(times => (times[0], times[^1] + Math.Max(1, 2 * interval))));
         return [.. responses.Select(response => response with { Load = load.At(response.AtMs) })];
     }

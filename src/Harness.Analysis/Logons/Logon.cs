@@ -3,7 +3,14 @@ using System.Text.Json.Serialization;
 namespace Harness.Analysis.Logons;
 
 /// <summary>One logon with its phases. A phase that was not recorded is not among them.</summary>
-public sealed record Logon(string User, string? Host, int? Session, DateTimeOffset? Started, double TotalMs, IReadOnlyList<LogonPhase> Phases)
+public sealed record Logon(
+    string User,
+    string? Host,
+    int? Session,
+    DateTimeOffset? Started,
+    double TotalMs,
+    IReadOnlyList<LogonPhase> Phases
+)
 {
     /// <summary>Tells it from other logons with its user, host and session id, when snapshots show it more than once.</summary>
     public string? Identity { get; init; }
@@ -12,12 +19,31 @@ public sealed record Logon(string User, string? Host, int? Session, DateTimeOffs
     internal Logon WithPhases(IEnumerable<LogonPhase> recorded)
     {
         var phases = recorded.OrderBy(phase => phase.StartMs).ThenByDescending(phase => phase.Ms).ToList();
-        var edges = phases.SelectMany(phase => new[] { phase.StartMs!.Value, phase.StartMs.Value + phase.Ms }).Append(0).Append(TotalMs)
-            .Select(ms => Math.Clamp(ms, 0, TotalMs)).Distinct().Order().ToList();
-        var owned = edges.Zip(edges.Skip(1), (from, to) => (Middle: (from + to) / 2, Ms: to - from)).ToLookup(
-            stretch => phases.FindLastIndex(phase => !phase.Background && phase.StartMs < stretch.Middle && stretch.Middle < phase.StartMs + phase.Ms),
-            stretch => stretch.Ms);
-        return this with { Phases = [.. phases.Select((phase, i) => phase with { OwnMs = owned[i].Sum() }), new(PhaseNames.Unattributed, Math.Round(owned[-1].Sum(), 2))] };
+        var edges = phases
+            .SelectMany(phase => new[] { phase.StartMs!.Value, phase.StartMs.Value + phase.Ms })
+            .Append(0)
+            .Append(TotalMs)
+            .Select(ms => Math.Clamp(ms, 0, TotalMs))
+            .Distinct()
+            .Order()
+            .ToList();
+        var owned = edges
+            .Zip(edges.Skip(1), (from, to) => (Middle: (from + to) / 2, Ms: to - from))
+            .ToLookup(
+                stretch =>
+                    phases.FindLastIndex(phase =>
+                        !phase.Background && phase.StartMs < stretch.Middle && stretch.Middle < phase.StartMs + phase.Ms
+                    ),
+                stretch => stretch.Ms
+            );
+        return this with
+        {
+            Phases =
+            [
+                .. phases.Select((phase, i) => phase with { OwnMs = owned[i].Sum() }),
+                new(PhaseNames.Unattributed, Math.Round(owned[-1].Sum(), 2)),
+            ],
+        };
     }
 }
 
@@ -36,7 +62,12 @@ public sealed record LogonPhase(string Name, double Ms)
 
     public IReadOnlyList<LogonPart> Parts { get; init; } = [];
 
-    internal LogonPhase Later(double ms) => this with { StartMs = StartMs + ms, Parts = [.. Parts.Select(part => part with { StartMs = part.StartMs + ms })] };
+    internal LogonPhase Later(double ms) =>
+        this with
+        {
+            StartMs = StartMs + ms,
+            Parts = [.. Parts.Select(part => part with { StartMs = part.StartMs + ms })],
+        };
 }
 
 /// <summary>A Group Policy extension, or a task of the shell.</summary>

@@ -5,13 +5,23 @@ namespace Harness.Analysis.Logons;
 /// <summary>Makes logons with phases out of Windows events, in any order and from any number of computers.</summary>
 public static class LogonBreakdown
 {
-    private const int LogonNotification = 2, ShellNotification = 12, LogonScript = 1;
+    private const int LogonNotification = 2,
+        ShellNotification = 12,
+        LogonScript = 1;
 
     /// <returns>Each logon, with the event that it was found by.</returns>
-    public static IReadOnlyList<(Logon Logon, LogEvent First)> Of(IEnumerable<LogEvent> events) => Found(Gather(events));
+    public static IReadOnlyList<(Logon Logon, LogEvent First)> Of(IEnumerable<LogEvent> events) =>
+        Found(Gather(events));
 
-    internal static IReadOnlyList<(Logon Logon, LogEvent First)> Found(IEnumerable<(Logon? Logon, LogonEvents Events)> gathered) =>
-        [.. from each in gathered where each.Logon is not null orderby each.Logon!.Started, each.Logon.User select (each.Logon!, each.Events.First)];
+    internal static IReadOnlyList<(Logon Logon, LogEvent First)> Found(
+        IEnumerable<(Logon? Logon, LogonEvents Events)> gathered
+    ) =>
+        [
+            .. from each in gathered
+            where each.Logon is not null
+            orderby each.Logon!.Started, each.Logon.User
+            select (each.Logon!, each.Events.First),
+        ];
 
     /// <summary>Also the events that are too few for a logon.</summary>
     internal static IEnumerable<(Logon? Logon, LogonEvents Events)> Gather(IEnumerable<LogEvent> events) =>
@@ -29,45 +39,113 @@ public static class LogonBreakdown
         if (phases.TrueForAll(phase => phase.Name == PhaseNames.Connection))
             return null;
 
-        var edges = phases.Where(phase => !phase.Background).SelectMany(phase => new[] { phase.StartMs!.Value, phase.StartMs.Value + phase.Ms })
-            .Concat(gathered.Events.Where(happened => happened.Source is LogSource.SessionManager or LogSource.UserProfile).Select(happened => (happened.At - origin).TotalMilliseconds))
-            .DefaultIfEmpty().ToList();
+        var edges = phases
+            .Where(phase => !phase.Background)
+            .SelectMany(phase => new[] { phase.StartMs!.Value, phase.StartMs.Value + phase.Ms })
+            .Concat(
+                gathered
+                    .Events.Where(happened => happened.Source is LogSource.SessionManager or LogSource.UserProfile)
+                    .Select(happened => (happened.At - origin).TotalMilliseconds)
+            )
+            .DefaultIfEmpty()
+            .ToList();
         var (from, to) = (edges.Min(), edges.Max());
-        return to == from ? null
-            : new Logon(gathered.User ?? gathered.Sid ?? "", gathered.First.Computer, gathered.First.Session, origin.AddMilliseconds(from), to - from, [])
-                .WithPhases(phases.Select(phase => phase.Later(-from)));
+        return to == from
+            ? null
+            : new Logon(
+                gathered.User ?? gathered.Sid ?? "",
+                gathered.First.Computer,
+                gathered.First.Session,
+                origin.AddMilliseconds(from),
+                to - from,
+                []
+            ).WithPhases(phases.Select(phase => phase.Later(-from)));
     }
 
     private static IEnumerable<LogonPhase?> Phases(LogonEvents gathered, DateTimeOffset origin)
     {
-        List<LogEvent> Find(LogSource source, Func<LogEvent, bool> which) => [.. gathered.Events.Where(happened => happened.Source == source && which(happened)).OrderBy(happened => happened.At)];
+        List<LogEvent> Find(LogSource source, Func<LogEvent, bool> which) =>
+            [
+                .. gathered
+                    .Events.Where(happened => happened.Source == source && which(happened))
+                    .OrderBy(happened => happened.At),
+            ];
         List<LogEvent> WithId(LogSource source, int id) => Find(source, happened => happened.Id == id);
-        List<LogEvent> FsLogix(int id, int code) => Find(LogSource.Winlogon, happened => happened.Id == id && happened.Code == code && "frxsvc".Equals(happened.Name, StringComparison.OrdinalIgnoreCase));
+        List<LogEvent> FsLogix(int id, int code) =>
+            Find(LogSource.Winlogon, happened =>
+                happened.Id == id
+                && happened.Code == code
+                && "frxsvc".Equals(happened.Name, StringComparison.OrdinalIgnoreCase)
+            );
 
         LogonPhase? Between(string name, IEnumerable<LogEvent> starts, IEnumerable<LogEvent> ends) =>
             starts.FirstOrDefault() is { } start && ends.FirstOrDefault(happened => happened.At >= start.At) is { } end
-                ? new(name, (end.At - start.At).TotalMilliseconds) { StartMs = (start.At - origin).TotalMilliseconds, Background = start.Background, Failed = end.Id == 7018 }
+                ? new(name, (end.At - start.At).TotalMilliseconds)
+                {
+                    StartMs = (start.At - origin).TotalMilliseconds,
+                    Background = start.Background,
+                    Failed = end.Id == 7018,
+                }
                 : null;
 
-        yield return Between(PhaseNames.Connection, WithId(LogSource.SessionManager, 41), WithId(LogSource.SessionManager, 42));
-        yield return Between(PhaseNames.CitrixProfile, WithId(LogSource.CitrixProfile, 10), WithId(LogSource.UserProfile, 1));
+        yield return Between(
+            PhaseNames.Connection,
+            WithId(LogSource.SessionManager, 41),
+            WithId(LogSource.SessionManager, 42)
+        );
+        yield return Between(
+            PhaseNames.CitrixProfile,
+            WithId(LogSource.CitrixProfile, 10),
+            WithId(LogSource.UserProfile, 1)
+        );
         yield return Between(PhaseNames.FsLogix, FsLogix(811, LogonNotification), FsLogix(812, LogonNotification));
-        yield return Between(PhaseNames.FsLogixOffice, FsLogix(811, ShellNotification), FsLogix(812, ShellNotification));
-        yield return Between(PhaseNames.UserProfile, WithId(LogSource.UserProfile, 1), WithId(LogSource.UserProfile, 2));
+        yield return Between(
+            PhaseNames.FsLogixOffice,
+            FsLogix(811, ShellNotification),
+            FsLogix(812, ShellNotification)
+        );
+        yield return Between(
+            PhaseNames.UserProfile,
+            WithId(LogSource.UserProfile, 1),
+            WithId(LogSource.UserProfile, 2)
+        );
         if (gathered.Pass is { Ms: { } ms } pass)
-            yield return new LogonPhase(PhaseNames.GroupPolicy, ms) { StartMs = 0, Parts = pass.Parts, Failed = pass.Failed, Background = pass.Start.Background }.Later((pass.Started - origin).TotalMilliseconds);
+        {
+            yield return new LogonPhase(PhaseNames.GroupPolicy, ms)
+            {
+                StartMs = 0,
+                Parts = pass.Parts,
+                Failed = pass.Failed,
+                Background = pass.Start.Background,
+            }.Later((pass.Started - origin).TotalMilliseconds);
+        }
 
         var scripts = Find(LogSource.GroupPolicy, happened => happened.Id % 1000 == 18 && happened.Code == LogonScript);
-        yield return Between(PhaseNames.Scripts, scripts.Where(happened => happened.Id == 4018), scripts.Where(happened => happened.Id != 4018));
+        yield return Between(
+            PhaseNames.Scripts,
+            scripts.Where(happened => happened.Id == 4018),
+            scripts.Where(happened => happened.Id != 4018)
+        );
 
         var shells = Find(LogSource.Security, happened => happened.Name != LogonLog.Programs[0]);
-        yield return Between(PhaseNames.PreShell, Find(LogSource.Security, happened => happened.Name == LogonLog.Programs[0]), shells);
+        yield return Between(
+            PhaseNames.PreShell,
+            Find(LogSource.Security, happened => happened.Name == LogonLog.Programs[0]),
+            shells
+        );
 
         // No event says that the desktop is usable. The end of the shell's logon tasks is the nearest thing.
         var (begun, done) = (WithId(LogSource.Shell, 62170), WithId(LogSource.Shell, 62171));
         var setup = Between("Active Setup", begun.Where(IsActiveSetup), done.Where(IsActiveSetup));
-        if (Between(PhaseNames.Shell, shells.Concat(begun), done.DistinctBy(task => task.Name).TakeLast(1)) is { } shell)
-            yield return shell with { Parts = setup is null ? [] : [new LogonPart(setup.Name, setup.Ms) { StartMs = setup.StartMs }] };
+        if (
+            Between(PhaseNames.Shell, shells.Concat(begun), done.DistinctBy(task => task.Name).TakeLast(1)) is { } shell
+        )
+        {
+            yield return shell with
+            {
+                Parts = setup is null ? [] : [new LogonPart(setup.Name, setup.Ms) { StartMs = setup.StartMs }],
+            };
+        }
     }
 
     private static bool IsActiveSetup(LogEvent task) => task.Name == "ActiveSetup";

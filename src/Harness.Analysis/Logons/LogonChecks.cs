@@ -11,14 +11,26 @@ public static class LogonChecks
         (PhaseNames.Connection, Log(LogSource.SessionManager)),
         (PhaseNames.UserProfile, $"{Log(LogSource.UserProfile)}, together with the session manager's"),
         (PhaseNames.GroupPolicy, Log(LogSource.GroupPolicy)),
-        (PhaseNames.PreShell, "the Security log, after `auditpol /set /subcategory:{0cce922b-69ae-11d9-bed3-505054503030} /success:enable` (Process Creation)"),
+        (
+            PhaseNames.PreShell,
+            "the Security log, after `auditpol /set /subcategory:{0cce922b-69ae-11d9-bed3-505054503030} /success:enable` (Process Creation)"
+        ),
         (PhaseNames.Shell, Log(LogSource.Shell)),
     ];
 
     /// <param name="sources">The logs of which any event was seen.</param>
     public static IEnumerable<Finding> Of(IReadOnlyList<Logon> logons, IReadOnlyCollection<LogSource> sources)
     {
-        var missing = Expected.Select(each => (each.Phase, each.Source, Count: logons.Count(logon => logon.Phases.All(phase => phase.Name != each.Phase)))).Where(each => each.Count > 0).ToList();
+        var missing = Expected
+            .Select(each =>
+                (
+                    each.Phase,
+                    each.Source,
+                    Count: logons.Count(logon => logon.Phases.All(phase => phase.Name != each.Phase))
+                )
+            )
+            .Where(each => each.Count > 0)
+            .ToList();
         // Where FSLogix is not installed it has no phase, and that can be told only with Winlogon's log.
         if (logons.Count > 0 && !sources.Contains(LogSource.Winlogon))
             missing.Add((PhaseNames.FsLogix, $"{Log(LogSource.Winlogon)}, if FSLogix is in use", logons.Count));
@@ -27,25 +39,36 @@ public static class LogonChecks
             yield return Finding.Info(
                 "phases-missing",
                 $"Of {Say.Count(logons.Count, "logon")}, {string.Join(", ", missing.Select(each => $"{each.Count:#,0} without {each.Phase}"))}. "
-                + "Such time is unattributed, or left out of the total if it comes first or last.",
-                $"For {string.Join("; for ", missing.Select(each => $"{each.Phase}, collect {each.Source}"))}. A log that is too small loses its oldest events.");
+                    + "Such time is unattributed, or left out of the total if it comes first or last.",
+                $"For {string.Join("; for ", missing.Select(each => $"{each.Phase}, collect {each.Source}"))}. A log that is too small loses its oldest events."
+            );
         }
-        if (logons.Where(logon => logon.Phases.Any(phase => phase.Failed || phase.Parts.Any(part => part.Failed))).ToList() is [var first, ..] failed)
+        if (
+            logons
+                .Where(logon => logon.Phases.Any(phase => phase.Failed || phase.Parts.Any(part => part.Failed)))
+                .ToList()
+            is [var first, ..] failed
+        )
         {
             yield return Finding.Warning(
                 "policy-failed",
                 $"Group Policy or a script ended with an error in {failed.Count:#,0} of {Say.Count(logons.Count, "logon")}, first in that of {first.User}. Such a logon may have skipped work.",
-                "Look up events 7001, 7016 and 7018 in the host's Group Policy log.");
+                "Look up events 7001, 7016 and 7018 in the host's Group Policy log."
+            );
         }
     }
 
-    internal static IEnumerable<Finding> OfIncomplete(int count) => count == 0 ? [] :
-    [
-        Finding.Warning(
-            "logons-incomplete",
-            $"Events of {Say.Count(count, "logon")} were read and not used: they hold no finished phase that the logon waited for, or no log ties their SID to a user. Other totals may then lack those phases.",
-            $"Import together, for the same period: {string.Join(", ", new[] { LogSource.SessionManager, LogSource.UserProfile, LogSource.GroupPolicy, LogSource.Shell }.Select(Log))}."),
-    ];
+    internal static IEnumerable<Finding> OfIncomplete(int count) =>
+        count == 0
+            ? []
+            :
+            [
+                Finding.Warning(
+                    "logons-incomplete",
+                    $"Events of {Say.Count(count, "logon")} were read and not used: they hold no finished phase that the logon waited for, or no log ties their SID to a user. Other totals may then lack those phases.",
+                    $"Import together, for the same period: {string.Join(", ", new[] { LogSource.SessionManager, LogSource.UserProfile, LogSource.GroupPolicy, LogSource.Shell }.Select(Log))}."
+                ),
+            ];
 
     private static string Log(LogSource source) => $"the log {LogonLog.Of(source).Channel}";
 }

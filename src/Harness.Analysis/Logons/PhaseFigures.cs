@@ -13,10 +13,18 @@ public sealed record PhaseFigures(string Name, Spread Ms, double OwnMs, IReadOnl
         return
         [
             .. from phase in logons.SelectMany(logon => logon.Phases).GroupBy(phase => phase.Name)
-               orderby PhaseNames.Place(phase.Key)
-               let parts = phase.SelectMany(each => each.Parts.GroupBy(part => part.Name, (name, alike) => (Name: name, Ms: alike.Sum(part => part.Ms))))
-                   .GroupBy(part => part.Name, part => part.Ms, (name, times) => new PartFigures(name, Spread.Of(times)!))
-               select new PhaseFigures(phase.Key, Spread.Of(phase.Select(each => each.Ms))!, phase.Sum(each => each.OwnMs) / logons.Count, [.. parts.OrderByDescending(part => part.Ms.Mean)]),
+            orderby PhaseNames.Place(phase.Key)
+            let parts = phase
+                .SelectMany(each =>
+                    each.Parts.GroupBy(part => part.Name, (name, alike) => (Name: name, Ms: alike.Sum(part => part.Ms)))
+                )
+                .GroupBy(part => part.Name, part => part.Ms, (name, times) => new PartFigures(name, Spread.Of(times)!))
+            select new PhaseFigures(
+                phase.Key,
+                Spread.Of(phase.Select(each => each.Ms))!,
+                phase.Sum(each => each.OwnMs) / logons.Count,
+                [.. parts.OrderByDescending(part => part.Ms.Mean)]
+            ),
         ];
     }
 }

@@ -2,14 +2,33 @@ namespace Harness.Analysis.Logons;
 
 public static class PhaseNames
 {
-    public const string Broker = "broker", Connection = "connection", UserProfile = "user-profile", FsLogix = "fslogix", FsLogixOffice = "fslogix-office", CitrixProfile = "citrix-profile";
-    public const string GroupPolicy = "group-policy", Scripts = "logon-scripts", PreShell = "pre-shell", Shell = "shell";
-    public const string WorkloadReady = "workload-ready", Unattributed = "unattributed";
+    public const string Broker = "broker",
+        Connection = "connection",
+        UserProfile = "user-profile",
+        FsLogix = "fslogix",
+        FsLogixOffice = "fslogix-office",
+        CitrixProfile = "citrix-profile";
+    public const string GroupPolicy = "group-policy",
+        Scripts = "logon-scripts",
+        PreShell = "pre-shell",
+        Shell = "shell";
+    public const string WorkloadReady = "workload-ready",
+        Unattributed = "unattributed";
 
     private static readonly (string Name, string Label)[] InOrder =
     [
-        (Broker, "Broker"), (Connection, "Connection"), (CitrixProfile, "Citrix profile"), (FsLogix, "FSLogix"), (UserProfile, "User profile"), (GroupPolicy, "Group Policy"),
-        (Scripts, "Logon scripts"), (FsLogixOffice, "FSLogix Office"), (PreShell, "Pre-shell"), (Shell, "Shell"), (WorkloadReady, "Workload ready"), (Unattributed, "Unattributed"),
+        (Broker, "Broker"),
+        (Connection, "Connection"),
+        (CitrixProfile, "Citrix profile"),
+        (FsLogix, "FSLogix"),
+        (UserProfile, "User profile"),
+        (GroupPolicy, "Group Policy"),
+        (Scripts, "Logon scripts"),
+        (FsLogixOffice, "FSLogix Office"),
+        (PreShell, "Pre-shell"),
+        (Shell, "Shell"),
+        (WorkloadReady, "Workload ready"),
+        (Unattributed, "Unattributed"),
     ];
 
     public static string Label(string name) => Place(name) is >= 0 and var place ? InOrder[place].Label : name;

@@ -3,7 +3,8 @@ namespace Harness.Analysis.Logons;
 /// <summary>Events name a Group Policy extension in the host's language, so it goes by its GUID.</summary>
 public static class PolicyExtensions
 {
-    public const string Registry = "Registry", RegistryPreferences = "Group Policy Registry";
+    public const string Registry = "Registry",
+        RegistryPreferences = "Group Policy Registry";
 
     /// <summary>The part of a pass that no extension accounts for.</summary>
     public const string Infrastructure = "Group Policy Infrastructure";
@@ -47,5 +48,6 @@ public static class PolicyExtensions
         ("B1BE8D72-6EAC-11D2-A4EA-00C04F79F83A", "EFS Recovery"),
     }.ToDictionary(extension => Guid.Parse(extension.Id), extension => extension.Name);
 
-    internal static string NameOf(LogEvent happened) => English.GetValueOrDefault(happened.Extension ?? default) ?? happened.Name ?? $"{happened.Extension:B}";
+    internal static string NameOf(LogEvent happened) =>
+        English.GetValueOrDefault(happened.Extension ?? default) ?? happened.Name ?? $"{happened.Extension:B}";
 }

@@ -17,7 +17,15 @@ public enum PassKind
 
 /// <summary>One round of Group Policy. Rounds of many users overlap, and only the activity id tells whose an extension is.</summary>
 /// <param name="Ms">By the events' times, since the duration that they report is in whole seconds. Absent when its end was not recorded.</param>
-public sealed record PolicyPass(Guid Activity, PassKind Kind, string? Principal, DateTimeOffset Started, double? Ms, bool Failed, IReadOnlyList<LogonPart> Parts)
+public sealed record PolicyPass(
+    Guid Activity,
+    PassKind Kind,
+    string? Principal,
+    DateTimeOffset Started,
+    double? Ms,
+    bool Failed,
+    IReadOnlyList<LogonPart> Parts
+)
 {
     internal LogEvent Start { get; private init; } = null!;
 
@@ -37,10 +45,22 @@ public sealed record PolicyPass(Guid Activity, PassKind Kind, string? Principal,
         // The end has the start's last digit: 8001 after success, 6001 after a warning and 7001 after an error.
         var end = events.Find(happened => happened.Id - start.Id is 2000 or 3000 or 4000 && happened.At >= start.At);
         var ms = (end?.At - start.At)?.TotalMilliseconds;
-        var parts = events.Where(happened => happened.Id is 5016 or 6016 or 7016).Select(done => Extension(done, events, start.At)).OfType<LogonPart>().ToList();
+        var parts = events
+            .Where(happened => happened.Id is 5016 or 6016 or 7016)
+            .Select(done => Extension(done, events, start.At))
+            .OfType<LogonPart>()
+            .ToList();
         if (ms is { } whole)
             parts.Add(new LogonPart(PolicyExtensions.Infrastructure, Math.Max(0, whole - parts.Sum(part => part.Ms))));
-        return new PolicyPass(start.Activity!.Value, (PassKind)(start.Id - 4000), start.User, start.At, ms, end?.Id - start.Id == 3000, parts)
+        return new PolicyPass(
+            start.Activity!.Value,
+            (PassKind)(start.Id - 4000),
+            start.User,
+            start.At,
+            ms,
+            end?.Id - start.Id == 3000,
+            parts
+        )
         {
             Start = start,
             Sid = events.Select(happened => happened.Sid).FirstOrDefault(sid => sid is not null),
@@ -49,13 +69,17 @@ public sealed record PolicyPass(Guid Activity, PassKind Kind, string? Principal,
 
     private static LogonPart? Extension(LogEvent done, List<LogEvent> events, DateTimeOffset passStart)
     {
-        var begun = events.FindLast(happened => happened.Id == 4016 && happened.Extension == done.Extension && happened.At <= done.At);
-        return (done.Ms ?? (done.At - begun?.At)?.TotalMilliseconds) is not { } ms ? null : new LogonPart(PolicyExtensions.NameOf(done), ms)
-        {
-            StartMs = ((begun?.At ?? done.At.AddMilliseconds(-ms)) - passStart).TotalMilliseconds,
-            Background = begun?.Background == true,
-            Failed = done.Id == 7016,
-            Worker = (done.ProcessId, done.ThreadId),
-        };
+        var begun = events.FindLast(happened =>
+            happened.Id == 4016 && happened.Extension == done.Extension && happened.At <= done.At
+        );
+        return (done.Ms ?? (done.At - begun?.At)?.TotalMilliseconds) is not { } ms
+            ? null
+            : new LogonPart(PolicyExtensions.NameOf(done), ms)
+            {
+                StartMs = ((begun?.At ?? done.At.AddMilliseconds(-ms)) - passStart).TotalMilliseconds,
+                Background = begun?.Background == true,
+                Failed = done.Id == 7016,
+                Worker = (done.ProcessId, done.ThreadId),
+            };
     }
 }

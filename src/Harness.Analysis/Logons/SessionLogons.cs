@@ -32,18 +32,61 @@ internal static class SessionLogons
     }
 
     /// <summary>The launcher's stages are a phase of their own, also where the host told of none.</summary>
-    public static Run WithBroker(Run run) => run with { Sessions = [.. run.Sessions.Select(session => session is { Stages: [_, ..], LogonMs: not null } ? session with { Breakdown = WithBroker(session, run) } : session)] };
+    public static Run WithBroker(Run run) =>
+        run with
+        {
+            Sessions =
+            [
+                .. run.Sessions.Select(session =>
+                    session is { Stages: [_, ..], LogonMs: not null }
+                        ? session with
+                        {
+                            Breakdown = WithBroker(session, run),
+                        }
+                        : session
+                ),
+            ],
+        };
 
     private static Logon WithBroker(Session session, Run run)
     {
-        var broker = new LogonPhase(PhaseNames.Broker, session.Stages.Max(stage => stage.StartMs!.Value + stage.Ms)) { StartMs = 0, Parts = session.Stages };
-        var logon = session.Breakdown ?? new Logon(session.User, session.Host, null, run.Started?.AddMilliseconds(session.LaunchedMs), session.LogonMs!.Value, [
-            new(PhaseNames.WorkloadReady, session.WorkloadReadyMs!.Value) { StartMs = session.StartedMs - session.LaunchedMs }]);
-        LogonPhase AfterBroker(LogonPhase phase) => phase.Name == PhaseNames.Connection && phase.Ms > broker.Ms ? phase with { StartMs = broker.Ms, Ms = phase.Ms - broker.Ms } : phase;
+        var broker = new LogonPhase(PhaseNames.Broker, session.Stages.Max(stage => stage.StartMs!.Value + stage.Ms))
+        {
+            StartMs = 0,
+            Parts = session.Stages,
+        };
+        var logon = session.Breakdown
+            ?? new Logon(
+                session.User,
+                session.Host,
+                null,
+                run.Started?.AddMilliseconds(session.LaunchedMs),
+                session.LogonMs!.Value,
+                [
+                    new(PhaseNames.WorkloadReady, session.WorkloadReadyMs!.Value)
+                    {
+                        StartMs = session.StartedMs - session.LaunchedMs,
+                    },
+                ]
+            );
+        LogonPhase AfterBroker(LogonPhase phase) =>
+            phase.Name == PhaseNames.Connection && phase.Ms > broker.Ms
+                ? phase with
+                {
+                    StartMs = broker.Ms,
+                    Ms = phase.Ms - broker.Ms,
+                }
+                : phase;
         // Another tool's logon starts after the broker's part.
         return logon.Phases.Any(phase => phase.Name == PhaseNames.WorkloadReady)
-            ? logon.WithPhases(logon.Phases.Where(phase => phase.StartMs is not null).Select(AfterBroker).Append(broker))
-            : logon with { TotalMs = logon.TotalMs + broker.Ms, Phases = [broker with { StartMs = null }, .. logon.Phases] };
+            ? logon.WithPhases(
+                logon.Phases.Where(phase => phase.StartMs is not null).Select(AfterBroker).Append(broker)
+            )
+            : logon with
+            {
+                TotalMs = logon.TotalMs + broker.Ms,
+                Phases = [broker with { StartMs = null }, .. logon.Phases],
+            };
     }
 
     private static bool IsPlaced(Logon logon) => logon.Phases.Any(phase => phase.StartMs is not null);
@@ -55,16 +98,34 @@ internal static class SessionLogons
             return logon;
         var (lead, checkedIn) = (Math.Max(0, atMs - session.LaunchedMs), session.StartedMs!.Value - session.LaunchedMs);
         var phases = logon.Phases.Where(phase => phase.StartMs is not null).Select(phase => phase.Later(lead)).ToList();
-        double? EndOf(string name) => phases.Find(phase => phase.Name == name) is { } found ? found.StartMs + found.Ms : null;
+        double? EndOf(string name) =>
+            phases.Find(phase => phase.Name == name) is { } found ? found.StartMs + found.Ms : null;
 
         // Without the arbitration, the first event that was recorded may be far into the logon.
         if (EndOf(PhaseNames.Connection) is { } connected)
-            phases[phases.FindIndex(phase => phase.Name == PhaseNames.Connection)] = new LogonPhase(PhaseNames.Connection, connected) { StartMs = 0 };
+        {
+            phases[phases.FindIndex(phase => phase.Name == PhaseNames.Connection)] = new LogonPhase(
+                PhaseNames.Connection,
+                connected
+            )
+            {
+                StartMs = 0,
+            };
+        }
         else if (session.ConnectMs is { } connect)
+        {
             phases.Add(new LogonPhase(PhaseNames.Connection, connect) { StartMs = 0 });
+        }
+
         if (EndOf(PhaseNames.Shell) is null && EndOf(PhaseNames.PreShell) is { } shell && shell < checkedIn)
             phases.Add(new LogonPhase(PhaseNames.Shell, checkedIn - shell) { StartMs = shell });
         phases.Add(new LogonPhase(PhaseNames.WorkloadReady, session.WorkloadReadyMs!.Value) { StartMs = checkedIn });
-        return (logon with { Started = logon.Started!.Value.AddMilliseconds(-lead), TotalMs = session.LogonMs!.Value }).WithPhases(phases);
+        return (
+            logon with
+            {
+                Started = logon.Started!.Value.AddMilliseconds(-lead),
+                TotalMs = session.LogonMs!.Value,
+            }
+        ).WithPhases(phases);
     }
 }

@@ -6,5 +6,10 @@ namespace Harness.Analysis.Results;
 public sealed record AgentFigures(double? CpuPercent, double? MemoryMb)
 {
     internal static AgentFigures? Of(IReadOnlyList<Session> sessions) =>
-        sessions.Count == 0 ? null : new(sessions.Average(session => session.AgentCpuPercent), sessions.Average(session => session.AgentMemoryMb));
+        sessions.Count == 0
+            ? null
+            : new(
+                sessions.Average(session => session.AgentCpuPercent),
+                sessions.Average(session => session.AgentMemoryMb)
+            );
 }

@@ -8,38 +8,56 @@ namespace Harness.Analysis.Results;
 public sealed record CounterFigures(string Metric, string Unit, double Mean, double Max, double? AtCapacity);
 
 /// <summary>One session host. Its capacity is in its own sessions, by the response limit alone.</summary>
-public sealed record HostFigures(string Name, int Sessions, int PeakLoad, Spread? ResponseMs, Capacity Capacity, IReadOnlyList<CounterFigures> Counters)
+public sealed record HostFigures(
+    string Name,
+    int Sessions,
+    int PeakLoad,
+    Spread? ResponseMs,
+    Capacity Capacity,
+    IReadOnlyList<CounterFigures> Counters
+)
 {
     internal static IReadOnlyList<HostFigures> Of(RunResult result)
     {
         if (result is not { Run.Timeline: { } timeline, Activity: not null })
             return [];
-        var sessions = result.Run.Sessions.Where(session => session.Host is not null).ToLookup(session => session.Host!);
+        var sessions = result
+            .Run.Sessions.Where(session => session.Host is not null)
+            .ToLookup(session => session.Host!);
         var hostOf = result.Run.Sessions.ToDictionary(session => session.Number, session => session.Host);
         var responses = result.ByLoad.ToLookup(response => hostOf.GetValueOrDefault(response.Session));
-        var samples = result.Run.Samples.Where(sample => sample.Role == MachineRole.SessionHost && sample.AtMs < timeline.MeasuredUntilMs)
+        var samples = result
+            .Run.Samples.Where(sample =>
+                sample.Role == MachineRole.SessionHost && sample.AtMs < timeline.MeasuredUntilMs
+            )
             .ToLookup(sample => sample.Machine);
 
         return
         [
             .. from name in sessions.Select(host => host.Key).Union(samples.Select(host => host.Key)).Order()
-               let load = new Activity([.. sessions[name]], timeline, result.Run.Setup.Limits.SilentAfter).Load
-               let byLoad = RunAnalysis.Place(responses[name], load)
-               select new HostFigures(
-                   name,
-                   sessions[name].Count(),
-                   load.Peak,
-                   Spread.Of(byLoad.Where(response => response.IsTimed).Select(response => response.Ms)),
-                   result is { Valid: true, ThresholdMs: { } threshold } ? Crossing.Find(byLoad, threshold) : Capacity.Unknown,
-                   [
-                       .. from counter in samples[name].GroupBy(sample => sample.Metric)
-                          select new CounterFigures(
-                              counter.Key,
-                              Counter.Named(counter.Key).Unit,
-                              counter.Average(sample => sample.Value),
-                              counter.Max(sample => sample.Value),
-                              counter.Where(sample => result.IsAtCapacity(sample.AtMs)).Average(sample => (double?)sample.Value)),
-                   ]),
+            let load = new Activity([.. sessions[name]], timeline, result.Run.Setup.Limits.SilentAfter).Load
+            let byLoad = RunAnalysis.Place(responses[name], load)
+            select new HostFigures(
+                name,
+                sessions[name].Count(),
+                load.Peak,
+                Spread.Of(byLoad.Where(response => response.IsTimed).Select(response => response.Ms)),
+                result is { Valid: true, ThresholdMs: { } threshold }
+                    ? Crossing.Find(byLoad, threshold)
+                    : Capacity.Unknown,
+                [
+                    .. from counter in samples[name].GroupBy(sample => sample.Metric)
+                    select new CounterFigures(
+                        counter.Key,
+                        Counter.Named(counter.Key).Unit,
+                        counter.Average(sample => sample.Value),
+                        counter.Max(sample => sample.Value),
+                        counter
+                            .Where(sample => result.IsAtCapacity(sample.AtMs))
+                            .Average(sample => (double?)sample.Value)
+                    ),
+                ]
+            ),
         ];
     }
 }

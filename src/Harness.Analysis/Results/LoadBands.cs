@@ -7,6 +7,9 @@ public static class LoadBands
     {
         var (lowest, highest) = items.Count == 0 ? (0, 0) : (items.Min(load), items.Max(load));
         var width = 1 + ((highest - lowest) / most);
-        return items.GroupBy(item => (load(item) - lowest) / width).OrderBy(band => band.Key).Select(band => band.ToList());
+        return items
+            .GroupBy(item => (load(item) - lowest) / width)
+            .OrderBy(band => band.Key)
+            .Select(band => band.ToList());
     }
 }

@@ -5,7 +5,15 @@ using Harness.Analysis.Runs;
 namespace Harness.Analysis.Results;
 
 /// <summary>The logons that were launched while the load was within a range.</summary>
-public sealed record LogonFigures(int FromLoad, int ToLoad, int Failed, Spread? TotalMs, Spread? ConnectMs, Spread? SessionStartMs, Spread? WorkloadReadyMs)
+public sealed record LogonFigures(
+    int FromLoad,
+    int ToLoad,
+    int Failed,
+    Spread? TotalMs,
+    Spread? ConnectMs,
+    Spread? SessionStartMs,
+    Spread? WorkloadReadyMs
+)
 {
     private const int Bands = 8;
 
@@ -13,23 +21,33 @@ public sealed record LogonFigures(int FromLoad, int ToLoad, int Failed, Spread? 
     public IReadOnlyList<PhaseFigures> Phases { get; init; } = [];
 
     internal static IReadOnlyList<LogonFigures> ByLoad(IReadOnlyList<Session> sessions, CountOverTime load) =>
-    [
-        .. LoadBands.Of([.. sessions.Where(session => session.FailedToLogOn || session.LogonMs is not null)], session => load.At(session.LaunchedMs), Bands)
-            .Select(band => Of(band, load)!),
-    ];
+        [
+            .. LoadBands
+                .Of(
+                    [.. sessions.Where(session => session.FailedToLogOn || session.LogonMs is not null)],
+                    session => load.At(session.LaunchedMs),
+                    Bands
+                )
+                .Select(band => Of(band, load)!),
+        ];
 
     internal static LogonFigures? Of(IReadOnlyList<Session> sessions, CountOverTime load)
     {
         var loads = sessions.Select(session => load.At(session.LaunchedMs)).ToList();
         var done = sessions.Where(session => session.LogonMs is not null).ToList();
-        return sessions.Count == 0 ? null : new LogonFigures(
-            loads.Min(),
-            loads.Max(),
-            sessions.Count(session => session.FailedToLogOn),
-            Spread.Of(done.Select(session => session.LogonMs)),
-            Spread.Of(done.Select(session => session.ConnectMs)),
-            Spread.Of(done.Select(session => session.SessionStartMs)),
-            Spread.Of(done.Select(session => session.WorkloadReadyMs)))
-        { Phases = PhaseFigures.Of(done.Select(session => session.Breakdown)) };
+        return sessions.Count == 0
+            ? null
+            : new LogonFigures(
+                loads.Min(),
+                loads.Max(),
+                sessions.Count(session => session.FailedToLogOn),
+                Spread.Of(done.Select(session => session.LogonMs)),
+                Spread.Of(done.Select(session => session.ConnectMs)),
+                Spread.Of(done.Select(session => session.SessionStartMs)),
+                Spread.Of(done.Select(session => session.WorkloadReadyMs))
+            )
+            {
+                Phases = PhaseFigures.Of(done.Select(session => session.Breakdown)),
+            };
     }
 }

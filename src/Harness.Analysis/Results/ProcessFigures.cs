@@ -12,11 +12,19 @@ public sealed record ProcessFigures(string Name, double CpuPercent, double Privi
         var samples = result.Run.ProcessSamples.Where(each => each.Sample.AtMs < result.MeasuredUntilMs).ToList();
         // A process that was idle sent nothing, and counts as zero at that moment.
         var moments = samples.DistinctBy(each => (each.Sample.Machine, each.Sample.AtMs)).Count();
-        double Mean(IEnumerable<Runs.Sample> own, string metric) => own.Where(sample => sample.Metric == metric).Sum(sample => sample.Value) / moments;
+        double Mean(IEnumerable<Runs.Sample> own, string metric) =>
+            own.Where(sample => sample.Metric == metric).Sum(sample => sample.Value) / moments;
         return
         [
-            .. samples.GroupBy(each => each.Process, each => each.Sample, (name, own) => new ProcessFigures(name, Mean(own, Metrics.ProcessCpu), Mean(own, Metrics.ProcessPrivileged)))
-                .OrderByDescending(process => process.CpuPercent).Take(Most),
+            .. samples
+                .GroupBy(
+                    each => each.Process,
+                    each => each.Sample,
+                    (name, own) =>
+                        new ProcessFigures(name, Mean(own, Metrics.ProcessCpu), Mean(own, Metrics.ProcessPrivileged))
+                )
+                .OrderByDescending(process => process.CpuPercent)
+                .Take(Most),
         ];
     }
 }

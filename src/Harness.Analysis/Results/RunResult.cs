@@ -80,20 +80,41 @@ public sealed record RunResult
 
     /// <summary>Measured times never repeat exactly, so a run with the same responses is the same run.</summary>
     public bool HasSameDataAs(RunResult other) =>
-        Responses > 0 && Responses == other.Responses && ByLoad.Zip(other.ByLoad).All(pair => pair.First.Load == pair.Second.Load && Math.Abs(pair.First.Ms - pair.Second.Ms) < 0.001);
+        Responses > 0
+        && Responses == other.Responses
+        && ByLoad
+            .Zip(other.ByLoad)
+            .All(pair => pair.First.Load == pair.Second.Load && Math.Abs(pair.First.Ms - pair.Second.Ms) < 0.001);
 
     internal bool IsAtCapacity(double ms) =>
-        ms < MeasuredUntilMs && Capacity is { Reached: true, Sessions: { } capacity } && Activity is { } activity && Math.Abs(activity.Load.At(ms) - capacity) <= Math.Max(1, 0.05 * capacity);
+        ms < MeasuredUntilMs
+        && Capacity is { Reached: true, Sessions: { } capacity }
+        && Activity is { } activity
+        && Math.Abs(activity.Load.At(ms) - capacity) <= Math.Max(1, 0.05 * capacity);
 
     /// <summary>When the load first passed a figure that was reached; otherwise when measuring ended.</summary>
     internal double WhenPast(Capacity figure) =>
-        (figure is { Reached: true, Sessions: { } sessions } ? Activity?.Load.FirstAbove(sessions) : null) ?? MeasuredUntilMs;
+        (figure is { Reached: true, Sessions: { } sessions } ? Activity?.Load.FirstAbove(sessions) : null)
+        ?? MeasuredUntilMs;
 }
 
 /// <param name="Silent">Sessions that fell silent for a while, and are not stuck.</param>
-public sealed record SessionCounts(int? Launched, int? Started, int? Failed, int? Stuck, int? Silent, int? Disconnected, int? LoggedOff, int? PeakLoad)
+public sealed record SessionCounts(
+    int? Launched,
+    int? Started,
+    int? Failed,
+    int? Stuck,
+    int? Silent,
+    int? Disconnected,
+    int? LoggedOff,
+    int? PeakLoad
+)
 {
-    internal static SessionCounts Of(IReadOnlyList<Session> sessions, Activity? activity, IReadOnlyList<Response> byLoad) =>
+    internal static SessionCounts Of(
+        IReadOnlyList<Session> sessions,
+        Activity? activity,
+        IReadOnlyList<Response> byLoad
+    ) =>
         activity is null
             ? new(null, null, null, null, null, null, null, byLoad.Count > 0 ? byLoad[^1].Load : null)
             : new(
@@ -104,5 +125,6 @@ public sealed record SessionCounts(int? Launched, int? Started, int? Failed, int
                 activity.SilentSessions,
                 sessions.Count(session => session.End == SessionEnd.Disconnected),
                 sessions.Count(session => session.End == SessionEnd.LoggedOff),
-                activity.Load.Peak);
+                activity.Load.Peak
+            );
 }

@@ -11,6 +11,8 @@ public sealed record Spread(int Count, double Mean, double Median, double P90, d
     {
         var all = values.ToArray();
         double At(double share) => ArrayStatistics.QuantileCustomInplace(all, share, QuantileDefinition.R7);
-        return all.Length == 0 ? null : new Spread(all.Length, all.Average(), At(0.5), At(0.9), At(0.95), At(0.99), all.Max());
+        return all.Length == 0
+            ? null
+            : new Spread(all.Length, all.Average(), At(0.5), At(0.9), At(0.95), At(0.99), all.Max());
     }
 }

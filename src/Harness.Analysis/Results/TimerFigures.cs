@@ -12,15 +12,23 @@ public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread?
     {
         var timers = new Dictionary<(EventKind Kind, string Name), Timings>();
         foreach (var step in steps.Where(step => step.Kind != EventKind.Step))
-            (CollectionsMarshal.GetValueRefOrAddDefault(timers, (step.Kind, step.Name), out _) ??= new()).Add(step, saturatedAtMs);
+        {
+            (CollectionsMarshal.GetValueRefOrAddDefault(timers, (step.Kind, step.Name), out _) ??= new()).Add(
+                step,
+                saturatedAtMs
+            );
+        }
+
         return [.. timers.OrderBy(timer => timer.Key.Kind).Select(timer => timer.Value.Figures(timer.Key.Name))];
     }
 
     /// <summary>Keeps only the numbers, since a large run has millions of steps.</summary>
     private sealed class Timings
     {
-        private readonly List<double> _before = [], _after = [];
-        private int _failed, _timedOut;
+        private readonly List<double> _before = [],
+            _after = [];
+        private int _failed,
+            _timedOut;
 
         public void Add(StepTiming step, double saturatedAtMs)
         {
@@ -31,6 +39,7 @@ public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread?
                 (step.AtMs < saturatedAtMs ? _before : _after).Add(step.Ms);
         }
 
-        public TimerFigures Figures(string name) => new(name, _failed, _timedOut, Spread.Of(_before.Concat(_after)), Spread.Of(_before));
+        public TimerFigures Figures(string name) =>
+            new(name, _failed, _timedOut, Spread.Of(_before.Concat(_after)), Spread.Of(_before));
     }
 }

@@ -40,12 +40,21 @@ public sealed record Run
     /// <summary>A session without its client draws nothing and takes no input, so what it timed from then on says nothing about the host.</summary>
     internal Run WithoutDisconnected()
     {
-        var since = Sessions.Where(session => session.End == SessionEnd.Disconnected).ToDictionary(session => session.Number, session => session.EndedMs);
-        return since.Count == 0 ? this : this with
-        {
-            Responses = [.. Responses.Where(response => !(response.AtMs + response.Ms > since.GetValueOrDefault(response.Session)))],
-            Steps = [.. Steps.Where(step => !(step.AtMs + step.Ms > since.GetValueOrDefault(step.Session)))],
-        };
+        var since = Sessions
+            .Where(session => session.End == SessionEnd.Disconnected)
+            .ToDictionary(session => session.Number, session => session.EndedMs);
+        return since.Count == 0
+            ? this
+            : this with
+            {
+                Responses =
+                [
+                    .. Responses.Where(response =>
+                        !(response.AtMs + response.Ms > since.GetValueOrDefault(response.Session))
+                    ),
+                ],
+                Steps = [.. Steps.Where(step => !(step.AtMs + step.Ms > since.GetValueOrDefault(step.Session)))],
+            };
     }
 }
 
@@ -58,7 +67,14 @@ public enum Phase
     Drain,
 }
 
-public readonly record struct Response(double AtMs, int Session, double Ms, Phase Phase = Phase.Ramp, Outcome Outcome = Outcome.Ok, int Load = 0)
+public readonly record struct Response(
+    double AtMs,
+    int Session,
+    double Ms,
+    Phase Phase = Phase.Ramp,
+    Outcome Outcome = Outcome.Ok,
+    int Load = 0
+)
 {
     /// <summary>A probe that failed has only the time of some parts. One that timed out took at least its time.</summary>
     public bool IsTimed => Outcome != Outcome.Failed;
@@ -68,7 +84,15 @@ public readonly record struct Response(double AtMs, int Session, double Ms, Phas
 }
 
 /// <param name="Kind">A step, a timer (a step with a name), a part of the probe, or what a client timed.</param>
-public readonly record struct StepTiming(double AtMs, int Session, EventKind Kind, string Name, double Ms, Outcome Outcome = Outcome.Ok, string? Detail = null)
+public readonly record struct StepTiming(
+    double AtMs,
+    int Session,
+    EventKind Kind,
+    string Name,
+    double Ms,
+    Outcome Outcome = Outcome.Ok,
+    string? Detail = null
+)
 {
     internal bool IsOfWorkload => Kind is EventKind.Step or EventKind.Timer;
 
@@ -92,4 +116,9 @@ public enum MachineRole
 public readonly record struct Sample(double AtMs, string Machine, MachineRole Role, string Metric, double Value);
 
 /// <param name="ClockOffsetMs">How far its time of day is ahead of the controller's.</param>
-public sealed record Machine(string Name, MachineRole Role, double ClockOffsetMs, IReadOnlyDictionary<string, string> Facts);
+public sealed record Machine(
+    string Name,
+    MachineRole Role,
+    double ClockOffsetMs,
+    IReadOnlyDictionary<string, string> Facts
+);

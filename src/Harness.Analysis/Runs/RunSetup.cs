@@ -33,15 +33,23 @@ public sealed record RunSetup
     internal double StandardMarginMs => 1000 * ProbeScale;
 
     public RunSetup WithThreshold(double ms) =>
-        this with { Limits = Limits with { Threshold = new Threshold { Absolute = TimeSpan.FromMilliseconds(ms) } } };
+        this with
+        {
+            Limits = Limits with { Threshold = new Threshold { Absolute = TimeSpan.FromMilliseconds(ms) } },
+        };
 }
 
 public sealed record Limits
 {
-    [Description("The response that counts as too slow: one of margin, factor and absolute. The default is a margin of 1s times probe.scale.")]
+    [Description(
+        "The response that counts as too slow: one of margin, factor and absolute. The default is a margin of 1s times probe.scale."
+    )]
     public Threshold Threshold { get; init; } = new();
 
-    [Description("A session that makes no progress for this long is silent, and is not counted as load."), Range(1, 86_400)]
+    [
+        Description("A session that makes no progress for this long is silent, and is not counted as load."),
+        Range(1, 86_400)
+    ]
     public TimeSpan SilentAfter { get; init; } = TimeSpan.FromSeconds(60);
 }
 
@@ -57,7 +65,9 @@ public sealed record Threshold
     public TimeSpan? Absolute { get; init; }
 
     internal double Above(double baselineMs, double standardMarginMs) =>
-        Absolute?.TotalMilliseconds ?? baselineMs * Factor ?? baselineMs + (Margin?.TotalMilliseconds ?? standardMarginMs);
+        Absolute?.TotalMilliseconds
+        ?? baselineMs * Factor
+        ?? baselineMs + (Margin?.TotalMilliseconds ?? standardMarginMs);
 }
 
 public sealed record VsiMaxRule
@@ -68,7 +78,10 @@ public sealed record VsiMaxRule
     [Description("How many of those, from the fastest on, are left out."), Range(0, 10_000)]
     public int Dropped { get; init; } = 2;
 
-    [Description("Its index averages this many recent responses, plus window_per_session for each session."), Range(3, 10_000)]
+    [
+        Description("Its index averages this many recent responses, plus window_per_session for each session."),
+        Range(3, 10_000)
+    ]
     public int Window { get; init; } = 5;
 
     [Description("Responses added to the window for each session."), Range(0, 100)]
@@ -77,7 +90,10 @@ public sealed record VsiMaxRule
     [Description("The share left out at each end of the window, at least one response."), Range(0, 0.3)]
     public double Trim { get; init; } = 0.05;
 
-    [Description("Its threshold over its baseline. The default is limits.threshold, applied to that baseline."), Range(0.001, 3600)]
+    [
+        Description("Its threshold over its baseline. The default is limits.threshold, applied to that baseline."),
+        Range(0.001, 3600)
+    ]
     public TimeSpan? Margin { get; init; }
 }
 

@@ -37,8 +37,16 @@ public sealed record Session(int Number, string User, string Launcher, double Du
 
     public double? AgentMemoryMb { get; init; }
 
-    public bool FailedToLogOn => End is SessionEnd.Rejected or SessionEnd.LauncherFailed or SessionEnd.Refused or SessionEnd.TimedOut
-        or SessionEnd.BrokerRefused or SessionEnd.Misconfigured or SessionEnd.Unlicensed or SessionEnd.WrongUser;
+    public bool FailedToLogOn =>
+        End
+            is SessionEnd.Rejected
+                or SessionEnd.LauncherFailed
+                or SessionEnd.Refused
+                or SessionEnd.TimedOut
+                or SessionEnd.BrokerRefused
+                or SessionEnd.Misconfigured
+                or SessionEnd.Unlicensed
+                or SessionEnd.WrongUser;
 
     public double? ConnectMs => ConnectedMs - LaunchedMs;
 

@@ -29,5 +29,9 @@ public sealed record Timeline
 
     public double MeasuredUntilMs => DrainMs ?? EndMs;
 
-    public Phase PhaseAt(double ms) => ms >= DrainMs ? Phase.Drain : ms >= HoldMs ? Phase.Hold : ms >= RampMs ? Phase.Ramp : Phase.Baseline;
+    public Phase PhaseAt(double ms) =>
+        ms >= DrainMs ? Phase.Drain
+        : ms >= HoldMs ? Phase.Hold
+        : ms >= RampMs ? Phase.Ramp
+        : Phase.Baseline;
 }

@@ -18,5 +18,8 @@ internal static class Baseline
     public static double? AtLightLoad(IReadOnlyList<Response> byLoad) =>
         byLoad.Count == 0
             ? null
-            : byLoad.TakeWhile((response, i) => i < LeastResponses || response.Load <= LightLoad * byLoad[^1].Load).Select(response => response.Ms).Median();
+            : byLoad
+                .TakeWhile((response, i) => i < LeastResponses || response.Load <= LightLoad * byLoad[^1].Load)
+                .Select(response => response.Ms)
+                .Median();
 }

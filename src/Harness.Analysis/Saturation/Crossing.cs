@@ -27,14 +27,18 @@ internal static class Crossing
         var rough = (byLoad[fast - 1].Load + byLoad[fast].Load) / 2.0;
         var resolution = byLoad[fast].Load - rough;
         var reach = Math.Max(Window * rough, resolution + 1);
-        var window = byLoad.Where(response => Math.Abs(response.Load - rough) <= reach)
+        var window = byLoad
+            .Where(response => Math.Abs(response.Load - rough) <= reach)
             .Select(response => (X: (response.Load - rough) / reach, Slow: response.IsSlowerThan(thresholdMs)))
             .ToList();
         double Refine(IEnumerable<(double X, bool Slow)> points) =>
             Logistic.Midpoint(points) is { } x && x >= window[0].X && x <= window[^1].X ? rough + (x * reach) : rough;
 
         // Neighbouring responses share one queue, so whole blocks are left out in turn and never single responses.
-        var replicates = Enumerable.Range(0, Blocks).Select(block => Refine(window.Where((_, i) => i * Blocks / window.Count != block))).ToList();
+        var replicates = Enumerable
+            .Range(0, Blocks)
+            .Select(block => Refine(window.Where((_, i) => i * Blocks / window.Count != block)))
+            .ToList();
         var mean = replicates.Average();
         var error = Math.Sqrt((Blocks - 1.0) / Blocks * replicates.Sum(replicate => Math.Pow(replicate - mean, 2)));
         var half = Math.Max(resolution, StudentT.InvCDF(0, 1, Blocks - 1, 0.975) * error);
@@ -45,7 +49,9 @@ internal static class Crossing
     /// <summary>Where an isotonic fit of "slow" passes one half: the minimum of a running sum, taken between loads.</summary>
     private static int CountBeforeCrossing(IReadOnlyList<Response> byLoad, double thresholdMs)
     {
-        int sum = 0, lowest = 0, count = 0;
+        int sum = 0,
+            lowest = 0,
+            count = 0;
         for (var i = 0; i < byLoad.Count; i++)
         {
             sum += byLoad[i].IsSlowerThan(thresholdMs) ? 1 : -1;

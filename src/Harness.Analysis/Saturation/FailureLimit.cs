@@ -16,8 +16,15 @@ internal static class FailureLimit
         var firstFailure = result.FailedSteps.Where(step => step.IsOfWorkload).Min(step => (double?)step.AtMs);
         if (firstFailure is null)
             return null;
-        double excess = 0, from = 0;
-        foreach (var step in RunAnalysis.MeasuredSteps(result).Where(step => step.IsOfWorkload && step.AtMs >= firstFailure).Select(step => (step.AtMs, step.HasFailed)).OrderBy(step => step.AtMs))
+        double excess = 0,
+            from = 0;
+        foreach (
+            var step in RunAnalysis
+                .MeasuredSteps(result)
+                .Where(step => step.IsOfWorkload && step.AtMs >= firstFailure)
+                .Select(step => (step.AtMs, step.HasFailed))
+                .OrderBy(step => step.AtMs)
+        )
         {
             if (excess <= 0)
                 (excess, from) = (0, step.AtMs);

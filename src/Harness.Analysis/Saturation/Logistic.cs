@@ -17,10 +17,15 @@ internal static class Logistic
             ref var level = ref CollectionsMarshal.GetValueRefOrAddDefault(levels, x, out _);
             level = (level.All + 1, level.Slow + (slow ? 1 : 0));
         }
-        double intercept = 0, slope = 0;
+        double intercept = 0,
+            slope = 0;
         for (var step = 0; step < 100; step++)
         {
-            double g0 = -Ridge * intercept, g1 = -Ridge * slope, h00 = Ridge, h01 = 0, h11 = Ridge;
+            double g0 = -Ridge * intercept,
+                g1 = -Ridge * slope,
+                h00 = Ridge,
+                h01 = 0,
+                h11 = Ridge;
             foreach (var (x, (all, slow)) in levels)
             {
                 var p = SpecialFunctions.Logistic(intercept + (slope * x));

@@ -14,7 +14,10 @@ internal static class LogonLimit
 
     public static Capacity? Find(IReadOnlyList<Session> sessions, CountOverTime load)
     {
-        var logons = sessions.Where(session => IsHostFailure(session) || session.LogonMs is not null).OrderBy(session => session.LaunchedMs).ToList();
+        var logons = sessions
+            .Where(session => IsHostFailure(session) || session.LogonMs is not null)
+            .OrderBy(session => session.LaunchedMs)
+            .ToList();
         var times = new List<double>();
         for (var i = 0; i < logons.Count; i++)
         {
@@ -32,5 +35,6 @@ internal static class LogonLimit
 
     private static bool IsHostFailure(Session session) => session.End is SessionEnd.Refused or SessionEnd.TimedOut;
 
-    private static bool HasDoubled(List<double> times) => times.Count > Typical && times.TakeLast(3).Median() >= 2 * times.Take(Typical).Median();
+    private static bool HasDoubled(List<double> times) =>
+        times.Count > Typical && times.TakeLast(3).Median() >= 2 * times.Take(Typical).Median();
 }

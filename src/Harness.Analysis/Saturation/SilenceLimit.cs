@@ -12,7 +12,13 @@ internal static class SilenceLimit
 
     public static Capacity? Find(Activity activity, double untilMs)
     {
-        foreach (var at in activity.Silent.Changes.Concat(activity.Stuck.Changes).Select(change => change.AtMs).Where(ms => ms < untilMs).Order())
+        foreach (
+            var at in activity
+                .Silent.Changes.Concat(activity.Stuck.Changes)
+                .Select(change => change.AtMs)
+                .Where(ms => ms < untilMs)
+                .Order()
+        )
         {
             var quiet = activity.Silent.At(at) + activity.Stuck.At(at);
             if (quiet >= LeastSessions && quiet > Share * (quiet + activity.Load.At(at)))

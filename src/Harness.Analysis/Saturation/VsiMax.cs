@@ -7,7 +7,14 @@ namespace Harness.Analysis.Saturation;
 /// <summary>Login VSI 4.1's rule, applied to our responses. It is not comparable with Login VSI's own figures.</summary>
 /// <param name="Sessions">The load just before the index first passed the threshold; a lower bound unless reached.</param>
 /// <param name="Lasting">The load before it passed for good.</param>
-public sealed record VsiMax(int? Sessions, bool Reached, int? Lasting, double? BaselineMs, double? ThresholdMs, VsiMaxRule Parameters)
+public sealed record VsiMax(
+    int? Sessions,
+    bool Reached,
+    int? Lasting,
+    double? BaselineMs,
+    double? ThresholdMs,
+    VsiMaxRule Parameters
+)
 {
     internal static VsiMax Unknown(VsiMaxRule rule) => new(null, false, null, null, null, rule);
 
@@ -15,13 +22,24 @@ public sealed record VsiMax(int? Sessions, bool Reached, int? Lasting, double? B
     internal static VsiMax Of(IReadOnlyList<Response> byTime, RunSetup setup)
     {
         var rule = setup.VsiMax;
-        var fastest = byTime.Where(response => response.Outcome == Outcome.Ok).Select(response => response.Ms).Order().Take(rule.Fastest).ToList();
+        var fastest = byTime
+            .Where(response => response.Outcome == Outcome.Ok)
+            .Select(response => response.Ms)
+            .Order()
+            .Take(rule.Fastest)
+            .ToList();
         if (fastest.Count < rule.Fastest)
             return Unknown(rule);
         var baseline = fastest.Skip(rule.Dropped).Average();
-        var threshold = baseline + rule.Margin?.TotalMilliseconds ?? setup.Limits.Threshold.Above(baseline, setup.StandardMarginMs);
+        var threshold =
+            baseline + rule.Margin?.TotalMilliseconds ?? setup.Limits.Threshold.Above(baseline, setup.StandardMarginMs);
 
-        var index = Index([.. byTime.Where(response => response.Phase is Phase.Baseline or Phase.Ramp)], rule, threshold).ToList();
+        var index = Index(
+                [.. byTime.Where(response => response.Phase is Phase.Baseline or Phase.Ramp)],
+                rule,
+                threshold
+            )
+            .ToList();
         if (index.Count == 0)
             return Unknown(rule);
         var first = index.FindIndex(point => point.IsOver);
@@ -32,13 +50,16 @@ public sealed record VsiMax(int? Sessions, bool Reached, int? Lasting, double? B
             lasting < index.Count ? index[lasting].Load - 1 : null,
             baseline,
             threshold,
-            rule);
+            rule
+        );
     }
 
     /// <summary>Whether a trimmed mean of the latest responses is over the threshold, each time the load is about to change.</summary>
     private static IEnumerable<(int Load, bool IsOver)> Index(Response[] ramp, VsiMaxRule rule, double threshold)
     {
-        var times = Array.ConvertAll(ramp, response => response.Outcome == Outcome.Ok ? response.Ms : double.PositiveInfinity);
+        var times = Array.ConvertAll(ramp, response =>
+            response.Outcome == Outcome.Ok ? response.Ms : double.PositiveInfinity
+        );
         var slow = new int[ramp.Length + 1];
         for (var end = 1; end <= ramp.Length; end++)
         {
@@ -50,14 +71,22 @@ public sealed record VsiMax(int? Sessions, bool Reached, int? Lasting, double? B
             var trim = Math.Max(1, (int)Math.Round(rule.Trim * size, MidpointRounding.AwayFromZero));
             // No mean is needed when trimming leaves only fast responses, or only slow ones.
             var over = slow[end] - slow[end - size];
-            yield return (load, over > trim && (size - over <= trim || TrimmedMean(times[(end - size)..end], trim) > threshold));
+            yield return (
+                load,
+                over > trim && (size - over <= trim || TrimmedMean(times[(end - size)..end], trim) > threshold)
+            );
         }
     }
 
     /// <summary>Finds the two ends without sorting. Each value that is trimmed counts as its end, and is then taken off.</summary>
     internal static double TrimmedMean(double[] window, int trim)
     {
-        var (low, high) = (ArrayStatistics.OrderStatisticInplace(window, trim + 1), ArrayStatistics.OrderStatisticInplace(window, window.Length - trim));
-        return double.IsInfinity(high) ? high : (window.Sum(ms => Math.Clamp(ms, low, high)) - (trim * (low + high))) / (window.Length - (2 * trim));
+        var (low, high) = (
+            ArrayStatistics.OrderStatisticInplace(window, trim + 1),
+            ArrayStatistics.OrderStatisticInplace(window, window.Length - trim)
+        );
+        return double.IsInfinity(high)
+            ? high
+            : (window.Sum(ms => Math.Clamp(ms, low, high)) - (trim * (low + high))) / (window.Length - (2 * trim));
     }
 }

@@ -14,7 +14,10 @@ internal static class Density
     private const double Exhausted = 85;
 
     public static Farm OfNumber(double capacity, SizingPlan plan) =>
-        new("given", 0, capacity, Whole(capacity * (1 - plan.Headroom)), DensityLimit.Headroom) { ProvisionalBecause = "the capacity was given as a number, with no runs behind it" };
+        new("given", 0, capacity, Whole(capacity * (1 - plan.Headroom)), DensityLimit.Headroom)
+        {
+            ProvisionalBecause = "the capacity was given as a number, with no runs behind it",
+        };
 
     /// <returns>Null when no run gives a capacity.</returns>
     public static Farm? Of(Configuration configuration, SizingPlan plan)
@@ -26,21 +29,31 @@ internal static class Density
         {
             throw new BadInputException(
                 $"Run {vague.Name} of {configuration.Name} does not say how many physical hosts carried its load, so there is no capacity for one host. "
-                + "Give --physical-hosts, or physical_hosts in the scenario.");
+                    + "Give --physical-hosts, or physical_hosts in the scenario."
+            );
         }
 
         var saturated = runs.TrueForAll(run => run.Capacity is { Reached: true, Sessions: > 0 });
-        var across = saturated ? new LogSample(runs.Select(run => run.Capacity.Sessions!.Value / run.PhysicalHosts!.Value)).Interval : null;
-        var low = across?.Low ?? runs.Min(run => (run.Capacity.Low ?? run.Capacity.Sessions!.Value) / run.PhysicalHosts!.Value);
-        var high = across?.High ?? (saturated ? runs.Max(run => (run.Capacity.High ?? run.Capacity.Sessions) / run.PhysicalHosts) : null);
+        var across = saturated
+            ? new LogSample(runs.Select(run => run.Capacity.Sessions!.Value / run.PhysicalHosts!.Value)).Interval
+            : null;
+        var low = across?.Low
+            ?? runs.Min(run => (run.Capacity.Low ?? run.Capacity.Sessions!.Value) / run.PhysicalHosts!.Value);
+        var high = across?.High
+            ?? (saturated ? runs.Max(run => (run.Capacity.High ?? run.Capacity.Sessions) / run.PhysicalHosts) : null);
 
         var others = ResourceLimits(runs, plan).ToList();
-        var (limit, load) = others.Prepend((Limit: DensityLimit.Headroom, Load: low * (1 - plan.Headroom))).MinBy(bound => bound.Load);
+        var (limit, load) = others
+            .Prepend((Limit: DensityLimit.Headroom, Load: low * (1 - plan.Headroom)))
+            .MinBy(bound => bound.Load);
         return new Farm(configuration.Name, runs.Count, low, Whole(load), limit)
         {
-            DensityHigh = high is { } most ? Whole(others.Select(bound => bound.Load).Append(most * (1 - plan.Headroom)).Min()) : null,
+            DensityHigh = high is { } most
+                ? Whole(others.Select(bound => bound.Load).Append(most * (1 - plan.Headroom)).Min())
+                : null,
             Bottleneck = saturated ? BottleneckOf(configuration.Results) : null,
-            ProvisionalBecause = !saturated ? "a run never saturated, so the host may carry more"
+            ProvisionalBecause =
+                !saturated ? "a run never saturated, so the host may carry more"
                 : runs.Count < LogSample.LeastRuns ? $"it rests on only {Say.Count(runs.Count, "run")}, and runs vary"
                 : null,
         };
@@ -67,14 +80,21 @@ internal static class Density
                 let byLoad = RunAnalysis.Place(read(run.Result!), run.Result!.Activity!.Load)
                 where byLoad.Count > 0
                 let load = Crossing.Find(byLoad, most!.Value).Sessions ?? 0
-                select (Load: load / run.PhysicalHosts!.Value, Met: load < byLoad[^1].Load)).ToList();
+                select (Load: load / run.PhysicalHosts!.Value, Met: load < byLoad[^1].Load)
+            ).ToList();
             if (crossings.Exists(crossing => crossing.Met))
                 yield return (limit, crossings.Average(crossing => crossing.Load));
         }
     }
 
-    private static IEnumerable<Response> Samples(RunResult result, string metric, MachineRole role = MachineRole.SessionHost) =>
-        new RunWindow(result, double.PositiveInfinity).Samples.Where(sample => sample.Metric == metric && sample.Role == role).Select(sample => new Response(sample.AtMs, 0, sample.Value));
+    private static IEnumerable<Response> Samples(
+        RunResult result,
+        string metric,
+        MachineRole role = MachineRole.SessionHost
+    ) =>
+        new RunWindow(result, double.PositiveInfinity)
+            .Samples.Where(sample => sample.Metric == metric && sample.Role == role)
+            .Select(sample => new Response(sample.AtMs, 0, sample.Value));
 
     private static IEnumerable<Response> Logons(RunResult result) =>
         from session in result.Run.Sessions
@@ -84,16 +104,36 @@ internal static class Density
     private static Bottleneck? BottleneckOf(IReadOnlyList<RunResult> results)
     {
         double? AtCapacity(string metric) =>
-            results.SelectMany(result => result.Hosts).SelectMany(host => host.Counters).Where(counter => counter.Metric == metric).Average(counter => counter.AtCapacity);
-        double? Physical() => results.SelectMany(result => result.Run.Samples.Where(sample => sample is { Role: MachineRole.PhysicalHost, Metric: Metrics.Cpu } && result.IsAtCapacity(sample.AtMs)))
-            .Average(sample => (double?)sample.Value);
+            results
+                .SelectMany(result => result.Hosts)
+                .SelectMany(host => host.Counters)
+                .Where(counter => counter.Metric == metric)
+                .Average(counter => counter.AtCapacity);
+        double? Physical() =>
+            results
+                .SelectMany(result =>
+                    result.Run.Samples.Where(sample =>
+                        sample is { Role: MachineRole.PhysicalHost, Metric: Metrics.Cpu }
+                        && result.IsAtCapacity(sample.AtMs)
+                    )
+                )
+                .Average(sample => (double?)sample.Value);
         return (AtCapacity(Metrics.Cpu), AtCapacity(Metrics.Memory)) switch
         {
-            ({ } cpu, { } memory) when cpu >= Exhausted && memory >= Exhausted => new("CPU and memory", $"{cpu:0}% and {memory:0}% used at capacity"),
+            ({ } cpu, { } memory) when cpu >= Exhausted && memory >= Exhausted => new(
+                "CPU and memory",
+                $"{cpu:0}% and {memory:0}% used at capacity"
+            ),
             ({ } cpu, _) when cpu >= Exhausted => new("CPU", $"{cpu:0}% used at capacity"),
             (_, { } memory) when memory >= Exhausted => new("memory", $"{memory:0}% used at capacity"),
-            _ when Physical() is >= Exhausted and var cpu => new("CPU", $"{cpu:0}% of the physical host's used at capacity"),
-            ({ } cpu, var memory) => new("unclear", $"with CPU at {cpu:0}% and memory at {Say.Number(memory)}% at capacity"),
+            _ when Physical() is >= Exhausted and var cpu => new(
+                "CPU",
+                $"{cpu:0}% of the physical host's used at capacity"
+            ),
+            ({ } cpu, var memory) => new(
+                "unclear",
+                $"with CPU at {cpu:0}% and memory at {Say.Number(memory)}% at capacity"
+            ),
             _ => null,
         };
     }

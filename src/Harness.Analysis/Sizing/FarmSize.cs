@@ -42,17 +42,23 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     /// <summary>The command for a steady run at this density.</summary>
     public string? Confirm { get; init; }
 
-    public string DescribeLimit(SizingPlan plan) => Limit switch
-    {
-        DensityLimit.Cpu => $"CPU at {plan.MaxCpu:0%}",
-        DensityLimit.Memory => $"memory at {plan.MaxMemory:0%}",
-        DensityLimit.Logon => $"logons at {Say.Time(plan.MaxLogon?.TotalMilliseconds)}",
-        _ => $"{plan.Headroom:0.#%} headroom",
-    };
+    public string DescribeLimit(SizingPlan plan) =>
+        Limit switch
+        {
+            DensityLimit.Cpu => $"CPU at {plan.MaxCpu:0%}",
+            DensityLimit.Memory => $"memory at {plan.MaxMemory:0%}",
+            DensityLimit.Logon => $"logons at {Say.Time(plan.MaxLogon?.TotalMilliseconds)}",
+            _ => $"{plan.Headroom:0.#%} headroom",
+        };
 }
 
 /// <summary>What <c>size</c> prints. The figures at the top are those of the first configuration.</summary>
-public sealed record FarmSize(IReadOnlyList<Farm> Configurations, SizingPlan Plan, bool Simulated, IReadOnlyList<Finding> Findings)
+public sealed record FarmSize(
+    IReadOnlyList<Farm> Configurations,
+    SizingPlan Plan,
+    bool Simulated,
+    IReadOnlyList<Finding> Findings
+)
 {
     [JsonPropertyOrder(-1)]
     public int Density => Configurations[0].Density;
@@ -74,5 +80,9 @@ public sealed record FarmSize(IReadOnlyList<Farm> Configurations, SizingPlan Pla
 
     public string Describe(Farm farm) =>
         $"{Say.Count(farm.Density, "user")} per host, set by {farm.DescribeLimit(Plan)}"
-        + (farm.Hosts is { } hosts ? $": {Say.Count(hosts, "host")} for {Say.Count(Plan.Users!.Value, "user")}, {Say.Count(Plan.Spares, "spare")} included" : "");
+        + (
+            farm.Hosts is { } hosts
+                ? $": {Say.Count(hosts, "host")} for {Say.Count(Plan.Users!.Value, "user")}, {Say.Count(Plan.Spares, "spare")} included"
+                : ""
+        );
 }

@@ -12,18 +12,31 @@ internal static class SteadyRun
         var sessions = farm.Density * (run?.PhysicalHosts ?? 1);
         string[] words =
         [
-            "vdi-harness", "run",
+            "vdi-harness",
+            "run",
             .. setup?.Invocation is [_, ..] invocation ? invocation : ["SCENARIO"],
-            .. isExperiment && setup?.Invocation.Contains("--configuration") != true ? ["--configuration", configuration.Name] : Array.Empty<string>(),
-            "--set", $"ramp.sessions={sessions}",
+            .. isExperiment && setup?.Invocation.Contains("--configuration") != true
+                ? ["--configuration", configuration.Name]
+                : Array.Empty<string>(),
+            "--set",
+            $"ramp.sessions={sessions}",
             // The same pace as the test.
-            .. setup?.LaunchesPerMinute is { } pace ? ["--set", $"ramp.over={Math.Ceiling(60 * sessions / pace)}s"] : Array.Empty<string>(),
-            "--set", "ramp.hold=1h", "--set", "ramp.stop_early=false", "--set", $"gates.min_capacity={sessions}",
+            .. setup?.LaunchesPerMinute is { } pace
+                ? ["--set", $"ramp.over={Math.Ceiling(60 * sessions / pace)}s"]
+                : Array.Empty<string>(),
+            "--set",
+            "ramp.hold=1h",
+            "--set",
+            "ramp.stop_early=false",
+            "--set",
+            $"gates.min_capacity={sessions}",
         ];
         return string.Join(' ', words.Select(Quote));
     }
 
     /// <summary>For a POSIX shell. PowerShell reads it alike unless the word holds an apostrophe.</summary>
     private static string Quote(string word) =>
-        word.All(letter => char.IsAsciiLetterOrDigit(letter) || "-_./=:".Contains(letter)) ? word : $"'{word.Replace("'", @"'\''")}'";
+        word.All(letter => char.IsAsciiLetterOrDigit(letter) || "-_./=:".Contains(letter))
+            ? word
+            : $"'{word.Replace("'", @"'\''")}'";
 }

@@ -20,7 +20,8 @@ internal sealed class LogSample(IEnumerable<double> values)
     public double? GeometricMean => Count == 0 ? null : Math.Exp(Mean);
 
     /// <summary>95%, for the geometric mean. Runs that agree exactly are too coarse to give one.</summary>
-    public (double Low, double High)? Interval => Count >= LeastRuns && Variance > Welch.NoVariance ? Around(Mean, Math.Sqrt(Variance / Count), Count - 1) : null;
+    public (double Low, double High)? Interval =>
+        Count >= LeastRuns && Variance > Welch.NoVariance ? Around(Mean, Math.Sqrt(Variance / Count), Count - 1) : null;
 
     public static double T(double probability, double freedom) => StudentT.InvCDF(0, 1, freedom, probability);
 

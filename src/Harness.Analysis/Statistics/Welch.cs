@@ -10,7 +10,8 @@ internal sealed class Welch
     private const double Power = 0.8;
     private const int MostRuns = 200;
 
-    private readonly LogSample _reference, _other;
+    private readonly LogSample _reference,
+        _other;
 
     private Welch(LogSample reference, LogSample other)
     {
@@ -31,14 +32,25 @@ internal sealed class Welch
 
     /// <returns>Null when there are too few runs, or no spread to judge by.</returns>
     public static Welch? Test(LogSample reference, LogSample other) =>
-        Math.Min(reference.Count, other.Count) >= LogSample.LeastRuns && reference.Variance + other.Variance > NoVariance ? new Welch(reference, other) : null;
+        Math.Min(reference.Count, other.Count) >= LogSample.LeastRuns
+        && reference.Variance + other.Variance > NoVariance
+            ? new Welch(reference, other)
+            : null;
 
     /// <summary>Holm's adjustment, which holds the chance of any false alarm in a family to the level of one test.</summary>
     public static double[] Holm(IReadOnlyList<double> pValues)
     {
         var (adjusted, highest) = (new double[pValues.Count], 0.0);
-        foreach (var (index, rank) in Enumerable.Range(0, pValues.Count).OrderBy(i => pValues[i]).Select((index, rank) => (index, rank)))
+        foreach (
+            var (index, rank) in Enumerable
+                .Range(0, pValues.Count)
+                .OrderBy(i => pValues[i])
+                .Select((index, rank) => (index, rank))
+        )
+        {
             adjusted[index] = highest = Math.Max(highest, Math.Min(1, (pValues.Count - rank) * pValues[index]));
+        }
+
         return adjusted;
     }
 
@@ -52,8 +64,14 @@ internal sealed class Welch
     private int? RunsToShow(double distance, double confidence)
     {
         // The normal distribution asks for a little less than Student's, so the search starts from its answer.
-        var least = Math.Pow((Normal.InvCDF(0, 1, confidence) + Normal.InvCDF(0, 1, Power)) / distance, 2) * (_reference.Variance + _other.Variance);
-        for (var runs = (int)Math.Clamp(least, Math.Min(_reference.Count, _other.Count) + 1, int.MaxValue); distance > 0 && runs <= MostRuns; runs++)
+        var least =
+            Math.Pow((Normal.InvCDF(0, 1, confidence) + Normal.InvCDF(0, 1, Power)) / distance, 2)
+            * (_reference.Variance + _other.Variance);
+        for (
+            var runs = (int)Math.Clamp(least, Math.Min(_reference.Count, _other.Count) + 1, int.MaxValue);
+            distance > 0 && runs <= MostRuns;
+            runs++
+        )
         {
             var (error, freedom) = Precision(runs, runs);
             if ((LogSample.T(confidence, freedom) + LogSample.T(Power, freedom)) * error < distance)

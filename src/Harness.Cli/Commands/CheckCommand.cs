@@ -11,15 +11,31 @@ internal static class CheckCommand
     public static Command Create()
     {
         var (path, set) = (SharedOptions.Scenario(), SharedOptions.Set());
-        var noLogon = new Option<bool>("--no-logon") { Description = "Log no test account on, as when the agent is not installed yet." };
-        return new Command("check", "Validate a scenario, then test the path to its target, up to a real session on each host.") { path, set, noLogon }.Does(async parsed =>
+        var noLogon = new Option<bool>("--no-logon")
+        {
+            Description = "Log no test account on, as when the agent is not installed yet.",
+        };
+        return new Command(
+            "check",
+            "Validate a scenario, then test the path to its target, up to a real session on each host."
+        )
+        {
+            path,
+            set,
+            noLogon,
+        }.Does(async parsed =>
         {
             using var signals = new Signals();
-            var checks = await Preflight.RunAsync(ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []), !parsed.GetValue(noLogon), signals.Interruption);
+            var checks = await Preflight.RunAsync(
+                ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []),
+                !parsed.GetValue(noLogon),
+                signals.Interruption
+            );
             return new Reply(
                 new { Passed = checks.All(check => check.Passed), Checks = checks },
-                checks.Select(check => $"{(check.Passed ? "ok" : "FAILED"),-7}{check.Name,-12}{check.Detail}"),
-                checks.FirstOrDefault(check => !check.Passed)?.ExitCode ?? ExitCodes.Done);
+                checks.Select(check => $"{(check.Passed ? "ok" : "FAILED"), -7}{check.Name, -12}{check.Detail}"),
+                checks.FirstOrDefault(check => !check.Passed)?.ExitCode ?? ExitCodes.Done
+            );
         });
     }
 }

@@ -9,7 +9,10 @@ internal static class CompareCommand
     public static Command Create()
     {
         var reading = new ReadingOptions();
-        return new Command("compare", "Compare configurations, with an interval and a verdict for each figure.") { reading.Paths }
+        return new Command("compare", "Compare configurations, with an interval and a verdict for each figure.")
+        {
+            reading.Paths,
+        }
             .With(reading.ForComparing)
             .Does(parsed => ComparisonSummary.Of(reading.Compare(parsed, reading.Open(parsed))));
     }

@@ -13,16 +13,33 @@ internal static class ImportCommand
 {
     public static Command Create()
     {
-        var files = new Argument<string[]>("FILE") { Description = "Exports of ControlUp, Perfmon, esxtop, vCenter, Process Monitor or DiskSpd, Windows event XML, or folders of them.", Arity = ArgumentArity.OneOrMore };
-        var (into, exports) = (new Option<string>("--into") { Description = "Store them in this run, and write its report again.", HelpName = "RUN" }, new ExportOptions());
-        return new Command("import", "Read other tools' exports, and say what they hold.") { files, into }.With(exports.All).Does(parsed =>
+        var files = new Argument<string[]>("FILE")
         {
-            var (paths, options) = (parsed.GetRequiredValue(files), exports.Options(parsed));
-            if (parsed.GetValue(into) is not { } run)
-                return ImportView.Of(ImportSummary.Of(new ImportSet(Importer.Read(paths, options))));
+            Description =
+                "Exports of ControlUp, Perfmon, esxtop, vCenter, Process Monitor or DiskSpd, Windows event XML, or folders of them.",
+            Arity = ArgumentArity.OneOrMore,
+        };
+        var (into, exports) = (
+            new Option<string>("--into")
+            {
+                Description = "Store them in this run, and write its report again.",
+                HelpName = "RUN",
+            },
+            new ExportOptions()
+        );
+        return new Command("import", "Read other tools' exports, and say what they hold.") { files, into }
+            .With(exports.All)
+            .Does(parsed =>
+            {
+                var (paths, options) = (parsed.GetRequiredValue(files), exports.Options(parsed));
+                if (parsed.GetValue(into) is not { } run)
+                    return ImportView.Of(ImportSummary.Of(new ImportSet(Importer.Read(paths, options))));
 
-            var (found, folder) = StoredImports.Into(run, paths, options);
-            return ImportView.Of(ImportSummary.Of(found), $"Report: {Report.Of(RunAnalysis.Analyze(RunSource.Open(folder))).WriteInto(folder)}");
-        });
+                var (found, folder) = StoredImports.Into(run, paths, options);
+                return ImportView.Of(
+                    ImportSummary.Of(found),
+                    $"Report: {Report.Of(RunAnalysis.Analyze(RunSource.Open(folder))).WriteInto(folder)}"
+                );
+            });
     }
 }

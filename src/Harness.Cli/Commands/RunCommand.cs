@@ -19,21 +19,43 @@ internal static class RunCommand
     public static Command Create()
     {
         var (path, set) = (SharedOptions.Scenario(), SharedOptions.Set());
-        var output = SharedOptions.Out("DIR", "A new or empty folder, or that of an unfinished experiment to resume. The default is runs/NAME-DATE-TIME.");
-        var only = new Option<string>("--configuration") { Description = "Make one run of this configuration, in place of the experiment.", HelpName = "NAME" };
-        return new Command("run", "Make a run or an experiment, and write its report.") { path, output, set, only }.Does(async parsed =>
+        var output = SharedOptions.Out(
+            "DIR",
+            "A new or empty folder, or that of an unfinished experiment to resume. The default is runs/NAME-DATE-TIME."
+        );
+        var only = new Option<string>("--configuration")
         {
-            var plan = ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? [], parsed.GetValue(only));
+            Description = "Make one run of this configuration, in place of the experiment.",
+            HelpName = "NAME",
+        };
+        return new Command("run", "Make a run or an experiment, and write its report.")
+        {
+            path,
+            output,
+            set,
+            only,
+        }.Does(async parsed =>
+        {
+            var plan = ScenarioFile.Load(
+                parsed.GetRequiredValue(path),
+                parsed.GetValue(set) ?? [],
+                parsed.GetValue(only)
+            );
             var folder = parsed.GetValue(output) ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
             using var signals = new Signals();
-            await using var live = await LiveServer.StartAsync(plan.Scenario, status => Report.Live(plan.Name, status is null ? null : RunAnalysis.Analyze(status.Run)));
+            await using var live = await LiveServer.StartAsync(plan.Scenario, status =>
+                Report.Live(plan.Name, status is null ? null : RunAnalysis.Analyze(status.Run))
+            );
             var context = new RunContext(
                 TimeProvider.System,
                 signals.Interruption,
                 Reply.Progress,
                 run => ProgressView.WhileAsync(live?.Url, show => run(live is null ? show : show + live.Show)),
-                (result, into) => Report.Of(result).WriteInto(into));
-            return plan.IsExperiment ? await ExperimentAsync(plan, folder, context) : await SingleAsync(plan, folder, context);
+                (result, into) => Report.Of(result).WriteInto(into)
+            );
+            return plan.IsExperiment
+                ? await ExperimentAsync(plan, folder, context)
+                : await SingleAsync(plan, folder, context);
         });
     }
 
@@ -42,7 +64,14 @@ internal static class RunCommand
         var (result, notRestored) = await SingleRun.RunAsync(plan, folder, context);
         var reply = RunSummary.Of(result, RunSummary.Row("report", Path.Combine(folder, Report.FileName)));
         if (notRestored is not null)
-            reply = reply with { Warnings = reply.Warnings.Append(RunSummary.Describe(notRestored)), ExitCode = ExitCodes.RunFailed };
+        {
+            reply = reply with
+            {
+                Warnings = reply.Warnings.Append(RunSummary.Describe(notRestored)),
+                ExitCode = ExitCodes.RunFailed,
+            };
+        }
+
         return result.End == RunEnd.Interrupted ? reply with { ExitCode = ExitCodes.Interrupted } : reply;
     }
 
@@ -51,15 +80,24 @@ internal static class RunCommand
         var errors = await Experiment.RunAsync(plan, folder, context);
         var study = StudySource.Open([folder], new StudyOptions());
         var comparison = StudyAnalysis.Compare(study with { Notes = [.. errors, .. study.Notes] });
-        var failedGates = study.Configurations.SelectMany(configuration => configuration.Valid)
-            .SelectMany(run => run.Result!.Gates.Where(gate => !gate.Passed).Select(gate => $"{run.Name} {RunSummary.Describe(gate)}")).ToList();
+        var failedGates = study
+            .Configurations.SelectMany(configuration => configuration.Valid)
+            .SelectMany(run =>
+                run.Result!.Gates.Where(gate => !gate.Passed).Select(gate => $"{run.Name} {RunSummary.Describe(gate)}")
+            )
+            .ToList();
 
-        var reply = ComparisonSummary.Of(comparison, $"Report: {Report.Of(comparison, plan.Scenario.Sizing).WriteInto(folder)}");
+        var reply = ComparisonSummary.Of(
+            comparison,
+            $"Report: {Report.Of(comparison, plan.Scenario.Sizing).WriteInto(folder)}"
+        );
         return reply with
         {
             Warnings = reply.Warnings.Concat(failedGates),
-            ExitCode = context.Interruption.Stop.IsCancellationRequested ? ExitCodes.Interrupted
-                : reply.ExitCode != ExitCodes.Done || study.Notes.Any(note => note.Id == StudySource.Incomplete) ? ExitCodes.RunFailed
+            ExitCode =
+                context.Interruption.Stop.IsCancellationRequested ? ExitCodes.Interrupted
+                : reply.ExitCode != ExitCodes.Done || study.Notes.Any(note => note.Id == StudySource.Incomplete)
+                    ? ExitCodes.RunFailed
                 : failedGates.Count > 0 ? ExitCodes.GateFailed
                 : ExitCodes.Done,
         };

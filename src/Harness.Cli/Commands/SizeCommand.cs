@@ -10,8 +10,16 @@ internal static class SizeCommand
 {
     public static Command Create()
     {
-        var (reading, sizing) = (new ReadingOptions { Paths = { Arity = ArgumentArity.ZeroOrMore } }, new SizingOptions());
-        var capacity = Number.Option("--capacity", "The capacity of one physical host, in place of a path.", 1, 1_000_000);
+        var (reading, sizing) = (
+            new ReadingOptions { Paths = { Arity = ArgumentArity.ZeroOrMore } },
+            new SizingOptions()
+        );
+        var capacity = Number.Option(
+            "--capacity",
+            "The capacity of one physical host, in place of a path.",
+            1,
+            1_000_000
+        );
         return new Command("size", "Work out the users per host, and the hosts for a farm.") { reading.Paths, capacity }
             .With([.. sizing.All, reading.PhysicalHosts, reading.Reference, reading.Threshold])
             .Does(parsed =>
@@ -20,13 +28,19 @@ internal static class SizeCommand
                 if (given is null == parsed.GetValue(reading.Paths) is null or [])
                     throw new BadInputException("Give either a path or --capacity.");
                 if (given is not null && parsed.GetValue(reading.PhysicalHosts) is not null)
-                    throw new BadInputException("--capacity is that of one physical host, so it takes no --physical-hosts.");
+                {
+                    throw new BadInputException(
+                        "--capacity is that of one physical host, so it takes no --physical-hosts."
+                    );
+                }
 
                 var study = given is null ? reading.Open(parsed) : null;
                 var plan = sizing.Plan(parsed, study?.Sizing ?? new SizingPlan());
                 if (plan.Users is null)
                     throw new BadInputException("Say how many users the farm is for, with --users.");
-                return SizeSummary.Of(study is null ? FarmSizing.Size(given!.Value, plan) : FarmSizing.Size(study, plan));
+                return SizeSummary.Of(
+                    study is null ? FarmSizing.Size(given!.Value, plan) : FarmSizing.Size(study, plan)
+                );
             });
     }
 }

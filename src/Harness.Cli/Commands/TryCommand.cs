@@ -10,28 +10,48 @@ internal static class TryCommand
 {
     public static Command Create()
     {
-        var (path, pause) = (new Argument<string>("WORKLOAD") { Description = "A workload file." }, new Option<bool>("--pause") { Description = "Wait for Enter before each step." });
-        return new Command("try", "Run a workload once on this machine, step by step.") { path, pause }.Does(async parsed =>
-        {
-            using var signals = new Signals();
-            void Before(string step)
+        var (path, pause) = (
+            new Argument<string>("WORKLOAD") { Description = "A workload file." },
+            new Option<bool>("--pause") { Description = "Wait for Enter before each step." }
+        );
+        return new Command("try", "Run a workload once on this machine, step by step.") { path, pause }.Does(
+            async parsed =>
             {
-                if (!parsed.GetValue(pause))
-                    return;
-                Reply.Progress($"Next: {step}. Press Enter.");
-                Task.Run(Console.ReadLine).Wait(signals.Interruption.Stop);
-            }
+                using var signals = new Signals();
+                void Before(string step)
+                {
+                    if (!parsed.GetValue(pause))
+                        return;
+                    Reply.Progress($"Next: {step}. Press Enter.");
+                    Task.Run(Console.ReadLine).Wait(signals.Interruption.Stop);
+                }
 
-            var steps = await WorkloadTrial.RunAsync(
-                parsed.GetRequiredValue(path),
-                Before,
-                step => Reply.Progress($"{Say.Word(step.Outcome),-10}{Say.Time(step.Value),10}  {step.Name}{(step.Detail is null ? "" : $": {step.Detail}")}"),
-                signals.Interruption.Stop);
-            var failed = steps.Count(step => step.Outcome != Outcome.Ok);
-            return new Reply(
-                new { Failed = failed, Steps = steps.Select(step => new { step.Name, Ms = step.Value, step.Outcome, step.Detail }) },
-                [$"{steps.Count - failed} passed, {failed} failed"],
-                failed == 0 ? ExitCodes.Done : ExitCodes.RunFailed);
-        });
+                var steps = await WorkloadTrial.RunAsync(
+                    parsed.GetRequiredValue(path),
+                    Before,
+                    step =>
+                        Reply.Progress(
+                            $"{Say.Word(step.Outcome), -10}{Say.Time(step.Value), 10}  {step.Name}{(step.Detail is null ? "" : $": {step.Detail}")}"
+                        ),
+                    signals.Interruption.Stop
+                );
+                var failed = steps.Count(step => step.Outcome != Outcome.Ok);
+                return new Reply(
+                    new
+                    {
+                        Failed = failed,
+                        Steps = steps.Select(step => new
+                        {
+                            step.Name,
+                            Ms = step.Value,
+                            step.Outcome,
+                            step.Detail,
+                        }),
+                    },
+                    [$"{steps.Count - failed} passed, {failed} failed"],
+                    failed == 0 ? ExitCodes.Done : ExitCodes.RunFailed
+                );
+            }
+        );
     }
 }

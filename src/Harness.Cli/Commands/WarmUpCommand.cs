@@ -12,14 +12,33 @@ internal static class WarmUpCommand
     public static Command Create()
     {
         var (path, set) = (SharedOptions.Scenario(), SharedOptions.Set());
-        var atOnce = Number.Option("--at-once", "How many accounts are logged on at a time. The default is 3.", 1, 1000, whole: true);
-        return new Command("warm-up", "Log each account on and off once, so that first logons do not spoil a run.") { path, set, atOnce }.Does(async parsed =>
+        var atOnce = Number.Option(
+            "--at-once",
+            "How many accounts are logged on at a time. The default is 3.",
+            1,
+            1000,
+            whole: true
+        );
+        return new Command("warm-up", "Log each account on and off once, so that first logons do not spoil a run.")
+        {
+            path,
+            set,
+            atOnce,
+        }.Does(async parsed =>
         {
             using var signals = new Signals();
             var result = await ProfileWarmUp.RunAsync(
-                ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []), (int)(parsed.GetValue(atOnce) ?? 3), Reply.Progress, signals.Interruption);
+                ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []),
+                (int)(parsed.GetValue(atOnce) ?? 3),
+                Reply.Progress,
+                signals.Interruption
+            );
             var isWhole = result.Warmed == result.Accounts && result.Problems.Count == 0;
-            return new Reply(result, [$"{result.Warmed} of {Say.Count(result.Accounts, "account")} logged on and off.", .. result.Problems], isWhole ? ExitCodes.Done : ExitCodes.RunFailed);
+            return new Reply(
+                result,
+                [$"{result.Warmed} of {Say.Count(result.Accounts, "account")} logged on and off.", .. result.Problems],
+                isWhole ? ExitCodes.Done : ExitCodes.RunFailed
+            );
         });
     }
 }

@@ -8,48 +8,80 @@ namespace Harness.Cli.Options;
 /// <summary>How stored runs are read. Each command offers those that bear on it.</summary>
 internal sealed class ReadingOptions
 {
-    public Argument<string[]> Paths { get; } = new("[NAME=]PATH[,PATH]")
-    {
-        Description = "Experiments, runs, responses CSVs, a results CSV, or other tools' exports and folders of them. Paths with commas between are runs of one configuration, and the first configuration is the reference.",
-        Arity = ArgumentArity.OneOrMore,
-    };
+    public Argument<string[]> Paths { get; } =
+        new("[NAME=]PATH[,PATH]")
+        {
+            Description =
+                "Experiments, runs, responses CSVs, a results CSV, or other tools' exports and folders of them. Paths with commas between are runs of one configuration, and the first configuration is the reference.",
+            Arity = ArgumentArity.OneOrMore,
+        };
 
-    public Option<double?> Threshold { get; } = Number.Option("--threshold-ms", "The response that counts as too slow, in place of the scenario's threshold.", 0.001, 3_600_000);
+    public Option<double?> Threshold { get; } =
+        Number.Option(
+            "--threshold-ms",
+            "The response that counts as too slow, in place of the scenario's threshold.",
+            0.001,
+            3_600_000
+        );
 
-    public Option<double?> PhysicalHosts { get; } = Number.Option("--physical-hosts", "How many servers carried the load, for runs that do not say.", 1, 10_000, whole: true);
+    public Option<double?> PhysicalHosts { get; } =
+        Number.Option(
+            "--physical-hosts",
+            "How many servers carried the load, for runs that do not say.",
+            1,
+            10_000,
+            whole: true
+        );
 
-    public Option<string> Reference { get; } = new("--reference") { Description = "The configuration that the others are compared with.", HelpName = "NAME" };
+    public Option<string> Reference { get; } =
+        new("--reference") { Description = "The configuration that the others are compared with.", HelpName = "NAME" };
 
-    public Option<double?> Margin { get; } = Number.Option("--margin", "A difference within this counts as equivalent. The default is 0.03.", 0.0001, 0.5);
+    public Option<double?> Margin { get; } =
+        Number.Option("--margin", "A difference within this counts as equivalent. The default is 0.03.", 0.0001, 0.5);
 
-    public Option<string[]> Higher { get; } = new("--higher") { Description = "A column of a results CSV in which more is better.", HelpName = "COLUMN" };
+    public Option<string[]> Higher { get; } =
+        new("--higher") { Description = "A column of a results CSV in which more is better.", HelpName = "COLUMN" };
 
-    public Option<string[]> Lower { get; } = new("--lower") { Description = "A column of a results CSV in which less is better.", HelpName = "COLUMN" };
+    public Option<string[]> Lower { get; } =
+        new("--lower") { Description = "A column of a results CSV in which less is better.", HelpName = "COLUMN" };
 
-    public Option<bool> HideNames { get; } = new("--hide-names") { Description = "Replace the names of users and hosts, and leave out text that could hold them." };
+    public Option<bool> HideNames { get; } =
+        new("--hide-names")
+        {
+            Description = "Replace the names of users and hosts, and leave out text that could hold them.",
+        };
 
     public Option<string> Replicates { get; } =
-        new Option<string>("--replicates") { Description = "What stands in for runs when exports are compared. The default is machines, unless only the days are enough." }.AcceptOnlyFromAmong("machines", "days");
+        new Option<string>("--replicates")
+        {
+            Description =
+                "What stands in for runs when exports are compared. The default is machines, unless only the days are enough.",
+        }.AcceptOnlyFromAmong("machines", "days");
 
     public ExportOptions Exports { get; } = new();
 
     public Option[] ForComparing => [Reference, Margin, Threshold, Higher, Lower, Replicates, .. Exports.All];
 
     /// <summary>The run, when a study is nothing more than one.</summary>
-    public static RunResult? OnlyRun(Study study) => study is { IsExperiment: false, Configurations: [{ Runs: [{ Result: { } result }] }] } ? result : null;
+    public static RunResult? OnlyRun(Study study) =>
+        study is { IsExperiment: false, Configurations: [{ Runs: [{ Result: { } result }] }] } ? result : null;
 
-    public StudyOptions Options(ParseResult parsed) => new()
-    {
-        ThresholdMs = parsed.GetValue(Threshold),
-        PhysicalHosts = (int?)parsed.GetValue(PhysicalHosts),
-        Reference = parsed.GetValue(Reference),
-        HideNames = parsed.GetValue(HideNames),
-        Imports = Exports.Options(parsed),
-        Replicates = parsed.GetValue(Replicates) is { } kind ? Enum.Parse<ReplicateKind>(kind, ignoreCase: true) : null,
-        Directions = StudySource.Directions(parsed.GetValue(Higher) ?? [], parsed.GetValue(Lower) ?? []),
-    };
+    public StudyOptions Options(ParseResult parsed) =>
+        new()
+        {
+            ThresholdMs = parsed.GetValue(Threshold),
+            PhysicalHosts = (int?)parsed.GetValue(PhysicalHosts),
+            Reference = parsed.GetValue(Reference),
+            HideNames = parsed.GetValue(HideNames),
+            Imports = Exports.Options(parsed),
+            Replicates = parsed.GetValue(Replicates) is { } kind
+                ? Enum.Parse<ReplicateKind>(kind, ignoreCase: true)
+                : null,
+            Directions = StudySource.Directions(parsed.GetValue(Higher) ?? [], parsed.GetValue(Lower) ?? []),
+        };
 
     public Study Open(ParseResult parsed) => StudySource.Open(parsed.GetRequiredValue(Paths), Options(parsed));
 
-    public Comparison Compare(ParseResult parsed, Study study) => StudyAnalysis.Compare(study, parsed.GetValue(Margin) ?? StudyAnalysis.UsualMargin);
+    public Comparison Compare(ParseResult parsed, Study study) =>
+        StudyAnalysis.Compare(study, parsed.GetValue(Margin) ?? StudyAnalysis.UsualMargin);
 }

@@ -7,14 +7,20 @@ internal static class SharedOptions
 {
     public static Argument<string> Scenario() => new("SCENARIO") { Description = "A scenario file." };
 
-    public static Option<string[]> Set() => new("--set") { Description = "Override a key of the scenario.", HelpName = "KEY=VALUE" };
+    public static Option<string[]> Set() =>
+        new("--set") { Description = "Override a key of the scenario.", HelpName = "KEY=VALUE" };
 
-    public static Option<string> Out(string name, string description) => new("--out") { Description = description, HelpName = name };
+    public static Option<string> Out(string name, string description) =>
+        new("--out") { Description = description, HelpName = name };
 
     /// <summary>A slip in --out must not cost a file of another kind, such as the data itself.</summary>
     public static void RequireReplaceable(string file, params string[] extensions)
     {
         if (Path.Exists(file) && !extensions.Contains(Path.GetExtension(file), StringComparer.OrdinalIgnoreCase))
-            throw new BadInputException($"{file} exists and is no {extensions[0]} file, so it is not replaced. Choose another name with --out.");
+        {
+            throw new BadInputException(
+                $"{file} exists and is no {extensions[0]} file, so it is not replaced. Choose another name with --out."
+            );
+        }
     }
 }

@@ -8,7 +8,13 @@ namespace Harness.Cli.Options;
 internal sealed class SizingOptions
 {
     private readonly Dictionary<string, Option<string>> _options = SizingKeys.All.ToDictionary(
-        key => key.Name, key => new Option<string>($"--{key.Name.Replace('_', '-')}") { Description = key.Description, HelpName = key.Placeholder });
+        key => key.Name,
+        key => new Option<string>($"--{key.Name.Replace('_', '-')}")
+        {
+            Description = key.Description,
+            HelpName = key.Placeholder,
+        }
+    );
 
     public IEnumerable<Option> All => _options.Values;
 
@@ -16,5 +22,10 @@ internal sealed class SizingOptions
 
     /// <param name="stored">What the flags do not say.</param>
     public SizingPlan Plan(ParseResult parsed, SizingPlan stored) =>
-        SizingKeys.Override(stored, _options.Where(option => parsed.GetResult(option.Value) is not null).Select(option => (option.Key, parsed.GetRequiredValue(option.Value))));
+        SizingKeys.Override(
+            stored,
+            _options
+                .Where(option => parsed.GetResult(option.Value) is not null)
+                .Select(option => (option.Key, parsed.GetRequiredValue(option.Value)))
+        );
 }

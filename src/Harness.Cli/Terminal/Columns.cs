@@ -5,8 +5,13 @@ internal static class Columns
     /// <summary>Plain lines that read the same in a terminal and in a pipe. A column with nothing under its head is left out.</summary>
     public static IEnumerable<string> Align(IReadOnlyList<string[]> rows)
     {
-        var widths = Enumerable.Range(0, rows[0].Length).Where(column => rows.Skip(1).Any(row => row[column].Length > 0))
-            .Select(column => (Column: column, Width: rows.Max(row => row[column].Length))).ToList();
-        return rows.Select(row => "  " + string.Join("  ", widths.Select(each => row[each.Column].PadRight(each.Width))).TrimEnd());
+        var widths = Enumerable
+            .Range(0, rows[0].Length)
+            .Where(column => rows.Skip(1).Any(row => row[column].Length > 0))
+            .Select(column => (Column: column, Width: rows.Max(row => row[column].Length)))
+            .ToList();
+        return rows.Select(row =>
+            "  " + string.Join("  ", widths.Select(each => row[each.Column].PadRight(each.Width))).TrimEnd()
+        );
     }
 }

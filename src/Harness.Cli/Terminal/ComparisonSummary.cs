@@ -8,7 +8,13 @@ namespace Harness.Cli.Terminal;
 internal static class ComparisonSummary
 {
     public static Reply Of(Comparison comparison, params string[] more) =>
-        new(comparison, [.. Lines(comparison), .. more], comparison.Findings.Any(finding => finding.Severity == Severity.Error) ? ExitCodes.RunFailed : ExitCodes.Done)
+        new(
+            comparison,
+            [.. Lines(comparison), .. more],
+            comparison.Findings.Any(finding => finding.Severity == Severity.Error)
+                ? ExitCodes.RunFailed
+                : ExitCodes.Done
+        )
         {
             Warnings = comparison.Findings.Select(RunSummary.Describe),
         };
@@ -17,18 +23,52 @@ internal static class ComparisonSummary
     {
         foreach (var side in comparison.Comparisons.GroupBy(figure => figure.Configuration))
         {
-            var rows = side.Select(figure => new[]
+            var rows = side.Select(figure =>
+                new[]
+                {
+                    figure.Figure.Title,
+                    figure.Figure.Spell(figure.ReferenceValue),
+                    figure.Figure.Spell(figure.Value),
+                    Say.Change(figure.Ratio),
+                    Say.Interval(figure),
+                    $"{figure.ReferenceRuns}, {figure.Runs}",
+                    Say.Verdict(figure),
+                }
+            );
+            foreach (
+                var line in Columns.Align([
+                    [
+                        "",
+                        comparison.Reference,
+                        side.Key,
+                        "ratio",
+                        "95% interval",
+                        $"{comparison.Study.Configurations[0].Unit.Split(' ')[0]}s",
+                        "verdict",
+                    ],
+                    .. rows,
+                ])
+            )
             {
-                figure.Figure.Title, figure.Figure.Spell(figure.ReferenceValue), figure.Figure.Spell(figure.Value), Say.Change(figure.Ratio), Say.Interval(figure),
-                $"{figure.ReferenceRuns}, {figure.Runs}", Say.Verdict(figure),
-            });
-            foreach (var line in Columns.Align([["", comparison.Reference, side.Key, "ratio", "95% interval", $"{comparison.Study.Configurations[0].Unit.Split(' ')[0]}s", "verdict"], .. rows]))
                 yield return line;
+            }
+
             yield return "";
         }
         var names = comparison.Configurations.Select(each => each.Name).ToList();
         if (comparison.Mitigations.Where(row => comparison.DifferIn(row.Value)).ToList() is [_, ..] differing)
-            yield return string.Join('\n', Columns.Align([["", .. names], .. differing.Select(row => (string[])[row.Key, .. names.Select(name => row.Value.GetValueOrDefault(name, Say.Missing))])])) + "\n";
+        {
+            yield return string.Join(
+                '\n',
+                Columns.Align([
+                    ["", .. names],
+                    .. differing.Select(row =>
+                        (string[])[row.Key, .. names.Select(name => row.Value.GetValueOrDefault(name, Say.Missing))]
+                    ),
+                ])
+            ) + "\n";
+        }
+
         if (comparison.Comparisons.Any(figure => figure.Window == Window.EqualLoad))
             yield return $"Equal load is up to {Say.Count((int)comparison.EqualLoad!.Value, "session")}.";
 

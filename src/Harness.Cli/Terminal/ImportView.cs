@@ -9,24 +9,52 @@ internal static class ImportView
     private const int MostRows = 25;
 
     public static Reply Of(ImportSummary summary, params string[] more) =>
-        new(summary, [.. summary.Simulated ? ["Simulated: these figures come from a model."] : Array.Empty<string>(), .. summary.Files.SelectMany(Lines), .. more])
-        { Warnings = summary.Findings.Select(RunSummary.Describe) };
+        new(
+            summary,
+            [
+                .. summary.Simulated ? ["Simulated: these figures come from a model."] : Array.Empty<string>(),
+                .. summary.Files.SelectMany(Lines),
+                .. more,
+            ]
+        )
+        {
+            Warnings = summary.Findings.Select(RunSummary.Describe),
+        };
 
-    public static string Phases(IEnumerable<PhaseFigures> phases) => string.Join(", ", phases.Select(phase => $"{phase.Name} {Say.Time(phase.Ms.Mean)}"));
+    public static string Phases(IEnumerable<PhaseFigures> phases) =>
+        string.Join(", ", phases.Select(phase => $"{phase.Name} {Say.Time(phase.Ms.Mean)}"));
 
     private static IEnumerable<string> Lines(FileSummary file) =>
-    [
-        $"{file.Path}: {file.Format}, {file.Rows:#,0} {(file.Format == Import.EventLog ? "event" : "row")}{(file.Rows == 1 ? "" : "s")}"
-            + (file.Format == Import.EventLog || file.Logons.Count > 0 ? $", {Say.Count(file.Logons.Count, "logon")}" : "")
-            + (file is { From: { } from, To: { } to } ? $", {Say.Period(from, to)}" : ""),
-        .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file.Series)),
-        .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file.Logons)),
-        .. Table(["pass that is no logon", "of", "time"], file.Passes.Select(pass => new[] { Say.Word(pass.Kind), pass.Principal ?? "", Say.Time(pass.Ms) })),
-        .. Table(
-            ["class", "operation", "count", "time"],
-            (file.Trace?.Classes ?? []).Select(tally => tally with { Name = "all" }).Concat(file.Operations)
-                .Select(tally => new[] { tally.Class, tally.Name, Say.Number(tally.Count), tally.WaitMs is null ? Say.Time(tally.TotalMs) : "a wait" })),
-    ];
+        [
+            $"{file.Path}: {file.Format}, {file.Rows:#,0} {(file.Format == Import.EventLog ? "event" : "row")}{(file.Rows == 1 ? "" : "s")}"
+                + (
+                    file.Format == Import.EventLog || file.Logons.Count > 0
+                        ? $", {Say.Count(file.Logons.Count, "logon")}"
+                        : ""
+                )
+                + (file is { From: { } from, To: { } to } ? $", {Say.Period(from, to)}" : ""),
+            .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file.Series)),
+            .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file.Logons)),
+            .. Table(
+                ["pass that is no logon", "of", "time"],
+                file.Passes.Select(pass => new[] { Say.Word(pass.Kind), pass.Principal ?? "", Say.Time(pass.Ms) })
+            ),
+            .. Table(
+                ["class", "operation", "count", "time"],
+                (file.Trace?.Classes ?? [])
+                    .Select(tally => tally with { Name = "all" })
+                    .Concat(file.Operations)
+                    .Select(tally =>
+                        new[]
+                        {
+                            tally.Class,
+                            tally.Name,
+                            Say.Number(tally.Count),
+                            tally.WaitMs is null ? Say.Time(tally.TotalMs) : "a wait",
+                        }
+                    )
+            ),
+        ];
 
     /// <summary>A farm's machines are one line for each metric.</summary>
     private static IEnumerable<string[]> Series(IEnumerable<SeriesSummary> all) =>
@@ -35,19 +63,39 @@ internal static class ImportView
         select new[]
         {
             alike.Key.Metric,
-            alike.Count() == 1 ? $"{alike.First().Entity} {alike.First().Instance}".Trim() : Say.Count(alike.Count(), alike.Key.HasInstance ? "instance" : "machine"),
-            Say.Number(count), Say.Number(alike.Sum(series => series.Mean * series.Count) / count), Say.Number(alike.Max(series => series.Max)), alike.First().Unit,
+            alike.Count() == 1
+                ? $"{alike.First().Entity} {alike.First().Instance}".Trim()
+                : Say.Count(alike.Count(), alike.Key.HasInstance ? "instance" : "machine"),
+            Say.Number(count),
+            Say.Number(alike.Sum(series => series.Mean * series.Count) / count),
+            Say.Number(alike.Max(series => series.Max)),
+            alike.First().Unit,
         };
 
     private static IEnumerable<string[]> Logons(IReadOnlyList<Logon> logons) =>
-        PhaseFigures.Of(logons).SelectMany(phase => phase.Parts.Select(part => ($"  {part.Name}", part.Ms)).Prepend((phase.Name, phase.Ms)))
-            .Concat(Analysis.Results.Spread.Of(logons.Select(logon => logon.TotalMs)) is { } whole ? [("whole logon", whole)] : [])
-            .Select(row => new[] { row.Item1, Say.Number(row.Item2.Count), Say.Time(row.Item2.Mean), Say.Time(row.Item2.P95) });
+        PhaseFigures
+            .Of(logons)
+            .SelectMany(phase =>
+                phase.Parts.Select(part => ($"  {part.Name}", part.Ms)).Prepend((phase.Name, phase.Ms))
+            )
+            .Concat(
+                Analysis.Results.Spread.Of(logons.Select(logon => logon.TotalMs)) is { } whole
+                    ? [("whole logon", whole)]
+                    : []
+            )
+            .Select(row =>
+                new[] { row.Item1, Say.Number(row.Item2.Count), Say.Time(row.Item2.Mean), Say.Time(row.Item2.P95) }
+            );
 
-    private static IEnumerable<string> Table(string[] head, IEnumerable<string[]> rows) => rows.ToList() switch
-    {
-        [] => [],
-        { Count: > MostRows + 5 } many => [.. Columns.Align([head, .. many.Take(MostRows)]), $"  ... and {many.Count - MostRows:#,0} more, which --json lists"],
-        var few => Columns.Align([head, .. few]),
-    };
+    private static IEnumerable<string> Table(string[] head, IEnumerable<string[]> rows) =>
+        rows.ToList() switch
+        {
+            [] => [],
+            { Count: > MostRows + 5 } many =>
+            [
+                .. Columns.Align([head, .. many.Take(MostRows)]),
+                $"  ... and {many.Count - MostRows:#,0} more, which --json lists",
+            ],
+            var few => Columns.Align([head, .. few]),
+        };
 }

@@ -16,38 +16,70 @@ internal static class LogonPass
     private static readonly TimeSpan ForMonitors = TimeSpan.FromSeconds(3);
 
     /// <summary>Holds each session while it opens the next, so that a broker moves on, until each host with a monitor has had one.</summary>
-    public static Task<Run> OnEachHostAsync(Scenario scenario, Rig rig, Interruption interruption) => RunAsync(scenario, rig, interruption, async (accounts, desk, logOn) =>
-    {
-        await Task.Delay(ForMonitors, interruption.Stop);
-        var visited = new HashSet<string>();
-        foreach (var account in accounts.Take(Math.Max(1, 2 * desk.MonitoredHosts.Count)))
+    public static Task<Run> OnEachHostAsync(Scenario scenario, Rig rig, Interruption interruption) =>
+        RunAsync(scenario, rig, interruption, async (accounts, desk, logOn) =>
         {
-            if ((await logOn(account, false)).State is not { ReadyMs: not null, Host: { } host } || (visited.Add(host) && visited.IsSupersetOf(desk.MonitoredHosts)))
-                return;
-        }
-    });
+            await Task.Delay(ForMonitors, interruption.Stop);
+            var visited = new HashSet<string>();
+            foreach (var account in accounts.Take(Math.Max(1, 2 * desk.MonitoredHosts.Count)))
+            {
+                if (
+                    (await logOn(account, false)).State is not { ReadyMs: not null, Host: { } host }
+                    || (visited.Add(host) && visited.IsSupersetOf(desk.MonitoredHosts))
+                )
+                {
+                    return;
+                }
+            }
+        });
 
     /// <summary>Each account once, so that its profile exists. The first goes alone, and the pass ends when logons are rejected or keep failing.</summary>
-    public static Task<Run> OfEachAccountAsync(Scenario scenario, Rig rig, int atOnce, Action<string> say, Interruption interruption) => RunAsync(scenario, rig, interruption, async (accounts, _, logOn) =>
-    {
-        var done = new ConcurrentQueue<Session>();
-        async ValueTask WarmAsync(Account account, CancellationToken cancel)
+    public static Task<Run> OfEachAccountAsync(
+        Scenario scenario,
+        Rig rig,
+        int atOnce,
+        Action<string> say,
+        Interruption interruption
+    ) => RunAsync(scenario, rig, interruption, async (accounts, _, logOn) =>
         {
-            if (done.FirstOrDefault()?.FailedToLogOn == true || StopRules.LogonsKeepFailing(done) || StopRules.CannotGoOn(done) is not null)
-                return;
-            var session = (await logOn(account, true)).State;
-            done.Enqueue(session);
-            say($"{account}: {(session.LogonMs is { } ms ? $"{Say.Time(ms)} on {session.Host}" : session.Detail)}");
-        }
+            var done = new ConcurrentQueue<Session>();
+            async ValueTask WarmAsync(Account account, CancellationToken cancel)
+            {
+                if (
+                    done.FirstOrDefault()?.FailedToLogOn == true
+                    || StopRules.LogonsKeepFailing(done)
+                    || StopRules.CannotGoOn(done) is not null
+                )
+                {
+                    return;
+                }
 
-        await WarmAsync(accounts[0], interruption.Stop);
-        await Parallel.ForEachAsync(accounts.Skip(1), new ParallelOptions { MaxDegreeOfParallelism = atOnce, CancellationToken = interruption.Stop }, WarmAsync);
-    });
+                var session = (await logOn(account, true)).State;
+                done.Enqueue(session);
+                say($"{account}: {(session.LogonMs is { } ms ? $"{Say.Time(ms)} on {session.Host}" : session.Detail)}");
+            }
+
+            await WarmAsync(accounts[0], interruption.Stop);
+            await Parallel.ForEachAsync(
+                accounts.Skip(1),
+                new ParallelOptions { MaxDegreeOfParallelism = atOnce, CancellationToken = interruption.Stop },
+                WarmAsync
+            );
+        });
 
     /// <param name="pass">Gets a way to log an account on, and if asked off again.</param>
-    private static async Task<Run> RunAsync(Scenario scenario, Rig rig, Interruption interruption, Func<IReadOnlyList<Account>, AgentDesk, Func<Account, bool, Task<LiveSession>>, Task> pass)
+    private static async Task<Run> RunAsync(
+        Scenario scenario,
+        Rig rig,
+        Interruption interruption,
+        Func<IReadOnlyList<Account>, AgentDesk, Func<Account, bool, Task<LiveSession>>, Task> pass
+    )
     {
-        var (clock, folder, sessions) = (new RunClock(TimeProvider.System), Path.Combine(rig.Scratch, "pass"), new List<(LiveSession Session, Task Life)>());
+        var (clock, folder, sessions) = (
+            new RunClock(TimeProvider.System),
+            Path.Combine(rig.Scratch, "pass"),
+            new List<(LiveSession Session, Task Life)>()
+        );
         var accounts = Accounts.Load(scenario);
         using (var store = RunWriter.Create(folder, scenario, clock.Started, "", []))
         {
@@ -58,7 +90,18 @@ internal static class LogonPass
             {
                 (LiveSession Session, Task Life) next;
                 lock (sessions)
-                    sessions.Add(next = LiveSession.Launch(account, sessions.Count + 1, clock.NowMs, new(scenario, rig.Launcher, desk, store, clock), giveUp.Token));
+                {
+                    sessions.Add(
+                        next = LiveSession.Launch(
+                            account,
+                            sessions.Count + 1,
+                            clock.NowMs,
+                            new(scenario, rig.Launcher, desk, store, clock),
+                            giveUp.Token
+                        )
+                    );
+                }
+
                 while (next.Session.IsLoggingOn)
                     await Task.Delay(100, interruption.Stop);
                 if (andOff)

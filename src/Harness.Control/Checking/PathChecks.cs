@@ -27,40 +27,119 @@ internal static class PathChecks
         }
 
         await Add("workload", () => Task.FromResult<string?>(Preflight.RequireWorkloads(scenario)));
-        await Add("accounts", () => Task.FromResult<string?>(Accounts.Load(scenario) is var all && all.Count > 1 ? $"{all[0]} to {all[^1]}" : $"{all[0]}"));
-        await Add("dns", () => ResolveAsync(scenario.Target.Gateway is null ? scenario.Target.Endpoint() : null, cancel));
-        await Add("target", async () => await rig.PrepareAsync(cancel) + (scenario.Target.Address is { } address ? $", for {address}" : ""));
+        await Add("accounts", () =>
+            Task.FromResult<string?>(
+                Accounts.Load(scenario) is var all && all.Count > 1 ? $"{all[0]} to {all[^1]}" : $"{all[0]}"
+            )
+        );
+        await Add("dns", () =>
+            ResolveAsync(scenario.Target.Gateway is null ? scenario.Target.Endpoint() : null, cancel)
+        );
+        await Add("target", async () =>
+            await rig.PrepareAsync(cancel) + (scenario.Target.Address is { } address ? $", for {address}" : "")
+        );
         await Add("controller", () => ListenAndCallAsync(rig, cancel));
         if (logOn && results.TrueForAll(result => result.Passed))
-            await Add("broker", () => Leftovers.RequireNoneAsync(rig.Launcher, [.. Accounts.Load(scenario).Take(scenario.Target.FindLeftovers == false ? 1 : int.MaxValue)], cancel));
+        {
+            await Add("broker", () =>
+                Leftovers.RequireNoneAsync(
+                    rig.Launcher,
+                    [.. Accounts.Load(scenario).Take(scenario.Target.FindLeftovers == false ? 1 : int.MaxValue)],
+                    cancel
+                )
+            );
+        }
+
         if (logOn && results.TrueForAll(result => result.Passed))
-            results.AddRange(OfSessions(await LogonPass.OnEachHostAsync(scenario, rig, interruption), scenario.Ramp.Sessions));
+        {
+            results.AddRange(
+                OfSessions(await LogonPass.OnEachHostAsync(scenario, rig, interruption), scenario.Ramp.Sessions)
+            );
+        }
+
         return results;
     }
 
     internal static IEnumerable<CheckResult> OfSessions(Run run, int ramp)
     {
-        static CheckResult Result(string name, bool passed, string detail) => new(name, passed, detail, passed ? ExitCodes.Done : ExitCodes.RunFailed);
+        static CheckResult Result(string name, bool passed, string detail) =>
+            new(name, passed, detail, passed ? ExitCodes.Done : ExitCodes.RunFailed);
         foreach (var session in run.Sessions)
         {
-            yield return session.End == SessionEnd.LoggedOff ? Result("session", true, $"{session.User} logged on to {session.Host} in {Say.Time(session.LogonMs)}, and off")
-                : Result("session", false, $"That of {session.User} failed: {session.Detail?.TrimEnd('.')}. {StopRules.FirstSessionFailed(session).Remedy}");
+            yield return session.End == SessionEnd.LoggedOff
+                ? Result(
+                    "session",
+                    true,
+                    $"{session.User} logged on to {session.Host} in {Say.Time(session.LogonMs)}, and off"
+                )
+                : Result(
+                    "session",
+                    false,
+                    $"That of {session.User} failed: {session.Detail?.TrimEnd('.')}. {StopRules.FirstSessionFailed(session).Remedy}"
+                );
         }
         foreach (var note in run.Notes)
             yield return Result("session", false, $"{note.Message} {note.Remedy}");
 
         var hosts = run.Machines.Where(machine => machine.Role == MachineRole.SessionHost).ToList();
-        if (hosts.ExceptBy(run.Sessions.Select(session => session.Host), host => host.Name).ToList() is [_, ..] unvisited && run.Sessions.All(session => session.End == SessionEnd.LoggedOff))
-            yield return Result("session", true, $"none went to {string.Join(", ", unvisited.Select(host => host.Name))}, whose monitor reports; see that the broker uses it");
-        if (hosts.Find(host => host.Facts.GetValueOrDefault(Facts.Priority) is "BelowNormal" or "Idle") is { } humble)
-            yield return Result("priority", false, $"The agent on {humble.Name} runs below normal priority, which inflates its timers. Give its logon task priority 4.");
-        if (hosts.MaxBy(host => Math.Abs(host.ClockOffsetMs)) is { } worst && Math.Abs(worst.ClockOffsetMs) is var offset)
-            yield return Result("clock", offset < MostClockOffsetMs, $"{worst.Name} is {Say.Time(offset)} from the controller's{(offset < MostClockOffsetMs ? "" : ", which breaks Kerberos and imports. Set both from one time source.")}");
-        if (hosts.Count > 0 && hosts.ConvertAll(host => int.TryParse(host.Facts.GetValueOrDefault(Facts.SessionLimit)?.Split(' ')[0], out var limit) ? limit : (long?)null) is var limits && !limits.Contains(null))
+        if (
+            hosts.ExceptBy(run.Sessions.Select(session => session.Host), host => host.Name).ToList()
+                is [_, ..] unvisited
+            && run.Sessions.All(session => session.End == SessionEnd.LoggedOff)
+        )
         {
-            var isAssumed = hosts.Exists(host => host.Facts[Facts.SessionLimit].Contains("default", StringComparison.Ordinal));
-            yield return Result("limit", limits.Sum() >= ramp || isAssumed, $"the hosts that report take {Say.Count(limits.Sum()!.Value, "session")}{(isAssumed ? " unless a Citrix policy says otherwise" : "")}"
-                + (limits.Sum() >= ramp ? "" : $", and the ramp has {ramp}. Raise that limit, or the run ends at it with no capacity."));
+            yield return Result(
+                "session",
+                true,
+                $"none went to {string.Join(", ", unvisited.Select(host => host.Name))}, whose monitor reports; see that the broker uses it"
+            );
+        }
+
+        if (hosts.Find(host => host.Facts.GetValueOrDefault(Facts.Priority) is "BelowNormal" or "Idle") is { } humble)
+        {
+            yield return Result(
+                "priority",
+                false,
+                $"The agent on {humble.Name} runs below normal priority, which inflates its timers. Give its logon task priority 4."
+            );
+        }
+
+        if (
+            hosts.MaxBy(host => Math.Abs(host.ClockOffsetMs)) is { } worst
+            && Math.Abs(worst.ClockOffsetMs) is var offset
+        )
+        {
+            yield return Result(
+                "clock",
+                offset < MostClockOffsetMs,
+                $"{worst.Name} is {Say.Time(offset)} from the controller's{(offset < MostClockOffsetMs ? "" : ", which breaks Kerberos and imports. Set both from one time source.")}"
+            );
+        }
+
+        if (
+            hosts.Count > 0
+            && hosts.ConvertAll(host =>
+                int.TryParse(host.Facts.GetValueOrDefault(Facts.SessionLimit)?.Split(' ')[0], out var limit)
+                    ? limit
+                    : (long?)null
+            )
+                is var limits
+            && !limits.Contains(null)
+        )
+        {
+            var isAssumed = hosts.Exists(host =>
+                host.Facts[Facts.SessionLimit].Contains("default", StringComparison.Ordinal)
+            );
+            yield return Result(
+                "limit",
+                limits.Sum() >= ramp || isAssumed,
+                $"the hosts that report take {Say.Count(limits.Sum()!.Value, "session")}{(isAssumed ? " unless a Citrix policy says otherwise" : "")}"
+                    + (
+                        limits.Sum() >= ramp
+                            ? ""
+                            : $", and the ramp has {ramp}. Raise that limit, or the run ends at it with no capacity."
+                    )
+            );
         }
     }
 
@@ -68,11 +147,15 @@ internal static class PathChecks
     {
         try
         {
-            return address?.HostNameType == UriHostNameType.Dns ? $"{address.Host} is {string.Join(", ", (await Dns.GetHostAddressesAsync(address.IdnHost, cancel)).Select(each => $"{each}"))}" : null;
+            return address?.HostNameType == UriHostNameType.Dns
+                ? $"{address.Host} is {string.Join(", ", (await Dns.GetHostAddressesAsync(address.IdnHost, cancel)).Select(each => $"{each}"))}"
+                : null;
         }
         catch (SocketException error)
         {
-            throw new RunFailedException($"{address!.Host} has no address ({error.Message.TrimEnd('.')}). Check its spelling in target.address, and this machine's DNS.");
+            throw new RunFailedException(
+                $"{address!.Host} has no address ({error.Message.TrimEnd('.')}). Check its spelling in target.address, and this machine's DNS."
+            );
         }
     }
 
@@ -84,11 +167,16 @@ internal static class PathChecks
             using var client = rig.Identity.SettingsFor(rig.Url).CreateClient(TimeSpan.FromSeconds(10));
             (await client.GetAsync(Wire.PingRoute, cancel)).EnsureSuccessStatusCode();
         }
-        catch (Exception error) when (error is HttpRequestException || (error is OperationCanceledException && !cancel.IsCancellationRequested))
+        catch (Exception error)
+            when (error is HttpRequestException
+                || (error is OperationCanceledException && !cancel.IsCancellationRequested)
+            )
         {
             throw new RunFailedException(
-                $"{rig.Url} does not lead to this controller ({error.GetBaseException().Message.TrimEnd('.')}), so agents could not reach it. Check the name and the port in controller.url.");
+                $"{rig.Url} does not lead to this controller ({error.GetBaseException().Message.TrimEnd('.')}), so agents could not reach it. Check the name and the port in controller.url."
+            );
         }
-        return $"answers at {rig.Url}" + (rig.SharedSettings is { } file ? $"; the agent on each session host needs {file}" : "");
+        return $"answers at {rig.Url}"
+            + (rig.SharedSettings is { } file ? $"; the agent on each session host needs {file}" : "");
     }
 }

@@ -22,25 +22,72 @@ public static class Preflight
         await using var hypervisors = new PlanHypervisors(plan, _ => { }, TimeProvider.System);
         foreach (var scenario in plan.Variants.Select(variant => variant.Scenario))
         {
-            results.Add(new("scenario", true, $"up to {Say.Count(scenario.Ramp.Sessions, "session")}, one every {Say.Time(scenario.Ramp.Due(2).TotalMilliseconds)}", ExitCodes.Done));
+            results.Add(
+                new(
+                    "scenario",
+                    true,
+                    $"up to {Say.Count(scenario.Ramp.Sessions, "session")}, one every {Say.Time(scenario.Ramp.Due(2).TotalMilliseconds)}",
+                    ExitCodes.Done
+                )
+            );
             // After a failure no further password is tried.
-            var isNew = logOn && results.TrueForAll(result => result.Passed) && visited.Add(StoredJson.Write(scenario.Target) + StoredJson.Write(scenario.Accounts));
-            results.AddRange(scenario.IsSimulated ? [new("target", true, Rehearsal.Client, ExitCodes.Done)] : await PathChecks.RunAsync(scenario, isNew, interruption));
+            var isNew =
+                logOn
+                && results.TrueForAll(result => result.Passed)
+                && visited.Add(StoredJson.Write(scenario.Target) + StoredJson.Write(scenario.Accounts));
+            results.AddRange(
+                scenario.IsSimulated
+                    ? [new("target", true, Rehearsal.Client, ExitCodes.Done)]
+                    : await PathChecks.RunAsync(scenario, isNew, interruption)
+            );
             if (scenario.Vsphere?.Address is not null)
-                results.Add(await TryAsync("vsphere", async () => await hypervisors.CheckAsync(scenario, interruption.Stop)));
+            {
+                results.Add(
+                    await TryAsync("vsphere", async () => await hypervisors.CheckAsync(scenario, interruption.Stop))
+                );
+            }
         }
         if (plan.Variants.Any(variant => variant.Scenario.Hooks.All().Any()))
-            results.Add(await TryAsync("hooks", () => Task.FromResult<string?>($"{Say.Count(new HookRunner(plan, _ => { }).RequirePrograms(), "program")} found, and not run")));
+        {
+            results.Add(
+                await TryAsync("hooks", () =>
+                    Task.FromResult<string?>(
+                        $"{Say.Count(new HookRunner(plan, _ => { }).RequirePrograms(), "program")} found, and not run"
+                    )
+                )
+            );
+        }
+
         if (plan.IsExperiment)
-            results.Add(new("experiment", true, $"{Say.Count(plan.Order().Count, "run")}. {Experiment.Expected(plan.Order())}", ExitCodes.Done));
-        return [.. results.DistinctBy(result => result is { Name: "controller", Passed: true } ? result with { Detail = "" } : result).GroupBy(result => result.Name).SelectMany(alike => alike)];
+        {
+            results.Add(
+                new(
+                    "experiment",
+                    true,
+                    $"{Say.Count(plan.Order().Count, "run")}. {Experiment.Expected(plan.Order())}",
+                    ExitCodes.Done
+                )
+            );
+        }
+
+        return
+        [
+            .. results
+                .DistinctBy(result =>
+                    result is { Name: "controller", Passed: true } ? result with { Detail = "" } : result
+                )
+                .GroupBy(result => result.Name)
+                .SelectMany(alike => alike),
+        ];
     }
 
     /// <summary>Fails now on what would otherwise fail hours into the night. A target may be down until a hook or a switch starts it.</summary>
     internal static async Task RequireAsync(Plan plan, PlanHypervisors hypervisors, CancellationToken cancel)
     {
         new HookRunner(plan, _ => { }).RequirePrograms();
-        foreach (var scenario in plan.Variants.Select(variant => variant.Scenario).Where(scenario => !scenario.IsSimulated))
+        foreach (
+            var scenario in plan.Variants.Select(variant => variant.Scenario).Where(scenario => !scenario.IsSimulated)
+        )
         {
             RequireWorkloads(scenario);
             Accounts.Load(scenario);
@@ -49,21 +96,23 @@ public static class Preflight
                 if (scenario.Vsphere?.Address is not null)
                     await hypervisors.CheckAsync(scenario, cancel);
             }
-            catch (RunFailedException error) when (error.MayPass && hypervisors.Of(scenario)!.IsUnrestored)
-            {
-            }
+            catch (RunFailedException error) when (error.MayPass && hypervisors.Of(scenario)!.IsUnrestored) { }
             await using var rig = new Rig(scenario);
             try
             {
                 await rig.PrepareAsync(cancel);
             }
-            catch (RunFailedException error) when (error.MayPass && ((scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null || scenario.Vsphere?.Switches == true))
-            {
-            }
+            catch (RunFailedException error)
+                when (error.MayPass
+                    && (
+                        (scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null || scenario.Vsphere?.Switches == true
+                    )
+                ) { }
         }
     }
 
-    internal static string RequireWorkloads(Scenario scenario) => WorkloadMix.Require(scenario.Workloads, runsHere: scenario.Target.Connector == ConnectorKind.Local);
+    internal static string RequireWorkloads(Scenario scenario) =>
+        WorkloadMix.Require(scenario.Workloads, runsHere: scenario.Target.Connector == ConnectorKind.Local);
 
     internal static async Task<CheckResult> TryAsync(string name, Func<Task<string?>> check)
     {
@@ -73,7 +122,12 @@ public static class Preflight
         }
         catch (Exception error) when (error is BadInputException or RunFailedException)
         {
-            return new CheckResult(name, false, error.Message, error is BadInputException ? ExitCodes.BadInput : ExitCodes.RunFailed);
+            return new CheckResult(
+                name,
+                false,
+                error.Message,
+                error is BadInputException ? ExitCodes.BadInput : ExitCodes.RunFailed
+            );
         }
     }
 }

@@ -10,7 +10,12 @@ public sealed record WarmUpResult(int Accounts, int Warmed, IReadOnlyList<string
 
 public static class ProfileWarmUp
 {
-    public static async Task<WarmUpResult> RunAsync(Plan plan, int atOnce, Action<string> say, Interruption interruption)
+    public static async Task<WarmUpResult> RunAsync(
+        Plan plan,
+        int atOnce,
+        Action<string> say,
+        Interruption interruption
+    )
     {
         var scenario = plan.Variants.MaxBy(variant => variant.Scenario.Ramp.Sessions)!.Scenario;
         if (scenario.IsSimulated)
@@ -20,6 +25,13 @@ public static class ProfileWarmUp
         await rig.ListenAsync();
         var run = await LogonPass.OfEachAccountAsync(scenario, rig, atOnce, say, interruption);
         var failed = run.Sessions.Where(session => session.End != SessionEnd.LoggedOff).ToList();
-        return new(scenario.Ramp.Sessions, run.Sessions.Count - failed.Count, [.. failed.Select(session => $"{session.User}: {session.Detail}"), .. run.Notes.Select(note => note.Message)]);
+        return new(
+            scenario.Ramp.Sessions,
+            run.Sessions.Count - failed.Count,
+            [
+                .. failed.Select(session => $"{session.User}: {session.Detail}"),
+                .. run.Notes.Select(note => note.Message),
+            ]
+        );
     }
 }

@@ -12,7 +12,14 @@ internal static class Claim
     {
         try
         {
-            return new FileStream(file, FileMode.OpenOrCreate, FileAccess.Write, FileShare.None, 1, FileOptions.DeleteOnClose);
+            return new FileStream(
+                file,
+                FileMode.OpenOrCreate,
+                FileAccess.Write,
+                FileShare.None,
+                1,
+                FileOptions.DeleteOnClose
+            );
         }
         catch (IOException) when (File.Exists(file))
         {
@@ -27,12 +34,21 @@ internal static class Claim
     public static FileStream? OfHosts(Plan plan)
     {
         var scenario = plan.Variants.Select(variant => variant.Scenario).FirstOrDefault(each => !each.IsSimulated);
-        var (isLocal, port) = (scenario?.Target.Connector == ConnectorKind.Local, scenario?.Controller.Endpoint(scenario.Target)!.Port);
+        var (isLocal, port) = (
+            scenario?.Target.Connector == ConnectorKind.Local,
+            scenario?.Controller.Endpoint(scenario.Target)!.Port
+        );
         if (scenario is null || (!isLocal && port == 0))
             return null;
         using var identity = ControllerIdentity.LoadOrCreate(scenario.Controller.Identity);
         return isLocal
-            ? Of(Path.Combine(identity.Folder, "local.lock"), "is running local sessions on this machine, and each run would slow the other. Wait until it has ended.")
-            : Of(Path.Combine(identity.Folder, $"port-{port}.lock"), $"is running a test on port {port}. Wait until it has ended, or for other hosts change controller.listen.");
+            ? Of(
+                Path.Combine(identity.Folder, "local.lock"),
+                "is running local sessions on this machine, and each run would slow the other. Wait until it has ended."
+            )
+            : Of(
+                Path.Combine(identity.Folder, $"port-{port}.lock"),
+                $"is running a test on port {port}. Wait until it has ended, or for other hosts change controller.listen."
+            );
     }
 }

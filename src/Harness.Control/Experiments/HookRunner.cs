@@ -11,9 +11,14 @@ internal sealed class HookRunner(Plan plan, Action<string> say)
     /// <returns>How many programs there are.</returns>
     public int RequirePrograms()
     {
-        var programs = plan.Variants.SelectMany(variant => variant.Scenario.Hooks.All().Select(hook => Command(hook, variant)[0])).Distinct().ToList();
+        var programs = plan
+            .Variants.SelectMany(variant => variant.Scenario.Hooks.All().Select(hook => Command(hook, variant)[0]))
+            .Distinct()
+            .ToList();
         return programs.Find(program => Programs.Find(program) is null) is { } missing
-            ? throw new BadInputException($"The hook program '{missing}' was not found, or is not executable. A path is relative to the scenario's folder.")
+            ? throw new BadInputException(
+                $"The hook program '{missing}' was not found, or is not executable. A path is relative to the scenario's folder."
+            )
             : programs.Count;
     }
 
@@ -26,14 +31,24 @@ internal sealed class HookRunner(Plan plan, Action<string> say)
         foreach (var secret in variant.Scenario.SecretVariables)
             environment[secret] = null;
         say($"  {name} {variant.Name}");
-        var process = new ChildProcess(Command(hook, variant), environment, line => say($"    {line}"), folder: plan.Folder);
+        var process = new ChildProcess(
+            Command(hook, variant),
+            environment,
+            line => say($"    {line}"),
+            folder: plan.Folder
+        );
         if (await process.FinishAsync(hook.Timeout, cancel) is { } problem)
             throw new RunFailedException($"The {name} hook of {variant.Name} {problem.TrimEnd('.')}.");
     }
 
     private string[] Command(Hook hook, Variant variant)
     {
-        string[] command = [.. hook.Command.Select(argument => argument.Replace("{configuration}", variant.Name, StringComparison.Ordinal))];
+        string[] command =
+        [
+            .. hook.Command.Select(argument =>
+                argument.Replace("{configuration}", variant.Name, StringComparison.Ordinal)
+            ),
+        ];
         if (Path.GetFileName(command[0]) != command[0])
             command[0] = Path.Combine(plan.Folder, command[0]);
         return command;

@@ -15,7 +15,13 @@ internal enum AttemptEnd
 
 /// <param name="Place">In the planned order, from 1.</param>
 /// <param name="Folder">Inside the experiment's. It does not exist if the attempt failed before its ramp.</param>
-internal sealed record Attempt(int Place, string Configuration, string Folder, AttemptEnd End = AttemptEnd.Unfinished, string? Reason = null)
+internal sealed record Attempt(
+    int Place,
+    string Configuration,
+    string Folder,
+    AttemptEnd End = AttemptEnd.Unfinished,
+    string? Reason = null
+)
 {
     /// <summary>How many session hosts sent counters.</summary>
     public int Monitors { get; init; }
@@ -24,7 +30,12 @@ internal sealed record Attempt(int Place, string Configuration, string Folder, A
 /// <summary>The file <c>experiment.json</c>: the plan, and how far it has got.</summary>
 /// <param name="Order">The configuration of each planned run.</param>
 /// <param name="Settings">Of each configuration, to see that a resumed experiment is still the same one.</param>
-internal sealed record Journal(int Format, string Name, IReadOnlyList<string> Order, IReadOnlyDictionary<string, Dictionary<string, string>> Settings)
+internal sealed record Journal(
+    int Format,
+    string Name,
+    IReadOnlyList<string> Order,
+    IReadOnlyDictionary<string, Dictionary<string, string>> Settings
+)
 {
     public const string FileName = "experiment.json";
     public const int Version = 1;
@@ -43,17 +54,31 @@ internal sealed record Journal(int Format, string Name, IReadOnlyList<string> Or
         {
             var json = File.ReadAllText(file);
             if (StoredJson.Read<Header>(json).Format is > Version and var newer)
-                throw new BadInputException($"{file} has format version {newer}, and this vdi-harness reads up to {Version}. Use a newer one.");
+            {
+                throw new BadInputException(
+                    $"{file} has format version {newer}, and this vdi-harness reads up to {Version}. Use a newer one."
+                );
+            }
+
             return StoredJson.Read<Journal>(json) switch
             {
-                { Name: not null, Order: [not null, ..], Settings: not null, Attempts: not null, Applied: not null } journal
-                    when journal.Attempts.All(attempt => attempt is { Configuration: not null, Folder: not null }) => journal,
+                {
+                    Name: not null,
+                    Order: [not null, ..],
+                    Settings: not null,
+                    Attempts: not null,
+                    Applied: not null
+                } journal
+                    when journal.Attempts.All(attempt => attempt is { Configuration: not null, Folder: not null }) =>
+                    journal,
                 _ => throw new JsonException("A part of it is missing."),
             };
         }
         catch (JsonException error)
         {
-            throw new BadInputException($"{file} is damaged. {error.Message} Its runs can still be compared as NAME=RUN,RUN.");
+            throw new BadInputException(
+                $"{file} is damaged. {error.Message} Its runs can still be compared as NAME=RUN,RUN."
+            );
         }
     }
 

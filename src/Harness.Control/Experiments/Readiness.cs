@@ -31,7 +31,10 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
         if (isLocal)
             rig.Launcher.StartMonitor();
 
-        var (users, expected) = (Accounts.Load(scenario).Select(account => account.User).ToList(), scenario.Experiment.SessionHosts ?? (isLocal ? 1 : monitors));
+        var (users, expected) = (
+            Accounts.Load(scenario).Select(account => account.User).ToList(),
+            scenario.Experiment.SessionHosts ?? (isLocal ? 1 : monitors)
+        );
         for (var clearSince = _clock.NowMs; ; await Task.Delay(Tick, time, cancel))
         {
             var hosts = lobby.Hosts(_settleMs);
@@ -42,8 +45,14 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
             }
             else if (_clock.NowMs - clearSince >= _settleMs)
             {
-                if (hosts.MaxBy(host => host.CpuPercent) is not { } busiest || busiest.CpuPercent <= 100 * scenario.Experiment.IdleCpu)
+                if (
+                    hosts.MaxBy(host => host.CpuPercent) is not { } busiest
+                    || busiest.CpuPercent <= 100 * scenario.Experiment.IdleCpu
+                )
+                {
                     return [];
+                }
+
                 if (_clock.NowMs >= _waitMs + _settleMs)
                     return [NotSettled(busiest)];
                 Tell("the hosts are still busy");
@@ -52,13 +61,21 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
     }
 
     private static string? Obstacle(IReadOnlyList<Lobby.Host> hosts, int expected, List<string> users) =>
-        hosts.Count < expected ? $"the monitors of only {hosts.Count} of {Say.Count(expected, "session host")} report"
-        : hosts.SelectMany(host => host.Users.Intersect(users, StringComparer.OrdinalIgnoreCase).Select(user => $"{user} is still logged on to {host.Name}")).FirstOrDefault();
+        hosts.Count < expected
+            ? $"the monitors of only {hosts.Count} of {Say.Count(expected, "session host")} report"
+            : hosts
+                .SelectMany(host =>
+                    host.Users.Intersect(users, StringComparer.OrdinalIgnoreCase)
+                        .Select(user => $"{user} is still logged on to {host.Name}")
+                )
+                .FirstOrDefault();
 
-    private Finding NotSettled(Lobby.Host host) => Finding.Warning(
-        "not-settled",
-        $"{host.Name} still used {host.CpuPercent:0}% of its CPU when the run began, after {Say.Time(_clock.NowMs)} of waiting.",
-        "Find what keeps it busy, or raise experiment.ready_timeout or experiment.idle_cpu.");
+    private Finding NotSettled(Lobby.Host host) =>
+        Finding.Warning(
+            "not-settled",
+            $"{host.Name} still used {host.CpuPercent:0}% of its CPU when the run began, after {Say.Time(_clock.NowMs)} of waiting.",
+            "Find what keeps it busy, or raise experiment.ready_timeout or experiment.idle_cpu."
+        );
 
     /// <summary>A hook may have restarted the host.</summary>
     private async Task UntilReachableAsync(ILauncher launcher, CancellationToken cancel)
@@ -81,7 +98,12 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
     private void Wait(string obstacle)
     {
         if (_clock.NowMs >= _waitMs + _settleMs)
-            throw new RunFailedException($"The hosts were not ready within {Say.Time(_waitMs + _settleMs)} (experiment.ready_timeout): {obstacle.TrimEnd('.')}.");
+        {
+            throw new RunFailedException(
+                $"The hosts were not ready within {Say.Time(_waitMs + _settleMs)} (experiment.ready_timeout): {obstacle.TrimEnd('.')}."
+            );
+        }
+
         Tell(obstacle);
     }
 

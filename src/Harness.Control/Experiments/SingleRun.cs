@@ -12,12 +12,19 @@ public static class SingleRun
 {
     /// <summary>Makes a plan's one run, on hosts that are set up for it if the scenario says how.</summary>
     /// <returns>The results, and why the hosts were not restored if they were not.</returns>
-    public static async Task<(RunResult Result, Finding? NotRestored)> RunAsync(Plan plan, string folder, RunContext context)
+    public static async Task<(RunResult Result, Finding? NotRestored)> RunAsync(
+        Plan plan,
+        string folder,
+        RunContext context
+    )
     {
         RunWriter.RequireUnused(folder);
         await using var claim = Claim.OfHosts(plan);
         await using var hypervisors = new PlanHypervisors(plan, context.Say, context.Time);
-        var planned = new PlannedRun(plan.Scenario, folder, plan.Invocation) { Hypervisor = hypervisors.Of(plan.Scenario) };
+        var planned = new PlannedRun(plan.Scenario, folder, plan.Invocation)
+        {
+            Hypervisor = hypervisors.Of(plan.Scenario),
+        };
         async Task<RunResult> RecordAsync(IReadOnlyList<Finding> notes)
         {
             var recorded = await Controller.RunAsync(planned with { Notes = notes }, context);
@@ -34,7 +41,9 @@ public static class SingleRun
         Finding? notRestored;
         try
         {
-            result = await RecordAsync(await stage.PrepareAsync(plan.Variants[0], monitors: 0, context.Interruption.Stop));
+            result = await RecordAsync(
+                await stage.PrepareAsync(plan.Variants[0], monitors: 0, context.Interruption.Stop)
+            );
         }
         finally
         {

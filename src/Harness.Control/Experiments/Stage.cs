@@ -8,10 +8,20 @@ namespace Harness.Control.Experiments;
 /// <summary>Sets the hosts up for each run, and puts them back at the end.</summary>
 /// <param name="applied">What an earlier sitting changed and did not restore.</param>
 /// <param name="remember">Stores that list. It is called before a hook changes anything.</param>
-internal sealed class Stage(Plan plan, PlanHypervisors hypervisors, IReadOnlyList<string> applied, Action<IReadOnlyList<string>> remember, Action<string> say, TimeProvider time)
+internal sealed class Stage(
+    Plan plan,
+    PlanHypervisors hypervisors,
+    IReadOnlyList<string> applied,
+    Action<IReadOnlyList<string>> remember,
+    Action<string> say,
+    TimeProvider time
+)
 {
     private readonly HookRunner _hooks = new(plan, say);
-    private readonly List<Variant> _applied = [.. applied.SelectMany(name => plan.Variants.Where(variant => variant.Name == name))];
+    private readonly List<Variant> _applied =
+    [
+        .. applied.SelectMany(name => plan.Variants.Where(variant => variant.Name == name)),
+    ];
 
     /// <summary>Unknown at the start and after any trouble, so that the configuration is applied again.</summary>
     private Variant? _current;
@@ -29,7 +39,13 @@ internal sealed class Stage(Plan plan, PlanHypervisors hypervisors, IReadOnlyLis
         remember([.. _applied.Select(each => each.Name)]);
 
         if (variant.Scenario.Vsphere is { Switches: true } wanted)
-            PlanHypervisors.RequireLabel(await hypervisors.Of(variant.Scenario)!.SwitchAsync(wanted, keep: false, cancel), wanted);
+        {
+            PlanHypervisors.RequireLabel(
+                await hypervisors.Of(variant.Scenario)!.SwitchAsync(wanted, keep: false, cancel),
+                wanted
+            );
+        }
+
         await _hooks.RunAsync("apply", changes ? hooks.Apply : null, variant, cancel);
         await _hooks.RunAsync("reset", hooks.Reset, variant, cancel);
         var notes = await new Readiness(variant.Scenario, monitors, say, time).WaitAsync(cancel);
@@ -61,10 +77,26 @@ internal sealed class Stage(Plan plan, PlanHypervisors hypervisors, IReadOnlyLis
 
         foreach (var host in hypervisors.Unrestored())
             await Try("Restoring the ESXi host", () => host.RestoreAsync(abandon));
-        foreach (var variant in Enumerable.Reverse(_applied).DistinctBy(variant => string.Join('\0', variant.Scenario.Hooks.Restore?.Command ?? [])))
-            await Try($"The restore hook of {variant.Name}", () => _hooks.RunAsync("restore", variant.Scenario.Hooks.Restore, variant, abandon));
+        foreach (
+            var variant in Enumerable
+                .Reverse(_applied)
+                .DistinctBy(variant => string.Join('\0', variant.Scenario.Hooks.Restore?.Command ?? []))
+        )
+        {
+            await Try($"The restore hook of {variant.Name}", () =>
+                _hooks.RunAsync("restore", variant.Scenario.Hooks.Restore, variant, abandon)
+            );
+        }
+
         if (problems.Count > 0)
-            return Finding.Error("not-restored", $"{string.Join(' ', problems)} The hosts may not be as they were.", "Restore them by hand, or an ESXi host with `vdi-harness host SCENARIO --restore`. For an experiment, running it again on the same folder tries once more.");
+        {
+            return Finding.Error(
+                "not-restored",
+                $"{string.Join(' ', problems)} The hosts may not be as they were.",
+                "Restore them by hand, or an ESXi host with `vdi-harness host SCENARIO --restore`. For an experiment, running it again on the same folder tries once more."
+            );
+        }
+
         remember([]);
         return null;
     }

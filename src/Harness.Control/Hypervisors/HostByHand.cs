@@ -9,43 +9,96 @@ namespace Harness.Control.Hypervisors;
 /// <summary>What <c>host</c> prints about an ESXi host.</summary>
 /// <param name="Steps">What a dry run would have done.</param>
 /// <param name="OriginalState">The file with the state to go back to, if there is one.</param>
-public sealed record HostReport(HostState Host, IReadOnlyList<Finding> Findings, IReadOnlyList<string> Steps, string? OriginalState);
+public sealed record HostReport(
+    HostState Host,
+    IReadOnlyList<Finding> Findings,
+    IReadOnlyList<string> Steps,
+    string? OriginalState
+);
 
 /// <param name="Scheduler">To switch to. Without it and <paramref name="Restore"/>, the host is only shown.</param>
 public sealed record HostOrder(Scheduler? Scheduler, bool Force, bool Restore, bool DryRun, bool AllowReboot);
 
 public static class HostByHand
 {
-    public static async Task<HostReport> RunAsync(Plan plan, HostOrder order, Action<string> say, CancellationToken cancel)
+    public static async Task<HostReport> RunAsync(
+        Plan plan,
+        HostOrder order,
+        Action<string> say,
+        CancellationToken cancel
+    )
     {
         await using var hypervisors = new PlanHypervisors(plan, say, TimeProvider.System);
-        var hypervisor = hypervisors.Of(plan.Scenario) ?? throw new BadInputException($"{plan.Name} names no ESXi host: it has no vsphere.address, or its target is the model.");
-        var wanted = plan.Scenario.Vsphere! with { Scheduler = order.Scheduler, ForceScav2 = order.Force || plan.Scenario.Vsphere!.ForceScav2 };
+        var hypervisor = hypervisors.Of(plan.Scenario)
+            ?? throw new BadInputException(
+                $"{plan.Name} names no ESXi host: it has no vsphere.address, or its target is the model."
+            );
+        var wanted = plan.Scenario.Vsphere! with
+        {
+            Scheduler = order.Scheduler,
+            ForceScav2 = order.Force || plan.Scenario.Vsphere!.ForceScav2,
+        };
         if (order is { DryRun: false, AllowReboot: false } and ({ Scheduler: not null } or { Restore: true }))
-            throw new BadInputException("This shuts the listed VMs down and reboots the host. Add --allow-reboot to go ahead, or --dry-run to see the steps.");
+        {
+            throw new BadInputException(
+                "This shuts the listed VMs down and reboots the host. Add --allow-reboot to go ahead, or --dry-run to see the steps."
+            );
+        }
 
         if (order is { DryRun: false, Restore: true })
             await hypervisor.RestoreAsync(cancel);
-        var state = order is { DryRun: false, Scheduler: not null } ? await hypervisor.SwitchAsync(wanted, keep: true, cancel) : await hypervisor.Host.ReadAsync(cancel);
-        if (order is { DryRun: true, Scheduler: not null } && await hypervisor.RefusalAsync(state, wanted, cancel) is { } refusal)
+        var state = order is { DryRun: false, Scheduler: not null }
+            ? await hypervisor.SwitchAsync(wanted, keep: true, cancel)
+            : await hypervisor.Host.ReadAsync(cancel);
+        if (
+            order is { DryRun: true, Scheduler: not null }
+            && await hypervisor.RefusalAsync(state, wanted, cancel) is { } refusal
+        )
+        {
             throw refusal;
+        }
 
         var original = OriginalState.Read(hypervisor.StateFile);
-        var steps = !order.DryRun ? []
-            : order.Scheduler is { } scheduler ? Steps(state, state.Options.For(scheduler, wanted.ForceScav2), vm => hypervisor.Lists.IsTest(vm) ? VmLists.Lists(wanted.Vms!, vm) : vm.IsOn)
-            : order.Restore && original is not null ? Steps(state, original.Options, vm => original.Running.Contains(vm.Name)) : [];
+        var steps =
+            !order.DryRun ? []
+            : order.Scheduler is { } scheduler
+                ? Steps(state, state.Options.For(scheduler, wanted.ForceScav2), vm =>
+                    hypervisor.Lists.IsTest(vm) ? VmLists.Lists(wanted.Vms!, vm) : vm.IsOn
+                )
+            : order.Restore && original is not null
+                ? Steps(state, original.Options, vm => original.Running.Contains(vm.Name))
+            : [];
         Finding?[] findings =
         [
-            .. HostFindings.Of(state, order.DryRun ? null : order.Scheduler, wanted.Vms is null ? null : hypervisor.Lists),
+            .. HostFindings.Of(
+                state,
+                order.DryRun ? null : order.Scheduler,
+                wanted.Vms is null ? null : hypervisor.Lists
+            ),
             Overcommit.Of(state.Name, state.Describe().ToDictionary()),
-            original is { Kept: false } ? Finding.Warning("not-restored", $"A switch of {state.Name} was begun on {original.Saved.UtcDateTime:d MMM yyyy} and not undone.", "Resume its experiment, or give --restore.") : null,
+            original is { Kept: false }
+                ? Finding.Warning(
+                    "not-restored",
+                    $"A switch of {state.Name} was begun on {original.Saved.UtcDateTime:d MMM yyyy} and not undone.",
+                    "Resume its experiment, or give --restore."
+                )
+                : null,
         ];
         return new HostReport(state, Finding.Merge(findings), steps, original is null ? null : hypervisor.StateFile);
     }
 
     private static string[] Steps(HostState state, SchedulerOptions options, Func<VmState, bool> runs)
     {
-        string Named(Func<VmState, bool> which) => state.Vms.Any(which) ? string.Join(", ", state.Vms.Where(which).Select(vm => vm.Name)) : "no VM";
-        return [$"shut down {Named(vm => vm.IsOn)}", "enter maintenance mode", $"set {options}", $"reboot {state.Name}", "leave maintenance mode", $"power on {Named(runs)}"];
+        string Named(Func<VmState, bool> which) =>
+            state.Vms.Any(which) ? string.Join(", ", state.Vms.Where(which).Select(vm => vm.Name)) : "no VM";
+        return
+        [
+            $"shut down {Named(vm => vm.IsOn)}",
+            "enter maintenance mode",
+            $"set {options}",
+            $"reboot {state.Name}",
+            "leave maintenance mode",
+            $"power on {Named(runs)}",
+        ];
     }
 }

@@ -11,7 +11,13 @@ namespace Harness.Control.Hypervisors;
 
 /// <summary>Records the ESXi host during a run. When it does not answer, the run goes on.</summary>
 /// <param name="first">Its state just before the run.</param>
-internal sealed class HostWatch(Hypervisor hypervisor, VSphereSettings settings, HostState first, RunWriter store, RunClock clock)
+internal sealed class HostWatch(
+    Hypervisor hypervisor,
+    VSphereSettings settings,
+    HostState first,
+    RunWriter store,
+    RunClock clock
+)
 {
     private readonly HostCounters _counters = new(hypervisor.Host);
     private readonly MachineLog _log = store.Machines;
@@ -24,12 +30,18 @@ internal sealed class HostWatch(Hypervisor hypervisor, VSphereSettings settings,
     public async Task WatchAsync(CancellationToken draining)
     {
         _log.Add(first.Name, MachineRole.PhysicalHost, first.Describe());
-        foreach (var finding in HostFindings.Of(first, settings.Scheduler, settings.Vms is null ? null : hypervisor.Lists))
+        foreach (
+            var finding in HostFindings.Of(first, settings.Scheduler, settings.Vms is null ? null : hypervisor.Lists)
+        )
+        {
             store.Note(finding);
+        }
+
         while (!draining.IsCancellationRequested)
         {
             await PollAsync(draining).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            await Task.Delay(settings.PollEvery, clock.Time, draining).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            await Task.Delay(settings.PollEvery, clock.Time, draining)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
         using var limit = new CancellationTokenSource(TimeSpan.FromSeconds(20));
         var failed = _tally.Failed;
@@ -38,18 +50,28 @@ internal sealed class HostWatch(Hypervisor hypervisor, VSphereSettings settings,
         var unseenEnd = _tally.Failed > failed || limit.IsCancellationRequested;
         if (_tally.Failed > 0 || unseenEnd)
         {
-            store.Note(Finding.Warning(
-                "vsphere-outage",
-                $"{Math.Max(1, _tally.Failed)} of {Say.Count(_tally.Polls, "poll")} of vSphere failed, so its counters may have a gap{(unseenEnd ? ", and whether the VMs stayed put to the end is not known" : "")}. {_tally.Why}".TrimEnd(),
-                "The responses are not affected. For the counters, run again or import an esxtop capture."));
+            store.Note(
+                Finding.Warning(
+                    "vsphere-outage",
+                    $"{Math.Max(1, _tally.Failed)} of {Say.Count(_tally.Polls, "poll")} of vSphere failed, so its counters may have a gap{(unseenEnd ? ", and whether the VMs stayed put to the end is not known" : "")}. {_tally.Why}".TrimEnd(),
+                    "The responses are not affected. For the counters, run again or import an esxtop capture."
+                )
+            );
         }
         else if (!_hasCounters)
         {
-            store.Note(Finding.Info("no-host-counters", $"vSphere gave no counters of {first.Name} for the time of the run.", "It samples every 20 s. See that the host's clock agrees with vCenter's."));
+            store.Note(
+                Finding.Info(
+                    "no-host-counters",
+                    $"vSphere gave no counters of {first.Name} for the time of the run.",
+                    "It samples every 20 s. See that the host's clock agrees with vCenter's."
+                )
+            );
         }
     }
 
-    private bool IsUnderTest(VmState vm) => settings.Vms is null ? !VmLists.Lists(settings.OtherVms, vm) : hypervisor.Lists.IsTest(vm);
+    private bool IsUnderTest(VmState vm) =>
+        settings.Vms is null ? !VmLists.Lists(settings.OtherVms, vm) : hypervisor.Lists.IsTest(vm);
 
     private async Task PollAsync(CancellationToken cancel)
     {
@@ -57,12 +79,25 @@ internal sealed class HostWatch(Hypervisor hypervisor, VSphereSettings settings,
         try
         {
             var state = await hypervisor.Host.ReadAsync(cancel);
-            foreach (var finding in HostFindings.Of(state, null, settings.Vms is null ? null : hypervisor.Lists).Prepend(HostFindings.Between(_latest ?? first, state, IsUnderTest)).OfType<Finding>())
+            foreach (
+                var finding in HostFindings
+                    .Of(state, null, settings.Vms is null ? null : hypervisor.Lists)
+                    .Prepend(HostFindings.Between(_latest ?? first, state, IsUnderTest))
+                    .OfType<Finding>()
+            )
+            {
                 store.Note(finding);
+            }
+
             _latest = state;
 
             _origin ??= (await _counters.NowAsync(cancel))?.AddMilliseconds(-clock.NowMs) ?? clock.Started;
-            var samples = await _counters.PollAsync(first.Name, state.Vms.Where(vm => vm.IsOn && IsUnderTest(vm)), _origin.Value, cancel);
+            var samples = await _counters.PollAsync(
+                first.Name,
+                state.Vms.Where(vm => vm.IsOn && IsUnderTest(vm)),
+                _origin.Value,
+                cancel
+            );
             _hasCounters |= samples.Count > 0;
             _log.Add(samples, (_origin.Value - clock.Started).TotalMilliseconds);
         }

@@ -7,7 +7,13 @@ namespace Harness.Control.Hypervisors;
 
 /// <summary>What a host was like before it was switched. It is on disk before anything changes, so it outlives a killed controller.</summary>
 /// <param name="Running">The names of the VMs that were on.</param>
-internal sealed record OriginalState(DateTimeOffset Saved, SchedulerOptions Options, bool InMaintenance, IReadOnlyList<string> Running, VmLists Lists)
+internal sealed record OriginalState(
+    DateTimeOffset Saved,
+    SchedulerOptions Options,
+    bool InMaintenance,
+    IReadOnlyList<string> Running,
+    VmLists Lists
+)
 {
     public bool Rebooted { get; init; }
 
@@ -19,11 +25,16 @@ internal sealed record OriginalState(DateTimeOffset Saved, SchedulerOptions Opti
         try
         {
             return !File.Exists(file) ? null
-                : StoredJson.Read<OriginalState>(File.ReadAllText(file)) is { Options: not null, Running: not null, Lists: { Test: not null, Other: not null } } state ? state : throw new JsonException();
+                : StoredJson.Read<OriginalState>(File.ReadAllText(file))
+                    is { Options: not null, Running: not null, Lists: { Test: not null, Other: not null } } state
+                    ? state
+                : throw new JsonException();
         }
         catch (JsonException)
         {
-            throw new RunFailedException($"{file} should hold the host's original state, and is damaged. Put the host back by hand, and delete that file.");
+            throw new RunFailedException(
+                $"{file} should hold the host's original state, and is damaged. Put the host back by hand, and delete that file."
+            );
         }
     }
 

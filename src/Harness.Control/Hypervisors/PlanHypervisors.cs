@@ -15,7 +15,8 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
 
     public bool IsRejected => _sessions.Values.Any(session => session.IsRejected);
 
-    private IEnumerable<Scenario> Scenarios => plan.Variants.Select(variant => variant.Scenario).Where(scenario => scenario.Vsphere?.Address is not null);
+    private IEnumerable<Scenario> Scenarios =>
+        plan.Variants.Select(variant => variant.Scenario).Where(scenario => scenario.Vsphere?.Address is not null);
 
     /// <summary>Null when the scenario has none.</summary>
     public Hypervisor? Of(Scenario scenario)
@@ -25,10 +26,33 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
         if (_hosts.TryGetValue(Key(settings), out var known))
             return known;
         var login = (Server: settings.Server()!, User: settings.User!);
-        var session = _sessions.GetValueOrDefault(login) ?? (_sessions[login] = new(login.Server, login.User, settings.Password!.Read("vsphere.password"), settings.Certificate));
-        var alike = plan.Siblings.Select(each => each.Scenario.Vsphere).OfType<VSphereSettings>().Append(settings).Where(each => Key(each) == Key(settings)).ToList();
-        var lists = new VmLists([.. alike.SelectMany(each => each.Vms ?? []).Distinct()], [.. alike.SelectMany(each => each.OtherVms).Distinct()]);
-        return _hosts[Key(settings)] = new Hypervisor(new EsxiHost(session, settings.Host), settings, lists, ControllerIdentity.FolderOr(scenario.Controller.Identity), say, time);
+        var session = _sessions.GetValueOrDefault(login)
+            ?? (
+                _sessions[login] = new(
+                    login.Server,
+                    login.User,
+                    settings.Password!.Read("vsphere.password"),
+                    settings.Certificate
+                )
+            );
+        var alike = plan
+            .Siblings.Select(each => each.Scenario.Vsphere)
+            .OfType<VSphereSettings>()
+            .Append(settings)
+            .Where(each => Key(each) == Key(settings))
+            .ToList();
+        var lists = new VmLists(
+            [.. alike.SelectMany(each => each.Vms ?? []).Distinct()],
+            [.. alike.SelectMany(each => each.OtherVms).Distinct()]
+        );
+        return _hosts[Key(settings)] = new Hypervisor(
+            new EsxiHost(session, settings.Host),
+            settings,
+            lists,
+            ControllerIdentity.FolderOr(scenario.Controller.Identity),
+            say,
+            time
+        );
     }
 
     /// <summary>Finds out, without changing anything, whether the host can run this configuration.</summary>
@@ -37,8 +61,22 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
     {
         var (settings, hypervisor) = (scenario.Vsphere!, Of(scenario)!);
         var hasHook = (scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null;
-        if (!settings.AllowReboot && !hasHook && Scenarios.Any(other => Key(other.Vsphere!) == Key(settings) && other.Vsphere!.Scheduler != settings.Scheduler && other.Vsphere.Scheduler is not null && settings.Scheduler is not null))
-            throw new BadInputException("Changing the scheduler shuts the listed VMs down and reboots the host, before every run. If that is what you want, set vsphere.allow_reboot to true.");
+        if (
+            !settings.AllowReboot
+            && !hasHook
+            && Scenarios.Any(other =>
+                Key(other.Vsphere!) == Key(settings)
+                && other.Vsphere!.Scheduler != settings.Scheduler
+                && other.Vsphere.Scheduler is not null
+                && settings.Scheduler is not null
+            )
+        )
+        {
+            throw new BadInputException(
+                "Changing the scheduler shuts the listed VMs down and reboots the host, before every run. If that is what you want, set vsphere.allow_reboot to true."
+            );
+        }
+
         var state = await hypervisor.Host.ReadAsync(cancel);
         if (settings.Switches && await hypervisor.RefusalAsync(state, settings, cancel) is { } refusal)
             throw refusal;
@@ -49,12 +87,33 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
 
     public static void RequireLabel(HostState state, VSphereSettings settings)
     {
-        if (HostFindings.Of(state, settings.Scheduler, null).ToList() is [{ Severity: Severity.Error } wrong, .. var causes])
-            throw new RunFailedException(string.Join(' ', [wrong.Message, .. causes.Select(cause => cause.Message), settings.Switches ? "The options were set and the host rebooted, so they do not act on this CPU." : wrong.Remedy]));
+        if (
+            HostFindings.Of(state, settings.Scheduler, null).ToList()
+            is [{ Severity: Severity.Error } wrong, .. var causes]
+        )
+        {
+            throw new RunFailedException(
+                string.Join(
+                    ' ',
+                    [
+                        wrong.Message,
+                        .. causes.Select(cause => cause.Message),
+                        settings.Switches
+                            ? "The options were set and the host rebooted, so they do not act on this CPU."
+                            : wrong.Remedy,
+                    ]
+                )
+            );
+        }
     }
 
     /// <summary>Those that this plan, in this sitting or an earlier one, has left switched.</summary>
-    public IEnumerable<Hypervisor> Unrestored() => Scenarios.Where(scenario => scenario.Vsphere!.Switches).Select(scenario => Of(scenario)!).Distinct().Where(host => host.IsUnrestored);
+    public IEnumerable<Hypervisor> Unrestored() =>
+        Scenarios
+            .Where(scenario => scenario.Vsphere!.Switches)
+            .Select(scenario => Of(scenario)!)
+            .Distinct()
+            .Where(host => host.IsUnrestored);
 
     public async ValueTask DisposeAsync()
     {
@@ -64,5 +123,6 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
             await session.DisposeAsync();
     }
 
-    private static (Uri?, string?) Key(VSphereSettings settings) => (settings.Server(), settings.Host?.ToUpperInvariant());
+    private static (Uri?, string?) Key(VSphereSettings settings) =>
+        (settings.Server(), settings.Host?.ToUpperInvariant());
 }

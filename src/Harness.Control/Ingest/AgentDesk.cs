@@ -28,7 +28,15 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
         get
         {
             lock (_agents)
-                return [.. _agents.Values.Where(agent => agent.Hello.Role == AgentRole.Monitor).Select(agent => agent.Hello.Machine).Distinct()];
+            {
+                return
+                [
+                    .. _agents
+                        .Values.Where(agent => agent.Hello.Role == AgentRole.Monitor)
+                        .Select(agent => agent.Hello.Machine)
+                        .Distinct(),
+                ];
+            }
         }
     }
 
@@ -37,12 +45,17 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
     /// <summary>Set for the time of a traced logon.</summary>
     public Tracers? Tracers { get; set; }
 
-    public Task<bool> ReceiveTraceAsync(string agent, Stream gzipped) => Tracers?.ReceiveAsync(agent, gzipped) ?? Task.FromResult(false);
+    public Task<bool> ReceiveTraceAsync(string agent, Stream gzipped) =>
+        Tracers?.ReceiveAsync(agent, gzipped) ?? Task.FromResult(false);
 
     public string? ReceivePicture(string agent, byte[] png)
     {
         lock (_agents)
-            return _agents.GetValueOrDefault(agent)?.Session is { } session ? store.SavePicture(session.Number, png) : null;
+        {
+            return _agents.GetValueOrDefault(agent)?.Session is { } session
+                ? store.SavePicture(session.Number, png)
+                : null;
+        }
     }
 
     /// <summary>An agent that came as a user whom nobody was waiting for explains one logon whose own never came.</summary>
@@ -51,7 +64,12 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
         lock (_agents)
         {
             var stray = _strays.Find(each => each.AtMs >= sinceMs);
-            return _strays.Remove(stray) ? new(SessionEnd.WrongUser, $"a session checked in as {stray.Hello.User} on {stray.Hello.Machine} in its place") : null;
+            return _strays.Remove(stray)
+                ? new(
+                    SessionEnd.WrongUser,
+                    $"a session checked in as {stray.Hello.User} on {stray.Hello.Machine} in its place"
+                )
+                : null;
         }
     }
 
@@ -79,7 +97,10 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
 
             session?.CheckedIn(hello.Machine);
             var assignment = new Assignment(
-                scenario.Controller.Heartbeat, scenario.Controller.PatienceWith(scenario.Target), session is { MustLeave: false } ? WorkFor(session.Number) : null);
+                scenario.Controller.Heartbeat,
+                scenario.Controller.PatienceWith(scenario.Target),
+                session is { MustLeave: false } ? WorkFor(session.Number) : null
+            );
             var agent = _agents[hello.Agent] = new Agent(_agents.Count + 1, hello, session, assignment);
             return Synchronize(agent, now - hello.ClockMs) ? assignment : null;
         }
@@ -99,7 +120,11 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
         if (events.Count > 0 && !store.Append(agent.Id, batch.First, events))
             return null;
         agent.Session?.Reported(batch.First, events, sentMs: batch.ClockMs + agent.OffsetMs);
-        return new Receipt(batch.First + events.Count, agent.Session?.MustLeave ?? false, agent.Hello is { Role: AgentRole.Monitor, CanTrace: true } ? Tracers?.Heard(agent.Hello, events) : null);
+        return new Receipt(
+            batch.First + events.Count,
+            agent.Session?.MustLeave ?? false,
+            agent.Hello is { Role: AgentRole.Monitor, CanTrace: true } ? Tracers?.Heard(agent.Hello, events) : null
+        );
     }
 
     public void NoteWrongKey(IPAddress? from)
@@ -107,27 +132,41 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
         if (_sawWrongKey)
             return;
         _sawWrongKey = true;
-        store.Note(Finding.Warning(
-            "wrong-key",
-            $"A request from {from} was refused, because its key is not this controller's.",
-            "If it came from a session host, replace the agent's settings file there with the one that `vdi-harness check` writes."));
+        store.Note(
+            Finding.Warning(
+                "wrong-key",
+                $"A request from {from} was refused, because its key is not this controller's.",
+                "If it came from a session host, replace the agent's settings file there with the one that `vdi-harness check` writes."
+            )
+        );
     }
 
     private SessionWork WorkFor(int session)
     {
         var isIdle = IsIdle || session == RunFormat.TracedSession;
-        var (workload, firstStep) = isIdle ? (new Workload { Steps = [new Step { Think = new Think { Min = TimeSpan.FromHours(1) } }] }, 0) : _mix.For(session);
+        var (workload, firstStep) = isIdle
+            ? (new Workload { Steps = [new Step { Think = new Think { Min = TimeSpan.FromHours(1) } }] }, 0)
+            : _mix.For(session);
         // Local sessions share one desktop, which is the tester's own.
-        var onDesktop = scenario.Probe.Desktop ?? (scenario.Target.Connector != ConnectorKind.Local || scenario.Workloads.Any(each => each.AllSteps().Any(step => step.IsOnDesktop())));
+        var onDesktop = scenario.Probe.Desktop
+            ?? (
+                scenario.Target.Connector != ConnectorKind.Local
+                || scenario.Workloads.Any(each => each.AllSteps().Any(step => step.IsOnDesktop()))
+            );
         return new(
             workload,
-            scenario.Probe with { Every = isIdle ? TimeSpan.FromDays(7) : scenario.Probe.Every, Desktop = onDesktop },
+            scenario.Probe with
+            {
+                Every = isIdle ? TimeSpan.FromDays(7) : scenario.Probe.Every,
+                Desktop = onDesktop,
+            },
             session == 1 && !isIdle && scenario.Baseline.Probes > 0 ? scenario.Baseline : null,
             unchecked((scenario.Seed * 1_000_003) + (session * session * 7919)),
             scenario.Limits.SilentAfter / 3,
             Intranet,
             firstStep,
-            !isIdle && scenario.Target.KeyToFrame?.Covers(session) == true ? scenario.Target.KeyToFrame : null);
+            !isIdle && scenario.Target.KeyToFrame?.Covers(session) == true ? scenario.Target.KeyToFrame : null
+        );
     }
 
     /// <summary>Delay on the way only ever adds to the gap between the two clocks, so the smallest gap seen is the truest.</summary>
@@ -137,7 +176,13 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
             return true;
         agent.OffsetMs = gapMs;
         var ahead = agent.Hello.WallClock - clock.Started.AddMilliseconds(agent.Hello.ClockMs + gapMs);
-        return store.SaveAgent(agent.Id, agent.Hello.Role, agent.Session?.Number, agent.Hello.Machine, ahead.TotalMilliseconds);
+        return store.SaveAgent(
+            agent.Id,
+            agent.Hello.Role,
+            agent.Session?.Number,
+            agent.Hello.Machine,
+            ahead.TotalMilliseconds
+        );
     }
 
     private sealed record Agent(int Id, CheckIn Hello, LiveSession? Session, Assignment Assignment)

@@ -13,7 +13,8 @@ internal sealed class ControllerIdentity : IDisposable
 {
     private const UnixFileMode OwnerOnly = UnixFileMode.UserRead | UnixFileMode.UserWrite;
 
-    private ControllerIdentity(string folder, Stored stored) => (Folder, Certificate, Key) = (folder, new X509Certificate2(stored.Certificate), stored.Key);
+    private ControllerIdentity(string folder, Stored stored) =>
+        (Folder, Certificate, Key) = (folder, new X509Certificate2(stored.Certificate), stored.Key);
 
     public string Folder { get; }
 
@@ -22,7 +23,14 @@ internal sealed class ControllerIdentity : IDisposable
     public string Key { get; }
 
     public static string FolderOr(string? folder) =>
-        folder ?? Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.LocalApplicationData, Environment.SpecialFolderOption.DoNotVerify), "vdi-harness");
+        folder
+        ?? Path.Combine(
+            Environment.GetFolderPath(
+                Environment.SpecialFolder.LocalApplicationData,
+                Environment.SpecialFolderOption.DoNotVerify
+            ),
+            "vdi-harness"
+        );
 
     public static ControllerIdentity LoadOrCreate(string? folder)
     {
@@ -32,11 +40,20 @@ internal sealed class ControllerIdentity : IDisposable
         {
             if (!File.Exists(file))
                 Create(file);
-            return new ControllerIdentity(folder, JsonSerializer.Deserialize<Stored>(File.ReadAllText(file)) is { Key: not null, Certificate: not null } stored ? stored : throw new JsonException());
+            return new ControllerIdentity(
+                folder,
+                JsonSerializer.Deserialize<Stored>(File.ReadAllText(file))
+                    is { Key: not null, Certificate: not null } stored
+                    ? stored
+                    : throw new JsonException()
+            );
         }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException or JsonException or CryptographicException)
+        catch (Exception error)
+            when (error is IOException or UnauthorizedAccessException or JsonException or CryptographicException)
         {
-            throw new BadInputException($"The controller's identity in {file} cannot be used. {error.Message} Restore it, or name another folder in controller.identity.");
+            throw new BadInputException(
+                $"The controller's identity in {file} cannot be used. {error.Message} Restore it, or name another folder in controller.identity."
+            );
         }
     }
 
@@ -47,18 +64,29 @@ internal sealed class ControllerIdentity : IDisposable
 
     /// <summary>The file's group may read it, so a folder that belongs to the test users' group shares it with them alone.</summary>
     public void WriteSettings(string file, string address) =>
-        WritePrivate(file, JsonSerializer.Serialize(SettingsFor(address), Wire.Default.AgentSettings), OwnerOnly | UnixFileMode.GroupRead, replace: true);
+        WritePrivate(
+            file,
+            JsonSerializer.Serialize(SettingsFor(address), Wire.Default.AgentSettings),
+            OwnerOnly | UnixFileMode.GroupRead,
+            replace: true
+        );
 
     public void Dispose() => Certificate.Dispose();
 
     private static void Create(string file)
     {
         using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
-        using var certificate = new CertificateRequest("CN=vdi-harness controller", key, HashAlgorithmName.SHA256)
-            .CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddYears(20));
+        using var certificate = new CertificateRequest(
+            "CN=vdi-harness controller",
+            key,
+            HashAlgorithmName.SHA256
+        ).CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddYears(20));
         try
         {
-            var stored = new Stored(certificate.Export(X509ContentType.Pfx), RandomNumberGenerator.GetHexString(64, lowercase: true));
+            var stored = new Stored(
+                certificate.Export(X509ContentType.Pfx),
+                RandomNumberGenerator.GetHexString(64, lowercase: true)
+            );
             WritePrivate(file, JsonSerializer.Serialize(stored), OwnerOnly, replace: false);
         }
         catch (IOException) when (File.Exists(file))
@@ -70,7 +98,9 @@ internal sealed class ControllerIdentity : IDisposable
     private static void WritePrivate(string file, string text, UnixFileMode mode, bool replace)
     {
         var folder = new FileInfo(file).DirectoryName!;
-        _ = OperatingSystem.IsWindows() ? Directory.CreateDirectory(folder) : Directory.CreateDirectory(folder, OwnerOnly | UnixFileMode.UserExecute);
+        _ = OperatingSystem.IsWindows()
+            ? Directory.CreateDirectory(folder)
+            : Directory.CreateDirectory(folder, OwnerOnly | UnixFileMode.UserExecute);
         WholeFile.Write(file, text, mode, replace);
     }
 

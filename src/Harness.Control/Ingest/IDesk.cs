@@ -16,7 +16,5 @@ internal interface IDesk
     /// <returns>Its path in the run's folder; null when it is not kept.</returns>
     string? ReceivePicture(string agent, byte[] png) => null;
 
-    void NoteWrongKey(IPAddress? from)
-    {
-    }
+    void NoteWrongKey(IPAddress? from) { }
 }

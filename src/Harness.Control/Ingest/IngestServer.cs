@@ -15,12 +15,15 @@ namespace Harness.Control.Ingest;
 /// <summary>The HTTPS endpoint that agents dial.</summary>
 internal sealed class IngestServer : IAsyncDisposable
 {
-    private const int MostRequestBytes = 4 << 20, MostPictureBytes = 32 << 20, MostTraceBytes = 1 << 30;
+    private const int MostRequestBytes = 4 << 20,
+        MostPictureBytes = 32 << 20,
+        MostTraceBytes = 1 << 30;
 
     private readonly byte[] _authorization;
     private WebServer? _server;
 
-    private IngestServer(ControllerIdentity identity) => _authorization = Encoding.UTF8.GetBytes($"Bearer {identity.Key}");
+    private IngestServer(ControllerIdentity identity) =>
+        _authorization = Encoding.UTF8.GetBytes($"Bearer {identity.Key}");
 
     public int Port => _server!.Port;
 
@@ -33,8 +36,18 @@ internal sealed class IngestServer : IAsyncDisposable
         {
             var limits = listen.KestrelServerOptions.Limits;
             // An agent on a saturated host is slow, and a new handshake would cost it more than anything it sends.
-            (limits.MaxRequestBodySize, limits.MinRequestBodyDataRate, limits.KeepAliveTimeout) = (MostRequestBytes, null, TimeSpan.FromMinutes(10));
-            listen.UseHttps(new HttpsConnectionAdapterOptions { ServerCertificate = identity.Certificate, HandshakeTimeout = TimeSpan.FromMinutes(1) });
+            (limits.MaxRequestBodySize, limits.MinRequestBodyDataRate, limits.KeepAliveTimeout) = (
+                MostRequestBytes,
+                null,
+                TimeSpan.FromMinutes(10)
+            );
+            listen.UseHttps(
+                new HttpsConnectionAdapterOptions
+                {
+                    ServerCertificate = identity.Certificate,
+                    HandshakeTimeout = TimeSpan.FromMinutes(1),
+                }
+            );
         }
 
         var ingest = new IngestServer(identity);
@@ -45,12 +58,23 @@ internal sealed class IngestServer : IAsyncDisposable
     public ValueTask DisposeAsync() => _server!.DisposeAsync();
 
     private static async Task<int> ExchangeAsync<TRequest, TReply>(
-        HttpContext http, JsonTypeInfo<TRequest> requestType, JsonTypeInfo<TReply> replyType, Func<TRequest, bool> isSound, Func<TRequest, TReply?> answer)
+        HttpContext http,
+        JsonTypeInfo<TRequest> requestType,
+        JsonTypeInfo<TReply> replyType,
+        Func<TRequest, bool> isSound,
+        Func<TRequest, TReply?> answer
+    )
     {
         try
         {
-            if (await JsonSerializer.DeserializeAsync(http.Request.Body, requestType) is not { } request || !isSound(request))
+            if (
+                await JsonSerializer.DeserializeAsync(http.Request.Body, requestType) is not { } request
+                || !isSound(request)
+            )
+            {
                 return StatusCodes.Status400BadRequest;
+            }
+
             if (answer(request) is not { } reply)
                 return StatusCodes.Status410Gone;
             var body = JsonSerializer.SerializeToUtf8Bytes(reply, replyType);
@@ -67,7 +91,10 @@ internal sealed class IngestServer : IAsyncDisposable
     private async Task<int> ReceiveTraceAsync(HttpContext http)
     {
         http.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = MostTraceBytes;
-        return Desk is { } desk && await desk.ReceiveTraceAsync(http.Request.Query["agent"].ToString(), http.Request.Body) ? StatusCodes.Status204NoContent : StatusCodes.Status410Gone;
+        return
+            Desk is { } desk && await desk.ReceiveTraceAsync(http.Request.Query["agent"].ToString(), http.Request.Body)
+            ? StatusCodes.Status204NoContent
+            : StatusCodes.Status410Gone;
     }
 
     private async Task<int> ReceivePictureAsync(HttpContext http)
@@ -83,8 +110,12 @@ internal sealed class IngestServer : IAsyncDisposable
 
     private async Task AnswerAsync(HttpContext http)
     {
-        var isPage = http.Request.Path.StartsWithSegments(Wire.IntranetRoute, out var page) && http.Request.Method == "GET";
-        var hasKey = CryptographicOperations.FixedTimeEquals(Encoding.UTF8.GetBytes(http.Request.Headers.Authorization.ToString()), _authorization);
+        var isPage =
+            http.Request.Path.StartsWithSegments(Wire.IntranetRoute, out var page) && http.Request.Method == "GET";
+        var hasKey = CryptographicOperations.FixedTimeEquals(
+            Encoding.UTF8.GetBytes(http.Request.Headers.Authorization.ToString()),
+            _authorization
+        );
         if (!hasKey && http.Request.Headers.Authorization.Count > 0)
             Desk?.NoteWrongKey(http.Connection.RemoteIpAddress);
         var status = (http.Request.Method, http.Request.Path.Value) switch
@@ -92,8 +123,20 @@ internal sealed class IngestServer : IAsyncDisposable
             _ when isPage => await IntranetSite.ServeAsync(http, page.Value ?? ""),
             _ when !hasKey => StatusCodes.Status401Unauthorized,
             ("GET", Wire.PingRoute) => StatusCodes.Status204NoContent,
-            ("POST", Wire.CheckInRoute) => await ExchangeAsync(http, Wire.Default.CheckIn, Wire.Default.Assignment, Soundness.IsSound, hello => Desk?.CheckIn(hello)),
-            ("POST", Wire.EventsRoute) => await ExchangeAsync(http, Wire.Default.EventBatch, Wire.Default.Receipt, Soundness.IsSound, batch => Desk?.Receive(batch)),
+            ("POST", Wire.CheckInRoute) => await ExchangeAsync(
+                http,
+                Wire.Default.CheckIn,
+                Wire.Default.Assignment,
+                Soundness.IsSound,
+                hello => Desk?.CheckIn(hello)
+            ),
+            ("POST", Wire.EventsRoute) => await ExchangeAsync(
+                http,
+                Wire.Default.EventBatch,
+                Wire.Default.Receipt,
+                Soundness.IsSound,
+                batch => Desk?.Receive(batch)
+            ),
             ("POST", Wire.PictureRoute) => await ReceivePictureAsync(http),
             ("POST", Wire.TraceRoute) => await ReceiveTraceAsync(http),
             _ => StatusCodes.Status404NotFound,

@@ -6,11 +6,21 @@ namespace Harness.Control.Ingest;
 /// <summary>A few pages and videos for browser workloads, so that results do not depend on the internet. They need no key, and tell nothing of a run.</summary>
 internal static class IntranetSite
 {
-    private static readonly Dictionary<string, string> Types = new() { [".html"] = "text/html; charset=utf-8", [".css"] = "text/css", [".js"] = "text/javascript", [".webm"] = "video/webm" };
+    private static readonly Dictionary<string, string> Types = new()
+    {
+        [".html"] = "text/html; charset=utf-8",
+        [".css"] = "text/css",
+        [".js"] = "text/javascript",
+        [".webm"] = "video/webm",
+    };
 
     public static async Task<int> ServeAsync(HttpContext http, string path)
     {
-        var name = path.Trim('/') is [_, ..] given ? Path.HasExtension(given) ? given : $"{given}.html" : "home.html";
+        var name = path.Trim('/') is [_, ..] given
+            ? Path.HasExtension(given)
+                ? given
+                : $"{given}.html"
+            : "home.html";
         if (typeof(IntranetSite).Assembly.GetManifestResourceStream($"intranet/{name}") is not { } content)
             return StatusCodes.Status404NotFound;
         http.RequestServices = Services;

@@ -16,7 +16,12 @@ internal sealed class Lobby(Scenario scenario, RunClock clock) : IDesk
             return null;
         lock (_monitors)
             _monitors.TryAdd(hello.Agent, new Heard(hello.Machine));
-        return new Assignment(scenario.Controller.Heartbeat, scenario.Controller.PatienceWith(scenario.Target), Work: null, ListUsers: true);
+        return new Assignment(
+            scenario.Controller.Heartbeat,
+            scenario.Controller.PatienceWith(scenario.Target),
+            Work: null,
+            ListUsers: true
+        );
     }
 
     public Receipt? Receive(EventBatch batch)
@@ -25,10 +30,18 @@ internal sealed class Lobby(Scenario scenario, RunClock clock) : IDesk
         {
             if (!_monitors.TryGetValue(batch.Agent, out var heard))
                 return null;
-            if (batch.Events.LastOrDefault(happened => happened is { Kind: EventKind.Counter, Name: Metrics.Cpu }) is { } cpu)
+            if (
+                batch.Events.LastOrDefault(happened => happened is { Kind: EventKind.Counter, Name: Metrics.Cpu }) is
+                { } cpu
+            )
             {
                 heard.Cpu.Add((clock.NowMs, cpu.Value));
-                heard.Users = [.. batch.Events.Where(happened => happened.Kind == EventKind.LoggedOn).Select(happened => Account.UserOf(happened.Name ?? ""))];
+                heard.Users =
+                [
+                    .. batch
+                        .Events.Where(happened => happened.Kind == EventKind.LoggedOn)
+                        .Select(happened => Account.UserOf(happened.Name ?? "")),
+                ];
             }
         }
         return new Receipt(batch.First + batch.Events.Count, LogOff: false);
@@ -43,8 +56,16 @@ internal sealed class Lobby(Scenario scenario, RunClock clock) : IDesk
         {
             return
             [
-                .. _monitors.Values.Where(heard => heard.Cpu is [.., var last] && last.AtMs >= recentMs).DistinctBy(heard => heard.Machine)
-                    .Select(heard => new Host(heard.Machine, heard.Cpu.Where(sample => sample.AtMs >= heard.Cpu[^1].AtMs - overMs).Average(sample => sample.Percent), heard.Users)),
+                .. _monitors
+                    .Values.Where(heard => heard.Cpu is [.., var last] && last.AtMs >= recentMs)
+                    .DistinctBy(heard => heard.Machine)
+                    .Select(heard => new Host(
+                        heard.Machine,
+                        heard
+                            .Cpu.Where(sample => sample.AtMs >= heard.Cpu[^1].AtMs - overMs)
+                            .Average(sample => sample.Percent),
+                        heard.Users
+                    )),
             ];
         }
     }

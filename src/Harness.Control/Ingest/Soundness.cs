@@ -6,14 +6,22 @@ namespace Harness.Control.Ingest;
 internal static class Soundness
 {
     public static bool IsSound(this CheckIn hello) =>
-        hello is { Agent.Length: > 0 and <= 64, User.Length: <= 256, Machine.Length: > 0 and <= 256 } && Enum.IsDefined(hello.Role) && IsTime(hello.ClockMs);
+        hello is { Agent.Length: > 0 and <= 64, User.Length: <= 256, Machine.Length: > 0 and <= 256 }
+        && Enum.IsDefined(hello.Role)
+        && IsTime(hello.ClockMs);
 
     public static bool IsSound(this EventBatch batch) =>
-        batch is { Agent: not null, First: >= 0 and < int.MaxValue, Events.Count: <= EventBatch.MostEvents } && IsTime(batch.ClockMs) && batch.Events.All(IsSound);
+        batch is { Agent: not null, First: >= 0 and < int.MaxValue, Events.Count: <= EventBatch.MostEvents }
+        && IsTime(batch.ClockMs)
+        && batch.Events.All(IsSound);
 
     private static bool IsSound(AgentEvent? happened) =>
-        happened is { Name: null or { Length: <= EventBatch.LongestText } } && !(happened.Detail?.Length > EventBatch.LongestDetail(happened.Kind))
-        && Enum.IsDefined(happened.Kind) && Enum.IsDefined(happened.Outcome) && IsTime(happened.AtMs) && IsTime(happened.Value);
+        happened is { Name: null or { Length: <= EventBatch.LongestText } }
+        && !(happened.Detail?.Length > EventBatch.LongestDetail(happened.Kind))
+        && Enum.IsDefined(happened.Kind)
+        && Enum.IsDefined(happened.Outcome)
+        && IsTime(happened.AtMs)
+        && IsTime(happened.Value);
 
     private static bool IsTime(double ms) => Math.Abs(ms) < 1e12;
 }

@@ -28,9 +28,17 @@ internal sealed class Tracers(string file)
         {
             _all.TryAdd(hello.Agent, new Tracer(hello));
             if (events.LastOrDefault(happened => happened.Kind == EventKind.Tracing) is { } news)
-                _all[hello.Agent] = new Tracer(hello, news.Outcome == Outcome.Ok, news.Outcome == Outcome.Ok ? null : news.Detail ?? "it failed");
+            {
+                _all[hello.Agent] = new Tracer(
+                    hello,
+                    news.Outcome == Outcome.Ok,
+                    news.Outcome == Outcome.Ok ? null : news.Detail ?? "it failed"
+                );
+            }
         }
-        return _chosen is null ? TraceOrder.Record : _chosen == hello.Agent ? TraceOrder.Deliver : null;
+        return _chosen is null ? TraceOrder.Record
+            : _chosen == hello.Agent ? TraceOrder.Deliver
+            : null;
     }
 
     public async Task<bool> ReceiveAsync(string agent, Stream gzipped)

@@ -16,9 +16,16 @@ internal sealed class WebServer(WebApplication app) : IAsyncDisposable
     public int Port => new Uri(app.Urls.First()).Port;
 
     /// <param name="key">The scenario's key for the endpoint.</param>
-    public static async Task<WebServer> StartAsync(IPEndPoint endpoint, string key, Action<ListenOptions> configure, RequestDelegate answer)
+    public static async Task<WebServer> StartAsync(
+        IPEndPoint endpoint,
+        string key,
+        Action<ListenOptions> configure,
+        RequestDelegate answer
+    )
     {
-        var builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory });
+        var builder = WebApplication.CreateEmptyBuilder(
+            new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory }
+        );
         builder.Services.AddSingleton<IHostLifetime, UntilDisposed>();
         builder.WebHost.UseKestrelCore().ConfigureKestrel(kestrel => kestrel.Listen(endpoint, configure));
         var app = builder.Build();
@@ -31,7 +38,9 @@ internal sealed class WebServer(WebApplication app) : IAsyncDisposable
         catch (Exception error) when (error is IOException or SocketException)
         {
             await app.DisposeAsync();
-            throw new RunFailedException($"The controller cannot listen on {endpoint} ({error.GetBaseException().Message.TrimEnd('.')}). End the run that uses it, or change {key}.");
+            throw new RunFailedException(
+                $"The controller cannot listen on {endpoint} ({error.GetBaseException().Message.TrimEnd('.')}). End the run that uses it, or change {key}."
+            );
         }
     }
 

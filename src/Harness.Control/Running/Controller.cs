@@ -26,11 +26,19 @@ internal sealed record PlannedRun(Scenario Scenario, string Folder, IReadOnlyLis
 internal static class Controller
 {
     /// <summary>Runs one ramp into a new folder. The folder is made only once the path to the target is known to be clear.</summary>
-    public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context) => RunAnalysis.Analyze(planned.Scenario.IsSimulated
-        ? Rehearsal.Record(planned, context.Time, context.Interruption.Stop)
-        : await context.Watch(show => RecordAsync(planned, show, context.Time, context.Interruption)));
+    public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context) =>
+        RunAnalysis.Analyze(
+            planned.Scenario.IsSimulated
+                ? Rehearsal.Record(planned, context.Time, context.Interruption.Stop)
+                : await context.Watch(show => RecordAsync(planned, show, context.Time, context.Interruption))
+        );
 
-    private static async Task<Run> RecordAsync(PlannedRun planned, Action<RunStatus> show, TimeProvider time, Interruption interruption)
+    private static async Task<Run> RecordAsync(
+        PlannedRun planned,
+        Action<RunStatus> show,
+        TimeProvider time,
+        Interruption interruption
+    )
     {
         var (scenario, folder, invocation) = planned;
         RunWriter.RequireUnused(folder);
@@ -56,13 +64,26 @@ internal static class Controller
             rig.Server.Desk = desk;
             rig.Launcher.StartMonitor();
             if (rig.Launcher is RemoteLaunchers remote)
-                remote.NoteOutage = outage => store.Machines.Add([new Sample(clock.NowMs - outage.Ms, outage.Launcher, MachineRole.Launcher, Metrics.LauncherOutage, outage.Ms)]);
+            {
+                remote.NoteOutage = outage =>
+                    store.Machines.Add([
+                        new Sample(
+                            clock.NowMs - outage.Ms,
+                            outage.Launcher,
+                            MachineRole.Launcher,
+                            Metrics.LauncherOutage,
+                            outage.Ms
+                        ),
+                    ]);
+            }
 
             using var done = new CancellationTokenSource();
             var watcher = new RunWatcher(folder, scenario.Ramp.Sessions, clock, show);
             var watching = Task.Run(() => watcher.WatchAsync(done.Token));
             using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
-            var polling = esxi is null ? Task.CompletedTask : new HostWatch(planned.Hypervisor!, scenario.Vsphere!, esxi, store, clock).WatchAsync(draining.Token);
+            var polling = esxi is null
+                ? Task.CompletedTask
+                : new HostWatch(planned.Hypervisor!, scenario.Vsphere!, esxi, store, clock).WatchAsync(draining.Token);
             try
             {
                 var parts = new RunParts(scenario, rig.Launcher, desk, store, clock);

@@ -12,18 +12,28 @@ internal static class Leftovers
 
     /// <summary>The first account goes alone, and any rejection ends it all, so a wrong password is tried once.</summary>
     /// <returns>What the broker offers the first account; null where there is none to ask.</returns>
-    public static async Task<string?> RequireNoneAsync(ILauncher launcher, IReadOnlyList<Account> accounts, CancellationToken cancel)
+    public static async Task<string?> RequireNoneAsync(
+        ILauncher launcher,
+        IReadOnlyList<Account> accounts,
+        CancellationToken cancel
+    )
     {
         if (await launcher.EnquireAsync(accounts[0], cancel) is not { } first)
             return null;
         var left = new ConcurrentQueue<Account>(first.HasSession ? [accounts[0]] : []);
-        await Parallel.ForEachAsync(accounts.Skip(1), new ParallelOptions { MaxDegreeOfParallelism = AtOnce, CancellationToken = cancel }, async (account, _) =>
-        {
-            if (await launcher.EnquireAsync(account, cancel) is { HasSession: true })
-                left.Enqueue(account);
-        });
+        await Parallel.ForEachAsync(
+            accounts.Skip(1),
+            new ParallelOptions { MaxDegreeOfParallelism = AtOnce, CancellationToken = cancel },
+            async (account, _) =>
+            {
+                if (await launcher.EnquireAsync(account, cancel) is { HasSession: true })
+                    left.Enqueue(account);
+            }
+        );
         return left.IsEmpty
             ? $"{first.Offer}; none of {Say.Count(accounts.Count, "account")} has a session"
-            : throw new RunFailedException($"The broker still has a session of {string.Join(", ", accounts.Intersect(left).Take(10))}{(left.Count > 10 ? $" and {left.Count - 10} more" : "")}. Log those off first.");
+            : throw new RunFailedException(
+                $"The broker still has a session of {string.Join(", ", accounts.Intersect(left).Take(10))}{(left.Count > 10 ? $" and {left.Count - 10} more" : "")}. Log those off first."
+            );
     }
 }

@@ -23,7 +23,8 @@ public sealed class LiveServer : IAsyncDisposable
 
     private LiveServer(Func<RunStatus?, string> draw, IPAddress address) => (_draw, _address) = (draw, address);
 
-    public string Url => $"http://{(ControllerSettings.IsEveryInterface(new(_address, 0)) ? $"{Environment.MachineName}:{_server!.Port}" : new IPEndPoint(_address, _server!.Port))}/";
+    public string Url =>
+        $"http://{(ControllerSettings.IsEveryInterface(new(_address, 0)) ? $"{Environment.MachineName}:{_server!.Port}" : new IPEndPoint(_address, _server!.Port))}/";
 
     /// <returns>Null when the scenario wants no page.</returns>
     public static async Task<LiveServer?> StartAsync(Scenario scenario, Func<RunStatus?, string> draw)
@@ -31,7 +32,8 @@ public sealed class LiveServer : IAsyncDisposable
         if (scenario.IsSimulated || scenario.Controller.LiveEndpoint() is not { } endpoint)
             return null;
         var live = new LiveServer(draw, endpoint.Address);
-        Task<WebServer> ListenAsync(int port) => WebServer.StartAsync(new(endpoint.Address, port), "controller.live", _ => { }, live.AnswerAsync);
+        Task<WebServer> ListenAsync(int port) =>
+            WebServer.StartAsync(new(endpoint.Address, port), "controller.live", _ => { }, live.AnswerAsync);
         try
         {
             live._server = await ListenAsync(endpoint.Port);
@@ -54,8 +56,11 @@ public sealed class LiveServer : IAsyncDisposable
     private async Task AnswerAsync(HttpContext http)
     {
         // On loopback, any other name is a web site that has pointed its own at this machine.
-        var isOurs = !IPAddress.IsLoopback(_address) || (Uri.TryCreate($"http://{http.Request.Host}", UriKind.Absolute, out var asked) && asked.IsLoopback);
-        http.Response.StatusCode = !isOurs ? StatusCodes.Status421MisdirectedRequest
+        var isOurs =
+            !IPAddress.IsLoopback(_address)
+            || (Uri.TryCreate($"http://{http.Request.Host}", UriKind.Absolute, out var asked) && asked.IsLoopback);
+        http.Response.StatusCode =
+            !isOurs ? StatusCodes.Status421MisdirectedRequest
             : !HttpMethods.IsGet(http.Request.Method) ? StatusCodes.Status405MethodNotAllowed
             : http.Request.Path != "/" ? StatusCodes.Status404NotFound
             : StatusCodes.Status200OK;
@@ -71,8 +76,14 @@ public sealed class LiveServer : IAsyncDisposable
         try
         {
             var (status, start) = (_status, _clock.Elapsed);
-            if (_page is not { } page || (!ReferenceEquals(page.Of, status) && (page.Of is null || start >= page.KeepUntil)))
+            if (
+                _page is not { } page
+                || (!ReferenceEquals(page.Of, status) && (page.Of is null || start >= page.KeepUntil))
+            )
+            {
                 _page = (status, _draw(status), _clock.Elapsed + (Rest * (_clock.Elapsed - start)));
+            }
+
             return _page.Value.Html;
         }
         finally

@@ -12,7 +12,10 @@ namespace Harness.Control.Running;
 internal sealed class LiveSession(Session launched, RunParts run)
 {
     private readonly object _gate = new();
-    private readonly TaskCompletionSource _checkedIn = Signal(), _ready = Signal(), _loggedOff = Signal(), _outlivedClient = Signal();
+    private readonly TaskCompletionSource _checkedIn = Signal(),
+        _ready = Signal(),
+        _loggedOff = Signal(),
+        _outlivedClient = Signal();
     private readonly HashSet<long> _baselineProbes = [];
     private double _clientExitMs = double.PositiveInfinity;
     private volatile bool _askedToLeave;
@@ -45,7 +48,12 @@ internal sealed class LiveSession(Session launched, RunParts run)
             switch (events[i].Kind)
             {
                 case EventKind.Ready:
-                    Update(session => session with { ReadyMs = session.ReadyMs ?? Math.Max(at, session.StartedMs ?? at) });
+                    Update(session =>
+                        session with
+                        {
+                            ReadyMs = session.ReadyMs ?? Math.Max(at, session.StartedMs ?? at),
+                        }
+                    );
                     _ready.TrySetResult();
                     break;
                 case EventKind.BaselineResponse:
@@ -62,7 +70,13 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     /// <param name="giveUp">The time for logging off is over.</param>
     /// <returns>Also a task that ends when the session and its client have.</returns>
-    public static (LiveSession Session, Task Life) Launch(Account account, int number, double dueMs, RunParts run, CancellationToken giveUp)
+    public static (LiveSession Session, Task Life) Launch(
+        Account account,
+        int number,
+        double dueMs,
+        RunParts run,
+        CancellationToken giveUp
+    )
     {
         var session = new LiveSession(new Session(number, account.Name, "", dueMs, run.Clock.NowMs), run);
         run.Desk.Expect(account, session);
@@ -74,12 +88,26 @@ internal sealed class LiveSession(Session launched, RunParts run)
         var log = new ClientLog(Number, run.Store);
         try
         {
-            var client = run.Launcher.Open(new SessionOrder(account, Number, measured => log.Add(measured with { AtMs = run.Clock.NowMs - measured.AtMs })) { Taken = Taken });
+            var client = run.Launcher.Open(
+                new SessionOrder(account, Number, measured =>
+                    log.Add(measured with { AtMs = run.Clock.NowMs - measured.AtMs })
+                )
+                {
+                    Taken = Taken,
+                }
+            );
             _ = NoteConnectedAsync(client);
             if (await LogOnAsync(client, giveUp))
                 await AttendAsync(client, giveUp);
-            if (_loggedOff.Task.IsCompleted && client.EndsWithSession && !await run.Clock.WaitAsync(client.Exited, run.Scenario.Timeouts.Logoff, giveUp))
+            if (
+                _loggedOff.Task.IsCompleted
+                && client.EndsWithSession
+                && !await run.Clock.WaitAsync(client.Exited, run.Scenario.Timeouts.Logoff, giveUp)
+            )
+            {
                 NoteLeftover("its agent ended, but the session stayed open");
+            }
+
             if (await client.CloseAsync(run.Scenario.Timeouts.Logoff) is { } problem)
                 NoteLeftover(problem);
         }
@@ -93,7 +121,17 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     /// <summary>The logon is timed from here, so a wait for a launcher shows as that launcher's lag, and not as a slow host.</summary>
     private void Taken(string launcher, double agoMs) =>
-        Update(session => session with { Launcher = launcher, LaunchedMs = Math.Clamp(run.Clock.NowMs - agoMs, session.LaunchedMs, session.StartedMs ?? double.MaxValue) });
+        Update(session =>
+            session with
+            {
+                Launcher = launcher,
+                LaunchedMs = Math.Clamp(
+                    run.Clock.NowMs - agoMs,
+                    session.LaunchedMs,
+                    session.StartedMs ?? double.MaxValue
+                ),
+            }
+        );
 
     private async Task NoteConnectedAsync(Client client)
     {
@@ -102,7 +140,12 @@ internal sealed class LiveSession(Session launched, RunParts run)
             return;
         await connected;
         var atMs = run.Clock.NowMs - client.ConnectedAgoMs;
-        Update(session => session with { ConnectedMs = Math.Clamp(atMs, session.LaunchedMs, session.StartedMs ?? double.MaxValue) });
+        Update(session =>
+            session with
+            {
+                ConnectedMs = Math.Clamp(atMs, session.LaunchedMs, session.StartedMs ?? double.MaxValue),
+            }
+        );
     }
 
     private async Task<bool> LogOnAsync(Client client, CancellationToken giveUp)
@@ -113,20 +156,47 @@ internal sealed class LiveSession(Session launched, RunParts run)
             if (reached.IsCompleted)
                 return true;
             if (client.Exited.IsCompleted)
+            {
                 Fail(client.Exited.Result);
+            }
             else if (giveUp.IsCancellationRequested)
+            {
                 End(SessionEnd.Cancelled, null);
-            else if ((client.Excuse() ?? (_checkedIn.Task.IsCompleted ? null : run.Desk.TakeStray(State.LaunchedMs))) is { } excuse)
+            }
+            else if (
+                (client.Excuse() ?? (_checkedIn.Task.IsCompleted ? null : run.Desk.TakeStray(State.LaunchedMs))) is
+                { } excuse
+            )
+            {
                 Fail(excuse);
+            }
             else
+            {
                 End(SessionEnd.TimedOut, $"{missed} within {Say.Time(limit.TotalMilliseconds)} (timeouts.{key})");
+            }
+
             return false;
         }
 
         var timeouts = run.Scenario.Timeouts;
-        await run.Clock.WaitAsync(Task.WhenAny(client.Started, client.Exited, _checkedIn.Task), Timeout.InfiniteTimeSpan, giveUp);
-        if (client.Connected is { } connected && !await Stage(Task.WhenAny(connected, _checkedIn.Task), timeouts.Connect, "the client did not connect", "connect"))
+        await run.Clock.WaitAsync(
+            Task.WhenAny(client.Started, client.Exited, _checkedIn.Task),
+            Timeout.InfiniteTimeSpan,
+            giveUp
+        );
+        if (
+            client.Connected is { } connected
+            && !await Stage(
+                Task.WhenAny(connected, _checkedIn.Task),
+                timeouts.Connect,
+                "the client did not connect",
+                "connect"
+            )
+        )
+        {
             return false;
+        }
+
         var untilCheckIn = timeouts.SessionStart + (client.Connected is null ? timeouts.Connect : default);
         return await Stage(_checkedIn.Task, untilCheckIn, "no agent checked in", "session_start")
             && await Stage(_ready.Task, timeouts.WorkloadReady, "the workload was not ready", "workload_ready");
@@ -137,7 +207,10 @@ internal sealed class LiveSession(Session launched, RunParts run)
         await run.Clock.WaitAsync(Task.WhenAny(_loggedOff.Task, client.Exited), Timeout.InfiniteTimeSpan, giveUp);
         if (_loggedOff.Task.IsCompleted)
             return;
-        var exit = client.Exited.IsCompleted ? client.Exited.Result : client.Excuse() is { Meaning: SessionEnd.Disconnected } excuse ? excuse : null;
+        var exit =
+            client.Exited.IsCompleted ? client.Exited.Result
+            : client.Excuse() is { Meaning: SessionEnd.Disconnected } excuse ? excuse
+            : null;
         if (exit is null)
         {
             End(SessionEnd.Abandoned, "it did not confirm its logoff in time");
@@ -147,18 +220,36 @@ internal sealed class LiveSession(Session launched, RunParts run)
         // Whether the agent speaks again tells a dead client, which is not the host's fault, from a dead session.
         _clientExitMs = Math.Max(State.ReadyMs ?? 0, run.Clock.NowMs - exit.AgoMs);
         if (exit.Meaning != SessionEnd.Disconnected)
-            await run.Clock.WaitAsync(Task.WhenAny(_outlivedClient.Task, _loggedOff.Task), 3 * run.Scenario.Controller.Heartbeat, giveUp);
-        End(exit.Meaning == SessionEnd.Disconnected || _outlivedClient.Task.IsCompleted ? SessionEnd.Disconnected : SessionEnd.Lost, exit.Detail, _clientExitMs);
+        {
+            await run.Clock.WaitAsync(
+                Task.WhenAny(_outlivedClient.Task, _loggedOff.Task),
+                3 * run.Scenario.Controller.Heartbeat,
+                giveUp
+            );
+        }
+
+        End(
+            exit.Meaning == SessionEnd.Disconnected || _outlivedClient.Task.IsCompleted
+                ? SessionEnd.Disconnected
+                : SessionEnd.Lost,
+            exit.Detail,
+            _clientExitMs
+        );
         if (State.End == SessionEnd.Disconnected)
             await run.Clock.WaitAsync(_loggedOff.Task, run.Scenario.Timeouts.Logoff, giveUp);
     }
 
-    private void NoteLeftover(string why) => run.Store.Note(Finding.Warning(
-        "logoff-unconfirmed",
-        $"The session of {State.User}, and perhaps others, may still be on the host: {why.TrimEnd('.')}.",
-        "Log leftover sessions off before the next run, or its logons will only reconnect to them."));
+    private void NoteLeftover(string why) =>
+        run.Store.Note(
+            Finding.Warning(
+                "logoff-unconfirmed",
+                $"The session of {State.User}, and perhaps others, may still be on the host: {why.TrimEnd('.')}.",
+                "Log leftover sessions off before the next run, or its logons will only reconnect to them."
+            )
+        );
 
-    private void Fail(ClientExit exit) => End(exit.Meaning == SessionEnd.Disconnected ? SessionEnd.LauncherFailed : exit.Meaning, exit.Detail);
+    private void Fail(ClientExit exit) =>
+        End(exit.Meaning == SessionEnd.Disconnected ? SessionEnd.LauncherFailed : exit.Meaning, exit.Detail);
 
     private void End(SessionEnd end, string? detail, double? atMs = null) =>
         Update(session => session with { End = end, Detail = detail, EndedMs = atMs ?? run.Clock.NowMs });

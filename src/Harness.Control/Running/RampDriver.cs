@@ -6,7 +6,12 @@ using Harness.Launching;
 namespace Harness.Control.Running;
 
 /// <summary>Takes a run through its phases: baseline, ramp, hold and drain.</summary>
-internal sealed class RampDriver(RunParts run, IReadOnlyList<Account> accounts, RunWatcher watcher, Interruption interruption)
+internal sealed class RampDriver(
+    RunParts run,
+    IReadOnlyList<Account> accounts,
+    RunWatcher watcher,
+    Interruption interruption
+)
 {
     private const double TickMs = 250;
 
@@ -23,16 +28,32 @@ internal sealed class RampDriver(RunParts run, IReadOnlyList<Account> accounts, 
         var end = RunEnd.Failed;
         try
         {
-            end = await TraceAsync(trace) ?? await BaselineAsync(giveUp.Token) ?? await RampAsync(giveUp.Token) ?? await HoldAsync() ?? RunEnd.Completed;
+            end = await TraceAsync(trace)
+                ?? await BaselineAsync(giveUp.Token)
+                ?? await RampAsync(giveUp.Token)
+                ?? await HoldAsync()
+                ?? RunEnd.Completed;
         }
         catch (Exception error)
         {
-            Fail(Finding.Error("controller-failed", $"The controller failed during the run: {error.Message}", "Run it again."));
+            Fail(
+                Finding.Error(
+                    "controller-failed",
+                    $"The controller failed during the run: {error.Message}",
+                    "Run it again."
+                )
+            );
             throw;
         }
         finally
         {
-            Mark(_timeline with { DrainMs = run.Clock.NowMs, ControllerCpuPercent = 100 * (OwnCpuMs() - _cpuAtRampMs) / (run.Clock.NowMs - _timeline.RampMs) });
+            Mark(
+                _timeline with
+                {
+                    DrainMs = run.Clock.NowMs,
+                    ControllerCpuPercent = 100 * (OwnCpuMs() - _cpuAtRampMs) / (run.Clock.NowMs - _timeline.RampMs),
+                }
+            );
             beforeDrain();
             _sessions.ForEach(session => session.AskToLeave());
             giveUp.CancelAfter(run.Scenario.Timeouts.Logoff);
@@ -51,14 +72,18 @@ internal sealed class RampDriver(RunParts run, IReadOnlyList<Account> accounts, 
     }
 
     private async Task<RunEnd?> TraceAsync(LogonTrace? trace) =>
-        trace is not null && await trace.RunAsync(async done => await WaitAsync(done) is null, interruption.Abandon) is { } failed ? Fail(failed) : ReasonToEnd();
+        trace is not null
+        && await trace.RunAsync(async done => await WaitAsync(done) is null, interruption.Abandon) is { } failed
+            ? Fail(failed)
+            : ReasonToEnd();
 
     private async Task<RunEnd?> BaselineAsync(CancellationToken giveUp)
     {
         var first = Launch(run.Clock.NowMs, giveUp);
         bool Broken() => first.State.End is not null || watcher.Status is { Silent: > 0 } or { Stuck: > 0 };
-        return await WaitAsync(() => Broken() || (!first.IsLoggingOn && first.BaselineProbes >= run.Scenario.Baseline.Probes))
-            ?? (Broken() ? Fail(StopRules.FirstSessionFailed(first.State)) : null);
+        return await WaitAsync(() =>
+            Broken() || (!first.IsLoggingOn && first.BaselineProbes >= run.Scenario.Baseline.Probes)
+        ) ?? (Broken() ? Fail(StopRules.FirstSessionFailed(first.State)) : null);
     }
 
     private async Task<RunEnd?> RampAsync(CancellationToken giveUp)
@@ -107,7 +132,10 @@ internal sealed class RampDriver(RunParts run, IReadOnlyList<Account> accounts, 
                 return end;
             if (done())
                 return null;
-            await Task.Delay(TimeSpan.FromMilliseconds(Math.Clamp(expectedMs - run.Clock.NowMs, 1, TickMs)), run.Clock.Time);
+            await Task.Delay(
+                TimeSpan.FromMilliseconds(Math.Clamp(expectedMs - run.Clock.NowMs, 1, TickMs)),
+                run.Clock.Time
+            );
         }
     }
 

@@ -17,8 +17,21 @@ internal static class Rehearsal
         RunWriter.RequireUnused(planned.Folder);
         // With one seed for all, the runs of an experiment would agree exactly.
         var plan = new ModelPlan(
-            scenario.Model!, scenario.Vsphere?.Scheduler ?? Scheduler.Default, scenario.Ramp, scenario.Probe, scenario.Baseline, scenario.Timeouts.SessionStart, scenario.Setup(), unchecked((scenario.Seed * 1_000_003) + (planned.Attempt * 7919)));
-        var run = new ModelRun(plan, time.GetUtcNow(), soFar => StopRules.IsPastSaturation(RunAnalysis.Estimate(soFar)), cancel).Simulate();
+            scenario.Model!,
+            scenario.Vsphere?.Scheduler ?? Scheduler.Default,
+            scenario.Ramp,
+            scenario.Probe,
+            scenario.Baseline,
+            scenario.Timeouts.SessionStart,
+            scenario.Setup(),
+            unchecked((scenario.Seed * 1_000_003) + (planned.Attempt * 7919))
+        );
+        var run = new ModelRun(
+            plan,
+            time.GetUtcNow(),
+            soFar => StopRules.IsPastSaturation(RunAnalysis.Estimate(soFar)),
+            cancel
+        ).Simulate();
         using (var store = RunWriter.Create(planned.Folder, scenario, run.Started!.Value, Client, planned.Invocation))
         {
             store.Together(() => Store(run, store));
@@ -29,17 +42,35 @@ internal static class Rehearsal
 
     private static void Store(Run run, RunWriter store)
     {
-        var (responses, steps, machines) = (run.Responses.ToLookup(response => response.Session), run.Steps.ToLookup(step => step.Session), store.Machines);
+        var (responses, steps, machines) = (
+            run.Responses.ToLookup(response => response.Session),
+            run.Steps.ToLookup(step => step.Session),
+            store.Machines
+        );
         foreach (var session in run.Sessions)
         {
             store.Save(session);
             store.SaveAgent(session.Number, AgentRole.Session, session.Number, session.Host!, 0);
-            store.Append(session.Number, 0, [
-                .. session.ProgressMs.Select(ms => new AgentEvent(EventKind.Progress, ms)),
-                .. steps[session.Number].Select(step => new AgentEvent(step.Kind, step.AtMs, step.Name, step.Ms)),
-                .. responses[session.Number].Select(response => new AgentEvent(
-                    response.Phase switch { Phase.WarmUp => EventKind.WarmUpResponse, Phase.Baseline => EventKind.BaselineResponse, _ => EventKind.Response }, response.AtMs, Value: response.Ms, Outcome: response.Outcome)),
-            ]);
+            store.Append(
+                session.Number,
+                0,
+                [
+                    .. session.ProgressMs.Select(ms => new AgentEvent(EventKind.Progress, ms)),
+                    .. steps[session.Number].Select(step => new AgentEvent(step.Kind, step.AtMs, step.Name, step.Ms)),
+                    .. responses[session.Number]
+                        .Select(response => new AgentEvent(
+                            response.Phase switch
+                            {
+                                Phase.WarmUp => EventKind.WarmUpResponse,
+                                Phase.Baseline => EventKind.BaselineResponse,
+                                _ => EventKind.Response,
+                            },
+                            response.AtMs,
+                            Value: response.Ms,
+                            Outcome: response.Outcome
+                        )),
+                ]
+            );
         }
         foreach (var machine in run.Machines)
             machines.Add(machine.Name, machine.Role, machine.Facts.Select(fact => (fact.Key, fact.Value)));

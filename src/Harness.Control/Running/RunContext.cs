@@ -8,4 +8,9 @@ namespace Harness.Control.Running;
 /// <param name="Watch">Shows a run's progress while it carries the run out.</param>
 /// <param name="Finished">Gets each run's results and folder, as soon as it is over.</param>
 public sealed record RunContext(
-    TimeProvider Time, Interruption Interruption, Action<string> Say, Func<Func<Action<RunStatus>, Task<Run>>, Task<Run>> Watch, Action<RunResult, string> Finished);
+    TimeProvider Time,
+    Interruption Interruption,
+    Action<string> Say,
+    Func<Func<Action<RunStatus>, Task<Run>>, Task<Run>> Watch,
+    Action<RunResult, string> Finished
+);

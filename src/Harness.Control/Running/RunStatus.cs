@@ -9,8 +9,20 @@ namespace Harness.Control.Running;
 /// <param name="RecentMs">The median of the latest responses.</param>
 public sealed record RunStatus(
     Run Run,
-    Phase Phase, double ElapsedMs, int Planned, int Launched, int Active, int Silent, int Stuck, int Failed, int FailedSteps,
-    double? BaselineMs, double? ThresholdMs, double? RecentMs, Capacity Capacity)
+    Phase Phase,
+    double ElapsedMs,
+    int Planned,
+    int Launched,
+    int Active,
+    int Silent,
+    int Stuck,
+    int Failed,
+    int FailedSteps,
+    double? BaselineMs,
+    double? ThresholdMs,
+    double? RecentMs,
+    Capacity Capacity
+)
 {
     private const int Recent = 15;
 
@@ -31,7 +43,15 @@ public sealed record RunStatus(
             soFar.FailedSteps.Count(step => step.Kind != EventKind.ClientTimer),
             soFar.BaselineMs,
             soFar.ThresholdMs,
-            Spread.Of(soFar.ByLoad.OrderByDescending(response => response.AtMs).Take(Recent).Select(response => response.Ms))?.Median,
-            soFar.Capacity);
+            Spread
+                .Of(
+                    soFar
+                        .ByLoad.OrderByDescending(response => response.AtMs)
+                        .Take(Recent)
+                        .Select(response => response.Ms)
+                )
+                ?.Median,
+            soFar.Capacity
+        );
     }
 }

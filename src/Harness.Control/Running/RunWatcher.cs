@@ -17,12 +17,14 @@ internal sealed class RunWatcher(string folder, int planned, RunClock clock, Act
     public async Task WatchAsync(CancellationToken done)
     {
         // The first round is mostly compiling, and says nothing of what the next will cost.
-        for (var lastCostMs = 0.0; !done.IsCancellationRequested;)
+        for (var lastCostMs = 0.0; !done.IsCancellationRequested; )
         {
             var start = clock.NowMs;
             Look();
             var costMs = clock.NowMs - start;
-            var pause = TimeSpan.FromMilliseconds(Math.Max(1000, Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10)));
+            var pause = TimeSpan.FromMilliseconds(
+                Math.Max(1000, Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10))
+            );
             lastCostMs = costMs;
             await Task.Delay(pause, clock.Time, done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }

@@ -22,41 +22,64 @@ internal static class StopRules
             return soFar.Sessions.Launched >= Overshoot * capacity;
 
         // Logons may be too slow for the load to follow the launches. The extra sessions guard small ramps against a stall.
-        var farEnough = soFar.ByLoad[^1].Load >= Math.Max(Overshoot * capacity, capacity + 2) || soFar.Sessions.Launched >= (1.5 * capacity) + 5;
-        return farEnough && soFar.ByLoad.Where(response => response.Load > capacity).Sum(response => response.IsSlowerThan(soFar.ThresholdMs!.Value) ? 1 : -1) >= LeastSlowResponses;
+        var farEnough =
+            soFar.ByLoad[^1].Load >= Math.Max(Overshoot * capacity, capacity + 2)
+            || soFar.Sessions.Launched >= (1.5 * capacity) + 5;
+        return farEnough
+            && soFar
+                .ByLoad.Where(response => response.Load > capacity)
+                .Sum(response => response.IsSlowerThan(soFar.ThresholdMs!.Value) ? 1 : -1) >= LeastSlowResponses;
     }
 
     /// <summary>The host takes no more sessions, or the password is wrong and the server cannot say so. Either way, further tries do only harm.</summary>
     public static bool LogonsKeepFailing(IEnumerable<Session> sessions) =>
-        sessions.Where(session => session.FailedToLogOn || session.ReadyMs is not null).TakeLast(MostFailuresInARow).Count(session => session.FailedToLogOn) == MostFailuresInARow;
+        sessions
+            .Where(session => session.FailedToLogOn || session.ReadyMs is not null)
+            .TakeLast(MostFailuresInARow)
+            .Count(session => session.FailedToLogOn) == MostFailuresInARow;
 
     public static Finding? CannotGoOn(IEnumerable<Session> sessions) =>
-        sessions.FirstOrDefault(session => session.End is SessionEnd.Misconfigured or SessionEnd.Unlicensed) is { } doomed ? Doomed(doomed) : TooManyRejections(sessions);
+        sessions.FirstOrDefault(session => session.End is SessionEnd.Misconfigured or SessionEnd.Unlicensed)
+            is { } doomed
+            ? Doomed(doomed)
+            : TooManyRejections(sessions);
 
     public static Finding? TooManyRejections(IEnumerable<Session> sessions) =>
         sessions.Where(session => session.End == SessionEnd.Rejected).ToList() is { Count: >= MostRejections } rejected
             ? Finding.Error(
                 "password-rejected",
                 $"The run was stopped so that no account gets locked: {rejected.Count} were rejected, first {rejected[0].User}: {rejected[0].Detail?.TrimEnd('.')}.",
-                "Check the passwords, and that the accounts are enabled and may log on remotely.")
+                "Check the passwords, and that the accounts are enabled and may log on remotely."
+            )
             : null;
 
     /// <summary>Nothing else is launched until the first session works, so a wrong password costs one attempt.</summary>
-    public static Finding FirstSessionFailed(Session first) => first.End is SessionEnd.Misconfigured or SessionEnd.Unlicensed ? Doomed(first) : Finding.Error(
-        first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
-        $"The first session, of {first.User}, failed: {(first.Detail ?? "it stopped making progress").TrimEnd('.')}.",
-        first.End switch
-        {
-            SessionEnd.Rejected => "Check the password, and that the account is enabled and may log on remotely. It was tried once.",
-            SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
-            SessionEnd.BrokerRefused => "See in the broker that a machine is registered, and free for this user.",
-            SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
-            SessionEnd.Refused or SessionEnd.TimedOut => "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
-            _ => "Look on the session host for why its agent stopped.",
-        });
+    public static Finding FirstSessionFailed(Session first) =>
+        first.End is SessionEnd.Misconfigured or SessionEnd.Unlicensed
+            ? Doomed(first)
+            : Finding.Error(
+                first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
+                $"The first session, of {first.User}, failed: {(first.Detail ?? "it stopped making progress").TrimEnd('.')}.",
+                first.End switch
+                {
+                    SessionEnd.Rejected =>
+                        "Check the password, and that the account is enabled and may log on remotely. It was tried once.",
+                    SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
+                    SessionEnd.BrokerRefused =>
+                        "See in the broker that a machine is registered, and free for this user.",
+                    SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
+                    SessionEnd.Refused or SessionEnd.TimedOut =>
+                        "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
+                    _ => "Look on the session host for why its agent stopped.",
+                }
+            );
 
-    private static Finding Doomed(Session session) => Finding.Error(
-        session.End == SessionEnd.Unlicensed ? "broker-licence" : "broker-configuration",
-        $"The run was stopped at the logon of {session.User}, because {session.Detail?.TrimEnd('.')}.",
-        session.End == SessionEnd.Unlicensed ? "Add licences for the whole ramp." : "Mend that in the farm or in the scenario.");
+    private static Finding Doomed(Session session) =>
+        Finding.Error(
+            session.End == SessionEnd.Unlicensed ? "broker-licence" : "broker-configuration",
+            $"The run was stopped at the logon of {session.User}, because {session.Detail?.TrimEnd('.')}.",
+            session.End == SessionEnd.Unlicensed
+                ? "Add licences for the whole ramp."
+                : "Mend that in the farm or in the scenario."
+        );
 }

@@ -12,7 +12,10 @@ public sealed record AccountSettings
     [Description("The pattern's first number."), Range(0, 1_000_000)]
     public int First { get; init; } = 1;
 
-    [Description("In place of a pattern, a CSV file with a column user, and optionally domain and password."), LocalPath]
+    [
+        Description("In place of a pattern, a CSV file with a column user, and optionally domain and password."),
+        LocalPath
+    ]
     public string? Csv { get; init; }
 
     [Description("Where to find the password of accounts that have none of their own.")]

@@ -10,7 +10,12 @@ public sealed record ExperimentSettings
     [Description("How often an invalid run is tried again."), Range(0, 10)]
     public int Retries { get; init; } = 1;
 
-    [Description("How many session hosts' monitors to wait for. The default is as many as reported to this configuration's last run."), Range(0, 10_000)]
+    [
+        Description(
+            "How many session hosts' monitors to wait for. The default is as many as reported to this configuration's last run."
+        ),
+        Range(0, 10_000)
+    ]
     public int? SessionHosts { get; init; }
 
     [Description("How long the hosts must be quiet before a run. The default is 30s, and 3s for local sessions.")]
@@ -19,12 +24,16 @@ public sealed record ExperimentSettings
     [Description("The share of its CPU under which a host is quiet."), Range(0.01, 1)]
     public double IdleCpu { get; init; } = 0.15;
 
-    [Description("How long to wait for all that, beside the time to settle. The default is 15m, and 20s for local sessions.")]
+    [Description(
+        "How long to wait for all that, beside the time to settle. The default is 15m, and 20s for local sessions."
+    )]
     public TimeSpan? ReadyTimeout { get; init; }
 
-    internal TimeSpan SettleWith(Target target) => Settle ?? TimeSpan.FromSeconds(target.Connector == ConnectorKind.Local ? 3 : 30);
+    internal TimeSpan SettleWith(Target target) =>
+        Settle ?? TimeSpan.FromSeconds(target.Connector == ConnectorKind.Local ? 3 : 30);
 
-    internal TimeSpan ReadyTimeoutWith(Target target) => ReadyTimeout ?? TimeSpan.FromSeconds(target.Connector == ConnectorKind.Local ? 20 : 900);
+    internal TimeSpan ReadyTimeoutWith(Target target) =>
+        ReadyTimeout ?? TimeSpan.FromSeconds(target.Connector == ConnectorKind.Local ? 20 : 900);
 }
 
 public sealed record Hooks
@@ -46,7 +55,11 @@ public sealed record Hooks
 
 public sealed record Hook
 {
-    [Description("The program and its arguments, in which {configuration} is filled in. No shell reads them."), Required, Shorthand]
+    [
+        Description("The program and its arguments, in which {configuration} is filled in. No shell reads them."),
+        Required,
+        Shorthand
+    ]
     public IReadOnlyList<string> Command { get; init; } = [];
 
     [Description("The hook is ended, and has failed, when it takes this long."), Range(0.1, 86_400)]

@@ -25,7 +25,10 @@ public sealed record LauncherSettings
     [Description("In place of a user, a NATS .creds file."), LocalPath]
     public string? Credentials { get; init; }
 
-    [Description("The certificate of the authority that signed the server's, unless this machine trusts it."), LocalPath]
+    [
+        Description("The certificate of the authority that signed the server's, unless this machine trusts it."),
+        LocalPath
+    ]
     public string? Ca { get; init; }
 
     [Description("How long a launcher may be silent before its sessions are given up."), Range(5, 3600)]

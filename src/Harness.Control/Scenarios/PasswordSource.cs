@@ -24,7 +24,9 @@ public sealed record PasswordSource
                 : (Environment.GetEnvironmentVariable(Env), $"the environment variable {Env}");
             return password is not null && Accounts.IsPassword(password)
                 ? password
-                : throw new BadInputException($"{key}: {place} is not set, is empty, or is not one line of UTF-8. Put the password there.");
+                : throw new BadInputException(
+                    $"{key}: {place} is not set, is empty, or is not one line of UTF-8. Put the password there."
+                );
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {

@@ -6,7 +6,13 @@ public sealed record Variant(string Name, Scenario Scenario);
 /// <summary>What a scenario file asks for: one run, or an experiment.</summary>
 /// <param name="Folder">The scenario's own, where hooks run.</param>
 /// <param name="Invocation">The arguments of <c>run</c> that gave this plan.</param>
-public sealed record Plan(string Name, IReadOnlyList<Variant> Variants, bool IsExperiment, string Folder, IReadOnlyList<string> Invocation)
+public sealed record Plan(
+    string Name,
+    IReadOnlyList<Variant> Variants,
+    bool IsExperiment,
+    string Folder,
+    IReadOnlyList<string> Invocation
+)
 {
     private const int UsualRepeats = 5;
 
@@ -23,10 +29,10 @@ public sealed record Plan(string Name, IReadOnlyList<Variant> Variants, bool IsE
         return
         [
             .. from round in Enumerable.Range(0, Variants.Max(Repeats))
-               from place in Enumerable.Range(0, Variants.Count)
-               let variant = Variants[(round + place) % Variants.Count]
-               where round < Repeats(variant)
-               select variant,
+            from place in Enumerable.Range(0, Variants.Count)
+            let variant = Variants[(round + place) % Variants.Count]
+            where round < Repeats(variant)
+            select variant,
         ];
     }
 }

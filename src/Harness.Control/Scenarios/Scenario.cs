@@ -42,7 +42,9 @@ public sealed record Scenario
     [Description("The phase in which one session probes the unloaded host.")]
     public BaselinePhase Baseline { get; init; } = new();
 
-    [Description("Before the baseline, trace one extra logon with Process Monitor. The session hosts' monitors need --procmon.")]
+    [Description(
+        "Before the baseline, trace one extra logon with Process Monitor. The session hosts' monitors need --procmon."
+    )]
     public bool TraceLogon { get; init; }
 
     [Description("How the load grows."), Required]
@@ -90,32 +92,48 @@ public sealed record Scenario
     internal bool IsSimulated => Target.Connector == ConnectorKind.Model;
 
     /// <summary>The environment variables that no child process may inherit.</summary>
-    internal IReadOnlyList<string> SecretVariables => [.. new[] { Accounts.Password?.Env, Vsphere?.Password?.Env, Launchers?.Password?.Env }.OfType<string>().Distinct()];
+    internal IReadOnlyList<string> SecretVariables =>
+        [
+            .. new[] { Accounts.Password?.Env, Vsphere?.Password?.Env, Launchers?.Password?.Env }
+                .OfType<string>()
+                .Distinct(),
+        ];
 
-    internal RunSetup Setup() => new()
-    {
-        Limits = Limits,
-        VsiMax = Vsimax,
-        Gates = Gates,
-        ProbeScale = Probe.Scale,
-        PhysicalHosts = IsSimulated ? 1 : PhysicalHosts ?? (Target.Connector == ConnectorKind.Local ? 1 : null),
-        LaunchesPerMinute = Ramp.Over > TimeSpan.Zero ? Ramp.Sessions / Ramp.Over.TotalMinutes : null,
-        Sizing = Sizing,
-    };
+    internal RunSetup Setup() =>
+        new()
+        {
+            Limits = Limits,
+            VsiMax = Vsimax,
+            Gates = Gates,
+            ProbeScale = Probe.Scale,
+            PhysicalHosts = IsSimulated ? 1 : PhysicalHosts ?? (Target.Connector == ConnectorKind.Local ? 1 : null),
+            LaunchesPerMinute = Ramp.Over > TimeSpan.Zero ? Ramp.Sessions / Ramp.Over.TotalMinutes : null,
+            Sizing = Sizing,
+        };
 
     /// <summary>Without what its connector does not use. A real scenario can then be rehearsed as it is, and touches nothing.</summary>
-    internal Scenario Trimmed() => !IsSimulated ? this with { Model = null, Workload = Mix is not null && Workload.Steps.Count == 0 ? new() { Name = $"mix of {string.Join(", ", Workloads.Select(each => each.Name))}" } : Workload } : this with
-    {
-        Model = Model ?? new(),
-        Vsphere = new() { Scheduler = Vsphere?.Scheduler ?? Scheduler.Default },
-        Workload = new() { Name = "of the model" },
-        Mix = null,
-        Accounts = new(),
-        Hooks = new(),
-        Launchers = null,
-        PhysicalHosts = null,
-        TraceLogon = false,
-    };
+    internal Scenario Trimmed() =>
+        !IsSimulated
+            ? this with
+            {
+                Model = null,
+                Workload =
+                    Mix is not null && Workload.Steps.Count == 0
+                        ? new() { Name = $"mix of {string.Join(", ", Workloads.Select(each => each.Name))}" }
+                        : Workload,
+            }
+            : this with
+            {
+                Model = Model ?? new(),
+                Vsphere = new() { Scheduler = Vsphere?.Scheduler ?? Scheduler.Default },
+                Workload = new() { Name = "of the model" },
+                Mix = null,
+                Accounts = new(),
+                Hooks = new(),
+                Launchers = null,
+                PhysicalHosts = null,
+                TraceLogon = false,
+            };
 }
 
 public sealed record Timeouts

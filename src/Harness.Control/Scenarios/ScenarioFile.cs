@@ -21,15 +21,25 @@ public static class ScenarioFile
         Node Overridden(Node node) => overrides.Aggregate(node, (changed, text) => Override(changed, text, mistakes));
 
         var root = Overridden(file!);
-        var name = (root as Mapping)?["name"] is Scalar { Text: [_, ..] given } ? given : Path.GetFileNameWithoutExtension(path);
+        var name = (root as Mapping)?["name"] is Scalar { Text: [_, ..] given }
+            ? given
+            : Path.GetFileNameWithoutExtension(path);
         var listed = Listed(root, mistakes);
         var all = (listed ?? [(name, root)]).ConvertAll(configuration => new Variant(
             configuration.Name,
-            Bind(configuration.Name == only ? Overridden(configuration.Node) : configuration.Node, mistakes) with { Name = listed is null ? name : $"{name}: {configuration.Name}" }));
+            Bind(configuration.Name == only ? Overridden(configuration.Node) : configuration.Node, mistakes) with
+            {
+                Name = listed is null ? name : $"{name}: {configuration.Name}",
+            }
+        ));
         var variants = all.FindAll(variant => only is null || variant.Name == only);
         mistakes.ThrowIfAny();
         if (variants.Count == 0)
-            throw new BadInputException($"{path} has no configuration '{only}'. {Mistakes.Suggest(only!, [.. listed?.Select(configuration => configuration.Name) ?? [name]])}");
+        {
+            throw new BadInputException(
+                $"{path} has no configuration '{only}'. {Mistakes.Suggest(only!, [.. listed?.Select(configuration => configuration.Name) ?? [name]])}"
+            );
+        }
 
         var full = Path.GetFullPath(path);
         return new Plan(
@@ -37,15 +47,24 @@ public static class ScenarioFile
             variants,
             IsExperiment: only is null && (listed is not null || variants[0].Scenario.Repeats > 1),
             Path.GetDirectoryName(full)!,
-            [full, .. only is null ? [] : new[] { "--configuration", only }, .. overrides.SelectMany(text => new[] { "--set", text })])
-        { Siblings = all };
+            [
+                full,
+                .. only is null ? [] : new[] { "--configuration", only },
+                .. overrides.SelectMany(text => new[] { "--set", text }),
+            ]
+        )
+        {
+            Siblings = all,
+        };
     }
 
     internal static Workload LoadWorkload(string path)
     {
         var mistakes = new Mistakes();
         var binder = new Binder(mistakes);
-        var workload = NodeReader.ReadFile(path, mistakes) is { } file ? binder.Bind<WorkloadShare>(new Mapping([new("workload", file.Origin, file)], file.Origin)).Workload : null;
+        var workload = NodeReader.ReadFile(path, mistakes) is { } file
+            ? binder.Bind<WorkloadShare>(new Mapping([new("workload", file.Origin, file)], file.Origin)).Workload
+            : null;
         foreach (var (key, message) in workload is null ? [] : WorkloadRules.Check(workload, "workload"))
             binder.Report(key, message);
         mistakes.ThrowIfAny();
@@ -59,7 +78,10 @@ public static class ScenarioFile
             return null;
         if (node is not Mapping { Entries: { Count: > 0 and <= MostConfigurations } entries })
         {
-            mistakes.Add(node.Origin, $"{Configurations} must hold 1 to {MostConfigurations} names, each with the keys that it overrides.");
+            mistakes.Add(
+                node.Origin,
+                $"{Configurations} must hold 1 to {MostConfigurations} names, each with the keys that it overrides."
+            );
             return null;
         }
 
@@ -70,11 +92,22 @@ public static class ScenarioFile
             if (name.Trim().Length == 0 || name.Length > 64 || !names.Add(name))
                 mistakes.Add(origin, "a configuration needs a name of its own, of 1 to 64 characters.");
             if (value is Mapping changes && changes[Configurations] is null)
-                listed.Add((name, (changes["workload"] is Mapping ? WithWorkloadRead(root, mistakes) : root).Merge(changes)));
+            {
+                listed.Add(
+                    (name, (changes["workload"] is Mapping ? WithWorkloadRead(root, mistakes) : root).Merge(changes))
+                );
+            }
             else if (value is Scalar { Text: null })
+            {
                 listed.Add((name, root));
+            }
             else
-                mistakes.Add(value.Origin, $"configuration '{name}' must hold the keys that it overrides, such as {{ ramp: {{ sessions: 100 }} }}, and no {Configurations} of its own.");
+            {
+                mistakes.Add(
+                    value.Origin,
+                    $"configuration '{name}' must hold the keys that it overrides, such as {{ ramp: {{ sessions: 100 }} }}, and no {Configurations} of its own."
+                );
+            }
         }
         return listed;
     }
@@ -89,9 +122,20 @@ public static class ScenarioFile
             root = mapping.Without("workload");
         }
         if ((root as Mapping)?["mix"] is Sequence mix)
-            root = root.Set(["mix"], mix with { Items = [.. mix.Items.Select(part => WithWorkloadRead(part, mistakes))] });
+        {
+            root = root.Set(
+                ["mix"],
+                mix with
+                {
+                    Items = [.. mix.Items.Select(part => WithWorkloadRead(part, mistakes))],
+                }
+            );
+        }
+
         var scenario = binder.Bind<Scenario>(root).Trimmed();
-        var broken = ScenarioRules.OfMethod(scenario).Concat(ScenarioRules.OfWorkloads(scenario))
+        var broken = ScenarioRules
+            .OfMethod(scenario)
+            .Concat(ScenarioRules.OfWorkloads(scenario))
             .Concat(binder.IsSound("target.connector") ? ScenarioRules.OfTarget(scenario) : []);
         foreach (var (key, message) in broken)
             binder.Report(key, message);
@@ -100,7 +144,8 @@ public static class ScenarioFile
 
     /// <summary>Puts a workload file's content in place of its path. The path stays if the file cannot be read.</summary>
     private static Node WithWorkloadRead(Node root, Mistakes mistakes) =>
-        root is Mapping mapping && mapping["workload"] is Scalar { Text: { } file } named
+        root is Mapping mapping
+        && mapping["workload"] is Scalar { Text: { } file } named
         && NodeReader.ReadFile(Path.Combine(named.Origin.Source.Folder, file), mistakes, named.Origin) is { } workload
             ? root.Set(["workload"], workload is Scalar ? new Sequence([], workload.Origin) : workload)
             : root;
@@ -115,7 +160,11 @@ public static class ScenarioFile
             return root;
         }
         var path = key.Split('.');
-        var node = value is ['[' or '{' or '"' or '\'', ..] ? NodeReader.Read(value, origin.Source, mistakes) : new Scalar(value is "" or "null" ? null : value, origin);
-        return node is null ? root : (path is ["workload", _, ..] ? WithWorkloadRead(root, mistakes) : root).Set(path, node);
+        var node = value is ['[' or '{' or '"' or '\'', ..]
+            ? NodeReader.Read(value, origin.Source, mistakes)
+            : new Scalar(value is "" or "null" ? null : value, origin);
+        return node is null
+            ? root
+            : (path is ["workload", _, ..] ? WithWorkloadRead(root, mistakes) : root).Set(path, node);
     }
 }

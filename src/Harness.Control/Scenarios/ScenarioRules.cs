@@ -10,30 +10,53 @@ namespace Harness.Control.Scenarios;
 internal static class ScenarioRules
 {
     public static IEnumerable<(string Path, string Message)> OfTarget(Scenario scenario) =>
-    [
-        .. TargetRules.Check(scenario.Target).Select(problem => ($"target.{problem.Key}", problem.Message)),
-        .. OfAccounts(scenario.Accounts, scenario.Target),
-        .. OfController(scenario.Controller, scenario.Target),
-        .. scenario.Launchers is { } launchers ? OfLaunchers(launchers, scenario.Target) : [],
-        .. scenario.Model is { } model ? OfModel(model, scenario) : scenario.Vsphere?.Problems(scenario.PhysicalHosts) ?? [],
-    ];
+        [
+            .. TargetRules.Check(scenario.Target).Select(problem => ($"target.{problem.Key}", problem.Message)),
+            .. OfAccounts(scenario.Accounts, scenario.Target),
+            .. OfController(scenario.Controller, scenario.Target),
+            .. scenario.Launchers is { } launchers ? OfLaunchers(launchers, scenario.Target) : [],
+            .. scenario.Model is { } model
+                ? OfModel(model, scenario)
+                : scenario.Vsphere?.Problems(scenario.PhysicalHosts) ?? [],
+        ];
 
-    public static IEnumerable<(string Path, string Message)> OfWorkloads(Scenario scenario) => scenario switch
-    {
-        { IsSimulated: true } => [],
-        { Mix: null, Workload.Steps: [] } => [("workload", "workload is missing. What each user does: the path of a workload file, or the workload itself.")],
-        { Mix: null } => WorkloadRules.Check(scenario.Workload, "workload"),
-        { Workload.Steps: [] } => scenario.Mix.SelectMany((part, i) => WorkloadRules.Check(part.Workload, $"mix.{i + 1}.workload")),
-        _ => [("mix", "give a workload or a mix, not both.")],
-    };
+    public static IEnumerable<(string Path, string Message)> OfWorkloads(Scenario scenario) =>
+        scenario switch
+        {
+            { IsSimulated: true } => [],
+            { Mix: null, Workload.Steps: [] } =>
+            [
+                (
+                    "workload",
+                    "workload is missing. What each user does: the path of a workload file, or the workload itself."
+                ),
+            ],
+            { Mix: null } => WorkloadRules.Check(scenario.Workload, "workload"),
+            { Workload.Steps: [] } => scenario.Mix.SelectMany(
+                (part, i) => WorkloadRules.Check(part.Workload, $"mix.{i + 1}.workload")
+            ),
+            _ => [("mix", "give a workload or a mix, not both.")],
+        };
 
     public static IEnumerable<(string Path, string Message)> OfMethod(Scenario scenario)
     {
         var threshold = scenario.Limits.Threshold;
-        if (new object?[] { threshold.Margin, threshold.Factor, threshold.Absolute }.Count(given => given is not null) > 1)
+        if (
+            new object?[] { threshold.Margin, threshold.Factor, threshold.Absolute }.Count(given => given is not null)
+            > 1
+        )
+        {
             yield return ("limits.threshold", "limits.threshold takes only one of margin, factor and absolute.");
+        }
+
         if (scenario.Limits.SilentAfter < 3 * scenario.Controller.Heartbeat)
-            yield return ("limits.silent_after", "limits.silent_after must be at least three times controller.heartbeat, or working sessions would look silent.");
+        {
+            yield return (
+                "limits.silent_after",
+                "limits.silent_after must be at least three times controller.heartbeat, or working sessions would look silent."
+            );
+        }
+
         if (scenario.Probe.OpenKeys is { } keys && Keyboard.Parse(keys) is null)
             yield return ("probe.open_keys", "probe.open_keys must be keys, such as ctrl+a.");
         if (scenario.Vsimax.Dropped >= scenario.Vsimax.Fastest)
@@ -47,7 +70,12 @@ internal static class ScenarioRules
             yield return ("model.vcpus", $"a VM with {model.Vcpus} vCPUs cannot start on {cpus} logical CPUs.");
         var shortest = new[] { model.Think, scenario.Probe.Every, scenario.Limits.SilentAfter }.Min();
         if ((scenario.Ramp.Sessions + model.Vms) * ((scenario.Ramp.Over + scenario.Ramp.Hold) / shortest) > MostEvents)
-            yield return ("ramp", $"the model takes at most {MostEvents:#,0} rounds of work in a run. Use fewer sessions, a shorter run or a longer model.think.");
+        {
+            yield return (
+                "ramp",
+                $"the model takes at most {MostEvents:#,0} rounds of work in a run. Use fewer sessions, a shorter run or a longer model.think."
+            );
+        }
     }
 
     private static IEnumerable<(string Path, string Message)> OfAccounts(AccountSettings accounts, Target target)
@@ -55,7 +83,13 @@ internal static class ScenarioRules
         if (accounts is { Pattern: not null, Csv: not null })
             yield return ("accounts", "accounts takes a pattern or a csv, not both.");
         if (accounts.Pattern is { } pattern && !Accounts.IsPattern(pattern))
-            yield return ("accounts.pattern", @"accounts.pattern needs {n} or {n:000} in the user's name, as in 'LAB\vdi{n:000}'.");
+        {
+            yield return (
+                "accounts.pattern",
+                @"accounts.pattern needs {n} or {n:000} in the user's name, as in 'LAB\vdi{n:000}'."
+            );
+        }
+
         if (accounts.Password?.NamesOnePlace() == false)
             yield return ("accounts.password", "accounts.password takes one of env and file.");
         if (target.NeedsPassword() && accounts is { Csv: null } and ({ Pattern: null } or { Password: null }))
@@ -75,13 +109,28 @@ internal static class ScenarioRules
     private static IEnumerable<(string Path, string Message)> OfController(ControllerSettings controller, Target target)
     {
         if (controller.LiveEndpoint() is null && !"off".Equals(controller.Live, StringComparison.OrdinalIgnoreCase))
-            yield return ("controller.live", "controller.live must be an IP address with a port, such as 0.0.0.0:7444, or off.");
+        {
+            yield return (
+                "controller.live",
+                "controller.live must be an IP address with a port, such as 0.0.0.0:7444, or off."
+            );
+        }
+
         Uri? url = null;
-        if (controller.Url is not null && !(Uri.TryCreate(controller.Url, UriKind.Absolute, out url) && url is { Scheme: "https", UserInfo: "" }))
+        if (
+            controller.Url is not null
+            && !(Uri.TryCreate(controller.Url, UriKind.Absolute, out url) && url is { Scheme: "https", UserInfo: "" })
+        )
+        {
             yield return ("controller.url", "controller.url must be like https://perf01.lab.example:7443.");
+        }
+
         if (controller.Endpoint(target) is not { } listen)
         {
-            yield return ("controller.listen", "controller.listen must be an IP address with a port, such as 0.0.0.0:7443.");
+            yield return (
+                "controller.listen",
+                "controller.listen must be an IP address with a port, such as 0.0.0.0:7443."
+            );
             yield break;
         }
         if (target.Endpoint() is not { IsLoopback: false } remote)
@@ -89,8 +138,18 @@ internal static class ScenarioRules
 
         var cannot = $"agents on {remote.Host} could not reach the controller";
         if (IPAddress.IsLoopback(listen.Address) || listen.Port == 0)
-            yield return ("controller.listen", $"{cannot}, which listens on {listen}. Set controller.listen to 0.0.0.0:7443, and controller.url to this machine's https address.");
+        {
+            yield return (
+                "controller.listen",
+                $"{cannot}, which listens on {listen}. Set controller.listen to 0.0.0.0:7443, and controller.url to this machine's https address."
+            );
+        }
         else if (url?.IsLoopback ?? (controller.Url is null && ControllerSettings.IsEveryInterface(listen)))
-            yield return ("controller.url", $"{cannot} without its name. Set controller.url to https://NAME:{listen.Port}, with the name that they know this machine by.");
+        {
+            yield return (
+                "controller.url",
+                $"{cannot} without its name. Set controller.url to https://NAME:{listen.Port}, with the name that they know this machine by."
+            );
+        }
     }
 }

@@ -10,10 +10,15 @@ namespace Harness.Control.Scenarios;
 /// <summary>JSON schemas for editors, made from the same keys that the binder reads.</summary>
 internal static class ScenarioSchema
 {
-    private static readonly JsonSerializerOptions Readable = new() { WriteIndented = true, Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
+    private static readonly JsonSerializerOptions Readable = new()
+    {
+        WriteIndented = true,
+        Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
+    };
 
     /// <summary>Each schema, by its path beside a scenario.</summary>
-    public static IEnumerable<(string File, string Text)> Files() => [("scenario.schema.json", Of(typeof(Scenario))), ("workloads/workload.schema.json", Of(typeof(Workload)))];
+    public static IEnumerable<(string File, string Text)> Files() =>
+        [("scenario.schema.json", Of(typeof(Scenario))), ("workloads/workload.schema.json", Of(typeof(Workload)))];
 
     private static string Of(Type settings)
     {
@@ -50,11 +55,17 @@ internal static class ScenarioSchema
         {
             ["type"] = "object",
             ["additionalProperties"] = false,
-            ["properties"] = new JsonObject(keys.Select(key => KeyValuePair.Create(key.Name, (JsonNode?)Described(key, key.Property.GetValue(defaults))))),
+            ["properties"] = new JsonObject(
+                keys.Select(key =>
+                    KeyValuePair.Create(key.Name, (JsonNode?)Described(key, key.Property.GetValue(defaults)))
+                )
+            ),
         };
         if (keys.Any(key => key.IsRequired))
             schema["required"] = Strings(keys.Where(key => key.IsRequired).Select(key => key.Name));
-        return keys.FirstOrDefault(key => key.IsShorthand) is { } shorthand ? Either(Value(shorthand.Type, shorthand), schema) : schema;
+        return keys.FirstOrDefault(key => key.IsShorthand) is { } shorthand
+            ? Either(Value(shorthand.Type, shorthand), schema)
+            : schema;
     }
 
     private static JsonObject Described(Key key, object? usual)
@@ -62,30 +73,59 @@ internal static class ScenarioSchema
         var schema = key.Type == typeof(Workload) ? Either(Typed("string"), Record(key.Type)) : Value(key.Type, key);
         schema["description"] = key.Description;
         if (!key.IsRequired && usual is ValueType)
-            schema["default"] = usual switch { TimeSpan time => Scalars.Spell(time), Enum choice => Say.Word(choice), _ => JsonSerializer.SerializeToNode(usual) };
+        {
+            schema["default"] = usual switch
+            {
+                TimeSpan time => Scalars.Spell(time),
+                Enum choice => Say.Word(choice),
+                _ => JsonSerializer.SerializeToNode(usual),
+            };
+        }
+
         return schema;
     }
 
-    private static JsonObject Value(Type type, Key key) => type switch
-    {
-        _ when key.IsBytes => new JsonObject { ["type"] = "string", ["pattern"] = Scalars.BytesPattern },
-        _ when type == typeof(TimeSpan) => new JsonObject { ["type"] = "string", ["pattern"] = Scalars.TimePattern },
-        _ when type == typeof(int) || type == typeof(double) => Number(type == typeof(int) ? "integer" : "number", key),
-        _ when type == typeof(bool) => Typed("boolean"),
-        _ when type == typeof(string) => Typed("string"),
-        { IsEnum: true } => new JsonObject { ["enum"] = Strings(Scalars.Choices(type)) },
-        _ when Key.ItemOf(type) is { } item => new JsonObject { ["type"] = "array", ["minItems"] = 1, ["items"] = Value(item, key) },
-        _ when type == typeof(Step) => new JsonObject { ["$ref"] = "#/definitions/step" },
-        { IsInterface: true } => Typed("object"),
-        _ => Record(type),
-    };
+    private static JsonObject Value(Type type, Key key) =>
+        type switch
+        {
+            _ when key.IsBytes => new JsonObject { ["type"] = "string", ["pattern"] = Scalars.BytesPattern },
+            _ when type == typeof(TimeSpan) => new JsonObject
+            {
+                ["type"] = "string",
+                ["pattern"] = Scalars.TimePattern,
+            },
+            _ when type == typeof(int) || type == typeof(double) => Number(
+                type == typeof(int) ? "integer" : "number",
+                key
+            ),
+            _ when type == typeof(bool) => Typed("boolean"),
+            _ when type == typeof(string) => Typed("string"),
+            { IsEnum: true } => new JsonObject { ["enum"] = Strings(Scalars.Choices(type)) },
+            _ when Key.ItemOf(type) is { } item => new JsonObject
+            {
+                ["type"] = "array",
+                ["minItems"] = 1,
+                ["items"] = Value(item, key),
+            },
+            _ when type == typeof(Step) => new JsonObject { ["$ref"] = "#/definitions/step" },
+            { IsInterface: true } => Typed("object"),
+            _ => Record(type),
+        };
 
     private static JsonObject Number(string type, Key key) =>
-        key.Range is var (least, most) ? new JsonObject { ["type"] = type, ["minimum"] = least, ["maximum"] = most } : Typed(type);
+        key.Range is var (least, most)
+            ? new JsonObject
+            {
+                ["type"] = type,
+                ["minimum"] = least,
+                ["maximum"] = most,
+            }
+            : Typed(type);
 
     private static JsonObject Typed(string type) => new() { ["type"] = type };
 
-    private static JsonObject Either(JsonObject one, JsonObject other) => new() { ["anyOf"] = new JsonArray(one, other) };
+    private static JsonObject Either(JsonObject one, JsonObject other) =>
+        new() { ["anyOf"] = new JsonArray(one, other) };
 
     private static JsonArray Strings(IEnumerable<string> texts) => [.. texts.Select(text => (JsonNode)text)];
 }

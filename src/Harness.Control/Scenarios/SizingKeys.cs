@@ -12,7 +12,13 @@ public static class SizingKeys
     public static IEnumerable<(string Name, string Description, string Placeholder)> All =>
         from key in Keys
         let usual = key.Property.GetValue(new SizingPlan())
-        select (key.Name, key.Description + (usual is null ? "" : $" The default is {usual}."), key.Type == typeof(TimeSpan) ? "TIME" : IsShare(key) ? "F" : "N");
+        select (
+            key.Name,
+            key.Description + (usual is null ? "" : $" The default is {usual}."),
+            key.Type == typeof(TimeSpan) ? "TIME"
+            : IsShare(key) ? "F"
+            : "N"
+        );
 
     public static SizingPlan Override(SizingPlan stored, IEnumerable<(string Name, string Text)> given)
     {
@@ -22,9 +28,15 @@ public static class SizingKeys
             var key = Keys.Single(key => key.Name == name);
             var (value, expected) = Scalars.Parse(text, key.Type, key);
             if (value is null)
-                problems.Add($"--{name.Replace('_', '-')} must be {expected}{(IsShare(key) ? ", as a fraction: 0.2 is 20%" : "")}.");
+            {
+                problems.Add(
+                    $"--{name.Replace('_', '-')} must be {expected}{(IsShare(key) ? ", as a fraction: 0.2 is 20%" : "")}."
+                );
+            }
             else
+            {
                 key.Property.SetValue(plan, value);
+            }
         }
         return problems.Count == 0 ? plan : throw new BadInputException(problems);
     }

@@ -31,10 +31,20 @@ public static partial class Starters
             throw new BadInputException($"{path} exists already. Choose another name with --out.");
 
         // FreeRDP's library is used on Linux alone.
-        var scenario = OperatingSystem.IsWindows() ? Read(example).Replace("  connector: rdp", "  connector: mstsc", StringComparison.Ordinal) : Read(example);
-        var beside = WorkloadFile().Matches(scenario).Select(file => file.Value).Distinct().Select(file => (File: file, Text: Read(file))).Concat(ScenarioSchema.Files());
-        var files = beside.Select(file => (Path: Path.Combine(Path.GetDirectoryName(path) ?? "", file.File), file.Text))
-            .Where(file => !Path.Exists(file.Path)).Prepend((Path: path, Text: scenario)).ToList();
+        var scenario = OperatingSystem.IsWindows()
+            ? Read(example).Replace("  connector: rdp", "  connector: mstsc", StringComparison.Ordinal)
+            : Read(example);
+        var beside = WorkloadFile()
+            .Matches(scenario)
+            .Select(file => file.Value)
+            .Distinct()
+            .Select(file => (File: file, Text: Read(file)))
+            .Concat(ScenarioSchema.Files());
+        var files = beside
+            .Select(file => (Path: Path.Combine(Path.GetDirectoryName(path) ?? "", file.File), file.Text))
+            .Where(file => !Path.Exists(file.Path))
+            .Prepend((Path: path, Text: scenario))
+            .ToList();
         foreach (var (file, text) in files)
         {
             new FileInfo(file).Directory?.Create();

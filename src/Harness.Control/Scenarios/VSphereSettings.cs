@@ -28,7 +28,9 @@ public sealed record VSphereSettings
     [Description("VMs that may run beside them, such as a storage VM. They are shut down last and started first.")]
     public IReadOnlyList<string> OtherVms { get; init; } = ["vCLS*"];
 
-    [Description("The scheduler that the run must have. With allow_reboot it is switched, and otherwise only verified.")]
+    [Description(
+        "The scheduler that the run must have. With allow_reboot it is switched, and otherwise only verified."
+    )]
     public Scheduler? Scheduler { get; init; }
 
     [Description("Force scav2 on a CPU that is fixed in hardware.")]
@@ -46,19 +48,40 @@ public sealed record VSphereSettings
     internal bool Switches => Address is not null && Scheduler is not null && AllowReboot;
 
     /// <summary>Null when the address is none.</summary>
-    internal Uri? Server() => Uri.TryCreate(Address?.Contains("://") == true ? Address : $"https://{Address}", UriKind.Absolute, out var uri) && uri is { Scheme: "https", UserInfo: "" } ? uri : null;
+    internal Uri? Server() =>
+        Uri.TryCreate(Address?.Contains("://") == true ? Address : $"https://{Address}", UriKind.Absolute, out var uri)
+        && uri is { Scheme: "https", UserInfo: "" }
+            ? uri
+            : null;
 
     internal IEnumerable<(string Path, string Message)> Problems(int? physicalHosts)
     {
         if (Server() is null)
-            yield return ("vsphere.address", "vsphere needs an address: that of the ESXi host or its vCenter, over https and with no user in it.");
+        {
+            yield return (
+                "vsphere.address",
+                "vsphere needs an address: that of the ESXi host or its vCenter, over https and with no user in it."
+            );
+        }
+
         if (User is null || Password?.NamesOnePlace() != true)
             yield return ("vsphere", "vsphere needs a user, and a password with one of env and file.");
         if (Certificate is not null && CertificatePin.Parse(Certificate) is null)
-            yield return ("vsphere.certificate", "vsphere.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. `vdi-harness check` shows the server's.");
+        {
+            yield return (
+                "vsphere.certificate",
+                "vsphere.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. `vdi-harness check` shows the server's."
+            );
+        }
+
         if (Switches && Vms is null)
             yield return ("vsphere", "vsphere.allow_reboot needs vsphere.vms: the VMs that may be shut down.");
         if (Scheduler is not null && physicalHosts > 1)
-            yield return ("vsphere.scheduler", "vsphere.scheduler is that of one host, and physical_hosts says that more carry the load. Use hooks to switch several.");
+        {
+            yield return (
+                "vsphere.scheduler",
+                "vsphere.scheduler is that of one host, and physical_hosts says that more carry the load. Use hooks to switch several."
+            );
+        }
     }
 }

@@ -27,10 +27,28 @@ internal sealed class WorkloadMix(Scenario scenario)
     public static string Require(IReadOnlyList<Workload> workloads, bool runsHere)
     {
         string[] folders = [AppContext.BaseDirectory, LaunchSetup.WindowsAgentFolder];
-        if (workloads.FirstOrDefault(workload => workload.Driver == DesktopDriver.Flaui) is { } needy && !folders.Any(folder => File.Exists(Path.Combine(folder, $"{Workload.FlauiLibrary}.dll"))))
+        if (
+            workloads.FirstOrDefault(workload => workload.Driver == DesktopDriver.Flaui) is { } needy
+            && !folders.Any(folder => File.Exists(Path.Combine(folder, $"{Workload.FlauiLibrary}.dll")))
+        )
+        {
             throw new BadInputException($"The workload {needy.Name} needs FlaUI. {Workload.WithoutFlaui}");
-        if (runsHere && !OperatingSystem.IsWindows() && workloads.FirstOrDefault(workload => workload.AllSteps().Any(step => step.IsOnDesktop() || step.Registry is not null)) is { } windows)
-            throw new BadInputException($"The workload {windows.Name} has desktop or registry steps, which need Windows. Run it on a Windows session host.");
+        }
+
+        if (
+            runsHere
+            && !OperatingSystem.IsWindows()
+            && workloads.FirstOrDefault(workload =>
+                workload.AllSteps().Any(step => step.IsOnDesktop() || step.Registry is not null)
+            )
+                is { } windows
+        )
+        {
+            throw new BadInputException(
+                $"The workload {windows.Name} has desktop or registry steps, which need Windows. Run it on a Windows session host."
+            );
+        }
+
         return string.Join(", ", workloads.Select(workload => workload.Name));
     }
 

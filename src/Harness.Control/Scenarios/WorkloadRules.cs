@@ -14,7 +14,12 @@ internal static class WorkloadRules
         if (workload.AllSteps().Count() > MostSteps)
             yield return ($"{path}.steps", $"a workload may have at most {MostSteps} steps.");
         if (workload.Steps.All(step => step.Think is null))
-            yield return ($"{path}.steps", "the workload needs a think step. A user who never pauses takes a whole CPU.");
+        {
+            yield return (
+                $"{path}.steps",
+                "the workload needs a think step. A user who never pauses takes a whole CPU."
+            );
+        }
 
         var (afterSetup, setup) = (new HashSet<string>(), workload.Setup ?? []);
         for (var i = 0; i < setup.Count; i++)
@@ -35,8 +40,14 @@ internal static class WorkloadRules
     {
         if (step.Actions().Count() != 1)
             yield return $"a step does exactly one of: {string.Join(", ", Key.Of(typeof(Step)).Where(key => key.Type.IsSubclassOf(typeof(StepAction)) && key.Name != "until").Select(key => key.Name))}.";
-        if (step.Name is { } name && (name.Length is 0 or > LongestName || name.StartsWith("probe.", StringComparison.Ordinal)))
+        if (
+            step.Name is { } name
+            && (name.Length is 0 or > LongestName || name.StartsWith("probe.", StringComparison.Ordinal))
+        )
+        {
             yield return $"a timer's name has 1 to {LongestName} characters, and does not start with 'probe.'.";
+        }
+
         if (step is { Think: not null, Name: not null })
             yield return "a think step cannot be a timer. Remove its name.";
         if (step.Think?.Max < step.Think?.Min)
@@ -45,8 +56,14 @@ internal static class WorkloadRules
             yield return "run.keep needs run.ready, because without it the step waits until the program has exited.";
         if (step.Copy is { } copy && copy.From == copy.To)
             yield return "a file cannot be copied onto itself.";
-        if (step.Document is { } document && Path.GetExtension(document.File).ToLowerInvariant() is not (".docx" or ".xlsx" or ".txt"))
+        if (
+            step.Document is { } document
+            && Path.GetExtension(document.File).ToLowerInvariant() is not (".docx" or ".xlsx" or ".txt")
+        )
+        {
             yield return "a document is a .docx, .xlsx or .txt file.";
+        }
+
         foreach (var problem in OfDesktop(step, workload).Concat(step.Browser?.Problems() ?? []))
             yield return problem;
     }
@@ -61,18 +78,41 @@ internal static class WorkloadRules
             yield return "typing this text takes longer than the step's timeout. Split it, with a think step between.";
         if (step.Click?.IsControl() == false || (step.Click ?? step.Find)?.Gone == true)
             yield return "click needs a control, name, id or type; and gone goes with wait, assert and until.";
-        if (workload.Driver != DesktopDriver.Flaui && new[] { step.Find, step.Click, step.Wait, step.Assert, step.Until }.Any(locator => locator?.Type is not null || locator?.Id?.All(char.IsAsciiDigit) == false))
+        if (
+            workload.Driver != DesktopDriver.Flaui
+            && new[] { step.Find, step.Click, step.Wait, step.Assert, step.Until }.Any(locator =>
+                locator?.Type is not null || locator?.Id?.All(char.IsAsciiDigit) == false
+            )
+        )
+        {
             yield return "a control's type or automation id needs `driver: flaui` in the workload.";
+        }
     }
 
     /// <param name="there">What earlier steps, since the last entry, have made or opened. This step's share is added.</param>
     private static IEnumerable<string> Follow(Step step, HashSet<string> there)
     {
         const string Since = "in setup or since the last entry";
-        if ((step.Read?.File ?? step.Copy?.From) is { } file && IsInSessionFolder(file) && !there.Contains($"file {file}"))
+        if (
+            (step.Read?.File ?? step.Copy?.From) is { } file
+            && IsInSessionFolder(file)
+            && !there.Contains($"file {file}")
+        )
+        {
             yield return $"no earlier step writes '{file}', and a session's folder starts empty. Write it first, {Since}, or give its absolute path.";
-        if (step.Close is { } close ? !there.Remove($"application {StartApplication.NameOf(close.Program)}") : step.Start is null && step.IsOnDesktop() && !there.Any(each => each.StartsWith("application", StringComparison.Ordinal)))
+        }
+
+        if (
+            step.Close is { } close
+                ? !there.Remove($"application {StartApplication.NameOf(close.Program)}")
+                : step.Start is null
+                    && step.IsOnDesktop()
+                    && !there.Any(each => each.StartsWith("application", StringComparison.Ordinal))
+        )
+        {
             yield return $"no start step {Since} opens {step.Close?.Program ?? "an application"} for this one.";
+        }
+
         if (step.Browser is { Goto: null } && !there.Contains("page"))
             yield return $"no browser step {Since} has a goto.";
         if (step.Registry is { Do: RegistryWork.Read or RegistryWork.Enumerate } && !there.Contains("values"))
@@ -80,11 +120,15 @@ internal static class WorkloadRules
         if (step.Registry is { Do: RegistryWork.Delete })
             there.Remove("values");
 
-        there.UnionWith(new[]
-        {
-            (step.Write?.File ?? step.Copy?.To ?? step.Document?.File) is { } made ? $"file {made}" : null, step.Start is { } start ? $"application {start.ProgramName()}" : null,
-            step.Browser is null ? null : "page", step.Registry is { Do: RegistryWork.Create } ? "values" : null,
-        }.OfType<string>());
+        there.UnionWith(
+            new[]
+            {
+                (step.Write?.File ?? step.Copy?.To ?? step.Document?.File) is { } made ? $"file {made}" : null,
+                step.Start is { } start ? $"application {start.ProgramName()}" : null,
+                step.Browser is null ? null : "page",
+                step.Registry is { Do: RegistryWork.Create } ? "values" : null,
+            }.OfType<string>()
+        );
     }
 
     /// <summary>The path is for the session host, whose system need not be this one.</summary>

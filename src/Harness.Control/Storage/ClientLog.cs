@@ -11,10 +11,11 @@ internal sealed class ClientLog(int session, RunWriter store)
 
     private long _next;
 
-    public void Add(AgentEvent happened) => store.Together(() =>
-    {
-        if (_next == 0)
-            store.SaveAgent(_id, MachineRole.Launcher, session, "", 0);
-        store.Append(_id, _next++, [happened]);
-    });
+    public void Add(AgentEvent happened) =>
+        store.Together(() =>
+        {
+            if (_next == 0)
+                store.SaveAgent(_id, MachineRole.Launcher, session, "", 0);
+            store.Append(_id, _next++, [happened]);
+        });
 }

@@ -66,14 +66,25 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
         times.Insert(place < 0 ? ~place : place, at + value);
     }
 
-    public Session Complete(Session session) => session with
-    {
-        ProgressMs = _progress.GetValueOrDefault(session.Number) ?? [],
-        Stages = [.. (_stages.GetValueOrDefault(session.Number) ?? []).Select(stage => stage with { StartMs = Math.Max(0, stage.StartMs!.Value - session.LaunchedMs) })],
-        Received = _received.GetValueOrDefault(session.Number),
-        AgentCpuPercent = _latestUsage.TryGetValue((session.Number, Metrics.AgentCpu), out var cpu) ? cpu : null,
-        AgentMemoryMb = _latestUsage.TryGetValue((session.Number, Metrics.AgentMemory), out var memory) ? memory : null,
-    };
+    public Session Complete(Session session) =>
+        session with
+        {
+            ProgressMs = _progress.GetValueOrDefault(session.Number) ?? [],
+            Stages =
+            [
+                .. (_stages.GetValueOrDefault(session.Number) ?? []).Select(stage =>
+                    stage with
+                    {
+                        StartMs = Math.Max(0, stage.StartMs!.Value - session.LaunchedMs),
+                    }
+                ),
+            ],
+            Received = _received.GetValueOrDefault(session.Number),
+            AgentCpuPercent = _latestUsage.TryGetValue((session.Number, Metrics.AgentCpu), out var cpu) ? cpu : null,
+            AgentMemoryMb = _latestUsage.TryGetValue((session.Number, Metrics.AgentMemory), out var memory)
+                ? memory
+                : null,
+        };
 
     /// <summary>Where the agents of one machine disagree on a fact, it shows every answer.</summary>
     public IReadOnlyList<Machine> Machines(IEnumerable<Agent> agents)
@@ -82,35 +93,64 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
         return
         [
             .. from agent in agents
-               where agent.Machine.Length > 0
-               group agent by (agent.Machine, agent.Role) into machine
-               orderby machine.Key.Role, machine.Key.Machine
-               select new Machine(
-                   machine.Key.Machine,
-                   machine.Key.Role,
-                   machine.Max(agent => agent.ClockOffsetMs),
-                   facts[machine.Key].GroupBy(fact => fact.Name, fact => fact.Text).ToDictionary(fact => fact.Key, fact => string.Join(", ", fact.Order()))),
+            where agent.Machine.Length > 0
+            group agent by (agent.Machine, agent.Role) into machine
+            orderby machine.Key.Role, machine.Key.Machine
+            select new Machine(
+                machine.Key.Machine,
+                machine.Key.Role,
+                machine.Max(agent => agent.ClockOffsetMs),
+                facts[machine.Key]
+                    .GroupBy(fact => fact.Name, fact => fact.Text)
+                    .ToDictionary(fact => fact.Key, fact => string.Join(", ", fact.Order()))
+            ),
         ];
     }
 
     private void AddOfClient(int session, AgentEvent measured)
     {
         if (measured.Kind == EventKind.LogonStage)
-            (_stages.GetValueOrDefault(session) ?? (_stages[session] = [])).Add(new(measured.Name ?? "", measured.Value) { StartMs = measured.AtMs });
+        {
+            (_stages.GetValueOrDefault(session) ?? (_stages[session] = [])).Add(
+                new(measured.Name ?? "", measured.Value) { StartMs = measured.AtMs }
+            );
+        }
         else if (measured.Kind == EventKind.ClientTimer)
-            Steps.Add(new StepTiming(measured.AtMs, session, measured.Kind, measured.Name ?? "", measured.Value, measured.Outcome, measured.Detail));
+        {
+            Steps.Add(
+                new StepTiming(
+                    measured.AtMs,
+                    session,
+                    measured.Kind,
+                    measured.Name ?? "",
+                    measured.Value,
+                    measured.Outcome,
+                    measured.Detail
+                )
+            );
+        }
         else if (measured.Name == Metrics.ClientBytes)
+        {
             _received[session] = (_received.GetValueOrDefault(session) ?? new()) with { Bytes = measured.Value };
+        }
         else if (measured.Name == Metrics.ClientFrames)
-            _received[session] = (_received.GetValueOrDefault(session) ?? new()) with { AtMs = measured.AtMs, Frames = measured.Value, Codec = measured.Detail };
+        {
+            _received[session] = (_received.GetValueOrDefault(session) ?? new()) with
+            {
+                AtMs = measured.AtMs,
+                Frames = measured.Value,
+                Codec = measured.Detail,
+            };
+        }
     }
 
-    private Phase PhaseOf(EventKind kind, double at) => kind switch
-    {
-        EventKind.WarmUpResponse => Phase.WarmUp,
-        EventKind.BaselineResponse => Phase.Baseline,
-        _ => timeline.PhaseAt(at) is var phase and not Phase.Baseline ? phase : Phase.Ramp,
-    };
+    private Phase PhaseOf(EventKind kind, double at) =>
+        kind switch
+        {
+            EventKind.WarmUpResponse => Phase.WarmUp,
+            EventKind.BaselineResponse => Phase.Baseline,
+            _ => timeline.PhaseAt(at) is var phase and not Phase.Baseline ? phase : Phase.Ramp,
+        };
 
     /// <param name="ClockOffsetMs">Too low by the time that its check-in travelled, so a machine's highest is its best.</param>
     public sealed record Agent(int? Session, string Machine, MachineRole Role, double ClockOffsetMs);

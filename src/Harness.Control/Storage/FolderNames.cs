@@ -4,8 +4,13 @@ public static class FolderNames
 {
     private const int Longest = 60;
 
-    public static string ForRun(string name, DateTimeOffset now) => Path.Combine("runs", $"{Safe(name)}-{now:yyyyMMdd-HHmmss}");
+    public static string ForRun(string name, DateTimeOffset now) =>
+        Path.Combine("runs", $"{Safe(name)}-{now:yyyyMMdd-HHmmss}");
 
     /// <summary>A user's name for something, as one harmless part of a path.</summary>
-    internal static string Safe(string name) => string.Concat(name.Take(Longest).Select(letter => char.IsLetterOrDigit(letter) ? letter : '-')).Trim('-') is [_, ..] safe ? safe : "run";
+    internal static string Safe(string name) =>
+        string.Concat(name.Take(Longest).Select(letter => char.IsLetterOrDigit(letter) ? letter : '-')).Trim('-')
+            is [_, ..] safe
+            ? safe
+            : "run";
 }

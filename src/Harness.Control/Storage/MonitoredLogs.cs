@@ -20,19 +20,26 @@ internal sealed class MonitoredLogs
             _events.Add(happened);
     }
 
-    public IEnumerable<Import> AsImports() => _events.Count + _troubles.Count == 0 ? [] :
-    [
-        new Import("the monitors' logs", Import.EventLog)
-        {
-            Rows = _events.Count,
-            Events = _events,
-            Findings = _troubles.Count == 0 ? [] :
+    public IEnumerable<Import> AsImports() =>
+        _events.Count + _troubles.Count == 0
+            ? []
+            :
             [
-                Finding.Info(
-                    "log-unreadable",
-                    $"A monitor could not read {string.Join(", ", _troubles.Take(3))}{(_troubles.Count > 3 ? $" and {_troubles.Count - 3} more" : "")}.",
-                    "Run the monitor as SYSTEM, or as a member of Event Log Readers (S-1-5-32-573), and enable that log."),
-            ],
-        },
-    ];
+                new Import("the monitors' logs", Import.EventLog)
+                {
+                    Rows = _events.Count,
+                    Events = _events,
+                    Findings =
+                        _troubles.Count == 0
+                            ? []
+                            :
+                            [
+                                Finding.Info(
+                                    "log-unreadable",
+                                    $"A monitor could not read {string.Join(", ", _troubles.Take(3))}{(_troubles.Count > 3 ? $" and {_troubles.Count - 3} more" : "")}.",
+                                    "Run the monitor as SYSTEM, or as a member of Event Log Readers (S-1-5-32-573), and enable that log."
+                                ),
+                            ],
+                },
+            ];
 }

@@ -32,7 +32,12 @@ internal static class RunFormat
 
     public static SqliteConnection Open(string folder, SqliteOpenMode mode)
     {
-        var source = new SqliteConnectionStringBuilder { DataSource = Path.GetFullPath(Path.Combine(folder, FileName)), Mode = mode, Pooling = false };
+        var source = new SqliteConnectionStringBuilder
+        {
+            DataSource = Path.GetFullPath(Path.Combine(folder, FileName)),
+            Mode = mode,
+            Pooling = false,
+        };
         var connection = new SqliteConnection(source.ToString());
         connection.Open();
         return connection;
@@ -44,7 +49,13 @@ internal static class RunFormat
         using var command = connection.CreateCommand();
         command.CommandText = sql;
         for (var i = 0; i < values.Length; i++)
-            command.Parameters.AddWithValue($"${i + 1}", values[i] is Enum choice ? Say.Word(choice) : values[i] ?? DBNull.Value);
+        {
+            command.Parameters.AddWithValue(
+                $"${i + 1}",
+                values[i] is Enum choice ? Say.Word(choice) : values[i] ?? DBNull.Value
+            );
+        }
+
         command.ExecuteNonQuery();
     }
 
@@ -57,9 +68,11 @@ internal static class RunFormat
             yield return row;
     }
 
-    public static string? Text(this SqliteDataReader row, int column) => row.IsDBNull(column) ? null : row.GetString(column);
+    public static string? Text(this SqliteDataReader row, int column) =>
+        row.IsDBNull(column) ? null : row.GetString(column);
 
-    public static double? Number(this SqliteDataReader row, int column) => row.IsDBNull(column) ? null : row.GetDouble(column);
+    public static double? Number(this SqliteDataReader row, int column) =>
+        row.IsDBNull(column) ? null : row.GetDouble(column);
 
     public static T Choice<T>(this SqliteDataReader row, int column)
         where T : struct, Enum => Choice<T>(row.GetString(column));
@@ -74,7 +87,11 @@ internal static class RunFormat
     private static class Words<T>
         where T : struct, Enum
     {
-        public static readonly Dictionary<T, string> Spellings = Enum.GetValues<T>().ToDictionary(choice => choice, choice => Say.Word(choice));
-        public static readonly Dictionary<string, T> Choices = Spellings.ToDictionary(each => each.Value, each => each.Key);
+        public static readonly Dictionary<T, string> Spellings = Enum.GetValues<T>()
+            .ToDictionary(choice => choice, choice => Say.Word(choice));
+        public static readonly Dictionary<string, T> Choices = Spellings.ToDictionary(
+            each => each.Value,
+            each => each.Key
+        );
     }
 }

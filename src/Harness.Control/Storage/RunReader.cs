@@ -24,10 +24,22 @@ internal static class RunReader
             if (Pragma("application_id") != RunFormat.ApplicationId)
                 throw new BadInputException($"{file} is not a run of vdi-harness.");
             if (Pragma("user_version") is > RunFormat.Version and var version)
-                throw new BadInputException($"{file} has format version {version}, and this vdi-harness reads up to {RunFormat.Version}. Use a newer one.");
+            {
+                throw new BadInputException(
+                    $"{file} has format version {version}, and this vdi-harness reads up to {RunFormat.Version}. Use a newer one."
+                );
+            }
+
             return Read(db, withLogs);
         }
-        catch (Exception error) when (error is SqliteException or JsonException or KeyNotFoundException or ArgumentException or InvalidOperationException)
+        catch (Exception error)
+            when (error
+                    is SqliteException
+                        or JsonException
+                        or KeyNotFoundException
+                        or ArgumentException
+                        or InvalidOperationException
+            )
         {
             throw new BadInputException($"{file} is damaged or cannot be read. {error.Message}");
         }
@@ -39,10 +51,14 @@ internal static class RunReader
         var scenario = StoredJson.Read<Scenario>(run["scenario"]);
         var timeline = StoredJson.Read<Timeline>(run["timeline"]);
 
-        var agents = db.Query("SELECT id, role, session, machine, clock_offset_ms FROM agents").ToDictionary(
-            row => row.GetInt32(0),
-            row => new EventSorter.Agent((int?)row.Number(2), row.GetString(3), RoleOf(row), row.GetDouble(4)));
-        var expected = db.Query("SELECT total((SELECT max(sequence) + 1 FROM events WHERE agent = id)) FROM agents").Select(row => row.GetDouble(0)).First();
+        var agents = db.Query("SELECT id, role, session, machine, clock_offset_ms FROM agents")
+            .ToDictionary(
+                row => row.GetInt32(0),
+                row => new EventSorter.Agent((int?)row.Number(2), row.GetString(3), RoleOf(row), row.GetDouble(4))
+            );
+        var expected = db.Query("SELECT total((SELECT max(sequence) + 1 FROM events WHERE agent = id)) FROM agents")
+            .Select(row => row.GetDouble(0))
+            .First();
         var events = new EventSorter(timeline, (int)Math.Clamp(expected, 0, 10_000_000));
         StoredEvents.Read(db, withLogs, (agent, happened) => events.Add(agents[agent], happened));
 
@@ -58,19 +74,38 @@ internal static class RunReader
                 Settings = StoredJson.Flatten(run["scenario"]),
             },
             Timeline = timeline,
-            Sessions = [.. db.Query("SELECT * FROM sessions ORDER BY number").Select(ReadSession).Select(events.Complete)],
+            Sessions =
+            [
+                .. db.Query("SELECT * FROM sessions ORDER BY number").Select(ReadSession).Select(events.Complete),
+            ],
             Responses = events.Responses,
             Steps = events.Steps,
             Samples = events.Samples,
             ProcessSamples = events.ProcessSamples,
             Machines = events.Machines(agents.Values),
-            Notes = [.. db.Query("SELECT * FROM notes").Select(row => new Finding(row.GetString(0), row.Choice<Severity>(1), row.GetString(2), row.GetString(3)))],
+            Notes =
+            [
+                .. db.Query("SELECT * FROM notes")
+                    .Select(row => new Finding(
+                        row.GetString(0),
+                        row.Choice<Severity>(1),
+                        row.GetString(2),
+                        row.GetString(3)
+                    )),
+            ],
         };
-        return withLogs ? RunImports.Merge(recorded, [.. events.Logs.AsImports(), .. StoredImports.Read(db).Select(stored => stored.Import)]) : recorded;
+        return withLogs
+            ? RunImports.Merge(
+                recorded,
+                [.. events.Logs.AsImports(), .. StoredImports.Read(db).Select(stored => stored.Import)]
+            )
+            : recorded;
     }
 
     private static MachineRole RoleOf(SqliteDataReader agent) =>
-        agent.GetInt32(0) < 0 ? agent.Choice<MachineRole>(1) : agent.Choice<AgentRole>(1) == AgentRole.LauncherMonitor ? MachineRole.Launcher : MachineRole.SessionHost;
+        agent.GetInt32(0) < 0 ? agent.Choice<MachineRole>(1)
+        : agent.Choice<AgentRole>(1) == AgentRole.LauncherMonitor ? MachineRole.Launcher
+        : MachineRole.SessionHost;
 
     private static Session ReadSession(SqliteDataReader row) =>
         new(row.GetInt32(0), row.GetString(1), row.GetString(2), row.GetDouble(3), row.GetDouble(4))

@@ -30,10 +30,20 @@ internal sealed class RunWriter : IDisposable
     public static void RequireUnused(string folder)
     {
         if (File.Exists(folder) || (Directory.Exists(folder) && Directory.EnumerateFileSystemEntries(folder).Any()))
-            throw new BadInputException($"{folder} exists and is not empty, and a run is never overwritten. Choose another folder with --out.");
+        {
+            throw new BadInputException(
+                $"{folder} exists and is not empty, and a run is never overwritten. Choose another folder with --out."
+            );
+        }
     }
 
-    public static RunWriter Create(string folder, Scenario scenario, DateTimeOffset started, string client, IReadOnlyList<string> invocation)
+    public static RunWriter Create(
+        string folder,
+        Scenario scenario,
+        DateTimeOffset started,
+        string client,
+        IReadOnlyList<string> invocation
+    )
     {
         RequireUnused(folder);
         Directory.CreateDirectory(folder);
@@ -59,7 +69,11 @@ internal sealed class RunWriter : IDisposable
     public void ThrowIfFaulted()
     {
         if (Fault is not null)
-            throw new RunFailedException($"The run was stopped, because it could not be stored in {_folder} ({Fault}). What was stored until then is kept. Free some space there.");
+        {
+            throw new RunFailedException(
+                $"The run was stopped, because it could not be stored in {_folder} ({Fault}). What was stored until then is kept. Free some space there."
+            );
+        }
     }
 
     /// <summary>Commits many writes as one.</summary>
@@ -88,38 +102,78 @@ internal sealed class RunWriter : IDisposable
 
     public void Save(Import import) => Write(db => StoredImports.Add(db, [import]));
 
-    public void Save(Session s) => _ = s.Number == RunFormat.TracedSession || Write(db => db.Execute(
-        "REPLACE INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
-        s.Number, s.User, s.Launcher, s.DueMs, s.LaunchedMs, s.Host, s.ConnectedMs, s.StartedMs, s.ReadyMs, s.EndedMs, s.End, s.Detail));
+    public void Save(Session s) =>
+        _ =
+            s.Number == RunFormat.TracedSession
+            || Write(db =>
+                db.Execute(
+                    "REPLACE INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+                    s.Number,
+                    s.User,
+                    s.Launcher,
+                    s.DueMs,
+                    s.LaunchedMs,
+                    s.Host,
+                    s.ConnectedMs,
+                    s.StartedMs,
+                    s.ReadyMs,
+                    s.EndedMs,
+                    s.End,
+                    s.Detail
+                )
+            );
 
     /// <summary>Only the first note with each id is kept.</summary>
     public void Note(Finding note)
     {
         IsInvalid |= note.Severity == Severity.Error;
-        Write(db => db.Execute("INSERT OR IGNORE INTO notes VALUES ($1, $2, $3, $4)", note.Id, note.Severity, note.Message, note.Remedy));
+        Write(db =>
+            db.Execute(
+                "INSERT OR IGNORE INTO notes VALUES ($1, $2, $3, $4)",
+                note.Id,
+                note.Severity,
+                note.Message,
+                note.Remedy
+            )
+        );
     }
 
     /// <param name="role">An <see cref="AgentRole"/>, or with a negative id a <see cref="MachineRole"/>.</param>
     public bool SaveAgent(int agent, Enum role, int? session, string machine, double clockOffsetMs) =>
-        Write(db => db.Execute("REPLACE INTO agents VALUES ($1, $2, $3, $4, $5)", agent, role, session, machine, clockOffsetMs));
+        Write(db =>
+            db.Execute("REPLACE INTO agents VALUES ($1, $2, $3, $4, $5)", agent, role, session, machine, clockOffsetMs)
+        );
 
     /// <summary>An event that is stored already is left as it is, so a resend is harmless.</summary>
-    public bool Append(int agent, long first, IReadOnlyList<AgentEvent> events) => Write(db =>
-    {
-        if (_append is null)
+    public bool Append(int agent, long first, IReadOnlyList<AgentEvent> events) =>
+        Write(db =>
         {
-            _append = new SqliteCommand("INSERT OR IGNORE INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", db);
-            _append.Parameters.AddRange(Enumerable.Range(1, 8).Select(number => new SqliteParameter($"${number}", null)));
-        }
-        for (var i = 0; i < events.Count; i++)
-        {
-            var (kind, atMs, name, value, outcome, detail) = events[i];
-            object?[] values = [agent, first + i, atMs, RunFormat.Word(kind), name, value, RunFormat.Word(outcome), detail];
-            for (var column = 0; column < values.Length; column++)
-                _append.Parameters[column].Value = values[column] ?? DBNull.Value;
-            _append.ExecuteNonQuery();
-        }
-    });
+            if (_append is null)
+            {
+                _append = new SqliteCommand("INSERT OR IGNORE INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", db);
+                _append.Parameters.AddRange(
+                    Enumerable.Range(1, 8).Select(number => new SqliteParameter($"${number}", null))
+                );
+            }
+            for (var i = 0; i < events.Count; i++)
+            {
+                var (kind, atMs, name, value, outcome, detail) = events[i];
+                object?[] values =
+                [
+                    agent,
+                    first + i,
+                    atMs,
+                    RunFormat.Word(kind),
+                    name,
+                    value,
+                    RunFormat.Word(outcome),
+                    detail,
+                ];
+                for (var column = 0; column < values.Length; column++)
+                    _append.Parameters[column].Value = values[column] ?? DBNull.Value;
+                _append.ExecuteNonQuery();
+            }
+        });
 
     public void Dispose()
     {
@@ -131,7 +185,8 @@ internal sealed class RunWriter : IDisposable
         _db.Dispose();
     }
 
-    private static void Put<T>(SqliteConnection db, string key, T value) => db.Execute("REPLACE INTO run VALUES ($1, $2)", key, StoredJson.Write(value));
+    private static void Put<T>(SqliteConnection db, string key, T value) =>
+        db.Execute("REPLACE INTO run VALUES ($1, $2)", key, StoredJson.Write(value));
 
     private bool Write(Action<SqliteConnection> write, bool transaction = true)
     {

@@ -32,16 +32,29 @@ internal static partial class StoredEvents
     /// <summary>Fills two buffers in turn.</summary>
     private static IEnumerable<Memory<Row>> Batches(SqliteConnection db, bool withLogs)
     {
-        var sql = $"SELECT agent, kind, at_ms, name, value, outcome, detail FROM events {(withLogs ? "" : "WHERE kind <> 'log-event'")} ORDER BY agent, sequence";
+        var sql =
+            $"SELECT agent, kind, at_ms, name, value, outcome, detail FROM events {(withLogs ? "" : "WHERE kind <> 'log-event'")} ORDER BY agent, sequence";
         SqliteException.ThrowExceptionForRC(raw.sqlite3_prepare_v2(db.Handle, sql, out var prepared), db.Handle);
         using var statement = prepared;
-        var (kinds, names, outcomes) = (new Words<EventKind>(RunFormat.Choice<EventKind>), new Words<string?>(name => name.Length == 0 ? null : name), new Words<Outcome>(RunFormat.Choice<Outcome>));
+        var (kinds, names, outcomes) = (
+            new Words<EventKind>(RunFormat.Choice<EventKind>),
+            new Words<string?>(name => name.Length == 0 ? null : name),
+            new Words<Outcome>(RunFormat.Choice<Outcome>)
+        );
         var row = statement.DangerousGetHandle();
         var (filling, full, count) = (new Row[Batch], new Row[Batch], 0);
         int status;
         while ((status = Step(row)) == raw.SQLITE_ROW)
         {
-            filling[count++] = new((int)Number(row, 0), kinds.Of(Text(row, 1)), Number(row, 2), names.Of(Text(row, 3)), Number(row, 4), outcomes.Of(Text(row, 5)), Marshal.PtrToStringUTF8(Terminated(row, 6)));
+            filling[count++] = new(
+                (int)Number(row, 0),
+                kinds.Of(Text(row, 1)),
+                Number(row, 2),
+                names.Of(Text(row, 3)),
+                Number(row, 4),
+                outcomes.Of(Text(row, 5)),
+                Marshal.PtrToStringUTF8(Terminated(row, 6))
+            );
             if (count < Batch)
                 continue;
             (filling, full, count) = (full, filling, 0);
@@ -75,7 +88,15 @@ internal static partial class StoredEvents
     [LibraryImport(Library, EntryPoint = "sqlite3_value_bytes"), SuppressGCTransition]
     private static partial int Length(nint value);
 
-    private readonly record struct Row(int Agent, EventKind Kind, double AtMs, string? Name, double Value, Outcome Outcome, string? Detail);
+    private readonly record struct Row(
+        int Agent,
+        EventKind Kind,
+        double AtMs,
+        string? Name,
+        double Value,
+        Outcome Outcome,
+        string? Detail
+    );
 
     /// <summary>A column in which a few words recur.</summary>
     private sealed class Words<T>(Func<string, T> parse)

@@ -12,9 +12,19 @@ public static class StoredImports
     /// <returns>What they hold, with what was noticed in aligning them, and the run's folder.</returns>
     public static (ImportSet Found, string Folder) Into(string run, IReadOnlyList<string> paths, ImportOptions options)
     {
-        var folder = RunSource.FolderOf(run) ?? throw new BadInputException($"--into needs the folder of one run, and {run} has no {RunFormat.FileName}.");
+        var folder = RunSource.FolderOf(run)
+            ?? throw new BadInputException(
+                $"--into needs the folder of one run, and {run} has no {RunFormat.FileName}."
+            );
         var before = RunReader.Read(folder);
-        var imports = Importer.Read(paths, options with { Around = before.Started }, before.Imports.Imports.SelectMany(import => import.Events));
+        var imports = Importer.Read(
+            paths,
+            options with
+            {
+                Around = before.Started,
+            },
+            before.Imports.Imports.SelectMany(import => import.Events)
+        );
         var aligned = imports.Select(import => RunImports.Align(import, before)).ToList();
         try
         {
@@ -25,9 +35,14 @@ public static class StoredImports
         }
         catch (SqliteException error)
         {
-            throw new RunFailedException($"Nothing was imported, because {Path.Combine(folder, RunFormat.FileName)} cannot be written. {error.Message}");
+            throw new RunFailedException(
+                $"Nothing was imported, because {Path.Combine(folder, RunFormat.FileName)} cannot be written. {error.Message}"
+            );
         }
-        return (new ImportSet([.. imports.Zip(aligned, (whole, part) => whole with { Findings = part.Findings })]), folder);
+        return (
+            new ImportSet([.. imports.Zip(aligned, (whole, part) => whole with { Findings = part.Findings })]),
+            folder
+        );
     }
 
     /// <summary>A file that is imported again replaces what it gave before, so a wrong time zone can be put right.</summary>
@@ -37,13 +52,23 @@ public static class StoredImports
         foreach (var (id, _) in Read(db).Where(stored => files.IsSupersetOf(stored.Import.Fingerprints)))
             db.Execute("DELETE FROM imports WHERE id = $1", id);
         // What lies outside the run is not kept, and so need not be warned of in each of its reports.
-        foreach (var import in imports.Where(import => import.Series.Count + import.Logons.Count + import.Events.Count > 0 || import.Trace is not null)
-            .Reverse().DistinctBy(import => string.Join(' ', import.Fingerprints)).Reverse())
+        foreach (
+            var import in imports
+                .Where(import =>
+                    import.Series.Count + import.Logons.Count + import.Events.Count > 0 || import.Trace is not null
+                )
+                .Reverse()
+                .DistinctBy(import => string.Join(' ', import.Fingerprints))
+                .Reverse()
+        )
         {
             db.Execute("INSERT INTO imports (json) VALUES ($1)", StoredJson.Write(import));
         }
     }
 
     internal static List<(long Id, Import Import)> Read(SqliteConnection db) =>
-        [.. db.Query("SELECT id, json FROM imports ORDER BY id").Select(row => (row.GetInt64(0), StoredJson.Read<Import>(row.GetString(1))))];
+        [
+            .. db.Query("SELECT id, json FROM imports ORDER BY id")
+                .Select(row => (row.GetInt64(0), StoredJson.Read<Import>(row.GetString(1)))),
+        ];
 }

@@ -28,20 +28,24 @@ internal static class StoredJson
         return Flatten(document.RootElement, "").ToDictionary(setting => setting.Key[1..], setting => setting.Value);
     }
 
-    private static IEnumerable<(string Key, string Value)> Flatten(JsonElement element, string key) => element.ValueKind switch
-    {
-        JsonValueKind.Object => element.EnumerateObject().SelectMany(property => Flatten(property.Value, $"{key}.{property.Name}")),
-        JsonValueKind.Array when element.EnumerateArray().Any(item => item.ValueKind == JsonValueKind.Object) =>
-            element.EnumerateArray().SelectMany((item, i) => Flatten(item, $"{key}.{i + 1}")),
-        JsonValueKind.String => [(key, element.GetString()!)],
-        _ => [(key, element.GetRawText())],
-    };
+    private static IEnumerable<(string Key, string Value)> Flatten(JsonElement element, string key) =>
+        element.ValueKind switch
+        {
+            JsonValueKind.Object => element
+                .EnumerateObject()
+                .SelectMany(property => Flatten(property.Value, $"{key}.{property.Name}")),
+            JsonValueKind.Array when element.EnumerateArray().Any(item => item.ValueKind == JsonValueKind.Object) =>
+                element.EnumerateArray().SelectMany((item, i) => Flatten(item, $"{key}.{i + 1}")),
+            JsonValueKind.String => [(key, element.GetString()!)],
+            _ => [(key, element.GetRawText())],
+        };
 
     private sealed class TimeConverter : JsonConverter<TimeSpan>
     {
         public override TimeSpan Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
             TimeSpan.FromSeconds(Scalars.Seconds(reader.GetString() ?? "") ?? throw new JsonException());
 
-        public override void Write(Utf8JsonWriter writer, TimeSpan value, JsonSerializerOptions options) => writer.WriteStringValue(Scalars.Spell(value));
+        public override void Write(Utf8JsonWriter writer, TimeSpan value, JsonSerializerOptions options) =>
+            writer.WriteStringValue(Scalars.Spell(value));
     }
 }

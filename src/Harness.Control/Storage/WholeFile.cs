@@ -6,7 +6,12 @@ internal static class WholeFile
     public static void Write(string file, string text, UnixFileMode? mode = null, bool replace = true)
     {
         var draft = $"{file}.{Guid.NewGuid():N}";
-        var options = new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write, Options = FileOptions.WriteThrough };
+        var options = new FileStreamOptions
+        {
+            Mode = FileMode.CreateNew,
+            Access = FileAccess.Write,
+            Options = FileOptions.WriteThrough,
+        };
         if (!OperatingSystem.IsWindows())
             options.UnixCreateMode = mode;
         try

@@ -13,28 +13,48 @@ internal static class StoredExperiment
     public static Study Read(string folder, StudyOptions options)
     {
         var journal = Journal.Read(folder);
-        var attempts = journal.Attempts.ToLookup(attempt => attempt.Configuration, attempt => Read(folder, attempt, options));
+        var attempts = journal.Attempts.ToLookup(
+            attempt => attempt.Configuration,
+            attempt => Read(folder, attempt, options)
+        );
         var open = journal.OpenPlaces().Count();
-        return new Study(journal.Name, [.. journal.Order.Distinct().Select(name => new Configuration(name, [.. attempts[name]]))])
+        return new Study(
+            journal.Name,
+            [.. journal.Order.Distinct().Select(name => new Configuration(name, [.. attempts[name]]))]
+        )
         {
             IsExperiment = true,
-            Notes = open == 0 ? [] :
-            [
-                Finding.Warning(
-                    StudySource.Incomplete,
-                    $"{open} of the {Say.Count(journal.Order.Count, "planned run")} of {journal.Name} {(open == 1 ? "has" : "have")} no valid attempt.",
-                    "Run the scenario again with --out on the same folder to resume."),
-            ],
+            Notes =
+                open == 0
+                    ? []
+                    :
+                    [
+                        Finding.Warning(
+                            StudySource.Incomplete,
+                            $"{open} of the {Say.Count(journal.Order.Count, "planned run")} of {journal.Name} {(open == 1 ? "has" : "have")} no valid attempt.",
+                            "Run the scenario again with --out on the same folder to resume."
+                        ),
+                    ],
         };
     }
 
     private static Replicate Read(string folder, Attempt attempt, StudyOptions options)
     {
         if (attempt.End != AttemptEnd.Valid)
-            return new Replicate(attempt.Folder) { LeftOut = attempt.Reason ?? (attempt.End == AttemptEnd.Interrupted ? "it was interrupted" : "it was never finished") };
+        {
+            return new Replicate(attempt.Folder)
+            {
+                LeftOut = attempt.Reason
+                    ?? (attempt.End == AttemptEnd.Interrupted ? "it was interrupted" : "it was never finished"),
+            };
+        }
+
         try
         {
-            return Replicate.Of(attempt.Folder, options.Analyze(RunReader.Read(Path.Combine(folder, Path.GetFileName(attempt.Folder)))));
+            return Replicate.Of(
+                attempt.Folder,
+                options.Analyze(RunReader.Read(Path.Combine(folder, Path.GetFileName(attempt.Folder))))
+            );
         }
         catch (BadInputException error)
         {

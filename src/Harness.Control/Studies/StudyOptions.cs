@@ -27,5 +27,6 @@ public sealed record StudyOptions
     /// <summary>What stands in for runs when imports are compared.</summary>
     public ReplicateKind? Replicates { get; init; }
 
-    public RunResult Analyze(Run run) => RunAnalysis.Analyze(ThresholdMs is { } ms ? run with { Setup = run.Setup.WithThreshold(ms) } : run);
+    public RunResult Analyze(Run run) =>
+        RunAnalysis.Analyze(ThresholdMs is { } ms ? run with { Setup = run.Setup.WithThreshold(ms) } : run);
 }

@@ -21,79 +21,183 @@ public static class StudySource
     {
         var groups = arguments.Select(Split).ToList();
         var anonymity = options.HideNames ? new Anonymity() : null;
-        var parts = groups.SelectMany((group, i) => Read(group.Paths, options, anonymity).Select(part => Named(part.Study, group.Name, options.HideNames && part.Study.Configurations[0].Imports is not null ? $"exports-{i + 1}" : Fallback(groups, i), part.Path))).ToList();
+        var parts = groups
+            .SelectMany(
+                (group, i) =>
+                    Read(group.Paths, options, anonymity)
+                        .Select(part =>
+                            Named(
+                                part.Study,
+                                group.Name,
+                                options.HideNames && part.Study.Configurations[0].Imports is not null
+                                    ? $"exports-{i + 1}"
+                                    : Fallback(groups, i),
+                                part.Path
+                            )
+                        )
+            )
+            .ToList();
         var zone = options.Imports.Zone ?? TimeZoneInfo.Local;
-        var configurations = new ImportReplicates(zone, column => GivenFigure.Named(column, options.Directions)).Fill(
-            [
-                .. parts.SelectMany(part => part.Configurations)
-                    .GroupBy(configuration => configuration.Name, (name, alike) => Join(name, [.. alike], options), StringComparer.OrdinalIgnoreCase)
-                    .OrderBy(configuration => !configuration.Name.Equals(options.Reference, StringComparison.OrdinalIgnoreCase)),
-            ],
-            options.Replicates).ToList();
+        var configurations = new ImportReplicates(zone, column => GivenFigure.Named(column, options.Directions))
+            .Fill(
+                [
+                    .. parts
+                        .SelectMany(part => part.Configurations)
+                        .GroupBy(
+                            configuration => configuration.Name,
+                            (name, alike) => Join(name, [.. alike], options),
+                            StringComparer.OrdinalIgnoreCase
+                        )
+                        .OrderBy(configuration =>
+                            !configuration.Name.Equals(options.Reference, StringComparison.OrdinalIgnoreCase)
+                        ),
+                ],
+                options.Replicates
+            )
+            .ToList();
 
-        if (options.Reference is { } reference && !configurations[0].Name.Equals(reference, StringComparison.OrdinalIgnoreCase))
-            throw new BadInputException($"There is no configuration '{reference}'. {Mistakes.Suggest(reference, configurations.ConvertAll(configuration => configuration.Name))}");
-        if (options.Directions.Keys.Except(configurations.SelectMany(each => each.Runs).SelectMany(run => run.Given).Select(reading => reading.Figure.Metric)).FirstOrDefault() is { } unused)
-            throw new BadInputException($"--higher or --lower names '{unused}', which is no column of numbers in a results CSV, and no --counter.");
+        if (
+            options.Reference is { } reference
+            && !configurations[0].Name.Equals(reference, StringComparison.OrdinalIgnoreCase)
+        )
+        {
+            throw new BadInputException(
+                $"There is no configuration '{reference}'. {Mistakes.Suggest(reference, configurations.ConvertAll(configuration => configuration.Name))}"
+            );
+        }
 
-        var study = new Study(parts.Count == 1 ? parts[0].Name : string.Join(" against ", configurations.Take(4).Select(configuration => configuration.Name)), configurations)
+        if (
+            options
+                .Directions.Keys.Except(
+                    configurations
+                        .SelectMany(each => each.Runs)
+                        .SelectMany(run => run.Given)
+                        .Select(reading => reading.Figure.Metric)
+                )
+                .FirstOrDefault() is
+            { } unused
+        )
+        {
+            throw new BadInputException(
+                $"--higher or --lower names '{unused}', which is no column of numbers in a results CSV, and no --counter."
+            );
+        }
+
+        var study = new Study(
+            parts.Count == 1
+                ? parts[0].Name
+                : string.Join(" against ", configurations.Take(4).Select(configuration => configuration.Name)),
+            configurations
+        )
         {
             IsExperiment = parts.TrueForAll(part => part.IsExperiment),
             Zone = zone,
-            Notes = [.. parts.SelectMany(part => part.Notes), .. configurations.SelectMany(each => each.Imports?.Findings ?? [])],
+            Notes =
+            [
+                .. parts.SelectMany(part => part.Notes),
+                .. configurations.SelectMany(each => each.Imports?.Findings ?? []),
+            ],
         };
         return anonymity?.Hide(study) ?? study;
     }
 
-    public static IReadOnlyDictionary<string, Direction> Directions(IEnumerable<string> higher, IEnumerable<string> lower) =>
-        higher.Select(name => (name, Direction.Higher)).Concat(lower.Select(name => (name, Direction.Lower)))
+    public static IReadOnlyDictionary<string, Direction> Directions(
+        IEnumerable<string> higher,
+        IEnumerable<string> lower
+    ) =>
+        higher
+            .Select(name => (name, Direction.Higher))
+            .Concat(lower.Select(name => (name, Direction.Lower)))
             .GroupBy(told => GivenFigure.Metric(told.name), told => told.Item2)
-            .ToDictionary(told => told.Key, told => told.Distinct().Count() == 1 ? told.First() : throw new BadInputException($"'{told.Key}' is in both --higher and --lower."));
+            .ToDictionary(
+                told => told.Key,
+                told =>
+                    told.Distinct().Count() == 1
+                        ? told.First()
+                        : throw new BadInputException($"'{told.Key}' is in both --higher and --lower.")
+            );
 
     /// <summary>Every file and folder that the arguments name.</summary>
-    public static IEnumerable<string> Paths(IEnumerable<string> arguments) => arguments.SelectMany(argument => Split(argument).Paths);
+    public static IEnumerable<string> Paths(IEnumerable<string> arguments) =>
+        arguments.SelectMany(argument => Split(argument).Paths);
 
     /// <summary>Where files that are derived from the arguments go: with their one run or experiment, or else here.</summary>
-    public static string Home(IReadOnlyList<string> arguments) => arguments is [var only] ? RunSource.FolderOf(only) ?? (Journal.IsIn(only) ? only : "") : "";
+    public static string Home(IReadOnlyList<string> arguments) =>
+        arguments is [var only] ? RunSource.FolderOf(only) ?? (Journal.IsIn(only) ? only : "") : "";
 
     /// <summary>Names and paths may hold = and commas themselves, so the reading in which the paths exist is the one that is meant.</summary>
     private static (string? Name, string[] Paths) Split(string argument)
     {
-        var readings = Enumerable.Range(1, Math.Max(0, argument.Length - 1)).Where(i => argument[i] == '=').Select(i => (Name: (string?)argument[..i], Tail: argument[(i + 1)..]))
+        var readings = Enumerable
+            .Range(1, Math.Max(0, argument.Length - 1))
+            .Where(i => argument[i] == '=')
+            .Select(i => (Name: (string?)argument[..i], Tail: argument[(i + 1)..]))
             .Prepend((Name: null, Tail: argument))
-            .Select(reading => (reading.Name, Paths: Path.Exists(reading.Tail) ? [reading.Tail] : reading.Tail.Split(',')))
+            .Select(reading =>
+                (reading.Name, Paths: Path.Exists(reading.Tail) ? [reading.Tail] : reading.Tail.Split(','))
+            )
             .ToList();
-        return readings.FirstOrDefault(reading => reading.Paths.All(Path.Exists), readings[Math.Min(1, readings.Count - 1)]);
+        return readings.FirstOrDefault(
+            reading => reading.Paths.All(Path.Exists),
+            readings[Math.Min(1, readings.Count - 1)]
+        );
     }
 
     /// <summary>The name of runs that were given none: their file's or folder's, or the whole path where that would be another's too.</summary>
     private static string Fallback(List<(string? Name, string[] Paths)> groups, int index)
     {
-        static string Short(string path) => File.Exists(path) ? Path.GetFileNameWithoutExtension(path) : new DirectoryInfo(path).Name;
+        static string Short(string path) =>
+            File.Exists(path) ? Path.GetFileNameWithoutExtension(path) : new DirectoryInfo(path).Name;
         var path = groups[index].Paths[0];
-        var alike = groups.Where(group => (group.Name ?? Short(group.Paths[0])).Equals(Short(path), StringComparison.OrdinalIgnoreCase)).ToList();
-        return alike.Count == 1 ? Short(path) : alike.Count(group => group.Paths[0] == path) == 1 ? path : $"{path} ({index + 1})";
+        var alike = groups
+            .Where(group =>
+                (group.Name ?? Short(group.Paths[0])).Equals(Short(path), StringComparison.OrdinalIgnoreCase)
+            )
+            .ToList();
+        return alike.Count == 1 ? Short(path)
+            : alike.Count(group => group.Paths[0] == path) == 1 ? path
+            : $"{path} ({index + 1})";
     }
 
     /// <summary>Exports are read together, since one logon may be spread over several.</summary>
-    private static IEnumerable<(string Path, Study Study)> Read(string[] paths, StudyOptions options, Anonymity? anonymity)
+    private static IEnumerable<(string Path, Study Study)> Read(
+        string[] paths,
+        StudyOptions options,
+        Anonymity? anonymity
+    )
     {
-        var isExport = paths.ToLookup(path => RunSource.FolderOf(path) is null && !Journal.IsIn(path) && (Directory.Exists(path) || (File.Exists(path) && Importer.Recognises(path, options.Imports))));
+        var isExport = paths.ToLookup(path =>
+            RunSource.FolderOf(path) is null
+            && !Journal.IsIn(path)
+            && (Directory.Exists(path) || (File.Exists(path) && Importer.Recognises(path, options.Imports)))
+        );
         foreach (var path in isExport[false])
             yield return (path, Read(path, options));
         if (isExport[true].ToList() is [var first, ..] exports)
         {
             var set = new ImportSet(Importer.Read(exports, options.Imports));
-            yield return (first, new Study(anonymity is not null ? "exports" : Path.GetFileName(Path.TrimEndingDirectorySeparator(first)), [new Configuration("", []) { Imports = anonymity?.Hide(set) ?? set }]));
+            yield return (
+                first,
+                new Study(
+                    anonymity is not null ? "exports" : Path.GetFileName(Path.TrimEndingDirectorySeparator(first)),
+                    [new Configuration("", []) { Imports = anonymity?.Hide(set) ?? set }]
+                )
+            );
         }
     }
 
-    private static Configuration Join(string name, List<Configuration> alike, StudyOptions options) => alike.Select(each => each.Imports).OfType<ImportSet>().ToList() switch
-    {
-        [] => new(name, Tidy(alike.SelectMany(each => each.Runs), options)),
-        var sets when sets.Count == alike.Count => new(name, []) { Imports = sets.Count == 1 ? sets[0] : new ImportSet([.. sets.SelectMany(set => set.Imports)]) },
-        _ => throw new BadInputException($"'{name}' has both runs and other tools' exports. Put an export into its run with `vdi-harness import --into`."),
-    };
+    private static Configuration Join(string name, List<Configuration> alike, StudyOptions options) =>
+        alike.Select(each => each.Imports).OfType<ImportSet>().ToList() switch
+        {
+            [] => new(name, Tidy(alike.SelectMany(each => each.Runs), options)),
+            var sets when sets.Count == alike.Count => new(name, [])
+            {
+                Imports = sets.Count == 1 ? sets[0] : new ImportSet([.. sets.SelectMany(set => set.Imports)]),
+            },
+            _ => throw new BadInputException(
+                $"'{name}' has both runs and other tools' exports. Put an export into its run with `vdi-harness import --into`."
+            ),
+        };
 
     private static Study Read(string path, StudyOptions options)
     {
@@ -105,13 +209,29 @@ public static class StudySource
         if (File.Exists(path) && RunSource.FolderOf(path) is null)
             return StudyCsv.Read(path, options.Directions, Analyze);
         var run = RunSource.Open(path);
-        return new Study(run.Name, [new Configuration("", [Analyze(new DirectoryInfo(RunSource.FolderOf(path)!).Name, run)])]);
+        return new Study(
+            run.Name,
+            [new Configuration("", [Analyze(new DirectoryInfo(RunSource.FolderOf(path)!).Name, run)])]
+        );
     }
 
     private static Study Named(Study part, string? name, string fallback, string path) =>
         name is not null && part.Configurations.Count > 1
-            ? throw new BadInputException($"{path} holds several configurations with names of their own, so it takes no NAME=.")
-            : part with { Configurations = [.. part.Configurations.Select(configuration => configuration with { Name = name ?? (configuration.Name is "" ? fallback : configuration.Name) })] };
+            ? throw new BadInputException(
+                $"{path} holds several configurations with names of their own, so it takes no NAME=."
+            )
+            : part with
+            {
+                Configurations =
+                [
+                    .. part.Configurations.Select(configuration =>
+                        configuration with
+                        {
+                            Name = name ?? (configuration.Name is "" ? fallback : configuration.Name),
+                        }
+                    ),
+                ],
+            };
 
     /// <summary>A run that is given twice would count as two that agree.</summary>
     private static List<Replicate> Tidy(IEnumerable<Replicate> runs, StudyOptions options)
@@ -119,10 +239,21 @@ public static class StudySource
         var tidy = new List<Replicate>();
         foreach (var run in runs)
         {
-            var twin = tidy.Find(earlier => earlier.LeftOut is null && (run.Result is { } result
-                ? earlier.Result?.HasSameDataAs(result) == true
-                : earlier.Name == run.Name && earlier.Given.SequenceEqual(run.Given)));
-            tidy.Add(run with { PhysicalHosts = run.PhysicalHosts ?? options.PhysicalHosts, LeftOut = run.LeftOut ?? (twin is null ? null : $"it holds the same data as {twin.Name}") });
+            var twin = tidy.Find(earlier =>
+                earlier.LeftOut is null
+                && (
+                    run.Result is { } result
+                        ? earlier.Result?.HasSameDataAs(result) == true
+                        : earlier.Name == run.Name && earlier.Given.SequenceEqual(run.Given)
+                )
+            );
+            tidy.Add(
+                run with
+                {
+                    PhysicalHosts = run.PhysicalHosts ?? options.PhysicalHosts,
+                    LeftOut = run.LeftOut ?? (twin is null ? null : $"it holds the same data as {twin.Name}"),
+                }
+            );
         }
         return tidy;
     }

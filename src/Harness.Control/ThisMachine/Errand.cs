@@ -15,17 +15,27 @@ public static class Errand
 
     /// <param name="order">One line of JSON.</param>
     /// <param name="heard">Gets each event as it comes, and a way to tell the agent to go on.</param>
-    internal static async Task<List<AgentEvent>> RunAsync(string mode, string? order, Action<AgentEvent, Action> heard, CancellationToken cancel)
+    internal static async Task<List<AgentEvent>> RunAsync(
+        string mode,
+        string? order,
+        Action<AgentEvent, Action> heard,
+        CancellationToken cancel
+    )
     {
         var (events, lines) = (new List<AgentEvent>(), Channel.CreateUnbounded<string>());
-        await using var agent = new ChildProcess([LaunchSetup.Agent, mode], new Dictionary<string, string?>(), line => lines.Writer.TryWrite(line));
+        await using var agent = new ChildProcess([LaunchSetup.Agent, mode], new Dictionary<string, string?>(), line =>
+            lines.Writer.TryWrite(line)
+        );
         _ = agent.Exited.ContinueWith(_ => lines.Writer.Complete(), TaskScheduler.Default);
         if (order is not null)
             agent.WriteLine(order);
         await foreach (var line in lines.Reader.ReadAllAsync(cancel))
         {
             // A program that a step has started may print too.
-            if (line.StartsWith("{\"kind\":", StringComparison.Ordinal) && JsonSerializer.Deserialize(line, Wire.Default.AgentEvent) is { } happened)
+            if (
+                line.StartsWith("{\"kind\":", StringComparison.Ordinal)
+                && JsonSerializer.Deserialize(line, Wire.Default.AgentEvent) is { } happened
+            )
             {
                 events.Add(happened);
                 heard(happened, () => agent.WriteLine(""));

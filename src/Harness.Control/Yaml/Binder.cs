@@ -24,7 +24,8 @@ internal sealed class Binder(Mistakes mistakes)
     /// <summary>For a key whose mistake was reported elsewhere.</summary>
     public void Skip(string path) => _spoiled.Add(path);
 
-    private static bool Within(string path, string parent) => path == parent || parent.Length == 0 || path.StartsWith(parent + '.', StringComparison.Ordinal);
+    private static bool Within(string path, string parent) =>
+        path == parent || parent.Length == 0 || path.StartsWith(parent + '.', StringComparison.Ordinal);
 
     private static string Join(string path, object key) => path.Length == 0 ? $"{key}" : $"{path}.{key}";
 
@@ -41,9 +42,16 @@ internal sealed class Binder(Mistakes mistakes)
         var text = (node as Scalar)?.Text;
         var (value, expected) = Scalars.Parse(text, type, key);
         if (value is not null)
-            return key.IsLocalPath ? Path.Combine(Path.GetFullPath(Path.Combine(node.Origin.Source.Folder, ".")), (string)value) : value;
-        var hint = node is Mapping && type == typeof(string) ? " Put quotes around a value that starts with {."
-            : type.IsEnum && text is not null && Mistakes.Nearest(text, Scalars.Choices(type)) is { } nearest ? $" Did you mean '{nearest}'?"
+        {
+            return key.IsLocalPath
+                ? Path.Combine(Path.GetFullPath(Path.Combine(node.Origin.Source.Folder, ".")), (string)value)
+                : value;
+        }
+
+        var hint =
+            node is Mapping && type == typeof(string) ? " Put quotes around a value that starts with {."
+            : type.IsEnum && text is not null && Mistakes.Nearest(text, Scalars.Choices(type)) is { } nearest
+                ? $" Did you mean '{nearest}'?"
             : "";
         return Spoil(path, node.Origin, $"{path} must be {expected}.{hint}");
     }
@@ -51,10 +59,24 @@ internal sealed class Binder(Mistakes mistakes)
     private object? BindList(Node node, Type item, Key key, string path)
     {
         if (node is not Sequence { Items: [_, ..] items })
-            return Spoil(path, node.Origin, $"{path} must be a list with at least one item{(item == typeof(string) ? ", such as [program, argument]" : "")}.");
+        {
+            return Spoil(
+                path,
+                node.Origin,
+                $"{path} must be a list with at least one item{(item == typeof(string) ? ", such as [program, argument]" : "")}."
+            );
+        }
+
         var list = Array.CreateInstance(item, items.Count);
         for (var i = 0; i < items.Count; i++)
-            list.SetValue(Bind(items[i], item, key, Join(path, i + 1)) ?? (item == typeof(string) ? "" : Activator.CreateInstance(item)), i);
+        {
+            list.SetValue(
+                Bind(items[i], item, key, Join(path, i + 1))
+                    ?? (item == typeof(string) ? "" : Activator.CreateInstance(item)),
+                i
+            );
+        }
+
         return list;
     }
 
@@ -65,7 +87,13 @@ internal sealed class Binder(Mistakes mistakes)
         if (node is not Mapping && keys.FirstOrDefault(key => key.IsShorthand) is { } shorthand)
             node = new Mapping([new Entry(shorthand.Name, node.Origin, node)], node.Origin);
         if (node is not Mapping mapping)
-            return Spoil(path, node.Origin, $"{(path.Length == 0 ? "the file" : path)} must hold keys with values, among: {string.Join(", ", names)}.");
+        {
+            return Spoil(
+                path,
+                node.Origin,
+                $"{(path.Length == 0 ? "the file" : path)} must hold keys with values, among: {string.Join(", ", names)}."
+            );
+        }
 
         var settings = Activator.CreateInstance(type)!;
         foreach (var (name, origin, value) in mapping.Entries)
@@ -73,16 +101,30 @@ internal sealed class Binder(Mistakes mistakes)
             if (keys.FirstOrDefault(key => key.Name == name) is not { } key)
             {
                 // Under a password's key, a stray word may be the password itself.
-                var which = path.Length == 0 ? $"'{name}'" : path.EndsWith("password", StringComparison.Ordinal) ? $"in {path}" : $"'{name}' in {path}";
-                Spoil(Join(path, Mistakes.Nearest(name, names) ?? name), origin, $"unknown key {which}. {Mistakes.Suggest(name, names)}");
+                var which =
+                    path.Length == 0 ? $"'{name}'"
+                    : path.EndsWith("password", StringComparison.Ordinal) ? $"in {path}"
+                    : $"'{name}' in {path}";
+                Spoil(
+                    Join(path, Mistakes.Nearest(name, names) ?? name),
+                    origin,
+                    $"unknown key {which}. {Mistakes.Suggest(name, names)}"
+                );
             }
             else if (value is not Scalar { Text: null } && Bind(value, key.Type, key, Join(path, name)) is { } bound)
             {
                 key.Property.SetValue(settings, bound);
             }
         }
-        foreach (var key in keys.Where(key => key.IsRequired && mapping[key.Name] is null or Scalar { Text: null } && IsSound(Join(path, key.Name))))
+        foreach (
+            var key in keys.Where(key =>
+                key.IsRequired && mapping[key.Name] is null or Scalar { Text: null } && IsSound(Join(path, key.Name))
+            )
+        )
+        {
             Spoil(Join(path, key.Name), node.Origin, $"{Join(path, key.Name)} is missing. {key.Description}");
+        }
+
         return settings;
     }
 

@@ -27,12 +27,22 @@ internal sealed class Key(PropertyInfo property)
 
     /// <summary>In seconds, for a time.</summary>
     public (double Least, double Most)? Range =>
-        property.GetCustomAttribute<RangeAttribute>() is { } range ? (Convert.ToDouble(range.Minimum), Convert.ToDouble(range.Maximum)) : null;
+        property.GetCustomAttribute<RangeAttribute>() is { } range
+            ? (Convert.ToDouble(range.Minimum), Convert.ToDouble(range.Maximum))
+            : null;
 
     public static IReadOnlyList<Key> Of(Type settings) =>
-        [.. settings.GetProperties().Where(property => property.IsDefined(typeof(DescriptionAttribute))).Select(property => new Key(property))];
+        [
+            .. settings
+                .GetProperties()
+                .Where(property => property.IsDefined(typeof(DescriptionAttribute)))
+                .Select(property => new Key(property)),
+        ];
 
-    public static Type? ItemOf(Type type) => type.IsGenericType && type.GetGenericTypeDefinition() == typeof(IReadOnlyList<>) ? type.GenericTypeArguments[0] : null;
+    public static Type? ItemOf(Type type) =>
+        type.IsGenericType && type.GetGenericTypeDefinition() == typeof(IReadOnlyList<>)
+            ? type.GenericTypeArguments[0]
+            : null;
 
     public static bool IsScalar(Type type) => type.IsValueType || type == typeof(string);
 }

@@ -11,21 +11,36 @@ internal sealed class Mistakes
     private readonly List<(Origin Origin, string Message)> _found = [];
 
     public static string? Nearest(string name, IEnumerable<string> valid) =>
-        valid.Select(choice => (choice, Distance: Levenshtein.Distance(name.ToLowerInvariant(), choice)))
-            .Where(guess => guess.Distance <= Math.Max(2, guess.choice.Length / 3) || guess.choice.Split('_').Contains(name))
-            .OrderBy(guess => guess.Distance).Select(guess => guess.choice).FirstOrDefault();
+        valid
+            .Select(choice => (choice, Distance: Levenshtein.Distance(name.ToLowerInvariant(), choice)))
+            .Where(guess =>
+                guess.Distance <= Math.Max(2, guess.choice.Length / 3) || guess.choice.Split('_').Contains(name)
+            )
+            .OrderBy(guess => guess.Distance)
+            .Select(guess => guess.choice)
+            .FirstOrDefault();
 
     public static string Suggest(string name, IReadOnlyCollection<string> valid) =>
-        Nearest(name, valid) is { } nearest ? $"Did you mean '{nearest}'?" : $"Expected one of: {string.Join(", ", valid)}.";
+        Nearest(name, valid) is { } nearest
+            ? $"Did you mean '{nearest}'?"
+            : $"Expected one of: {string.Join(", ", valid)}.";
 
     public void Add(Origin origin, string message) => _found.Add((origin, message));
 
     public void ThrowIfAny()
     {
-        var all = _found.DistinctBy(Render).GroupBy(mistake => mistake.Origin.Source.Name)
-            .SelectMany(file => file.OrderBy(mistake => (mistake.Origin.Line, mistake.Origin.Column))).ToList();
+        var all = _found
+            .DistinctBy(Render)
+            .GroupBy(mistake => mistake.Origin.Source.Name)
+            .SelectMany(file => file.OrderBy(mistake => (mistake.Origin.Line, mistake.Origin.Column)))
+            .ToList();
         if (all.Count > 0)
-            throw new BadInputException([.. all.Take(MostShown).Select(Render), .. all.Count > MostShown ? [$"... and {all.Count - MostShown} more."] : Array.Empty<string>()]);
+        {
+            throw new BadInputException([
+                .. all.Take(MostShown).Select(Render),
+                .. all.Count > MostShown ? [$"... and {all.Count - MostShown} more."] : Array.Empty<string>(),
+            ]);
+        }
     }
 
     private static string Render((Origin Origin, string Message) mistake)

@@ -13,7 +13,9 @@ internal abstract record Node(Origin Origin)
     /// <summary>Mappings merge key by key; anything else replaces what was there.</summary>
     public Node Merge(Node over) =>
         this is Mapping mine && over is Mapping theirs
-            ? theirs.Entries.Aggregate(mine, (merged, entry) => merged.With(entry with { Value = merged[entry.Key]?.Merge(entry.Value) ?? entry.Value }))
+            ? theirs.Entries.Aggregate(mine, (merged, entry) =>
+                merged.With(entry with { Value = merged[entry.Key]?.Merge(entry.Value) ?? entry.Value })
+            )
             : over;
 
     /// <summary>Puts a value at a path. A number in the path picks an item of a list, from 1.</summary>
@@ -23,9 +25,17 @@ internal abstract record Node(Origin Origin)
             return value;
         var rest = path.Skip(1).ToList();
         if (this is Sequence list && int.TryParse(path[0], out var number) && number >= 1 && number <= list.Items.Count)
-            return list with { Items = [.. list.Items.Select((item, i) => i + 1 == number ? item.Set(rest, value) : item)] };
+        {
+            return list with
+            {
+                Items = [.. list.Items.Select((item, i) => i + 1 == number ? item.Set(rest, value) : item)],
+            };
+        }
+
         var mapping = this as Mapping ?? new Mapping([], value.Origin);
-        return mapping.With(new Entry(path[0], value.Origin, (mapping[path[0]] ?? new Mapping([], value.Origin)).Set(rest, value)));
+        return mapping.With(
+            new Entry(path[0], value.Origin, (mapping[path[0]] ?? new Mapping([], value.Origin)).Set(rest, value))
+        );
     }
 }
 
@@ -41,7 +51,12 @@ internal sealed record Mapping(IReadOnlyList<Entry> Entries, Origin Origin) : No
     public Node? this[string key] => Entries.FirstOrDefault(entry => entry.Key == key)?.Value;
 
     public Mapping With(Entry entry) =>
-        this with { Entries = this[entry.Key] is null ? [.. Entries, entry] : [.. Entries.Select(old => old.Key == entry.Key ? entry : old)] };
+        this with
+        {
+            Entries = this[entry.Key] is null
+                ? [.. Entries, entry]
+                : [.. Entries.Select(old => old.Key == entry.Key ? entry : old)],
+        };
 
     public Mapping Without(string key) => this with { Entries = [.. Entries.Where(entry => entry.Key != key)] };
 }

@@ -17,7 +17,8 @@ internal sealed class NodeReader
     private readonly Mistakes _mistakes;
     private int _size;
 
-    private NodeReader(string text, Source source, Mistakes mistakes) => (_parser, _source, _mistakes) = (new Parser(new StringReader(text)), source, mistakes);
+    private NodeReader(string text, Source source, Mistakes mistakes) =>
+        (_parser, _source, _mistakes) = (new Parser(new StringReader(text)), source, mistakes);
 
     /// <param name="namedAt">Where to report that the file cannot be read.</param>
     /// <returns>Null after a mistake that leaves nothing to go on with.</returns>
@@ -31,11 +32,18 @@ internal sealed class NodeReader
             if (file.Length > MostBytes)
                 throw new IOException($"It is larger than the limit of {MostBytes >> 20} MB.");
             var text = File.ReadAllText(path);
-            return Read(text, new Source(path, Path.GetDirectoryName(path) ?? "", text.ReplaceLineEndings("\n").Split('\n')), mistakes);
+            return Read(
+                text,
+                new Source(path, Path.GetDirectoryName(path) ?? "", text.ReplaceLineEndings("\n").Split('\n')),
+                mistakes
+            );
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
-            mistakes.Add(namedAt ?? new Origin(new Source(path, "", [])), $"{(namedAt is null ? "the file" : path)} cannot be read. {error.Message}");
+            mistakes.Add(
+                namedAt ?? new Origin(new Source(path, "", [])),
+                $"{(namedAt is null ? "the file" : path)} cannot be read. {error.Message}"
+            );
             return null;
         }
     }
@@ -52,8 +60,13 @@ internal sealed class NodeReader
             var at = (error as YamlException)?.Start ?? reader._parser.Current?.End ?? Mark.Empty;
             var why = error is YamlException ? error.Message : "A bracket or a quote is probably not closed.";
             // The parser blames the line before a tab.
-            var tabbed = why.Contains(" tab ", StringComparison.Ordinal) ? source.Lines.ToList().FindIndex(line => line.TrimStart(' ').StartsWith('\t')) : -1;
-            mistakes.Add(tabbed < 0 ? reader.At(at) : new Origin(source, tabbed + 1, 1), $"this is not valid YAML. {why}");
+            var tabbed = why.Contains(" tab ", StringComparison.Ordinal)
+                ? source.Lines.ToList().FindIndex(line => line.TrimStart(' ').StartsWith('\t'))
+                : -1;
+            mistakes.Add(
+                tabbed < 0 ? reader.At(at) : new Origin(source, tabbed + 1, 1),
+                $"this is not valid YAML. {why}"
+            );
             return null;
         }
     }
@@ -75,18 +88,41 @@ internal sealed class NodeReader
         var before = _size++;
         var start = _parser.Consume<ParsingEvent>();
         if (depth > MostDepth || _size > MostNodes)
-            throw new YamlException(start.Start, start.End, $"It passes the limit of {MostDepth} levels or {MostNodes:#,0} values.");
+        {
+            throw new YamlException(
+                start.Start,
+                start.End,
+                $"It passes the limit of {MostDepth} levels or {MostNodes:#,0} values."
+            );
+        }
+
         if (start is AnchorAlias alias)
         {
             if (!_anchors.TryGetValue(alias.Value, out var anchored))
-                throw new YamlException(start.Start, start.End, "An alias names no anchor. Put quotes around a value that starts with *.");
+            {
+                throw new YamlException(
+                    start.Start,
+                    start.End,
+                    "An alias names no anchor. Put quotes around a value that starts with *."
+                );
+            }
+
             _size += anchored.Size;
-            return _size > MostNodes ? throw new YamlException(start.Start, start.End, $"Its aliases pass the limit of {MostNodes:#,0} values.") : anchored.Node;
+            return _size > MostNodes
+                ? throw new YamlException(
+                    start.Start,
+                    start.End,
+                    $"Its aliases pass the limit of {MostNodes:#,0} values."
+                )
+                : anchored.Node;
         }
 
         Node node = start switch
         {
-            ScalarEvent scalar => new Scalar(scalar is { Style: ScalarStyle.Plain, Value: "" or "~" or "null" } ? null : scalar.Value, At(start.Start)),
+            ScalarEvent scalar => new Scalar(
+                scalar is { Style: ScalarStyle.Plain, Value: "" or "~" or "null" } ? null : scalar.Value,
+                At(start.Start)
+            ),
             SequenceStart => ReadSequence(At(start.Start), depth),
             _ => ReadMapping(At(start.Start), depth),
         };
@@ -119,5 +155,6 @@ internal sealed class NodeReader
         return new Mapping(entries, origin);
     }
 
-    private Origin At(Mark mark) => _source.Lines.Count == 0 ? new(_source) : new(_source, (int)mark.Line, (int)Math.Max(1, mark.Column));
+    private Origin At(Mark mark) =>
+        _source.Lines.Count == 0 ? new(_source) : new(_source, (int)mark.Line, (int)Math.Max(1, mark.Column));
 }

@@ -25,7 +25,12 @@ internal static partial class Scalars
 
         var unit = type == typeof(TimeSpan) ? "s" : "";
         var number = System.Convert.ToDouble(value);
-        return (number >= least && number <= most ? (type == typeof(TimeSpan) ? TimeSpan.FromSeconds(number) : value) : null, $"from {least}{unit} to {most}{unit}");
+        return (
+            number >= least && number <= most
+                ? (type == typeof(TimeSpan) ? TimeSpan.FromSeconds(number) : value)
+                : null,
+            $"from {least}{unit} to {most}{unit}"
+        );
     }
 
     public static string Spell(TimeSpan time) =>
@@ -37,33 +42,62 @@ internal static partial class Scalars
 
     public static double? Seconds(string text) =>
         Time().IsMatch(text)
-            ? TimePart().Matches(text).Sum(part => double.Parse(part.Groups[1].Value) * part.Groups[2].Value.ToLowerInvariant() switch
-            {
-                "ms" => 0.001,
-                "h" => 3600,
-                "m" or "min" => 60,
-                _ => 1,
-            })
+            ? TimePart()
+                .Matches(text)
+                .Sum(part =>
+                    double.Parse(part.Groups[1].Value)
+                    * part.Groups[2].Value.ToLowerInvariant() switch
+                    {
+                        "ms" => 0.001,
+                        "h" => 3600,
+                        "m" or "min" => 60,
+                        _ => 1,
+                    }
+                )
             : null;
 
     public static IReadOnlyList<string> Choices(Type type) => [.. Enum.GetValues(type).Cast<Enum>().Select(Say.Word)];
 
-    private static (object? Value, string Kind) Convert(string text, Type type, Key key) => type switch
-    {
-        _ when key.IsBytes => (Bytes(text), "a size such as 512KB or 2MB, up to 1024GB"),
-        _ when type == typeof(TimeSpan) => (Seconds(text), "a time with its unit, such as 500ms, 30s, 48m or 1h30m"),
-        _ when type == typeof(int) => (int.TryParse(text, out var whole) ? whole : null, "a whole number"),
-        _ when type == typeof(double) => (double.TryParse(text, NumberStyles.Float, null, out var number) && double.IsFinite(number) ? number : null, "a number such as 1.5"),
-        _ when type == typeof(bool) => (text.ToLowerInvariant() switch { "true" or "yes" or "on" => true, "false" or "no" or "off" => false, _ => null }, "true or false"),
-        { IsEnum: true } => (
-            Enum.GetValues(type).Cast<Enum>().FirstOrDefault(choice => Say.Word(choice).Equals(text, StringComparison.OrdinalIgnoreCase)),
-            $"one of {string.Join(", ", Choices(type))}"),
-        _ => (text, "text"),
-    };
+    private static (object? Value, string Kind) Convert(string text, Type type, Key key) =>
+        type switch
+        {
+            _ when key.IsBytes => (Bytes(text), "a size such as 512KB or 2MB, up to 1024GB"),
+            _ when type == typeof(TimeSpan) => (
+                Seconds(text),
+                "a time with its unit, such as 500ms, 30s, 48m or 1h30m"
+            ),
+            _ when type == typeof(int) => (int.TryParse(text, out var whole) ? whole : null, "a whole number"),
+            _ when type == typeof(double) => (
+                double.TryParse(text, NumberStyles.Float, null, out var number) && double.IsFinite(number)
+                    ? number
+                    : null,
+                "a number such as 1.5"
+            ),
+            _ when type == typeof(bool) => (
+                text.ToLowerInvariant() switch
+                {
+                    "true" or "yes" or "on" => true,
+                    "false" or "no" or "off" => false,
+                    _ => null,
+                },
+                "true or false"
+            ),
+            { IsEnum: true } => (
+                Enum.GetValues(type)
+                    .Cast<Enum>()
+                    .FirstOrDefault(choice => Say.Word(choice).Equals(text, StringComparison.OrdinalIgnoreCase)),
+                $"one of {string.Join(", ", Choices(type))}"
+            ),
+            _ => (text, "text"),
+        };
 
     private static long? Bytes(string text) =>
         Size().Match(text) is { Success: true } size
-        && double.Parse(size.Groups[1].Value) * Math.Pow(1024, "BKMG".IndexOf(char.ToUpperInvariant(size.Groups[3].Value[0]))) is >= 1 and <= MostBytes and var bytes
+        && double.Parse(size.Groups[1].Value)
+            * Math.Pow(1024, "BKMG".IndexOf(char.ToUpperInvariant(size.Groups[3].Value[0])))
+            is >= 1
+                and <= MostBytes
+                and var bytes
             ? (long)bytes
             : null;
 

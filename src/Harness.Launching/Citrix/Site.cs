@@ -11,7 +11,12 @@ internal sealed record Reply(Uri Address, HttpStatusCode Status, byte[] Bytes, s
     public string Text { get; } = new StreamReader(new MemoryStream(Bytes)).ReadToEnd();
 
     /// <summary>What a gateway answers, whatever was asked, once its session is over.</summary>
-    public bool IsPage => Text.TrimStart() is var start && (start.StartsWith("<!DOCTYPE html", StringComparison.OrdinalIgnoreCase) || start.StartsWith("<html", StringComparison.OrdinalIgnoreCase));
+    public bool IsPage =>
+        Text.TrimStart() is var start
+        && (
+            start.StartsWith("<!DOCTYPE html", StringComparison.OrdinalIgnoreCase)
+            || start.StartsWith("<html", StringComparison.OrdinalIgnoreCase)
+        );
 }
 
 /// <summary>One user's requests to StoreFront or its gateway, with that user's cookies. Nothing is ever sent to another origin.</summary>
@@ -27,13 +32,17 @@ internal sealed partial class Site : IDisposable
     {
         var handler = CertificatePin.Handler(target.Certificate, _ => { });
         handler.CookieContainer = _cookies;
-        (_origin, _http) = (target.Endpoint()!, new HttpClient(handler) { Timeout = limit, MaxResponseContentBufferSize = 32 << 20 });
+        (_origin, _http) = (
+            target.Endpoint()!,
+            new HttpClient(handler) { Timeout = limit, MaxResponseContentBufferSize = 32 << 20 }
+        );
         _http.DefaultRequestHeaders.UserAgent.ParseAdd($"Mozilla/5.0 (compatible; vdi-harness/{Product.Version})");
     }
 
     public string IsHttps => _origin.Scheme == Uri.UriSchemeHttps ? "Yes" : "No";
 
-    public string? Cookie(Uri address, string name) => _cookies.GetCookies(address)[name]?.Value is [_, ..] value ? value : null;
+    public string? Cookie(Uri address, string name) =>
+        _cookies.GetCookies(address)[name]?.Value is [_, ..] value ? value : null;
 
     /// <summary>As a browser loads a page: through redirects, and refreshes in the HTML.</summary>
     public async Task<Reply> LoadAsync(Uri address, CancellationToken cancel)
@@ -41,8 +50,21 @@ internal sealed partial class Site : IDisposable
         for (var hops = 0; hops < MostRedirects; hops++)
         {
             var (reply, next) = await ExchangeAsync(new(HttpMethod.Get, address), cancel);
-            if ((next ?? (Refresh().Match(reply.Text) is { Success: true } refresh ? WebUtility.HtmlDecode(refresh.Groups[1].Value) : null)) is not { } onward)
+            if (
+                (
+                    next
+                    ?? (
+                        Refresh().Match(reply.Text) is { Success: true } refresh
+                            ? WebUtility.HtmlDecode(refresh.Groups[1].Value)
+                            : null
+                    )
+                )
+                is not { } onward
+            )
+            {
                 return reply;
+            }
+
             address = Resolve(address, onward);
         }
         throw new LaunchException(SessionEnd.Misconfigured, $"{_origin} redirects in a circle");
@@ -50,19 +72,35 @@ internal sealed partial class Site : IDisposable
 
     /// <summary>A redirect is not followed, so what is posted goes only where it was meant to.</summary>
     /// <param name="form">Null for a GET.</param>
-    public async Task<Reply> CallAsync(Uri address, IEnumerable<(string Name, string Value)>? form, CancellationToken cancel, string? referer = null)
+    public async Task<Reply> CallAsync(
+        Uri address,
+        IEnumerable<(string Name, string Value)>? form,
+        CancellationToken cancel,
+        string? referer = null
+    )
     {
         var request = new HttpRequestMessage(form is null ? HttpMethod.Get : HttpMethod.Post, address)
         {
-            Content = form is null ? null : new FormUrlEncodedContent(form.Select(field => KeyValuePair.Create(field.Name, field.Value))),
+            Content = form is null
+                ? null
+                : new FormUrlEncodedContent(form.Select(field => KeyValuePair.Create(field.Name, field.Value))),
             Headers = { Referrer = referer is null ? null : new Uri(_origin, referer) },
         };
         (string, string?)[] headers =
         [
             // The server may issue another token at any time.
-            ("Csrf-Token", Cookie(address, "CsrfToken")), ("X-Citrix-IsUsingHTTPS", IsHttps), ("X-Requested-With", "XMLHttpRequest"), ("Accept", "*/*"),
-            ("X-Citrix-AM-CredentialTypes", "none, username, domain, password, newpassword, passcode, savecredentials, textcredential, nsg-setclient, nsg-hidden"),
-            ("X-Citrix-AM-LabelTypes", "none, plain, heading, information, warning, error, confirmation, image, nsg-login-label, nsg-login-heading, nsg-l20n, nsg-l20n-error"),
+            ("Csrf-Token", Cookie(address, "CsrfToken")),
+            ("X-Citrix-IsUsingHTTPS", IsHttps),
+            ("X-Requested-With", "XMLHttpRequest"),
+            ("Accept", "*/*"),
+            (
+                "X-Citrix-AM-CredentialTypes",
+                "none, username, domain, password, newpassword, passcode, savecredentials, textcredential, nsg-setclient, nsg-hidden"
+            ),
+            (
+                "X-Citrix-AM-LabelTypes",
+                "none, plain, heading, information, warning, error, confirmation, image, nsg-login-label, nsg-login-heading, nsg-l20n, nsg-l20n-error"
+            ),
             // Without it, a current gateway answers as to a wrong password.
             ("Origin", form is null ? null : _origin.GetLeftPart(UriPartial.Authority)),
         ];
@@ -71,33 +109,62 @@ internal sealed partial class Site : IDisposable
         return (await ExchangeAsync(request, cancel)).Reply;
     }
 
-    public Uri Resolve(Uri from, string? link) => link is not null && Uri.TryCreate(from, link, out var address)
-        ? address.GetLeftPart(UriPartial.Authority) == _origin.GetLeftPart(UriPartial.Authority) ? address : throw new LaunchException(
-            SessionEnd.Misconfigured,
-            $"the site points to {address.Scheme}://{address.Authority}, and nothing is sent anywhere but target.address. If that is the store, name it there; for SAML, use the browser connector")
-        : throw new LaunchException(SessionEnd.BrokerRefused, "a reply of the store lacks an address that it should have");
+    public Uri Resolve(Uri from, string? link) =>
+        link is not null && Uri.TryCreate(from, link, out var address)
+            ? address.GetLeftPart(UriPartial.Authority) == _origin.GetLeftPart(UriPartial.Authority)
+                ? address
+                : throw new LaunchException(
+                    SessionEnd.Misconfigured,
+                    $"the site points to {address.Scheme}://{address.Authority}, and nothing is sent anywhere but target.address. If that is the store, name it there; for SAML, use the browser connector"
+                )
+            : throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                "a reply of the store lacks an address that it should have"
+            );
 
     public void Dispose() => _http.Dispose();
 
-    [GeneratedRegex("""<meta[^>]+http-equiv=["']?refresh[^>]+url=['"]?([^"'>]+)""", RegexOptions.IgnoreCase | RegexOptions.NonBacktracking)]
+    [GeneratedRegex(
+        """<meta[^>]+http-equiv=["']?refresh[^>]+url=['"]?([^"'>]+)""",
+        RegexOptions.IgnoreCase | RegexOptions.NonBacktracking
+    )]
     private static partial Regex Refresh();
 
     [GeneratedRegex("location=\"([^\"]*)\"")]
     private static partial Regex Location();
 
-    private async Task<(Reply Reply, string? Redirect)> ExchangeAsync(HttpRequestMessage request, CancellationToken cancel)
+    private async Task<(Reply Reply, string? Redirect)> ExchangeAsync(
+        HttpRequestMessage request,
+        CancellationToken cancel
+    )
     {
         using var sent = request;
         try
         {
             using var response = await _http.SendAsync(request, cancel);
-            var challenge = response.Headers.TryGetValues("CitrixWebReceiver-Authenticate", out var values) ? Location().Match(string.Concat(values)).Groups[1].Value : null;
-            return (new(request.RequestUri!, response.StatusCode, await response.Content.ReadAsByteArrayAsync(cancel), challenge), response.Headers.Location?.OriginalString);
+            var challenge = response.Headers.TryGetValues("CitrixWebReceiver-Authenticate", out var values)
+                ? Location().Match(string.Concat(values)).Groups[1].Value
+                : null;
+            return (
+                new(
+                    request.RequestUri!,
+                    response.StatusCode,
+                    await response.Content.ReadAsByteArrayAsync(cancel),
+                    challenge
+                ),
+                response.Headers.Location?.OriginalString
+            );
         }
-        catch (Exception error) when (error is HttpRequestException || (error is OperationCanceledException && !cancel.IsCancellationRequested))
+        catch (Exception error)
+            when (error is HttpRequestException
+                || (error is OperationCanceledException && !cancel.IsCancellationRequested)
+            )
         {
             // A query can hold a token, so only the path is named.
-            throw new LaunchException(SessionEnd.BrokerRefused, $"the store did not answer {request.RequestUri!.AbsolutePath} ({error.GetBaseException().Message.TrimEnd('.')})");
+            throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                $"the store did not answer {request.RequestUri!.AbsolutePath} ({error.GetBaseException().Message.TrimEnd('.')})"
+            );
         }
     }
 }

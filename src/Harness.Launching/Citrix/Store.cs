@@ -22,7 +22,8 @@ internal sealed class Store : IDisposable
         _logon = new StoreLogon(_site, account);
     }
 
-    public string Way => $"{_logon.Method ?? "no logon"}{(_logon.Gateway is { } kind ? $" behind a gateway ({kind})" : "")}";
+    public string Way =>
+        $"{_logon.Method ?? "no logon"}{(_logon.Gateway is { } kind ? $" behind a gateway ({kind})" : "")}";
 
     public async Task<Resource> FindAsync(SessionOrder timed, CancellationToken cancel)
     {
@@ -33,10 +34,16 @@ internal sealed class Store : IDisposable
             if ((await _site.CallAsync(Url("resourcesProxy", "listURL"), query, cancel)).Challenge is { } challenge)
                 await _logon.ToStoreAsync(_base, challenge, cancel);
         });
-        return await timed.StageAsync("enumerate", async () => StoreReplies.Choose(StoreReplies.Json(await CallAsync(() => Url("resourcesProxy", "listURL"), query, cancel)), _target.Resource!));
+        return await timed.StageAsync("enumerate", async () =>
+            StoreReplies.Choose(
+                StoreReplies.Json(await CallAsync(() => Url("resourcesProxy", "listURL"), query, cancel)),
+                _target.Resource!
+            )
+        );
     }
 
-    public async Task<bool> HasSessionAsync(CancellationToken cancel) => await HasSessionAsync("Citrix.MPS.Desktop", cancel) || await HasSessionAsync("Citrix.MPS.Application", cancel);
+    public async Task<bool> HasSessionAsync(CancellationToken cancel) =>
+        await HasSessionAsync("Citrix.MPS.Desktop", cancel) || await HasSessionAsync("Citrix.MPS.Application", cancel);
 
     /// <summary>Waits for a machine, and only then fetches the file, whose ticket soon expires.</summary>
     public async Task<IcaFile> LaunchAsync(Resource resource, SessionOrder timed, CancellationToken cancel)
@@ -47,14 +54,31 @@ internal sealed class Store : IDisposable
             while (StoreReplies.Wait(StoreReplies.Json(status)) is { } pause)
             {
                 if (Stopwatch.GetElapsedTime(start) + pause > limit)
-                    throw new LaunchException(SessionEnd.BrokerRefused, $"the broker had no machine available within {limit.TotalSeconds:0.#} s (target.broker_wait)");
+                {
+                    throw new LaunchException(
+                        SessionEnd.BrokerRefused,
+                        $"the broker had no machine available within {limit.TotalSeconds:0.#} s (target.broker_wait)"
+                    );
+                }
+
                 await Task.Delay(pause, cancel);
                 status = await AskAsync();
             }
         }
-        Task<Reply> AskAsync() => CallAsync(() => _site.Resolve(_base, resource.StatusUrl), [("displayNameDesktopTitle", resource.Name), ("createFileFetchTicket", "false")], cancel);
-        Uri FileUrl() => _site.Resolve(_base, resource.LaunchUrl is not { } url ? null : $"{url}{(url.Contains('?') ? '&' : '?')}CsrfToken={Uri.EscapeDataString(_site.Cookie(_base, "CsrfToken") ?? "")}"
-            + $"&IsUsingHttps={_site.IsHttps}&displayNameDesktopTitle={Uri.EscapeDataString(resource.Name)}&launchId={Stopwatch.GetTimestamp()}");
+        Task<Reply> AskAsync() =>
+            CallAsync(
+                () => _site.Resolve(_base, resource.StatusUrl),
+                [("displayNameDesktopTitle", resource.Name), ("createFileFetchTicket", "false")],
+                cancel
+            );
+        Uri FileUrl() =>
+            _site.Resolve(
+                _base,
+                resource.LaunchUrl is not { } url
+                    ? null
+                    : $"{url}{(url.Contains('?') ? '&' : '?')}CsrfToken={Uri.EscapeDataString(_site.Cookie(_base, "CsrfToken") ?? "")}"
+                        + $"&IsUsingHttps={_site.IsHttps}&displayNameDesktopTitle={Uri.EscapeDataString(resource.Name)}&launchId={Stopwatch.GetTimestamp()}"
+            );
 
         await timed.StageAsync("wait for a machine", async () => await WaitAsync(await AskAsync()));
         return await timed.StageAsync("fetch the .ica file", async () =>
@@ -66,7 +90,10 @@ internal sealed class Store : IDisposable
                     return file;
                 await WaitAsync(reply);
             }
-            throw new LaunchException(SessionEnd.BrokerRefused, "the store keeps answering with a status in place of the .ica file");
+            throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                "the store keeps answering with a status in place of the .ica file"
+            );
         });
     }
 
@@ -78,7 +105,9 @@ internal sealed class Store : IDisposable
         var status = withSessions && _configuration is not null ? null : "success";
         try
         {
-            status ??= StoreReplies.Json(await CallAsync(() => Url("sessionsProxy", "logoffURL"), [], deadline.Token)).Text("status");
+            status ??= StoreReplies
+                .Json(await CallAsync(() => Url("sessionsProxy", "logoffURL"), [], deadline.Token))
+                .Text("status");
             if (_configuration is not null)
                 await _site.CallAsync(Url("authManager", "logoffURL"), [], deadline.Token);
             // A gateway's session may hold a licence.
@@ -96,10 +125,16 @@ internal sealed class Store : IDisposable
 
     /// <summary>The store lists only those of other devices, which to a new cookie jar is all of them.</summary>
     private async Task<bool> HasSessionAsync(string type, CancellationToken cancel) =>
-        StoreReplies.Json(await CallAsync(() => Url("sessionsProxy", "listAvailableURL"), [("resourceTypes", type)], cancel)) is var list
-        && (list.ValueKind == JsonValueKind.Object && list.TryGetProperty("sessions", out var inner) ? inner : list) is { ValueKind: JsonValueKind.Array } sessions && sessions.GetArrayLength() > 0;
+        StoreReplies.Json(
+            await CallAsync(() => Url("sessionsProxy", "listAvailableURL"), [("resourceTypes", type)], cancel)
+        )
+            is var list
+        && (list.ValueKind == JsonValueKind.Object && list.TryGetProperty("sessions", out var inner) ? inner : list)
+            is { ValueKind: JsonValueKind.Array } sessions
+        && sessions.GetArrayLength() > 0;
 
-    private Uri Url(string element, string attribute) => _site.Resolve(_base, StoreReplies.Url(_configuration!, element, attribute));
+    private Uri Url(string element, string attribute) =>
+        _site.Resolve(_base, StoreReplies.Url(_configuration!, element, attribute));
 
     private async Task EnterAsync(SessionOrder? timed, CancellationToken cancel)
     {
@@ -115,9 +150,20 @@ internal sealed class Store : IDisposable
             });
         }
         if (StoreLogon.IsGatewayPage(page))
-            throw new LaunchException(SessionEnd.Misconfigured, "the gateway took the logon and shows its own page again. Put the store's path behind it into target.address");
-        _base = new Uri(page.Address, Path.HasExtension(page.Address.AbsolutePath) ? "." : page.Address.AbsolutePath.TrimEnd('/') + "/");
-        await Stage("configuration", async () => _configuration = StoreReplies.Xml(await _site.CallAsync(new Uri(_base, "Home/Configuration"), [], cancel)));
+        {
+            throw new LaunchException(
+                SessionEnd.Misconfigured,
+                "the gateway took the logon and shows its own page again. Put the store's path behind it into target.address"
+            );
+        }
+
+        _base = new Uri(
+            page.Address,
+            Path.HasExtension(page.Address.AbsolutePath) ? "." : page.Address.AbsolutePath.TrimEnd('/') + "/"
+        );
+        await Stage("configuration", async () =>
+            _configuration = StoreReplies.Xml(await _site.CallAsync(new Uri(_base, "Home/Configuration"), [], cancel))
+        );
     }
 
     /// <summary>The gateway's session, the web session and its token can each end at any time. The call is then made once more.</summary>
@@ -132,6 +178,8 @@ internal sealed class Store : IDisposable
         if (reply.Challenge is not { } challenge)
             return reply;
         await _logon.ToStoreAsync(_base, challenge, cancel);
-        return await _site.CallAsync(address(), form, cancel) is { Challenge: null } again ? again : throw new LaunchException(SessionEnd.BrokerRefused, "the store asks for a logon again after each one");
+        return await _site.CallAsync(address(), form, cancel) is { Challenge: null } again
+            ? again
+            : throw new LaunchException(SessionEnd.BrokerRefused, "the store asks for a logon again after each one");
     }
 }

@@ -14,22 +14,40 @@ internal sealed class StoreLogon(Site site, Account account)
     public string? Method { get; private set; }
 
     public static bool IsGatewayPage(Reply page) =>
-        page.Address.AbsolutePath.StartsWith("/vpn/", StringComparison.OrdinalIgnoreCase) || page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase) || page.Text.Contains("/cgi/login", StringComparison.Ordinal);
+        page.Address.AbsolutePath.StartsWith("/vpn/", StringComparison.OrdinalIgnoreCase)
+        || page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase)
+        || page.Text.Contains("/cgi/login", StringComparison.Ordinal);
 
     public async Task ToGatewayAsync(Reply page, CancellationToken cancel)
     {
         if (page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase))
         {
             Gateway = "nFactor";
-            var form = await site.CallAsync(site.Resolve(page.Address, "/nf/auth/getAuthenticationRequirements.do"), [], cancel);
+            var form = await site.CallAsync(
+                site.Resolve(page.Address, "/nf/auth/getAuthenticationRequirements.do"),
+                [],
+                cancel
+            );
             if (!form.Text.Contains("AuthenticateResponse", StringComparison.Ordinal))
-                form = await site.CallAsync(site.Resolve(page.Address, "/p/u/getAuthenticationRequirements.do"), [], cancel);
+            {
+                form = await site.CallAsync(
+                    site.Resolve(page.Address, "/p/u/getAuthenticationRequirements.do"),
+                    [],
+                    cancel
+                );
+            }
+
             await ConverseAsync(page.Address, form, cancel);
             return;
         }
         Gateway = "classic";
         var login = site.Resolve(page.Address, "/cgi/login");
-        await SendPasswordAsync(login, [("login", account.Name.Split('\\')[^1]), ("passwd", account.Password ?? "")], cancel, "/vpn/index.html");
+        await SendPasswordAsync(
+            login,
+            [("login", account.Name.Split('\\')[^1]), ("passwd", account.Password ?? "")],
+            cancel,
+            "/vpn/index.html"
+        );
         if (site.Cookie(login, "NSC_AAAC") is null || site.Cookie(login, "NSC_VPNERR") is not null)
             throw Rejected($"the gateway's error {site.Cookie(login, "NSC_VPNERR") ?? "is not known"}");
         _isPasswordInDoubt = false;
@@ -37,17 +55,42 @@ internal sealed class StoreLogon(Site site, Account account)
 
     public async Task ToStoreAsync(Uri store, string challenge, CancellationToken cancel)
     {
-        var offered = StoreReplies.Xml(await site.CallAsync(site.Resolve(store, challenge), [], cancel)).All("method")
-            .Select(method => (Name: method.Attribute("name")?.Value, Url: method.Attribute("url")?.Value)).ToList();
-        (Method, var url) = offered.Where(method => method.Name is "CitrixAGBasic" or "ExplicitForms" or "PostCredentials").OrderBy(method => method.Name, StringComparer.Ordinal).FirstOrDefault();
+        var offered = StoreReplies
+            .Xml(await site.CallAsync(site.Resolve(store, challenge), [], cancel))
+            .All("method")
+            .Select(method => (Name: method.Attribute("name")?.Value, Url: method.Attribute("url")?.Value))
+            .ToList();
+        (Method, var url) = offered
+            .Where(method => method.Name is "CitrixAGBasic" or "ExplicitForms" or "PostCredentials")
+            .OrderBy(method => method.Name, StringComparer.Ordinal)
+            .FirstOrDefault();
         if (Method is null)
-            throw new LaunchException(SessionEnd.Misconfigured, $"the store offers only {string.Join(", ", offered.Select(method => method.Name))}. Enable user name and password there, or use the browser connector");
+        {
+            throw new LaunchException(
+                SessionEnd.Misconfigured,
+                $"the store offers only {string.Join(", ", offered.Select(method => method.Name))}. Enable user name and password there, or use the browser connector"
+            );
+        }
+
         var address = site.Resolve(store, url);
-        await ConverseAsync(store, Method == "PostCredentials" ? await SendPasswordAsync(address, [("username", account.Name), ("password", account.Password ?? "")], cancel) : await site.CallAsync(address, [], cancel), cancel);
+        await ConverseAsync(
+            store,
+            Method == "PostCredentials"
+                ? await SendPasswordAsync(
+                    address,
+                    [("username", account.Name), ("password", account.Password ?? "")],
+                    cancel
+                )
+                : await site.CallAsync(address, [], cancel),
+            cancel
+        );
     }
 
     private LaunchException Rejected(string? why) =>
-        new(SessionEnd.Rejected, $"the password or the account was rejected{(why is null ? "" : $" ({why.Replace(account.Password ?? "\0", "***", StringComparison.Ordinal).TrimEnd('.')})")}");
+        new(
+            SessionEnd.Rejected,
+            $"the password or the account was rejected{(why is null ? "" : $" ({why.Replace(account.Password ?? "\0", "***", StringComparison.Ordinal).TrimEnd('.')})")}"
+        );
 
     private async Task ConverseAsync(Uri from, Reply reply, CancellationToken cancel)
     {
@@ -59,7 +102,14 @@ internal sealed class StoreLogon(Site site, Account account)
             {
                 _isPasswordInDoubt = false;
                 if (offersClients)
-                    await site.CallAsync(site.Resolve(from, form.PostBack), [("nsg-setclient", "wica"), form.State], cancel);
+                {
+                    await site.CallAsync(
+                        site.Resolve(from, form.PostBack),
+                        [("nsg-setclient", "wica"), form.State],
+                        cancel
+                    );
+                }
+
                 return;
             }
             if (form.Result == "update-credentials")
@@ -69,12 +119,22 @@ internal sealed class StoreLogon(Site site, Account account)
             if (form.Result != "more-info")
                 break;
             var (address, fields) = (site.Resolve(from, form.PostBack), form.Fill(account));
-            reply = await (form.AsksPassword ? SendPasswordAsync(address, fields, cancel) : site.CallAsync(address, fields, cancel));
+            reply = await (
+                form.AsksPassword ? SendPasswordAsync(address, fields, cancel) : site.CallAsync(address, fields, cancel)
+            );
         }
-        throw new LaunchException(SessionEnd.Misconfigured, $"the logon at {reply.Address.AbsolutePath} did not succeed. Behind a gateway, check its single sign-on to the store");
+        throw new LaunchException(
+            SessionEnd.Misconfigured,
+            $"the logon at {reply.Address.AbsolutePath} did not succeed. Behind a gateway, check its single sign-on to the store"
+        );
     }
 
-    private Task<Reply> SendPasswordAsync(Uri address, List<(string, string)> fields, CancellationToken cancel, string? referer = null)
+    private Task<Reply> SendPasswordAsync(
+        Uri address,
+        List<(string, string)> fields,
+        CancellationToken cancel,
+        string? referer = null
+    )
     {
         if (_isPasswordInDoubt)
             throw Rejected("an earlier attempt was not confirmed");

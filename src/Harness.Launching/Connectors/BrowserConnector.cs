@@ -18,15 +18,25 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
         foreach (var problem in WebAddress.Check(target))
             yield return problem;
         if (target.Steps is null)
-            yield return ("steps", "the browser connector needs target.steps: what a user does on the site until the session opens.");
+        {
+            yield return (
+                "steps",
+                "the browser connector needs target.steps: what a user does on the site until the session opens."
+            );
+        }
+
         if (target.Sites?.All(site => Site().IsMatch(site)) == false)
             yield return ("sites", "each of target.sites is HOST or HOST:PORT, where a host may start with '*.'.");
         foreach (var (key, steps) in new[] { ("steps", target.Steps), ("stop_steps", target.StopSteps) })
         {
             foreach (var (step, i) in (steps ?? []).Select((step, i) => (step, i)))
             {
-                var problems = step.Actions().Count() != 1 || (step.Browser is null && step.Think is null) ? ["only browser and think steps open a session."]
-                    : step.Browser is { } action && (action with { Text = null }).ToString().Contains("{password}", StringComparison.Ordinal) ? ["{password} may stand only in the text of a fill."]
+                var problems =
+                    step.Actions().Count() != 1 || (step.Browser is null && step.Think is null)
+                        ? ["only browser and think steps open a session."]
+                    : step.Browser is { } action
+                    && (action with { Text = null }).ToString().Contains("{password}", StringComparison.Ordinal)
+                        ? ["{password} may stand only in the text of a fill."]
                     : step.Browser?.Problems() ?? [];
                 foreach (var problem in problems)
                     yield return ($"{key}.{i + 1}", problem);
@@ -40,7 +50,14 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
         try
         {
             _browser ??= await InstalledBrowser.StartAsync(
-                _target.Browser, key, setup.SecretVariables, [$"{address.Host}:{address.Port}", .. (_target.Sites ?? []).Select(site => site.Contains(':') ? site : $"{site}:443")]);
+                _target.Browser,
+                key,
+                setup.SecretVariables,
+                [
+                    $"{address.Host}:{address.Port}",
+                    .. (_target.Sites ?? []).Select(site => site.Contains(':') ? site : $"{site}:443"),
+                ]
+            );
             return $"a browser ({_browser.Version})";
         }
         catch (InvalidOperationException error)
@@ -59,10 +76,15 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
             await cancel.CancelAsync();
             cancel.Dispose();
             using var deadline = new CancellationTokenSource(limit);
-            var stopped = opened.IsCompletedSuccessfully && !page.Result.Closed.IsCompleted ? RunAsync(page.Result, _target.StopSteps ?? [], order with { Measured = _ => { } }, deadline.Token) : Task.CompletedTask;
+            var stopped =
+                opened.IsCompletedSuccessfully && !page.Result.Closed.IsCompleted
+                    ? RunAsync(page.Result, _target.StopSteps ?? [], order with { Measured = _ => { } }, deadline.Token)
+                    : Task.CompletedTask;
             await Task.WhenAll(stopped, page).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             await (page.IsCompletedSuccessfully ? page.Result.DisposeAsync() : default);
-            return stopped.IsCompletedSuccessfully ? null : $"target.stop_steps failed: {stopped.Exception?.InnerException?.Message ?? "they took too long"}";
+            return stopped.IsCompletedSuccessfully
+                ? null
+                : $"target.stop_steps failed: {stopped.Exception?.InnerException?.Message ?? "they took too long"}";
         }
 
         return new Client(FollowAsync(opened, page), CloseAsync) { Started = opened };
@@ -84,7 +106,8 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
             await page.Result.Closed;
             return new(SessionEnd.LauncherFailed, "its page was closed, or crashed");
         }
-        catch (Exception error) when (error is LaunchException or InvalidOperationException or OperationCanceledException)
+        catch (Exception error)
+            when (error is LaunchException or InvalidOperationException or OperationCanceledException)
         {
             return (error as LaunchException)?.Exit ?? new(SessionEnd.LauncherFailed, error.Message);
         }
@@ -94,14 +117,31 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
     {
         var page = await opening;
         using var either = CancellationTokenSource.CreateLinkedTokenSource(cancel);
-        var script = RunAsync(page, [new() { Name = "open the site", Browser = new() { Goto = "{address}" } }, .. _target.Steps!], order, either.Token);
-        var rejection = _target.RejectedWhen is { } shown ? page.DoAsync(new() { WaitFor = shown }, text => text, either.Token) : script;
+        var script = RunAsync(
+            page,
+            [
+                new()
+                {
+                    Name = "open the site",
+                    Browser = new() { Goto = "{address}" },
+                },
+                .. _target.Steps!,
+            ],
+            order,
+            either.Token
+        );
+        var rejection = _target.RejectedWhen is { } shown
+            ? page.DoAsync(new() { WaitFor = shown }, text => text, either.Token)
+            : script;
         var first = await Task.WhenAny(script, rejection);
         // The browser's own error page has words such as "incorrect".
         if (first != script && rejection.IsCompletedSuccessfully && !page.ShowsError)
         {
             await either.CancelAsync();
-            throw new LaunchException(SessionEnd.Rejected, "the site rejected the password or the account (target.rejected_when)");
+            throw new LaunchException(
+                SessionEnd.Rejected,
+                "the site rejected the password or the account (target.rejected_when)"
+            );
         }
         await script;
         await either.CancelAsync();
@@ -111,30 +151,42 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
     {
         var account = order.Account;
         // In one pass, so that a value which looks like a placeholder stays as it is.
-        string Expand(string text) => Placeholder().Replace(text, match => match.Groups[1].Value switch
-        {
-            "account" => account.Name,
-            "user" => account.User,
-            "domain" => account.Domain,
-            "password" => account.Password ?? "",
-            _ => _target.Address!,
-        });
+        string Expand(string text) =>
+            Placeholder()
+                .Replace(text, match => match.Groups[1].Value switch
+                    {
+                        "account" => account.Name,
+                        "user" => account.User,
+                        "domain" => account.Domain,
+                        "password" => account.Password ?? "",
+                        _ => _target.Address!,
+                    });
 
         foreach (var step in steps)
         {
             using var limit = CancellationTokenSource.CreateLinkedTokenSource(cancel);
             limit.CancelAfter(step.Timeout);
-            Task Do() => step.Browser is { } action ? page.DoAsync(action, Expand, limit.Token) : Task.Delay(step.Think!.Min, cancel);
+            Task Do() =>
+                step.Browser is { } action
+                    ? page.DoAsync(action, Expand, limit.Token)
+                    : Task.Delay(step.Think!.Min, cancel);
             try
             {
                 await (step.Name is { } name ? order.StageAsync(name, Do) : Do());
             }
-            catch (Exception error) when (error is InvalidOperationException || (error is OperationCanceledException && !cancel.IsCancellationRequested))
+            catch (Exception error)
+                when (error is InvalidOperationException
+                    || (error is OperationCanceledException && !cancel.IsCancellationRequested)
+                )
             {
-                var why = page.Blocked is { } site ? $"the page went to {site}, which target.sites does not list" : error is OperationCanceledException ? "it passed its time limit" : error.Message;
+                var why =
+                    page.Blocked is { } site ? $"the page went to {site}, which target.sites does not list"
+                    : error is OperationCanceledException ? "it passed its time limit"
+                    : error.Message;
                 throw new LaunchException(
                     page.Blocked is null ? SessionEnd.BrokerRefused : SessionEnd.Misconfigured,
-                    $"on the site, the step '{step.Name ?? step.Browser?.Fill ?? step.Browser?.Click ?? step.Browser?.WaitFor}' failed: {why.Replace(account.Password ?? "\0", "***", StringComparison.Ordinal)}");
+                    $"on the site, the step '{step.Name ?? step.Browser?.Fill ?? step.Browser?.Click ?? step.Browser?.WaitFor}' failed: {why.Replace(account.Password ?? "\0", "***", StringComparison.Ordinal)}"
+                );
             }
         }
     }

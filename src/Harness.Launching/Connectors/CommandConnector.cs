@@ -30,22 +30,49 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
             yield return ("client", "the command connector needs target.client: the program and its arguments.");
         foreach (var (key, command) in new[] { ("client", target.Client), ("stop", target.Stop) })
         {
-            foreach (var name in (command ?? []).SelectMany(argument => Placeholder().Matches(argument)).Select(match => match.Groups[1].Value).Distinct())
+            foreach (
+                var name in (command ?? [])
+                    .SelectMany(argument => Placeholder().Matches(argument))
+                    .Select(match => match.Groups[1].Value)
+                    .Distinct()
+            )
             {
                 if (!Placeholders.ContainsKey(name))
-                    yield return (key, $"unknown placeholder {{{name}}} in target.{key}. Use one of {string.Join(", ", Placeholders.Keys.Select(known => $"{{{known}}}"))}.");
+                {
+                    yield return (
+                        key,
+                        $"unknown placeholder {{{name}}} in target.{key}. Use one of {string.Join(", ", Placeholders.Keys.Select(known => $"{{{known}}}"))}."
+                    );
+                }
                 else if (name == "password" && target.PasswordVia != PasswordRoute.CommandLine)
-                    yield return (key, "{password} would show the password to every user of the launcher. Set target.password_via to stdin or environment, or to command-line to accept that.");
+                {
+                    yield return (
+                        key,
+                        "{password} would show the password to every user of the launcher. Set target.password_via to stdin or environment, or to command-line to accept that."
+                    );
+                }
                 else if (name == "address" && target.Address is null)
+                {
                     yield return (key, "{address} needs target.address.");
+                }
             }
         }
     }
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        foreach (var program in new[] { _target.Client, _target.Stop }.OfType<IReadOnlyList<string>>().Select(command => Fill(command[0], new Account("", null), 0)))
-            _ = Programs.Find(program) ?? throw new RunFailedException($"The program '{program}' was not found. Install it, or give its full path.");
+        foreach (
+            var program in new[] { _target.Client, _target.Stop }
+                .OfType<IReadOnlyList<string>>()
+                .Select(command => Fill(command[0], new Account("", null), 0))
+        )
+        {
+            _ = Programs.Find(program)
+                ?? throw new RunFailedException(
+                    $"The program '{program}' was not found. Install it, or give its full path."
+                );
+        }
+
         if (_target.Endpoint() is { Port: > 0 } endpoint)
             await Reachability.RequireAsync(endpoint.IdnHost, endpoint.Port, cancel);
         return Path.GetFileName(_target.Client![0]);
@@ -59,12 +86,28 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
         if (_target.PasswordVia == PasswordRoute.Environment)
             environment[PasswordVariable] = account.Password;
         ChildProcess Start(IReadOnlyList<string> command, Action<string>? onLine = null) =>
-            new([.. command.Select(argument => Fill(argument, account, session))], environment, onLine, [account.Password]);
+            new(
+                [.. command.Select(argument => Fill(argument, account, session))],
+                environment,
+                onLine,
+                [account.Password]
+            );
 
-        var client = Start(_target.Client!, line => _ = _target.ConnectedWhen is { } text && line.Contains(text, StringComparison.Ordinal) && connected.TrySetResult());
+        var client = Start(_target.Client!, line =>
+            _ =
+                _target.ConnectedWhen is { } text
+                && line.Contains(text, StringComparison.Ordinal)
+                && connected.TrySetResult()
+        );
         client.CloseInput(_target.PasswordVia == PasswordRoute.Stdin ? account.Password + "\n" : "");
-        async Task<string?> StopAsync(TimeSpan limit) => _target.Stop is { } stop && await Start(stop).FinishAsync(limit) is { } problem ? $"the stop command {problem}" : null;
-        return new Client(ExplainAsync(client), Client.Ending(client, 2000, StopAsync)) { Connected = _target.ConnectedWhen is null ? null : connected.Task };
+        async Task<string?> StopAsync(TimeSpan limit) =>
+            _target.Stop is { } stop && await Start(stop).FinishAsync(limit) is { } problem
+                ? $"the stop command {problem}"
+                : null;
+        return new Client(ExplainAsync(client), Client.Ending(client, 2000, StopAsync))
+        {
+            Connected = _target.ConnectedWhen is null ? null : connected.Task,
+        };
     }
 
     public ValueTask DisposeAsync() => default;
@@ -81,6 +124,9 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
         var code = await client.Exited;
         if (code == 0 && _target.Detaches == true)
             await Task.Delay(Timeout.Infinite);
-        return new ClientExit(_target.RejectedCodes?.Contains(code) == true ? SessionEnd.Rejected : SessionEnd.Refused, $"the client {client.DescribeExit()}");
+        return new ClientExit(
+            _target.RejectedCodes?.Contains(code) == true ? SessionEnd.Rejected : SessionEnd.Refused,
+            $"the client {client.DescribeExit()}"
+        );
     }
 }

@@ -16,8 +16,11 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        _program = setup.Target.Client?[0] ?? UsualNames.FirstOrDefault(name => Programs.Find(name) is not null)
-            ?? throw new RunFailedException("No FreeRDP client was found. Install one (Debian: freerdp2-x11 or freerdp3-x11), or name it in target.client.");
+        _program = setup.Target.Client?[0]
+            ?? UsualNames.FirstOrDefault(name => Programs.Find(name) is not null)
+            ?? throw new RunFailedException(
+                "No FreeRDP client was found. Install one (Debian: freerdp2-x11 or freerdp3-x11), or name it in target.client."
+            );
         await Reachability.RequireRdpAsync(setup.Target, cancel);
         if (VirtualDisplay.IsNeeded)
         {
@@ -35,8 +38,13 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
         }
         var version = await AskVersionAsync(cancel);
         _isVersion2 = version.StartsWith("2.", StringComparison.Ordinal);
-        return FreeRdpOptions.GatewayPort(setup.Target) is not null && version.Split('.') is ["3", var minor, ..] && int.Parse(minor) <= 12
-            ? throw new RunFailedException($"FreeRDP {version} ignores the port of target.gateway. Use the rdp connector, or FreeRDP 2 or 3.13 or later.")
+        return
+            FreeRdpOptions.GatewayPort(setup.Target) is not null
+            && version.Split('.') is ["3", var minor, ..]
+            && int.Parse(minor) <= 12
+            ? throw new RunFailedException(
+                $"FreeRDP {version} ignores the port of target.gateway. Use the rdp connector, or FreeRDP 2 or 3.13 or later."
+            )
             : $"FreeRDP {version}";
     }
 
@@ -44,9 +52,20 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
     {
         var (account, log) = (order.Account, new FreeRdpLog());
         var options = FreeRdpOptions.For(setup.Target, account, setup.ConnectLimit, _isVersion2);
-        var client = new ChildProcess(_isVersion2 ? [_program, .. options, "/from-stdin:force"] : [_program, "/args-from:stdin"], _environment, log.Read, [account.Password]);
-        client.CloseInput(_isVersion2 ? $"{account.Password}\n" : $"{string.Join('\n', options)}\n/p:{account.Password}\n");
-        return new Client(FollowAsync(client, log), Client.Ending(client)) { Connected = OperatingSystem.IsWindows() ? null : log.Connected, EndsWithSession = true };
+        var client = new ChildProcess(
+            _isVersion2 ? [_program, .. options, "/from-stdin:force"] : [_program, "/args-from:stdin"],
+            _environment,
+            log.Read,
+            [account.Password]
+        );
+        client.CloseInput(
+            _isVersion2 ? $"{account.Password}\n" : $"{string.Join('\n', options)}\n/p:{account.Password}\n"
+        );
+        return new Client(FollowAsync(client, log), Client.Ending(client))
+        {
+            Connected = OperatingSystem.IsWindows() ? null : log.Connected,
+            EndsWithSession = true,
+        };
     }
 
     public ValueTask DisposeAsync() => _display?.DisposeAsync() ?? default;
@@ -62,9 +81,14 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
     private async Task<string> AskVersionAsync(CancellationToken cancel)
     {
         string? version = null;
-        var client = new ChildProcess([_program, "--version"], _environment, line => version ??= Version().Match(line) is { Success: true } found ? found.Groups[1].Value : null);
+        var client = new ChildProcess([_program, "--version"], _environment, line =>
+            version ??= Version().Match(line) is { Success: true } found ? found.Groups[1].Value : null
+        );
         var problem = await client.FinishAsync(TimeSpan.FromSeconds(30), cancel);
-        return version ?? throw new RunFailedException($"'{_program} --version' did not name FreeRDP 2 or 3; it {problem ?? "printed something else"}. Check target.client and DISPLAY.");
+        return version
+            ?? throw new RunFailedException(
+                $"'{_program} --version' did not name FreeRDP 2 or 3; it {problem ?? "printed something else"}. Check target.client and DISPLAY."
+            );
     }
 
     [GeneratedRegex(@"FreeRDP version ([23]\.[\d.]+)")]

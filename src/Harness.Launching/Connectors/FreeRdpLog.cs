@@ -34,14 +34,38 @@ internal sealed partial class FreeRdpLog
     {
         var (meaning, why) = name switch
         {
-            _ when AboutTheAccount().IsMatch(name) => (SessionEnd.Rejected, "the server rejected the password or the account"),
-            "ERRCONNECT_TLS_CONNECT_FAILED" => (SessionEnd.LauncherFailed, "TLS failed; if the server's certificate is not trusted, put its fingerprint in target.certificate"),
-            "ERRCONNECT_CONNECT_TRANSPORT_FAILED" => (SessionEnd.Refused, "the server closed the connection, which is how some servers answer a wrong password"),
-            "ERRCONNECT_ACTIVATION_TIMEOUT" => (SessionEnd.TimedOut, "the server did not finish the connection in time"),
-            _ when name.StartsWith("ERRINFO_LICENSE_", StringComparison.Ordinal) => (SessionEnd.Unlicensed, "the server has no licence for this client"),
-            _ when name.StartsWith("ERRINFO_CB_", StringComparison.Ordinal) => (SessionEnd.BrokerRefused, "the connection broker found no host"),
-            "ERRINFO_LOGOFF_BY_USER" => (SessionEnd.Refused, "the server ended the session; with xrdp that is also how a wrong password or a session limit looks"),
-            _ when name.StartsWith("ERRINFO", StringComparison.Ordinal) => (SessionEnd.Refused, "the server ended the connection"),
+            _ when AboutTheAccount().IsMatch(name) => (
+                SessionEnd.Rejected,
+                "the server rejected the password or the account"
+            ),
+            "ERRCONNECT_TLS_CONNECT_FAILED" => (
+                SessionEnd.LauncherFailed,
+                "TLS failed; if the server's certificate is not trusted, put its fingerprint in target.certificate"
+            ),
+            "ERRCONNECT_CONNECT_TRANSPORT_FAILED" => (
+                SessionEnd.Refused,
+                "the server closed the connection, which is how some servers answer a wrong password"
+            ),
+            "ERRCONNECT_ACTIVATION_TIMEOUT" => (
+                SessionEnd.TimedOut,
+                "the server did not finish the connection in time"
+            ),
+            _ when name.StartsWith("ERRINFO_LICENSE_", StringComparison.Ordinal) => (
+                SessionEnd.Unlicensed,
+                "the server has no licence for this client"
+            ),
+            _ when name.StartsWith("ERRINFO_CB_", StringComparison.Ordinal) => (
+                SessionEnd.BrokerRefused,
+                "the connection broker found no host"
+            ),
+            "ERRINFO_LOGOFF_BY_USER" => (
+                SessionEnd.Refused,
+                "the server ended the session; with xrdp that is also how a wrong password or a session limit looks"
+            ),
+            _ when name.StartsWith("ERRINFO", StringComparison.Ordinal) => (
+                SessionEnd.Refused,
+                "the server ended the connection"
+            ),
             _ => (SessionEnd.LauncherFailed, "the client could not connect"),
         };
         return new ClientExit(meaning, $"{why} ({name})");
@@ -50,6 +74,8 @@ internal sealed partial class FreeRdpLog
     [GeneratedRegex("ERR(CONNECT|INFO)_(?!SUCCESS|NONE)[A-Z_]+")]
     private static partial Regex ErrorName();
 
-    [GeneratedRegex("AUTHENTICATION_FAILED|LOGON_FAILURE|PASSWORD|ACCOUNT_|ACCESS_DENIED|CLIENT_REVOKED|LOGON_TYPE|CREDENTIALS|INSUFFICIENT_PRIVILEGES")]
+    [GeneratedRegex(
+        "AUTHENTICATION_FAILED|LOGON_FAILURE|PASSWORD|ACCOUNT_|ACCESS_DENIED|CLIENT_REVOKED|LOGON_TYPE|CREDENTIALS|INSUFFICIENT_PRIVILEGES"
+    )]
     private static partial Regex AboutTheAccount();
 }

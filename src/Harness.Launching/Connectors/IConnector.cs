@@ -3,17 +3,20 @@ namespace Harness.Launching.Connectors;
 /// <summary>One way to open a session on a target.</summary>
 internal interface IConnector : IAsyncDisposable
 {
-    static (Func<LaunchSetup, IConnector> Create, Func<Target, IEnumerable<(string Key, string Message)>> Check) Kind(ConnectorKind kind) => kind switch
-    {
-        ConnectorKind.Local => (setup => new LocalConnector(setup), _ => []),
-        ConnectorKind.Rdp => (setup => new RdpConnector(setup), FreeRdpOptions.Check),
-        ConnectorKind.Freerdp => (setup => new FreeRdpConnector(setup), FreeRdpOptions.Check),
-        ConnectorKind.Command => (setup => new CommandConnector(setup), CommandConnector.Check),
-        ConnectorKind.Citrix => (setup => new CitrixConnector(setup), CitrixConnector.Check),
-        ConnectorKind.Mstsc => (setup => new MstscConnector(setup), MstscConnector.Check),
-        ConnectorKind.Browser => (setup => new BrowserConnector(setup), BrowserConnector.Check),
-        _ => throw new ArgumentOutOfRangeException(nameof(kind)),
-    };
+    static (Func<LaunchSetup, IConnector> Create, Func<Target, IEnumerable<(string Key, string Message)>> Check) Kind(
+        ConnectorKind kind
+    ) =>
+        kind switch
+        {
+            ConnectorKind.Local => (setup => new LocalConnector(setup), _ => []),
+            ConnectorKind.Rdp => (setup => new RdpConnector(setup), FreeRdpOptions.Check),
+            ConnectorKind.Freerdp => (setup => new FreeRdpConnector(setup), FreeRdpOptions.Check),
+            ConnectorKind.Command => (setup => new CommandConnector(setup), CommandConnector.Check),
+            ConnectorKind.Citrix => (setup => new CitrixConnector(setup), CitrixConnector.Check),
+            ConnectorKind.Mstsc => (setup => new MstscConnector(setup), MstscConnector.Check),
+            ConnectorKind.Browser => (setup => new BrowserConnector(setup), BrowserConnector.Check),
+            _ => throw new ArgumentOutOfRangeException(nameof(kind)),
+        };
 
     /// <summary>Finds the client, starts what it needs and sees that the target is there, without logging on.</summary>
     /// <returns>The client, in words.</returns>

@@ -9,12 +9,18 @@ internal sealed class LocalConnector(LaunchSetup setup) : IConnector
     private readonly CpuConfinement? _confinement = setup.Target.Cpus is { } cpus ? new CpuConfinement(cpus) : null;
 
     public Task<string> PrepareAsync(CancellationToken cancel) =>
-        Task.FromResult($"local processes on {(setup.Target.Cpus is { } cpus ? $"{cpus} CPU{(cpus == 1 ? "" : "s")}" : "every CPU")}");
+        Task.FromResult(
+            $"local processes on {(setup.Target.Cpus is { } cpus ? $"{cpus} CPU{(cpus == 1 ? "" : "s")}" : "every CPU")}"
+        );
 
     public Client Open(SessionOrder order)
     {
         var agent = StartAgent("session", "--user", order.Account.Name);
-        return new Client(ExplainAsync(agent), Client.Ending(agent)) { Connected = Task.CompletedTask, EndsWithSession = true };
+        return new Client(ExplainAsync(agent), Client.Ending(agent))
+        {
+            Connected = Task.CompletedTask,
+            EndsWithSession = true,
+        };
     }
 
     public ChildProcess StartAgent(params string[] arguments)

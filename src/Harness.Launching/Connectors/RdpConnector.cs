@@ -21,16 +21,22 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
         lock (_workers)
         {
             var keys = setup.Target.KeyToFrame?.Covers(order.Number) == true ? setup.Target.KeyToFrame : null;
-            var client = WithRoom().Open(new(order.Number, OptionsFor(order.Account), keys, FreeRdpOptions.GatewayPort(setup.Target)), order.Measured);
+            var client = WithRoom()
+                .Open(
+                    new(order.Number, OptionsFor(order.Account), keys, FreeRdpOptions.GatewayPort(setup.Target)),
+                    order.Measured
+                );
             // The next worker starts ahead of its first session.
             WithRoom();
             return client;
         }
     }
 
-    public async ValueTask DisposeAsync() => await Task.WhenAll(_workers.Select(worker => worker.DisposeAsync().AsTask()));
+    public async ValueTask DisposeAsync() =>
+        await Task.WhenAll(_workers.Select(worker => worker.DisposeAsync().AsTask()));
 
-    private string[] OptionsFor(Account account) => [.. FreeRdpOptions.For(setup.Target, account, setup.ConnectLimit), $"/p:{account.Password}"];
+    private string[] OptionsFor(Account account) =>
+        [.. FreeRdpOptions.For(setup.Target, account, setup.ConnectLimit), $"/p:{account.Password}"];
 
     private WorkerProcess WithRoom()
     {

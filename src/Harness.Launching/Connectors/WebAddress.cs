@@ -8,11 +8,27 @@ internal static class WebAddress
     public static IEnumerable<(string Key, string Message)> Check(Target target)
     {
         if (target.Endpoint() is not { Scheme: "https" or "http" } address)
-            yield return ("address", "this connector needs target.address, as the https address of the site that users open.");
+        {
+            yield return (
+                "address",
+                "this connector needs target.address, as the https address of the site that users open."
+            );
+        }
         else if (address is { Scheme: "http", IsLoopback: false } && target.AllowHttp != true)
-            yield return ("address", "over http, anyone on the way can read the passwords. Use https, or set target.allow_http to accept that.");
+        {
+            yield return (
+                "address",
+                "over http, anyone on the way can read the passwords. Use https, or set target.allow_http to accept that."
+            );
+        }
+
         if (target.Certificate is { } certificate && CertificatePin.Parse(certificate) is null)
-            yield return ("certificate", "target.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. `vdi-harness check` shows the server's.");
+        {
+            yield return (
+                "certificate",
+                "target.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. `vdi-harness check` shows the server's."
+            );
+        }
     }
 
     /// <summary>Sees that it answers with a certificate that is trusted or pinned.</summary>
@@ -21,18 +37,38 @@ internal static class WebAddress
     {
         var address = target.Endpoint()!;
         await Reachability.RequireAsync(address.IdnHost, address.Port, cancel);
-        string? refused = null, key = null;
-        using var http = new HttpClient(CertificatePin.Handler(target.Certificate, seen => refused = seen, accepted => key = CertificatePin.KeyOf(accepted))) { Timeout = TimeSpan.FromSeconds(30) };
+        string? refused = null,
+            key = null;
+        using var http = new HttpClient(
+            CertificatePin.Handler(
+                target.Certificate,
+                seen => refused = seen,
+                accepted => key = CertificatePin.KeyOf(accepted)
+            )
+        )
+        {
+            Timeout = TimeSpan.FromSeconds(30),
+        };
         try
         {
             (await http.GetAsync(address, HttpCompletionOption.ResponseHeadersRead, cancel)).Dispose();
             return target.Certificate is null ? null : key;
         }
-        catch (Exception error) when (error is HttpRequestException || (error is OperationCanceledException && !cancel.IsCancellationRequested))
+        catch (Exception error)
+            when (error is HttpRequestException
+                || (error is OperationCanceledException && !cancel.IsCancellationRequested)
+            )
         {
             throw refused is null
-                ? new RunFailedException($"{address} does not answer ({error.GetBaseException().Message.TrimEnd('.')}).") { MayPass = true }
-                : new RunFailedException(CertificatePin.Refusal(address, target.Certificate, refused, "target.certificate"));
+                ? new RunFailedException(
+                    $"{address} does not answer ({error.GetBaseException().Message.TrimEnd('.')})."
+                )
+                {
+                    MayPass = true,
+                }
+                : new RunFailedException(
+                    CertificatePin.Refusal(address, target.Certificate, refused, "target.certificate")
+                );
         }
     }
 }

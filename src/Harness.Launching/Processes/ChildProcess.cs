@@ -11,7 +11,8 @@ public sealed class ChildProcess : IAsyncDisposable
     private const int LongestLine = 300;
 
     // In a session of its own, a child does not get the terminal's Ctrl+C, so sessions can still be logged off in order.
-    private static readonly string[] OwnSession = OperatingSystem.IsLinux() && Programs.Find("setsid") is { } setsid ? [setsid] : [];
+    private static readonly string[] OwnSession =
+        OperatingSystem.IsLinux() && Programs.Find("setsid") is { } setsid ? [setsid] : [];
 
     private readonly Process _process;
     private readonly object _hearing = new();
@@ -25,9 +26,13 @@ public sealed class ChildProcess : IAsyncDisposable
         IReadOnlyDictionary<string, string?> environment,
         Action<string>? onLine = null,
         IReadOnlyList<string?>? secrets = null,
-        string? folder = null)
+        string? folder = null
+    )
     {
-        var program = Programs.Find(command[0]) ?? throw new RunFailedException($"The program '{command[0]}' was not found. Install it, or give its full path.");
+        var program = Programs.Find(command[0])
+            ?? throw new RunFailedException(
+                $"The program '{command[0]}' was not found. Install it, or give its full path."
+            );
         string[] full = [.. OwnSession, program, .. command.Skip(1)];
         var start = new ProcessStartInfo(full[0], full[1..])
         {
@@ -54,9 +59,17 @@ public sealed class ChildProcess : IAsyncDisposable
             throw new RunFailedException($"The program '{command[0]}' could not be started: {error.Message}");
         }
         // On Windows a read of these pipes blocks a thread, and a hundred clients would starve the pool.
-        Task Follow(StreamReader stream) => OperatingSystem.IsWindows()
-            ? Task.Factory.StartNew(() => ReadAsync(stream, onLine, secrets ?? []), default, TaskCreationOptions.LongRunning, TaskScheduler.Default).Unwrap()
-            : ReadAsync(stream, onLine, secrets ?? []);
+        Task Follow(StreamReader stream) =>
+            OperatingSystem.IsWindows()
+                ? Task
+                    .Factory.StartNew(
+                        () => ReadAsync(stream, onLine, secrets ?? []),
+                        default,
+                        TaskCreationOptions.LongRunning,
+                        TaskScheduler.Default
+                    )
+                    .Unwrap()
+                : ReadAsync(stream, onLine, secrets ?? []);
         Exited = WaitAsync(Task.WhenAll(Follow(_process.StandardOutput), Follow(_process.StandardError)));
     }
 
@@ -100,11 +113,12 @@ public sealed class ChildProcess : IAsyncDisposable
             _process.Kill(entireProcessTree: true);
     }
 
-    internal void CloseInput(string lastText = "") => Write(input =>
-    {
-        using (input)
-            input.Write(lastText);
-    });
+    internal void CloseInput(string lastText = "") =>
+        Write(input =>
+        {
+            using (input)
+                input.Write(lastText);
+        });
 
     private void Write(Action<StreamWriter> write)
     {
@@ -131,7 +145,11 @@ public sealed class ChildProcess : IAsyncDisposable
         using var owned = stream;
         while ((OperatingSystem.IsWindows() ? stream.ReadLine() : await stream.ReadLineAsync()) is { } raw)
         {
-            var line = secrets.Aggregate(raw, (text, secret) => string.IsNullOrEmpty(secret) ? text : text.Replace(secret, "***", StringComparison.Ordinal)).Trim();
+            var line = secrets
+                .Aggregate(raw, (text, secret) =>
+                    string.IsNullOrEmpty(secret) ? text : text.Replace(secret, "***", StringComparison.Ordinal)
+                )
+                .Trim();
             if (line.Length > 0)
                 LastLine = line.Length > LongestLine ? line[..LongestLine] : line;
             lock (_hearing)

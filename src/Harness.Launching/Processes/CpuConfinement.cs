@@ -10,14 +10,27 @@ internal sealed class CpuConfinement
 
     public CpuConfinement(int count)
     {
-        var mask = OwnCpus() ?? throw new BadInputException("target.cpus works on Linux and Windows only. Remove it to use every CPU.");
+        var mask = OwnCpus()
+            ?? throw new BadInputException("target.cpus works on Linux and Windows only. Remove it to use every CPU.");
         var allowed = Enumerable.Range(0, 64).Where(cpu => ((mask >> cpu) & 1) != 0).ToList();
         if (count > allowed.Count)
-            throw new BadInputException($"target.cpus is {count}, but only {allowed.Count} can be used on this machine.");
+        {
+            throw new BadInputException(
+                $"target.cpus is {count}, but only {allowed.Count} can be used on this machine."
+            );
+        }
 
         // Separate cores before second threads, and from the top down, since CPU 0 serves most interrupts.
-        _cpus = [.. allowed.OrderDescending().GroupBy(CoreOf).SelectMany(core => core.Select((cpu, thread) => (cpu, thread)))
-            .OrderBy(choice => choice.thread).Take(count).Select(choice => choice.cpu)];
+        _cpus =
+        [
+            .. allowed
+                .OrderDescending()
+                .GroupBy(CoreOf)
+                .SelectMany(core => core.Select((cpu, thread) => (cpu, thread)))
+                .OrderBy(choice => choice.thread)
+                .Take(count)
+                .Select(choice => choice.cpu),
+        ];
     }
 
     public ChildProcess Start(IReadOnlyList<string> command, IReadOnlyDictionary<string, string?> environment)
@@ -37,5 +50,7 @@ internal sealed class CpuConfinement
     }
 
     private static string CoreOf(int cpu) =>
-        $"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list" is var siblings && File.Exists(siblings) ? File.ReadAllText(siblings) : $"{cpu}";
+        $"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list" is var siblings && File.Exists(siblings)
+            ? File.ReadAllText(siblings)
+            : $"{cpu}";
 }

@@ -18,7 +18,8 @@ internal sealed unsafe class Connection : IDisposable
 
     private static readonly ConcurrentDictionary<nint, Connection> ByContext = new();
 
-    private readonly nint _instance = freerdp_new(), _context;
+    private readonly nint _instance = freerdp_new(),
+        _context;
     private readonly Action<AgentEvent> _measured;
     private readonly KeyTimer? _keys;
     private readonly Picture _picture;
@@ -29,12 +30,19 @@ internal sealed unsafe class Connection : IDisposable
         Pointer(_instance, Offsets.PreConnect) = (nint)(delegate* unmanaged<nint, int>)&BeforeConnecting;
         Pointer(_instance, Offsets.PostConnect) = (nint)(delegate* unmanaged<nint, int>)&AfterConnecting;
         Pointer(_instance, Offsets.LoadChannels) = ClientFunction("freerdp_client_load_channels");
-        _context = freerdp_context_new(_instance) != 0 ? Pointer(_instance, Offsets.Context) : throw new InsufficientMemoryException();
+        _context =
+            freerdp_context_new(_instance) != 0
+                ? Pointer(_instance, Offsets.Context)
+                : throw new InsufficientMemoryException();
         (_measured, ByContext[_context]) = (measured, this);
         _keys = order.Keys is null ? null : new KeyTimer(order.Keys, order.Session, TimeProvider.System, measured);
         _picture = new Picture(_context, _keys);
         TookOptions = Apply(order.Options ?? []);
-        _ = freerdp_settings_set_bool(Pointer(_context, Offsets.Settings), Key("DeactivateClientDecoding"), _keys is null ? 1 : 0);
+        _ = freerdp_settings_set_bool(
+            Pointer(_context, Offsets.Settings),
+            Key("DeactivateClientDecoding"),
+            _keys is null ? 1 : 0
+        );
         // Without it a host may not say why it ends a connection.
         _ = freerdp_settings_set_bool(Pointer(_context, Offsets.Settings), Key("SupportErrorInfoPdu"), 1);
         if (order.GatewayPort is { } port)
@@ -73,12 +81,19 @@ internal sealed unsafe class Connection : IDisposable
     [UnmanagedCallersOnly]
     private static int BeforeConnecting(nint instance)
     {
-        NativeMemory.Clear(freerdp_settings_get_pointer_writable(Pointer(Pointer(instance, Offsets.Context), Offsets.Settings), Key("OrderSupport")), 32);
+        NativeMemory.Clear(
+            freerdp_settings_get_pointer_writable(
+                Pointer(Pointer(instance, Offsets.Context), Offsets.Settings),
+                Key("OrderSupport")
+            ),
+            32
+        );
         return 1;
     }
 
     [UnmanagedCallersOnly]
-    private static int AfterConnecting(nint instance) => ByContext[Pointer(instance, Offsets.Context)]._picture.Attach(instance) ? 1 : 0;
+    private static int AfterConnecting(nint instance) =>
+        ByContext[Pointer(instance, Offsets.Context)]._picture.Attach(instance) ? 1 : 0;
 
     /// <summary>When a server hangs up during the logon the library dials again, which would try a wrong password twice.</summary>
     [UnmanagedCallersOnly]
@@ -98,7 +113,14 @@ internal sealed unsafe class Connection : IDisposable
         lock (ByContext)
         {
             fixed (nint* first = arguments.ToArray())
-                status = freerdp_client_settings_parse_command_line(Pointer(_context, Offsets.Settings), arguments.Length - 1, first, 0);
+            {
+                status = freerdp_client_settings_parse_command_line(
+                    Pointer(_context, Offsets.Settings),
+                    arguments.Length - 1,
+                    first,
+                    0
+                );
+            }
         }
         Array.ForEach(arguments, Marshal.ZeroFreeCoTaskMemUTF8);
         return status == 0;
@@ -108,7 +130,10 @@ internal sealed unsafe class Connection : IDisposable
     {
         var handles = stackalloc nint[(int)MostHandles];
         var sinceReport = Stopwatch.StartNew();
-        while (freerdp_shall_disconnect_context(_context) == 0 && freerdp_get_event_handles(_context, handles, MostHandles) is > 0 and var count)
+        while (
+            freerdp_shall_disconnect_context(_context) == 0
+            && freerdp_get_event_handles(_context, handles, MostHandles) is > 0 and var count
+        )
         {
             WaitForData(handles, count);
             if (freerdp_check_event_handles(_context) == 0)
@@ -147,7 +172,8 @@ internal sealed unsafe class Connection : IDisposable
         _measured(new(EventKind.Counter, 0, Metrics.ClientFrames, _picture.Frames, Detail: _picture.Codec));
     }
 
-    private ClientExit? Explain() => (_hiddenError == 0 ? freerdp_get_last_error(_context) : _hiddenError) is > 0 and var error
-        ? FreeRdpLog.Explain(Text(freerdp_get_last_error_name(error)))
-        : null;
+    private ClientExit? Explain() =>
+        (_hiddenError == 0 ? freerdp_get_last_error(_context) : _hiddenError) is > 0 and var error
+            ? FreeRdpLog.Explain(Text(freerdp_get_last_error_name(error)))
+            : null;
 }

@@ -5,9 +5,7 @@ namespace Harness.Launching.Rdp;
 internal sealed class InCAttribute(string expression) : Attribute
 {
     public InCAttribute(string structure, string field)
-        : this($"offsetof({structure}, {field})")
-    {
-    }
+        : this($"offsetof({structure}, {field})") { }
 
     public string Expression => expression;
 }

@@ -9,7 +9,9 @@ internal sealed class KeyTimer(KeyToFrame settings, int seed, TimeProvider time,
     private static readonly TimeSpan Limit = TimeSpan.FromSeconds(10);
 
     private readonly Random _random = new(seed);
-    private int? _shown, _awaited, _last;
+    private int? _shown,
+        _awaited,
+        _last;
     private long _since;
     private TimeSpan _pause;
 
@@ -39,7 +41,13 @@ internal sealed class KeyTimer(KeyToFrame settings, int seed, TimeProvider time,
         {
             _shown = null;
             for (var key = 0; key < KeyToFrame.Keys; key++)
-                _shown = Resembles(left, KeyToFrame.Colour(key, 0)) && Resembles(right, KeyToFrame.Colour(key, 1)) ? key : _shown;
+            {
+                _shown =
+                    Resembles(left, KeyToFrame.Colour(key, 0)) && Resembles(right, KeyToFrame.Colour(key, 1))
+                        ? key
+                        : _shown;
+            }
+
             if (_shown is not null && _shown == _awaited)
                 Finish(Outcome.Ok);
         }
@@ -52,7 +60,18 @@ internal sealed class KeyTimer(KeyToFrame settings, int seed, TimeProvider time,
     {
         var ms = time.GetElapsedTime(_since).TotalMilliseconds;
         if (outcome is { } known)
-            measured(new(EventKind.ClientTimer, ms, KeyToFrame.Timer, ms, known, known == Outcome.Ok ? null : "no frame answered the key"));
+        {
+            measured(
+                new(
+                    EventKind.ClientTimer,
+                    ms,
+                    KeyToFrame.Timer,
+                    ms,
+                    known,
+                    known == Outcome.Ok ? null : "no frame answered the key"
+                )
+            );
+        }
         // Uneven pauses keep the presses out of step with the host's frames.
         (_awaited, _since, _pause) = (null, time.GetTimestamp(), settings.Every * (0.5 + _random.NextDouble()));
     }

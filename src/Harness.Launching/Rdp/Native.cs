@@ -5,7 +5,9 @@ namespace Harness.Launching.Rdp;
 /// <summary>FreeRDP 3's libraries. What returns an int returns 0 for failure, unless it says otherwise.</summary>
 internal static unsafe partial class Native
 {
-    public const string Core = "libfreerdp3.so.3", Client = "libfreerdp-client3.so.3", Base = "libwinpr3.so.3";
+    public const string Core = "libfreerdp3.so.3",
+        Client = "libfreerdp-client3.so.3",
+        Base = "libwinpr3.so.3";
 
     public static ref nint Pointer(nint structure, int offset) => ref *(nint*)(structure + offset);
 
@@ -16,65 +18,112 @@ internal static unsafe partial class Native
     /// <summary>The number of a setting, which differs between versions.</summary>
     public static int Key(string name) => (int)freerdp_settings_get_key_for_name($"FreeRDP_{name}");
 
-    [LibraryImport(Core)] public static partial nint freerdp_get_version_string();
+    [LibraryImport(Core)]
+    public static partial nint freerdp_get_version_string();
 
-    [LibraryImport(Core)] public static partial int freerdp_register_addin_provider(nint provider, uint flags);
+    [LibraryImport(Core)]
+    public static partial int freerdp_register_addin_provider(nint provider, uint flags);
 
-    [LibraryImport(Core)] public static partial nint freerdp_new();
+    [LibraryImport(Core)]
+    public static partial nint freerdp_new();
 
-    [LibraryImport(Core)] public static partial int freerdp_context_new(nint instance);
+    [LibraryImport(Core)]
+    public static partial int freerdp_context_new(nint instance);
 
-    [LibraryImport(Core)] public static partial void freerdp_context_free(nint instance);
+    [LibraryImport(Core)]
+    public static partial void freerdp_context_free(nint instance);
 
-    [LibraryImport(Core)] public static partial void freerdp_free(nint instance);
-
-    /// <returns>0 for success.</returns>
-    [LibraryImport(Client)] public static partial int freerdp_client_settings_parse_command_line(nint settings, int count, nint* arguments, int allowUnknown);
-
-    [LibraryImport(Core)] public static partial int freerdp_settings_set_bool(nint settings, int key, int value);
-
-    [LibraryImport(Core)] public static partial int freerdp_settings_set_uint32(nint settings, int key, uint value);
-
-    [LibraryImport(Core)] public static partial uint freerdp_settings_get_uint32(nint settings, int key);
-
-    [LibraryImport(Core)] public static partial byte* freerdp_settings_get_pointer_writable(nint settings, int key);
-
-    [LibraryImport(Core)] public static partial int freerdp_connect(nint instance);
-
-    [LibraryImport(Core)] public static partial int freerdp_disconnect(nint instance);
-
-    [LibraryImport(Core)] public static partial int freerdp_abort_connect_context(nint context);
-
-    [LibraryImport(Core)] public static partial int freerdp_shall_disconnect_context(nint context);
-
-    [LibraryImport(Core)] public static partial uint freerdp_get_event_handles(nint context, nint* handles, uint most);
-
-    [LibraryImport(Core)] public static partial int freerdp_check_event_handles(nint context);
-
-    [LibraryImport(Core)] public static partial uint freerdp_get_last_error(nint context);
-
-    [LibraryImport(Core)] public static partial nint freerdp_get_last_error_name(uint error);
-
-    [LibraryImport(Core, StringMarshalling = StringMarshalling.Utf8)] public static partial void freerdp_set_last_error_ex(nint context, uint error, string function, string file, int line);
-
-    [LibraryImport(Core)] public static partial int freerdp_get_stats(nint core, out ulong bytesIn, nint bytesOut, nint packetsIn, nint packetsOut);
-
-    [LibraryImport(Core)] public static partial int freerdp_input_send_keyboard_event(nint input, ushort flags, byte scanCode);
-
-    [LibraryImport(Core)] public static partial int gdi_init(nint instance, uint format);
-
-    [LibraryImport(Core)] public static partial int gdi_resize(nint gdi, uint width, uint height);
-
-    [LibraryImport(Core)] public static partial void gdi_free(nint instance);
-
-    [LibraryImport(Core)] public static partial int gdi_graphics_pipeline_init(nint gdi, nint pipeline);
-
-    [LibraryImport(Core)] public static partial void gdi_graphics_pipeline_uninit(nint gdi, nint pipeline);
-
-    [LibraryImport(Base)] public static partial uint WaitForMultipleObjects(uint count, nint* handles, int all, uint ms);
+    [LibraryImport(Core)]
+    public static partial void freerdp_free(nint instance);
 
     /// <returns>0 for success.</returns>
-    [LibraryImport(Base, StringMarshalling = StringMarshalling.Utf8)] public static partial int PubSub_Subscribe(nint events, string name, delegate* unmanaged<nint, nint, void> handler);
+    [LibraryImport(Client)]
+    public static partial int freerdp_client_settings_parse_command_line(
+        nint settings,
+        int count,
+        nint* arguments,
+        int allowUnknown
+    );
 
-    [LibraryImport(Core, StringMarshalling = StringMarshalling.Utf8)] private static partial nint freerdp_settings_get_key_for_name(string name);
+    [LibraryImport(Core)]
+    public static partial int freerdp_settings_set_bool(nint settings, int key, int value);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_settings_set_uint32(nint settings, int key, uint value);
+
+    [LibraryImport(Core)]
+    public static partial uint freerdp_settings_get_uint32(nint settings, int key);
+
+    [LibraryImport(Core)]
+    public static partial byte* freerdp_settings_get_pointer_writable(nint settings, int key);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_connect(nint instance);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_disconnect(nint instance);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_abort_connect_context(nint context);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_shall_disconnect_context(nint context);
+
+    [LibraryImport(Core)]
+    public static partial uint freerdp_get_event_handles(nint context, nint* handles, uint most);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_check_event_handles(nint context);
+
+    [LibraryImport(Core)]
+    public static partial uint freerdp_get_last_error(nint context);
+
+    [LibraryImport(Core)]
+    public static partial nint freerdp_get_last_error_name(uint error);
+
+    [LibraryImport(Core, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial void freerdp_set_last_error_ex(
+        nint context,
+        uint error,
+        string function,
+        string file,
+        int line
+    );
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_get_stats(
+        nint core,
+        out ulong bytesIn,
+        nint bytesOut,
+        nint packetsIn,
+        nint packetsOut
+    );
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_input_send_keyboard_event(nint input, ushort flags, byte scanCode);
+
+    [LibraryImport(Core)]
+    public static partial int gdi_init(nint instance, uint format);
+
+    [LibraryImport(Core)]
+    public static partial int gdi_resize(nint gdi, uint width, uint height);
+
+    [LibraryImport(Core)]
+    public static partial void gdi_free(nint instance);
+
+    [LibraryImport(Core)]
+    public static partial int gdi_graphics_pipeline_init(nint gdi, nint pipeline);
+
+    [LibraryImport(Core)]
+    public static partial void gdi_graphics_pipeline_uninit(nint gdi, nint pipeline);
+
+    [LibraryImport(Base)]
+    public static partial uint WaitForMultipleObjects(uint count, nint* handles, int all, uint ms);
+
+    /// <returns>0 for success.</returns>
+    [LibraryImport(Base, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int PubSub_Subscribe(nint events, string name, delegate* unmanaged<nint, nint, void> handler);
+
+    [LibraryImport(Core, StringMarshalling = StringMarshalling.Utf8)]
+    private static partial nint freerdp_settings_get_key_for_name(string name);
 }

@@ -6,40 +6,90 @@ internal static class Offsets
     /// <summary>The versions whose headers were checked, on linux-x64.</summary>
     public static readonly IReadOnlyList<string> Checked = ["3.10.3"];
 
-    [InC("freerdp", "context")] public const int Context = 0;
-    [InC("freerdp", "PreConnect")] public const int PreConnect = 384;
-    [InC("freerdp", "PostConnect")] public const int PostConnect = 392;
-    [InC("freerdp", "LoadChannels")] public const int LoadChannels = 472;
+    [InC("freerdp", "context")]
+    public const int Context = 0;
 
-    [InC("rdpContext", "pubSub")] public const int Events = 144;
-    [InC("rdpContext", "rdp")] public const int Core = 256;
-    [InC("rdpContext", "gdi")] public const int Gdi = 264;
-    [InC("rdpContext", "input")] public const int Input = 304;
-    [InC("rdpContext", "update")] public const int Update = 312;
-    [InC("rdpContext", "settings")] public const int Settings = 320;
+    [InC("freerdp", "PreConnect")]
+    public const int PreConnect = 384;
 
-    [InC("rdpUpdate", "EndPaint")] public const int EndPaint = 80;
-    [InC("rdpUpdate", "DesktopResize")] public const int DesktopResize = 104;
-    [InC("rdpUpdate", "BitmapUpdate")] public const int BitmapUpdate = 112;
-    [InC("rdpUpdate", "pointer")] public const int Mouse = 176;
-    [InC("rdpUpdate", "SurfaceBits")] public const int SurfaceBits = 352;
-    [InC("rdpUpdate", "SurfaceFrameMarker")] public const int FrameMarker = 360;
-    [InC("rdpUpdate", "SurfaceFrameAcknowledge")] public const int FrameAcknowledge = 376;
+    [InC("freerdp", "PostConnect")]
+    public const int PostConnect = 392;
 
-    [InC("rdpPointerUpdate", "PointerPosition")] public const int FirstMouseCallback = 72;
-    [InC("rdpPointerUpdate", "PointerLarge")] public const int LastMouseCallback = 112;
+    [InC("freerdp", "LoadChannels")]
+    public const int LoadChannels = 472;
 
-    [InC("SURFACE_FRAME_MARKER", "frameAction")] public const int FrameAction = 0;
-    [InC("SURFACE_FRAME_MARKER", "frameId")] public const int FrameId = 4;
-    [InC("SURFACE_BITS_COMMAND", "bmp.codecID")] public const int SurfaceCodec = 26;
+    [InC("rdpContext", "pubSub")]
+    public const int Events = 144;
 
-    [InC("rdpGdi", "stride")] public const int Stride = 16;
-    [InC("rdpGdi", "primary_buffer")] public const int Pixels = 64;
+    [InC("rdpContext", "rdp")]
+    public const int Core = 256;
 
-    [InC("ChannelConnectedEventArgs", "name"), InC("ChannelDisconnectedEventArgs", "name")] public const int ChannelName = 16;
-    [InC("ChannelConnectedEventArgs", "pInterface"), InC("ChannelDisconnectedEventArgs", "pInterface")] public const int Channel = 24;
+    [InC("rdpContext", "gdi")]
+    public const int Gdi = 264;
 
-    [InC("RdpgfxClientContext", "EndFrame")] public const int EndFrame = 32;
-    [InC("RdpgfxClientContext", "SurfaceCommand")] public const int SurfaceCommand = 40;
-    [InC("RDPGFX_SURFACE_COMMAND", "codecId")] public const int PipelineCodec = 4;
+    [InC("rdpContext", "input")]
+    public const int Input = 304;
+
+    [InC("rdpContext", "update")]
+    public const int Update = 312;
+
+    [InC("rdpContext", "settings")]
+    public const int Settings = 320;
+
+    [InC("rdpUpdate", "EndPaint")]
+    public const int EndPaint = 80;
+
+    [InC("rdpUpdate", "DesktopResize")]
+    public const int DesktopResize = 104;
+
+    [InC("rdpUpdate", "BitmapUpdate")]
+    public const int BitmapUpdate = 112;
+
+    [InC("rdpUpdate", "pointer")]
+    public const int Mouse = 176;
+
+    [InC("rdpUpdate", "SurfaceBits")]
+    public const int SurfaceBits = 352;
+
+    [InC("rdpUpdate", "SurfaceFrameMarker")]
+    public const int FrameMarker = 360;
+
+    [InC("rdpUpdate", "SurfaceFrameAcknowledge")]
+    public const int FrameAcknowledge = 376;
+
+    [InC("rdpPointerUpdate", "PointerPosition")]
+    public const int FirstMouseCallback = 72;
+
+    [InC("rdpPointerUpdate", "PointerLarge")]
+    public const int LastMouseCallback = 112;
+
+    [InC("SURFACE_FRAME_MARKER", "frameAction")]
+    public const int FrameAction = 0;
+
+    [InC("SURFACE_FRAME_MARKER", "frameId")]
+    public const int FrameId = 4;
+
+    [InC("SURFACE_BITS_COMMAND", "bmp.codecID")]
+    public const int SurfaceCodec = 26;
+
+    [InC("rdpGdi", "stride")]
+    public const int Stride = 16;
+
+    [InC("rdpGdi", "primary_buffer")]
+    public const int Pixels = 64;
+
+    [InC("ChannelConnectedEventArgs", "name"), InC("ChannelDisconnectedEventArgs", "name")]
+    public const int ChannelName = 16;
+
+    [InC("ChannelConnectedEventArgs", "pInterface"), InC("ChannelDisconnectedEventArgs", "pInterface")]
+    public const int Channel = 24;
+
+    [InC("RdpgfxClientContext", "EndFrame")]
+    public const int EndFrame = 32;
+
+    [InC("RdpgfxClientContext", "SurfaceCommand")]
+    public const int SurfaceCommand = 40;
+
+    [InC("RDPGFX_SURFACE_COMMAND", "codecId")]
+    public const int PipelineCodec = 4;
 }

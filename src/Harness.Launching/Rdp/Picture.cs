@@ -13,7 +13,14 @@ internal sealed unsafe class Picture : IDisposable
     /// <summary>By the context, and by the pipeline, which is all that its callbacks are given.</summary>
     private static readonly ConcurrentDictionary<nint, Picture> ByOwner = new();
 
-    private static readonly Dictionary<uint, string> SurfaceCodecs = new() { [0] = "uncompressed", [1] = "NSCodec", [2] = "JPEG", [3] = "RemoteFX", [4] = "RemoteFX" };
+    private static readonly Dictionary<uint, string> SurfaceCodecs = new()
+    {
+        [0] = "uncompressed",
+        [1] = "NSCodec",
+        [2] = "JPEG",
+        [3] = "RemoteFX",
+        [4] = "RemoteFX",
+    };
 
     private static readonly Dictionary<uint, string> PipelineCodecs = new()
     {
@@ -32,8 +39,12 @@ internal sealed unsafe class Picture : IDisposable
     private readonly nint _context;
     private readonly KeyTimer? _keys;
     private readonly Dictionary<string, long> _commands = [];
-    private nint _decodeBitmap, _decodeSurface, _decodeCommand, _endFrame;
-    private bool _marksFrames, _wasDrawn;
+    private nint _decodeBitmap,
+        _decodeSurface,
+        _decodeCommand,
+        _endFrame;
+    private bool _marksFrames,
+        _wasDrawn;
 
     public Picture(nint context, KeyTimer? keys)
     {
@@ -69,13 +80,17 @@ internal sealed unsafe class Picture : IDisposable
         for (var offset = Offsets.FirstMouseCallback; offset <= Offsets.LastMouseCallback; offset += sizeof(nint))
             _ = Hook(Pointer(update, Offsets.Mouse), offset, &Ignore);
         _ = Hook(update, Offsets.FrameMarker, &FrameMarked);
-        (_decodeBitmap, _decodeSurface) = (Hook(update, Offsets.BitmapUpdate, &GotBitmap), Hook(update, Offsets.SurfaceBits, &GotSurface));
+        (_decodeBitmap, _decodeSurface) = (
+            Hook(update, Offsets.BitmapUpdate, &GotBitmap),
+            Hook(update, Offsets.SurfaceBits, &GotSurface)
+        );
         return true;
     }
 
     public void Dispose() => ByOwner.TryRemove(_context, out _);
 
-    private static int PassOn(nint callback, nint owner, nint message, int otherwise) => callback == 0 ? otherwise : ((delegate* unmanaged<nint, nint, int>)callback)(owner, message);
+    private static int PassOn(nint callback, nint owner, nint message, int otherwise) =>
+        callback == 0 ? otherwise : ((delegate* unmanaged<nint, nint, int>)callback)(owner, message);
 
     [UnmanagedCallersOnly]
     private static int Ignore(nint context, nint update) => 1;
@@ -89,31 +104,58 @@ internal sealed unsafe class Picture : IDisposable
         var picture = ByOwner[pipeline] = ByOwner[context];
         if (picture._keys is not null)
             _ = gdi_graphics_pipeline_init(picture.Gdi, pipeline);
-        (picture._decodeCommand, picture._endFrame) = (picture.Hook(pipeline, Offsets.SurfaceCommand, &GotCommand), picture.Hook(pipeline, Offsets.EndFrame, &FrameEnded));
+        (picture._decodeCommand, picture._endFrame) = (
+            picture.Hook(pipeline, Offsets.SurfaceCommand, &GotCommand),
+            picture.Hook(pipeline, Offsets.EndFrame, &FrameEnded)
+        );
     }
 
     [UnmanagedCallersOnly]
     private static void ChannelClosed(nint context, nint channel)
     {
-        if (Text(Pointer(channel, Offsets.ChannelName)) == Pipeline && ByOwner.TryRemove(Pointer(channel, Offsets.Channel), out var picture) && picture._keys is not null)
+        if (
+            Text(Pointer(channel, Offsets.ChannelName)) == Pipeline
+            && ByOwner.TryRemove(Pointer(channel, Offsets.Channel), out var picture)
+            && picture._keys is not null
+        )
+        {
             gdi_graphics_pipeline_uninit(picture.Gdi, Pointer(channel, Offsets.Channel));
+        }
     }
 
     [UnmanagedCallersOnly]
-    private static int GotBitmap(nint context, nint update) => PassOn(ByOwner[context].Count("bitmaps")._decodeBitmap, context, update, 1);
+    private static int GotBitmap(nint context, nint update) =>
+        PassOn(ByOwner[context].Count("bitmaps")._decodeBitmap, context, update, 1);
 
     [UnmanagedCallersOnly]
     private static int GotSurface(nint context, nint command) =>
-        PassOn(ByOwner[context].Count(SurfaceCodecs.GetValueOrDefault(*(ushort*)(command + Offsets.SurfaceCodec), "unknown"))._decodeSurface, context, command, 1);
+        PassOn(
+            ByOwner[context]
+                .Count(SurfaceCodecs.GetValueOrDefault(*(ushort*)(command + Offsets.SurfaceCodec), "unknown"))
+                ._decodeSurface,
+            context,
+            command,
+            1
+        );
 
     /// <summary>The pipeline's callbacks return 0 for success.</summary>
     [UnmanagedCallersOnly]
-    private static int GotCommand(nint pipeline, nint command) => !ByOwner.TryGetValue(pipeline, out var picture) ? 0
-        : PassOn(picture.Count(PipelineCodecs.GetValueOrDefault(*(uint*)(command + Offsets.PipelineCodec), "EGFX"))._decodeCommand, pipeline, command, 0);
+    private static int GotCommand(nint pipeline, nint command) =>
+        !ByOwner.TryGetValue(pipeline, out var picture)
+            ? 0
+            : PassOn(
+                picture
+                    .Count(PipelineCodecs.GetValueOrDefault(*(uint*)(command + Offsets.PipelineCodec), "EGFX"))
+                    ._decodeCommand,
+                pipeline,
+                command,
+                0
+            );
 
     /// <summary>The channel itself acknowledges the frame.</summary>
     [UnmanagedCallersOnly]
-    private static int FrameEnded(nint pipeline, nint frame) => ByOwner.TryGetValue(pipeline, out var picture) ? PassOn(picture.CountFrame()._endFrame, pipeline, frame, 0) : 0;
+    private static int FrameEnded(nint pipeline, nint frame) =>
+        ByOwner.TryGetValue(pipeline, out var picture) ? PassOn(picture.CountFrame()._endFrame, pipeline, frame, 0) : 0;
 
     [UnmanagedCallersOnly]
     private static int FrameMarked(nint context, nint marker)
@@ -121,7 +163,9 @@ internal sealed unsafe class Picture : IDisposable
         if (*(uint*)(marker + Offsets.FrameAction) != Numbers.FrameEnd)
             return 1;
         ByOwner[context].CountFrame();
-        return ((delegate* unmanaged<nint, uint, int>)Pointer(Pointer(context, Offsets.Update), Offsets.FrameAcknowledge))(context, *(uint*)(marker + Offsets.FrameId));
+        return (
+            (delegate* unmanaged<nint, uint, int>)Pointer(Pointer(context, Offsets.Update), Offsets.FrameAcknowledge)
+        )(context, *(uint*)(marker + Offsets.FrameId));
     }
 
     [UnmanagedCallersOnly]
@@ -140,7 +184,13 @@ internal sealed unsafe class Picture : IDisposable
     private static int Resized(nint context)
     {
         uint Setting(string name) => freerdp_settings_get_uint32(Pointer(context, Offsets.Settings), Key(name));
-        return ByOwner[context] is { _keys: not null } picture ? gdi_resize(picture.Gdi, Math.Max(2 * KeyToFrame.Side, Setting("DesktopWidth")), Math.Max(KeyToFrame.Side, Setting("DesktopHeight"))) : 1;
+        return ByOwner[context] is { _keys: not null } picture
+            ? gdi_resize(
+                picture.Gdi,
+                Math.Max(2 * KeyToFrame.Side, Setting("DesktopWidth")),
+                Math.Max(KeyToFrame.Side, Setting("DesktopHeight"))
+            )
+            : 1;
     }
 
     /// <returns>The callback that was there, if it is to decode.</returns>
@@ -168,6 +218,8 @@ internal sealed unsafe class Picture : IDisposable
     private int MarkerColour(int square)
     {
         const int Middle = KeyToFrame.Side / 2;
-        return Pointer(Gdi, Offsets.Pixels) is not 0 and var pixels ? ((int*)(pixels + (Middle * *(int*)(Gdi + Offsets.Stride))))[Middle + (square * KeyToFrame.Side)] : 0;
+        return Pointer(Gdi, Offsets.Pixels) is not 0 and var pixels
+            ? ((int*)(pixels + (Middle * *(int*)(Gdi + Offsets.Stride))))[Middle + (square * KeyToFrame.Side)]
+            : 0;
     }
 }

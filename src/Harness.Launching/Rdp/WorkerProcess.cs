@@ -11,7 +11,9 @@ namespace Harness.Launching.Rdp;
 internal sealed class WorkerProcess : IAsyncDisposable
 {
     private readonly ConcurrentDictionary<int, Action<WorkerNews>> _listeners = new();
-    private readonly TaskCompletionSource<WorkerNews> _greeting = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly TaskCompletionSource<WorkerNews> _greeting = new(
+        TaskCreationOptions.RunContinuationsAsynchronously
+    );
     private readonly ChildProcess _process;
     private readonly Task<ClientExit> _died;
     private int _opened;
@@ -25,7 +27,10 @@ internal sealed class WorkerProcess : IAsyncDisposable
         (environment["DOTNET_GCgen0size"], environment["MALLOC_ARENA_MAX"]) = ("100000", "2");
         // Compiling its little code a second time would cost more than it saves.
         environment["DOTNET_TieredCompilation"] = "0";
-        string[] program = Path.GetFileNameWithoutExtension(Environment.ProcessPath) == "dotnet" ? [Environment.ProcessPath!, Assembly.GetEntryAssembly()!.Location] : [Environment.ProcessPath!];
+        string[] program =
+            Path.GetFileNameWithoutExtension(Environment.ProcessPath) == "dotnet"
+                ? [Environment.ProcessPath!, Assembly.GetEntryAssembly()!.Location]
+                : [Environment.ProcessPath!];
         _process = new ChildProcess([.. program, RdpWorker.Command], environment, Hear);
         _died = DieAsync();
         Send(new(0, options));
@@ -37,13 +42,21 @@ internal sealed class WorkerProcess : IAsyncDisposable
 
     /// <returns>The library's version.</returns>
     public async Task<string> GreetAsync(CancellationToken cancel) =>
-        await Task.WhenAny(_greeting.Task, _died, Task.Delay(TimeSpan.FromSeconds(60), cancel)) is var _ && _greeting.Task.IsCompleted
+        await Task.WhenAny(_greeting.Task, _died, Task.Delay(TimeSpan.FromSeconds(60), cancel)) is var _
+        && _greeting.Task.IsCompleted
             ? _greeting.Task.Result.Version ?? throw new RunFailedException(_greeting.Task.Result.Exit!.Detail)
-            : throw (cancel.IsCancellationRequested ? new OperationCanceledException() : new RunFailedException($"The RDP worker did not start: {_process.LastLine}"));
+            : throw (
+                cancel.IsCancellationRequested
+                    ? new OperationCanceledException()
+                    : new RunFailedException($"The RDP worker did not start: {_process.LastLine}")
+            );
 
     public Client Open(WorkerOrder order, Action<AgentEvent> measured)
     {
-        var (connected, exited) = (new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously), new TaskCompletionSource<ClientExit>(TaskCreationOptions.RunContinuationsAsynchronously));
+        var (connected, exited) = (
+            new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously),
+            new TaskCompletionSource<ClientExit>(TaskCreationOptions.RunContinuationsAsynchronously)
+        );
         var id = Interlocked.Increment(ref _opened);
         _listeners[id] = news =>
         {
@@ -69,7 +82,8 @@ internal sealed class WorkerProcess : IAsyncDisposable
 
     public async ValueTask DisposeAsync() => await _process.FinishAsync(TimeSpan.FromSeconds(2));
 
-    private async Task<ClientExit> DieAsync() => new(SessionEnd.Disconnected, $"the worker process that held it ended with code {await _process.Exited}");
+    private async Task<ClientExit> DieAsync() =>
+        new(SessionEnd.Disconnected, $"the worker process that held it ended with code {await _process.Exited}");
 
     private void Send(WorkerOrder order)
     {
@@ -81,8 +95,15 @@ internal sealed class WorkerProcess : IAsyncDisposable
     {
         // The library prints a few things whatever its log's level.
         var start = line.IndexOf("{\"Session\"", StringComparison.Ordinal);
-        if (start < 0 || !line.EndsWith('}') || JsonSerializer.Deserialize<WorkerNews>(line.AsSpan(start)) is not { } news)
+        if (
+            start < 0
+            || !line.EndsWith('}')
+            || JsonSerializer.Deserialize<WorkerNews>(line.AsSpan(start)) is not { } news
+        )
+        {
             return;
+        }
+
         if (news.Session == 0)
             _greeting.TrySetResult(news);
         else

@@ -26,11 +26,27 @@ internal sealed class Engagement : IAsyncDisposable
     private readonly int _capacity;
     private TimeSpan _heardAt;
     private long _noticed;
-    private bool _hasSettings, _isMonitored, _isOver;
+    private bool _hasSettings,
+        _isMonitored,
+        _isOver;
 
-    public Engagement(Booking booking, LauncherOffer offer, Func<LaunchSetup, ILauncher> create, Func<byte[], string> unseal)
+    public Engagement(
+        Booking booking,
+        LauncherOffer offer,
+        Func<LaunchSetup, ILauncher> create,
+        Func<byte[], string> unseal
+    )
     {
-        _setup = new(booking.Target, _scratch.FullName, Path.Combine(_scratch.FullName, "agent-settings.json"), offer.SecretVariables) { ConnectLimit = booking.ConnectLimit, Name = offer.Name };
+        _setup = new(
+            booking.Target,
+            _scratch.FullName,
+            Path.Combine(_scratch.FullName, "agent-settings.json"),
+            offer.SecretVariables
+        )
+        {
+            ConnectLimit = booking.ConnectLimit,
+            Name = offer.Name,
+        };
         (_booking, _launcher, _unseal, _capacity) = (booking, create(_setup), unseal, offer.Capacity);
     }
 
@@ -52,7 +68,8 @@ internal sealed class Engagement : IAsyncDisposable
         }
     }
 
-    public Task<Enquiry?> EnquireAsync(SealedAccount account, CancellationToken cancel) => _launcher.EnquireAsync(Unseal(account), cancel);
+    public Task<Enquiry?> EnquireAsync(SealedAccount account, CancellationToken cancel) =>
+        _launcher.EnquireAsync(Unseal(account), cancel);
 
     public News Follow(Orders orders)
     {
@@ -65,7 +82,10 @@ internal sealed class Engagement : IAsyncDisposable
                 Open(opening);
             foreach (var closing in orders.Close)
                 Close(closing);
-            var excuses = _open.Select(each => (each.Key, Excuse: each.Value.Excuse())).Where(each => each.Excuse is not null).ToDictionary(each => each.Key, each => each.Excuse!);
+            var excuses = _open
+                .Select(each => (each.Key, Excuse: each.Value.Excuse()))
+                .Where(each => each.Excuse is not null)
+                .ToDictionary(each => each.Key, each => each.Excuse!);
             lock (_notices)
             {
                 while (_notices.TryPeek(out var notice) && notice.Number <= orders.Heard)
@@ -91,7 +111,16 @@ internal sealed class Engagement : IAsyncDisposable
     private void SetUpAgents(Orders orders)
     {
         if (orders.Settings is { } settings && !_hasSettings)
-            PrivateFile.Write(_setup.AgentSettings, JsonSerializer.SerializeToUtf8Bytes(new AgentSettings(settings.Address, settings.Pin, _unseal(settings.Key)), Wire.Default.AgentSettings));
+        {
+            PrivateFile.Write(
+                _setup.AgentSettings,
+                JsonSerializer.SerializeToUtf8Bytes(
+                    new AgentSettings(settings.Address, settings.Pin, _unseal(settings.Key)),
+                    Wire.Default.AgentSettings
+                )
+            );
+        }
+
         if (orders.Monitor && !_isMonitored)
             _launcher.StartMonitor();
         (_hasSettings, _isMonitored) = (_hasSettings || orders.Settings is not null, _isMonitored || orders.Monitor);
@@ -99,7 +128,8 @@ internal sealed class Engagement : IAsyncDisposable
 
     /// <summary>Clients read their options line by line, so a line break would add one that nobody allowed.</summary>
     private Account Unseal(SealedAccount account) =>
-        (account.Password is null ? null : _unseal(account.Password)) is var password && (account.Name + password).AsSpan().IndexOfAny("\r\n\0") < 0
+        (account.Password is null ? null : _unseal(account.Password)) is var password
+        && (account.Name + password).AsSpan().IndexOfAny("\r\n\0") < 0
             ? new(account.Name, password)
             : throw new RunFailedException("An account's name or password has a line break.");
 
@@ -117,26 +147,45 @@ internal sealed class Engagement : IAsyncDisposable
         try
         {
             return _open.Count < _capacity
-                ? _launcher.Open(new(Unseal(opening.Account), opening.Session, measured => Tell(new(opening.Id, NoticeKind.Measured) { Measured = measured })))
+                ? _launcher.Open(
+                    new(Unseal(opening.Account), opening.Session, measured =>
+                        Tell(new(opening.Id, NoticeKind.Measured) { Measured = measured })
+                    )
+                )
                 : throw new RunFailedException("its launcher was full");
         }
         catch (RunFailedException error)
         {
-            return new(Task.FromResult(new ClientExit(SessionEnd.LauncherFailed, error.Message)), _ => Task.FromResult<string?>(null));
+            return new(Task.FromResult(new ClientExit(SessionEnd.LauncherFailed, error.Message)), _ =>
+                Task.FromResult<string?>(null)
+            );
         }
     }
 
     private void Close(Closing closing)
     {
-        async Task CloseAsync(Client client) => Tell(new(closing.Id, NoticeKind.Closed) { Problem = await client.CloseAsync(closing.Limit) });
+        async Task CloseAsync(Client client) =>
+            Tell(new(closing.Id, NoticeKind.Closed) { Problem = await client.CloseAsync(closing.Limit) });
         if (_open.Remove(closing.Id, out var client))
             _closing.Add(Task.Run(() => CloseAsync(client)));
     }
 
     private async Task FollowAsync(int id, Client client)
     {
-        if (await Task.WhenAny(client.Started, client.Exited) == client.Started && client.Started.IsCompletedSuccessfully)
-            Tell(new(id, NoticeKind.Started) { TellsConnected = client.Connected is not null, EndsWithSession = client.EndsWithSession });
+        if (
+            await Task.WhenAny(client.Started, client.Exited) == client.Started
+            && client.Started.IsCompletedSuccessfully
+        )
+        {
+            Tell(
+                new(id, NoticeKind.Started)
+                {
+                    TellsConnected = client.Connected is not null,
+                    EndsWithSession = client.EndsWithSession,
+                }
+            );
+        }
+
         if (client.Connected is { } connected && await Task.WhenAny(connected, client.Exited) == connected)
             Tell(new(id, NoticeKind.Connected));
         Tell(new(id, NoticeKind.Exited) { Exit = await client.Exited });

@@ -6,10 +6,17 @@ using NATS.Client.Services;
 namespace Harness.Launching.Remote;
 
 /// <param name="Allowed">Targets whose client commands may be run.</param>
-public sealed record LauncherOffer(string Name, string Group, int Capacity, IReadOnlyList<Target> Allowed, IReadOnlyList<string> SecretVariables);
+public sealed record LauncherOffer(
+    string Name,
+    string Group,
+    int Capacity,
+    IReadOnlyList<Target> Allowed,
+    IReadOnlyList<string> SecretVariables
+);
 
 /// <summary>A remote launcher: it answers the requests of one controller at a time.</summary>
-public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILauncher> create, Action<string> say) : IDisposable
+public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILauncher> create, Action<string> say)
+    : IDisposable
 {
     private readonly RSA _key = RSA.Create(3072);
     private readonly Permits _permits = new(offer.Allowed);
@@ -19,18 +26,30 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
     public async Task RunAsync(NatsAccess access, CancellationToken stop)
     {
         var presence = new Presence(
-            $"{Guid.NewGuid():N}", offer.Name, offer.Group, $"{offer.Capacity}", _permits.Connectors, Product.Version, Convert.ToBase64String(_key.ExportSubjectPublicKeyInfo()));
+            $"{Guid.NewGuid():N}",
+            offer.Name,
+            offer.Group,
+            $"{offer.Capacity}",
+            _permits.Connectors,
+            Product.Version,
+            Convert.ToBase64String(_key.ExportSubjectPublicKeyInfo())
+        );
         await using var nats = await access.ConnectAsync($"launcher {offer.Name}");
-        await using var service = await new NatsSvcContext(nats).AddServiceAsync(new NatsSvcConfig(Presence.Service, Product.Version) { Metadata = presence.Metadata() }, CancellationToken.None);
-        ValueTask Serve<TRequest, TAnswer>(string name, Func<TRequest, Task<TAnswer>> answer) => service.AddEndpointAsync<byte[]>(
-            request =>
-            {
-                _ = ReplyAsync(request, answer);
-                return default;
-            },
-            name,
-            presence.Subject(name),
-            cancellationToken: CancellationToken.None);
+        await using var service = await new NatsSvcContext(nats).AddServiceAsync(
+            new NatsSvcConfig(Presence.Service, Product.Version) { Metadata = presence.Metadata() },
+            CancellationToken.None
+        );
+        ValueTask Serve<TRequest, TAnswer>(string name, Func<TRequest, Task<TAnswer>> answer) =>
+            service.AddEndpointAsync<byte[]>(
+                request =>
+                {
+                    _ = ReplyAsync(request, answer);
+                    return default;
+                },
+                name,
+                presence.Subject(name),
+                cancellationToken: CancellationToken.None
+            );
 
         await Serve<Booking, Prepared>("book", booking => BookAsync(booking, stop));
         await Serve<Question, Enquiry?>("enquire", question => Of(question.Run).EnquireAsync(question.Account, stop));
@@ -52,7 +71,10 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         _changing.Dispose();
     }
 
-    private static async Task ReplyAsync<TRequest, TAnswer>(NatsSvcMsg<byte[]> request, Func<TRequest, Task<TAnswer>> answer)
+    private static async Task ReplyAsync<TRequest, TAnswer>(
+        NatsSvcMsg<byte[]> request,
+        Func<TRequest, Task<TAnswer>> answer
+    )
     {
         Answer<TAnswer> reply;
         try
@@ -62,19 +84,32 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         catch (Exception error)
         {
             // Whatever one request does wrong, the sessions that are open must stay so.
-            reply = new(default, error.Message, error is RunFailedException { MayPass: true }, error is RunFailedException { EndangersAccounts: true });
+            reply = new(
+                default,
+                error.Message,
+                error is RunFailedException { MayPass: true },
+                error is RunFailedException { EndangersAccounts: true }
+            );
         }
         await request.ReplyAsync(JsonSerializer.SerializeToUtf8Bytes(reply));
     }
 
-    private Engagement Of(string run) => _engagement is { } engagement && engagement.Run == run ? engagement : throw new RunFailedException("It has given this run up.");
+    private Engagement Of(string run) =>
+        _engagement is { } engagement && engagement.Run == run
+            ? engagement
+            : throw new RunFailedException("It has given this run up.");
 
     private async Task<Prepared> BookAsync(Booking booking, CancellationToken stop)
     {
         if (TargetRules.Check(booking.Target).Select(problem => problem.Message).FirstOrDefault() is { } mistake)
             throw new RunFailedException(mistake);
         if (!_permits.Allow(booking.Target))
-            throw new RunFailedException($"Its operator has not allowed this target's client and options. Start it with --allow and this scenario. It offers {_permits.Connectors}.");
+        {
+            throw new RunFailedException(
+                $"Its operator has not allowed this target's client and options. Start it with --allow and this scenario. It offers {_permits.Connectors}."
+            );
+        }
+
         await _changing.WaitAsync(stop);
         try
         {
@@ -83,7 +118,12 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
             _engagement ??= new Engagement(booking, offer, create, secret => Presence.Unseal(_key, secret));
             return _engagement.Run == booking.Run
                 ? await _engagement.PrepareAsync(stop)
-                : throw new RunFailedException("Another run has it. It is free a minute after that controller has gone; launchers.group keeps two tests apart.") { MayPass = true };
+                : throw new RunFailedException(
+                    "Another run has it. It is free a minute after that controller has gone; launchers.group keeps two tests apart."
+                )
+                {
+                    MayPass = true,
+                };
         }
         finally
         {

@@ -15,7 +15,14 @@ internal sealed record Question(string Run, SealedAccount Account);
 
 /// <summary>Every order that has had no answer yet. Getting one twice does no harm.</summary>
 /// <param name="Heard">The number of the last notice that arrived.</param>
-internal sealed record Orders(string Run, long Heard, IReadOnlyList<Opening> Open, IReadOnlyList<Closing> Close, SealedSettings? Settings, bool Monitor);
+internal sealed record Orders(
+    string Run,
+    long Heard,
+    IReadOnlyList<Opening> Open,
+    IReadOnlyList<Closing> Close,
+    SealedSettings? Settings,
+    bool Monitor
+);
 
 /// <param name="Id">Of this order, where <paramref name="Session"/> may be ordered again after it was missed.</param>
 /// <param name="UntilMs">Later, the launch would fall out of the ramp's pace, and is missed.</param>
@@ -57,4 +64,9 @@ internal sealed record Notice(int Id, NoticeKind Kind)
     public string? Problem { get; init; }
 }
 
-internal sealed record Answer<T>(T? Value, string? Problem = null, bool MayPass = false, bool EndangersAccounts = false);
+internal sealed record Answer<T>(
+    T? Value,
+    string? Problem = null,
+    bool MayPass = false,
+    bool EndangersAccounts = false
+);

@@ -10,8 +10,11 @@ public sealed class NatsAccess(string server, string? user, string? password, st
 {
     /// <returns>What is wrong with that address, in words that go on from the name of its key.</returns>
     public static string? Problem(string server) =>
-        !Uri.TryCreate(server, UriKind.Absolute, out var url) || url is not { Scheme: "tls" or "nats", UserInfo: "", Host.Length: > 0 } ? "must be like tls://nats.lab.example:4222, with no user or password."
-        : url.Scheme != "tls" && !url.IsLoopback ? "must start with tls:// for another machine, since whoever can change that traffic could ask for the accounts' passwords."
+        !Uri.TryCreate(server, UriKind.Absolute, out var url)
+        || url is not { Scheme: "tls" or "nats", UserInfo: "", Host.Length: > 0 }
+            ? "must be like tls://nats.lab.example:4222, with no user or password."
+        : url.Scheme != "tls" && !url.IsLoopback
+            ? "must start with tls:// for another machine, since whoever can change that traffic could ask for the accounts' passwords."
         : null;
 
     /// <summary>Once it has connected, it connects again by itself for as long as it takes.</summary>
@@ -20,30 +23,43 @@ public sealed class NatsAccess(string server, string? user, string? password, st
         NatsConnection? nats = null;
         try
         {
-            nats = new NatsConnection(new NatsOpts
-            {
-                Url = server,
-                Name = name,
-                AuthOpts = new() { Username = user, Password = user is null ? null : password, Token = user is null ? password : null, CredsFile = credentialsFile },
-                TlsOpts = new() { CaFile = caFile },
-                ConnectTimeout = TimeSpan.FromSeconds(5),
-                // After a cut, a new connection is up sooner than TCP would mend the old one.
-                PingInterval = TimeSpan.FromSeconds(3),
-                ReconnectWaitMin = TimeSpan.FromMilliseconds(250),
-                ReconnectWaitMax = TimeSpan.FromSeconds(1),
-                IgnoreAuthErrorAbort = true,
-            });
+            nats = new NatsConnection(
+                new NatsOpts
+                {
+                    Url = server,
+                    Name = name,
+                    AuthOpts = new()
+                    {
+                        Username = user,
+                        Password = user is null ? null : password,
+                        Token = user is null ? password : null,
+                        CredsFile = credentialsFile,
+                    },
+                    TlsOpts = new() { CaFile = caFile },
+                    ConnectTimeout = TimeSpan.FromSeconds(5),
+                    // After a cut, a new connection is up sooner than TCP would mend the old one.
+                    PingInterval = TimeSpan.FromSeconds(3),
+                    ReconnectWaitMin = TimeSpan.FromMilliseconds(250),
+                    ReconnectWaitMax = TimeSpan.FromSeconds(1),
+                    IgnoreAuthErrorAbort = true,
+                }
+            );
             await nats.ConnectAsync();
             return nats;
         }
-        catch (Exception error) when (error is NatsException or IOException or UnauthorizedAccessException or CryptographicException)
+        catch (Exception error)
+            when (error is NatsException or IOException or UnauthorizedAccessException or CryptographicException)
         {
             await (nats?.DisposeAsync() ?? default);
             var cause = error.GetBaseException();
-            throw new RunFailedException($"The nats-server at {server} cannot be used ({cause.Message.TrimEnd('.')}). Check that it runs, its certificate's authority, and the user and password.")
+            throw new RunFailedException(
+                $"The nats-server at {server} cannot be used ({cause.Message.TrimEnd('.')}). Check that it runs, its certificate's authority, and the user and password."
+            )
             {
                 // For a server that is down, the library gives only these words.
-                MayPass = cause is System.Net.Sockets.SocketException or TimeoutException or OperationCanceledException || cause.Message.StartsWith("can not connect", StringComparison.Ordinal),
+                MayPass =
+                    cause is System.Net.Sockets.SocketException or TimeoutException or OperationCanceledException
+                    || cause.Message.StartsWith("can not connect", StringComparison.Ordinal),
             };
         }
     }

@@ -7,14 +7,32 @@ internal sealed class Permits(IReadOnlyList<Target> allowed)
 {
     private readonly List<Target> _all =
     [
-        .. new[] { OperatingSystem.IsWindows() ? ConnectorKind.Mstsc : ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Citrix, ConnectorKind.Browser }.Select(kind => new Target { Connector = kind }),
+        .. new[]
+        {
+            OperatingSystem.IsWindows() ? ConnectorKind.Mstsc : ConnectorKind.Rdp,
+            ConnectorKind.Freerdp,
+            ConnectorKind.Citrix,
+            ConnectorKind.Browser,
+        }.Select(kind => new Target { Connector = kind }),
         .. allowed.Where(target => target.Connector is not (ConnectorKind.Local or ConnectorKind.Model)),
     ];
 
-    public string Connectors => string.Join(", ", _all.Select(target => target.Connector.ToString().ToLowerInvariant()).Distinct());
+    public string Connectors =>
+        string.Join(", ", _all.Select(target => target.Connector.ToString().ToLowerInvariant()).Distinct());
 
     public bool Allow(Target target) => _all.Exists(known => Commands(known) == Commands(target));
 
     /// <summary>Every key that names a program, or gives one an argument.</summary>
-    private static string Commands(Target target) => JsonSerializer.Serialize(new { target.Connector, target.Client, target.Options, target.Stop, target.PasswordVia, target.Browser });
+    private static string Commands(Target target) =>
+        JsonSerializer.Serialize(
+            new
+            {
+                target.Connector,
+                target.Client,
+                target.Options,
+                target.Stop,
+                target.PasswordVia,
+                target.Browser,
+            }
+        );
 }

@@ -9,7 +9,15 @@ namespace Harness.Launching.Remote;
 /// <summary>What a launcher says of itself, as the metadata of a NATS service.</summary>
 /// <param name="Id">New at each start, so a launcher that was restarted never gets the orders of the one before.</param>
 /// <param name="Key">Its public key. Passwords are sealed with it, so not even a server that traces its messages sees them.</param>
-internal sealed record Presence(string Id, string Name, string Group, string Capacity, string Connectors, string Version, string Key)
+internal sealed record Presence(
+    string Id,
+    string Name,
+    string Group,
+    string Capacity,
+    string Connectors,
+    string Version,
+    string Key
+)
 {
     public const string Service = "vdi-harness-launcher";
 
@@ -19,17 +27,32 @@ internal sealed record Presence(string Id, string Name, string Group, string Cap
     {
         var found = new List<Presence>();
         var within = new NatsSubOpts { Timeout = TimeSpan.FromSeconds(1), ThrowIfNoResponders = false };
-        await foreach (var reply in nats.RequestManyAsync<byte[], byte[]>($"$SRV.PING.{Service}", [], replyOpts: within, cancellationToken: cancel))
+        await foreach (
+            var reply in nats.RequestManyAsync<byte[], byte[]>(
+                $"$SRV.PING.{Service}",
+                [],
+                replyOpts: within,
+                cancellationToken: cancel
+            )
+        )
         {
-            if (reply.Data is { } data && JsonSerializer.Deserialize<Ping>(data, Json)?.Metadata is { } launcher && launcher.Group == group)
+            if (
+                reply.Data is { } data
+                && JsonSerializer.Deserialize<Ping>(data, Json)?.Metadata is { } launcher
+                && launcher.Group == group
+            )
+            {
                 found.Add(launcher);
+            }
         }
         return [.. found.OrderBy(launcher => launcher.Name, StringComparer.Ordinal)];
     }
 
-    public static string Unseal(RSA key, byte[] secret) => Encoding.UTF8.GetString(key.Decrypt(secret, RSAEncryptionPadding.OaepSHA256));
+    public static string Unseal(RSA key, byte[] secret) =>
+        Encoding.UTF8.GetString(key.Decrypt(secret, RSAEncryptionPadding.OaepSHA256));
 
-    public Dictionary<string, string> Metadata() => JsonSerializer.SerializeToElement(this, Json).Deserialize<Dictionary<string, string>>()!;
+    public Dictionary<string, string> Metadata() =>
+        JsonSerializer.SerializeToElement(this, Json).Deserialize<Dictionary<string, string>>()!;
 
     public string Subject(string request) => $"vdi-harness.{Id}.{request}";
 
@@ -38,10 +61,13 @@ internal sealed record Presence(string Id, string Name, string Group, string Cap
         using var key = RSA.Create();
         key.ImportSubjectPublicKeyInfo(Convert.FromBase64String(Key), out _);
         var (bytes, most) = (Encoding.UTF8.GetBytes(secret), (key.KeySize / 8) - 66);
-        return bytes.Length <= most ? key.Encrypt(bytes, RSAEncryptionPadding.OaepSHA256) : throw new RunFailedException($"A password for a remote launcher has at most {most} bytes.");
+        return bytes.Length <= most
+            ? key.Encrypt(bytes, RSAEncryptionPadding.OaepSHA256)
+            : throw new RunFailedException($"A password for a remote launcher has at most {most} bytes.");
     }
 
-    public SealedAccount Seal(Account account) => new(account.Name, account.Password is null ? null : Seal(account.Password));
+    public SealedAccount Seal(Account account) =>
+        new(account.Name, account.Password is null ? null : Seal(account.Password));
 
     private sealed record Ping(Presence? Metadata);
 }

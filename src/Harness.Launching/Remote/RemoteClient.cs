@@ -6,7 +6,8 @@ namespace Harness.Launching.Remote;
 /// <summary>A session's client on another machine. It is ordered from a second launcher only when the first has said that it missed the order.</summary>
 internal sealed class RemoteClient
 {
-    private readonly TaskCompletionSource _started = new(TaskCreationOptions.RunContinuationsAsynchronously), _connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly TaskCompletionSource _started = new(TaskCreationOptions.RunContinuationsAsynchronously),
+        _connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<ClientExit> _exited = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<string?> _closed = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly SessionOrder _order;
@@ -37,7 +38,10 @@ internal sealed class RemoteClient
                 _order.Taken(_place!.Value.Launcher.Name, agoMs);
                 break;
             case NoticeKind.Started:
-                (Client.Connected, Client.EndsWithSession) = (notice.TellsConnected ? _connected.Task : null, notice.EndsWithSession);
+                (Client.Connected, Client.EndsWithSession) = (
+                    notice.TellsConnected ? _connected.Task : null,
+                    notice.EndsWithSession
+                );
                 _started.TrySetResult();
                 break;
             case NoticeKind.Connected:
@@ -49,9 +53,22 @@ internal sealed class RemoteClient
                 break;
             case NoticeKind.Exited:
                 // What cut the launcher off from here may have cut it off from the host too.
-                _exited.TrySetResult(wasSilent && notice.Exit!.Meaning is SessionEnd.Refused or SessionEnd.LauncherFailed or SessionEnd.BrokerRefused
-                    ? new(SessionEnd.Disconnected, $"{notice.Exit.Detail}, while its launcher was out of reach", agoMs)
-                    : notice.Exit! with { AgoMs = agoMs });
+                _exited.TrySetResult(
+                    wasSilent
+                    && notice.Exit!.Meaning
+                        is SessionEnd.Refused
+                            or SessionEnd.LauncherFailed
+                            or SessionEnd.BrokerRefused
+                        ? new(
+                            SessionEnd.Disconnected,
+                            $"{notice.Exit.Detail}, while its launcher was out of reach",
+                            agoMs
+                        )
+                        : notice.Exit! with
+                        {
+                            AgoMs = agoMs,
+                        }
+                );
                 break;
             case NoticeKind.Closed:
                 _closed.TrySetResult(notice.Problem);
@@ -67,7 +84,13 @@ internal sealed class RemoteClient
 
     public void Lose()
     {
-        _exited.TrySetResult(new(SessionEnd.Disconnected, $"its launcher {_place?.Launcher.Name} was lost", _place?.Launcher.SilentMs ?? 0));
+        _exited.TrySetResult(
+            new(
+                SessionEnd.Disconnected,
+                $"its launcher {_place?.Launcher.Name} was lost",
+                _place?.Launcher.SilentMs ?? 0
+            )
+        );
         _closed.TrySetResult(null);
     }
 
@@ -100,9 +123,12 @@ internal sealed class RemoteClient
         }
     }
 
-    private ClientExit? Excuse() => _place is not var (launcher, id, outages) ? null
-        : launcher.SilentMs > RemoteLauncher.PromptMs ? new(SessionEnd.Disconnected, $"its launcher {launcher.Name} was out of reach", launcher.SilentMs)
-        : launcher.Outages > outages ? new(SessionEnd.LauncherFailed, $"its launcher {launcher.Name} was out of reach for a while")
+    private ClientExit? Excuse() =>
+        _place is not var (launcher, id, outages) ? null
+        : launcher.SilentMs > RemoteLauncher.PromptMs
+            ? new(SessionEnd.Disconnected, $"its launcher {launcher.Name} was out of reach", launcher.SilentMs)
+        : launcher.Outages > outages
+            ? new(SessionEnd.LauncherFailed, $"its launcher {launcher.Name} was out of reach for a while")
         : launcher.ExcuseOf(id);
 
     /// <summary>A launcher that is out of reach is not waited for. It gets the order later, or closes its clients when its lease lapses.</summary>
@@ -113,8 +139,17 @@ internal sealed class RemoteClient
         if (_place is not var (launcher, id, _))
             return null;
         launcher.Close(id, limit);
-        for (var waitedMs = 0; !_closed.Task.IsCompleted && launcher.SilentMs < RemoteLauncher.PromptMs && waitedMs < 2 * limit.TotalMilliseconds; waitedMs += 500)
+        for (
+            var waitedMs = 0;
+            !_closed.Task.IsCompleted
+                && launcher.SilentMs < RemoteLauncher.PromptMs
+                && waitedMs < 2 * limit.TotalMilliseconds;
+            waitedMs += 500
+        )
+        {
             await Task.WhenAny(_closed.Task, Task.Delay(500));
+        }
+
         return _closed.Task.IsCompleted ? _closed.Task.Result : null;
     }
 }

@@ -9,7 +9,8 @@ namespace Harness.Launching.Remote;
 public sealed record Outage(string Launcher, double Ms);
 
 /// <summary>The controller's end of one launcher. It repeats its orders until they are answered, and gives the launcher up for good when it stays silent.</summary>
-internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, string run, TimeSpan patience) : IDisposable
+internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, string run, TimeSpan patience)
+    : IDisposable
 {
     /// <summary>A silence that is longer than this is an outage, and an order that is older is missed.</summary>
     public const double PromptMs = 3000;
@@ -24,7 +25,8 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private readonly Dictionary<int, Opening> _toOpen = [];
     private readonly Dictionary<int, Closing> _toClose = [];
     private Dictionary<int, ClientExit> _excuses = [];
-    private double _offsetMs = double.PositiveInfinity, _answeredMs;
+    private double _offsetMs = double.PositiveInfinity,
+        _answeredMs;
     private (double From, double To) _lastOutageMs;
     private long _heard;
     private int _orders;
@@ -51,14 +53,34 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     {
         try
         {
-            var reply = await nats.RequestAsync<byte[], byte[]>(presence.Subject(what), JsonSerializer.SerializeToUtf8Bytes(request), replyOpts: new() { Timeout = limit }, cancellationToken: cancel)
-                .AsTask().WaitAsync(limit, cancel);
+            var reply = await nats.RequestAsync<byte[], byte[]>(
+                    presence.Subject(what),
+                    JsonSerializer.SerializeToUtf8Bytes(request),
+                    replyOpts: new() { Timeout = limit },
+                    cancellationToken: cancel
+                )
+                .AsTask()
+                .WaitAsync(limit, cancel);
             var answer = JsonSerializer.Deserialize<Answer<T>>(reply.Data)!;
-            return answer.Problem is null ? answer.Value : throw new RunFailedException($"Launcher {Name}: {answer.Problem}") { MayPass = answer.MayPass, EndangersAccounts = answer.EndangersAccounts };
+            return answer.Problem is null
+                ? answer.Value
+                : throw new RunFailedException($"Launcher {Name}: {answer.Problem}")
+                {
+                    MayPass = answer.MayPass,
+                    EndangersAccounts = answer.EndangersAccounts,
+                };
         }
-        catch (Exception error) when (error is NatsException or TimeoutException or JsonException || (error is OperationCanceledException && !cancel.IsCancellationRequested))
+        catch (Exception error)
+            when (error is NatsException or TimeoutException or JsonException
+                || (error is OperationCanceledException && !cancel.IsCancellationRequested)
+            )
         {
-            throw new RunFailedException($"Launcher {Name} does not answer. See that it runs, and reaches the nats-server.") { MayPass = true };
+            throw new RunFailedException(
+                $"Launcher {Name} does not answer. See that it runs, and reaches the nats-server."
+            )
+            {
+                MayPass = true,
+            };
         }
     }
 
@@ -88,14 +110,28 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     public ClientExit? ExcuseOf(int id) => _excuses.GetValueOrDefault(id);
 
     /// <param name="standing">What every request says besides its orders.</param>
-    public async Task KeepInTouchAsync(Func<(SealedSettings? Settings, bool Monitor)> standing, Action<Outage> note, CancellationToken done)
+    public async Task KeepInTouchAsync(
+        Func<(SealedSettings? Settings, bool Monitor)> standing,
+        Action<Outage> note,
+        CancellationToken done
+    )
     {
-        for (_answeredMs = NowMs; !done.IsCancellationRequested && !IsLost;)
+        for (_answeredMs = NowMs; !done.IsCancellationRequested && !IsLost; )
         {
             var (settings, monitor) = standing();
             Orders orders;
             lock (_clients)
-                orders = new(run, _heard, [.. _toOpen.Values.Take(MostOrders)], [.. _toClose.Values.Take(MostOrders)], settings, monitor);
+            {
+                orders = new(
+                    run,
+                    _heard,
+                    [.. _toOpen.Values.Take(MostOrders)],
+                    [.. _toClose.Values.Take(MostOrders)],
+                    settings,
+                    monitor
+                );
+            }
+
             var asked = AskAsync<News>("orders", orders, TimeSpan.FromMilliseconds(PromptMs), done);
             await ((Task)asked).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             _answers = _answers && asked.IsCompletedSuccessfully;

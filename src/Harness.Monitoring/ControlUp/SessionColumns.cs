@@ -7,12 +7,19 @@ namespace Harness.Monitoring.ControlUp;
 /// <summary>Reads a logon from a row of the Sessions view or of the Insights report. Durations are in seconds.</summary>
 internal sealed partial class SessionColumns(CsvStream rows)
 {
-    private readonly int? _id = rows.Column("Session ID", "iSessionID", "ID"), _total = rows.Column(View.LogonDuration), _other = rows.Column(View.InSeconds("Logon Duration - Other"));
+    private readonly int? _id = rows.Column("Session ID", "iSessionID", "ID"),
+        _total = rows.Column(View.LogonDuration),
+        _other = rows.Column(View.InSeconds("Logon Duration - Other"));
 
     private readonly (string Phase, int? Column)[] _parts =
     [
         (PhaseNames.UserProfile, rows.Column(View.InSeconds("Profile Load Time", "UserProfileLoadTime"))),
-        (PhaseNames.GroupPolicy, rows.Column(View.InSeconds("Group Policy Load Time", "GroupPolicyProccesingTime", "GroupPolicyProcessingTime"))),
+        (
+            PhaseNames.GroupPolicy,
+            rows.Column(
+                View.InSeconds("Group Policy Load Time", "GroupPolicyProccesingTime", "GroupPolicyProcessingTime")
+            )
+        ),
         (PhaseNames.Shell, rows.Column(View.InSeconds("Desktop Load Time", "ShellLoadTime"))),
     ];
 
@@ -26,7 +33,10 @@ internal sealed partial class SessionColumns(CsvStream rows)
     {
         if (Ms(_total, numbers) is not { } total)
             return null;
-        var phases = _parts.Select(part => Ms(part.Column, numbers) is { } ms ? new LogonPhase(part.Phase, ms) : null).OfType<LogonPhase>().ToList();
+        var phases = _parts
+            .Select(part => Ms(part.Column, numbers) is { } ms ? new LogonPhase(part.Phase, ms) : null)
+            .OfType<LogonPhase>()
+            .ToList();
         var (other, rest) = (Ms(_other, numbers), Math.Max(0, total - phases.Sum(phase => phase.Ms)));
         if (phases.Count > 0 || other is not null)
             phases.Add(new LogonPhase(PhaseNames.Unattributed, other ?? rest) { OwnMs = rest });
@@ -34,8 +44,13 @@ internal sealed partial class SessionColumns(CsvStream rows)
         var started = rows.Text(Time) is [_, ..] cell ? times.Read(cell) : null;
         if (started is null && rows.Text(Time) is not ("" or "N/A"))
             rows.Losses.Cell(rows.Line, rows.Names[Time!.Value]);
-        int? session = NumberText.Parse(rows.Text(_id).Replace(',', '.'), '.') is >= 0 and < int.MaxValue and var id ? (int)id : null;
-        return new Logon(user, host, session, started ?? seen, total, phases) { Identity = started is null ? $"{total}" : $"{started:yyyy-MM-dd HH:mm}" };
+        int? session = NumberText.Parse(rows.Text(_id).Replace(',', '.'), '.') is >= 0 and < int.MaxValue and var id
+            ? (int)id
+            : null;
+        return new Logon(user, host, session, started ?? seen, total, phases)
+        {
+            Identity = started is null ? $"{total}" : $"{started:yyyy-MM-dd HH:mm}",
+        };
     }
 
     private double? Ms(int? column, NumberCells numbers)
@@ -43,7 +58,10 @@ internal sealed partial class SessionColumns(CsvStream rows)
         if (column is not { } at)
             return null;
         var cell = rows.Text(at);
-        var ms = cell.Count(letter => letter == ':') == 2 && TimeSpan.TryParse(cell.Replace(',', '.'), out var span) ? span.TotalMilliseconds : Math.Round(1000 * numbers.Read(Seconds().Replace(cell, ""), at), 3);
+        var ms =
+            cell.Count(letter => letter == ':') == 2 && TimeSpan.TryParse(cell.Replace(',', '.'), out var span)
+                ? span.TotalMilliseconds
+                : Math.Round(1000 * numbers.Read(Seconds().Replace(cell, ""), at), 3);
         return ms > 0 ? ms : null;
     }
 

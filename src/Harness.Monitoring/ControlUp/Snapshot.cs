@@ -17,30 +17,60 @@ internal sealed partial class Snapshot
     private readonly Dictionary<(Series Series, double AtMs), (double Sum, int Count)> _values = [];
     private readonly string _path;
     private readonly View _view;
-    private readonly TimeCells _times, _logonTimes;
+    private readonly TimeCells _times,
+        _logonTimes;
     private readonly Losses _losses;
     private readonly long _rows;
-    private readonly bool _simulated, _lacksLogonTime;
+    private readonly bool _simulated,
+        _lacksLogonTime;
 
     public Snapshot(ExportFile file)
     {
         var (view, header) = Layout.Of(file)!;
         using var rows = new CsvStream(file, header, linesAreRows: false);
         (_path, _view, _losses) = (file.Path, view, rows.Losses);
-        var (stamp, extracted, status, simulated) = (Layout.TimeIn(Path.GetFileName(file.Path)), rows.Column(Layout.TimeColumn), rows.Column("Status"), rows.Column("Simulated"));
-        var (entity, user, process) = (rows.Column(view.Entity), rows.Column(View.User), view == View.Processes ? rows.Column(View.OwnName) : null);
+        var (stamp, extracted, status, simulated) = (
+            Layout.TimeIn(Path.GetFileName(file.Path)),
+            rows.Column(Layout.TimeColumn),
+            rows.Column("Status"),
+            rows.Column("Simulated")
+        );
+        var (entity, user, process) = (
+            rows.Column(view.Entity),
+            rows.Column(View.User),
+            view == View.Processes ? rows.Column(View.OwnName) : null
+        );
         Fingerprint = file.Fingerprint($"{stamp:s}");
 
-        var measures = view.Measures.Select(measure => (Measure: measure, Column: rows.Column(measure.Names) ?? -1, Picked: false)).Where(each => each.Column >= 0).ToList();
-        measures.AddRange([.. rows.Names.Select((name, i) => (Measure: new Measure(name), Column: i, Picked: true)).Where(each => file.Options.Picks(each.Measure.Metric) && !measures.Exists(known => known.Column == each.Column))]);
+        var measures = view
+            .Measures.Select(measure => (Measure: measure, Column: rows.Column(measure.Names) ?? -1, Picked: false))
+            .Where(each => each.Column >= 0)
+            .ToList();
+        measures.AddRange([
+            .. rows
+                .Names.Select((name, i) => (Measure: new Measure(name), Column: i, Picked: true))
+                .Where(each =>
+                    file.Options.Picks(each.Measure.Metric) && !measures.Exists(known => known.Column == each.Column)
+                ),
+        ]);
         var sessions = view == View.Sessions ? new SessionColumns(rows) : null;
-        var numbers = new NumberCells(file, rows, header.Separator, [.. measures.Select(each => each.Column), .. sessions?.Durations ?? []]);
+        var numbers = new NumberCells(
+            file,
+            rows,
+            header.Separator,
+            [.. measures.Select(each => each.Column), .. sessions?.Durations ?? []]
+        );
         _times = new TimeCells(file, () => rows.Peek([extracted ?? 0], int.MaxValue));
-        _logonTimes = new TimeCells(file, () => rows.Peek([sessions?.Time ?? 0], int.MaxValue)) { Near = stamp is { } named ? _times.Place(named) : null };
+        _logonTimes = new TimeCells(file, () => rows.Peek([sessions?.Time ?? 0], int.MaxValue))
+        {
+            Near = stamp is { } named ? _times.Place(named) : null,
+        };
 
         while (rows.MoveNext())
         {
-            var moment = rows.Text(extracted) is [_, ..] cell ? (Layout.TimeIn(cell) is { } own ? _times.Place(own) : _times.Read(cell)) : _logonTimes.Near;
+            var moment = rows.Text(extracted) is [_, ..] cell
+                ? (Layout.TimeIn(cell) is { } own ? _times.Place(own) : _times.Read(cell))
+                : _logonTimes.Near;
             var name = Unguarded(rows.Text(entity)) is [_, ..] given ? given : null;
             _simulated |= rows.Text(simulated).Equals("true", StringComparison.OrdinalIgnoreCase);
             // The console and the listeners are sessions without a user.
@@ -52,14 +82,30 @@ internal sealed partial class Snapshot
                 continue;
             }
 
-            var isReporting = Healthy.Contains(rows.Text(status), StringComparer.OrdinalIgnoreCase) || sessions is not null || process is not null;
+            var isReporting =
+                Healthy.Contains(rows.Text(status), StringComparer.OrdinalIgnoreCase)
+                || sessions is not null
+                || process is not null;
             foreach (var (measure, column, picked) in measures)
             {
                 var value = numbers.Read(picked ? Suffix().Replace(rows.Text(column), "") : rows.Text(column), column);
                 if (double.IsNaN(value) || (value == 0 && (!isReporting || measure.ZeroIsMissing)))
                     continue;
                 var role = measure.FromOutside ? MachineRole.VirtualMachine : view.Role;
-                Add(new Series(name ?? "unnamed", role, measure.Metric, rows.Names[column], process is null ? null : rows.Text(process)) { Picked = picked }, moment, measure.Scale * value);
+                Add(
+                    new Series(
+                        name ?? "unnamed",
+                        role,
+                        measure.Metric,
+                        rows.Names[column],
+                        process is null ? null : rows.Text(process)
+                    )
+                    {
+                        Picked = picked,
+                    },
+                    moment,
+                    measure.Scale * value
+                );
             }
             if (sessions?.Read(Unguarded(rows.Text(user)), name, numbers, _logonTimes, moment) is { } logon)
                 Logons.Add(logon);
@@ -73,21 +119,42 @@ internal sealed partial class Snapshot
 
     /// <summary>Processes with one name add up. Sessions on one machine are averaged.</summary>
     public IEnumerable<(Series Series, double AtMs, double Value)> Values =>
-        _values.Select(each => (each.Key.Series, each.Key.AtMs, each.Key.Series.Metric == Metrics.ProcessShare && _view == View.Processes ? each.Value.Sum : each.Value.Sum / each.Value.Count));
+        _values.Select(each =>
+            (
+                each.Key.Series,
+                each.Key.AtMs,
+                each.Key.Series.Metric == Metrics.ProcessShare && _view == View.Processes
+                    ? each.Value.Sum
+                    : each.Value.Sum / each.Value.Count
+            )
+        );
 
-    public Import AddTo(Import import) => _losses.AddTo(
-        import with
-        {
-            Rows = import.Rows + _rows,
-            Simulated = import.Simulated || _simulated,
-            From = new[] { import.From, _times.First ?? _logonTimes.First }.Min(),
-            To = new[] { import.To, _times.Last ?? _logonTimes.Last }.Max(),
-            Findings = [.. import.Findings.Concat(_times.Findings(import.Name)).Concat(_logonTimes.Findings(import.Name)).Concat(_lacksLogonTime ? [Untold(import)] : []).DistinctBy(finding => finding.Id)],
-        },
-        _path);
+    public Import AddTo(Import import) =>
+        _losses.AddTo(
+            import with
+            {
+                Rows = import.Rows + _rows,
+                Simulated = import.Simulated || _simulated,
+                From = new[] { import.From, _times.First ?? _logonTimes.First }.Min(),
+                To = new[] { import.To, _times.Last ?? _logonTimes.Last }.Max(),
+                Findings =
+                [
+                    .. import
+                        .Findings.Concat(_times.Findings(import.Name))
+                        .Concat(_logonTimes.Findings(import.Name))
+                        .Concat(_lacksLogonTime ? [Untold(import)] : [])
+                        .DistinctBy(finding => finding.Id),
+                ],
+            },
+            _path
+        );
 
-    private static Finding Untold(Import import) => Finding.Warning(
-        "no-logon-time", $"{import.Name} has no column Logon Time, so two logons of one user with the same session id and duration count as one.", "Add that column to the export.");
+    private static Finding Untold(Import import) =>
+        Finding.Warning(
+            "no-logon-time",
+            $"{import.Name} has no column Logon Time, so two logons of one user with the same session id and duration count as one.",
+            "Add that column to the export."
+        );
 
     /// <summary>Our own export puts an apostrophe before text that a spreadsheet would run.</summary>
     private static string Unguarded(string text) => text is ['\'', '=' or '+' or '-' or '@', ..] ? text[1..] : text;

@@ -11,14 +11,22 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
     public static CounterPath? Parse(string text, int column, ImportOptions options)
     {
         // esxtop sometimes writes junk and a quote before a name.
-        var path = text.IndexOf(@"\\", StringComparison.Ordinal) is >= 0 and var start ? text[start..].TrimEnd('"') : @"\\unnamed" + (text.StartsWith('\\') ? text : @"\" + text);
+        var path = text.IndexOf(@"\\", StringComparison.Ordinal) is >= 0 and var start
+            ? text[start..].TrimEnd('"')
+            : @"\\unnamed" + (text.StartsWith('\\') ? text : @"\" + text);
         var (afterHost, beforeName) = (path.IndexOf('\\', 2), path.LastIndexOf('\\'));
         if (afterHost < 0 || beforeName <= afterHost)
             return null;
         var middle = path[(afterHost + 1)..beforeName];
         var open = middle.EndsWith(')') ? middle.IndexOf('(') : -1;
         return new CounterPath(
-            column, path[2..afterHost], options.Usual(open < 0 ? middle : middle[..open]), open < 0 ? "" : middle[(open + 1)..^1], options.Usual(path[(beforeName + 1)..]), path[(afterHost + 1)..]);
+            column,
+            path[2..afterHost],
+            options.Usual(open < 0 ? middle : middle[..open]),
+            open < 0 ? "" : middle[(open + 1)..^1],
+            options.Usual(path[(beforeName + 1)..]),
+            path[(afterHost + 1)..]
+        );
     }
 
     public bool Is(string group, string name) => In(group) && Name.Equals(name, StringComparison.OrdinalIgnoreCase);
@@ -30,5 +38,9 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
     /// <summary>The name for this column and its like together.</summary>
     public string AnySource(string instance = "*") => $@"{Group}({instance})\{Name}";
 
-    public Pick UnderOwnName(MachineRole role) => Pick.One(new Series(Host, role, $@"{Group}\{Name}", Source, Instance is "" ? null : Instance) { Picked = true }, Column);
+    public Pick UnderOwnName(MachineRole role) =>
+        Pick.One(
+            new Series(Host, role, $@"{Group}\{Name}", Source, Instance is "" ? null : Instance) { Picked = true },
+            Column
+        );
 }

@@ -10,12 +10,24 @@ namespace Harness.Monitoring.Counters;
 internal static class CounterRows
 {
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    public static Import Read(Import import, ExportFile file, CsvStream rows, char separator, int timeColumn, IReadOnlyList<Pick> picks, TimeZoneInfo? zone)
+    public static Import Read(
+        Import import,
+        ExportFile file,
+        CsvStream rows,
+        char separator,
+        int timeColumn,
+        IReadOnlyList<Pick> picks,
+        TimeZoneInfo? zone
+    )
     {
         var columns = picks.SelectMany(pick => pick.Columns).Distinct().ToArray();
         var (numbers, series) = (new NumberCells(file, rows, separator, columns), new SeriesSet());
         var times = new TimeCells(file, () => rows.Peek([timeColumn], int.MaxValue)) { Zone = zone };
-        var targets = picks.Select(pick => (pick.Columns, pick.Combine, Points: series.Track(pick.Series), Values: new double[pick.Columns.Length])).ToArray();
+        var targets = picks
+            .Select(pick =>
+                (pick.Columns, pick.Combine, Points: series.Track(pick.Series), Values: new double[pick.Columns.Length])
+            )
+            .ToArray();
         var row = new double[rows.Names.Length];
         var (previous, repeats, firstTime) = (double.NaN, 0L, (string?)null);
         while (rows.MoveNext())
@@ -40,13 +52,32 @@ internal static class CounterRows
         }
         if (rows.Rows == 0)
         {
-            throw file.Problem(firstTime is null ? "there is no whole row under the header."
-                : $"'{NumberText.Shorten(firstTime)}' is no date with a time, and no other row has one. A spreadsheet cuts times short when it saves; import the file as the tool wrote it.");
+            throw file.Problem(
+                firstTime is null
+                    ? "there is no whole row under the header."
+                    : $"'{NumberText.Shorten(firstTime)}' is no date with a time, and no other row has one. A spreadsheet cuts times short when it saves; import the file as the tool wrote it."
+            );
         }
 
-        Finding[] coarse = repeats * 2 < rows.Rows ? [] :
-            [Finding.Warning("coarse-times", $"{file.Path}: most rows have the time of the row before, as when a spreadsheet has dropped the seconds.", "Means are right, and curves up to a minute early. Import the file as the tool wrote it.")];
-        import = import with { Fingerprints = [file.Fingerprint()], Rows = rows.Rows, From = times.First, To = times.Last, Findings = [.. import.Findings, .. times.Findings(file.Path), .. coarse] };
+        Finding[] coarse =
+            repeats * 2 < rows.Rows
+                ? []
+                :
+                [
+                    Finding.Warning(
+                        "coarse-times",
+                        $"{file.Path}: most rows have the time of the row before, as when a spreadsheet has dropped the seconds.",
+                        "Means are right, and curves up to a minute early. Import the file as the tool wrote it."
+                    ),
+                ];
+        import = import with
+        {
+            Fingerprints = [file.Fingerprint()],
+            Rows = rows.Rows,
+            From = times.First,
+            To = times.Last,
+            Findings = [.. import.Findings, .. times.Findings(file.Path), .. coarse],
+        };
         return rows.Losses.AddTo(series.AddTo(import), file.Path);
     }
 }

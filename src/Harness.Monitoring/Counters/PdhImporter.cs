@@ -12,13 +12,16 @@ internal sealed partial class PdhImporter : IImporter
 {
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
-    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) => files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
+        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
 
     private static CsvHeader? Header(ExportFile file)
     {
         var marker = Marker().Match(file.Head);
         var line = 1 + LineBreak().Count(file.Head.AsSpan(0, marker.Index));
-        return marker.Success && line <= CsvText.MostTitleLines ? new CsvHeader(line, marker.Groups[1].Value[0], []) : null;
+        return marker.Success && line <= CsvText.MostTitleLines
+            ? new CsvHeader(line, marker.Groups[1].Value[0], [])
+            : null;
     }
 
     private static Import Read(ExportFile file)
@@ -26,34 +29,79 @@ internal sealed partial class PdhImporter : IImporter
         var header = Header(file)!;
         // A terminal's warning can stand before the header, on the same line.
         using var rows = new CsvStream(file, header, linesAreRows: true, line => line[Marker().Match(line).Index..]);
-        var columns = rows.Names.Select((name, i) => i == 0 ? null : CounterPath.Parse(name, i, file.Options)).OfType<CounterPath>().ToList();
+        var columns = rows
+            .Names.Select((name, i) => i == 0 ? null : CounterPath.Parse(name, i, file.Options))
+            .OfType<CounterPath>()
+            .ToList();
         if (columns.Count == 0)
-            throw file.Problem(@"no column is named like \\host\object\counter. Its backslashes may have been stripped.");
+        {
+            throw file.Problem(
+                @"no column is named like \\host\object\counter. Its backslashes may have been stripped."
+            );
+        }
 
         var (isEsxtop, findings) = (EsxtopCounters.Fits(columns), new List<Finding>());
-        var picks = columns.GroupBy(column => column.Host).SelectMany(host => isEsxtop ? EsxtopCounters.Of([.. host], findings) : PerfmonCounters.Of([.. host])).ToList();
-        var alone = picks.Where(pick => pick.Columns.Length == 1).Select(pick => (pick.Columns[0], pick.Series.Source)).ToHashSet();
-        var asked = columns.Where(column => !alone.Contains((column.Column, column.Source)) && file.Options.Picks(rows.Names[column.Column])).ToList();
+        var picks = columns
+            .GroupBy(column => column.Host)
+            .SelectMany(host => isEsxtop ? EsxtopCounters.Of([.. host], findings) : PerfmonCounters.Of([.. host]))
+            .ToList();
+        var alone = picks
+            .Where(pick => pick.Columns.Length == 1)
+            .Select(pick => (pick.Columns[0], pick.Series.Source))
+            .ToHashSet();
+        var asked = columns
+            .Where(column =>
+                !alone.Contains((column.Column, column.Source)) && file.Options.Picks(rows.Names[column.Column])
+            )
+            .ToList();
         if (picks.Count + asked.Count == 0)
         {
             asked = columns;
-            findings.Add(Finding.Info(
-                "unknown-counters",
-                $"No counter of {file.Path} has a name that is known here, as on a translated Windows, so all are read under their own.",
-                "Choose among them with --counter, or give their English names with --column 'THEIRS=ENGLISH'."));
+            findings.Add(
+                Finding.Info(
+                    "unknown-counters",
+                    $"No counter of {file.Path} has a name that is known here, as on a translated Windows, so all are read under their own.",
+                    "Choose among them with --counter, or give their English names with --column 'THEIRS=ENGLISH'."
+                )
+            );
         }
         if (rows.Names.Any(name => name.Contains('\uFFFD')))
-            findings.Add(Finding.Warning("unreadable-names", $"Some names in {file.Path} are not UTF-8. Perfmon writes in the machine's own code page.", "Give its encoding, such as --encoding windows-1252 or windows-1251."));
+        {
+            findings.Add(
+                Finding.Warning(
+                    "unreadable-names",
+                    $"Some names in {file.Path} are not UTF-8. Perfmon writes in the machine's own code page.",
+                    "Give its encoding, such as --encoding windows-1252 or windows-1251."
+                )
+            );
+        }
 
-        picks.AddRange(asked.Select(column => column.UnderOwnName(isEsxtop ? MachineRole.PhysicalHost : MachineRole.SessionHost)));
+        picks.AddRange(
+            asked.Select(column => column.UnderOwnName(isEsxtop ? MachineRole.PhysicalHost : MachineRole.SessionHost))
+        );
         // The number is the minutes to add to reach UTC.
-        var zone = Bias().Match(rows.Names[0]) is { Success: true } bias && int.Parse(bias.Groups[1].Value) is >= -840 and <= 840 and var minutes ? ImportOptions.ZoneAt(TimeSpan.FromMinutes(-minutes)) : null;
+        var zone =
+            Bias().Match(rows.Names[0]) is { Success: true } bias
+            && int.Parse(bias.Groups[1].Value) is >= -840 and <= 840 and var minutes
+                ? ImportOptions.ZoneAt(TimeSpan.FromMinutes(-minutes))
+                : null;
         var import = new Import(file.Path, isEsxtop ? Import.Esxtop : Import.Perfmon) { Findings = findings };
-        return CounterRows.Read(import, file, rows, header.Separator, 0, [.. picks.DistinctBy(pick => pick.Series)], zone ?? (isEsxtop ? TimeZoneInfo.Utc : null));
+        return CounterRows.Read(
+            import,
+            file,
+            rows,
+            header.Separator,
+            0,
+            [.. picks.DistinctBy(pick => pick.Series)],
+            zone ?? (isEsxtop ? TimeZoneInfo.Utc : null)
+        );
     }
 
     /// <summary>The first cell, and the separator after it. A zone's name may hold a comma.</summary>
-    [GeneratedRegex("""(?:"\(PDH-[CT]SV[^"\r\n]{0,200}"|\(PDH-[CT]SV[^"\r\n,;\t|]{0,200}) *([,;\t|])""", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        """(?:"\(PDH-[CT]SV[^"\r\n]{0,200}"|\(PDH-[CT]SV[^"\r\n,;\t|]{0,200}) *([,;\t|])""",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex Marker();
 
     [GeneratedRegex(@"\((-?[0-9]{1,4})\)$")]

@@ -6,9 +6,12 @@ namespace Harness.Monitoring.Counters;
 /// <param name="Combine">Gets the columns' values, with NaN for one that is missing.</param>
 internal sealed record Pick(Series Series, int[] Columns, Func<double[], double> Combine)
 {
-    public static Pick One(Series series, int column, double scale = 1) => new(series, [column], values => scale * values[0]);
+    public static Pick One(Series series, int column, double scale = 1) =>
+        new(series, [column], values => scale * values[0]);
 
-    public static Pick Sum(Series series, IEnumerable<int> columns, double scale = 1) => new(series, [.. columns], values => scale * values.Sum());
+    public static Pick Sum(Series series, IEnumerable<int> columns, double scale = 1) =>
+        new(series, [.. columns], values => scale * values.Sum());
 
-    public static Pick Mean(Series series, IEnumerable<int> columns) => new(series, [.. columns], values => values.Average());
+    public static Pick Mean(Series series, IEnumerable<int> columns) =>
+        new(series, [.. columns], values => values.Average());
 }

@@ -14,8 +14,11 @@ internal sealed record CsvHeader(int Line, char Separator, string[] Names)
         using var head = new StringReader(file.Head);
         for (var number = 1; number <= CsvText.MostTitleLines && head.ReadLine() is { } line; number++)
         {
-            var best = CsvText.Separators.Where(line.Contains).Select(separator => new CsvHeader(number, separator, CsvText.SplitLine(line, separator)))
-                .Where(header => isHeader(header.Names)).MaxBy(header => header.Names.Length);
+            var best = CsvText
+                .Separators.Where(line.Contains)
+                .Select(separator => new CsvHeader(number, separator, CsvText.SplitLine(line, separator)))
+                .Where(header => isHeader(header.Names))
+                .MaxBy(header => header.Names.Length);
             if (best is not null)
                 return best;
         }
@@ -48,7 +51,9 @@ internal sealed class CsvStream : IDisposable
             text.ReadLine();
         _reader = CsvText.Open(_text = new MarkedEnd(text), header.Separator, quotes: !linesAreRows);
         var line = _reader.MoveNext() ? _reader.Current.Span.TrimEnd(MarkedEnd.Mark).ToString() : "";
-        Names = Array.ConvertAll(CsvText.SplitLine(trimHeader?.Invoke(line) ?? line, header.Separator), name => name.Trim());
+        Names = Array.ConvertAll(CsvText.SplitLine(trimHeader?.Invoke(line) ?? line, header.Separator), name =>
+            name.Trim()
+        );
         _width = Array.FindLastIndex(Names, name => name.Length > 0) + 1;
     }
 
@@ -78,10 +83,17 @@ internal sealed class CsvStream : IDisposable
         }
     }
 
-    public string Text(int? column) => column is { } at ? this[at].ToString().Replace("\"\"", "\"", StringComparison.Ordinal) : "";
+    public string Text(int? column) =>
+        column is { } at ? this[at].ToString().Replace("\"\"", "\"", StringComparison.Ordinal) : "";
 
     public int? Column(params string[] names) =>
-        names.Select(name => Array.FindIndex(Names, own => CsvText.SameName(_file.Options.Usual(own), name))).FirstOrDefault(found => found >= 0, -1) is >= 0 and var column ? column : null;
+        names
+            .Select(name => Array.FindIndex(Names, own => CsvText.SameName(_file.Options.Usual(own), name)))
+            .FirstOrDefault(found => found >= 0, -1)
+            is >= 0
+                and var column
+            ? column
+            : null;
 
     /// <summary>Some columns' cells once more from the top, to see how they are spelled.</summary>
     public IEnumerable<string> Peek(IReadOnlyCollection<int> columns, int rows)
@@ -115,13 +127,23 @@ internal sealed class CsvStream : IDisposable
             var count = _resplit?.Length ?? row.ColCount;
             // A spreadsheet may leave a row's last empty cells out, which a tool never does.
             var isShort = count < _width && (isLast || IsQuoted || count == 1);
-            if (!isShort && IsEmptyFrom(_width, count) && !((isLast || row.Span is [.., '\n']) && row.Span.Count('"') % 2 == 1))
+            if (
+                !isShort
+                && IsEmptyFrom(_width, count)
+                && !((isLast || row.Span is [.., '\n']) && row.Span.Count('"') % 2 == 1)
+            )
             {
                 Rows++;
                 return true;
             }
             if (row.Span.Count('\n') > MostLinesInRow)
-                throw _file.Problem("a quote is not closed. Put the cell in quotes, and double each quote inside it.", Line);
+            {
+                throw _file.Problem(
+                    "a quote is not closed. Put the cell in quotes, and double each quote inside it.",
+                    Line
+                );
+            }
+
             Losses.Row(Line);
         }
         return false;

@@ -33,9 +33,11 @@ public sealed class CsvTable
             (char Separator, string[] Header, int Line)? lone = null;
             for (var number = 1; number <= MostTitleLines && text.ReadLine() is { } line; number++)
             {
-                var (separator, header) = Separators.Select(separator => (separator, Cells: SplitLine(line, separator)))
+                var (separator, header) = Separators
+                    .Select(separator => (separator, Cells: SplitLine(line, separator)))
                     .Where(split => split.Cells.Any(name => keyColumns.Any(key => SameName(name, key))))
-                    .DefaultIfEmpty().MaxBy(split => split.Cells?.Length);
+                    .DefaultIfEmpty()
+                    .MaxBy(split => split.Cells?.Length);
                 if (header?.Count(name => name.Length > 0) > 1)
                     return new CsvTable(path, separator, header, ReadRows(text, separator, header, path, number));
                 lone ??= header is null ? null : (separator, header, number);
@@ -43,9 +45,18 @@ public sealed class CsvTable
 
             // A single word is a title if a fuller header follows, and otherwise the header of a single column.
             if (lone is var (only, names, at))
-                return new CsvTable(path, only, names, ReadRows(new StringReader(string.Join('\n', File.ReadLines(path).Skip(at))), only, names, path, at));
+            {
+                return new CsvTable(
+                    path,
+                    only,
+                    names,
+                    ReadRows(new StringReader(string.Join('\n', File.ReadLines(path).Skip(at))), only, names, path, at)
+                );
+            }
             // The file's own text stays out of the message, because it may be a list of passwords.
-            throw new BadInputException($"{path}: none of the first {MostTitleLines} lines is a CSV header with a column '{string.Join("' or '", keyColumns.Take(2))}'.");
+            throw new BadInputException(
+                $"{path}: none of the first {MostTitleLines} lines is a CSV header with a column '{string.Join("' or '", keyColumns.Take(2))}'."
+            );
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or NotSupportedException)
         {
@@ -59,12 +70,15 @@ public sealed class CsvTable
         {
             [] => null,
             [var only] => only,
-            _ => throw new BadInputException($"{Path}: more than one column is named '{names[0]}'. Remove or rename all but one."),
+            _ => throw new BadInputException(
+                $"{Path}: more than one column is named '{names[0]}'. Remove or rename all but one."
+            ),
         };
 
     /// <summary>Whether a column of truth values says <paramref name="value"/> in this row.</summary>
     internal bool Says(CsvRow row, string name, bool value) =>
-        Column(name) is { } column && (value ? "true|yes|1" : "false|no|0").Split('|').Contains(row[column], StringComparer.OrdinalIgnoreCase);
+        Column(name) is { } column
+        && (value ? "true|yes|1" : "false|no|0").Split('|').Contains(row[column], StringComparer.OrdinalIgnoreCase);
 
     internal CsvTable With(IEnumerable<CsvRow> rows) => new(Path, Separator, Header, [.. rows]);
 
@@ -79,10 +93,20 @@ public sealed class CsvTable
             var (line, raw) = (linesAbove + 1, row[..].ToStringsArray());
             linesAbove = line + row.Span.Count('\n');
             if (raw.Any(cell => cell.AsSpan().ContainsAny('\r', '\n', separator) && !IsQuoted(cell.Trim())))
-                throw new BadInputException($"{path}:{line}: a quote is not closed. Put the cell in quotes, and double each quote inside it.");
+            {
+                throw new BadInputException(
+                    $"{path}:{line}: a quote is not closed. Put the cell in quotes, and double each quote inside it."
+                );
+            }
+
             var cells = Array.ConvertAll(raw, Unquote);
             if (cells.Skip(header.Length).Any(cell => !string.IsNullOrWhiteSpace(cell)))
-                throw new BadInputException($"{path}:{line}: the row has more cells than the header. Put quotes around a value that holds '{separator}'.");
+            {
+                throw new BadInputException(
+                    $"{path}:{line}: the row has more cells than the header. Put quotes around a value that holds '{separator}'."
+                );
+            }
+
             if (!cells.All(string.IsNullOrWhiteSpace) && !cells.SequenceEqual(header))
                 rows.Add(new CsvRow(line, cells));
         }

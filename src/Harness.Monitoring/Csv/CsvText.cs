@@ -10,13 +10,23 @@ internal static class CsvText
     public static readonly char[] Separators = [',', ';', '\t', '|'];
 
     /// <summary>A column's name without its letter case, spaces and punctuation.</summary>
-    public static string Plain(string name) => string.Concat(name.Where(char.IsLetterOrDigit).Select(char.ToLowerInvariant));
+    public static string Plain(string name) =>
+        string.Concat(name.Where(char.IsLetterOrDigit).Select(char.ToLowerInvariant));
 
     public static bool SameName(string one, string other) => Plain(one) == Plain(other);
 
     /// <param name="quotes">Whether a quoted cell may hold a separator or a line break.</param>
     public static SepReader Open(TextReader text, char separator, bool quotes = true) =>
-        Sep.New(separator).Reader(options => options with { HasHeader = false, DisableColCountCheck = true, DisableQuotesParsing = !quotes }).From(text);
+        Sep.New(separator)
+            .Reader(options =>
+                options with
+                {
+                    HasHeader = false,
+                    DisableColCountCheck = true,
+                    DisableQuotesParsing = !quotes,
+                }
+            )
+            .From(text);
 
     public static string[] SplitLine(string line, char separator)
     {
@@ -27,5 +37,7 @@ internal static class CsvText
     public static bool IsQuoted(string cell) => cell is ['"', .., '"'];
 
     public static string Unquote(string cell) =>
-        cell.Trim() is var trimmed && IsQuoted(trimmed) ? trimmed[1..^1].Replace("\"\"", "\"", StringComparison.Ordinal) : cell;
+        cell.Trim() is var trimmed && IsQuoted(trimmed)
+            ? trimmed[1..^1].Replace("\"\"", "\"", StringComparison.Ordinal)
+            : cell;
 }

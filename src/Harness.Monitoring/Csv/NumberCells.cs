@@ -7,7 +7,12 @@ namespace Harness.Monitoring.Csv;
 
 /// <summary>Reads numbers from a stream. A cell that can be read two ways goes by the decimal mark of the others.</summary>
 /// <param name="columns">All that hold numbers.</param>
-internal sealed partial class NumberCells(ExportFile file, CsvStream rows, char separator, IReadOnlyCollection<int> columns)
+internal sealed partial class NumberCells(
+    ExportFile file,
+    CsvStream rows,
+    char separator,
+    IReadOnlyCollection<int> columns
+)
 {
     private const int RowsOfEvidence = 2000;
 
@@ -19,7 +24,12 @@ internal sealed partial class NumberCells(ExportFile file, CsvStream rows, char 
     {
         var cell = rows[column];
         var isClear = _mark == '.' || cell.Length < 5 || cell[^4] != '.';
-        return isClear && double.TryParse(cell, NumberStyles.Float, NumberFormatInfo.InvariantInfo, out var plain) && double.IsFinite(plain) ? plain : Read(cell.ToString(), column);
+        return
+            isClear
+            && double.TryParse(cell, NumberStyles.Float, NumberFormatInfo.InvariantInfo, out var plain)
+            && double.IsFinite(plain)
+            ? plain
+            : Read(cell.ToString(), column);
     }
 
     /// <param name="text">The cell, or the part of it that is the number.</param>
@@ -41,9 +51,17 @@ internal sealed partial class NumberCells(ExportFile file, CsvStream rows, char 
     private static string Bare(string cell) => NumberText.Ungrouped(cell.TrimEnd('%', ' '));
 
     private char FindMark(string unclear, int column) =>
-        rows.Peek(columns, RowsOfEvidence).Select(cell => NumberText.DecimalMarkOf(Bare(cell))).FirstOrDefault(mark => mark is not null)
-        ?? (unclear.Contains('.') && (separator == ',' || rows.IsQuoted) ? '.'
-            : throw file.Problem($"'{unclear}' in column '{rows.Names[column]}' may have a decimal mark or a thousands separator. Import the file as the tool wrote it.", rows.Line));
+        rows.Peek(columns, RowsOfEvidence)
+            .Select(cell => NumberText.DecimalMarkOf(Bare(cell)))
+            .FirstOrDefault(mark => mark is not null)
+        ?? (
+            unclear.Contains('.') && (separator == ',' || rows.IsQuoted)
+                ? '.'
+                : throw file.Problem(
+                    $"'{unclear}' in column '{rows.Names[column]}' may have a decimal mark or a thousands separator. Import the file as the tool wrote it.",
+                    rows.Line
+                )
+        );
 
     [GeneratedRegex(@"^(-|#?n[/\\]?a|null|err)$", RegexOptions.IgnoreCase)]
     internal static partial Regex NotMeasured();

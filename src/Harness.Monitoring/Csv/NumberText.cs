@@ -21,7 +21,12 @@ internal static partial class NumberText
 
     public static double? Parse(string cell, char mark) =>
         (mark == '.' ? WithPoint() : WithComma()).IsMatch(cell)
-        && double.TryParse(mark == '.' ? cell : cell.Replace(".", "").Replace(',', '.'), NumberStyles.Float | NumberStyles.AllowThousands, null, out var value)
+        && double.TryParse(
+            mark == '.' ? cell : cell.Replace(".", "").Replace(',', '.'),
+            NumberStyles.Float | NumberStyles.AllowThousands,
+            null,
+            out var value
+        )
         && double.IsFinite(value)
             ? value
             : null;

@@ -9,7 +9,11 @@ namespace Harness.Monitoring.Csv;
 /// <param name="all">The column's cells, in case a date can be read two ways.</param>
 internal sealed partial class TimeCells(ExportFile file, Func<IEnumerable<string>> all)
 {
-    private static readonly DateTimeFormatInfo DayFirstFormat = new() { ShortDatePattern = "dd/MM/yyyy", MonthDayPattern = "dd MMMM" };
+    private static readonly DateTimeFormatInfo DayFirstFormat = new()
+    {
+        ShortDatePattern = "dd/MM/yyyy",
+        MonthDayPattern = "dd MMMM",
+    };
 
     private bool? _dayFirst = file.Options.DayFirst;
     private string? _assumedDate;
@@ -33,12 +37,19 @@ internal sealed partial class TimeCells(ExportFile file, Func<IEnumerable<string
 
     public DateTimeOffset? Read(string cell)
     {
-        if (Numeric().Match(cell) is { Success: true } date && date.Groups[1].Value.TrimStart('0') != date.Groups[2].Value.TrimStart('0'))
+        if (
+            Numeric().Match(cell) is { Success: true } date
+            && date.Groups[1].Value.TrimStart('0') != date.Groups[2].Value.TrimStart('0')
+        )
         {
             var shown = ShowsDayFirst(date);
             _dayFirst ??= shown ?? (IsMonthFirst ? false : Decide(cell));
             if (shown is { } dayFirst && dayFirst != _dayFirst && Parse(cell, dayFirst) is not null)
-                throw file.Problem($"'{NumberText.Shorten(cell)}' has the {(dayFirst ? "day" : "month")} first, and other dates were read the other way round. Give --date-order, or spell all dates alike.");
+            {
+                throw file.Problem(
+                    $"'{NumberText.Shorten(cell)}' has the {(dayFirst ? "day" : "month")} first, and other dates were read the other way round. Give --date-order, or spell all dates alike."
+                );
+            }
         }
         return Parse(cell, _dayFirst == true) is { } time ? Place(time) : null;
     }
@@ -57,24 +68,37 @@ internal sealed partial class TimeCells(ExportFile file, Func<IEnumerable<string
     public IEnumerable<Finding> Findings(string name)
     {
         if (_assumedZone)
-            yield return Finding.Info("time-zone-assumed", $"{name} does not say its time zone, so this machine's was taken ({TimeZoneInfo.Local.Id}).", "If its clock was in another, give --time-zone.");
+        {
+            yield return Finding.Info(
+                "time-zone-assumed",
+                $"{name} does not say its time zone, so this machine's was taken ({TimeZoneInfo.Local.Id}).",
+                "If its clock was in another, give --time-zone."
+            );
+        }
+
         if (_repeated is { } time)
         {
             yield return Finding.Warning(
                 "repeated-hour",
                 $"{name}: {time:yyyy-MM-dd HH:mm} came twice, when the clocks went back. All times of that hour were taken as the second.",
-                "If the file ends in the first of them, give the summer's offset as --time-zone, such as +02:00.");
+                "If the file ends in the first of them, give the summer's offset as --time-zone, such as +02:00."
+            );
         }
         if (_assumedDate is not null)
         {
             yield return Finding.Warning(
                 "date-order-assumed",
                 $"{name}: the date '{NumberText.Shorten(_assumedDate)}' may have the day or the month first, and was read with the {(_dayFirst == true ? "day" : "month")} first. Only its dates depend on that.",
-                "Say which with --date-order dmy or mdy.");
+                "Say which with --date-order dmy or mdy."
+            );
         }
     }
 
-    private static bool? ShowsDayFirst(Match date) => !date.Success ? null : int.Parse(date.Groups[1].Value) > 12 ? true : int.Parse(date.Groups[2].Value) > 12 ? false : null;
+    private static bool? ShowsDayFirst(Match date) =>
+        !date.Success ? null
+        : int.Parse(date.Groups[1].Value) > 12 ? true
+        : int.Parse(date.Groups[2].Value) > 12 ? false
+        : null;
 
     /// <returns>Of kind UTC if the cell has a zone.</returns>
     private static DateTime? Parse(string cell, bool dayFirst)
@@ -83,17 +107,32 @@ internal sealed partial class TimeCells(ExportFile file, Func<IEnumerable<string
         if (NumberText.Parse(cell, cell.Contains(',') ? ',' : '.') is { } days)
             return days is > 30_000 and < 80_000 ? DateTime.FromOADate(days) : null;
         var format = dayFirst ? DayFirstFormat : DateTimeFormatInfo.InvariantInfo;
-        return DateTime.TryParse(cell.Replace(" UTC", "Z", StringComparison.Ordinal), format, DateTimeStyles.AdjustToUniversal | DateTimeStyles.NoCurrentDateDefault, out var time) && time.Year is > 1970 and < 3000 ? time : null;
+        return
+            DateTime.TryParse(
+                cell.Replace(" UTC", "Z", StringComparison.Ordinal),
+                format,
+                DateTimeStyles.AdjustToUniversal | DateTimeStyles.NoCurrentDateDefault,
+                out var time
+            ) && time.Year is > 1970 and < 3000
+            ? time
+            : null;
     }
 
     /// <summary>By another date that is clear; else by the reading in which the times lie far closer together; else by a guess that is noted.</summary>
     private bool Decide(string unclear)
     {
-        var dates = all().Select(cell => Numeric().Match(cell)).Where(date => date.Success).DistinctBy(date => date.Value).ToList();
+        var dates = all()
+            .Select(cell => Numeric().Match(cell))
+            .Where(date => date.Success)
+            .DistinctBy(date => date.Value)
+            .ToList();
         if (dates.Select(ShowsDayFirst).FirstOrDefault(shown => shown is not null) is { } clear)
             return clear;
         double Days(bool dayFirst) =>
-            dates.Select(date => Parse(date.Value, dayFirst)).Append(Near?.UtcDateTime).OfType<DateTime>().ToList() is [_, ..] days ? (days.Max() - days.Min()).TotalDays : 0;
+            dates.Select(date => Parse(date.Value, dayFirst)).Append(Near?.UtcDateTime).OfType<DateTime>().ToList()
+                is [_, ..] days
+                ? (days.Max() - days.Min()).TotalDays
+                : 0;
         if (Math.Abs(Days(true) - Days(false)) > 20)
             return Days(true) < Days(false);
         _assumedDate = unclear;

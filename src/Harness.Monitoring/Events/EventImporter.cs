@@ -14,19 +14,30 @@ internal sealed partial class EventImporter : IImporter
 {
     private const int LongestEvent = 4 << 20;
 
-    public bool Recognises(ExportFile file) => IsEvtx(file) || IsPolicyReport(file) || (Start().IsMatch(file.Head) && file.Head.Contains("<EventID", StringComparison.Ordinal));
+    public bool Recognises(ExportFile file) =>
+        IsEvtx(file)
+        || IsPolicyReport(file)
+        || (Start().IsMatch(file.Head) && file.Head.Contains("<EventID", StringComparison.Ordinal));
 
-    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) => files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
+        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
 
     private static bool IsEvtx(ExportFile file) => file.Head.StartsWith("ElfFile\0", StringComparison.Ordinal);
 
-    private static bool IsPolicyReport(ExportFile file) => file.Head.Contains("http://www.microsoft.com/GroupPolicy/Rsop", StringComparison.Ordinal);
+    private static bool IsPolicyReport(ExportFile file) =>
+        file.Head.Contains("http://www.microsoft.com/GroupPolicy/Rsop", StringComparison.Ordinal);
 
     private static Import Read(ExportFile file)
     {
-        var texts = !IsEvtx(file) ? IsPolicyReport(file) ? Elements(file, "EventXml").Select(Unwrap) : Elements(file, "Event")
-            : OperatingSystem.IsWindows() ? Records(file)
-            : throw file.Problem("only Windows reads .evtx files. Import it there, or convert it with `wevtutil qe FILE /lf:true /f:xml > events.xml`.");
+        var texts = !IsEvtx(file)
+            ? IsPolicyReport(file)
+                ? Elements(file, "EventXml").Select(Unwrap)
+                : Elements(file, "Event")
+            : OperatingSystem.IsWindows()
+                ? Records(file)
+                : throw file.Problem(
+                    "only Windows reads .evtx files. Import it there, or convert it with `wevtutil qe FILE /lf:true /f:xml > events.xml`."
+                );
         var (events, losses, count, rows) = (new List<LogEvent>(), new Losses(), 0L, 0L);
         foreach (var xml in texts)
         {
@@ -37,7 +48,14 @@ internal sealed partial class EventImporter : IImporter
                 events.Add(happened);
         }
         if (rows == 0)
-            throw file.Problem(IsPolicyReport(file) ? "this Group Policy report holds no events. Run `gpresult /x` as an administrator." : "it holds no whole event.");
+        {
+            throw file.Problem(
+                IsPolicyReport(file)
+                    ? "this Group Policy report holds no events. Run `gpresult /x` as an administrator."
+                    : "it holds no whole event."
+            );
+        }
+
         var import = new Import(file.Path, Import.EventLog)
         {
             Fingerprints = [file.Fingerprint()],
@@ -49,7 +67,10 @@ internal sealed partial class EventImporter : IImporter
         return losses.AddTo(import, file.Path);
     }
 
-    private static string Unwrap(string element) => WebUtility.HtmlDecode(element[(element.IndexOf('>') + 1)..].Replace("</EventXml>", "", StringComparison.Ordinal));
+    private static string Unwrap(string element) =>
+        WebUtility.HtmlDecode(
+            element[(element.IndexOf('>') + 1)..].Replace("</EventXml>", "", StringComparison.Ordinal)
+        );
 
     /// <summary>The text of each such element. One that is never closed ends where the next starts.</summary>
     private static IEnumerable<string> Elements(ExportFile file, string name)
@@ -57,14 +78,21 @@ internal sealed partial class EventImporter : IImporter
         var (opening, closing) = (new Regex($@"<{name}[\s>]"), $"</{name}>");
         using var text = file.Open();
         var (block, rest) = (new char[1 << 18], "");
-        for (var count = 1; count > 0;)
+        for (var count = 1; count > 0; )
         {
             rest += new string(block, 0, count = text.ReadBlock(block));
             var starts = opening.Matches(rest).Select(match => match.Index).ToList();
             foreach (var (from, to) in starts.Zip(starts.Skip(1).Concat(count == 0 ? [rest.Length] : [])))
-                yield return rest.IndexOf(closing, from, to - from, StringComparison.Ordinal) is >= 0 and var end ? rest[from..(end + closing.Length)] : rest[from..to];
-            rest = starts is [.., var last] && rest.Length - last < LongestEvent ? rest[last..]
-                : starts is [.., var endless] && count > 0 ? rest[endless..(endless + (LongestEvent / 2))] + rest[^closing.Length..]
+            {
+                yield return rest.IndexOf(closing, from, to - from, StringComparison.Ordinal) is >= 0 and var end
+                    ? rest[from..(end + closing.Length)]
+                    : rest[from..to];
+            }
+
+            rest =
+                starts is [.., var last] && rest.Length - last < LongestEvent ? rest[last..]
+                : starts is [.., var endless] && count > 0
+                    ? rest[endless..(endless + (LongestEvent / 2))] + rest[^closing.Length..]
                 : rest[^Math.Min(rest.Length, closing.Length)..];
         }
     }

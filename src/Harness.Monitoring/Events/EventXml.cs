@@ -27,11 +27,35 @@ public static partial class EventXml
             return false;
         }
 
-        var system = root.Elements().Where(element => element.Name.LocalName == "System").Elements().ToLookup(element => element.Name.LocalName);
-        string? Of(string element, string? attribute = null) => system[element].Select(found => attribute is null ? found.Value : found.Attribute(attribute)?.Value).FirstOrDefault()?.Trim();
-        if (!int.TryParse(Of("EventID"), out var id) || !DateTimeOffset.TryParse(Of("TimeCreated", "SystemTime"), null, DateTimeStyles.AssumeUniversal, out var at) || at.Year is < 1970 or > 3000)
+        var system = root.Elements()
+            .Where(element => element.Name.LocalName == "System")
+            .Elements()
+            .ToLookup(element => element.Name.LocalName);
+        string? Of(string element, string? attribute = null) =>
+            system[element]
+                .Select(found => attribute is null ? found.Value : found.Attribute(attribute)?.Value)
+                .FirstOrDefault()
+                ?.Trim();
+        if (
+            !int.TryParse(Of("EventID"), out var id)
+            || !DateTimeOffset.TryParse(
+                Of("TimeCreated", "SystemTime"),
+                null,
+                DateTimeStyles.AssumeUniversal,
+                out var at
+            )
+            || at.Year is < 1970 or > 3000
+        )
+        {
             return false;
-        if (LogonLog.All.FirstOrDefault(log => log.Provider.Equals(Of("Provider", "Name"), StringComparison.OrdinalIgnoreCase) && log.Has(id)) is { } log)
+        }
+
+        if (
+            LogonLog.All.FirstOrDefault(log =>
+                log.Provider.Equals(Of("Provider", "Name"), StringComparison.OrdinalIgnoreCase) && log.Has(id)
+            ) is
+            { } log
+        )
         {
             var bare = new LogEvent(log.Source, id, at.ToUniversalTime(), Of("Computer") ?? "unnamed")
             {
@@ -47,14 +71,24 @@ public static partial class EventXml
 
     /// <summary>Most logs name their fields in an attribute, the session manager's by the element, and Citrix's not at all.</summary>
     private static ILookup<string, string> DataOf(XElement root) =>
-        root.Elements().Where(element => element.Name.LocalName is "EventData" or "UserData").Descendants().Where(element => !element.HasElements)
-            .ToLookup(element => element.Attribute("Name")?.Value ?? element.Name.LocalName, element => element.Value.Trim(), StringComparer.OrdinalIgnoreCase);
+        root.Elements()
+            .Where(element => element.Name.LocalName is "EventData" or "UserData")
+            .Descendants()
+            .Where(element => !element.HasElements)
+            .ToLookup(
+                element => element.Attribute("Name")?.Value ?? element.Name.LocalName,
+                element => element.Value.Trim(),
+                StringComparer.OrdinalIgnoreCase
+            );
 
     private static LogEvent? WithData(LogEvent bare, ILookup<string, string> data)
     {
-        string? Text(params string[] names) => names.SelectMany(name => data[name]).FirstOrDefault(value => value is not ("" or "-"));
-        int? Whole(params string[] names) => Number(Text(names)) is >= 0 and <= int.MaxValue and var number ? (int)number : null;
-        bool? Flag(params string[] names) => Text(names) is { } flag ? flag is "1" || flag.Equals("true", StringComparison.OrdinalIgnoreCase) : null;
+        string? Text(params string[] names) =>
+            names.SelectMany(name => data[name]).FirstOrDefault(value => value is not ("" or "-"));
+        int? Whole(params string[] names) =>
+            Number(Text(names)) is >= 0 and <= int.MaxValue and var number ? (int)number : null;
+        bool? Flag(params string[] names) =>
+            Text(names) is { } flag ? flag is "1" || flag.Equals("true", StringComparison.OrdinalIgnoreCase) : null;
         return bare.Source switch
         {
             LogSource.SessionManager => bare with { User = Text("User"), Session = Whole("SessionID"), Sid = null },
@@ -82,26 +116,47 @@ public static partial class EventXml
     {
         // A program that a service starts for a user has that user as its target.
         var whose = Person(text("TargetUserSid")) is not null ? "Target" : "Subject";
-        var (sid, program) = (Person(text($"{whose}UserSid")), text("NewProcessName")?.Split('\\')[^1].ToLowerInvariant());
-        return !LogonLog.Programs.Contains(program) ? null : bare with
-        {
-            Name = program,
-            Sid = sid,
-            User = sid is not null && text($"{whose}UserName") is { } user ? text($"{whose}DomainName") is { } domain ? $@"{domain}\{user}" : user : null,
-            ProcessId = Number(text("NewProcessId")),
-            ParentId = Number(text("ProcessId")),
-        };
+        var (sid, program) = (
+            Person(text($"{whose}UserSid")),
+            text("NewProcessName")?.Split('\\')[^1].ToLowerInvariant()
+        );
+        return !LogonLog.Programs.Contains(program)
+            ? null
+            : bare with
+            {
+                Name = program,
+                Sid = sid,
+                User =
+                    sid is not null && text($"{whose}UserName") is { } user
+                        ? text($"{whose}DomainName") is { } domain
+                            ? $@"{domain}\{user}"
+                            : user
+                        : null,
+                ProcessId = Number(text("NewProcessId")),
+                ParentId = Number(text("ProcessId")),
+            };
     }
 
     private static string? Person(string? sid) =>
-        sid?.ToUpperInvariant() is { } upper && (upper.StartsWith("S-1-5-21-", StringComparison.Ordinal) || upper.StartsWith("S-1-12-", StringComparison.Ordinal)) ? upper : null;
+        sid?.ToUpperInvariant() is { } upper
+        && (
+            upper.StartsWith("S-1-5-21-", StringComparison.Ordinal)
+            || upper.StartsWith("S-1-12-", StringComparison.Ordinal)
+        )
+            ? upper
+            : null;
 
     /// <summary>Events outside any activity carry zeros.</summary>
     private static Guid? Id(string? text) => Guid.TryParse(text, out var id) && id != default ? id : null;
 
     private static long? Number(string? text) =>
-        text is ['0', 'x' or 'X', .. var digits] ? (long.TryParse(digits, NumberStyles.HexNumber, null, out var hex) ? hex : null) : long.TryParse(text, out var plain) ? plain : null;
+        text is ['0', 'x' or 'X', .. var digits]
+            ? (long.TryParse(digits, NumberStyles.HexNumber, null, out var hex) ? hex : null)
+        : long.TryParse(text, out var plain) ? plain
+        : null;
 
-    [GeneratedRegex(@"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]|&#(x0*1?[0-9a-fA-F]|0*[12]?[0-9]);|&(?!(amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")]
+    [GeneratedRegex(
+        @"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]|&#(x0*1?[0-9a-fA-F]|0*[12]?[0-9]);|&(?!(amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)"
+    )]
     private static partial Regex NotXml();
 }

@@ -35,7 +35,12 @@ internal sealed class ExportFile
         }
         var isGzip = file.ReadByte() == 0x1F && file.ReadByte() == 0x8B;
         file.Position = 0;
-        return new StreamReader(isGzip ? new GZipStream(file, CompressionMode.Decompress) : file, Options.Encoding ?? Encoding.UTF8, detectEncodingFromByteOrderMarks: true, HeadLength);
+        return new StreamReader(
+            isGzip ? new GZipStream(file, CompressionMode.Decompress) : file,
+            Options.Encoding ?? Encoding.UTF8,
+            detectEncodingFromByteOrderMarks: true,
+            HeadLength
+        );
     }
 
     /// <summary>The size and both ends tell a file well enough, and hashing a gigabyte would take longer than reading it.</summary>
@@ -47,8 +52,11 @@ internal sealed class ExportFile
         var head = new byte[HeadLength];
         RandomAccess.Read(file, head, 0);
         RandomAccess.Read(file, tail, Math.Max(0, length - HeadLength));
-        return Convert.ToHexString(SHA256.HashData([.. head, .. tail, .. Encoding.UTF8.GetBytes($"{length} {also}")]))[..32];
+        return Convert.ToHexString(SHA256.HashData([.. head, .. tail, .. Encoding.UTF8.GetBytes($"{length} {also}")]))[
+            ..32
+        ];
     }
 
-    public BadInputException Problem(string message, long? line = null) => new($"{Path}{(line is null ? "" : $":{line}")}: {message}");
+    public BadInputException Problem(string message, long? line = null) =>
+        new($"{Path}{(line is null ? "" : $":{line}")}: {message}");
 }

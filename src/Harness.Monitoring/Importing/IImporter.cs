@@ -10,7 +10,15 @@ namespace Harness.Monitoring.Importing;
 internal interface IImporter
 {
     /// <summary>In the order of reading. Events come before traces, which are cut up by the extensions in them.</summary>
-    static IReadOnlyList<IImporter> All { get; } = [new EventImporter(), new DiskSpdImporter(), new PdhImporter(), new ChartImporter(), new TraceImporter(), new ControlUpImporter()];
+    static IReadOnlyList<IImporter> All { get; } =
+    [
+        new EventImporter(),
+        new DiskSpdImporter(),
+        new PdhImporter(),
+        new ChartImporter(),
+        new TraceImporter(),
+        new ControlUpImporter(),
+    ];
 
     bool Recognises(ExportFile file);
 

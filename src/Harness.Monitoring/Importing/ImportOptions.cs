@@ -35,19 +35,30 @@ public sealed partial record ImportOptions
         Encoding.RegisterProvider(CodePagesEncodingProvider.Instance);
         try
         {
-            return CodePage().Match(name) is { Success: true } page ? Encoding.GetEncoding(int.Parse(page.Groups[2].Value)) : Encoding.GetEncoding(name);
+            return CodePage().Match(name) is { Success: true } page
+                ? Encoding.GetEncoding(int.Parse(page.Groups[2].Value))
+                : Encoding.GetEncoding(name);
         }
         catch (Exception error) when (error is ArgumentException or NotSupportedException)
         {
-            throw new BadInputException($"--encoding: '{name}' is no encoding. Write it like windows-1252, cp1251 or utf-16.");
+            throw new BadInputException(
+                $"--encoding: '{name}' is no encoding. Write it like windows-1252, cp1251 or utf-16."
+            );
         }
     }
 
     public static TimeZoneInfo ZoneNamed(string name) =>
-        Offset().Match(name) is { Success: true } offset && TimeSpan.TryParse($"{offset.Groups[2].Value.TrimStart('+')}:{offset.Groups[3].Value.PadLeft(2, '0')}", out var fromUtc) && fromUtc.Duration().TotalHours <= 14
+        Offset().Match(name) is { Success: true } offset
+        && TimeSpan.TryParse(
+            $"{offset.Groups[2].Value.TrimStart('+')}:{offset.Groups[3].Value.PadLeft(2, '0')}",
+            out var fromUtc
+        )
+        && fromUtc.Duration().TotalHours <= 14
             ? ZoneAt(fromUtc)
-            : TimeZoneInfo.TryFindSystemTimeZoneById(name, out var zone) ? zone
-            : throw new BadInputException($"--time-zone: '{name}' is not known here. Write UTC, an offset such as +02:00, or a name such as {(OperatingSystem.IsWindows() ? "'Romance Standard Time'" : "Europe/Paris")}.");
+        : TimeZoneInfo.TryFindSystemTimeZoneById(name, out var zone) ? zone
+        : throw new BadInputException(
+            $"--time-zone: '{name}' is not known here. Write UTC, an offset such as +02:00, or a name such as {(OperatingSystem.IsWindows() ? "'Romance Standard Time'" : "Europe/Paris")}."
+        );
 
     public static TimeZoneInfo ZoneAt(TimeSpan fromUtc)
     {
@@ -55,11 +66,13 @@ public sealed partial record ImportOptions
         return TimeZoneInfo.CreateCustomTimeZone(name, fromUtc, name, name);
     }
 
-    internal static bool Matches(string pattern, string name) => FileSystemName.MatchesSimpleExpression($"*{pattern.Replace(@"\", @"\\", StringComparison.Ordinal)}*", name);
+    internal static bool Matches(string pattern, string name) =>
+        FileSystemName.MatchesSimpleExpression($"*{pattern.Replace(@"\", @"\\", StringComparison.Ordinal)}*", name);
 
     internal bool Picks(string name) => Counters.Any(pattern => Matches(pattern, name));
 
-    internal string Usual(string name) => Renamed.FirstOrDefault(pair => CsvText.SameName(pair.Theirs, name)).Usual ?? name;
+    internal string Usual(string name) =>
+        Renamed.FirstOrDefault(pair => CsvText.SameName(pair.Theirs, name)).Usual ?? name;
 
     [GeneratedRegex(@"^(cp-?)?([0-9]{3,5})$", RegexOptions.IgnoreCase)]
     private static partial Regex CodePage();
@@ -82,5 +95,6 @@ public sealed record TraceFilter
 
     public TimeOnly? To { get; init; }
 
-    internal bool IsSet => Processes.Count > 0 || User is not null || Session is not null || From is not null || To is not null;
+    internal bool IsSet =>
+        Processes.Count > 0 || User is not null || Session is not null || From is not null || To is not null;
 }

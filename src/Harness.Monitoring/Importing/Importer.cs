@@ -10,25 +10,49 @@ namespace Harness.Monitoring.Importing;
 public static class Importer
 {
     private const int MostFiles = 200_000;
-    private const string Kinds = "ControlUp, Perfmon, esxtop, vCenter chart or Process Monitor CSV, Windows event XML, and the results of DiskSpd";
+    private const string Kinds =
+        "ControlUp, Perfmon, esxtop, vCenter chart or Process Monitor CSV, Windows event XML, and the results of DiskSpd";
 
-    public static bool Recognises(string file, ImportOptions options) => KindOf(Guarded(file, () => new ExportFile(file, options))) is not null;
+    public static bool Recognises(string file, ImportOptions options) =>
+        KindOf(Guarded(file, () => new ExportFile(file, options))) is not null;
 
     /// <param name="paths">Files, and folders of them.</param>
     /// <param name="known">Events from elsewhere, whose Group Policy extensions a trace may hold too.</param>
-    public static IReadOnlyList<Import> Read(IReadOnlyList<string> paths, ImportOptions options, IEnumerable<LogEvent>? known = null)
+    public static IReadOnlyList<Import> Read(
+        IReadOnlyList<string> paths,
+        ImportOptions options,
+        IEnumerable<LogEvent>? known = null
+    )
     {
         var passedOver = new List<string>();
-        var byKind = paths.SelectMany(path => Open(path, options, passedOver)).DistinctBy(each => Path.GetFullPath(each.Path)).ToLookup(each => each.Kind, each => each.Path);
+        var byKind = paths
+            .SelectMany(path => Open(path, options, passedOver))
+            .DistinctBy(each => Path.GetFullPath(each.Path))
+            .ToLookup(each => each.Kind, each => each.Path);
         var imports = new List<Import>();
         foreach (var kind in IImporter.All.Where(byKind.Contains))
         {
-            var withLogons = options with { Logons = [.. LogonBreakdown.Of(imports.SelectMany(import => import.Events).Concat(known ?? [])).Select(found => found.Logon)] };
-            imports.AddRange(kind.Read(byKind[kind].Select(path => Guarded(path, () => new ExportFile(path, withLogons)))));
+            var withLogons = options with
+            {
+                Logons =
+                [
+                    .. LogonBreakdown
+                        .Of(imports.SelectMany(import => import.Events).Concat(known ?? []))
+                        .Select(found => found.Logon),
+                ],
+            };
+            imports.AddRange(
+                kind.Read(byKind[kind].Select(path => Guarded(path, () => new ExportFile(path, withLogons))))
+            );
         }
 
         if (options.Filter.IsSet && imports.TrueForAll(import => import.Trace is null))
-            throw new BadInputException($"--process, --user, --session, --from and --to filter Process Monitor traces, and {string.Join(", ", paths)} holds none.");
+        {
+            throw new BadInputException(
+                $"--process, --user, --session, --from and --to filter Process Monitor traces, and {string.Join(", ", paths)} holds none."
+            );
+        }
+
         imports[0] = imports[0] with { Findings = [.. imports[0].Findings, .. Notes(imports, passedOver, options)] };
         return imports;
     }
@@ -40,9 +64,12 @@ public static class Importer
         {
             return read();
         }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException or InvalidDataException or NotSupportedException)
+        catch (Exception error)
+            when (error is IOException or UnauthorizedAccessException or InvalidDataException or NotSupportedException)
         {
-            throw new BadInputException($"{path}: the file cannot be read. {(error is NotSupportedException ? "A row is longer than 16 million characters, so a quote is probably not closed." : error.Message)}");
+            throw new BadInputException(
+                $"{path}: the file cannot be read. {(error is NotSupportedException ? "A row is longer than 16 million characters, so a quote is probably not closed." : error.Message)}"
+            );
         }
     }
 
@@ -52,38 +79,96 @@ public static class Importer
     {
         if (!Directory.Exists(path))
         {
-            var file = File.Exists(path) ? Guarded(path, () => new ExportFile(path, options)) : throw new BadInputException($"{path} does not exist.");
+            var file = File.Exists(path)
+                ? Guarded(path, () => new ExportFile(path, options))
+                : throw new BadInputException($"{path} does not exist.");
             return [(path, KindOf(file) ?? throw file.Problem(WhyNot(file)))];
         }
 
-        var names = Directory.EnumerateFiles(path, "*", new EnumerationOptions { RecurseSubdirectories = true, MaxRecursionDepth = 8, IgnoreInaccessible = false }).Take(MostFiles + 1).Order().ToList();
+        var names = Directory
+            .EnumerateFiles(
+                path,
+                "*",
+                new EnumerationOptions
+                {
+                    RecurseSubdirectories = true,
+                    MaxRecursionDepth = 8,
+                    IgnoreInaccessible = false,
+                }
+            )
+            .Take(MostFiles + 1)
+            .Order()
+            .ToList();
         if (names.Count > MostFiles)
             throw new BadInputException($"{path} holds more than the limit of {MostFiles:#,0} files.");
-        var found = names.ConvertAll(name => (Path: name, Kind: new FileInfo(name).Length == 0 ? null : KindOf(Guarded(name, () => new ExportFile(name, options)))));
+        var found = names.ConvertAll(name =>
+            (
+                Path: name,
+                Kind: new FileInfo(name).Length == 0 ? null : KindOf(Guarded(name, () => new ExportFile(name, options)))
+            )
+        );
         passedOver.AddRange(found.Where(each => each.Kind is null).Select(each => each.Path));
         return found.Exists(each => each.Kind is not null)
             ? [.. found.Where(each => each.Kind is not null).Select(each => (each.Path, each.Kind!))]
-            : throw new BadInputException($"{path} is no run and no experiment, and holds no export. These are read: {Kinds}.");
+            : throw new BadInputException(
+                $"{path} is no run and no experiment, and holds no export. These are read: {Kinds}."
+            );
     }
 
-    private static string WhyNot(ExportFile file) => file.Head switch
-    {
-        _ when string.IsNullOrWhiteSpace(file.Head) => "the file is empty.",
-        _ when file.Head.StartsWith("PML_", StringComparison.Ordinal) => "this is Process Monitor's own format. Open it there, and save it as CSV with the Duration column.",
-        ['P', 'K', '\u0003', ..] => "this is a workbook or a zip archive. Save it as CSV, or unpack it.",
-        _ when Path.GetExtension(file.Path).Equals(".blg", StringComparison.OrdinalIgnoreCase) => "this is Perfmon's own format. Convert it with `relog FILE -f csv -o FILE.csv`.",
-        _ when file.Head.Contains('\0') => "it is not text, or it is UTF-16 without a byte order mark, which needs --encoding utf-16.",
-        _ => $"its header is that of no export that is read here: {Kinds}. For renamed columns, give --column.",
-    };
+    private static string WhyNot(ExportFile file) =>
+        file.Head switch
+        {
+            _ when string.IsNullOrWhiteSpace(file.Head) => "the file is empty.",
+            _ when file.Head.StartsWith("PML_", StringComparison.Ordinal) =>
+                "this is Process Monitor's own format. Open it there, and save it as CSV with the Duration column.",
+            ['P', 'K', '\u0003', ..] => "this is a workbook or a zip archive. Save it as CSV, or unpack it.",
+            _ when Path.GetExtension(file.Path).Equals(".blg", StringComparison.OrdinalIgnoreCase) =>
+                "this is Perfmon's own format. Convert it with `relog FILE -f csv -o FILE.csv`.",
+            _ when file.Head.Contains('\0') =>
+                "it is not text, or it is UTF-16 without a byte order mark, which needs --encoding utf-16.",
+            _ => $"its header is that of no export that is read here: {Kinds}. For renamed columns, give --column.",
+        };
 
     private static IEnumerable<Finding> Notes(List<Import> imports, List<string> passedOver, ImportOptions options)
     {
         if (passedOver is [var first, ..])
-            yield return Finding.Warning("files-passed-over", $"{Say.Count(passedOver.Count, "file")} in the folder held no export, first {first}.", "Import one by its own name to see why.");
-        if (imports.Find(import => import is { Rows: > 0, Format: not Import.EventLog, Series: [], Logons: [], Trace: null }) is { } empty)
-            yield return Finding.Warning("nothing-read", $"No column of {empty.Name} that is known here holds a value.", "Choose its columns with --counter, or give their usual names with --column.");
+        {
+            yield return Finding.Warning(
+                "files-passed-over",
+                $"{Say.Count(passedOver.Count, "file")} in the folder held no export, first {first}.",
+                "Import one by its own name to see why."
+            );
+        }
+
+        if (
+            imports.Find(import =>
+                import is { Rows: > 0, Format: not Import.EventLog, Series: [], Logons: [], Trace: null }
+            ) is
+            { } empty
+        )
+        {
+            yield return Finding.Warning(
+                "nothing-read",
+                $"No column of {empty.Name} that is known here holds a value.",
+                "Choose its columns with --counter, or give their usual names with --column."
+            );
+        }
+
         var series = imports.SelectMany(import => import.Series).ToList();
-        if (options.Counters.Where(pattern => !series.Exists(each => ImportOptions.Matches(pattern, $@"\\{each.Entity}\{each.Source}"))).ToList() is [_, ..] unused)
-            yield return Finding.Warning("counter-not-found", $"No column with numbers matches --counter {string.Join(", ", unused)}.", "Give a part of the column's name as the file has it.");
+        if (
+            options
+                .Counters.Where(pattern =>
+                    !series.Exists(each => ImportOptions.Matches(pattern, $@"\\{each.Entity}\{each.Source}"))
+                )
+                .ToList()
+            is [_, ..] unused
+        )
+        {
+            yield return Finding.Warning(
+                "counter-not-found",
+                $"No column with numbers matches --counter {string.Join(", ", unused)}.",
+                "Give a part of the column's name as the file has it."
+            );
+        }
     }
 }

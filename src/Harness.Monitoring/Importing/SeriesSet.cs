@@ -12,16 +12,29 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
 {
     public const int MostSeries = 100_000;
 
-    private static readonly string[] Shares = [Metrics.Cpu, Metrics.CpuUser, Metrics.CpuPrivileged, Metrics.CpuCores, Metrics.CpuUsage, Metrics.CpuReady, Metrics.Memory, Metrics.MemoryCommitted];
+    private static readonly string[] Shares =
+    [
+        Metrics.Cpu,
+        Metrics.CpuUser,
+        Metrics.CpuPrivileged,
+        Metrics.CpuCores,
+        Metrics.CpuUsage,
+        Metrics.CpuReady,
+        Metrics.Memory,
+        Metrics.MemoryCommitted,
+    ];
 
     private readonly Dictionary<Series, List<SeriesPoint>> _all = [];
-    private int _points, _stride = 1;
+    private int _points,
+        _stride = 1;
 
     /// <summary>Where the values of a series go.</summary>
     public List<SeriesPoint> Track(Series series) =>
         _all.TryGetValue(series, out var points) ? points
         : _all.Count < MostSeries ? _all[series] = []
-        : throw new Protocol.BadInputException($"The export has more than the limit of {MostSeries:#,0} series. Pick fewer with --counter, or import fewer machines at a time.");
+        : throw new Protocol.BadInputException(
+            $"The export has more than the limit of {MostSeries:#,0} series. Pick fewer with --counter, or import fewer machines at a time."
+        );
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public void Add(List<SeriesPoint> points, double atMs, double value)
@@ -45,21 +58,38 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
             // One such value is a counter that wrapped. Many mean that other columns, where it cannot be seen, are spoiled too.
             var impossible = points.RemoveAll(point => point.Mean is < 0 or > 1000);
             if (impossible > Math.Max(1, points.Count / 10))
-                throw new Protocol.BadInputException($"{import.Name}: '{series.Source}' holds values that are no percentages, as when a spreadsheet has taken decimal points for thousands. Import the file as the tool wrote it.");
+            {
+                throw new Protocol.BadInputException(
+                    $"{import.Name}: '{series.Source}' holds values that are no percentages, as when a spreadsheet has taken decimal points for thousands. Import the file as the tool wrote it."
+                );
+            }
+
             losses.Cells(impossible, series.Source);
         }
         return losses.AddTo(WithSeries(import), import.Name);
     }
 
-    private Import WithSeries(Import import) => import with
-    {
-        Series = [.. _all.Where(each => each.Value.Count > 0).Select(each => each.Key with { Points = InOrder(each.Value) })],
-        Findings = _stride == 1 ? import.Findings :
-        [
-            .. import.Findings,
-            Finding.Info("thinned", $"{import.Name} is so long that each point of its curves is the mean of up to {_stride:#,0} rows.", "Counts, means and maxima are exact. For finer curves, import a shorter period."),
-        ],
-    };
+    private Import WithSeries(Import import) =>
+        import with
+        {
+            Series =
+            [
+                .. _all.Where(each => each.Value.Count > 0)
+                    .Select(each => each.Key with { Points = InOrder(each.Value) }),
+            ],
+            Findings =
+                _stride == 1
+                    ? import.Findings
+                    :
+                    [
+                        .. import.Findings,
+                        Finding.Info(
+                            "thinned",
+                            $"{import.Name} is so long that each point of its curves is the mean of up to {_stride:#,0} rows.",
+                            "Counts, means and maxima are exact. For finer curves, import a shorter period."
+                        ),
+                    ],
+        };
 
     private static List<SeriesPoint> InOrder(List<SeriesPoint> points)
     {

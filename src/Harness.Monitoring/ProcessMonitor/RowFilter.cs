@@ -11,18 +11,32 @@ internal sealed class RowFilter
     public RowFilter(ExportFile file, CsvStream rows, TraceClock clock)
     {
         var filter = file.Options.Filter;
-        int Needs(string column, string option) => rows.Column(column) ?? throw file.Problem($"{option} needs the column '{column}'. In Process Monitor, add it under Options, Select Columns.");
+        int Needs(string column, string option) =>
+            rows.Column(column)
+            ?? throw file.Problem(
+                $"{option} needs the column '{column}'. In Process Monitor, add it under Options, Select Columns."
+            );
 
         if (filter.Processes.Count > 0)
         {
-            var wanted = filter.Processes.SelectMany(process => process.All(char.IsAsciiDigit) ? [(Needs("PID", "--process"), process)]
-                : new[] { process, $"{process}.exe" }.Select(name => (Needs("Process Name", "--process"), name))).ToList();
-            _tests.Add(() => wanted.Exists(each => rows[each.Item1].Equals(each.Item2, StringComparison.OrdinalIgnoreCase)));
+            var wanted = filter
+                .Processes.SelectMany(process =>
+                    process.All(char.IsAsciiDigit)
+                        ? [(Needs("PID", "--process"), process)]
+                        : new[] { process, $"{process}.exe" }.Select(name => (Needs("Process Name", "--process"), name))
+                )
+                .ToList();
+            _tests.Add(() =>
+                wanted.Exists(each => rows[each.Item1].Equals(each.Item2, StringComparison.OrdinalIgnoreCase))
+            );
         }
         if (filter.User is { } user)
         {
             var (column, anyDomain) = (Needs("User", "--user"), $@"\{user}");
-            _tests.Add(() => rows[column].Equals(user, StringComparison.OrdinalIgnoreCase) || rows[column].EndsWith(anyDomain, StringComparison.OrdinalIgnoreCase));
+            _tests.Add(() =>
+                rows[column].Equals(user, StringComparison.OrdinalIgnoreCase)
+                || rows[column].EndsWith(anyDomain, StringComparison.OrdinalIgnoreCase)
+            );
         }
         if (filter.Session is { } session)
         {
@@ -32,8 +46,15 @@ internal sealed class RowFilter
         if (filter.From is not null || filter.To is not null)
         {
             Needs("Time of Day", "--from or --to");
-            _tests.Add(() => (clock.Now() ?? throw file.Problem("--from and --to need whole times of day, and this row has none. A spreadsheet cuts them short when it saves.", rows.Line))
-                .IsBetween(filter.From ?? TimeOnly.MinValue, filter.To ?? TimeOnly.MaxValue));
+            _tests.Add(() =>
+                (
+                    clock.Now()
+                    ?? throw file.Problem(
+                        "--from and --to need whole times of day, and this row has none. A spreadsheet cuts them short when it saves.",
+                        rows.Line
+                    )
+                ).IsBetween(filter.From ?? TimeOnly.MinValue, filter.To ?? TimeOnly.MaxValue)
+            );
         }
     }
 

@@ -29,8 +29,10 @@ internal sealed class SpanMap<T>(Func<string, T> create)
 
     private sealed class AnyCase : IEqualityComparer<ReadOnlyMemory<char>>
     {
-        public bool Equals(ReadOnlyMemory<char> x, ReadOnlyMemory<char> y) => x.Span.Equals(y.Span, StringComparison.OrdinalIgnoreCase);
+        public bool Equals(ReadOnlyMemory<char> x, ReadOnlyMemory<char> y) =>
+            x.Span.Equals(y.Span, StringComparison.OrdinalIgnoreCase);
 
-        public int GetHashCode(ReadOnlyMemory<char> obj) => string.GetHashCode(obj.Span, StringComparison.OrdinalIgnoreCase);
+        public int GetHashCode(ReadOnlyMemory<char> obj) =>
+            string.GetHashCode(obj.Span, StringComparison.OrdinalIgnoreCase);
     }
 }

@@ -6,7 +6,8 @@ namespace Harness.Monitoring.ProcessMonitor;
 /// <summary>A trace's times of day. Parsing one costs more than the rest of its row, so it is done only on demand.</summary>
 internal sealed class TraceClock(ExportFile file, CsvStream rows)
 {
-    private readonly int? _time = rows.Column("Time of Day"), _date = rows.Column("Date & Time");
+    private readonly int? _time = rows.Column("Time of Day"),
+        _date = rows.Column("Date & Time");
     private readonly char[] _last = new char[40];
     private int _lastLength;
 
@@ -27,8 +28,16 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         if (rows.Rows == 1)
         {
             First = Now();
-            var dates = new TimeCells(file, () => []) { Zone = TimeZoneInfo.Utc, Near = file.Options.Around ?? file.Options.Logons.Max(logon => logon.Started) };
-            Day = dates.Read(rows.Text(_date)) is { } date && dates.Findings("").All(finding => finding.Id != "date-order-assumed") ? DateOnly.FromDateTime(date.DateTime) : null;
+            var dates = new TimeCells(file, () => [])
+            {
+                Zone = TimeZoneInfo.Utc,
+                Near = file.Options.Around ?? file.Options.Logons.Max(logon => logon.Started),
+            };
+            Day =
+                dates.Read(rows.Text(_date)) is { } date
+                && dates.Findings("").All(finding => finding.Id != "date-order-assumed")
+                    ? DateOnly.FromDateTime(date.DateTime)
+                    : null;
         }
         _lastLength = rows[column].TryCopyTo(_last) ? rows[column].Length : 0;
     }
@@ -37,12 +46,29 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
     public (DateTimeOffset? From, DateTimeOffset? To, double? Ms) Span()
     {
         var length = Parse(_last.AsSpan(0, _lastLength)) - First;
-        var day = Day ?? (file.Options.Around is { } around ? DateOnly.FromDateTime(TimeZoneInfo.ConvertTime(around, Zone).DateTime) : null);
-        DateTimeOffset? from = length is not null && day?.ToDateTime(First!.Value) is { } local ? new DateTimeOffset(local, Zone.GetUtcOffset(local)).ToUniversalTime() : null;
+        var day = Day
+            ?? (
+                file.Options.Around is { } around
+                    ? DateOnly.FromDateTime(TimeZoneInfo.ConvertTime(around, Zone).DateTime)
+                    : null
+            );
+        DateTimeOffset? from =
+            length is not null && day?.ToDateTime(First!.Value) is { } local
+                ? new DateTimeOffset(local, Zone.GetUtcOffset(local)).ToUniversalTime()
+                : null;
         return (from, from + length, length?.TotalMilliseconds);
     }
 
     /// <summary>A spreadsheet leaves only minutes and seconds, which are no time of day.</summary>
     private static TimeOnly? Parse(ReadOnlySpan<char> cell) =>
-        cell.Count(':') == 2 && TimeOnly.TryParse(cell.ToString().Replace(',', '.').Replace(". m.", "m", StringComparison.OrdinalIgnoreCase).Replace(".m.", "m", StringComparison.OrdinalIgnoreCase), out var time) ? time : null;
+        cell.Count(':') == 2
+        && TimeOnly.TryParse(
+            cell.ToString()
+                .Replace(',', '.')
+                .Replace(". m.", "m", StringComparison.OrdinalIgnoreCase)
+                .Replace(".m.", "m", StringComparison.OrdinalIgnoreCase),
+            out var time
+        )
+            ? time
+            : null;
 }

@@ -12,10 +12,15 @@ internal sealed class TraceImporter : IImporter
 {
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
-    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) => files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
+        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
 
-    private static CsvHeader? Header(ExportFile file) => CsvHeader.Find(
-        file, names => names.Select(name => CsvText.Plain(file.Options.Usual(name))).ToList() is var plain && plain.Contains("operation") && (plain.Contains("processname") || plain.Contains("timeofday")));
+    private static CsvHeader? Header(ExportFile file) =>
+        CsvHeader.Find(file, names =>
+            names.Select(name => CsvText.Plain(file.Options.Usual(name))).ToList() is var plain
+            && plain.Contains("operation")
+            && (plain.Contains("processname") || plain.Contains("timeofday"))
+        );
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private static Import Read(ExportFile file)
@@ -50,13 +55,37 @@ internal sealed class TraceImporter : IImporter
         var trace = sums.Result(new Trace($"{clock.First:O} {rows.Rows} {kept}", spanMs));
         Finding?[] findings =
         [
-            duration is null ? Finding.Warning("no-duration", $"{file.Path} has no Duration column, so its operations are only counted.", "In Process Monitor, add Duration under Options, Select Columns, and save it again.") : null,
-            kept == 0 ? Finding.Warning("nothing-kept", $"None of the {Say.Count(rows.Rows, "row")} of {file.Path} passes the filter.", "Check --process, --user, --session, --from and --to.") : null,
+            duration is null
+                ? Finding.Warning(
+                    "no-duration",
+                    $"{file.Path} has no Duration column, so its operations are only counted.",
+                    "In Process Monitor, add Duration under Options, Select Columns, and save it again."
+                )
+                : null,
+            kept == 0
+                ? Finding.Warning(
+                    "nothing-kept",
+                    $"None of the {Say.Count(rows.Rows, "row")} of {file.Path} passes the filter.",
+                    "Check --process, --user, --session, --from and --to."
+                )
+                : null,
             extensions.Any && trace.Extensions.Count == 0
-                ? Finding.Info("trace-not-attributed", $"No operation in {file.Path} falls into a Group Policy extension of the logged logons.", "The trace must include the Group Policy service, with the PID and Time of Day columns. Check --time-zone.")
+                ? Finding.Info(
+                    "trace-not-attributed",
+                    $"No operation in {file.Path} falls into a Group Policy extension of the logged logons.",
+                    "The trace must include the Group Policy service, with the PID and Time of Day columns. Check --time-zone."
+                )
                 : null,
         ];
-        var import = new Import(file.Path, Import.ProcessMonitor) { Fingerprints = [file.Fingerprint()], Rows = rows.Rows, From = from, To = to, Trace = trace, Findings = [.. findings.OfType<Finding>()] };
+        var import = new Import(file.Path, Import.ProcessMonitor)
+        {
+            Fingerprints = [file.Fingerprint()],
+            Rows = rows.Rows,
+            From = from,
+            To = to,
+            Trace = trace,
+            Findings = [.. findings.OfType<Finding>()],
+        };
         return rows.Losses.AddTo(import, file.Path);
     }
 }

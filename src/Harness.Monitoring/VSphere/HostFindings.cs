@@ -13,31 +13,87 @@ public static class HostFindings
     {
         var possible = string.Join(" or ", state.Possible().Select(scheduler => Say.Word(scheduler)));
         if (label is { } wrong && !state.Possible().Contains(wrong))
-            yield return Finding.Error("wrong-scheduler", $"The scheduler in effect on {state.Name} is {possible}, and not {Say.Word(wrong)}.", "Switch the host and reboot it, or let the run do so with vsphere.allow_reboot.");
+        {
+            yield return Finding.Error(
+                "wrong-scheduler",
+                $"The scheduler in effect on {state.Name} is {possible}, and not {Say.Word(wrong)}.",
+                "Switch the host and reboot it, or let the run do so with vsphere.allow_reboot."
+            );
+        }
         else if (label is { } unsure && state.Effective is null)
-            yield return Finding.Warning("scheduler-unverified", $"{state.Name} is labelled {Say.Word(unsure)}, and may be running {possible}: before 8.0 U3, ESXi does not say.", "Check the Runtime column of `esxcli system settings kernel list`, and that the CPU is affected by L1TF.");
+        {
+            yield return Finding.Warning(
+                "scheduler-unverified",
+                $"{state.Name} is labelled {Say.Word(unsure)}, and may be running {possible}: before 8.0 U3, ESXi does not say.",
+                "Check the Runtime column of `esxcli system settings kernel list`, and that the CPU is affected by L1TF."
+            );
+        }
 
         if (state.RebootPending)
-            yield return Finding.Warning("reboot-pending", $"{state.Name} is waiting for a reboot, so its settings may not be those in effect.", "Reboot it before you measure.");
+        {
+            yield return Finding.Warning(
+                "reboot-pending",
+                $"{state.Name} is waiting for a reboot, so its settings may not be those in effect.",
+                "Reboot it before you measure."
+            );
+        }
+
         if (state.Configured != Scheduler.Default && WhyOptionsDoNothing(state, state.Options.Force == true) is { } why)
-            yield return Finding.Warning("options-do-nothing", $"{state.Name} is set to {Say.Word(state.Configured)}, which does nothing because {why}.", "Test on an affected CPU with hyper-threading, or force scav2 with vsphere.force_scav2.");
+        {
+            yield return Finding.Warning(
+                "options-do-nothing",
+                $"{state.Name} is set to {Say.Word(state.Configured)}, which does nothing because {why}.",
+                "Test on an affected CPU with hyper-threading, or force scav2 with vsphere.force_scav2."
+            );
+        }
+
         if (state.Vms.Where(vm => vm.IsOn && lists?.IsUnlisted(vm) == true).ToList() is [_, ..] others)
-            yield return Finding.Warning("other-vms", $"{state.Name} also runs {List(others)}, which may take some of its capacity.", "Move them away, or list them in vsphere.other_vms.");
+        {
+            yield return Finding.Warning(
+                "other-vms",
+                $"{state.Name} also runs {List(others)}, which may take some of its capacity.",
+                "Move them away, or list them in vsphere.other_vms."
+            );
+        }
     }
 
     /// <summary>A run is about one set of VMs on one boot of the host.</summary>
     public static Finding? Between(HostState before, HostState after, Func<VmState, bool> counts)
     {
-        var (were, are) = (before.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id), after.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id));
-        var restarted = are.Values.Where(vm => were.TryGetValue(vm.Id, out var was) && (!HostState.IsSameBoot(was.Booted, vm.Booted) || vm.UptimeSeconds < was.UptimeSeconds));
-        var change = !HostState.IsSameBoot(before.Booted, after.Booted) ? "the host restarted"
-            : new (IEnumerable<VmState> Vms, string What)[] { (were.Values.ExceptBy(are.Keys, vm => vm.Id), "moved away or went off"), (are.Values.ExceptBy(were.Keys, vm => vm.Id), "arrived or came on"), (restarted, "restarted") }
-                .Where(each => each.Vms.Any()).Select(each => $"{List(each.Vms)} {each.What}").FirstOrDefault();
-        return change is null ? null : Finding.Error("vms-changed", $"During the run on {after.Name}, {change}.", "Keep DRS, HA and the broker's power management off the test VMs.");
+        var (were, are) = (
+            before.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id),
+            after.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id)
+        );
+        var restarted = are.Values.Where(vm =>
+            were.TryGetValue(vm.Id, out var was)
+            && (!HostState.IsSameBoot(was.Booted, vm.Booted) || vm.UptimeSeconds < was.UptimeSeconds)
+        );
+        var change = !HostState.IsSameBoot(before.Booted, after.Booted)
+            ? "the host restarted"
+            : new (IEnumerable<VmState> Vms, string What)[]
+            {
+                (were.Values.ExceptBy(are.Keys, vm => vm.Id), "moved away or went off"),
+                (are.Values.ExceptBy(were.Keys, vm => vm.Id), "arrived or came on"),
+                (restarted, "restarted"),
+            }
+                .Where(each => each.Vms.Any())
+                .Select(each => $"{List(each.Vms)} {each.What}")
+                .FirstOrDefault();
+        return change is null
+            ? null
+            : Finding.Error(
+                "vms-changed",
+                $"During the run on {after.Name}, {change}.",
+                "Keep DRS, HA and the broker's power management off the test VMs."
+            );
     }
 
     internal static string? WhyOptionsDoNothing(HostState state, bool forced) =>
-        !state.HasHyperThreading ? "hyper-threading is off" : !forced && Processors.LeaksAcrossThreads(state.Processor) == false ? $"its {state.Processor} is fixed in hardware" : null;
+        !state.HasHyperThreading ? "hyper-threading is off"
+        : !forced && Processors.LeaksAcrossThreads(state.Processor) == false
+            ? $"its {state.Processor} is fixed in hardware"
+        : null;
 
-    internal static string List(IEnumerable<VmState> vms) => string.Join(", ", vms.Take(5).Select(vm => vm.Name)) + (vms.Count() > 5 ? $" and {vms.Count() - 5} more" : "");
+    internal static string List(IEnumerable<VmState> vms) =>
+        string.Join(", ", vms.Take(5).Select(vm => vm.Name)) + (vms.Count() > 5 ? $" and {vms.Count() - 5} more" : "");
 }

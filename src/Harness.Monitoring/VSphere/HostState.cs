@@ -53,33 +53,69 @@ public sealed record HostState
     /// <summary>Null when the evidence allows more than one.</summary>
     public Scheduler? Effective => Possible() is [var only] ? only : null;
 
-    public static bool IsSameBoot(DateTimeOffset? one, DateTimeOffset? other) => !((one - other)?.Duration() > BootJitter);
+    public static bool IsSameBoot(DateTimeOffset? one, DateTimeOffset? other) =>
+        !((one - other)?.Duration() > BootJitter);
 
     /// <summary>The schedulers that may be in effect.</summary>
-    public IReadOnlyList<Scheduler> Possible() => this switch
-    {
-        { Reported: { } reported } => [reported],
-        { HasHyperThreading: false } or { Options.Mitigation: null } => [Scheduler.Default],
-        // Only SCAv1 leaves hyper-threading on and inactive, unless it was just switched on.
-        { UsesHyperThreading: false } => Configured == Scheduler.Scav1 && !RebootPending ? [Scheduler.Scav1] : [Scheduler.Default, Scheduler.Scav1],
-        { Options.IntraVm: null } => [Scheduler.Default],
-        { BootedWithOptions: false } => [Scheduler.Default, Scheduler.Scav2],
-        { Options.Force: true } => [Scheduler.Scav2],
-        _ when Configured != Scheduler.Scav2 || Processors.LeaksAcrossThreads(Processor) == false => [Scheduler.Default],
-        _ => Processors.LeaksAcrossThreads(Processor) == true ? [Scheduler.Scav2] : [Scheduler.Default, Scheduler.Scav2],
-    };
+    public IReadOnlyList<Scheduler> Possible() =>
+        this switch
+        {
+            { Reported: { } reported } => [reported],
+            { HasHyperThreading: false } or { Options.Mitigation: null } => [Scheduler.Default],
+            // Only SCAv1 leaves hyper-threading on and inactive, unless it was just switched on.
+            { UsesHyperThreading: false } => Configured == Scheduler.Scav1 && !RebootPending
+                ? [Scheduler.Scav1]
+                : [Scheduler.Default, Scheduler.Scav1],
+            { Options.IntraVm: null } => [Scheduler.Default],
+            { BootedWithOptions: false } => [Scheduler.Default, Scheduler.Scav2],
+            { Options.Force: true } => [Scheduler.Scav2],
+            _ when Configured != Scheduler.Scav2 || Processors.LeaksAcrossThreads(Processor) == false =>
+            [
+                Scheduler.Default,
+            ],
+            _ => Processors.LeaksAcrossThreads(Processor) == true
+                ? [Scheduler.Scav2]
+                : [Scheduler.Default, Scheduler.Scav2],
+        };
 
-    public IEnumerable<(string Name, string Text)> Describe() => new (string Name, string? Text)[]
-    {
-        (Facts.System, Product), (Facts.Processor, Processor), (Facts.Cores, $"{Cores}"), (Facts.Cpus, $"{Threads}"),
-        (Facts.MemoryMb, $"{MemoryMb}"), (Facts.PowerPolicy, PowerPolicy),
-        (Facts.ConfiguredScheduler, Say.Word(Configured) + (Options.Force == true ? " (forced)" : "")),
-        (Facts.EffectiveScheduler, Effective is { } known ? Say.Word(known) : "unknown"),
-        (Facts.Vcpus, $"{Vms.Where(vm => vm.IsOn).Sum(vm => vm.Vcpus)}"),
-        (Facts.VmLayout, string.Join(", ", Vms.Where(vm => vm.IsOn).GroupBy(vm => (vm.Vcpus, vm.MemoryMb)).OrderByDescending(alike => alike.Key)
-            .Select(alike => $"{alike.Count()} x {alike.Key.Vcpus} vCPU with {alike.Key.MemoryMb / 1024.0:0.#} GB"))),
-    }.Where(fact => fact.Text is [_, ..]).Select(fact => (fact.Name, fact.Text!));
+    public IEnumerable<(string Name, string Text)> Describe() =>
+        new (string Name, string? Text)[]
+        {
+            (Facts.System, Product),
+            (Facts.Processor, Processor),
+            (Facts.Cores, $"{Cores}"),
+            (Facts.Cpus, $"{Threads}"),
+            (Facts.MemoryMb, $"{MemoryMb}"),
+            (Facts.PowerPolicy, PowerPolicy),
+            (Facts.ConfiguredScheduler, Say.Word(Configured) + (Options.Force == true ? " (forced)" : "")),
+            (Facts.EffectiveScheduler, Effective is { } known ? Say.Word(known) : "unknown"),
+            (Facts.Vcpus, $"{Vms.Where(vm => vm.IsOn).Sum(vm => vm.Vcpus)}"),
+            (
+                Facts.VmLayout,
+                string.Join(
+                    ", ",
+                    Vms.Where(vm => vm.IsOn)
+                        .GroupBy(vm => (vm.Vcpus, vm.MemoryMb))
+                        .OrderByDescending(alike => alike.Key)
+                        .Select(alike =>
+                            $"{alike.Count()} x {alike.Key.Vcpus} vCPU with {alike.Key.MemoryMb / 1024.0:0.#} GB"
+                        )
+                )
+            ),
+        }
+            .Where(fact => fact.Text is [_, ..])
+            .Select(fact => (fact.Name, fact.Text!));
 }
 
 /// <param name="Addresses">The guest's host name and IP address, as far as VMware Tools tell them.</param>
-public sealed record VmState(string Id, string Name, int Vcpus, long MemoryMb, bool IsOn, DateTimeOffset? Booted, long? UptimeSeconds, bool IsVCenter, IReadOnlyList<string> Addresses);
+public sealed record VmState(
+    string Id,
+    string Name,
+    int Vcpus,
+    long MemoryMb,
+    bool IsOn,
+    DateTimeOffset? Booted,
+    long? UptimeSeconds,
+    bool IsVCenter,
+    IReadOnlyList<string> Addresses
+);

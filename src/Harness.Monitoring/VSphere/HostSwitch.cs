@@ -5,10 +5,18 @@ namespace Harness.Monitoring.VSphere;
 
 /// <summary>The steps of a switch. Each starts from what it finds, so a switch that was killed can be done again from the top.</summary>
 /// <param name="limit">For each step.</param>
-public sealed class HostSwitch(EsxiHost host, VmLists lists, TimeSpan limit, TimeSpan pause, Action<string> say, TimeProvider time)
+public sealed class HostSwitch(
+    EsxiHost host,
+    VmLists lists,
+    TimeSpan limit,
+    TimeSpan pause,
+    Action<string> say,
+    TimeProvider time
+)
 {
     /// <summary>Waits, in case it is in the middle of a reboot.</summary>
-    public Task<HostState> ReachAsync(CancellationToken cancel) => UntilAsync("answer", _ => Task.FromResult(true), cancel);
+    public Task<HostState> ReachAsync(CancellationToken cancel) =>
+        UntilAsync("answer", _ => Task.FromResult(true), cancel);
 
     /// <param name="beforeReboot">Is called once the host can no longer be put back without another.</param>
     public async Task RebootWithAsync(SchedulerOptions options, Action beforeReboot, CancellationToken cancel)
@@ -30,35 +38,57 @@ public sealed class HostSwitch(EsxiHost host, VmLists lists, TimeSpan limit, Tim
         {
             // A host that is spoken to directly answers a reboot by hanging up.
         }
-        var after = await UntilAsync("come back from its reboot", state => Task.FromResult(!HostState.IsSameBoot(before.Booted, state.Booted)), cancel);
-        host.SeenBoot = after.Options == options ? (after.Booted, options) : throw new RunFailedException($"{after.Name} came back with {after.Options}, and not {options}. A stateless host takes them from its profile.");
+        var after = await UntilAsync(
+            "come back from its reboot",
+            state => Task.FromResult(!HostState.IsSameBoot(before.Booted, state.Booted)),
+            cancel
+        );
+        host.SeenBoot =
+            after.Options == options
+                ? (after.Booted, options)
+                : throw new RunFailedException(
+                    $"{after.Name} came back with {after.Options}, and not {options}. A stateless host takes them from its profile."
+                );
     }
 
-    public Task<HostState> SetOptionsAsync(SchedulerOptions options, CancellationToken cancel) => UntilAsync(
-        "take options",
-        async state =>
-        {
-            if (state.Options == options)
-                return true;
-            say($"setting {options}");
-            await host.WriteAsync(options, cancel);
-            return false;
-        },
-        cancel);
+    public Task<HostState> SetOptionsAsync(SchedulerOptions options, CancellationToken cancel) =>
+        UntilAsync(
+            "take options",
+            async state =>
+            {
+                if (state.Options == options)
+                    return true;
+                say($"setting {options}");
+                await host.WriteAsync(options, cancel);
+                return false;
+            },
+            cancel
+        );
 
-    public Task SetMaintenanceAsync(bool wanted, CancellationToken cancel) => UntilAsync(
-        $"{(wanted ? "enter" : "leave")} maintenance mode",
-        async state =>
-        {
-            if (state.InMaintenance == wanted)
-                return true;
-            say($"{(wanted ? "entering" : "leaving")} maintenance mode");
-            // Without that flag, DRS would move the test VMs to other hosts while they are off.
-            object?[] arguments = [Soap.Element("timeout", (int)limit.TotalSeconds), wanted && host.Session.IsVCenter ? Soap.Element("evacuatePoweredOffVms", false) : null];
-            await FinishAsync(wanted ? "EnterMaintenanceMode_Task" : "ExitMaintenanceMode_Task", await host.SelfAsync(cancel), arguments, cancel);
-            return false;
-        },
-        cancel);
+    public Task SetMaintenanceAsync(bool wanted, CancellationToken cancel) =>
+        UntilAsync(
+            $"{(wanted ? "enter" : "leave")} maintenance mode",
+            async state =>
+            {
+                if (state.InMaintenance == wanted)
+                    return true;
+                say($"{(wanted ? "entering" : "leaving")} maintenance mode");
+                // Without that flag, DRS would move the test VMs to other hosts while they are off.
+                object?[] arguments =
+                [
+                    Soap.Element("timeout", (int)limit.TotalSeconds),
+                    wanted && host.Session.IsVCenter ? Soap.Element("evacuatePoweredOffVms", false) : null,
+                ];
+                await FinishAsync(
+                    wanted ? "EnterMaintenanceMode_Task" : "ExitMaintenanceMode_Task",
+                    await host.SelfAsync(cancel),
+                    arguments,
+                    cancel
+                );
+                return false;
+            },
+            cancel
+        );
 
     /// <summary>Storage VMs come first, and the rest are tried until their datastore is back.</summary>
     public async Task RunOnlyAsync(Func<VmState, bool> wanted, CancellationToken cancel)
@@ -66,14 +96,29 @@ public sealed class HostSwitch(EsxiHost host, VmLists lists, TimeSpan limit, Tim
         await ShutDownAsync(vm => lists.IsTest(vm) && !wanted(vm), cancel);
         foreach (var isTest in new[] { false, true })
         {
-            await UntilAsync("power its VMs on", async state =>
-            {
-                var off = state.Vms.Where(vm => !vm.IsOn && wanted(vm) && lists.IsTest(vm) == isTest && IsOurs(vm)).ToList();
-                Announce("powering on", off);
-                foreach (var vm in off)
-                    await FinishAsync("PowerOnVM_Task", new("VirtualMachine", vm.Id), [(await host.SelfAsync(cancel)).As("host")], cancel, mayPass: true);
-                return off.Count == 0;
-            }, cancel);
+            await UntilAsync(
+                "power its VMs on",
+                async state =>
+                {
+                    var off = state
+                        .Vms.Where(vm => !vm.IsOn && wanted(vm) && lists.IsTest(vm) == isTest && IsOurs(vm))
+                        .ToList();
+                    Announce("powering on", off);
+                    foreach (var vm in off)
+                    {
+                        await FinishAsync(
+                            "PowerOnVM_Task",
+                            new("VirtualMachine", vm.Id),
+                            [(await host.SelfAsync(cancel)).As("host")],
+                            cancel,
+                            mayPass: true
+                        );
+                    }
+
+                    return off.Count == 0;
+                },
+                cancel
+            );
         }
     }
 
@@ -84,25 +129,32 @@ public sealed class HostSwitch(EsxiHost host, VmLists lists, TimeSpan limit, Tim
     }
 
     /// <summary>vCenter stops and starts its cluster services itself.</summary>
-    private bool IsOurs(VmState vm) => !(host.Session.IsVCenter && vm.Name.StartsWith("vCLS", StringComparison.Ordinal));
+    private bool IsOurs(VmState vm) =>
+        !(host.Session.IsVCenter && vm.Name.StartsWith("vCLS", StringComparison.Ordinal));
 
     /// <summary>No VM is ever powered off hard.</summary>
     private Task<HostState> ShutDownAsync(Func<VmState, bool> which, CancellationToken cancel)
     {
         var asked = new HashSet<string>();
-        return UntilAsync("shut its VMs down", async state =>
-        {
-            var on = state.Vms.Where(vm => vm.IsOn && which(vm) && IsOurs(vm)).ToList();
-            var next = on.FindAll(vm => !asked.Contains(vm.Id));
-            Announce("shutting down", next);
-            foreach (var vm in next)
+        return UntilAsync(
+            "shut its VMs down",
+            async state =>
             {
-                // A guest that is still booting has no VMware Tools yet.
-                await FinishAsync("ShutdownGuest", new("VirtualMachine", vm.Id), [], cancel, mayPass: true);
-                asked.Add(vm.Id);
-            }
-            return on.Count == 0 ? true : throw new RunFailedException($"Still on: {HostFindings.List(on)}.") { MayPass = true };
-        }, cancel);
+                var on = state.Vms.Where(vm => vm.IsOn && which(vm) && IsOurs(vm)).ToList();
+                var next = on.FindAll(vm => !asked.Contains(vm.Id));
+                Announce("shutting down", next);
+                foreach (var vm in next)
+                {
+                    // A guest that is still booting has no VMware Tools yet.
+                    await FinishAsync("ShutdownGuest", new("VirtualMachine", vm.Id), [], cancel, mayPass: true);
+                    asked.Add(vm.Id);
+                }
+                return on.Count == 0
+                    ? true
+                    : throw new RunFailedException($"Still on: {HostFindings.List(on)}.") { MayPass = true };
+            },
+            cancel
+        );
     }
 
     private void Announce(string action, List<VmState> vms)
@@ -112,16 +164,35 @@ public sealed class HostSwitch(EsxiHost host, VmLists lists, TimeSpan limit, Tim
     }
 
     /// <summary>Makes a call, and waits for its task if it has one.</summary>
-    private async Task FinishAsync(string method, Managed on, object?[] arguments, CancellationToken cancel, bool mayPass = false)
+    private async Task FinishAsync(
+        string method,
+        Managed on,
+        object?[] arguments,
+        CancellationToken cancel,
+        bool mayPass = false
+    )
     {
         try
         {
             var task = Managed.Of((await host.Session.CallAsync(method, on, arguments, cancel)).FirstOrDefault());
-            for (var start = time.GetTimestamp(); task is not null && time.GetElapsedTime(start) < limit; await Task.Delay(pause / 4, time, cancel))
+            for (
+                var start = time.GetTimestamp();
+                task is not null && time.GetElapsedTime(start) < limit;
+                await Task.Delay(pause / 4, time, cancel)
+            )
             {
                 var info = (await Properties.OfAsync(host.Session, task, ["info"], cancel))["info"];
                 if (info.Text("state") is "error")
-                    throw host.Session.Failure(method, new Fault(info.At("error.fault").TypeName() ?? "Fault", info.Text("error.localizedMessage") ?? ""));
+                {
+                    throw host.Session.Failure(
+                        method,
+                        new Fault(
+                            info.At("error.fault").TypeName() ?? "Fault",
+                            info.Text("error.localizedMessage") ?? ""
+                        )
+                    );
+                }
+
                 if (info.Text("state") is "success" or null)
                     return;
             }
@@ -147,6 +218,8 @@ public sealed class HostSwitch(EsxiHost host, VmLists lists, TimeSpan limit, Tim
                 obstacle = $" {error.Message}";
             }
         }
-        throw new RunFailedException($"The ESXi host did not {goal} within {Say.Time(limit.TotalMilliseconds)} (vsphere.timeout).{obstacle}");
+        throw new RunFailedException(
+            $"The ESXi host did not {goal} within {Say.Time(limit.TotalMilliseconds)} (vsphere.timeout).{obstacle}"
+        );
     }
 }

@@ -8,7 +8,8 @@ namespace Harness.Monitoring.VSphere;
 /// <summary>An object on the server.</summary>
 internal sealed record Managed(string Type, string Id)
 {
-    public static Managed? Of(XElement? reference) => reference?.Attribute("type") is { } type ? new(type.Value, reference.Value) : null;
+    public static Managed? Of(XElement? reference) =>
+        reference?.Attribute("type") is { } type ? new(type.Value, reference.Value) : null;
 
     public XElement As(string name) => Soap.Element(name, new XAttribute("type", Type), Id);
 }
@@ -19,38 +20,62 @@ internal sealed record Fault(string Kind, string Text);
 /// <summary>The XML of the vSphere API.</summary>
 internal static class Soap
 {
-    private static readonly XNamespace Vim = "urn:vim25", Envelopes = "http://schemas.xmlsoap.org/soap/envelope/", Instance = "http://www.w3.org/2001/XMLSchema-instance";
+    private static readonly XNamespace Vim = "urn:vim25",
+        Envelopes = "http://schemas.xmlsoap.org/soap/envelope/",
+        Instance = "http://www.w3.org/2001/XMLSchema-instance";
 
     public static XElement Element(string name, params object?[] content) => new(Vim + name, content);
 
-    public static XElement Typed(string name, string type, params object?[] content) => Element(name, new XAttribute(Instance + "type", type), content);
+    public static XElement Typed(string name, string type, params object?[] content) =>
+        Element(name, new XAttribute(Instance + "type", type), content);
 
-    public static string Request(string method, Managed on, object?[] arguments) => new XElement(
-        Envelopes + "Envelope",
-        new XAttribute(XNamespace.Xmlns + "soapenv", Envelopes),
-        new XAttribute(XNamespace.Xmlns + "xsi", Instance),
-        new XAttribute(XNamespace.Xmlns + "xsd", "http://www.w3.org/2001/XMLSchema"),
-        new XElement(Envelopes + "Body", Element(method, on.As("_this"), arguments))).ToString(SaveOptions.DisableFormatting);
+    public static string Request(string method, Managed on, object?[] arguments) =>
+        new XElement(
+            Envelopes + "Envelope",
+            new XAttribute(XNamespace.Xmlns + "soapenv", Envelopes),
+            new XAttribute(XNamespace.Xmlns + "xsi", Instance),
+            new XAttribute(XNamespace.Xmlns + "xsd", "http://www.w3.org/2001/XMLSchema"),
+            new XElement(Envelopes + "Body", Element(method, on.As("_this"), arguments))
+        ).ToString(SaveOptions.DisableFormatting);
 
     public static (List<XElement> Values, Fault? Fault) Reply(string xml)
     {
-        var answer = ForeignXml.Parse(xml).At("Body")?.Elements().FirstOrDefault() ?? throw new XmlException("It has no SOAP body.");
+        var answer = ForeignXml.Parse(xml).At("Body")?.Elements().FirstOrDefault()
+            ?? throw new XmlException("It has no SOAP body.");
         var values = answer.All("returnval").ToList();
         // A session that has expired can get a reply without a fault, in which every property is missing.
-        var expired = values.SelectMany(value => value.All("objects")).SelectMany(each => each.All("missingSet")).Any(missing => missing.At("fault.fault").TypeName() == "NotAuthenticated");
-        return (values, answer.Name.LocalName == "Fault" ? new(answer.At("detail")?.Elements().FirstOrDefault().TypeName() ?? "Fault", answer.Text("faultstring") ?? "")
-            : expired ? new("NotAuthenticated", "The session has expired.") : null);
+        var expired = values
+            .SelectMany(value => value.All("objects"))
+            .SelectMany(each => each.All("missingSet"))
+            .Any(missing => missing.At("fault.fault").TypeName() == "NotAuthenticated");
+        return (
+            values,
+            answer.Name.LocalName == "Fault"
+                ? new(
+                    answer.At("detail")?.Elements().FirstOrDefault().TypeName() ?? "Fault",
+                    answer.Text("faultstring") ?? ""
+                )
+            : expired ? new("NotAuthenticated", "The session has expired.")
+            : null
+        );
     }
 
     /// <summary>The first version that a server lists may be a build's own name.</summary>
     public static string? NewestVersion(string xml) =>
-        ForeignXml.Parse(xml).All("namespace").Where(each => each.Text("name") == Vim.NamespaceName).Descendants("version")
-            .Max(version => Version.TryParse(version.Value, out var number) ? number : null)?.ToString();
+        ForeignXml
+            .Parse(xml)
+            .All("namespace")
+            .Where(each => each.Text("name") == Vim.NamespaceName)
+            .Descendants("version")
+            .Max(version => Version.TryParse(version.Value, out var number) ? number : null)
+            ?.ToString();
 
-    public static IEnumerable<XElement> All(this XElement? parent, string name) => parent?.Elements().Where(child => child.Name.LocalName == name) ?? [];
+    public static IEnumerable<XElement> All(this XElement? parent, string name) =>
+        parent?.Elements().Where(child => child.Name.LocalName == name) ?? [];
 
     /// <param name="path">Names with dots between.</param>
-    public static XElement? At(this XElement? parent, string path) => path.Split('.').Aggregate(parent, (element, name) => element.All(name).FirstOrDefault());
+    public static XElement? At(this XElement? parent, string path) =>
+        path.Split('.').Aggregate(parent, (element, name) => element.All(name).FirstOrDefault());
 
     public static string? Text(this XElement? parent, string path) => parent.At(path)?.Value;
 
@@ -58,7 +83,9 @@ internal static class Soap
 
     public static long? Whole(string? text) => long.TryParse(text, out var number) ? number : null;
 
-    public static bool? Flag(string? text) => text is null ? null : text is "1" || text.Equals("true", StringComparison.OrdinalIgnoreCase);
+    public static bool? Flag(string? text) =>
+        text is null ? null : text is "1" || text.Equals("true", StringComparison.OrdinalIgnoreCase);
 
-    public static DateTimeOffset? Time(string? text) => DateTimeOffset.TryParse(text, null, DateTimeStyles.AssumeUniversal, out var time) ? time : null;
+    public static DateTimeOffset? Time(string? text) =>
+        DateTimeOffset.TryParse(text, null, DateTimeStyles.AssumeUniversal, out var time) ? time : null;
 }

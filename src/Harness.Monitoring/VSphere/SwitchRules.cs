@@ -9,34 +9,83 @@ namespace Harness.Monitoring.VSphere;
 public static class SwitchRules
 {
     /// <summary>What a reboot would take down.</summary>
-    public static async Task<List<string>> OfRebootAsync(EsxiHost host, HostState state, VmLists lists, CancellationToken cancel)
+    public static async Task<List<string>> OfRebootAsync(
+        EsxiHost host,
+        HostState state,
+        VmLists lists,
+        CancellationToken cancel
+    )
     {
-        var vcenter = new[] { state.Manager, host.Session.IsVCenter ? host.Session.Server.Host : null }.OfType<string>().ToList();
-        var own = NetworkInterface.GetAllNetworkInterfaces().SelectMany(card => card.GetIPProperties().UnicastAddresses).Select(each => each.Address)
-            .Where(address => !IPAddress.IsLoopback(address)).Select(address => $"{address}").Append(Environment.MachineName).ToList();
-        static bool Is(VmState vm, List<string> addresses) => vm.Addresses.Any(mine => addresses.Exists(theirs => Names.SameMachine(mine, theirs)));
-        List<string> Running(Func<VmState, bool> which, Func<string, string> say) => Named(state.Vms.Where(vm => vm.IsOn && which(vm)), say);
+        var vcenter = new[] { state.Manager, host.Session.IsVCenter ? host.Session.Server.Host : null }
+            .OfType<string>()
+            .ToList();
+        var own = NetworkInterface
+            .GetAllNetworkInterfaces()
+            .SelectMany(card => card.GetIPProperties().UnicastAddresses)
+            .Select(each => each.Address)
+            .Where(address => !IPAddress.IsLoopback(address))
+            .Select(address => $"{address}")
+            .Append(Environment.MachineName)
+            .ToList();
+        static bool Is(VmState vm, List<string> addresses) =>
+            vm.Addresses.Any(mine => addresses.Exists(theirs => Names.SameMachine(mine, theirs)));
+        List<string> Running(Func<VmState, bool> which, Func<string, string> say) =>
+            Named(state.Vms.Where(vm => vm.IsOn && which(vm)), say);
         return
         [
-            .. Running(vm => vm.IsVCenter || Is(vm, vcenter), names => $"It runs vCenter ({names}). Move that to another host."),
+            .. Running(
+                vm => vm.IsVCenter || Is(vm, vcenter),
+                names => $"It runs vCenter ({names}). Move that to another host."
+            ),
             .. Running(vm => Is(vm, own), names => $"It runs this controller ({names}). Move that to another host."),
-            .. Running(lists.IsUnlisted, names => $"It runs {names}, which the scenario does not list. Move that away, or list it in vsphere.vms or vsphere.other_vms."),
-            .. await host.HasFreeLicenceAsync(cancel) ? ["Its free licence forbids changes through the API."] : Array.Empty<string>(),
+            .. Running(lists.IsUnlisted, names =>
+                $"It runs {names}, which the scenario does not list. Move that away, or list it in vsphere.vms or vsphere.other_vms."
+            ),
+            .. await host.HasFreeLicenceAsync(cancel)
+                ? ["Its free licence forbids changes through the API."]
+                : Array.Empty<string>(),
         ];
     }
 
     /// <param name="toRun">The VMs that will be on afterwards.</param>
-    public static IEnumerable<string> OfScheduler(HostState state, Scheduler scheduler, bool force, IEnumerable<VmState> toRun)
+    public static IEnumerable<string> OfScheduler(
+        HostState state,
+        Scheduler scheduler,
+        bool force,
+        IEnumerable<VmState> toRun
+    )
     {
         var (name, options) = (Say.Word(scheduler), state.Options);
-        if (options.Mitigation is null || (scheduler == Scheduler.Scav2 && (options.IntraVm is null || (force && options.Force is null))))
+        if (
+            options.Mitigation is null
+            || (scheduler == Scheduler.Scav2 && (options.IntraVm is null || (force && options.Force is null)))
+        )
+        {
             yield return $"Its ESXi has no option for {(force && scheduler == Scheduler.Scav2 ? "forced " : "")}{name}. SCAv1 came in August 2018, SCAv2 with 6.7 U2, and forcing it in June 2022.";
-        if (scheduler != Scheduler.Default && HostFindings.WhyOptionsDoNothing(state, force && scheduler == Scheduler.Scav2) is { } why)
+        }
+
+        if (
+            scheduler != Scheduler.Default
+            && HostFindings.WhyOptionsDoNothing(state, force && scheduler == Scheduler.Scav2) is { } why
+        )
+        {
             yield return $"Asking for {name} would change nothing, because {why}.{(state.HasHyperThreading ? " Only scav2 can be forced there, with vsphere.force_scav2." : "")}";
-        var cpus = scheduler == Scheduler.Scav1 || !state.HasHyperThreading ? state.Cores : Math.Max(state.Threads, 2 * state.Cores);
-        foreach (var wide in Named(toRun.Where(vm => vm.Vcpus > cpus), names => $"With {name} it has {cpus} logical CPUs, too few to start {names}."))
+        }
+
+        var cpus =
+            scheduler == Scheduler.Scav1 || !state.HasHyperThreading
+                ? state.Cores
+                : Math.Max(state.Threads, 2 * state.Cores);
+        foreach (
+            var wide in Named(toRun.Where(vm => vm.Vcpus > cpus), names =>
+                $"With {name} it has {cpus} logical CPUs, too few to start {names}."
+            )
+        )
+        {
             yield return wide;
+        }
     }
 
-    private static List<string> Named(IEnumerable<VmState> vms, Func<string, string> say) => vms.Any() ? [say(HostFindings.List(vms))] : [];
+    private static List<string> Named(IEnumerable<VmState> vms, Func<string, string> say) =>
+        vms.Any() ? [say(HostFindings.List(vms))] : [];
 }

@@ -7,7 +7,8 @@ namespace Harness.Monitoring.VSphere;
 /// <param name="Other">Those that may run beside them.</param>
 public sealed record VmLists(IReadOnlyList<string> Test, IReadOnlyList<string> Other)
 {
-    public static bool Lists(IEnumerable<string> patterns, VmState vm) => patterns.Any(pattern => FileSystemName.MatchesSimpleExpression(pattern.Replace(@"\", @"\\"), vm.Name));
+    public static bool Lists(IEnumerable<string> patterns, VmState vm) =>
+        patterns.Any(pattern => FileSystemName.MatchesSimpleExpression(pattern.Replace(@"\", @"\\"), vm.Name));
 
     public bool IsTest(VmState vm) => Lists(Test, vm) && !Lists(Other, vm);
 

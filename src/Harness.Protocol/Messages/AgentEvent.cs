@@ -40,7 +40,13 @@ public enum Outcome
 /// <param name="Value">A duration in milliseconds, or a counter's reading.</param>
 /// <param name="Detail">A fact's text, a counter's process, or why something failed.</param>
 public sealed record AgentEvent(
-    EventKind Kind, double AtMs, string? Name = null, double Value = 0, Outcome Outcome = Outcome.Ok, string? Detail = null);
+    EventKind Kind,
+    double AtMs,
+    string? Name = null,
+    double Value = 0,
+    Outcome Outcome = Outcome.Ok,
+    string? Detail = null
+);
 
 /// <summary>Events numbered from <paramref name="First"/> on. They are sent again until a receipt covers them.</summary>
 public sealed record EventBatch(string Agent, double ClockMs, long First, IReadOnlyList<AgentEvent> Events)

@@ -29,7 +29,8 @@ public sealed record AgentSettings(string Address, string Pin, string Key)
                 },
                 RemoteCertificateValidationCallback = (_, certificate, _, _) =>
                 {
-                    var pinned = certificate is not null && PinOf(certificate).Equals(Pin, StringComparison.OrdinalIgnoreCase);
+                    var pinned =
+                        certificate is not null && PinOf(certificate).Equals(Pin, StringComparison.OrdinalIgnoreCase);
                     if (!pinned)
                         onWrongCertificate?.Invoke();
                     return pinned;

@@ -19,4 +19,10 @@ public enum BenchLoad
 /// <summary>One round of micro-benchmarks, for the agent on this machine.</summary>
 /// <param name="Each">How long each figure is measured.</param>
 /// <param name="Folder">Where the disk's test file goes.</param>
-public sealed record BenchOrder(IReadOnlyList<BenchGroup> Groups, BenchLoad Beside, TimeSpan Each, string Folder, int FileMb);
+public sealed record BenchOrder(
+    IReadOnlyList<BenchGroup> Groups,
+    BenchLoad Beside,
+    TimeSpan Each,
+    string Folder,
+    int FileMb
+);

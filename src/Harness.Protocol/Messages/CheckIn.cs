@@ -12,7 +12,15 @@ public enum AgentRole
 /// <param name="Agent">Random for each check-in, so a repeated request is recognised and a second agent is not.</param>
 /// <param name="ClockMs">The agent's monotonic clock when it sent this; its events use the same clock.</param>
 /// <param name="WallClock">The machine's own time of day at that moment. A monitor that can trace gives it in the machine's time zone.</param>
-public sealed record CheckIn(string Agent, AgentRole Role, string User, string Machine, double ClockMs, DateTimeOffset WallClock, bool CanTrace = false);
+public sealed record CheckIn(
+    string Agent,
+    AgentRole Role,
+    string User,
+    string Machine,
+    double ClockMs,
+    DateTimeOffset WallClock,
+    bool CanTrace = false
+);
 
 /// <param name="Patience">How long the agent goes on without an answer before it ends by itself.</param>
 /// <param name="Work">Absent for a monitor, and for a session that came too late and only has to log off.</param>
@@ -22,4 +30,13 @@ public sealed record Assignment(TimeSpan Heartbeat, TimeSpan Patience, SessionWo
 /// <param name="Baseline">Given to the one session that probes alone before the ramp.</param>
 /// <param name="ProgressEvery">The longest that a thinking session may go without a sign of progress.</param>
 /// <param name="Keys">Given to a session whose launcher times key presses.</param>
-public sealed record SessionWork(Workload Workload, Probe Probe, BaselinePhase? Baseline, int Seed, TimeSpan ProgressEvery, Intranet? Intranet = null, int FirstStep = 0, KeyToFrame? Keys = null);
+public sealed record SessionWork(
+    Workload Workload,
+    Probe Probe,
+    BaselinePhase? Baseline,
+    int Seed,
+    TimeSpan ProgressEvery,
+    Intranet? Intranet = null,
+    int FirstStep = 0,
+    KeyToFrame? Keys = null
+);

@@ -8,8 +8,12 @@ public static class Facts
     public const string Processor = "processor";
     public const string Cpus = "logical CPUs";
     public const string MemoryMb = "memory (MB)";
-    public const string Cores = "cores", PowerPolicy = "power policy", Vcpus = "vCPUs", VmLayout = "VM layout";
-    public const string ConfiguredScheduler = "scheduler configured", EffectiveScheduler = "scheduler in effect";
+    public const string Cores = "cores",
+        PowerPolicy = "power policy",
+        Vcpus = "vCPUs",
+        VmLayout = "VM layout";
+    public const string ConfiguredScheduler = "scheduler configured",
+        EffectiveScheduler = "scheduler in effect";
 
     /// <summary>The start of the name of each defence against a side channel.</summary>
     public const string Mitigation = "mitigation: ";

@@ -3,47 +3,82 @@ namespace Harness.Protocol.Messages;
 /// <summary>The names of counters, whichever tool measured them.</summary>
 public static class Metrics
 {
-    public const string Cpu = "cpu.utilization", CpuUser = "cpu.user", CpuPrivileged = "cpu.privileged", CpuStolen = "cpu.stolen", CpuQueue = "cpu.queue";
+    public const string Cpu = "cpu.utilization",
+        CpuUser = "cpu.user",
+        CpuPrivileged = "cpu.privileged",
+        CpuStolen = "cpu.stolen",
+        CpuQueue = "cpu.queue";
 
     /// <summary>ESXi's other two CPU percentages: cores with a busy thread, and work done against the nominal clock.</summary>
-    public const string CpuCores = "cpu.core_utilization", CpuUsage = "cpu.usage";
+    public const string CpuCores = "cpu.core_utilization",
+        CpuUsage = "cpu.usage";
 
     /// <summary>For one vCPU.</summary>
-    public const string CpuReady = "cpu.ready", CpuCoStop = "cpu.costop";
+    public const string CpuReady = "cpu.ready",
+        CpuCoStop = "cpu.costop";
 
     /// <summary>For a whole VM, and not known to be divided by its vCPUs.</summary>
-    public const string CpuGroupReady = "cpu.group_ready", CpuGroupCoStop = "cpu.group_costop";
+    public const string CpuGroupReady = "cpu.group_ready",
+        CpuGroupCoStop = "cpu.group_costop";
 
-    public const string Memory = "memory.utilization", MemoryCommitted = "memory.committed", MemoryAvailable = "memory.available", MemoryPages = "memory.pages";
-    public const string MemoryActive = "memory.active", MemoryBallooned = "memory.ballooned", MemorySwapped = "memory.swapped";
+    public const string Memory = "memory.utilization",
+        MemoryCommitted = "memory.committed",
+        MemoryAvailable = "memory.available",
+        MemoryPages = "memory.pages";
+    public const string MemoryActive = "memory.active",
+        MemoryBallooned = "memory.ballooned",
+        MemorySwapped = "memory.swapped";
 
-    public const string DiskReads = "disk.reads", DiskWrites = "disk.writes", DiskCommands = "disk.commands", DiskRead = "disk.read", DiskWritten = "disk.written";
-    public const string DiskLatency = "disk.latency", DiskReadLatency = "disk.read_latency", DiskWriteLatency = "disk.write_latency";
-    public const string DiskQueue = "disk.queue", DiskReadQueue = "disk.read_queue", DiskWriteQueue = "disk.write_queue";
+    public const string DiskReads = "disk.reads",
+        DiskWrites = "disk.writes",
+        DiskCommands = "disk.commands",
+        DiskRead = "disk.read",
+        DiskWritten = "disk.written";
+    public const string DiskLatency = "disk.latency",
+        DiskReadLatency = "disk.read_latency",
+        DiskWriteLatency = "disk.write_latency";
+    public const string DiskQueue = "disk.queue",
+        DiskReadQueue = "disk.read_queue",
+        DiskWriteQueue = "disk.write_queue";
 
-    public const string NetworkReceived = "network.received", NetworkSent = "network.sent";
+    public const string NetworkReceived = "network.received",
+        NetworkSent = "network.sent";
 
-    public const string InputDelay = "input_delay.mean", InputDelayMax = "input_delay.max";
-    public const string Sessions = "sessions", AllSessions = "sessions.all", Processes = "processes";
-    public const string AverageLogon = "logon.average", AppLoad = "app_load", SessionCpu = "session.cpu", SessionLatency = "session.latency";
+    public const string InputDelay = "input_delay.mean",
+        InputDelayMax = "input_delay.max";
+    public const string Sessions = "sessions",
+        AllSessions = "sessions.all",
+        Processes = "processes";
+    public const string AverageLogon = "logon.average",
+        AppLoad = "app_load",
+        SessionCpu = "session.cpu",
+        SessionLatency = "session.latency";
 
     /// <summary>In percent of one core.</summary>
-    public const string ProcessCpu = "process.cpu", ProcessPrivileged = "process.privileged";
+    public const string ProcessCpu = "process.cpu",
+        ProcessPrivileged = "process.privileged";
 
     /// <summary>In percent of the whole machine.</summary>
     public const string ProcessShare = "process.cpu_share";
 
-    public const string ProcessWorkingSet = "process.working_set", ProcessPrivate = "process.private_bytes", ProcessVirtual = "process.virtual_bytes";
+    public const string ProcessWorkingSet = "process.working_set",
+        ProcessPrivate = "process.private_bytes",
+        ProcessVirtual = "process.virtual_bytes";
 
     /// <summary>What a disk can do, and not what it happened to be asked.</summary>
-    public const string DiskSpdIops = "diskspd.iops", DiskSpdReadIops = "diskspd.read_iops", DiskSpdWriteIops = "diskspd.write_iops", DiskSpdThroughput = "diskspd.throughput";
-    public const string DiskSpdLatency = "diskspd.latency", DiskSpdLatency95 = "diskspd.latency_p95";
+    public const string DiskSpdIops = "diskspd.iops",
+        DiskSpdReadIops = "diskspd.read_iops",
+        DiskSpdWriteIops = "diskspd.write_iops",
+        DiskSpdThroughput = "diskspd.throughput";
+    public const string DiskSpdLatency = "diskspd.latency",
+        DiskSpdLatency95 = "diskspd.latency_p95";
 
     /// <summary>The milliseconds for which a remote launcher did not answer, from this sample on.</summary>
     public const string LauncherOutage = "launcher.outage";
 
     /// <summary>What a session's client has received since it connected. The frames carry their codec as their detail.</summary>
-    public const string ClientFrames = "client.frames", ClientBytes = "client.bytes";
+    public const string ClientFrames = "client.frames",
+        ClientBytes = "client.bytes";
 
     /// <summary>Percent of one core that an agent used beside its workload, averaged over its session.</summary>
     public const string AgentCpu = "agent.cpu";

@@ -5,7 +5,8 @@ namespace Harness.Protocol.Messages;
 [JsonSourceGenerationOptions(
     GenerationMode = JsonSourceGenerationMode.Metadata,
     PropertyNamingPolicy = JsonKnownNamingPolicy.SnakeCaseLower,
-    DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull)]
+    DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull
+)]
 [JsonSerializable(typeof(AgentSettings))]
 [JsonSerializable(typeof(CheckIn))]
 [JsonSerializable(typeof(Assignment))]

@@ -19,8 +19,25 @@ public sealed record LogonLog(LogSource Source, string Channel, string Provider,
     public static IReadOnlyList<LogonLog> All { get; } =
     [
         Operational(LogSource.SessionManager, "TerminalServices-LocalSessionManager", (21, 23), (41, 42)),
-        new(LogSource.UserProfile, Windows + "User Profile Service/Operational", Windows + "User Profiles Service", (1, 4)),
-        Operational(LogSource.GroupPolicy, "GroupPolicy", (4000, 4007), (4016, 4016), (4018, 4018), (5016, 5016), (5018, 5018), (6000, 6016), (7000, 7016), (7018, 7018), (8000, 8007)),
+        new(
+            LogSource.UserProfile,
+            Windows + "User Profile Service/Operational",
+            Windows + "User Profiles Service",
+            (1, 4)
+        ),
+        Operational(
+            LogSource.GroupPolicy,
+            "GroupPolicy",
+            (4000, 4007),
+            (4016, 4016),
+            (4018, 4018),
+            (5016, 5016),
+            (5018, 5018),
+            (6000, 6016),
+            (7000, 7016),
+            (7018, 7018),
+            (8000, 8007)
+        ),
         Operational(LogSource.Winlogon, "Winlogon", (811, 812)),
         Operational(LogSource.Shell, "Shell-Core", (62170, 62171)),
         new(LogSource.Security, "Security", Windows + "Security-Auditing", (4688, 4688)),
@@ -28,11 +45,13 @@ public sealed record LogonLog(LogSource Source, string Channel, string Provider,
     ];
 
     /// <summary>The programs whose start is part of a logon: the one that starts the shell, and then the shells.</summary>
-    public static IReadOnlyList<string> Programs { get; } = ["userinit.exe", "explorer.exe", "icast.exe", "rdpinit.exe"];
+    public static IReadOnlyList<string> Programs { get; } =
+    ["userinit.exe", "explorer.exe", "icast.exe", "rdpinit.exe"];
 
     public static LogonLog Of(LogSource source) => All.First(log => log.Source == source);
 
     public bool Has(int id) => Ids.Any(range => id >= range.From && id <= range.To);
 
-    private static LogonLog Operational(LogSource source, string name, params (int From, int To)[] ids) => new(source, $"{Windows}{name}/Operational", Windows + name, ids);
+    private static LogonLog Operational(LogSource source, string name, params (int From, int To)[] ids) =>
+        new(source, $"{Windows}{name}/Operational", Windows + name, ids);
 }

@@ -7,9 +7,11 @@ namespace Harness.Protocol.Windows;
 /// <param name="Scale">Gives the metric's unit.</param>
 public sealed record WindowsCounter(string Group, string? Total, string Name, string Metric, double Scale = 1)
 {
-    public const string Process = "Process", Network = "Network Interface";
+    public const string Process = "Process",
+        Network = "Network Interface";
 
-    private const string Sum = "_Total", InputDelay = "User Input Delay per Session";
+    private const string Sum = "_Total",
+        InputDelay = "User Input Delay per Session";
     private const double Megabytes = 1.0 / (1 << 20);
 
     /// <summary>Where two give the same metric, the first is preferred.</summary>
@@ -41,25 +43,25 @@ public sealed record WindowsCounter(string Group, string? Total, string Name, st
     public string Path => $@"\{Group}{(Total is "" ? "" : $"({Total ?? "*"})")}\{Name}";
 
     private static WindowsCounter[] OfProcessors(string group) =>
-    [
-        new(group, Sum, "% Processor Time", Metrics.Cpu),
-        new(group, Sum, "% User Time", Metrics.CpuUser),
-        new(group, Sum, "% Privileged Time", Metrics.CpuPrivileged),
-    ];
+        [
+            new(group, Sum, "% Processor Time", Metrics.Cpu),
+            new(group, Sum, "% User Time", Metrics.CpuUser),
+            new(group, Sum, "% Privileged Time", Metrics.CpuPrivileged),
+        ];
 
     private static WindowsCounter[] OfDisks(string group) =>
-    [
-        new(group, Sum, "Disk Reads/sec", Metrics.DiskReads),
-        new(group, Sum, "Disk Writes/sec", Metrics.DiskWrites),
-        new(group, Sum, "Disk Transfers/sec", Metrics.DiskCommands),
-        new(group, Sum, "Disk Read Bytes/sec", Metrics.DiskRead, Megabytes),
-        new(group, Sum, "Disk Write Bytes/sec", Metrics.DiskWritten, Megabytes),
-        new(group, Sum, "Avg. Disk sec/Transfer", Metrics.DiskLatency, 1000),
-        new(group, Sum, "Avg. Disk sec/Read", Metrics.DiskReadLatency, 1000),
-        new(group, Sum, "Avg. Disk sec/Write", Metrics.DiskWriteLatency, 1000),
-        new(group, Sum, "Avg. Disk Queue Length", Metrics.DiskQueue),
-        new(group, Sum, "Current Disk Queue Length", Metrics.DiskQueue),
-        new(group, Sum, "Avg. Disk Read Queue Length", Metrics.DiskReadQueue),
-        new(group, Sum, "Avg. Disk Write Queue Length", Metrics.DiskWriteQueue),
-    ];
+        [
+            new(group, Sum, "Disk Reads/sec", Metrics.DiskReads),
+            new(group, Sum, "Disk Writes/sec", Metrics.DiskWrites),
+            new(group, Sum, "Disk Transfers/sec", Metrics.DiskCommands),
+            new(group, Sum, "Disk Read Bytes/sec", Metrics.DiskRead, Megabytes),
+            new(group, Sum, "Disk Write Bytes/sec", Metrics.DiskWritten, Megabytes),
+            new(group, Sum, "Avg. Disk sec/Transfer", Metrics.DiskLatency, 1000),
+            new(group, Sum, "Avg. Disk sec/Read", Metrics.DiskReadLatency, 1000),
+            new(group, Sum, "Avg. Disk sec/Write", Metrics.DiskWriteLatency, 1000),
+            new(group, Sum, "Avg. Disk Queue Length", Metrics.DiskQueue),
+            new(group, Sum, "Current Disk Queue Length", Metrics.DiskQueue),
+            new(group, Sum, "Avg. Disk Read Queue Length", Metrics.DiskReadQueue),
+            new(group, Sum, "Avg. Disk Write Queue Length", Metrics.DiskWriteQueue),
+        ];
 }

@@ -30,7 +30,8 @@ public sealed record StartApplication : DesktopAction
     /// <summary>How a close step names it.</summary>
     public string ProgramName() => NameOf(Command.Count > 0 ? Command[0] : "");
 
-    public static string NameOf(string program) => program.Split('\\', '/')[^1].ToLowerInvariant().Replace(".exe", "", StringComparison.Ordinal);
+    public static string NameOf(string program) =>
+        program.Split('\\', '/')[^1].ToLowerInvariant().Replace(".exe", "", StringComparison.Ordinal);
 }
 
 /// <summary>A window of an application that the session started, or a control in one.</summary>
@@ -62,8 +63,22 @@ public sealed record Locator : DesktopAction
 
     public bool IsControl() => (Control ?? Name ?? Id ?? Type) is not null;
 
-    public override string ToString() => string.Join(", ", new[] { ("window", Window), ("class", Class), ("control", Control), ("name", Name), ("id", Id), ("type", Type), ("text", Text) }
-        .Where(part => part.Item2 is not null).Select(part => $"{part.Item1} '{part.Item2}'"));
+    public override string ToString() =>
+        string.Join(
+            ", ",
+            new[]
+            {
+                ("window", Window),
+                ("class", Class),
+                ("control", Control),
+                ("name", Name),
+                ("id", Id),
+                ("type", Type),
+                ("text", Text),
+            }
+                .Where(part => part.Item2 is not null)
+                .Select(part => $"{part.Item1} '{part.Item2}'")
+        );
 }
 
 public sealed record TypeText : DesktopAction

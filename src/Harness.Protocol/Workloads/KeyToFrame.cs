@@ -17,7 +17,11 @@ public sealed record KeyToFrame
 
     public const int Keys = 3;
 
-    [Description("How many sessions, from the first on, time it. Each of them decodes its picture."), Range(1, 1000), Shorthand]
+    [
+        Description("How many sessions, from the first on, time it. Each of them decodes its picture."),
+        Range(1, 1000),
+        Shorthand
+    ]
     public int Sessions { get; init; } = 3;
 
     [Description("The mean time between two key presses in a session."), Range(0.1, 3600)]

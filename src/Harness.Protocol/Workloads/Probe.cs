@@ -5,7 +5,10 @@ namespace Harness.Protocol.Workloads;
 
 public sealed record Probe
 {
-    [Description("The probe's size as a share of the standard one. Runs with different scales are not comparable."), Range(0.01, 10)]
+    [
+        Description("The probe's size as a share of the standard one. Runs with different scales are not comparable."),
+        Range(0.01, 10)
+    ]
     public double Scale { get; init; } = 1;
 
     [Description("How often each session runs the probe, on average."), Range(0.1, 3600)]
@@ -14,7 +17,9 @@ public sealed record Probe
     [Description("A probe that takes this long is given up and counts as slow."), Range(0.1, 3600)]
     public TimeSpan Timeout { get; init; } = TimeSpan.FromSeconds(30);
 
-    [Description("On Windows, also time Notepad's start and its Open dialog. The default is true, except for local sessions without desktop steps.")]
+    [Description(
+        "On Windows, also time Notepad's start and its Open dialog. The default is true, except for local sessions without desktop steps."
+    )]
     public bool? Desktop { get; init; }
 
     [Description("The keys that open that dialog. The default is ctrl+o, which some languages have otherwise.")]
@@ -23,7 +28,10 @@ public sealed record Probe
 
 public sealed record BaselinePhase
 {
-    [Description("Probes that the first session runs alone. With 0, the baseline comes from the start of the ramp."), Range(0, 1000)]
+    [
+        Description("Probes that the first session runs alone. With 0, the baseline comes from the start of the ramp."),
+        Range(0, 1000)
+    ]
     public int Probes { get; init; } = 15;
 
     [Description("Probes before those, which are not counted."), Range(0, 100)]

@@ -69,7 +69,12 @@ public sealed record Compress : StepAction
 
 public sealed record Compute : StepAction
 {
-    [Description("Rounds of fixed work, each roughly a millisecond of one core."), Required, Shorthand, Range(1, 10_000_000)]
+    [
+        Description("Rounds of fixed work, each roughly a millisecond of one core."),
+        Required,
+        Shorthand,
+        Range(1, 10_000_000)
+    ]
     public int Rounds { get; init; }
 }
 
@@ -81,7 +86,11 @@ public sealed record HoldMemory : StepAction
 
 public sealed record WriteDocument : StepAction
 {
-    [Description("A .docx, .xlsx or .txt file. A relative path is inside the session's own temporary folder."), Required, Shorthand]
+    [
+        Description("A .docx, .xlsx or .txt file. A relative path is inside the session's own temporary folder."),
+        Required,
+        Shorthand
+    ]
     public string File { get; init; } = "";
 
     [Description("Its length. A page of a workbook is 50 rows with formulas."), Range(1, 1000)]

@@ -9,7 +9,8 @@ public sealed record Workload
     public const string Nameless = "workload";
 
     public const string FlauiLibrary = "Harness.FlaUI";
-    public const string WithoutFlaui = "This build of the agent lacks it. Make the packages where FlaUI.UIA3 can be restored, or publish the agent with -p:WithFlaUI=true.";
+    public const string WithoutFlaui =
+        "This build of the agent lacks it. Make the packages where FlaUI.UIA3 can be restored, or publish the agent with -p:WithFlaUI=true.";
 
     [Description("The name that reports show.")]
     public string Name { get; init; } = Nameless;
@@ -41,7 +42,10 @@ public sealed record Step
     [Description("The step fails when it takes this long."), Range(0.001, 86_400)]
     public TimeSpan Timeout { get; init; } = TimeSpan.FromSeconds(60);
 
-    [Description("Sessions take turns to start the loop at its top and at each such step."), JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    [
+        Description("Sessions take turns to start the loop at its top and at each such step."),
+        JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)
+    ]
     public bool Entry { get; init; }
 
     [Description("A desktop step, and its timer, go on until this is so.")]

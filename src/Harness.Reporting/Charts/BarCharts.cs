@@ -17,12 +17,26 @@ internal static class BarCharts
             wide: true,
             [
                 .. comparison.Configurations.Select(each => new Row(
-                    each.Name, each.Capacity.Sessions, each.Capacity.Low, each.Capacity.High,
-                    [.. each.Runs.Where(run => run.Capacity.Sessions is not null).Select(run => (run.Capacity.Sessions!.Value, !run.Capacity.Reached))],
-                    each.Capacity.Reached ? $"{each.Capacity.Sessions:#,0.#}" : $"at least {each.Capacity.Sessions:#,0}")),
-            ]);
-        chart.Caption = "Higher is better. Each dot is a run, and the line is the 95% interval across runs."
-            + (comparison.Configurations.Any(each => each.Capacity is { Reached: false, Sessions: not null }) ? " A ring is a run that never saturated." : "");
+                    each.Name,
+                    each.Capacity.Sessions,
+                    each.Capacity.Low,
+                    each.Capacity.High,
+                    [
+                        .. each
+                            .Runs.Where(run => run.Capacity.Sessions is not null)
+                            .Select(run => (run.Capacity.Sessions!.Value, !run.Capacity.Reached)),
+                    ],
+                    each.Capacity.Reached ? $"{each.Capacity.Sessions:#,0.#}" : $"at least {each.Capacity.Sessions:#,0}"
+                )),
+            ]
+        );
+        chart.Caption =
+            "Higher is better. Each dot is a run, and the line is the 95% interval across runs."
+            + (
+                comparison.Configurations.Any(each => each.Capacity is { Reached: false, Sessions: not null })
+                    ? " A ring is a run that never saturated."
+                    : ""
+            );
         return chart;
     }
 
@@ -30,19 +44,31 @@ internal static class BarCharts
     public static Chart Relative(Comparison comparison, IReadOnlyList<FigureComparison> figures)
     {
         var (figure, whole) = (figures[0].Figure, figures[0].ReferenceValue!.Value / 100);
-        Row RowOf(string name, double? ratio, double? low, double? high) => new(
-            name, 100 * ratio, 100 * low, 100 * high,
-            [
-                .. comparison.Configurations.First(each => each.Name == name).Runs.SelectMany(run => run.Readings)
-                    .Where(reading => reading.Figure.Metric == figure.Metric).Select(reading => (reading.Value / whole, reading.LowerBound)),
-            ],
-            $"{ratio:0%}");
+        Row RowOf(string name, double? ratio, double? low, double? high) =>
+            new(
+                name,
+                100 * ratio,
+                100 * low,
+                100 * high,
+                [
+                    .. comparison
+                        .Configurations.First(each => each.Name == name)
+                        .Runs.SelectMany(run => run.Readings)
+                        .Where(reading => reading.Figure.Metric == figure.Metric)
+                        .Select(reading => (reading.Value / whole, reading.LowerBound)),
+                ],
+                $"{ratio:0%}"
+            );
         return Draw(
             figure.Title,
             $"% of the reference{(figure.Better is { } better ? $"; {better.ToString().ToLowerInvariant()} is better" : "")}",
             wide: false,
-            [RowOf(comparison.Reference, 1, null, null), .. figures.Select(each => RowOf(each.Configuration, each.Ratio, each.Low, each.High))],
-            name => comparison.Configurations.ToList().FindIndex(each => each.Name == name));
+            [
+                RowOf(comparison.Reference, 1, null, null),
+                .. figures.Select(each => RowOf(each.Configuration, each.Ratio, each.Low, each.High)),
+            ],
+            name => comparison.Configurations.ToList().FindIndex(each => each.Name == name)
+        );
     }
 
     private static Chart Draw(string title, string axis, bool wide, List<Row> rows, Func<string, int>? seriesOf = null)
@@ -55,22 +81,60 @@ internal static class BarCharts
         foreach (var (row, i) in rows.Select((row, i) => (row, i)).Where(each => each.row.Value is not null))
         {
             var color = Chart.ColorOf(seriesOf?.Invoke(row.Name) ?? i);
-            plot.Add.Bar(new Bar { Position = -i, Value = row.Value!.Value, Orientation = Orientation.Horizontal, Size = 0.66, FillColor = color.WithAlpha(0.4), LineWidth = 0 });
+            plot.Add.Bar(
+                new Bar
+                {
+                    Position = -i,
+                    Value = row.Value!.Value,
+                    Orientation = Orientation.Horizontal,
+                    Size = 0.66,
+                    FillColor = color.WithAlpha(0.4),
+                    LineWidth = 0,
+                }
+            );
             if (row is { Low: { } low, High: { } high })
             {
-                foreach (var (x1, y1, x2, y2) in new[] { (low, 0, Math.Min(high, right), 0), (low, -0.12, low, 0.12), (high, -0.12, high, 0.12) }.Where(line => line.Item1 <= right))
+                foreach (
+                    var (x1, y1, x2, y2) in new[]
+                    {
+                        (low, 0, Math.Min(high, right), 0),
+                        (low, -0.12, low, 0.12),
+                        (high, -0.12, high, 0.12),
+                    }.Where(line => line.Item1 <= right)
+                )
+                {
                     plot.Add.Line(x1, y1 - i, x2, y2 - i).LineStyle = new LineStyle { Width = 1.5f, Color = Chart.Ink };
+                }
             }
             foreach (var ((value, bound), n) in row.Runs.Select((run, n) => (run, n)))
-                plot.Add.Marker(value, -i + (0.44 * ((n + 0.5) / row.Runs.Count - 0.5)), bound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle, 5.5f, color);
+            {
+                plot.Add.Marker(
+                    value,
+                    -i + (0.44 * ((n + 0.5) / row.Runs.Count - 0.5)),
+                    bound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle,
+                    5.5f,
+                    color
+                );
+            }
+
             var label = plot.Add.Text(row.Text, 1.03 * right, -i);
             (label.LabelAlignment, label.LabelFontSize, label.LabelFontColor) = (Alignment.MiddleLeft, 12, Chart.Ink);
         }
-        plot.Axes.Left.SetTicks([.. rows.Select((_, i) => (double)-i)], [.. rows.Select(row => row.Name.Length > LongestLabel ? row.Name[..LongestLabel] + "..." : row.Name)]);
+        plot.Axes.Left.SetTicks(
+            [.. rows.Select((_, i) => (double)-i)],
+            [.. rows.Select(row => row.Name.Length > LongestLabel ? row.Name[..LongestLabel] + "..." : row.Name)]
+        );
         plot.Grid.YAxisStyle.IsVisible = false;
         plot.Axes.SetLimits(0, (wide ? 1.16 : 1.24) * Math.Max(right, 1), 0.4 - rows.Count, 0.6);
         return chart;
     }
 
-    private sealed record Row(string Name, double? Value, double? Low, double? High, IReadOnlyList<(double Value, bool LowerBound)> Runs, string Text);
+    private sealed record Row(
+        string Name,
+        double? Value,
+        double? Low,
+        double? High,
+        IReadOnlyList<(double Value, bool LowerBound)> Runs,
+        string Text
+    );
 }

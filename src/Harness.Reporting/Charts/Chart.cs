@@ -8,8 +8,14 @@ namespace Harness.Reporting.Charts;
 /// <summary>A plot in the reports' style. Its colours stay apart for colour-blind readers, and its line patterns in grey print.</summary>
 internal sealed class Chart
 {
-    public static readonly Color Blue = Color.FromHex("#0b62a4"), Orange = Color.FromHex("#d9730d"), Green = Color.FromHex("#00875f"),
-        Red = Color.FromHex("#c22f2f"), Purple = Color.FromHex("#8e5bb5"), Sky = Color.FromHex("#56b4e9"), Grey = Color.FromHex("#6b7280"), Ink = Color.FromHex("#1f2937");
+    public static readonly Color Blue = Color.FromHex("#0b62a4"),
+        Orange = Color.FromHex("#d9730d"),
+        Green = Color.FromHex("#00875f"),
+        Red = Color.FromHex("#c22f2f"),
+        Purple = Color.FromHex("#8e5bb5"),
+        Sky = Color.FromHex("#56b4e9"),
+        Grey = Color.FromHex("#6b7280"),
+        Ink = Color.FromHex("#1f2937");
 
     private const int Sharpness = 2;
     private const int FontSize = 12;
@@ -30,7 +36,12 @@ internal sealed class Chart
         Plot.Axes.Top.FrameLineStyle.Width = Plot.Axes.Right.FrameLineStyle.Width = 0;
         foreach (var (axis, label) in new (IAxis, string)[] { (Plot.Axes.Bottom, across), (Plot.Axes.Left, up) })
         {
-            (axis.Label.Text, axis.Label.FontSize, axis.Label.Bold, axis.TickLabelStyle.FontSize) = (label, FontSize, false, FontSize - 1);
+            (axis.Label.Text, axis.Label.FontSize, axis.Label.Bold, axis.TickLabelStyle.FontSize) = (
+                label,
+                FontSize,
+                false,
+                FontSize - 1
+            );
             (axis.MinorTickStyle.Length, axis.FrameLineStyle.Color) = (0, Grey);
             axis.TickGenerator = new NumericAutomatic
             {
@@ -39,7 +50,11 @@ internal sealed class Chart
                 LabelFormatter = value => $"{value:#,0.###}",
             };
         }
-        (Plot.Legend.FontSize, Plot.Legend.OutlineWidth, Plot.Legend.ShadowColor) = (FontSize - 1, 0, ScottPlot.Colors.Transparent);
+        (Plot.Legend.FontSize, Plot.Legend.OutlineWidth, Plot.Legend.ShadowColor) = (
+            FontSize - 1,
+            0,
+            ScottPlot.Colors.Transparent
+        );
         (Plot.Legend.Orientation, Plot.Legend.InterItemPadding) = (Orientation.Horizontal, new PixelPadding(10, 2));
         // A legend with nothing in it has no size, and the whole chart then comes out blank.
         if (legend)
@@ -61,11 +76,15 @@ internal sealed class Chart
     public static Color ColorOf(int series) => Colors[series % Colors.Length];
 
     /// <summary>Short runs read best in seconds, and real ones in minutes.</summary>
-    public static (string Label, double Ms) TimeAxis(double lengthMs, string since = "run") => lengthMs < 300_000 ? ($"Seconds into the {since}", 1000) : ($"Minutes into the {since}", 60_000);
+    public static (string Label, double Ms) TimeAxis(double lengthMs, string since = "run") =>
+        lengthMs < 300_000 ? ($"Seconds into the {since}", 1000) : ($"Minutes into the {since}", 60_000);
 
     public Scatter Line(string label, IEnumerable<(double X, double Y)> points, int series)
     {
-        var line = Plot.Add.Scatter(points.Select(point => new Coordinates(point.X, point.Y)).ToArray(), ColorOf(series));
+        var line = Plot.Add.Scatter(
+            points.Select(point => new Coordinates(point.X, point.Y)).ToArray(),
+            ColorOf(series)
+        );
         (line.LegendText, line.LineWidth, line.LinePattern) = (label, 2, Patterns[series % Patterns.Length]);
         line.MarkerSize = line.Data.GetScatterPoints().Count == 1 ? 6 : 0;
         return line;
@@ -76,7 +95,27 @@ internal sealed class Chart
     {
         var heights = new double[labels.Length];
         foreach (var (name, color, values) in layers)
-            Plot.Add.Bars(values.Select((value, i) => new Bar { Position = i, ValueBase = heights[i], Value = heights[i] += value, FillColor = color, LineColor = ScottPlot.Colors.White, Size = 0.6 }).ToList()).LegendText = name;
+        {
+            Plot
+                .Add.Bars(
+                    values
+                        .Select(
+                            (value, i) =>
+                                new Bar
+                                {
+                                    Position = i,
+                                    ValueBase = heights[i],
+                                    Value = heights[i] += value,
+                                    FillColor = color,
+                                    LineColor = ScottPlot.Colors.White,
+                                    Size = 0.6,
+                                }
+                        )
+                        .ToList()
+                )
+                .LegendText = name;
+        }
+
         Plot.Axes.Bottom.SetTicks([.. labels.Select((_, i) => (double)i)], labels);
         Plot.Grid.XAxisStyle.IsVisible = false;
         var margin = Math.Max(0.6, (5 - labels.Length) / 2.0);
@@ -84,7 +123,8 @@ internal sealed class Chart
         return this;
     }
 
-    public void Level(string label, double ms, Color color) => Plot.Add.HorizontalLine(ms, 1.5f, color, LinePattern.Dashed).LegendText = $"{label} {Say.Time(ms)}";
+    public void Level(string label, double ms, Color color) =>
+        Plot.Add.HorizontalLine(ms, 1.5f, color, LinePattern.Dashed).LegendText = $"{label} {Say.Time(ms)}";
 
     /// <summary>Both axes start at zero, so that no difference looks larger than it is.</summary>
     public Chart FromZero(double? top = null, double? right = null)
@@ -112,6 +152,10 @@ internal sealed class Chart
         Plot.ScaleFactor = 1;
         var svg = Plot.GetSvgXml(Width, Height);
         lines.ForEach(each => each.Line.LinePattern = each.LinePattern);
-        return svg.Replace($"font-family=\"{ChartFont.Name}", $"font-family=\"{ChartFont.Name}, sans-serif", StringComparison.Ordinal);
+        return svg.Replace(
+            $"font-family=\"{ChartFont.Name}",
+            $"font-family=\"{ChartFont.Name}, sans-serif",
+            StringComparison.Ordinal
+        );
     }
 }

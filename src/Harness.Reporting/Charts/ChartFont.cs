@@ -12,15 +12,20 @@ internal sealed class ChartFont : IFontResolver
 
     public SKTypeface CreateTypeface(string fontName, bool bold, bool italic) => _typeface;
 
-    public SKTypeface CreateTypeface(string fontName, FontWeight weight, FontSlant slant, FontSpacing width) => _typeface;
+    public SKTypeface CreateTypeface(string fontName, FontWeight weight, FontSlant slant, FontSpacing width) =>
+        _typeface;
 
     /// <summary>The package's one resource is an index of path, offset and size, and then the files.</summary>
     private static SKTypeface Unpack(string file)
     {
         using var package = typeof(ChartFont).Assembly.GetManifestResourceStream("inter")!;
-        using var reader = new BinaryReader(new AssemblyLoadContext(Name).LoadFromStream(package).GetManifestResourceStream("!AvaloniaResources")!);
+        using var reader = new BinaryReader(
+            new AssemblyLoadContext(Name).LoadFromStream(package).GetManifestResourceStream("!AvaloniaResources")!
+        );
         var (indexSize, _, count) = (reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32());
-        var (_, offset, size) = Enumerable.Range(0, count).Select(_ => (Path: reader.ReadString(), reader.ReadInt32(), reader.ReadInt32()))
+        var (_, offset, size) = Enumerable
+            .Range(0, count)
+            .Select(_ => (Path: reader.ReadString(), reader.ReadInt32(), reader.ReadInt32()))
             .First(entry => entry.Path.EndsWith(file, StringComparison.Ordinal));
         reader.BaseStream.Position = sizeof(int) + indexSize + offset;
         return SKTypeface.FromData(SKData.CreateCopy(reader.ReadBytes(size)));

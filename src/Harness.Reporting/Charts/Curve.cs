@@ -15,10 +15,13 @@ internal sealed class Curve(IReadOnlyList<Point> measured, Func<IEnumerable<doub
         select new Point(sample.AtMs, result.Activity!.Load.At(sample.AtMs), sample.Value);
 
     public IEnumerable<(double Load, double Value)> AgainstLoad(int points = 40) =>
-        LoadBands.Of([.. measured.Where(point => point.Load > 0)], point => point.Load, points)
+        LoadBands
+            .Of([.. measured.Where(point => point.Load > 0)], point => point.Load, points)
             .Select(band => (band.Average(point => point.Load), typical(band.Select(point => point.Value))));
 
     public IEnumerable<(double Time, double Value)> OverTime(double unitMs, double bandMs) =>
-        measured.GroupBy(point => Math.Floor(point.AtMs / Math.Max(1, bandMs))).OrderBy(band => band.Key)
+        measured
+            .GroupBy(point => Math.Floor(point.AtMs / Math.Max(1, bandMs)))
+            .OrderBy(band => band.Key)
             .Select(band => (band.Average(point => point.AtMs) / unitMs, typical(band.Select(point => point.Value))));
 }

@@ -12,12 +12,21 @@ internal static class OverlayCharts
 {
     private const int TimePoints = 25;
 
-    private static readonly (string Title, string Unit, Func<RunResult, IEnumerable<Point>> Read, Func<IEnumerable<double>, double> Typical)[] Kinds =
+    private static readonly (
+        string Title,
+        string Unit,
+        Func<RunResult, IEnumerable<Point>> Read,
+        Func<IEnumerable<double>, double> Typical
+    )[] Kinds =
     [
         ("Median response", "ms", Responses, Statistics.Median),
         ("Mean logon time", "s", Logons, Enumerable.Average),
-        .. new[] { Metrics.Cpu, Metrics.Memory, Metrics.DiskReads, Metrics.DiskWrites }.Select(metric => OfCounter(MachineRole.SessionHost, metric)),
-        OfCounter(MachineRole.PhysicalHost, Metrics.Cpu), OfCounter(MachineRole.VirtualMachine, Metrics.CpuReady), OfCounter(MachineRole.VirtualMachine, Metrics.CpuCoStop),
+        .. new[] { Metrics.Cpu, Metrics.Memory, Metrics.DiskReads, Metrics.DiskWrites }.Select(metric =>
+            OfCounter(MachineRole.SessionHost, metric)
+        ),
+        OfCounter(MachineRole.PhysicalHost, Metrics.Cpu),
+        OfCounter(MachineRole.VirtualMachine, Metrics.CpuReady),
+        OfCounter(MachineRole.VirtualMachine, Metrics.CpuCoStop),
     ];
 
     public static IEnumerable<Chart> Of(Study study)
@@ -26,10 +35,19 @@ internal static class OverlayCharts
         var timed = results.FindAll(result => result.Run.Timeline is not null);
         var longestMs = timed.Select(result => result.MeasuredUntilMs).DefaultIfEmpty().Max();
         var (timeLabel, timeUnit) = Chart.TimeAxis(longestMs, "ramp");
-        foreach (var (title, unit, read, typical) in Kinds.Where(kind => results.Any(result => FromRamp(result, kind.Read).Any(point => point.Value > 0))))
+        foreach (
+            var (title, unit, read, typical) in Kinds.Where(kind =>
+                results.Any(result => FromRamp(result, kind.Read).Any(point => point.Value > 0))
+            )
+        )
         {
             var first = title == Kinds[0].Title;
-            var byLoad = new Chart($"{title} against load", "Active sessions", unit, wide: first || study.Configurations.Count > 4);
+            var byLoad = new Chart(
+                $"{title} against load",
+                "Active sessions",
+                unit,
+                wide: first || study.Configurations.Count > 4
+            );
             var byTime = new Chart($"{title} over time", timeLabel, unit, byLoad.Wide);
             foreach (var (configuration, i) in study.Configurations.Select((configuration, i) => (configuration, i)))
             {
@@ -37,14 +55,22 @@ internal static class OverlayCharts
                 if (points.Count == 0)
                     continue;
                 byLoad.Line(configuration.Name, new Curve(points, typical).AgainstLoad(), i);
-                byTime.Line(configuration.Name, new Curve(points, typical).OverTime(timeUnit, longestMs / TimePoints), i);
+                byTime.Line(
+                    configuration.Name,
+                    new Curve(points, typical).OverTime(timeUnit, longestMs / TimePoints),
+                    i
+                );
             }
 
             var threshold = first ? study.Configurations[0].Results.Average(result => result.ThresholdMs) : null;
             foreach (var chart in timed.Count == results.Count ? new[] { byLoad, byTime } : [byLoad])
             {
                 if (threshold is { } ms)
-                    chart.Plot.Add.HorizontalLine(ms, 1, Chart.Ink, LinePattern.Dashed).LegendText = "Threshold of the reference";
+                {
+                    chart.Plot.Add.HorizontalLine(ms, 1, Chart.Ink, LinePattern.Dashed).LegendText =
+                        "Threshold of the reference";
+                }
+
                 chart.FromZero(unit == "%" ? 104 : null);
                 if (4 * threshold is { } top && chart.Plot.Axes.GetLimits().Top > top)
                     chart.Plot.Axes.SetLimitsY(0, top);
@@ -53,17 +79,33 @@ internal static class OverlayCharts
         }
     }
 
-    private static (string, string, Func<RunResult, IEnumerable<Point>>, Func<IEnumerable<double>, double>) OfCounter(MachineRole role, string metric) =>
-        (Counter.FigureOf(role, metric).Label, Counter.Named(metric).Unit, result => Curve.Counter(result, metric, role), Enumerable.Average);
+    private static (string, string, Func<RunResult, IEnumerable<Point>>, Func<IEnumerable<double>, double>) OfCounter(
+        MachineRole role,
+        string metric
+    ) =>
+        (
+            Counter.FigureOf(role, metric).Label,
+            Counter.Named(metric).Unit,
+            result => Curve.Counter(result, metric, role),
+            Enumerable.Average
+        );
 
     private static IEnumerable<Point> FromRamp(RunResult result, Func<RunResult, IEnumerable<Point>> read) =>
-        read(result).Select(point => point with { AtMs = point.AtMs - (result.Run.Timeline?.RampMs ?? 0) }).Where(point => point.AtMs >= 0);
+        read(result)
+            .Select(point => point with { AtMs = point.AtMs - (result.Run.Timeline?.RampMs ?? 0) })
+            .Where(point => point.AtMs >= 0);
 
     private static IEnumerable<Point> Responses(RunResult result) =>
-        result.ByLoad.Where(response => response.Phase != Phase.Baseline && response.IsTimed).Select(response => new Point(response.AtMs, response.Load, response.Ms));
+        result
+            .ByLoad.Where(response => response.Phase != Phase.Baseline && response.IsTimed)
+            .Select(response => new Point(response.AtMs, response.Load, response.Ms));
 
     private static IEnumerable<Point> Logons(RunResult result) =>
         from session in result.Run.Sessions
         where session.LogonMs is not null
-        select new Point(session.LaunchedMs, result.Activity!.Load.At(session.LaunchedMs), session.LogonMs!.Value / 1000);
+        select new Point(
+            session.LaunchedMs,
+            result.Activity!.Load.At(session.LaunchedMs),
+            session.LogonMs!.Value / 1000
+        );
 }

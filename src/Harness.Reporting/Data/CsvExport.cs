@@ -19,12 +19,13 @@ internal static class CsvExport
     /// <summary>A spreadsheet would run text that starts like a formula.</summary>
     public static string Guarded(string text) => text.TrimStart() is ['=' or '+' or '-' or '@', ..] ? $"'{text}" : text;
 
-    private static string Spell(object? cell) => cell switch
-    {
-        string text => Guarded(text),
-        double number => $"{number:0.######}",
-        bool truth => truth ? "true" : "false",
-        DateTimeOffset time => $"{time.UtcDateTime:yyyy-MM-ddTHH:mm:ss.fff}Z",
-        _ => $"{cell}",
-    };
+    private static string Spell(object? cell) =>
+        cell switch
+        {
+            string text => Guarded(text),
+            double number => $"{number:0.######}",
+            bool truth => truth ? "true" : "false",
+            DateTimeOffset time => $"{time.UtcDateTime:yyyy-MM-ddTHH:mm:ss.fff}Z",
+            _ => $"{cell}",
+        };
 }

@@ -14,21 +14,60 @@ internal static class RunSheets
         yield return new(
             "responses",
             ["time", "session", "response_ms", "active_sessions", "phase", "outcome"],
-            result.ByLoad.OrderBy(r => r.AtMs).Select(r => new[] { Time(r.AtMs), r.Session, r.Ms, r.Load, Say.Word(r.Phase), Say.Word(r.Outcome) }));
+            result
+                .ByLoad.OrderBy(r => r.AtMs)
+                .Select(r => new[] { Time(r.AtMs), r.Session, r.Ms, r.Load, Say.Word(r.Phase), Say.Word(r.Outcome) })
+        );
         if (run.Timeline is null)
             yield break;
         yield return new(
             "steps",
             ["time", "session", "name", "duration_ms", "active_sessions", "outcome", "detail"],
-            run.Steps.OrderBy(s => s.AtMs).Select(s => new[] { Time(s.AtMs), s.Session, s.Name, s.Ms, Load(s.AtMs), Say.Word(s.Outcome), s.Detail }));
+            run.Steps.OrderBy(s => s.AtMs)
+                .Select(s =>
+                    new[] { Time(s.AtMs), s.Session, s.Name, s.Ms, Load(s.AtMs), Say.Word(s.Outcome), s.Detail }
+                )
+        );
         yield return new(
             "sessions",
-            ["session", "user", "host", "launched", "active_sessions", "connect_ms", "session_start_ms", "workload_ready_ms", "logon_ms", "end", "detail", "launcher", "codec", "frames", "bytes"],
-            run.Sessions.Select(s => new[]
-            {
-                s.Number, s.User, s.Host, Time(s.LaunchedMs), Load(s.LaunchedMs), s.ConnectMs, s.SessionStartMs, s.WorkloadReadyMs, s.LogonMs,
-                s.End is { } end ? Say.Word(end) : null, s.Detail, s.Launcher, s.Received?.Codec, s.Received?.Frames, s.Received?.Bytes,
-            }));
+            [
+                "session",
+                "user",
+                "host",
+                "launched",
+                "active_sessions",
+                "connect_ms",
+                "session_start_ms",
+                "workload_ready_ms",
+                "logon_ms",
+                "end",
+                "detail",
+                "launcher",
+                "codec",
+                "frames",
+                "bytes",
+            ],
+            run.Sessions.Select(s =>
+                new[]
+                {
+                    s.Number,
+                    s.User,
+                    s.Host,
+                    Time(s.LaunchedMs),
+                    Load(s.LaunchedMs),
+                    s.ConnectMs,
+                    s.SessionStartMs,
+                    s.WorkloadReadyMs,
+                    s.LogonMs,
+                    s.End is { } end ? Say.Word(end) : null,
+                    s.Detail,
+                    s.Launcher,
+                    s.Received?.Codec,
+                    s.Received?.Frames,
+                    s.Received?.Bytes,
+                }
+            )
+        );
         if (run.Sessions.Any(session => session.Breakdown is not null))
             yield return ImportSheets.Phases(run.Sessions.Select(session => session.Breakdown).OfType<Logon>());
         if (result.Trace is { } trace)
@@ -36,6 +75,8 @@ internal static class RunSheets
         yield return new(
             "counters",
             ["time", "machine", "role", "metric", "value", "active_sessions"],
-            run.Samples.OrderBy(s => s.AtMs).Select(s => new[] { Time(s.AtMs), s.Machine, Say.Word(s.Role), s.Metric, s.Value, Load(s.AtMs) }));
+            run.Samples.OrderBy(s => s.AtMs)
+                .Select(s => new[] { Time(s.AtMs), s.Machine, Say.Word(s.Role), s.Metric, s.Value, Load(s.AtMs) })
+        );
     }
 }

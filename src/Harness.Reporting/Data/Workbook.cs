@@ -11,7 +11,12 @@ internal static class Workbook
     public static void Write(IReadOnlyList<Sheet> sheets, string file)
     {
         if (sheets.FirstOrDefault(sheet => sheet.Rows.Skip(MostRows).Any()) is { } tooLong)
-            throw new BadInputException($"There are more {tooLong.Name} than the {MostRows:#,0} rows that a worksheet holds. Use --format csv.");
+        {
+            throw new BadInputException(
+                $"There are more {tooLong.Name} than the {MostRows:#,0} rows that a worksheet holds. Use --format csv."
+            );
+        }
+
         using var workbook = new XLWorkbook();
         foreach (var sheet in sheets)
         {
@@ -31,12 +36,13 @@ internal static class Workbook
     }
 
     /// <summary>Text is stored as text, so it is never a formula, however it starts.</summary>
-    private static XLCellValue Value(object? cell) => cell switch
-    {
-        null => Blank.Value,
-        string text => text.Length > LongestText ? text[..LongestText] : text,
-        bool truth => truth,
-        DateTimeOffset time => time.UtcDateTime,
-        _ => Convert.ToDouble(cell),
-    };
+    private static XLCellValue Value(object? cell) =>
+        cell switch
+        {
+            null => Blank.Value,
+            string text => text.Length > LongestText ? text[..LongestText] : text,
+            bool truth => truth,
+            DateTimeOffset time => time.UtcDateTime,
+            _ => Convert.ToDouble(cell),
+        };
 }

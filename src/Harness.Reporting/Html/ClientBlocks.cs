@@ -13,17 +13,42 @@ internal static class ClientBlocks
         static string Percent(double? value) => value is null ? Say.Missing : $"{value:0}%";
         var hasStreams = result.Launchers.Any(launcher => launcher.FramesPerSecond is not null);
         string[] Cells(params string[] all) => hasStreams ? all : all[..^3];
-        return result.Launchers.Count < 2 && !hasStreams && result.Launchers.All(launcher => launcher.MaxCpuPercent is null) ? [] :
-        [
-            new Table(
-                Cells("Launcher", "Sessions", "Lost or failed", "Out of reach", "Most CPU", "Most memory", "Codec", "Frames/s a session", "kB/s a session"),
-                [
-                    .. result.Launchers.Select(launcher => Cells(
-                        launcher.Name, Say.Number(launcher.Sessions), Say.Number(launcher.Failed), launcher.OutOfReachMs > 0 ? Say.Time(launcher.OutOfReachMs) : "never",
-                        Percent(launcher.MaxCpuPercent), Percent(launcher.MaxMemoryPercent),
-                        launcher.Codecs.Count == 0 ? Say.Missing : string.Join('\n', launcher.Codecs), Say.Number(launcher.FramesPerSecond), Say.Number(launcher.BytesPerSecond / 1000))),
-                ]),
-        ];
+        return
+            result.Launchers.Count < 2
+            && !hasStreams
+            && result.Launchers.All(launcher => launcher.MaxCpuPercent is null)
+            ? []
+            :
+            [
+                new Table(
+                    Cells(
+                        "Launcher",
+                        "Sessions",
+                        "Lost or failed",
+                        "Out of reach",
+                        "Most CPU",
+                        "Most memory",
+                        "Codec",
+                        "Frames/s a session",
+                        "kB/s a session"
+                    ),
+                    [
+                        .. result.Launchers.Select(launcher =>
+                            Cells(
+                                launcher.Name,
+                                Say.Number(launcher.Sessions),
+                                Say.Number(launcher.Failed),
+                                launcher.OutOfReachMs > 0 ? Say.Time(launcher.OutOfReachMs) : "never",
+                                Percent(launcher.MaxCpuPercent),
+                                Percent(launcher.MaxMemoryPercent),
+                                launcher.Codecs.Count == 0 ? Say.Missing : string.Join('\n', launcher.Codecs),
+                                Say.Number(launcher.FramesPerSecond),
+                                Say.Number(launcher.BytesPerSecond / 1000)
+                            )
+                        ),
+                    ]
+                ),
+            ];
     }
 
     public static Block[] KeyToFrame(RunResult result)
@@ -31,11 +56,18 @@ internal static class ClientBlocks
         // Spares a large run without presses a pass over its steps.
         if (result.Timers.All(timer => timer.Name != Protocol.Workloads.KeyToFrame.Timer))
             return [];
-        var presses = result.Run.Steps.Where(step => step.Kind == EventKind.ClientTimer && step.AtMs < result.MeasuredUntilMs)
-            .Select(step => new Point(step.AtMs, result.Activity!.Load.At(step.AtMs), step.Ms)).Where(press => press.Load > 0).ToList();
+        var presses = result
+            .Run.Steps.Where(step => step.Kind == EventKind.ClientTimer && step.AtMs < result.MeasuredUntilMs)
+            .Select(step => new Point(step.AtMs, result.Activity!.Load.At(step.AtMs), step.Ms))
+            .Where(press => press.Load > 0)
+            .ToList();
         if (presses.Count == 0)
             return [];
-        var chart = new Chart("Key to frame", "Active sessions", "Key to frame (ms)") { Caption = "From a key press at the launcher to the frame that answers it, with the network and the decoding." };
+        var chart = new Chart("Key to frame", "Active sessions", "Key to frame (ms)")
+        {
+            Caption =
+                "From a key press at the launcher to the frame that answers it, with the network and the decoding.",
+        };
         chart.Line("Median", new Curve(presses, ms => Spread.Of(ms)!.Median).AgainstLoad(), 0);
         chart.Line("95th percentile", new Curve(presses, ms => Spread.Of(ms)!.P95).AgainstLoad(), 2).Color = Chart.Grey;
         return [new Figures(chart.FromZero())];

@@ -15,11 +15,18 @@ internal static class Environments
         select new Table(
             [],
             [
-                .. alike.First().Facts.OrderBy(fact => fact.Key, StringComparer.OrdinalIgnoreCase).Select(fact => new[] { fact.Key, fact.Value }),
-                ["clock", $"within {Say.Time(Math.Ceiling(alike.Max(machine => Math.Max(1, Math.Abs(machine.ClockOffsetMs)))))} of the controller's"],
+                .. alike
+                    .First()
+                    .Facts.OrderBy(fact => fact.Key, StringComparer.OrdinalIgnoreCase)
+                    .Select(fact => new[] { fact.Key, fact.Value }),
+                [
+                    "clock",
+                    $"within {Say.Time(Math.Ceiling(alike.Max(machine => Math.Max(1, Math.Abs(machine.ClockOffsetMs)))))} of the controller's",
+                ],
             ],
             TextColumns: 2,
-            $"{alike.Key.Role switch { MachineRole.Launcher => "Launcher", MachineRole.PhysicalHost => "Physical host", _ => "Session host" }} {string.Join(", ", alike.Select(machine => machine.Name))}");
+            $"{alike.Key.Role switch { MachineRole.Launcher => "Launcher", MachineRole.PhysicalHost => "Physical host", _ => "Session host" }} {string.Join(", ", alike.Select(machine => machine.Name))}"
+        );
 
     /// <summary>Rows on which all agree are said once, since Linux alone has some twenty.</summary>
     public static IEnumerable<Block> Mitigations(Comparison comparison)
@@ -27,9 +34,25 @@ internal static class Environments
         var names = comparison.Configurations.Select(each => each.Name).ToList();
         var differs = comparison.Mitigations.ToLookup(row => comparison.DifferIn(row.Value));
         foreach (var some in differs[true].Any() ? names.Chunk(FigureTables.MostColumns + 1) : [])
-            yield return new Table(["In effect", .. some], [.. differs[true].Select(row => (string[])[row.Key, .. some.Select(name => row.Value.GetValueOrDefault(name, Say.Missing))])], TextColumns: some.Length + 1);
+        {
+            yield return new Table(
+                ["In effect", .. some],
+                [
+                    .. differs[true]
+                        .Select(row =>
+                            (string[])[row.Key, .. some.Select(name => row.Value.GetValueOrDefault(name, Say.Missing))]
+                        ),
+                ],
+                TextColumns: some.Length + 1
+            );
+        }
+
         if (differs[false].Any())
-            yield return new Paragraph($"The same in every configuration: {string.Join("; ", differs[false].GroupBy(row => row.Value.Values.First(), row => row.Key, (state, rows) => $"{string.Join(", ", rows)} ({state})"))}.");
+        {
+            yield return new Paragraph(
+                $"The same in every configuration: {string.Join("; ", differs[false].GroupBy(row => row.Value.Values.First(), row => row.Key, (state, rows) => $"{string.Join(", ", rows)} ({state})"))}."
+            );
+        }
     }
 
     /// <summary>One row for each section of the scenario, and one for each step.</summary>
@@ -41,11 +64,21 @@ internal static class Environments
             where parts[0] is not ("name" or "controller" or "sizing") && (isExperiment || parts[0] != "experiment")
             let depth = parts is ["workload", "steps" or "setup", _, ..] ? 3 : 1
             where parts is not ["mix", _, "workload", not "name", ..]
-            where !(depth == 3 && parts[^1] == "timeout" && run.Setup.Settings.ContainsKey($"workload.steps.{parts[2]}.think.min"))
-            let value = parts[^1] == "size" && double.TryParse(setting.Value, out var bytes) ? $"{bytes / (1 << 20):0.####}MB" : setting.Value
-            group parts.Length > depth ? $"{string.Join('.', parts[depth..])}: {value}" : value
-                by depth == 3 ? $"{parts[1].TrimEnd('s')} {parts[2]}" : parts[0] into section
+            where
+                !(
+                    depth == 3
+                    && parts[^1] == "timeout"
+                    && run.Setup.Settings.ContainsKey($"workload.steps.{parts[2]}.think.min")
+                )
+            let value = parts[^1] == "size" && double.TryParse(setting.Value, out var bytes)
+                ? $"{bytes / (1 << 20):0.####}MB"
+                : setting.Value
+            group parts.Length > depth ? $"{string.Join('.', parts[depth..])}: {value}" : value by depth == 3
+                ? $"{parts[1].TrimEnd('s')} {parts[2]}"
+                : parts[0] into section
             select new[] { section.Key, string.Join(", ", section) };
-        return run.Setup.Settings.Count == 0 ? [] : [new Table([], [.. rows], TextColumns: 2, isExperiment ? "The reference's scenario" : "Scenario")];
+        return run.Setup.Settings.Count == 0
+            ? []
+            : [new Table([], [.. rows], TextColumns: 2, isExperiment ? "The reference's scenario" : "Scenario")];
     }
 }

@@ -13,25 +13,50 @@ internal static class FigureTables
     {
         if (comparison.Comparisons.Count == 0)
             yield break;
-        yield return new Paragraph($"Each percentage comes with its 95% interval and a verdict. \"Equivalent\" means that the whole interval is within {comparison.Margin:0.#%} of the reference.");
-        foreach (var window in comparison.Comparisons.Where(figure => figure.Figure.Branch?.Contains('\t') != true).GroupBy(figure => figure.Window))
+        yield return new Paragraph(
+            $"Each percentage comes with its 95% interval and a verdict. \"Equivalent\" means that the whole interval is within {comparison.Margin:0.#%} of the reference."
+        );
+        foreach (
+            var window in comparison
+                .Comparisons.Where(figure => figure.Figure.Branch?.Contains('\t') != true)
+                .GroupBy(figure => figure.Window)
+        )
         {
             var caption = window.Key switch
             {
-                Window.EqualLoad => $"At equal load: up to {Say.Count((int)comparison.EqualLoad!.Value, "session")}, before any configuration saturates",
+                Window.EqualLoad =>
+                    $"At equal load: up to {Say.Count((int)comparison.EqualLoad!.Value, "session")}, before any configuration saturates",
                 Window.WholeRun => "Over the whole run, which mostly measures overload",
                 _ => "",
             };
             foreach (var names in window.Select(figure => figure.Configuration).Distinct().Chunk(MostColumns))
             {
                 var stacked = names.Length > 1;
-                var rows = window.GroupBy(figure => figure.Metric).Select(row => (string[])
-                [
-                    row.First().Figure.Label,
-                    row.First().Figure.Spell(row.First().ReferenceValue),
-                    .. names.Select(name => Cell(row.FirstOrDefault(figure => figure.Configuration == name))).SelectMany(cell => stacked ? [$"{cell[0]}{(cell[1].Length > 0 ? $" ({cell[1]})" : "")}\n{cell[2]}"] : cell),
-                ]);
-                yield return new Table(["Figure", $"{comparison.Reference} (100%)", .. stacked ? names : [names[0], "95% interval", "Verdict"]], [.. rows], Caption: caption);
+                var rows = window
+                    .GroupBy(figure => figure.Metric)
+                    .Select(row =>
+                        (string[])
+                            [
+                                row.First().Figure.Label,
+                                row.First().Figure.Spell(row.First().ReferenceValue),
+                                .. names
+                                    .Select(name => Cell(row.FirstOrDefault(figure => figure.Configuration == name)))
+                                    .SelectMany(cell =>
+                                        stacked
+                                            ? [$"{cell[0]}{(cell[1].Length > 0 ? $" ({cell[1]})" : "")}\n{cell[2]}"]
+                                            : cell
+                                    ),
+                            ]
+                    );
+                yield return new Table(
+                    [
+                        "Figure",
+                        $"{comparison.Reference} (100%)",
+                        .. stacked ? names : [names[0], "95% interval", "Verdict"],
+                    ],
+                    [.. rows],
+                    Caption: caption
+                );
             }
         }
     }
@@ -39,5 +64,10 @@ internal static class FigureTables
     private static string[] Cell(FigureComparison? figure) =>
         figure?.Ratio is not { } ratio
             ? [Say.Missing, "", ""]
-            : [$"{100 * ratio:#,0}%", figure.Low is null ? "" : $"{100 * figure.Low:#,0} to {100 * figure.High:#,0}", Say.Verdict(figure)];
+            :
+            [
+                $"{100 * ratio:#,0}%",
+                figure.Low is null ? "" : $"{100 * figure.Low:#,0} to {100 * figure.High:#,0}",
+                Say.Verdict(figure),
+            ];
 }

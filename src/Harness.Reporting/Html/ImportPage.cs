@@ -15,7 +15,9 @@ internal static class ImportPage
         var imports = sides.SelectMany(side => side.Set.Imports).ToList();
         string?[] subtitle =
         [
-            imports.Min(import => import.From) is { } from ? Say.Period(from, imports.Max(import => import.To)!.Value) : null,
+            imports.Min(import => import.From) is { } from
+                ? Say.Period(from, imports.Max(import => import.To)!.Value)
+                : null,
             string.Join(", ", imports.Select(import => import.Format).Distinct()),
             sides.Count > 1 ? $"reference {comparison.Reference}" : null,
         ];
@@ -23,33 +25,70 @@ internal static class ImportPage
             "Monitoring report",
             comparison.Name,
             string.Join(" · ", subtitle.OfType<string>()),
-            string.Join(' ', comparison.Configurations.Skip(sides.Count > 1 ? 1 : 0).Take(3).Select(each => each.Answer)),
+            string.Join(
+                ' ',
+                comparison.Configurations.Skip(sides.Count > 1 ? 1 : 0).Take(3).Select(each => each.Answer)
+            ),
             comparison.Simulated,
             [.. sides.Take(4).Select(side => Tile(side.Name, side.Set)).OfType<Tile>()],
             [
                 new($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
                 new("Where the logon time goes", LogonBlocks.Of(comparison)),
                 new("Counters", [.. CounterBlocks.Of(sides, comparison.Study.Zone)]),
-                new("Traced operations", [.. sides.SelectMany(side => side.Set.Traces.Take(1).SelectMany(import => TraceTables.Of(import.Trace, $"{side.Name}: {Path.GetFileName(import.Name)}")))]),
+                new(
+                    "Traced operations",
+                    [
+                        .. sides.SelectMany(side =>
+                            side.Set.Traces.Take(1)
+                                .SelectMany(import =>
+                                    TraceTables.Of(import.Trace, $"{side.Name}: {Path.GetFileName(import.Name)}")
+                                )
+                        ),
+                    ]
+                ),
                 new("Findings", [FindingList.Of(comparison.Findings)]),
-                new("Sources and method", [Sources(sides), .. sides.Count > 1 ? [Method(comparison)] : Array.Empty<Block>()]),
-            ])
-        { Doubtful = comparison.Findings.Any(finding => finding.Severity != Severity.Info) };
+                new(
+                    "Sources and method",
+                    [Sources(sides), .. sides.Count > 1 ? [Method(comparison)] : Array.Empty<Block>()]
+                ),
+            ]
+        )
+        {
+            Doubtful = comparison.Findings.Any(finding => finding.Severity != Severity.Info),
+        };
     }
 
     private static Tile? Tile(string name, ImportSet set) =>
-        Spread.Of(set.Logons.Select(logon => logon.TotalMs)) is { } logons ? new($"Logon: {name}", Say.Time(logons.Median), $"median of {logons.Count:#,0}; 95% within {Say.Time(logons.P95)}") : null;
+        Spread.Of(set.Logons.Select(logon => logon.TotalMs)) is { } logons
+            ? new(
+                $"Logon: {name}",
+                Say.Time(logons.Median),
+                $"median of {logons.Count:#,0}; 95% within {Say.Time(logons.P95)}"
+            )
+            : null;
 
-    private static Table Sources(List<(string Name, ImportSet Set)> sides) => new(
-        ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost"],
-        [
-            .. from side in sides
-               from import in side.Set.Imports.Take(50)
-               select new[] { side.Name, Path.GetFileName(import.Name), import.Format, Say.Number(import.Rows), Say.Number(import.SkippedRows), Say.Number(import.BadCells) },
-        ],
-        TextColumns: 3);
+    private static Table Sources(List<(string Name, ImportSet Set)> sides) =>
+        new(
+            ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost"],
+            [
+                .. from side in sides
+                from import in side.Set.Imports.Take(50)
+                select new[]
+                {
+                    side.Name,
+                    Path.GetFileName(import.Name),
+                    import.Format,
+                    Say.Number(import.Rows),
+                    Say.Number(import.SkippedRows),
+                    Say.Number(import.BadCells),
+                },
+            ],
+            TextColumns: 3
+        );
 
-    private static Paragraph Method(Comparison comparison) => new(
-        $"Each {comparison.Study.Configurations[0].Unit} gives one mean for each figure. A ratio is that of their geometric means, and its 95% interval comes from Welch's t test on the logarithms, "
-        + "with at least three a side. Better and worse need p under 0.05 after Holm's correction over all figures. Where a mean is zero, the ratio is that of the plain means, and has no verdict.");
+    private static Paragraph Method(Comparison comparison) =>
+        new(
+            $"Each {comparison.Study.Configurations[0].Unit} gives one mean for each figure. A ratio is that of their geometric means, and its 95% interval comes from Welch's t test on the logarithms, "
+                + "with at least three a side. Better and worse need p under 0.05 after Holm's correction over all figures. Where a mean is zero, the ratio is that of the plain means, and has no verdict."
+        );
 }

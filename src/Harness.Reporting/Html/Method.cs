@@ -7,43 +7,82 @@ namespace Harness.Reporting.Html;
 /// <summary>How the figures come about, for a reader who has only the report.</summary>
 internal static class Method
 {
-    public static Table Of(Comparison comparison) => new(
-        [],
-        [
-            ["Ratio", "Each run gives one number for each figure: the median for responses and timers, and the mean for logons and counters. "
-                + "The ratio is the configuration's geometric mean over the reference's. Its 95% interval comes from Welch's t test on the logarithms, with at least three runs a side."],
-            ["Verdict", "Better or worse when p is under 0.05 after Holm's correction: among the configurations for capacity, and among all other figures together. "
-                + $"An interval is not corrected, so it can exclude 100% without a verdict. Equivalent when the interval lies within {comparison.Margin:0.#%}. "
-                + "Otherwise inconclusive, with the runs that would settle it four times in five."],
-            ["Equal load", "From the start of the ramp to 80% of the lowest capacity compared. Whole runs are compared only when their ramps are identical."],
-            ["Density", "Capacity per physical host x (1 - headroom), rounded down, or the load at which the limit on CPU, memory or logon time is met, if that is lower. "
-                + "The capacity is the lower end of the 95% interval across runs; with fewer than three, the lowest that any run allows. The range goes up to the upper end."],
-            ["Hosts", "Users x concurrency x (1 + growth) / density, rounded up, plus the spares. The cost is hosts x price."],
-        ],
-        TextColumns: 2);
+    public static Table Of(Comparison comparison) =>
+        new(
+            [],
+            [
+                [
+                    "Ratio",
+                    "Each run gives one number for each figure: the median for responses and timers, and the mean for logons and counters. "
+                        + "The ratio is the configuration's geometric mean over the reference's. Its 95% interval comes from Welch's t test on the logarithms, with at least three runs a side.",
+                ],
+                [
+                    "Verdict",
+                    "Better or worse when p is under 0.05 after Holm's correction: among the configurations for capacity, and among all other figures together. "
+                        + $"An interval is not corrected, so it can exclude 100% without a verdict. Equivalent when the interval lies within {comparison.Margin:0.#%}. "
+                        + "Otherwise inconclusive, with the runs that would settle it four times in five.",
+                ],
+                [
+                    "Equal load",
+                    "From the start of the ramp to 80% of the lowest capacity compared. Whole runs are compared only when their ramps are identical.",
+                ],
+                [
+                    "Density",
+                    "Capacity per physical host x (1 - headroom), rounded down, or the load at which the limit on CPU, memory or logon time is met, if that is lower. "
+                        + "The capacity is the lower end of the 95% interval across runs; with fewer than three, the lowest that any run allows. The range goes up to the upper end.",
+                ],
+                [
+                    "Hosts",
+                    "Users x concurrency x (1 + growth) / density, rounded up, plus the spares. The cost is hosts x price.",
+                ],
+            ],
+            TextColumns: 2
+        );
 
     public static Table Of(RunResult result)
     {
         var (setup, rule) = (result.Run.Setup, result.Vsimax.Parameters);
-        var scale = setup.ProbeScale == 1 ? "" : $" This run's probe is {setup.ProbeScale} times the standard size, and compares only with runs of that size.";
+        var scale =
+            setup.ProbeScale == 1
+                ? ""
+                : $" This run's probe is {setup.ProbeScale} times the standard size, and compares only with runs of that size.";
         return new Table(
             [],
             [
-                ["Response", result.Run.Timeline is null
-                    ? "Read from a file. How it was measured, and whether sessions froze or failed meanwhile, is not known here."
-                    : "The weighted sum of a fixed round of timers that each session runs between its steps: application start, file open, fast and high compression, and compute; on a Windows desktop also Notepad's start and its Open dialog. "
-                        + $"It is timed inside the session, so it leaves out the network and the client.{scale}"],
-                ["Load", $"The number of sessions that make progress. One that makes none for {Say.Time(setup.Limits.SilentAfter.TotalMilliseconds)} is silent, and stuck if that lasts."],
-                ["Baseline", "The median response while one session probes alone, or without that phase, at up to 15% of the peak load."],
-                ["Capacity", "The lowest load at which half of the responses pass the threshold, over 5% of the sessions are silent, over 5% of the steps fail, "
-                    + "or over 5% of recent logons fail after logon time has doubled. The first is an isotonic crossing, refined by a local logistic fit. "
-                    + "A timeout counts as a slow response. This is where the host saturates, so production needs headroom below it."],
-                ["Interval", "95%, by a jackknife over six blocks of responses. It holds within this run only: repeated runs vary more, so do not compare two runs by it."],
+                [
+                    "Response",
+                    result.Run.Timeline is null
+                        ? "Read from a file. How it was measured, and whether sessions froze or failed meanwhile, is not known here."
+                        : "The weighted sum of a fixed round of timers that each session runs between its steps: application start, file open, fast and high compression, and compute; on a Windows desktop also Notepad's start and its Open dialog. "
+                            + $"It is timed inside the session, so it leaves out the network and the client.{scale}",
+                ],
+                [
+                    "Load",
+                    $"The number of sessions that make progress. One that makes none for {Say.Time(setup.Limits.SilentAfter.TotalMilliseconds)} is silent, and stuck if that lasts.",
+                ],
+                [
+                    "Baseline",
+                    "The median response while one session probes alone, or without that phase, at up to 15% of the peak load.",
+                ],
+                [
+                    "Capacity",
+                    "The lowest load at which half of the responses pass the threshold, over 5% of the sessions are silent, over 5% of the steps fail, "
+                        + "or over 5% of recent logons fail after logon time has doubled. The first is an isotonic crossing, refined by a local logistic fit. "
+                        + "A timeout counts as a slow response. This is where the host saturates, so production needs headroom below it.",
+                ],
+                [
+                    "Interval",
+                    "95%, by a jackknife over six blocks of responses. It holds within this run only: repeated runs vary more, so do not compare two runs by it.",
+                ],
                 ["Onset", "The same estimate at 1.25 times the baseline: where users could first notice the load."],
-                ["VSImax-style", $"The load before a moving average of the last {rule.Window} + {rule.WindowPerSession} x load responses, trimmed by {rule.Trim:0%} at each end, "
-                    + $"first passes a threshold above its own baseline (the {rule.Fastest} fastest responses less the first {rule.Dropped}). "
-                    + "It follows the rule of Login VSI 4.1 on other timers, and is not comparable with Login VSI's own figures."],
+                [
+                    "VSImax-style",
+                    $"The load before a moving average of the last {rule.Window} + {rule.WindowPerSession} x load responses, trimmed by {rule.Trim:0%} at each end, "
+                        + $"first passes a threshold above its own baseline (the {rule.Fastest} fastest responses less the first {rule.Dropped}). "
+                        + "It follows the rule of Login VSI 4.1 on other timers, and is not comparable with Login VSI's own figures.",
+                ],
             ],
-            TextColumns: 2);
+            TextColumns: 2
+        );
     }
 }

@@ -10,7 +10,15 @@ using Harness.Reporting.Charts;
 namespace Harness.Reporting.Html;
 
 /// <summary>A report as plain text and pictures. Only the template makes markup, and it escapes all of this.</summary>
-internal sealed record Page(string Kind, string Title, string Subtitle, string Answer, bool Simulated, IReadOnlyList<Tile> Tiles, IReadOnlyList<Section> Sections)
+internal sealed record Page(
+    string Kind,
+    string Title,
+    string Subtitle,
+    string Answer,
+    bool Simulated,
+    IReadOnlyList<Tile> Tiles,
+    IReadOnlyList<Section> Sections
+)
 {
     /// <summary>The answer is not a plain result, and is set apart in colour.</summary>
     public bool Doubtful { get; init; }
@@ -18,14 +26,19 @@ internal sealed record Page(string Kind, string Title, string Subtitle, string A
     /// <summary>The browser asks for it again every few seconds.</summary>
     public bool Refreshes { get; init; }
 
-    public IEnumerable<Chart> Charts() => Sections.SelectMany(section => section.Blocks).OfType<Figures>().SelectMany(figures => figures.Items);
+    public IEnumerable<Chart> Charts() =>
+        Sections.SelectMany(section => section.Blocks).OfType<Figures>().SelectMany(figures => figures.Items);
 
     public string Render()
     {
         var options = new TemplateOptions { MemberAccessStrategy = UnsafeMemberAccessStrategy.Instance };
-        options.Filters.AddFilter("png", (chart, _, _) => new StringValue(Convert.ToBase64String(((Chart)chart.ToObjectValue()).Png())));
+        options.Filters.AddFilter("png", (chart, _, _) =>
+            new StringValue(Convert.ToBase64String(((Chart)chart.ToObjectValue()).Png()))
+        );
         var context = new TemplateContext(options)
-            .SetValue("page", this).SetValue("css", Resource("page.css")).SetValue("version", Product.Version);
+            .SetValue("page", this)
+            .SetValue("css", Resource("page.css"))
+            .SetValue("version", Product.Version);
         return new FluidParser().Parse(Resource("page.liquid")).Render(context, HtmlEncoder.Create(UnicodeRanges.All));
     }
 
@@ -46,7 +59,12 @@ internal abstract record Block(string Kind);
 internal sealed record Paragraph(string Text) : Block("paragraph");
 
 /// <param name="TextColumns">How many columns, from the left, hold words. The rest hold figures.</param>
-internal sealed record Table(IReadOnlyList<string> Head, IReadOnlyList<string[]> Rows, int TextColumns = 1, string Caption = "") : Block("table");
+internal sealed record Table(
+    IReadOnlyList<string> Head,
+    IReadOnlyList<string[]> Rows,
+    int TextColumns = 1,
+    string Caption = ""
+) : Block("table");
 
 internal sealed record Figures(params Chart[] Items) : Block("figures");
 
@@ -59,5 +77,9 @@ internal sealed record FindingList(IReadOnlyList<string[]> Items) : Block("findi
     public static Block Of(IReadOnlyList<Finding> findings) =>
         findings.Count == 0
             ? new Paragraph("None of the checks found a reason to doubt these figures.")
-            : new FindingList([.. findings.Select(finding => new[] { Say.Word(finding.Severity), finding.Id, finding.Message, finding.Remedy })]);
+            : new FindingList([
+                .. findings.Select(finding =>
+                    new[] { Say.Word(finding.Severity), finding.Id, finding.Message, finding.Remedy }
+                ),
+            ]);
 }

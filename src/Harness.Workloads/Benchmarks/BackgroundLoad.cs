@@ -16,9 +16,28 @@ internal sealed class BackgroundLoad : IDisposable
         _file = order.Beside == BenchLoad.Disk ? new UncachedFile(order) : null;
         _threads =
         [
-            .. Enumerable.Range(0, order.Beside switch { BenchLoad.Cpu => Environment.ProcessorCount, BenchLoad.Disk => DiskThreads, _ => 0 })
-                .Select(thread => _file?.Access(DiskBenchmarks.Small, writes: thread % 2 == 0, atRandom: true) ?? CpuBenchmarks.Mixed())
-                .Select(work => Task.Factory.StartNew(() => Repeat(work), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)),
+            .. Enumerable
+                .Range(
+                    0,
+                    order.Beside switch
+                    {
+                        BenchLoad.Cpu => Environment.ProcessorCount,
+                        BenchLoad.Disk => DiskThreads,
+                        _ => 0,
+                    }
+                )
+                .Select(thread =>
+                    _file?.Access(DiskBenchmarks.Small, writes: thread % 2 == 0, atRandom: true)
+                    ?? CpuBenchmarks.Mixed()
+                )
+                .Select(work =>
+                    Task.Factory.StartNew(
+                        () => Repeat(work),
+                        CancellationToken.None,
+                        TaskCreationOptions.LongRunning,
+                        TaskScheduler.Default
+                    )
+                ),
         ];
     }
 

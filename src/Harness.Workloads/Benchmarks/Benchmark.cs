@@ -33,16 +33,21 @@ public sealed class Benchmark(BenchOrder order)
         using var together = new Barrier(threads);
         var works = Enumerable.Range(0, threads).Select(_ => prepare()).ToList();
         works.ForEach(work => work());
-        var rates = works.ConvertAll(work => Task.Factory.StartNew(
-            () =>
-            {
-                together.SignalAndWait();
-                var (clock, rounds) = (Stopwatch.StartNew(), 0L);
-                for (; clock.Elapsed < order.Each; rounds++)
-                    work();
-                return rounds / clock.Elapsed.TotalSeconds;
-            },
-            CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));
+        var rates = works.ConvertAll(work =>
+            Task.Factory.StartNew(
+                () =>
+                {
+                    together.SignalAndWait();
+                    var (clock, rounds) = (Stopwatch.StartNew(), 0L);
+                    for (; clock.Elapsed < order.Each; rounds++)
+                        work();
+                    return rounds / clock.Elapsed.TotalSeconds;
+                },
+                CancellationToken.None,
+                TaskCreationOptions.LongRunning,
+                TaskScheduler.Default
+            )
+        );
         return Task.WhenAll(rates).GetAwaiter().GetResult().Sum();
     }
 

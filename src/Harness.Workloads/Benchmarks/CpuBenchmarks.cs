@@ -12,8 +12,18 @@ internal static class CpuBenchmarks
     public static IEnumerable<(string, double)> All(Benchmark benchmark)
     {
         (string Name, Func<Action> Prepare)[] tests =
-            [("integer", Integers), ("floating_point", Floats), ("prime", Primes), ("compression", Compression), ("encryption", Encryption), ("sorting", Sorting), ("vector", Vectors)];
-        return tests.Select(test => ($"cpu_{test.Name}_score", benchmark.Rate(test.Prepare, Environment.ProcessorCount))).Append(("cpu_single_thread_score", benchmark.Rate(Mixed)));
+        [
+            ("integer", Integers),
+            ("floating_point", Floats),
+            ("prime", Primes),
+            ("compression", Compression),
+            ("encryption", Encryption),
+            ("sorting", Sorting),
+            ("vector", Vectors),
+        ];
+        return tests
+            .Select(test => ($"cpu_{test.Name}_score", benchmark.Rate(test.Prepare, Environment.ProcessorCount)))
+            .Append(("cpu_single_thread_score", benchmark.Rate(Mixed)));
     }
 
     public static Action Mixed()
@@ -60,7 +70,8 @@ internal static class CpuBenchmarks
         };
     }
 
-    private static Action Compression() => () => new CompressStep(new Compress { Size = 64 << 10, Level = CompressLevel.High }).Run(default);
+    private static Action Compression() =>
+        () => new CompressStep(new Compress { Size = 64 << 10, Level = CompressLevel.High }).Run(default);
 
     private static Action Encryption()
     {

@@ -4,18 +4,29 @@ namespace Harness.Workloads.Benchmarks;
 
 internal static class DiskBenchmarks
 {
-    public const int Small = 4096, Large = 1 << 20;
+    public const int Small = 4096,
+        Large = 1 << 20;
 
     private const int RandomThreads = 4;
 
     public static IEnumerable<(string, double)> All(Benchmark benchmark, BenchOrder order)
     {
         using var file = new UncachedFile(order);
-        foreach (var (pattern, size, threads) in new[] { ("sequential", Large, 1), ("sequential_4k", Small, 1), ("random_4k", Small, RandomThreads) })
+        foreach (
+            var (pattern, size, threads) in new[]
+            {
+                ("sequential", Large, 1),
+                ("sequential_4k", Small, 1),
+                ("random_4k", Small, RandomThreads),
+            }
+        )
         {
             foreach (var writes in new[] { false, true })
             {
-                var (name, iops) = ($"disk_{pattern}_{(writes ? "write" : "read")}", benchmark.Rate(() => file.Access(size, writes, atRandom: threads > 1), threads));
+                var (name, iops) = (
+                    $"disk_{pattern}_{(writes ? "write" : "read")}",
+                    benchmark.Rate(() => file.Access(size, writes, atRandom: threads > 1), threads)
+                );
                 yield return ($"{name}_iops", iops);
                 yield return ($"{name}_throughput", iops * size / Large);
             }

@@ -9,16 +9,20 @@ namespace Harness.Workloads.Benchmarks;
 /// <summary>What mitigations make dearer: crossing into the kernel, and the things that do so most.</summary>
 internal static partial class KernelBenchmarks
 {
-    private const int Calls = 10_000, Values = 1000;
+    private const int Calls = 10_000,
+        Values = 1000;
 
     /// <summary>Times are for a million calls. The control takes the same way into a library, and stays out of the kernel.</summary>
     public static IEnumerable<(string, double)> SystemCalls(Benchmark benchmark)
     {
-        double Million(Func<int> call) => 1e6 / Calls * benchmark.Ms(() =>
-        {
-            for (var i = 0; i < Calls; i++)
-                call();
-        });
+        double Million(Func<int> call) =>
+            1e6
+            / Calls
+            * benchmark.Ms(() =>
+            {
+                for (var i = 0; i < Calls; i++)
+                    call();
+            });
         static (TimeSpan All, TimeSpan Privileged) Used()
         {
             using var self = Process.GetCurrentProcess();
@@ -26,9 +30,15 @@ internal static partial class KernelBenchmarks
         }
 
         var before = Used();
-        yield return ("syscall_ms", Million(OperatingSystem.IsWindows() ? () => NtQueryTimerResolution(out _, out _, out _) : getppid));
+        yield return (
+            "syscall_ms",
+            Million(OperatingSystem.IsWindows() ? () => NtQueryTimerResolution(out _, out _, out _) : getppid)
+        );
         var after = Used();
-        yield return ("syscall_privileged_percent", 100 * (after.Privileged - before.Privileged) / (after.All - before.All));
+        yield return (
+            "syscall_privileged_percent",
+            100 * (after.Privileged - before.Privileged) / (after.All - before.All)
+        );
         yield return ("user_mode_control_ms", Million(OperatingSystem.IsWindows() ? GetCurrentThreadId : () => abs(1)));
     }
 
@@ -41,23 +51,34 @@ internal static partial class KernelBenchmarks
         }
         if (!Environment.IsPrivilegedProcess)
             skipped("HKLM was not measured, because that needs an administrator.");
-        return [.. Hive(benchmark, "hkcu", Microsoft.Win32.Registry.CurrentUser), .. Environment.IsPrivilegedProcess ? Hive(benchmark, "hklm", Microsoft.Win32.Registry.LocalMachine) : []];
+        return
+        [
+            .. Hive(benchmark, "hkcu", Microsoft.Win32.Registry.CurrentUser),
+            .. Environment.IsPrivilegedProcess ? Hive(benchmark, "hklm", Microsoft.Win32.Registry.LocalMachine) : [],
+        ];
     }
 
     public static IEnumerable<(string, double)> ProcessStart(Benchmark benchmark, IReadOnlyList<string> application) =>
-    [
-        ("process_start_ms", benchmark.Ms(() =>
-        {
-            using var process = Process.Start(application[0], application.Skip(1));
-            process.WaitForExit();
-        })),
-    ];
+        [
+            (
+                "process_start_ms",
+                benchmark.Ms(() =>
+                {
+                    using var process = Process.Start(application[0], application.Skip(1));
+                    process.WaitForExit();
+                })
+            ),
+        ];
 
     [SupportedOSPlatform("windows")]
     private static (string, double)[] Hive(Benchmark benchmark, string name, RegistryKey hive)
     {
         using var key = new OwnKey(hive);
-        return [($"registry_{name}_write_ms", benchmark.Ms(() => key.Do(RegistryWork.Create, Values, default))), ($"registry_{name}_read_ms", benchmark.Ms(() => key.Do(RegistryWork.Read, Values, default)))];
+        return
+        [
+            ($"registry_{name}_write_ms", benchmark.Ms(() => key.Do(RegistryWork.Create, Values, default))),
+            ($"registry_{name}_read_ms", benchmark.Ms(() => key.Do(RegistryWork.Read, Values, default))),
+        ];
     }
 
     [LibraryImport("ntdll")]

@@ -18,12 +18,31 @@ internal sealed partial class UncachedFile : IDisposable
         var path = Path.Combine(order.Folder, $"vdi-harness-bench-{Guid.NewGuid():N}");
         _size = (long)order.FileMb << 20;
         // Without the asynchronous flag, Windows lets only one request at a time through a handle.
-        _handle = File.OpenHandle(path, FileMode.CreateNew, FileAccess.ReadWrite, FileShare.None, FileOptions.WriteThrough | (OperatingSystem.IsWindows() ? NoBuffering | FileOptions.DeleteOnClose | FileOptions.Asynchronous : 0));
+        _handle = File.OpenHandle(
+            path,
+            FileMode.CreateNew,
+            FileAccess.ReadWrite,
+            FileShare.None,
+            FileOptions.WriteThrough
+                | (OperatingSystem.IsWindows() ? NoBuffering | FileOptions.DeleteOnClose | FileOptions.Asynchronous : 0)
+        );
         if (!OperatingSystem.IsWindows())
         {
             File.Delete(path);
-            if (!OperatingSystem.IsLinux() || new DriveInfo(order.Folder).DriveType == DriveType.Ram || fcntl(_handle, SetFlags, RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? 0x10000 : 0x4000) != 0)
-                throw new IOException($"{order.Folder} allows no uncached access to a disk. Choose another with --folder.");
+            if (
+                !OperatingSystem.IsLinux()
+                || new DriveInfo(order.Folder).DriveType == DriveType.Ram
+                || fcntl(
+                    _handle,
+                    SetFlags,
+                    RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? 0x10000 : 0x4000
+                ) != 0
+            )
+            {
+                throw new IOException(
+                    $"{order.Folder} allows no uncached access to a disk. Choose another with --folder."
+                );
+            }
         }
         // A block that was never written is not read from the disk.
         var fill = Access(DiskBenchmarks.Large, writes: true, atRandom: false);
@@ -35,7 +54,10 @@ internal sealed partial class UncachedFile : IDisposable
     public Action Access(int size, bool writes, bool atRandom)
     {
         var pinned = GC.AllocateArray<byte>(size + DiskBenchmarks.Small, pinned: true);
-        var aligned = pinned.AsMemory((int)(-Marshal.UnsafeAddrOfPinnedArrayElement(pinned, 0) & (DiskBenchmarks.Small - 1)), size);
+        var aligned = pinned.AsMemory(
+            (int)(-Marshal.UnsafeAddrOfPinnedArrayElement(pinned, 0) & (DiskBenchmarks.Small - 1)),
+            size
+        );
         Random.Shared.NextBytes(pinned);
         var next = 0L;
         return () =>

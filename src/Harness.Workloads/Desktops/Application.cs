@@ -8,7 +8,10 @@ namespace Harness.Workloads.Desktops;
 internal sealed class Application : IDisposable
 {
     private readonly StartApplication _start;
-    private readonly HashSet<(nint Window, string Title)> _before = [.. User32.VisibleWindows().Select(window => (window, User32.Title(window)))];
+    private readonly HashSet<(nint Window, string Title)> _before =
+    [
+        .. User32.VisibleWindows().Select(window => (window, User32.Title(window))),
+    ];
     private readonly DateTime _began = DateTime.UtcNow;
     private readonly Process? _launched;
     private Process? _owner;
@@ -17,7 +20,13 @@ internal sealed class Application : IDisposable
     {
         _start = start;
         // Only the shell finds a program such as winword through App Paths.
-        _launched = Process.Start(new ProcessStartInfo(folder.Expand(start.Command[0]), start.Command.Skip(1).Select(folder.Expand)) { UseShellExecute = true, WorkingDirectory = folder.Root });
+        _launched = Process.Start(
+            new ProcessStartInfo(folder.Expand(start.Command[0]), start.Command.Skip(1).Select(folder.Expand))
+            {
+                UseShellExecute = true,
+                WorkingDirectory = folder.Root,
+            }
+        );
     }
 
     public string Name => _start.ProgramName();
@@ -25,7 +34,12 @@ internal sealed class Application : IDisposable
     /// <summary>0 until it has been found.</summary>
     public nint Main { get; private set; }
 
-    public IEnumerable<nint> Windows => User32.VisibleWindows().Where(window => User32.ProcessOf(window) == _owner?.Id && (window == Main || !_before.Any(old => old.Window == window)));
+    public IEnumerable<nint> Windows =>
+        User32
+            .VisibleWindows()
+            .Where(window =>
+                User32.ProcessOf(window) == _owner?.Id && (window == Main || !_before.Any(old => old.Window == window))
+            );
 
     /// <summary>Looks for a window that is new, or has a new title, in the program that was started or one that it handed over to.</summary>
     public bool IsUp()
@@ -33,8 +47,17 @@ internal sealed class Application : IDisposable
         foreach (var window in User32.VisibleWindows().Where(User32.IsFramed))
         {
             var title = User32.Title(window);
-            if (title.Length == 0 || _before.Contains((window, title)) || !Desktop.Holds(title, _start.Window) || !Desktop.Holds(User32.ClassOf(window), _start.Class) || Claim(User32.ProcessOf(window)) is not { } owner)
+            if (
+                title.Length == 0
+                || _before.Contains((window, title))
+                || !Desktop.Holds(title, _start.Window)
+                || !Desktop.Holds(User32.ClassOf(window), _start.Class)
+                || Claim(User32.ProcessOf(window)) is not { } owner
+            )
+            {
                 continue;
+            }
+
             _owner?.Dispose();
             (_owner, Main) = (owner, window);
             if (User32.Responds(window))
@@ -46,7 +69,10 @@ internal sealed class Application : IDisposable
     public void Dispose()
     {
         // A window that was there before, and only got a new tab, stays.
-        _ = Main == 0 || User32.ProcessOf(Main) != _owner?.Id || _before.Any(old => old.Window == Main) ? 0 : User32.PostMessageW(Main, User32.Close, 0, 0);
+        _ =
+            Main == 0 || User32.ProcessOf(Main) != _owner?.Id || _before.Any(old => old.Window == Main)
+                ? 0
+                : User32.PostMessageW(Main, User32.Close, 0, 0);
         foreach (var process in new[] { _owner, _launched }.OfType<Process>())
         {
             using (process)
@@ -59,7 +85,13 @@ internal sealed class Application : IDisposable
         try
         {
             var process = Process.GetProcessById(id);
-            if (id == _launched?.Id || process.ProcessName.Equals(StartApplication.NameOf(_start.Process ?? Name), StringComparison.OrdinalIgnoreCase))
+            if (
+                id == _launched?.Id
+                || process.ProcessName.Equals(
+                    StartApplication.NameOf(_start.Process ?? Name),
+                    StringComparison.OrdinalIgnoreCase
+                )
+            )
             {
                 // With a handle open, the id cannot come to mean another program.
                 _ = process.SafeHandle;

@@ -11,18 +11,23 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
     /// <summary>Keys are handled after they are sent, so an assertion has to allow for that.</summary>
     private static readonly TimeSpan ToSettle = TimeSpan.FromSeconds(10);
 
-    private readonly List<Application> _open = [], _closed = [];
+    private readonly List<Application> _open = [],
+        _closed = [];
     private nint _inUse;
 
     public bool HasOpened => _open.Count > 0;
 
     /// <summary>A dialog that has closed leaves the application's own window.</summary>
-    private nint InUse => User32.IsWindowVisible(_inUse) != 0 && Current.Windows.Contains(_inUse) ? _inUse
-        : User32.IsWindowVisible(Current.Main) != 0 ? Current.Main : throw new InvalidOperationException($"the window of {Current.Name} is gone");
+    private nint InUse =>
+        User32.IsWindowVisible(_inUse) != 0 && Current.Windows.Contains(_inUse) ? _inUse
+        : User32.IsWindowVisible(Current.Main) != 0 ? Current.Main
+        : throw new InvalidOperationException($"the window of {Current.Name} is gone");
 
-    private Application Current => _open.Count > 0 ? _open[^1] : throw new InvalidOperationException("no application is open");
+    private Application Current =>
+        _open.Count > 0 ? _open[^1] : throw new InvalidOperationException("no application is open");
 
-    public static bool Holds(string text, string? part) => part is null || text.Contains(part, StringComparison.OrdinalIgnoreCase);
+    public static bool Holds(string text, string? part) =>
+        part is null || text.Contains(part, StringComparison.OrdinalIgnoreCase);
 
     public void Do(string kind, DesktopAction action, CancellationToken cancel)
     {
@@ -45,7 +50,18 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
                 break;
             case ("assert", Locator locator):
                 var since = Stopwatch.GetTimestamp();
-                Until(() => IsSo(locator) || (Stopwatch.GetElapsedTime(since) > ToSettle ? throw new InvalidOperationException($"{locator} is {(locator.Gone ? "still" : "not")} there") : false), cancel);
+                Until(
+                    () =>
+                        IsSo(locator)
+                        || (
+                            Stopwatch.GetElapsedTime(since) > ToSettle
+                                ? throw new InvalidOperationException(
+                                    $"{locator} is {(locator.Gone ? "still" : "not")} there"
+                                )
+                                : false
+                        ),
+                    cancel
+                );
                 break;
             case (_, Locator locator):
                 Until(() => IsSo(locator), cancel);
@@ -56,7 +72,15 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
             case ("dialog", PressKeys keys):
                 var before = Current.Windows.ToList();
                 Press(keys.Press, cancel);
-                Until(() => (_inUse = Current.Windows.Except(before).FirstOrDefault(each => User32.ClassOf(each) == DialogClass && User32.Responds(each))) != 0, cancel);
+                Until(
+                    () =>
+                        (
+                            _inUse = Current
+                                .Windows.Except(before)
+                                .FirstOrDefault(each => User32.ClassOf(each) == DialogClass && User32.Responds(each))
+                        ) != 0,
+                    cancel
+                );
                 break;
             case (_, PressKeys keys):
                 Press(keys.Press, cancel);
@@ -85,7 +109,8 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
         driver.Dispose();
     }
 
-    private static void Until(Func<bool> done, CancellationToken cancel) => Until(() => done() ? true : (bool?)null, cancel);
+    private static void Until(Func<bool> done, CancellationToken cancel) =>
+        Until(() => done() ? true : (bool?)null, cancel);
 
     private static T Until<T>(Func<T?> look, CancellationToken cancel)
         where T : struct
@@ -106,11 +131,26 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
         var (current, isNamed) = (Current, (locator.Window ?? locator.Class) is not null);
         foreach (var application in isNamed ? Enumerable.Reverse(_open) : [current])
         {
-            foreach (var window in isNamed ? application.Windows.Where(each => Holds(User32.Title(each), locator.Window) && Holds(User32.ClassOf(each), locator.Class)) : [InUse])
+            foreach (
+                var window in isNamed
+                    ? application.Windows.Where(each =>
+                        Holds(User32.Title(each), locator.Window) && Holds(User32.ClassOf(each), locator.Class)
+                    )
+                    : [InUse]
+            )
             {
                 var control = locator.IsControl() ? driver.Find(window, locator) : null;
-                if (control is null == locator.IsControl() || (locator.Text is not null && !Holds(control?.Text() ?? User32.Title(window), folder.Expand(locator.Text))))
+                if (
+                    control is null == locator.IsControl()
+                    || (
+                        locator.Text is not null
+                        && !Holds(control?.Text() ?? User32.Title(window), folder.Expand(locator.Text))
+                    )
+                )
+                {
                     continue;
+                }
+
                 if (locator.Gone || User32.Responds(window))
                     return (application, window, control);
             }
@@ -119,17 +159,25 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
     }
 
     /// <summary>A key must never reach a window that is not ours, so this comes before each.</summary>
-    private void Focus(CancellationToken cancel) => Until(
-        () =>
-        {
-            const uint RootOwner = 3;
-            var (window, front) = (InUse, User32.GetForegroundWindow());
-            if (User32.IsWindowEnabled(front) != 0 && User32.GetAncestor(front, RootOwner) == User32.GetAncestor(window, RootOwner))
-                return true;
-            Input.BringForward(User32.IsWindowEnabled(window) != 0 ? window : User32.GetLastActivePopup(window));
-            return false;
-        },
-        cancel);
+    private void Focus(CancellationToken cancel) =>
+        Until(
+            () =>
+            {
+                const uint RootOwner = 3;
+                var (window, front) = (InUse, User32.GetForegroundWindow());
+                if (
+                    User32.IsWindowEnabled(front) != 0
+                    && User32.GetAncestor(front, RootOwner) == User32.GetAncestor(window, RootOwner)
+                )
+                {
+                    return true;
+                }
+
+                Input.BringForward(User32.IsWindowEnabled(window) != 0 ? window : User32.GetLastActivePopup(window));
+                return false;
+            },
+            cancel
+        );
 
     private void Type(string text, double apartMs, CancellationToken cancel)
     {
@@ -152,12 +200,16 @@ internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Rando
 
     private void Close(CloseApplication close, CancellationToken cancel)
     {
-        var application = _open.Find(each => each.Name == StartApplication.NameOf(close.Program)) ?? throw new InvalidOperationException($"{close.Program} is not open");
+        var application = _open.Find(each => each.Name == StartApplication.NameOf(close.Program))
+            ?? throw new InvalidOperationException($"{close.Program} is not open");
         _open.Remove(application);
         _open.Add(application);
         _ = User32.PostMessageW(_inUse = application.Main, User32.Close, 0, 0);
         bool IsGone() => User32.IsWindowVisible(application.Main) == 0;
-        Until(() => IsGone() || (User32.IsWindowEnabled(application.Main) == 0 && application.Windows.Count() > 1), cancel);
+        Until(
+            () => IsGone() || (User32.IsWindowEnabled(application.Main) == 0 && application.Windows.Count() > 1),
+            cancel
+        );
         if (!IsGone() && close.Keys is { } keys)
         {
             Press(keys, cancel);

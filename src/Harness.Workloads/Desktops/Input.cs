@@ -5,7 +5,11 @@ namespace Harness.Workloads.Desktops;
 /// <summary>Real key presses, which go to whichever window is in front.</summary>
 internal static partial class Input
 {
-    private const uint Extended = 1, Up = 2, Unicode = 4, FromMouse = 0, FromKeyboard = 1;
+    private const uint Extended = 1,
+        Up = 2,
+        Unicode = 4,
+        FromMouse = 0,
+        FromKeyboard = 1;
 
     public static void Type(char letter)
     {
@@ -18,7 +22,8 @@ internal static partial class Input
     public static void Press(ushort[] chord)
     {
         // Without that flag, the cursor keys are those of the number pad.
-        static Event Key(ushort key, uint flags) => new(FromKeyboard, key, (ushort)MapVirtualKeyW(key, 0), flags | (key is > 0x20 and < 0x2F ? Extended : 0));
+        static Event Key(ushort key, uint flags) =>
+            new(FromKeyboard, key, (ushort)MapVirtualKeyW(key, 0), flags | (key is > 0x20 and < 0x2F ? Extended : 0));
         Send([.. chord.Select(key => Key(key, 0)), .. Enumerable.Reverse(chord).Select(key => Key(key, Up))]);
     }
 
@@ -32,7 +37,11 @@ internal static partial class Input
     private static void Send(Event[] events)
     {
         if (SendInput(events.Length, events, Marshal.SizeOf<Event>()) != events.Length)
-            throw new InvalidOperationException("Windows refused the input, as it does in a session that is locked, disconnected or minimised");
+        {
+            throw new InvalidOperationException(
+                "Windows refused the input, as it does in a session that is locked, disconnected or minimised"
+            );
+        }
     }
 
     [LibraryImport("user32")]
@@ -42,5 +51,10 @@ internal static partial class Input
     private static partial uint MapVirtualKeyW(uint code, uint kind);
 
     [StructLayout(LayoutKind.Explicit, Size = 40)]
-    private readonly record struct Event([field: FieldOffset(0)] uint Kind, [field: FieldOffset(8)] ushort Key, [field: FieldOffset(10)] ushort Scan, [field: FieldOffset(12)] uint Flags);
+    private readonly record struct Event(
+        [field: FieldOffset(0)] uint Kind,
+        [field: FieldOffset(8)] ushort Key,
+        [field: FieldOffset(10)] ushort Scan,
+        [field: FieldOffset(12)] uint Flags
+    );
 }

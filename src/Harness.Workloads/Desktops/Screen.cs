@@ -44,7 +44,17 @@ internal static partial class Screen
     private static partial nint SelectObject(nint context, nint selected);
 
     [LibraryImport("gdi32")]
-    private static partial int BitBlt(nint to, int x, int y, int width, int height, nint from, int fromX, int fromY, uint operation);
+    private static partial int BitBlt(
+        nint to,
+        int x,
+        int y,
+        int width,
+        int height,
+        nint from,
+        int fromX,
+        int fromY,
+        uint operation
+    );
 
     [LibraryImport("gdi32")]
     public static partial int DeleteObject(nint handle);

@@ -4,7 +4,12 @@ namespace Harness.Workloads.Desktops;
 
 internal static unsafe partial class User32
 {
-    public const uint Nothing = 0, GetText = 0x0D, Close = 0x10, Command = 0x111, ButtonDown = 0x201, ButtonUp = 0x202;
+    public const uint Nothing = 0,
+        GetText = 0x0D,
+        Close = 0x10,
+        Command = 0x111,
+        ButtonDown = 0x201,
+        ButtonUp = 0x202;
 
     private const int LongestText = 1 << 16;
 
@@ -13,7 +18,10 @@ internal static unsafe partial class User32
     {
         var windows = new List<nint>();
         var handle = GCHandle.Alloc(windows);
-        _ = parent == 0 ? EnumWindows(&Collect, GCHandle.ToIntPtr(handle)) : EnumChildWindows(parent, &Collect, GCHandle.ToIntPtr(handle));
+        _ =
+            parent == 0
+                ? EnumWindows(&Collect, GCHandle.ToIntPtr(handle))
+                : EnumChildWindows(parent, &Collect, GCHandle.ToIntPtr(handle));
         handle.Free();
         return windows.FindAll(window => IsWindowVisible(window) != 0);
     }
@@ -23,14 +31,21 @@ internal static unsafe partial class User32
 
     public static string ClassOf(nint window) => Read((buffer, length) => GetClassNameW(window, (char*)buffer, length));
 
-    public static string MenuText(nint menu, int position) => Read((buffer, length) => GetMenuStringW(menu, position, (char*)buffer, length, 0x400));
+    public static string MenuText(nint menu, int position) =>
+        Read((buffer, length) => GetMenuStringW(menu, position, (char*)buffer, length, 0x400));
 
-    public static string Contents(nint control) => Read((buffer, length) => SendMessageTimeoutW(control, GetText, length, buffer, 0, 1000, out var copied) == 0 ? 0 : (int)copied, LongestText);
+    public static string Contents(nint control) =>
+        Read(
+            (buffer, length) =>
+                SendMessageTimeoutW(control, GetText, length, buffer, 0, 1000, out var copied) == 0 ? 0 : (int)copied,
+            LongestText
+        );
 
     public static bool Responds(nint window) => SendMessageTimeoutW(window, Nothing, 0, 0, 0, 250, out _) != 0;
 
     /// <summary>A splash screen has neither a system menu nor a frame to size it by.</summary>
-    public static bool IsFramed(nint window) => (GetWindowLongW(window, -16) & 0xC0000) != 0 && (GetWindowLongW(window, -20) & 0x80) == 0;
+    public static bool IsFramed(nint window) =>
+        (GetWindowLongW(window, -16) & 0xC0000) != 0 && (GetWindowLongW(window, -20) & 0x80) == 0;
 
     public static int ProcessOf(nint window) => GetWindowThreadProcessId(window, out var process) == 0 ? 0 : process;
 
@@ -108,5 +123,13 @@ internal static unsafe partial class User32
     private static partial int GetWindowThreadProcessId(nint window, out int process);
 
     [LibraryImport("user32")]
-    private static partial nint SendMessageTimeoutW(nint window, uint message, nint first, nint second, uint flags, uint ms, out nint result);
+    private static partial nint SendMessageTimeoutW(
+        nint window,
+        uint message,
+        nint first,
+        nint second,
+        uint flags,
+        uint ms,
+        out nint result
+    );
 }

@@ -7,8 +7,10 @@ namespace Harness.Workloads.Steps;
 /// <summary>Generates the same Word document, workbook or text on every machine.</summary>
 internal sealed class DocumentStep(WriteDocument document, SessionFolder folder) : IStep
 {
-    private const string Schemas = "http://schemas.openxmlformats.org", Types = "application/vnd.openxmlformats-officedocument";
-    private const int LinesOnAPage = 8, RowsOnAPage = 50;
+    private const string Schemas = "http://schemas.openxmlformats.org",
+        Types = "application/vnd.openxmlformats-officedocument";
+    private const int LinesOnAPage = 8,
+        RowsOnAPage = 50;
 
     public void Run(CancellationToken cancel)
     {
@@ -17,14 +19,29 @@ internal sealed class DocumentStep(WriteDocument document, SessionFolder folder)
         switch (Path.GetExtension(document.File).ToLowerInvariant())
         {
             case ".docx":
-                Pack(file, ("word/document.xml", "wordprocessingml.document.main", $"<document xmlns='{Schemas}/wordprocessingml/2006/main'><body>{string.Concat(paragraphs.Select(text => $"<p><r><t>{text}</t></r></p>"))}</body></document>"));
+                Pack(
+                    file,
+                    (
+                        "word/document.xml",
+                        "wordprocessingml.document.main",
+                        $"<document xmlns='{Schemas}/wordprocessingml/2006/main'><body>{string.Concat(paragraphs.Select(text => $"<p><r><t>{text}</t></r></p>"))}</body></document>"
+                    )
+                );
                 break;
             case ".xlsx":
                 Pack(
                     file,
-                    ("xl/workbook.xml", "spreadsheetml.sheet.main",
-                        $"<workbook xmlns='{Schemas}/spreadsheetml/2006/main' xmlns:r='{Schemas}/officeDocument/2006/relationships'><sheets><sheet name='Figures' sheetId='1' r:id='r1'/></sheets></workbook>"),
-                    ("xl/sheet1.xml", "spreadsheetml.worksheet", $"<worksheet xmlns='{Schemas}/spreadsheetml/2006/main'><sheetData>{string.Concat(Enumerable.Range(1, RowsOnAPage * document.Pages).Select(Row))}</sheetData></worksheet>"));
+                    (
+                        "xl/workbook.xml",
+                        "spreadsheetml.sheet.main",
+                        $"<workbook xmlns='{Schemas}/spreadsheetml/2006/main' xmlns:r='{Schemas}/officeDocument/2006/relationships'><sheets><sheet name='Figures' sheetId='1' r:id='r1'/></sheets></workbook>"
+                    ),
+                    (
+                        "xl/sheet1.xml",
+                        "spreadsheetml.worksheet",
+                        $"<worksheet xmlns='{Schemas}/spreadsheetml/2006/main'><sheetData>{string.Concat(Enumerable.Range(1, RowsOnAPage * document.Pages).Select(Row))}</sheetData></worksheet>"
+                    )
+                );
                 break;
             default:
                 file.Write(Encoding.UTF8.GetBytes(string.Join("\r\n\r\n", paragraphs)));
@@ -49,8 +66,11 @@ internal sealed class DocumentStep(WriteDocument document, SessionFolder folder)
             entry.Write(Encoding.UTF8.GetBytes($"<?xml version=\"1.0\" encoding=\"UTF-8\"?>{xml}"));
         }
 
-        Add("[Content_Types].xml", $"<Types xmlns='{Schemas}/package/2006/content-types'><Default Extension='rels' ContentType='application/vnd.openxmlformats-package.relationships+xml'/>"
-            + $"{string.Concat(parts.Select(part => $"<Override PartName='/{part.Name}' ContentType='{Types}.{part.Type}+xml'/>"))}</Types>");
+        Add(
+            "[Content_Types].xml",
+            $"<Types xmlns='{Schemas}/package/2006/content-types'><Default Extension='rels' ContentType='application/vnd.openxmlformats-package.relationships+xml'/>"
+                + $"{string.Concat(parts.Select(part => $"<Override PartName='/{part.Name}' ContentType='{Types}.{part.Type}+xml'/>"))}</Types>"
+        );
         Add("_rels/.rels", Link("officeDocument", parts[0].Name));
         if (parts.Length > 1)
             Add("xl/_rels/workbook.xml.rels", Link("worksheet", parts[1].Name));

@@ -8,20 +8,19 @@ internal interface IStep
     void Run(CancellationToken cancel);
 
     /// <summary>Runs after each attempt, outside its timer.</summary>
-    void Tidy()
-    {
-    }
+    void Tidy() { }
 
-    static IStep For(StepAction action, SessionFolder folder) => action switch
-    {
-        RunProgram run => new RunStep(run, folder),
-        WriteFile write => new WriteStep(write, folder),
-        ReadFile read => new ReadStep(read, folder),
-        WriteDocument document => new DocumentStep(document, folder),
-        CopyFile copy => new CopyStep(copy, folder),
-        Compress compress => new CompressStep(compress),
-        Compute compute => new ComputeStep(compute),
-        HoldMemory memory => new MemoryStep(memory),
-        _ => throw new ArgumentOutOfRangeException(nameof(action)),
-    };
+    static IStep For(StepAction action, SessionFolder folder) =>
+        action switch
+        {
+            RunProgram run => new RunStep(run, folder),
+            WriteFile write => new WriteStep(write, folder),
+            ReadFile read => new ReadStep(read, folder),
+            WriteDocument document => new DocumentStep(document, folder),
+            CopyFile copy => new CopyStep(copy, folder),
+            Compress compress => new CompressStep(compress),
+            Compute compute => new ComputeStep(compute),
+            HoldMemory memory => new MemoryStep(memory),
+            _ => throw new ArgumentOutOfRangeException(nameof(action)),
+        };
 }

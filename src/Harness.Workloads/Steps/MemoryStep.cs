@@ -19,7 +19,10 @@ internal sealed class MemoryStep(HoldMemory memory) : IStep
             if (index == _blocks.Count)
             {
                 // Random content, or the hypervisor would share or compress the pages and the host would look roomier.
-                var block = GC.AllocateUninitializedArray<byte>((int)Math.Min(BlockSize, memory.Size - Held), pinned: true);
+                var block = GC.AllocateUninitializedArray<byte>(
+                    (int)Math.Min(BlockSize, memory.Size - Held),
+                    pinned: true
+                );
                 Random.Shared.NextBytes(block);
                 _blocks.Add(block);
                 Held += block.Length;

@@ -20,7 +20,17 @@ public sealed class ComparisonTests
         ["different-ramps"] = run => run with { Timeline = run.Timeline! with { End = RunEnd.Saturated } },
         ["settings-differ"] = run => run.WithSetting("target.cpus", "1"),
         ["mixed-configuration"] = run => run.WithSetting("target.cpus", $"{run.Started!.Value.Hour}"),
-        ["environment-differs"] = run => run with { Machines = [run.Machines[0] with { Facts = new Dictionary<string, string> { [Facts.MemoryMb] = "8000" } }] },
+        ["environment-differs"] = run =>
+            run with
+            {
+                Machines =
+                [
+                    run.Machines[0] with
+                    {
+                        Facts = new Dictionary<string, string> { [Facts.MemoryMb] = "8000" },
+                    },
+                ],
+            },
         ["simulated-and-measured"] = run => run with { Simulated = true },
         ["run-warnings"] = run => run.With(number => number == 9, session => session.FrozenAt(460_000)),
         ["no-valid-run"] = run => run with { Setup = run.Setup.WithThreshold(1) },
@@ -51,21 +61,41 @@ public sealed class ComparisonTests
         Assert.Equal(1, ratios["response.equal_load"], 0.001);
         Assert.Equal(6, ratios["response"], 0.01);
         Assert.Equal(2, ratios["cpu.utilization.equal_load"], 0.01);
-        Assert.Superset(new HashSet<string> { "capacity", "vsimax", "baseline", "timer.save", "timer.save.equal_load", "logon", "logon.connect.equal_load" }, ratios.Keys.ToHashSet());
+        Assert.Superset(
+            new HashSet<string>
+            {
+                "capacity",
+                "vsimax",
+                "baseline",
+                "timer.save",
+                "timer.save.equal_load",
+                "logon",
+                "logon.connect.equal_load",
+            },
+            ratios.Keys.ToHashSet()
+        );
     }
 
     [Theory]
     [MemberData(nameof(FindingIds))]
-    public void Each_unfair_difference_gets_its_finding(string id) => Assert.Contains(id, Ids(Compare(Reference, Ramps("b", firstHour: 1, change: Unlike[id]))));
+    public void Each_unfair_difference_gets_its_finding(string id) =>
+        Assert.Contains(id, Ids(Compare(Reference, Ramps("b", firstHour: 1, change: Unlike[id]))));
 
     [Fact]
     public void Ramps_that_differ_are_compared_only_at_equal_load() =>
-        Assert.DoesNotContain(Compare(Reference, Ramps("b", firstHour: 1, change: run => run.WithSetting("ramp.sessions", "40"))).Comparisons, figure => figure.Window == Window.WholeRun);
+        Assert.DoesNotContain(
+            Compare(
+                Reference,
+                Ramps("b", firstHour: 1, change: run => run.WithSetting("ramp.sessions", "40"))
+            ).Comparisons,
+            figure => figure.Window == Window.WholeRun
+        );
 
     [Fact]
     public void Different_probes_give_no_ratio_for_what_rests_on_the_probe()
     {
-        var figures = Compare(Reference, Ramps("b", knee: 20, firstHour: 1, change: Unlike["different-probe"])).Comparisons.ToDictionary(figure => figure.Metric);
+        var figures = Compare(Reference, Ramps("b", knee: 20, firstHour: 1, change: Unlike["different-probe"]))
+            .Comparisons.ToDictionary(figure => figure.Metric);
         Assert.Equal((null, null), (figures["capacity"].Ratio, figures["capacity"].Verdict));
         Assert.NotNull(figures["timer.save"].Ratio);
     }
@@ -73,17 +103,20 @@ public sealed class ComparisonTests
     [Fact]
     public void What_an_experiment_changes_on_purpose_is_no_finding()
     {
-        var one = Ramps("b", firstHour: 1, change: run => run.WithSetting("target.cpus", "1") with
-        {
-            Machines = [run.Machines[0] with { Facts = new Dictionary<string, string> { [Facts.Cpus] = "1" } }],
-        });
+        var one = Ramps("b", firstHour: 1, change: run =>
+            run.WithSetting("target.cpus", "1") with
+            {
+                Machines = [run.Machines[0] with { Facts = new Dictionary<string, string> { [Facts.Cpus] = "1" } }],
+            }
+        );
         var comparison = StudyAnalysis.Compare(Of(Reference, one) with { IsExperiment = true });
         Assert.Empty(comparison.Findings);
         Assert.Equal(["target.cpus", Facts.Cpus], comparison.Differences.Select(difference => difference.Key));
     }
 
     [Fact]
-    public void One_side_after_the_other_is_not_interleaved() => Assert.Equal(["not-interleaved"], Ids(Compare(Reference, Ramps("b", firstHour: 9))));
+    public void One_side_after_the_other_is_not_interleaved() =>
+        Assert.Equal(["not-interleaved"], Ids(Compare(Reference, Ramps("b", firstHour: 9))));
 
     [Fact]
     public void The_same_runs_on_both_sides_get_no_verdict()

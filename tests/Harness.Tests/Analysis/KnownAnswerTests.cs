@@ -16,17 +16,26 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     {
         var pooled = Analyze(new QueueingModel(), firstSeed: 10_000).SelectMany(result => result.ByLoad).ToList();
         var threshold = pooled.Where(response => response.Load <= 20).Select(response => response.Ms).Median() + 1000;
-        var medians = pooled.GroupBy(response => response.Load).OrderBy(level => level.Key).Select(level => (Load: level.Key, Ms: level.Select(r => r.Ms).Median())).ToList();
+        var medians = pooled
+            .GroupBy(response => response.Load)
+            .OrderBy(level => level.Key)
+            .Select(level => (Load: level.Key, Ms: level.Select(r => r.Ms).Median()))
+            .ToList();
         var above = medians.FindIndex(level => level.Ms > threshold);
-        return medians[above - 1].Load + ((threshold - medians[above - 1].Ms) / (medians[above].Ms - medians[above - 1].Ms));
+        return medians[above - 1].Load
+            + ((threshold - medians[above - 1].Ms) / (medians[above].Ms - medians[above - 1].Ms));
     });
 
     [Fact]
     public void Capacity_is_unbiased_and_steady_on_a_noisy_host()
     {
         var (mean, deviation) = Capacities(Usual.Value).MeanStandardDeviation();
-        var coverage = Usual.Value.Count(result => result.Capacity.Low <= Truth.Value && Truth.Value <= result.Capacity.High) / (double)Ramps;
-        output.WriteLine($"truth {Truth.Value:0.0}, bias {(mean / Truth.Value) - 1:0.0%}, spread {deviation / mean:0.0%}, coverage {coverage:0%}");
+        var coverage =
+            Usual.Value.Count(result => result.Capacity.Low <= Truth.Value && Truth.Value <= result.Capacity.High)
+            / (double)Ramps;
+        output.WriteLine(
+            $"truth {Truth.Value:0.0}, bias {(mean / Truth.Value) - 1:0.0%}, spread {deviation / mean:0.0%}, coverage {coverage:0%}"
+        );
 
         // The cores alone give 7.58 x (10 + 1.8) / 0.8 = 112 users at the threshold.
         Assert.InRange(Truth.Value, 107, 115);
@@ -41,7 +50,8 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     [InlineData(1 / 2.0)]
     public void Capacity_does_not_depend_on_how_often_the_probe_runs(double probeShare)
     {
-        var ratio = Capacities(Analyze(new QueueingModel { ProbeShare = probeShare })).Mean() / Capacities(Usual.Value).Mean();
+        var ratio =
+            Capacities(Analyze(new QueueingModel { ProbeShare = probeShare })).Mean() / Capacities(Usual.Value).Mean();
         output.WriteLine($"moved by {ratio - 1:0.0%}");
         Assert.InRange(ratio, 0.97, 1.03);
     }
@@ -53,7 +63,9 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     public void Sessions_that_freeze_never_make_the_host_look_better(double rate)
     {
         var results = Analyze(new QueueingModel { Freezes = users => rate * Math.Max(0, users - 80) }, count: 40);
-        output.WriteLine($"capacity {Capacities(results).Mean():0.0} with {results.Average(result => result.Sessions.Stuck):0} stuck");
+        output.WriteLine(
+            $"capacity {Capacities(results).Mean():0.0} with {results.Average(result => result.Sessions.Stuck):0} stuck"
+        );
         Assert.All(results, result => Assert.True(result.Capacity.Reached));
         Assert.InRange(Capacities(results).Mean(), 80, 1.01 * Truth.Value);
     }
@@ -72,7 +84,9 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
 
     [Fact]
     public void A_flaky_workload_is_not_taken_for_a_limit() =>
-        Assert.All(Analyze(new QueueingModel { Fails = _ => 0.01 }, count: 15), result => Assert.Equal(Limit.Response, result.Capacity.Limit));
+        Assert.All(Analyze(new QueueingModel { Fails = _ => 0.01 }, count: 15), result =>
+            Assert.Equal(Limit.Response, result.Capacity.Limit)
+        );
 
     [Fact]
     public void A_ramp_that_never_saturates_says_at_least() =>
@@ -87,7 +101,11 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     [Theory]
     [InlineData("loginvsi-curve-222.csv", 1674, 222)]
     [InlineData("loginvsi-curve-117.csv", 4589, 117)]
-    public void Curves_digitised_by_a_model_from_Login_VSI_charts_give_their_printed_capacity(string file, double thresholdMs, int printed)
+    public void Curves_digitised_by_a_model_from_Login_VSI_charts_give_their_printed_capacity(
+        string file,
+        double thresholdMs,
+        int printed
+    )
     {
         var run = ResponsesCsv.Read(Repository.Sample($"published/{file}"));
         var capacity = RunAnalysis.Analyze(run with { Setup = run.Setup.WithThreshold(thresholdMs) }).Capacity;
@@ -97,7 +115,12 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     }
 
     private static List<RunResult> Analyze(QueueingModel model, int firstSeed = 0, int count = Ramps) =>
-        [.. Enumerable.Range(firstSeed, count).Select(seed => RunAnalysis.Analyze(model.Ramp(seed)) with { Run = new() { Name = "" } })];
+        [
+            .. Enumerable
+                .Range(firstSeed, count)
+                .Select(seed => RunAnalysis.Analyze(model.Ramp(seed)) with { Run = new() { Name = "" } }),
+        ];
 
-    private static IEnumerable<double> Capacities(List<RunResult> results) => results.Select(result => result.Capacity.Sessions!.Value);
+    private static IEnumerable<double> Capacities(List<RunResult> results) =>
+        results.Select(result => result.Capacity.Sessions!.Value);
 }

@@ -11,7 +11,8 @@ namespace Harness.Tests.Analysis;
 internal sealed record QueueingModel
 {
     private const int Cores = 8;
-    private const double RampS = 2880, TickS = 5;
+    private const double RampS = 2880,
+        TickS = 5;
 
     public int Users { get; init; } = 150;
 
@@ -26,7 +27,10 @@ internal sealed record QueueingModel
     public Run Ramp(int seed)
     {
         var random = new Random(seed);
-        var (thinking, working) = (new PriorityQueue<int, double>(), new PriorityQueue<(int User, double Since), double>());
+        var (thinking, working) = (
+            new PriorityQueue<int, double>(),
+            new PriorityQueue<(int User, double Since), double>()
+        );
         var progress = Enumerable.Range(0, Users).Select(_ => new List<double>()).ToArray();
         var (responses, steps) = (new List<Response>(), new List<StepTiming>());
         var launched = new HashSet<int>();
@@ -34,7 +38,11 @@ internal sealed record QueueingModel
             thinking.Enqueue(user, user * RampS / Users);
 
         // Every job advances at the same rate, so one running total of service tells when each is done.
-        double now = 0, served = 0, nextTick = 0, wander = Normal.Sample(random, 0, 0.04), memory = Math.Exp(-TickS / 120);
+        double now = 0,
+            served = 0,
+            nextTick = 0,
+            wander = Normal.Sample(random, 0, 0.04),
+            memory = Math.Exp(-TickS / 120);
         while (now < RampS)
         {
             var rate = Math.Exp(wander) * Math.Min(1, (double)Cores / Math.Max(1, working.Count));
@@ -43,27 +51,50 @@ internal sealed record QueueingModel
             var next = Math.Min(nextTick, Math.Min(doneAt, wakeAt));
             (served, now) = (served + (rate * (next - now)), next);
             if (next == nextTick)
-                (wander, nextTick) = ((memory * wander) + Normal.Sample(random, 0, 0.04 * Math.Sqrt(1 - (memory * memory))), now + TickS);
+            {
+                (wander, nextTick) = (
+                    (memory * wander) + Normal.Sample(random, 0, 0.04 * Math.Sqrt(1 - (memory * memory))),
+                    now + TickS
+                );
+            }
             else if (next == doneAt)
+            {
                 Finish(working.Dequeue());
+            }
             else
+            {
                 Start(thinking.Dequeue());
+            }
         }
 
         return new Run
         {
             Name = "model",
             Simulated = true,
-            Timeline = new Timeline { RampMs = 0, EndMs = 1000 * RampS, End = RunEnd.Completed },
+            Timeline = new Timeline
+            {
+                RampMs = 0,
+                EndMs = 1000 * RampS,
+                End = RunEnd.Completed,
+            },
             Responses = responses,
             Steps = steps,
             Sessions =
             [
-                .. progress.Select((times, user) => new Session(user, $"user{user}", "model", 1000 * user * RampS / Users, 1000 * user * RampS / Users)
-                {
-                    ReadyMs = times.Count > 0 ? times[0] : null,
-                    ProgressMs = times,
-                }),
+                .. progress.Select(
+                    (times, user) =>
+                        new Session(
+                            user,
+                            $"user{user}",
+                            "model",
+                            1000 * user * RampS / Users,
+                            1000 * user * RampS / Users
+                        )
+                        {
+                            ReadyMs = times.Count > 0 ? times[0] : null,
+                            ProgressMs = times,
+                        }
+                ),
             ],
         };
 
@@ -75,7 +106,9 @@ internal sealed record QueueingModel
             }
             else if (random.NextDouble() < Fails(launched.Count))
             {
-                steps.Add(new StepTiming(1000 * now, user, EventKind.Step, "action", 0, Outcome.Failed, "out of memory"));
+                steps.Add(
+                    new StepTiming(1000 * now, user, EventKind.Step, "action", 0, Outcome.Failed, "out of memory")
+                );
                 Think(user);
             }
             else if (random.NextDouble() >= Freezes(launched.Count))
@@ -88,7 +121,9 @@ internal sealed record QueueingModel
         {
             if (progress[job.User].Count > 0)
             {
-                steps.Add(new StepTiming(1000 * job.Since, job.User, EventKind.Step, "action", 1000 * (now - job.Since)));
+                steps.Add(
+                    new StepTiming(1000 * job.Since, job.User, EventKind.Step, "action", 1000 * (now - job.Since))
+                );
                 var stall = random.NextDouble() < 0.02 ? 2 + (8 * random.NextDouble()) : 0;
                 if (random.NextDouble() < ProbeShare)
                     responses.Add(new Response(1000 * job.Since, job.User, 1000 * (now - job.Since + stall)));

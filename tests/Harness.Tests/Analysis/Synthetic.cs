@@ -18,33 +18,72 @@ internal static class Synthetic
         {
             Name = "synthetic",
             Started = new DateTimeOffset(2026, 3, 31, 14, 0, 0, TimeSpan.Zero),
-            Timeline = new Timeline { RampMs = 0, DrainMs = end, EndMs = end + 1000, End = RunEnd.Completed },
+            Timeline = new Timeline
+            {
+                RampMs = 0,
+                DrainMs = end,
+                EndMs = end + 1000,
+                End = RunEnd.Completed,
+            },
             Sessions =
             [
-                .. Enumerable.Range(0, sessions).Select(i => new Session(i + 1, $"user{i + 1}", "launcher", i * GapMs, i * GapMs)
-                {
-                    Host = "host",
-                    ConnectedMs = (i * GapMs) + 500,
-                    StartedMs = (i * GapMs) + 1700,
-                    ReadyMs = (i * GapMs) + 2000,
-                    EndedMs = end + 500,
-                    End = SessionEnd.LoggedOff,
-                    ProgressMs = [.. seconds.Where(ms => ms > (i * GapMs) + 2000)],
-                }),
+                .. Enumerable
+                    .Range(0, sessions)
+                    .Select(i => new Session(i + 1, $"user{i + 1}", "launcher", i * GapMs, i * GapMs)
+                    {
+                        Host = "host",
+                        ConnectedMs = (i * GapMs) + 500,
+                        StartedMs = (i * GapMs) + 1700,
+                        ReadyMs = (i * GapMs) + 2000,
+                        EndedMs = end + 500,
+                        End = SessionEnd.LoggedOff,
+                        ProgressMs = [.. seconds.Where(ms => ms > (i * GapMs) + 2000)],
+                    }),
             ],
             Responses = [.. seconds.Select(ms => new Response(ms, 1, scale * (Load(ms) > knee ? 3000 : 500)))],
             Steps = [.. seconds.Select(ms => new StepTiming(ms, 1, EventKind.Timer, "save", scale * 100))],
-            Samples = [.. seconds.Select(ms => new Sample(ms, "host", MachineRole.SessionHost, Metrics.Cpu, Math.Min(100, 90.0 * Load(ms) / knee)))],
-            Machines = [new Machine("host", MachineRole.SessionHost, 0, new Dictionary<string, string> { [Facts.Cpus] = "4", [Facts.MemoryMb] = "16000" })],
+            Samples =
+            [
+                .. seconds.Select(ms => new Sample(
+                    ms,
+                    "host",
+                    MachineRole.SessionHost,
+                    Metrics.Cpu,
+                    Math.Min(100, 90.0 * Load(ms) / knee)
+                )),
+            ],
+            Machines =
+            [
+                new Machine(
+                    "host",
+                    MachineRole.SessionHost,
+                    0,
+                    new Dictionary<string, string> { [Facts.Cpus] = "4", [Facts.MemoryMb] = "16000" }
+                ),
+            ],
         };
     }
 
     public static Run With(this Run run, Func<int, bool> numbers, Func<Session, Session> change) =>
-        run with { Sessions = [.. run.Sessions.Select(session => numbers(session.Number) ? change(session) : session)] };
+        run with
+        {
+            Sessions = [.. run.Sessions.Select(session => numbers(session.Number) ? change(session) : session)],
+        };
 
     public static Session FrozenAt(this Session session, double ms) =>
-        session with { ProgressMs = [.. session.ProgressMs.Where(at => at <= ms)], End = SessionEnd.Abandoned };
+        session with
+        {
+            ProgressMs = [.. session.ProgressMs.Where(at => at <= ms)],
+            End = SessionEnd.Abandoned,
+        };
 
     public static Session Failed(this Session session, SessionEnd end) =>
-        session with { StartedMs = null, ReadyMs = null, ProgressMs = [], End = end, Detail = "it failed" };
+        session with
+        {
+            StartedMs = null,
+            ReadyMs = null,
+            ProgressMs = [],
+            End = end,
+            Detail = "it failed",
+        };
 }

@@ -14,8 +14,13 @@ public sealed class VerdictTests(ITestOutputHelper output)
     [Fact]
     public void The_runs_that_a_model_digitised_from_GO_EUC_s_chart_give_the_published_gain_with_the_interval_of_SciPy()
     {
-        var figure = StudyAnalysis.Compare(StudySource.Open([Repository.Sample("published/go-euc-runs.csv")], new StudyOptions())).Comparisons.Single();
-        Assert.Equal(("optimized", "capacity", Verdict.Better, 10, 10), (figure.Configuration, figure.Metric, figure.Verdict, figure.Runs, figure.ReferenceRuns));
+        var figure = StudyAnalysis
+            .Compare(StudySource.Open([Repository.Sample("published/go-euc-runs.csv")], new StudyOptions()))
+            .Comparisons.Single();
+        Assert.Equal(
+            ("optimized", "capacity", Verdict.Better, 10, 10),
+            (figure.Configuration, figure.Metric, figure.Verdict, figure.Runs, figure.ReferenceRuns)
+        );
         Assert.Equal(1.166866105, figure.Ratio!.Value, 1e-8);
         Assert.Equal(1.140665555, figure.Low!.Value, 1e-8);
         Assert.Equal(1.193668468, figure.High!.Value, 1e-8);
@@ -31,7 +36,8 @@ public sealed class VerdictTests(ITestOutputHelper output)
     }
 
     [Fact]
-    public void Holm_s_adjustment_steps_down_and_never_falls() => Assert.Equal([0.03, 0.06, 0.06, 0.02], Welch.Holm([0.01, 0.04, 0.03, 0.005]).Select(p => Math.Round(p, 9)));
+    public void Holm_s_adjustment_steps_down_and_never_falls() =>
+        Assert.Equal([0.03, 0.06, 0.06, 0.02], Welch.Holm([0.01, 0.04, 0.03, 0.005]).Select(p => Math.Round(p, 9)));
 
     [Theory]
     [InlineData(1)]
@@ -39,8 +45,17 @@ public sealed class VerdictTests(ITestOutputHelper output)
     public void Identical_configurations_are_rarely_called_different(int contenders)
     {
         var trials = Simulate(runs: 3, contenders, ratio: 1, otherFigures: 12);
-        double Share(bool capacity) => trials.Average(trial => trial.Any(figure => figure.Metric == "capacity" == capacity && figure.Verdict is Verdict.Better or Verdict.Worse) ? 1 : 0);
-        output.WriteLine($"false alarms: {Share(true):0.0%} on capacity, {Share(false):0.0%} on all other figures together");
+        double Share(bool capacity) =>
+            trials.Average(trial =>
+                trial.Any(figure =>
+                    figure.Metric == "capacity" == capacity && figure.Verdict is Verdict.Better or Verdict.Worse
+                )
+                    ? 1
+                    : 0
+            );
+        output.WriteLine(
+            $"false alarms: {Share(true):0.0%} on capacity, {Share(false):0.0%} on all other figures together"
+        );
         Assert.InRange(Share(true), 0.01, 0.06);
         Assert.InRange(Share(false), 0.01, 0.06);
     }
@@ -48,7 +63,8 @@ public sealed class VerdictTests(ITestOutputHelper output)
     [Fact]
     public void A_real_loss_of_a_tenth_is_found_with_five_runs_a_side()
     {
-        var found = Simulate(runs: 5, contenders: 1, ratio: 0.9, otherFigures: 12).Average(trial => trial[0].Verdict == Verdict.Worse ? 1 : 0);
+        var found = Simulate(runs: 5, contenders: 1, ratio: 0.9, otherFigures: 12)
+            .Average(trial => trial[0].Verdict == Verdict.Worse ? 1 : 0);
         output.WriteLine($"found in {found:0.0%}");
         Assert.InRange(found, 0.95, 1);
     }
@@ -58,7 +74,12 @@ public sealed class VerdictTests(ITestOutputHelper output)
     {
         var figure = Compare(Given("a", 97, 100, 103), Given("b", 92.15, 95, 97.85)).Comparisons.Single();
         Assert.Equal(Verdict.Inconclusive, figure.Verdict);
-        Assert.InRange(Simulate(figure.RunsNeeded!.Value, contenders: 1, ratio: 0.95, otherFigures: 0).Average(trial => trial[0].Verdict == Verdict.Worse ? 1 : 0), 0.75, 0.9);
+        Assert.InRange(
+            Simulate(figure.RunsNeeded!.Value, contenders: 1, ratio: 0.95, otherFigures: 0)
+                .Average(trial => trial[0].Verdict == Verdict.Worse ? 1 : 0),
+            0.75,
+            0.9
+        );
     }
 
     [Theory]
@@ -71,34 +92,71 @@ public sealed class VerdictTests(ITestOutputHelper output)
     [InlineData(new[] { 100.0, 101, 102 }, new[] { -150.0, -150, -150 }, null, "not-reached")]
     [InlineData(new[] { 100.0, 101, 102 }, new[] { 90.0, 91, 92, -150, -150 }, Verdict.Inconclusive, "not-reached")]
     [InlineData(new[] { 100.0, 101, 102 }, new[] { 120.0, 121, 122, -150 }, Verdict.Better, "not-reached")]
-    public void A_verdict_is_given_only_where_the_runs_allow_it(double[] reference, double[] other, Verdict? verdict, string? finding)
+    public void A_verdict_is_given_only_where_the_runs_allow_it(
+        double[] reference,
+        double[] other,
+        Verdict? verdict,
+        string? finding
+    )
     {
         var comparison = Compare(Given("a", reference), Given("b", other));
         Assert.Equal(verdict, comparison.Comparisons.Single().Verdict);
         Assert.Equal(finding, comparison.Findings.SingleOrDefault()?.Id);
-        Assert.Equal(other.Any(value => value > 0) && !other.Contains(0), comparison.Comparisons.Single().Ratio is not null);
+        Assert.Equal(
+            other.Any(value => value > 0) && !other.Contains(0),
+            comparison.Comparisons.Single().Ratio is not null
+        );
     }
 
     [Fact]
     public void Swapping_the_sides_inverts_the_ratio_and_the_verdict() =>
-        Gen.Select(Gen.Double[90, 110].Array[3, 6], Gen.Double[60, 140].Array[3, 6]).Check(sides =>
-        {
-            var (a, b) = (Given("a", sides.Item1), Given("b", sides.Item2));
-            var (forth, back) = (Compare(a, b).Comparisons.Single(), Compare(b, a).Comparisons.Single());
-            Assert.Equal(1, forth.Ratio!.Value * back.Ratio!.Value, 1e-9);
-            Assert.Equal(1, forth.Low * back.High ?? 1, 1e-9);
-            Assert.False(forth.Verdict == back.Verdict && forth.Verdict is Verdict.Better or Verdict.Worse);
-        });
+        Gen.Select(Gen.Double[90, 110].Array[3, 6], Gen.Double[60, 140].Array[3, 6])
+            .Check(sides =>
+            {
+                var (a, b) = (Given("a", sides.Item1), Given("b", sides.Item2));
+                var (forth, back) = (Compare(a, b).Comparisons.Single(), Compare(b, a).Comparisons.Single());
+                Assert.Equal(1, forth.Ratio!.Value * back.Ratio!.Value, 1e-9);
+                Assert.Equal(1, forth.Low * back.High ?? 1, 1e-9);
+                Assert.False(forth.Verdict == back.Verdict && forth.Verdict is Verdict.Better or Verdict.Worse);
+            });
 
     /// <summary>Every figure of every run is lognormal with a spread of 3%.</summary>
-    private static List<IReadOnlyList<FigureComparison>> Simulate(int runs, int contenders, double ratio, int otherFigures)
+    private static List<IReadOnlyList<FigureComparison>> Simulate(
+        int runs,
+        int contenders,
+        double ratio,
+        int otherFigures
+    )
     {
         var random = new Random(2026);
-        Figure[] figures = [CapacityFigure, .. Enumerable.Range(0, otherFigures).Select(i => new Figure($"timer{i}", "", "ms", Direction.Lower))];
-        Configuration Side(int index) => new($"{index}", [.. Enumerable.Range(0, runs).Select(run => new Replicate($"{run}")
-        {
-            Given = [.. figures.Select(figure => new Reading(figure, (index == 0 ? 100 : 100 * ratio) * LogNormal.Sample(random, 0, 0.03)))],
-        })]);
-        return [.. Enumerable.Range(0, Trials).Select(_ => Compare([.. Enumerable.Range(0, contenders + 1).Select(Side)]).Comparisons)];
+        Figure[] figures =
+        [
+            CapacityFigure,
+            .. Enumerable.Range(0, otherFigures).Select(i => new Figure($"timer{i}", "", "ms", Direction.Lower)),
+        ];
+        Configuration Side(int index) =>
+            new(
+                $"{index}",
+                [
+                    .. Enumerable
+                        .Range(0, runs)
+                        .Select(run => new Replicate($"{run}")
+                        {
+                            Given =
+                            [
+                                .. figures.Select(figure => new Reading(
+                                    figure,
+                                    (index == 0 ? 100 : 100 * ratio) * LogNormal.Sample(random, 0, 0.03)
+                                )),
+                            ],
+                        }),
+                ]
+            );
+        return
+        [
+            .. Enumerable
+                .Range(0, Trials)
+                .Select(_ => Compare([.. Enumerable.Range(0, contenders + 1).Select(Side)]).Comparisons),
+        ];
     }
 }

@@ -12,14 +12,20 @@ public sealed class DamagedRunTests
     public void A_run_with_damaged_bytes_is_read_or_refused()
     {
         using var scratch = new Scratch();
-        var (whole, random, refused) = (File.ReadAllBytes(Repository.PathOf("tests/compatibility/1/run/run.db")), new Random(9), 0);
+        var (whole, random, refused) = (
+            File.ReadAllBytes(Repository.PathOf("tests/compatibility/1/run/run.db")),
+            new Random(9),
+            0
+        );
         for (var i = 0; i < 600; i++)
         {
             var damaged = whole.ToArray();
             for (var spots = random.Next(1, 12); spots > 0; spots--)
                 random.NextBytes(damaged.AsSpan(random.Next(whole.Length - 4), random.Next(1, 4)));
             File.WriteAllBytes(scratch["run.db"], damaged);
-            var error = Record.Exception(() => Harness.Reporting.Data.Json.Of(RunAnalysis.Analyze(RunSource.Open(scratch.Root))));
+            var error = Record.Exception(() =>
+                Harness.Reporting.Data.Json.Of(RunAnalysis.Analyze(RunSource.Open(scratch.Root)))
+            );
             Assert.True(error is null or BadInputException, $"Case {i}: {error}");
             refused += error is null ? 0 : 1;
         }

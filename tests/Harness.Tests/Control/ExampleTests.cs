@@ -7,9 +7,15 @@ namespace Harness.Tests.Control;
 
 public sealed class ExampleTests
 {
-    public static TheoryData<string> Scenarios => [.. Directory.GetFiles(Repository.PathOf("scenarios"), "*.yaml").Select(file => Path.GetFileName(file))];
+    public static TheoryData<string> Scenarios =>
+        [.. Directory.GetFiles(Repository.PathOf("scenarios"), "*.yaml").Select(file => Path.GetFileName(file))];
 
-    public static TheoryData<string> Workloads => [.. Directory.GetFiles(Repository.PathOf("scenarios/workloads"), "*.yaml").Select(file => Path.GetFileName(file))];
+    public static TheoryData<string> Workloads =>
+        [
+            .. Directory
+                .GetFiles(Repository.PathOf("scenarios/workloads"), "*.yaml")
+                .Select(file => Path.GetFileName(file)),
+        ];
 
     public static TheoryData<string> Kinds => [.. Starters.Kinds];
 
@@ -28,13 +34,20 @@ public sealed class ExampleTests
     public void Each_workload_loads_and_fits_the_schema(string file)
     {
         var path = Repository.PathOf($"scenarios/workloads/{file}");
-        Assert.Equal(Path.GetFileNameWithoutExtension(file), ScenarioFile.Load(Repository.PathOf("scenarios/quickstart.yaml"), [$"workload={path}"]).Scenario.Workload.Name);
+        Assert.Equal(
+            Path.GetFileNameWithoutExtension(file),
+            ScenarioFile
+                .Load(Repository.PathOf("scenarios/quickstart.yaml"), [$"workload={path}"])
+                .Scenario.Workload.Name
+        );
         Assert.True(Fits("workloads/workload.schema.json", File.ReadAllText(path)));
     }
 
     [Fact]
     public void The_committed_schemas_are_those_that_init_writes() =>
-        Assert.All(ScenarioSchema.Files(), schema => Assert.Equal(schema.Text, File.ReadAllText(Repository.PathOf($"scenarios/{schema.File}"))));
+        Assert.All(ScenarioSchema.Files(), schema =>
+            Assert.Equal(schema.Text, File.ReadAllText(Repository.PathOf($"scenarios/{schema.File}")))
+        );
 
     [Theory]
     [MemberData(nameof(Kinds))]
@@ -50,8 +63,14 @@ public sealed class ExampleTests
 
     private static bool Fits(string schema, string yaml)
     {
-        var tree = new DeserializerBuilder().WithAttemptingUnquotedStringTypeDeserialization().Build().Deserialize(yaml);
+        var tree = new DeserializerBuilder()
+            .WithAttemptingUnquotedStringTypeDeserialization()
+            .Build()
+            .Deserialize(yaml);
         var json = System.Text.Json.JsonSerializer.SerializeToNode(tree);
-        return JsonSchema.FromText(ScenarioSchema.Files().Single(file => file.File == schema).Text).Evaluate(json).IsValid;
+        return JsonSchema
+            .FromText(ScenarioSchema.Files().Single(file => file.File == schema).Text)
+            .Evaluate(json)
+            .IsValid;
     }
 }

@@ -23,12 +23,21 @@ public sealed class HypervisorTests : IDisposable
     {
         var report = await Host(Switch(Scheduler.Scav1));
 
-        Assert.Equal("off rdsh01,off rdsh02,off storage,enter,options,boot scav1,exit,on storage,on rdsh01,on rdsh02", string.Join(',', _esxi.Changes));
-        Assert.Equal((Scheduler.Scav1, 8, "vcpus-overcommitted"), (report.Host.Effective, report.Host.Threads, Assert.Single(report.Findings).Id));
+        Assert.Equal(
+            "off rdsh01,off rdsh02,off storage,enter,options,boot scav1,exit,on storage,on rdsh01,on rdsh02",
+            string.Join(',', _esxi.Changes)
+        );
+        Assert.Equal(
+            (Scheduler.Scav1, 8, "vcpus-overcommitted"),
+            (report.Host.Effective, report.Host.Threads, Assert.Single(report.Findings).Id)
+        );
 
         report = await Host(new(null, false, Restore: true, false, true));
 
-        Assert.Equal((Scheduler.Default, null, false), (report.Host.Effective, report.OriginalState, _esxi.InMaintenance));
+        Assert.Equal(
+            (Scheduler.Default, null, false),
+            (report.Host.Effective, report.OriginalState, _esxi.InMaintenance)
+        );
         Assert.Equal([true, true, false, true], _esxi.Vms.Select(vm => vm.IsOn));
     }
 
@@ -41,16 +50,35 @@ public sealed class HypervisorTests : IDisposable
     [InlineData("fixed", "fixed in hardware")]
     [InlineData("old", "has no option for scav1")]
     [InlineData("absent", "has no VM 'rdsh01'")]
-    public async Task A_switch_that_would_do_harm_or_nothing_is_refused_before_any_change(string trouble, string message)
+    public async Task A_switch_that_would_do_harm_or_nothing_is_refused_before_any_change(
+        string trouble,
+        string message
+    )
     {
-        _esxi.Vms[0] = new(trouble == "absent" ? "storage2" : "rdsh01", trouble == "wide" ? 12 : 4, trouble == "controller" ? Environment.MachineName + ".lab.example" : "", trouble == "vcenter" ? "VMware vCenter Server Appliance" : "");
+        _esxi.Vms[0] = new(
+            trouble == "absent" ? "storage2" : "rdsh01",
+            trouble == "wide" ? 12 : 4,
+            trouble == "controller" ? Environment.MachineName + ".lab.example" : "",
+            trouble == "vcenter" ? "VMware vCenter Server Appliance" : ""
+        );
         _esxi.Vms.Add(new("payroll", 2) { IsOn = trouble == "foreign" });
-        (_esxi.Edition, _esxi.Cpu) = (trouble == "licence" ? "esx.hypervisor.cpuPackageCoreLimited" : "eval", trouble == "fixed" ? "Intel(R) Xeon(R) Gold 6342" : _esxi.Cpu);
+        (_esxi.Edition, _esxi.Cpu) = (
+            trouble == "licence" ? "esx.hypervisor.cpuPackageCoreLimited" : "eval",
+            trouble == "fixed" ? "Intel(R) Xeon(R) Gold 6342" : _esxi.Cpu
+        );
         if (trouble == "old")
             _esxi.Options.Clear();
 
-        Assert.Contains(message, (await Assert.ThrowsAsync<RunFailedException>(() => Host(Switch(Scheduler.Scav1)))).Message);
-        Assert.Contains(message, (await Assert.ThrowsAsync<RunFailedException>(() => Host(Switch(Scheduler.Scav1) with { DryRun = true }))).Message);
+        Assert.Contains(
+            message,
+            (await Assert.ThrowsAsync<RunFailedException>(() => Host(Switch(Scheduler.Scav1)))).Message
+        );
+        Assert.Contains(
+            message,
+            (
+                await Assert.ThrowsAsync<RunFailedException>(() => Host(Switch(Scheduler.Scav1) with { DryRun = true }))
+            ).Message
+        );
         Assert.Empty(_esxi.Changes);
     }
 
@@ -59,9 +87,16 @@ public sealed class HypervisorTests : IDisposable
     {
         await Assert.ThrowsAsync<BadInputException>(() => Host(Switch(Scheduler.Scav2) with { AllowReboot = false }));
         var report = await Host(Switch(Scheduler.Scav2) with { DryRun = true });
-        var checks = await Preflight.RunAsync(Plan("configurations={ a: { vsphere: { scheduler: default } }, b: { vsphere: { scheduler: scav2 } } }"), logOn: false, default);
+        var checks = await Preflight.RunAsync(
+            Plan("configurations={ a: { vsphere: { scheduler: default } }, b: { vsphere: { scheduler: scav2 } } }"),
+            logOn: false,
+            default
+        );
 
-        Assert.Contains("set hyperthreadingMitigation=true, hyperthreadingMitigationIntraVM=false, forceHyperthreadingMitigation=false", report.Steps);
+        Assert.Contains(
+            "set hyperthreadingMitigation=true, hyperthreadingMitigationIntraVM=false, forceHyperthreadingMitigation=false",
+            report.Steps
+        );
         Assert.Contains("allow_reboot", checks.Single(check => !check.Passed).Detail);
         Assert.Equal((null, null), (report.Host.Effective, report.OriginalState));
         Assert.Empty(_esxi.Changes);
@@ -72,31 +107,72 @@ public sealed class HypervisorTests : IDisposable
     [InlineData("AMD EPYC 7543", true, false, Scheduler.Scav2, null)]
     [InlineData("Some CPU", false, false, null, "scheduler-unverified")]
     [InlineData("Some CPU", false, true, Scheduler.Default, "wrong-scheduler")]
-    public async Task What_is_in_effect_is_kept_apart_from_what_is_configured(string cpu, bool force, bool tellsPolicy, Scheduler? effective, string? finding)
+    public async Task What_is_in_effect_is_kept_apart_from_what_is_configured(
+        string cpu,
+        bool force,
+        bool tellsPolicy,
+        Scheduler? effective,
+        string? finding
+    )
     {
         (_esxi.Cpu, _esxi.IsAffected, _esxi.TellsPolicy) = (cpu, cpu.Contains("6130"), tellsPolicy);
 
         var report = await Host(Switch(Scheduler.Scav2) with { Force = force });
 
-        Assert.Equal((Scheduler.Scav2, effective, finding), (report.Host.Configured, report.Host.Effective, report.Findings.SingleOrDefault()?.Id));
+        Assert.Equal(
+            (Scheduler.Scav2, effective, finding),
+            (report.Host.Configured, report.Host.Effective, report.Findings.SingleOrDefault()?.Id)
+        );
     }
 
     [Fact]
     public void Pending_options_and_a_fixed_CPU_are_findings()
     {
-        var state = new HostState { Name = "esx", Processor = "Intel(R) Xeon(R) Platinum 8280", HasHyperThreading = true, UsesHyperThreading = true, RebootPending = true, Options = new(true, true, false) };
+        var state = new HostState
+        {
+            Name = "esx",
+            Processor = "Intel(R) Xeon(R) Platinum 8280",
+            HasHyperThreading = true,
+            UsesHyperThreading = true,
+            RebootPending = true,
+            Options = new(true, true, false),
+        };
 
-        Assert.Equal(["wrong-scheduler", "reboot-pending", "options-do-nothing"], HostFindings.Of(state, Scheduler.Scav1, null).Select(finding => finding.Id));
+        Assert.Equal(
+            ["wrong-scheduler", "reboot-pending", "options-do-nothing"],
+            HostFindings.Of(state, Scheduler.Scav1, null).Select(finding => finding.Id)
+        );
     }
 
     [Fact]
     public async Task A_rejected_password_is_tried_once_and_an_unknown_certificate_never_gets_it()
     {
-        Assert.Contains(_esxi.Pin, (await Assert.ThrowsAsync<RunFailedException>(() => Host(Switch(Scheduler.Scav1), "vsphere.certificate=null"))).Message);
-        Assert.Contains("not the pinned one", (await Assert.ThrowsAsync<RunFailedException>(() => Host(Switch(Scheduler.Scav1), $"vsphere.certificate={new string('a', 64)}"))).Message);
+        Assert.Contains(
+            _esxi.Pin,
+            (
+                await Assert.ThrowsAsync<RunFailedException>(() =>
+                    Host(Switch(Scheduler.Scav1), "vsphere.certificate=null")
+                )
+            ).Message
+        );
+        Assert.Contains(
+            "not the pinned one",
+            (
+                await Assert.ThrowsAsync<RunFailedException>(() =>
+                    Host(Switch(Scheduler.Scav1), $"vsphere.certificate={new string('a', 64)}")
+                )
+            ).Message
+        );
         Assert.Equal(0, _esxi.Logins);
 
-        var checks = await Preflight.RunAsync(Plan($"vsphere.password={{ file: '{_scratch.Write("wrong", "wrong")}' }}", "configurations={ a: , b: , c: }"), logOn: false, default);
+        var checks = await Preflight.RunAsync(
+            Plan(
+                $"vsphere.password={{ file: '{_scratch.Write("wrong", "wrong")}' }}",
+                "configurations={ a: , b: , c: }"
+            ),
+            logOn: false,
+            default
+        );
 
         Assert.Contains("rejected the password", checks.Single(check => !check.Passed).Detail);
         Assert.Equal(1, _esxi.Logins);
@@ -117,12 +193,18 @@ public sealed class HypervisorTests : IDisposable
 
         Assert.Equal(
             [("cpu.ready", 6.25), ("cpu.utilization", 42.5), ("disk.read_latency", 4), ("disk.reads", 40)],
-            samples.Select(sample => (sample.Metric, sample.Value)).Distinct().Order());
+            samples.Select(sample => (sample.Metric, sample.Value)).Distinct().Order()
+        );
         Assert.Equal((samples.Count, 2), (samples.Distinct().Count(), _esxi.Logins));
 
         _esxi.HasVsan = true;
         await host.ReadAsync(default);
-        Assert.Equal(["cpu.utilization"], (await new HostCounters(host).PollAsync("esx01", [], origin, default)).Select(sample => sample.Metric).Distinct());
+        Assert.Equal(
+            ["cpu.utilization"],
+            (await new HostCounters(host).PollAsync("esx01", [], origin, default))
+                .Select(sample => sample.Metric)
+                .Distinct()
+        );
     }
 
     [Fact]
@@ -131,16 +213,27 @@ public sealed class HypervisorTests : IDisposable
         static string Recorded(string name) => File.ReadAllText(Repository.Sample($"vcenter/soap-{name}.xml"));
         var (content, fault) = Soap.Reply(Recorded("RetrieveServiceContent"));
 
-        Assert.Equal(("SessionManager", "PerformanceManager", null), (Managed.Of(content[0].At("sessionManager"))?.Type, Managed.Of(content[0].At("perfManager"))?.Type, fault));
+        Assert.Equal(
+            ("SessionManager", "PerformanceManager", null),
+            (Managed.Of(content[0].At("sessionManager"))?.Type, Managed.Of(content[0].At("perfManager"))?.Type, fault)
+        );
         Assert.Equal("InvalidLogin", Soap.Reply(Recorded("fault-InvalidLogin")).Fault?.Kind);
         Assert.Equal("8.0.2.0", Soap.NewestVersion(Recorded("vimServiceVersions")));
     }
 
     private static HostOrder Switch(Scheduler scheduler) => new(scheduler, false, false, false, AllowReboot: true);
 
-    private Task<HostReport> Host(HostOrder order, params string[] overrides) => HostByHand.RunAsync(Plan(overrides), order, _ => { }, default);
+    private Task<HostReport> Host(HostOrder order, params string[] overrides) =>
+        HostByHand.RunAsync(Plan(overrides), order, _ => { }, default);
 
-    private Plan Plan(params string[] overrides) => ScenarioFile.Load(
-        Repository.PathOf("scenarios/quickstart.yaml"),
-        [$"vsphere={{ {_esxi.Settings} }}", $"vsphere.password={{ file: '{_scratch.Write("password", StandInEsxi.Password)}' }}", $"controller.identity={_scratch.Root}", .. overrides]);
+    private Plan Plan(params string[] overrides) =>
+        ScenarioFile.Load(
+            Repository.PathOf("scenarios/quickstart.yaml"),
+            [
+                $"vsphere={{ {_esxi.Settings} }}",
+                $"vsphere.password={{ file: '{_scratch.Write("password", StandInEsxi.Password)}' }}",
+                $"controller.identity={_scratch.Root}",
+                .. overrides,
+            ]
+        );
 }

@@ -21,10 +21,16 @@ public sealed class IngestTests : IDisposable
 
     public IngestTests()
     {
-        var (scenario, clock) = (ScenarioFile.Load(Repository.PathOf("scenarios/quickstart.yaml"), []).Scenario, new RunClock(_time));
+        var (scenario, clock) = (
+            ScenarioFile.Load(Repository.PathOf("scenarios/quickstart.yaml"), []).Scenario,
+            new RunClock(_time)
+        );
         _store = RunWriter.Create(_scratch.Root, scenario, clock.Started, "a client", []);
         _desk = new AgentDesk(scenario, _store, clock);
-        _session = new LiveSession(new Session(1, @"LAB\Ann", "launcher", 0, 0), new(scenario, null!, _desk, _store, clock));
+        _session = new LiveSession(
+            new Session(1, @"LAB\Ann", "launcher", 0, 0),
+            new(scenario, null!, _desk, _store, clock)
+        );
         _desk.Expect(new Account(@"LAB\Ann", null), _session);
     }
 
@@ -56,7 +62,10 @@ public sealed class IngestTests : IDisposable
     public void A_resend_stores_nothing_twice()
     {
         CheckIn("a", "ann");
-        AgentEvent[] events = [.. Enumerable.Range(1, 3).Select(i => new AgentEvent(EventKind.BaselineResponse, i, Value: i))];
+        AgentEvent[] events =
+        [
+            .. Enumerable.Range(1, 3).Select(i => new AgentEvent(EventKind.BaselineResponse, i, Value: i)),
+        ];
         Assert.Equal(2, _desk.Receive(new EventBatch("a", 0, 0, events[..2]))!.Next);
         Assert.Equal(3, _desk.Receive(new EventBatch("a", 0, 0, events))!.Next);
         Assert.Equal([1, 2, 3], RunReader.Read(_scratch.Root).Responses.Select(response => response.Ms));
@@ -69,9 +78,33 @@ public sealed class IngestTests : IDisposable
     public void More_events_than_are_read_at_once_come_back_whole_and_in_order(int count)
     {
         CheckIn("a", "ann");
-        AgentEvent[] events = [.. Enumerable.Range(0, count).Select(i => new AgentEvent(EventKind.Timer, i, $"timer {i % 7}", i, i % 11 == 0 ? Outcome.Failed : Outcome.Ok, i % 11 == 0 ? $"why {i}" : null))];
+        AgentEvent[] events =
+        [
+            .. Enumerable
+                .Range(0, count)
+                .Select(i => new AgentEvent(
+                    EventKind.Timer,
+                    i,
+                    $"timer {i % 7}",
+                    i,
+                    i % 11 == 0 ? Outcome.Failed : Outcome.Ok,
+                    i % 11 == 0 ? $"why {i}" : null
+                )),
+        ];
         _desk.Receive(new EventBatch("a", 0, 0, events));
-        Assert.Equal(events, RunReader.Read(_scratch.Root).Steps.Select(step => new AgentEvent(step.Kind, step.AtMs, step.Name, step.Ms, step.Outcome, step.Detail)));
+        Assert.Equal(
+            events,
+            RunReader
+                .Read(_scratch.Root)
+                .Steps.Select(step => new AgentEvent(
+                    step.Kind,
+                    step.AtMs,
+                    step.Name,
+                    step.Ms,
+                    step.Outcome,
+                    step.Detail
+                ))
+        );
     }
 
     [Fact]
@@ -79,7 +112,9 @@ public sealed class IngestTests : IDisposable
     {
         // The agent's clock reads 0 at 10 s. Its check-in takes 2 s to arrive, a heartbeat none, and the event is 50 s late.
         _time.Advance(TimeSpan.FromSeconds(12));
-        _desk.CheckIn(new CheckIn("a", AgentRole.Session, "ann", "host", 0, _time.GetUtcNow().AddSeconds(-2).AddMinutes(5)));
+        _desk.CheckIn(
+            new CheckIn("a", AgentRole.Session, "ann", "host", 0, _time.GetUtcNow().AddSeconds(-2).AddMinutes(5))
+        );
         _desk.Receive(new EventBatch("a", 2000, 0, []));
         _time.Advance(TimeSpan.FromSeconds(60));
         _desk.Receive(new EventBatch("a", 12_000, 0, [new AgentEvent(EventKind.Response, 7000, Value: 800)]));
@@ -100,7 +135,10 @@ public sealed class IngestTests : IDisposable
     public void The_run_holds_its_resolved_scenario()
     {
         var setup = RunReader.Read(_scratch.Root).Setup;
-        Assert.Equal((1, "local", "400ms"), (setup.PhysicalHosts, setup.Settings["target.connector"], setup.Settings["workload.steps.3.think.min"]));
+        Assert.Equal(
+            (1, "local", "400ms"),
+            (setup.PhysicalHosts, setup.Settings["target.connector"], setup.Settings["workload.steps.3.think.min"])
+        );
         Assert.Equal(TimeSpan.FromSeconds(15), setup.Limits.SilentAfter);
     }
 
@@ -116,5 +154,6 @@ public sealed class IngestTests : IDisposable
         Assert.Contains(expected, Assert.Throws<BadInputException>(() => RunReader.Read(_scratch.Root)).Message);
     }
 
-    private Assignment? CheckIn(string agent, string user) => _desk.CheckIn(new CheckIn(agent, AgentRole.Session, user, "host", 0, _time.GetUtcNow()));
+    private Assignment? CheckIn(string agent, string user) =>
+        _desk.CheckIn(new CheckIn(agent, AgentRole.Session, user, "host", 0, _time.GetUtcNow()));
 }

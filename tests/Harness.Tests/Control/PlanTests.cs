@@ -11,16 +11,46 @@ public sealed class PlanTests
     [InlineData("{ A: , B: {} }", 3, "ABBAAB")]
     [InlineData("{ A: , B: , C: }", 3, "ABCBCACAB")]
     [InlineData("{ A: , B: { repeats: 1 } }", 2, "ABA")]
-    public void Runs_are_interleaved_and_each_configuration_takes_each_place(string configurations, int repeats, string order) =>
-        Assert.Equal(order, string.Concat(ScenarioFile.Load(AbCpus, [$"configurations={configurations}", $"repeats={repeats}"]).Order().Select(variant => variant.Name)));
+    public void Runs_are_interleaved_and_each_configuration_takes_each_place(
+        string configurations,
+        int repeats,
+        string order
+    ) =>
+        Assert.Equal(
+            order,
+            string.Concat(
+                ScenarioFile
+                    .Load(AbCpus, [$"configurations={configurations}", $"repeats={repeats}"])
+                    .Order()
+                    .Select(variant => variant.Name)
+            )
+        );
 
     [Fact]
     public void A_configuration_overrides_any_key_and_keeps_the_rest()
     {
-        var plan = ScenarioFile.Load(AbCpus, ["ramp.sessions=9", "configurations.one-cpu={ ramp: { sessions: 7 }, physical_hosts: 2, workload: { name: other } }"]);
+        var plan = ScenarioFile.Load(
+            AbCpus,
+            [
+                "ramp.sessions=9",
+                "configurations.one-cpu={ ramp: { sessions: 7 }, physical_hosts: 2, workload: { name: other } }",
+            ]
+        );
         var (reference, other) = (plan.Variants[0].Scenario, plan.Variants[1].Scenario);
-        Assert.Equal((9, 2, 7, 2, "other"), (reference.Ramp.Sessions, reference.Target.Cpus, other.Ramp.Sessions, other.PhysicalHosts, other.Workload.Name));
-        Assert.Equal((reference.Ramp.Over, reference.Workload.Steps.Count), (other.Ramp.Over, other.Workload.Steps.Count));
+        Assert.Equal(
+            (9, 2, 7, 2, "other"),
+            (
+                reference.Ramp.Sessions,
+                reference.Target.Cpus,
+                other.Ramp.Sessions,
+                other.PhysicalHosts,
+                other.Workload.Name
+            )
+        );
+        Assert.Equal(
+            (reference.Ramp.Over, reference.Workload.Steps.Count),
+            (other.Ramp.Over, other.Workload.Steps.Count)
+        );
     }
 
     [Fact]
@@ -28,12 +58,21 @@ public sealed class PlanTests
     {
         var plan = ScenarioFile.Load(AbCpus, ["target.cpus=4"], only: "one-cpu");
         Assert.Equal((false, 4), (plan.IsExperiment, plan.Order().Single().Scenario.Target.Cpus));
-        Assert.Contains("Did you mean 'one-cpu'?", Assert.Throws<BadInputException>(() => ScenarioFile.Load(AbCpus, [], only: "one-cpus")).Message);
+        Assert.Contains(
+            "Did you mean 'one-cpu'?",
+            Assert.Throws<BadInputException>(() => ScenarioFile.Load(AbCpus, [], only: "one-cpus")).Message
+        );
     }
 
     [Fact]
     public void Repeats_alone_make_an_experiment_of_one_configuration() =>
-        Assert.Equal(["quickstart", "quickstart"], ScenarioFile.Load(Repository.PathOf("scenarios/quickstart.yaml"), ["repeats=2"]).Order().Select(variant => variant.Name));
+        Assert.Equal(
+            ["quickstart", "quickstart"],
+            ScenarioFile
+                .Load(Repository.PathOf("scenarios/quickstart.yaml"), ["repeats=2"])
+                .Order()
+                .Select(variant => variant.Name)
+        );
 
     [Theory]
     [InlineData("ramp.hold=soon", "ramp.hold must be a time")]
@@ -43,5 +82,8 @@ public sealed class PlanTests
     [InlineData("configurations.one-cpu.configurations.x=1", "no configurations of its own")]
     [InlineData("hooks.apply=./switch.sh on", "must be a list")]
     public void A_mistake_is_reported_once_however_many_configurations_share_it(string setting, string expected) =>
-        Assert.Contains(expected, Assert.Single(Assert.Throws<BadInputException>(() => ScenarioFile.Load(AbCpus, [setting])).Problems));
+        Assert.Contains(
+            expected,
+            Assert.Single(Assert.Throws<BadInputException>(() => ScenarioFile.Load(AbCpus, [setting])).Problems)
+        );
 }

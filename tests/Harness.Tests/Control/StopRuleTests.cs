@@ -10,7 +10,16 @@ public sealed class StopRuleTests
 {
     [Fact]
     public void Launches_are_evenly_paced() =>
-        Assert.Equal([0, 15, 30, 45], Enumerable.Range(1, 4).Select(session => new Ramp { Sessions = 4, Over = TimeSpan.FromMinutes(1) }.Due(session).TotalSeconds));
+        Assert.Equal(
+            [0, 15, 30, 45],
+            Enumerable
+                .Range(1, 4)
+                .Select(session =>
+                    new Ramp { Sessions = 4, Over = TimeSpan.FromMinutes(1) }
+                        .Due(session)
+                        .TotalSeconds
+                )
+        );
 
     [Theory]
     [InlineData(40, false)]
@@ -23,11 +32,25 @@ public sealed class StopRuleTests
     [InlineData(2, false)]
     [InlineData(3, true)]
     public void Three_rejections_stop_the_run(int rejected, bool stops) =>
-        Assert.Equal(stops, StopRules.TooManyRejections(Synthetic.Ramp().With(number => number % 10 == 0 && number <= 10 * rejected, s => s.Failed(SessionEnd.Rejected)).Sessions) is not null);
+        Assert.Equal(
+            stops,
+            StopRules.TooManyRejections(
+                Synthetic
+                    .Ramp()
+                    .With(number => number % 10 == 0 && number <= 10 * rejected, s => s.Failed(SessionEnd.Rejected))
+                    .Sessions
+            )
+                is not null
+        );
 
     [Theory]
     [InlineData(4, false)]
     [InlineData(5, true)]
     public void Five_failed_logons_in_a_row_end_the_launches(int failed, bool stops) =>
-        Assert.Equal(stops, StopRules.LogonsKeepFailing(Synthetic.Ramp().With(number => number > 50 - failed, s => s.Failed(SessionEnd.Refused)).Sessions));
+        Assert.Equal(
+            stops,
+            StopRules.LogonsKeepFailing(
+                Synthetic.Ramp().With(number => number > 50 - failed, s => s.Failed(SessionEnd.Refused)).Sessions
+            )
+        );
 }

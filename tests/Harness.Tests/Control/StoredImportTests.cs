@@ -30,7 +30,14 @@ public sealed class StoredImportTests : ImportTest
 
         var phases = Result().Logons!.Phases.ToDictionary(phase => phase.Name);
 
-        Assert.Equal((900 + 120, Logon.PolicyMs, 400), (phases[PhaseNames.Connection].Ms.Mean, phases[PhaseNames.GroupPolicy].Ms.Mean, phases[PhaseNames.WorkloadReady].Ms.Mean));
+        Assert.Equal(
+            (900 + 120, Logon.PolicyMs, 400),
+            (
+                phases[PhaseNames.Connection].Ms.Mean,
+                phases[PhaseNames.GroupPolicy].Ms.Mean,
+                phases[PhaseNames.WorkloadReady].Ms.Mean
+            )
+        );
         Assert.Equal(9400, phases.Values.Sum(phase => phase.OwnMs), 6);
     }
 
@@ -40,7 +47,10 @@ public sealed class StoredImportTests : ImportTest
         Record();
         Import(Scratch.Write("host.csv", Perfmon("RDSH01")), Scratch.Write("other.csv", Perfmon("DC01")));
 
-        Assert.Equal([(20_000, "RDSH01", 40), (35_000, "RDSH01", 60)], Result().Run.Samples.Select(sample => ((int)sample.AtMs, sample.Machine, (int)sample.Value)));
+        Assert.Equal(
+            [(20_000, "RDSH01", 40), (35_000, "RDSH01", 60)],
+            Result().Run.Samples.Select(sample => ((int)sample.AtMs, sample.Machine, (int)sample.Value))
+        );
     }
 
     [Fact]
@@ -61,7 +71,11 @@ public sealed class StoredImportTests : ImportTest
         Import(file, Scratch.Write("copy.csv", Perfmon("RDSH01") + "\n"));
         Assert.Equal(2, Result().Run.Samples.Count);
 
-        var (found, _) = StoredImports.Into(Scratch["run"], [Scratch.Root + "/host.csv", Scratch["copy.csv"]], new() { Zone = ImportOptions.ZoneNamed("+02:00") });
+        var (found, _) = StoredImports.Into(
+            Scratch["run"],
+            [Scratch.Root + "/host.csv", Scratch["copy.csv"]],
+            new() { Zone = ImportOptions.ZoneNamed("+02:00") }
+        );
 
         Assert.All(found.Findings, finding => Assert.Equal("no-overlap", finding.Id));
         Assert.Equal((2, 0), (found.Findings.Count(), Result().Run.Samples.Count));
@@ -73,7 +87,12 @@ public sealed class StoredImportTests : ImportTest
         Record();
         var before = File.ReadAllBytes(Scratch["run/run.db"]);
 
-        Assert.Throws<BadInputException>(() => Import(Scratch.Write("good.csv", Perfmon("RDSH01")), Scratch.Write("bad.csv", Perfmon("RDSH01").Split('\n')[0])));
+        Assert.Throws<BadInputException>(() =>
+            Import(
+                Scratch.Write("good.csv", Perfmon("RDSH01")),
+                Scratch.Write("bad.csv", Perfmon("RDSH01").Split('\n')[0])
+            )
+        );
 
         Assert.Equal(before, File.ReadAllBytes(Scratch["run/run.db"]));
     }
@@ -82,11 +101,16 @@ public sealed class StoredImportTests : ImportTest
     public void A_process_counts_as_idle_when_it_sent_nothing_and_an_unreadable_log_is_named()
     {
         Record(
-            new(EventKind.Counter, 1000, Metrics.ProcessCpu, 80, Detail: "lsass"), new(EventKind.Counter, 1000, Metrics.ProcessPrivileged, 60, Detail: "lsass"),
-            new(EventKind.Counter, 2000, Metrics.ProcessCpu, 10, Detail: "excel"), new(EventKind.LogEvent, 0, "Security", Outcome: Outcome.Failed, Detail: "Access is denied."));
+            new(EventKind.Counter, 1000, Metrics.ProcessCpu, 80, Detail: "lsass"),
+            new(EventKind.Counter, 1000, Metrics.ProcessPrivileged, 60, Detail: "lsass"),
+            new(EventKind.Counter, 2000, Metrics.ProcessCpu, 10, Detail: "excel"),
+            new(EventKind.LogEvent, 0, "Security", Outcome: Outcome.Failed, Detail: "Access is denied.")
+        );
 
         Assert.Equal([new("lsass", 40, 30), new ProcessFigures("excel", 5, 0)], Result().Processes);
-        Assert.Contains(Result().Findings, finding => finding.Message == "A monitor could not read Security on RDSH01 (Access is denied).");
+        Assert.Contains(Result().Findings, finding =>
+            finding.Message == "A monitor could not read Security on RDSH01 (Access is denied)."
+        );
     }
 
     private static string Perfmon(string host) =>
@@ -97,8 +121,25 @@ public sealed class StoredImportTests : ImportTest
         using var store = RunWriter.Create(Scratch["run"], new Scenario(), Start, "synthetic", []);
         store.SaveAgent(1, AgentRole.Monitor, null, "RDSH01", AheadMs);
         store.Append(1, 0, events);
-        store.Save(new Session(1, "vdi001@lab.example", "launcher", 10_000, 10_000) { Host = "RDSH01", StartedMs = 19_000, ReadyMs = 19_400, EndedMs = 50_000, End = SessionEnd.LoggedOff });
-        store.Save(new Timeline { RampMs = 0, DrainMs = 49_000, EndMs = 60_000, End = RunEnd.Completed });
+        store.Save(
+            new Session(1, "vdi001@lab.example", "launcher", 10_000, 10_000)
+            {
+                Host = "RDSH01",
+                StartedMs = 19_000,
+                ReadyMs = 19_400,
+                EndedMs = 50_000,
+                End = SessionEnd.LoggedOff,
+            }
+        );
+        store.Save(
+            new Timeline
+            {
+                RampMs = 0,
+                DrainMs = 49_000,
+                EndMs = 60_000,
+                End = RunEnd.Completed,
+            }
+        );
     }
 
     private void Import(params string[] files) => StoredImports.Into(Scratch["run"], files, InUtc);

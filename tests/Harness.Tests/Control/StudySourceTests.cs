@@ -8,7 +8,8 @@ namespace Harness.Tests.Control;
 
 public sealed class StudySourceTests : IDisposable
 {
-    private const string Clean = "configuration,run,capacity,logon_ms\na,1,100.5,1200\na,2,102,1250.5\na,3,99,1190\nb,1,80,2400\nb,2,81.5,2390\nb,3,79,2500\n";
+    private const string Clean =
+        "configuration,run,capacity,logon_ms\na,1,100.5,1200\na,2,102,1250.5\na,3,99,1190\nb,1,80,2400\nb,2,81.5,2390\nb,3,79,2500\n";
     private const string Responses = "active_sessions,response_ms\n1,800\n2,{0}\n";
 
     private readonly Scratch _scratch = new();
@@ -16,8 +17,12 @@ public sealed class StudySourceTests : IDisposable
     public void Dispose() => _scratch.Dispose();
 
     [Theory]
-    [InlineData("Results of March;;;\r\n;;;\r\nConfiguration;Run;Capacity;Logon (ms)\r\na;1;100,5;1.200\r\na;2;102;1.250,5\r\n;;;\r\nA;3;99;1.190\r\nb;1;80;2.400\r\nb;2;81,5;2.390\r\nb;3;79;2.500\r\n")]
-    [InlineData("Configuration\nconfiguration\trun\tcapacity\tlogon_ms\ttested on\tby\na\t1\t100.5\t1200\t1.3.2026\tme\nb\t1\t80\t2400\na\t2\t102\t1250.5\nb\t2\t81.5\t2390\na\t3\t99\t1190\nb\t3\t79\t2500\nb\tAverage\t80.2\t2430\nTotal\t12\t542\t10930.5\n")]
+    [InlineData(
+        "Results of March;;;\r\n;;;\r\nConfiguration;Run;Capacity;Logon (ms)\r\na;1;100,5;1.200\r\na;2;102;1.250,5\r\n;;;\r\nA;3;99;1.190\r\nb;1;80;2.400\r\nb;2;81,5;2.390\r\nb;3;79;2.500\r\n"
+    )]
+    [InlineData(
+        "Configuration\nconfiguration\trun\tcapacity\tlogon_ms\ttested on\tby\na\t1\t100.5\t1200\t1.3.2026\tme\nb\t1\t80\t2400\na\t2\t102\t1250.5\nb\t2\t81.5\t2390\na\t3\t99\t1190\nb\t3\t79\t2500\nb\tAverage\t80.2\t2430\nTotal\t12\t542\t10930.5\n"
+    )]
     public void A_results_CSV_as_Excel_saves_it_gives_the_same_answer_as_a_clean_one(string saved)
     {
         var clean = Compare(Clean);
@@ -46,17 +51,26 @@ public sealed class StudySourceTests : IDisposable
     [InlineData("Watts", "watts", Verdict.Better)]
     public void A_verdict_needs_to_know_which_way_is_better(string column, string? lower, Verdict? verdict)
     {
-        var comparison = Compare(Clean.Replace("capacity", column), new StudyOptions { Directions = StudySource.Directions([], lower is null ? [] : [lower]) });
+        var comparison = Compare(
+            Clean.Replace("capacity", column),
+            new StudyOptions { Directions = StudySource.Directions([], lower is null ? [] : [lower]) }
+        );
         Assert.Equal(verdict, comparison.Comparisons[0].Verdict);
         Assert.Equal(verdict is null, comparison.Findings.Any(finding => finding.Id == "unknown-direction"));
     }
 
     [Fact]
     public void At_least_in_a_cell_is_a_lower_bound_and_not_a_value() =>
-        Assert.Equal((3, false), Compare(Clean + "b,4,>= 150,2400\n") is var comparison ? (comparison.Comparisons[0].Runs, comparison.Configurations[1].Capacity.Reached) : default);
+        Assert.Equal(
+            (3, false),
+            Compare(Clean + "b,4,>= 150,2400\n") is var comparison
+                ? (comparison.Comparisons[0].Runs, comparison.Configurations[1].Capacity.Reached)
+                : default
+        );
 
     [Fact]
-    public void Another_configuration_can_be_the_reference() => Assert.Equal(Verdict.Better, Compare(Clean, new StudyOptions { Reference = "B" }).Comparisons[0].Verdict);
+    public void Another_configuration_can_be_the_reference() =>
+        Assert.Equal(Verdict.Better, Compare(Clean, new StudyOptions { Reference = "B" }).Comparisons[0].Verdict);
 
     [Fact]
     public void Arguments_group_runs_and_name_them()
@@ -64,20 +78,33 @@ public sealed class StudySourceTests : IDisposable
         string File(string name, int ms) => _scratch.Write(name, Responses.Replace("{0}", $"{ms}"));
         var (one, two, odd) = (File("x/responses.csv", 801), File("y/responses.csv", 802), File("a=b,c.csv", 803));
         var study = StudySource.Open([$"=cmd()={one},{two},{one}", one, two, odd], new StudyOptions());
-        Assert.Equal([("=cmd()", 2), (one, 1), (two, 1), ("a=b,c", 1)], study.Configurations.Select(configuration => (configuration.Name, configuration.Valid.Count)));
+        Assert.Equal(
+            [("=cmd()", 2), (one, 1), (two, 1), ("a=b,c", 1)],
+            study.Configurations.Select(configuration => (configuration.Name, configuration.Valid.Count))
+        );
         Assert.Contains("same data", study.Configurations[0].Runs[2].LeftOut);
     }
 
     [Fact]
     public void Any_results_are_compared_or_refused_and_never_crash() =>
-        Gen.Select(Gen.OneOfConst("a", "b", "c"), Gen.OneOfConst("1", "2", "2.5", "0", "-1", "", ">3", "1e300", "1e-300", "n/a", "7", "7"), Gen.OneOfConst("5", "", "6", "0")).Array[0, 12].Check(
-            rows =>
-            {
-                var text = "configuration,capacity,baseline\n" + string.Concat(rows.Select(row => $"{row.Item1},{row.Item2},{row.Item3}\n"));
-                var error = Record.Exception(() => ResultJson.Of(Compare(text)));
-                Assert.True(error is null or BadInputException, $"{error}\n{text}");
-            },
-            count: 500);
+        Gen.Select(
+                Gen.OneOfConst("a", "b", "c"),
+                Gen.OneOfConst("1", "2", "2.5", "0", "-1", "", ">3", "1e300", "1e-300", "n/a", "7", "7"),
+                Gen.OneOfConst("5", "", "6", "0")
+            )
+            .Array[0, 12]
+            .Check(
+                rows =>
+                {
+                    var text =
+                        "configuration,capacity,baseline\n"
+                        + string.Concat(rows.Select(row => $"{row.Item1},{row.Item2},{row.Item3}\n"));
+                    var error = Record.Exception(() => ResultJson.Of(Compare(text)));
+                    Assert.True(error is null or BadInputException, $"{error}\n{text}");
+                },
+                count: 500
+            );
 
-    private Comparison Compare(string text, StudyOptions? options = null) => StudyAnalysis.Compare(StudySource.Open([_scratch.Write("r.csv", text)], options ?? new StudyOptions()));
+    private Comparison Compare(string text, StudyOptions? options = null) =>
+        StudyAnalysis.Compare(StudySource.Open([_scratch.Write("r.csv", text)], options ?? new StudyOptions()));
 }

@@ -10,6 +10,14 @@ public sealed class BrowserPolicyTests
     [InlineData("DeveloperToolsAvailability", 2, false, true)]
     [InlineData("ProxySettings", "{}", true, true)]
     [InlineData("ProxySettings", "{}", false, false)]
-    public void A_policy_that_defeats_the_browser_s_use_is_named(string policy, object value, bool limitsSites, bool isObstacle) =>
-        Assert.Equal(isObstacle, BrowserPolicies.Obstacle(name => name == policy ? value : null, limitsSites) is not null);
+    public void A_policy_that_defeats_the_browser_s_use_is_named(
+        string policy,
+        object value,
+        bool limitsSites,
+        bool isObstacle
+    ) =>
+        Assert.Equal(
+            isObstacle,
+            BrowserPolicies.Obstacle(name => name == policy ? value : null, limitsSites) is not null
+        );
 }

@@ -30,10 +30,27 @@ public sealed class FreeRdpTests
     [Theory]
     [InlineData(@"LAB\ann", "/u:ann", "/d:LAB")]
     [InlineData("ann@lab.example", "/u:ann@lab.example", "/d:")]
-    public void Options_name_the_account_refuse_unknown_certificates_and_hold_no_password(string account, string user, string domain)
+    public void Options_name_the_account_refuse_unknown_certificates_and_hold_no_password(
+        string account,
+        string user,
+        string domain
+    )
     {
-        var options = FreeRdpOptions.For(new Target { Address = "localhost" }, new Account(account, "hunter2"), TimeSpan.FromSeconds(60)).ToHashSet();
-        Assert.Superset(new HashSet<string> { user, domain, "/cert:deny", "-suppress-output", "/timeout:65000", "/auth-pkg-list:!kerberos" }, options);
+        var options = FreeRdpOptions
+            .For(new Target { Address = "localhost" }, new Account(account, "hunter2"), TimeSpan.FromSeconds(60))
+            .ToHashSet();
+        Assert.Superset(
+            new HashSet<string>
+            {
+                user,
+                domain,
+                "/cert:deny",
+                "-suppress-output",
+                "/timeout:65000",
+                "/auth-pkg-list:!kerberos",
+            },
+            options
+        );
         Assert.DoesNotContain("hunter2", string.Concat(options));
     }
 }

@@ -19,18 +19,52 @@ public sealed class RdpTests
     [Fact]
     public async Task Every_offset_and_number_is_that_of_the_headers_of_a_checked_version()
     {
-        Repository.Require(Directory.Exists("/usr/include/freerdp3"), "gcc and freerdp3-dev (tools/install-test-tools.sh)");
+        Repository.Require(
+            Directory.Exists("/usr/include/freerdp3"),
+            "gcc and freerdp3-dev (tools/install-test-tools.sh)"
+        );
         using var scratch = new Scratch();
         var claims =
             from type in new[] { typeof(Offsets), typeof(Numbers) }
             from field in type.GetFields().Where(field => field.IsLiteral)
-            from inC in field.GetCustomAttributes<InCAttribute>().Select(attribute => attribute.Expression).DefaultIfEmpty("unchecked")
+            from inC in field
+                .GetCustomAttributes<InCAttribute>()
+                .Select(attribute => attribute.Expression)
+                .DefaultIfEmpty("unchecked")
             select $"_Static_assert({inC} == {field.GetRawConstantValue()}, \"{field.Name}\");";
-        var isChecked = Offsets.Checked.Select(version => $"FREERDP_VERSION_MAJOR * 10000 + FREERDP_VERSION_MINOR * 100 + FREERDP_VERSION_REVISION == {version.Split('.').Select(int.Parse).Aggregate((sum, part) => (sum * 100) + part)}");
-        string[] headers = ["stddef.h", "freerdp/version.h", "freerdp/freerdp.h", "freerdp/gdi/gdi.h", "freerdp/client/rdpgfx.h", "freerdp/event.h"];
-        var source = scratch.Write("offsets.c", string.Join('\n', [.. headers.Select(header => $"#include <{header}>"), $"_Static_assert({string.Join(" || ", isChecked)}, \"version\");", .. claims]));
+        var isChecked = Offsets.Checked.Select(version =>
+            $"FREERDP_VERSION_MAJOR * 10000 + FREERDP_VERSION_MINOR * 100 + FREERDP_VERSION_REVISION == {version.Split('.').Select(int.Parse).Aggregate((sum, part) => (sum * 100) + part)}"
+        );
+        string[] headers =
+        [
+            "stddef.h",
+            "freerdp/version.h",
+            "freerdp/freerdp.h",
+            "freerdp/gdi/gdi.h",
+            "freerdp/client/rdpgfx.h",
+            "freerdp/event.h",
+        ];
+        var source = scratch.Write(
+            "offsets.c",
+            string.Join(
+                '\n',
+                [
+                    .. headers.Select(header => $"#include <{header}>"),
+                    $"_Static_assert({string.Join(" || ", isChecked)}, \"version\");",
+                    .. claims,
+                ]
+            )
+        );
 
-        using var gcc = Process.Start(new ProcessStartInfo("gcc", ["-fsyntax-only", "-w", "-I/usr/include/freerdp3", "-I/usr/include/winpr3", source]) { RedirectStandardError = true })!;
+        using var gcc = Process.Start(
+            new ProcessStartInfo(
+                "gcc",
+                ["-fsyntax-only", "-w", "-I/usr/include/freerdp3", "-I/usr/include/winpr3", source]
+            )
+            {
+                RedirectStandardError = true,
+            }
+        )!;
 
         Assert.Equal("", await gcc.StandardError.ReadToEndAsync());
         Assert.InRange(claims.Count(), 30, 100);
@@ -79,5 +113,6 @@ public sealed class RdpTests
         Assert.Empty(_pressed);
     }
 
-    private void Show(int key, int noise = 0) => _timer.Sees(KeyToFrame.Colour(key, 0) ^ noise, KeyToFrame.Colour(key, 1) ^ noise);
+    private void Show(int key, int noise = 0) =>
+        _timer.Sees(KeyToFrame.Colour(key, 0) ^ noise, KeyToFrame.Colour(key, 1) ^ noise);
 }

@@ -15,14 +15,24 @@ public sealed class RecordedReplyTests
         var form = Form("explicit-login-form.xml");
 
         Assert.Equal(("more-info", "ExplicitAuth/LoginAttempt", null), (form.Result, form.PostBack, form.Error));
-        Assert.Equal([("username", @"LAB\ann"), ("password", "x"), ("saveCredentials", "false"), ("loginBtn", "Log On"), ("StateContext", "")], form.Fill(new(@"LAB\ann", "x")));
+        Assert.Equal(
+            [
+                ("username", @"LAB\ann"),
+                ("password", "x"),
+                ("saveCredentials", "false"),
+                ("loginBtn", "Log On"),
+                ("StateContext", ""),
+            ],
+            form.Fill(new(@"LAB\ann", "x"))
+        );
     }
 
     [Theory]
     [InlineData("auth-status-success.xml", "success")]
     [InlineData("form-cancelled.xml", "cancelled")]
     [InlineData("password-expired-form.xml", "update-credentials")]
-    public void A_result_is_not_confused_with_a_status(string file, string result) => Assert.Equal(result, Form(file).Result);
+    public void A_result_is_not_confused_with_a_status(string file, string result) =>
+        Assert.Equal(result, Form(file).Result);
 
     [Fact]
     public void The_configuration_the_methods_and_the_resources_give_their_addresses()
@@ -31,16 +41,29 @@ public sealed class RecordedReplyTests
 
         Assert.Equal(
             ("Resources/List", "Sessions/ListAvailable", "Sessions/Logoff", "Authentication/Logoff"),
-            (StoreReplies.Url(configuration, "resourcesProxy", "listURL"), StoreReplies.Url(configuration, "sessionsProxy", "listAvailableURL"),
-                StoreReplies.Url(configuration, "sessionsProxy", "logoffURL"), StoreReplies.Url(configuration, "authManager", "logoffURL")));
-        Assert.Equal("ExplicitAuth/Login", StoreReplies.Url(StoreReplies.Xml(Recorded("auth-methods.xml")), "method", "url"));
-        Assert.EndsWith("aA--.ica", StoreReplies.Choose(StoreReplies.Json(Recorded("resources-list.json")), "access 2010").LaunchUrl, StringComparison.Ordinal);
+            (
+                StoreReplies.Url(configuration, "resourcesProxy", "listURL"),
+                StoreReplies.Url(configuration, "sessionsProxy", "listAvailableURL"),
+                StoreReplies.Url(configuration, "sessionsProxy", "logoffURL"),
+                StoreReplies.Url(configuration, "authManager", "logoffURL")
+            )
+        );
+        Assert.Equal(
+            "ExplicitAuth/Login",
+            StoreReplies.Url(StoreReplies.Xml(Recorded("auth-methods.xml")), "method", "url")
+        );
+        Assert.EndsWith(
+            "aA--.ica",
+            StoreReplies.Choose(StoreReplies.Json(Recorded("resources-list.json")), "access 2010").LaunchUrl,
+            StringComparison.Ordinal
+        );
     }
 
     [Fact]
     public void The_launch_statuses_and_the_launch_file_are_told_apart()
     {
-        static TimeSpan? Wait(string status) => StoreReplies.Wait(StoreReplies.Json(Recorded($"launch-status-{status}.json")));
+        static TimeSpan? Wait(string status) =>
+            StoreReplies.Wait(StoreReplies.Json(Recorded($"launch-status-{status}.json")));
         var file = IcaFile.Of(Recorded("launch-direct-app.ica"))!;
 
         Assert.Equal((null, TimeSpan.FromSeconds(5)), (Wait("success"), Wait("retry")));
@@ -56,16 +79,40 @@ public sealed class RecordedReplyTests
     public void A_damaged_reply_ends_only_its_logon(string file)
     {
         var whole = Recorded(file);
-        Gen.Select(Gen.Int[0, whole.Bytes.Length - 1], Gen.Int[0, 40], Gen.Byte.Array[0, 2]).Check((change) =>
-        {
-            var reply = new Reply(whole.Address, whole.Status, [.. whole.Bytes.Take(change.Item1), .. change.Item3, .. whole.Bytes.Skip(change.Item1 + change.Item2)], null);
-            Assert.All(
-                new Func<object?>[] { () => new LogonForm(StoreReplies.Xml(reply)).Fill(new("ann", "x")), () => StoreReplies.Choose(StoreReplies.Json(reply), "Access 2010"), () => StoreReplies.Wait(StoreReplies.Json(reply)) },
-                read => Assert.True(Record.Exception(read) is null or LaunchException));
-        });
+        Gen.Select(Gen.Int[0, whole.Bytes.Length - 1], Gen.Int[0, 40], Gen.Byte.Array[0, 2])
+            .Check(
+                (change) =>
+                {
+                    var reply = new Reply(
+                        whole.Address,
+                        whole.Status,
+                        [
+                            .. whole.Bytes.Take(change.Item1),
+                            .. change.Item3,
+                            .. whole.Bytes.Skip(change.Item1 + change.Item2),
+                        ],
+                        null
+                    );
+                    Assert.All(
+                        new Func<object?>[]
+                        {
+                            () => new LogonForm(StoreReplies.Xml(reply)).Fill(new("ann", "x")),
+                            () => StoreReplies.Choose(StoreReplies.Json(reply), "Access 2010"),
+                            () => StoreReplies.Wait(StoreReplies.Json(reply)),
+                        },
+                        read => Assert.True(Record.Exception(read) is null or LaunchException)
+                    );
+                }
+            );
     }
 
     private static LogonForm Form(string file) => new(StoreReplies.Xml(Recorded(file)));
 
-    private static Reply Recorded(string file) => new(new("https://store.example/"), HttpStatusCode.OK, File.ReadAllBytes(Repository.Sample($"storefront/{file}")), null);
+    private static Reply Recorded(string file) =>
+        new(
+            new("https://store.example/"),
+            HttpStatusCode.OK,
+            File.ReadAllBytes(Repository.Sample($"storefront/{file}")),
+            null
+        );
 }

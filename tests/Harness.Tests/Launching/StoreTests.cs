@@ -18,16 +18,31 @@ public sealed class StoreTests
     [InlineData(null, "Unheard PostCredentials", "PostCredentials")]
     [InlineData("classic", "ExplicitForms", "CitrixAGBasic behind a gateway (classic)")]
     [InlineData("nFactor", "ExplicitForms", "CitrixAGBasic behind a gateway (nFactor)")]
-    public async Task Each_way_in_gives_the_launch_file_and_a_wrong_password_is_sent_once(string? gateway, string methods, string way)
+    public async Task Each_way_in_gives_the_launch_file_and_a_wrong_password_is_sent_once(
+        string? gateway,
+        string methods,
+        string way
+    )
     {
-        using var site = new StandInStoreFront(Password) { Gateway = gateway, Methods = methods, Broker = (_, polls) => polls < 2 ? Retry : Success };
+        using var site = new StandInStoreFront(Password)
+        {
+            Gateway = gateway,
+            Methods = methods,
+            Broker = (_, polls) => polls < 2 ? Retry : Success,
+        };
         using var store = Open(site);
 
         Assert.Equal((await Launch(store))[0], site.Tickets.Single());
         Assert.Equal(way, store.Way);
-        Assert.Equal($"open the site, {(gateway is null ? "" : "gateway, ")}configuration, authenticate, enumerate, wait for a machine, fetch the .ica file", string.Join(", ", _stages));
+        Assert.Equal(
+            $"open the site, {(gateway is null ? "" : "gateway, ")}configuration, authenticate, enumerate, wait for a machine, fetch the .ica file",
+            string.Join(", ", _stages)
+        );
         Assert.Null(await store.LeaveAsync(withSessions: true, TimeSpan.FromMinutes(1)));
-        Assert.EndsWith($"Resources/GetLaunchStatus/0 Resources/LaunchIca/0.ica Sessions/Logoff Authentication/Logoff{(gateway is null ? "" : " /cgi/logout")}", string.Join(' ', site.Requests));
+        Assert.EndsWith(
+            $"Resources/GetLaunchStatus/0 Resources/LaunchIca/0.ica Sessions/Logoff Authentication/Logoff{(gateway is null ? "" : " /cgi/logout")}",
+            string.Join(' ', site.Requests)
+        );
         Assert.Equal(gateway == "nFactor", site.Requests.Contains("/p/u/setClient.do"));
 
         site.Attempts.Clear();
@@ -42,8 +57,13 @@ public sealed class StoreTests
     [Fact]
     public async Task An_expired_password_an_unusable_method_and_a_second_factor_are_named()
     {
-        using StandInStoreFront expired = new(Password) { IsPasswordExpired = true }, smartCard = new(Password) { Methods = "Certificate Unheard" }, twoFactors = new(Password);
-        twoFactors.Intercept = (path, _) => path == "ExplicitForms/Login" ? StandInForms.Form("ExplicitAuth/LoginAttempt", "username:username password:password code:passcode") : null;
+        using StandInStoreFront expired = new(Password) { IsPasswordExpired = true },
+            smartCard = new(Password) { Methods = "Certificate Unheard" },
+            twoFactors = new(Password);
+        twoFactors.Intercept = (path, _) =>
+            path == "ExplicitForms/Login"
+                ? StandInForms.Form("ExplicitAuth/LoginAttempt", "username:username password:password code:passcode")
+                : null;
 
         await AssertRefusal(expired, SessionEnd.Rejected, "it has expired");
         await AssertRefusal(smartCard, SessionEnd.Misconfigured, "offers only Certificate, Unheard");
@@ -78,7 +98,13 @@ public sealed class StoreTests
     [InlineData(Retry, SessionEnd.BrokerRefused, "within 3 s (target.broker_wait)")]
     public async Task What_the_broker_says_after_a_retry_is_classed(string answer, SessionEnd meaning, string detail)
     {
-        using var site = new StandInStoreFront(Password) { Broker = (_, polls) => polls == 0 ? Retry : answer.StartsWith('{') ? answer : Failure(answer) };
+        using var site = new StandInStoreFront(Password)
+        {
+            Broker = (_, polls) =>
+                polls == 0 ? Retry
+                : answer.StartsWith('{') ? answer
+                : Failure(answer),
+        };
 
         await AssertRefusal(site, meaning, detail, answer == Retry ? 3 : 120);
         Assert.Empty(site.Tickets);
@@ -101,7 +127,10 @@ public sealed class StoreTests
     [InlineData("token", null)]
     [InlineData("gateway", "classic")]
     [InlineData("gateway", "nFactor")]
-    public async Task A_403_a_challenge_or_the_gateway_s_page_in_mid_flow_leads_to_a_new_logon(string expired, string? gateway)
+    public async Task A_403_a_challenge_or_the_gateway_s_page_in_mid_flow_leads_to_a_new_logon(
+        string expired,
+        string? gateway
+    )
     {
         using var site = new StandInStoreFront(Password) { Gateway = gateway };
         using var store = Open(site);
@@ -127,22 +156,36 @@ public sealed class StoreTests
     [Theory]
     [InlineData("/Citrix/StoreWeb", 302, "")]
     [InlineData("/Citrix/StoreWeb", 200, "<meta http-equiv='refresh' content='0;url=OTHER'>")]
-    [InlineData("Authentication/GetAuthMethods", 200, "<authMethods><method name='PostCredentials' url='OTHER'/></authMethods>")]
+    [InlineData(
+        "Authentication/GetAuthMethods",
+        200,
+        "<authMethods><method name='PostCredentials' url='OTHER'/></authMethods>"
+    )]
     [InlineData("ExplicitForms/Login", 200, "form")]
     [InlineData("ExplicitAuth/LoginAttempt", 307, "")]
-    public async Task Nothing_goes_to_another_origin_whatever_a_redirect_or_a_form_says(string at, int status, string body)
+    public async Task Nothing_goes_to_another_origin_whatever_a_redirect_or_a_form_says(
+        string at,
+        int status,
+        string body
+    )
     {
-        using StandInStoreFront site = new(Password, https: false), other = new(Password, https: false);
+        using StandInStoreFront site = new(Password, https: false),
+            other = new(Password, https: false);
         site.Intercept = (path, http) =>
         {
             if (path != at)
                 return null;
             (http.Response.StatusCode, http.Response.Headers.Location) = (status, status == 200 ? null : other.Url);
-            return body == "form" ? StandInForms.Form(other.Url, "username:username password:password") : body.Replace("OTHER", other.Url);
+            return body == "form"
+                ? StandInForms.Form(other.Url, "username:username password:password")
+                : body.Replace("OTHER", other.Url);
         };
         using var store = Open(site);
 
-        Assert.Contains(status == 307 ? "status 307" : $"points to http://{other.Address.Authority}", (await Refusal(store)).Detail);
+        Assert.Contains(
+            status == 307 ? "status 307" : $"points to http://{other.Address.Authority}",
+            (await Refusal(store)).Detail
+        );
         Assert.Empty(other.Requests);
     }
 
@@ -152,10 +195,19 @@ public sealed class StoreTests
     public async Task A_certificate_that_is_neither_trusted_nor_pinned_gets_no_request(string? pin, string message)
     {
         using var site = new StandInStoreFront(Password);
-        var target = new Target { Connector = ConnectorKind.Citrix, Address = site.Url, Certificate = pin };
+        var target = new Target
+        {
+            Connector = ConnectorKind.Citrix,
+            Address = site.Url,
+            Certificate = pin,
+        };
         using var store = new Store(new(target, "", "", []), new("ann", Password));
 
-        Assert.Contains($"{message}. If {site.Pin}", (await Assert.ThrowsAsync<RunFailedException>(() => WebAddress.RequireAsync(target, default))).Message, StringComparison.OrdinalIgnoreCase);
+        Assert.Contains(
+            $"{message}. If {site.Pin}",
+            (await Assert.ThrowsAsync<RunFailedException>(() => WebAddress.RequireAsync(target, default))).Message,
+            StringComparison.OrdinalIgnoreCase
+        );
         await Refusal(store);
         Assert.Empty(site.Requests);
     }
@@ -172,21 +224,49 @@ public sealed class StoreTests
     [Fact]
     public async Task A_partial_logoff_is_not_taken_for_one()
     {
-        using var site = new StandInStoreFront(Password) { Intercept = (path, _) => path == "Sessions/Logoff" ? """{"status":"partial"}""" : null };
+        using var site = new StandInStoreFront(Password)
+        {
+            Intercept = (path, _) => path == "Sessions/Logoff" ? """{"status":"partial"}""" : null,
+        };
         using var store = Open(site);
         await Launch(store);
 
-        Assert.Equal("the store did not confirm its logoff: partial", await store.LeaveAsync(withSessions: true, TimeSpan.FromMinutes(1)));
+        Assert.Equal(
+            "the store did not confirm its logoff: partial",
+            await store.LeaveAsync(withSessions: true, TimeSpan.FromMinutes(1))
+        );
     }
 
-    private static Store Open(StandInStoreFront site, string resource = "Desktop", string password = Password, int waitSeconds = 120) => new(
-        new(new() { Connector = ConnectorKind.Citrix, Address = site.Url, Certificate = site.Pin, Resource = resource, BrokerWait = TimeSpan.FromSeconds(waitSeconds) }, "", "", []), new(@"LAB\ann", password));
+    private static Store Open(
+        StandInStoreFront site,
+        string resource = "Desktop",
+        string password = Password,
+        int waitSeconds = 120
+    ) =>
+        new(
+            new(
+                new()
+                {
+                    Connector = ConnectorKind.Citrix,
+                    Address = site.Url,
+                    Certificate = site.Pin,
+                    Resource = resource,
+                    BrokerWait = TimeSpan.FromSeconds(waitSeconds),
+                },
+                "",
+                "",
+                []
+            ),
+            new(@"LAB\ann", password)
+        );
 
     private SessionOrder Order() => new(new("ann", null), 1, stage => _stages.Add(stage.Name!));
 
-    private async Task<IReadOnlyList<string>> Launch(Store store) => (await store.LaunchAsync(await store.FindAsync(Order(), default), Order(), default)).Secrets;
+    private async Task<IReadOnlyList<string>> Launch(Store store) =>
+        (await store.LaunchAsync(await store.FindAsync(Order(), default), Order(), default)).Secrets;
 
-    private async Task<ClientExit> Refusal(Store store) => (await Assert.ThrowsAsync<LaunchException>(() => Launch(store))).Exit;
+    private async Task<ClientExit> Refusal(Store store) =>
+        (await Assert.ThrowsAsync<LaunchException>(() => Launch(store))).Exit;
 
     private async Task AssertRefusal(StandInStoreFront site, SessionEnd meaning, string detail, int waitSeconds = 120)
     {

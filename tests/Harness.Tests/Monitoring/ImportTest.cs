@@ -16,15 +16,19 @@ public abstract class ImportTest : IDisposable
         GC.SuppressFinalize(this);
     }
 
-    protected static FileSummary Read(string path, ImportOptions? options = null) => Assert.Single(ImportSummary.Of(new ImportSet(Importer.Read([path], options ?? InUtc))).Files);
+    protected static FileSummary Read(string path, ImportOptions? options = null) =>
+        Assert.Single(ImportSummary.Of(new ImportSet(Importer.Read([path], options ?? InUtc))).Files);
 
-    protected static SeriesSummary Series(FileSummary file, string source) => Assert.Single(file.Series, series => series.Source == source);
+    protected static SeriesSummary Series(FileSummary file, string source) =>
+        Assert.Single(file.Series, series => series.Source == source);
 
     protected static string[] Ids(FileSummary file) => [.. file.Findings.Select(finding => finding.Id)];
 
-    protected FileSummary ReadText(string text, ImportOptions? options = null, string name = "synthetic.csv") => Read(Scratch.Write(name, text), options);
+    protected FileSummary ReadText(string text, ImportOptions? options = null, string name = "synthetic.csv") =>
+        Read(Scratch.Write(name, text), options);
 
-    protected string Refusal(string text, ImportOptions? options = null) => Assert.Throws<BadInputException>(() => ReadText(text, options)).Message;
+    protected string Refusal(string text, ImportOptions? options = null) =>
+        Assert.Throws<BadInputException>(() => ReadText(text, options)).Message;
 
     protected void AssertSurvivesDamage(string text, string name = "synthetic.csv", int least = 100) =>
         Damage.IsSurvived(text, least, damaged => Harness.Reporting.Data.Json.Of(ReadText(damaged, name: name)));

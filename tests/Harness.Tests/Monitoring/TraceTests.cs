@@ -10,8 +10,7 @@ public sealed class TraceTests : ImportTest
 {
     private static readonly DateTime Midnight = new(2026, 3, 31);
 
-    private static readonly string Small = Of(
-    [
+    private static readonly string Small = Of([
         Row(Midnight.AddSeconds(-2), "RegSetValue", 1, @"HKU\S-1-5-21-1-2-3-1001\Software\A\Value"),
         Row(Midnight.AddSeconds(-1), "RegOpenKey", 2, @"HKU\S-1-5-21-1-2-3-1002\SOFTWARE\A", user: @"LAB\bob"),
         Row(Midnight.AddSeconds(1), "RegQueryValue", 4, @"HKLM\1\2\3\4\5\6\7", "Explorer.EXE", id: 44),
@@ -23,9 +22,13 @@ public sealed class TraceTests : ImportTest
     public void Time_is_summed_by_class_access_hive_key_and_process()
     {
         var trace = ReadText(Small).Trace!;
-        static IEnumerable<(string, double?)> Times(IEnumerable<Tally> tallies) => tallies.Where(tally => tally.Class == Trace.Registry).Select(tally => (tally.Name, tally.TotalMs));
+        static IEnumerable<(string, double?)> Times(IEnumerable<Tally> tallies) =>
+            tallies.Where(tally => tally.Class == Trace.Registry).Select(tally => (tally.Name, tally.TotalMs));
 
-        Assert.Equal([("file", 8), ("registry", 7)], trace.Classes.Select(tally => (tally.Name, (int)tally.TotalMs!.Value)));
+        Assert.Equal(
+            [("file", 8), ("registry", 7)],
+            trace.Classes.Select(tally => (tally.Name, (int)tally.TotalMs!.Value))
+        );
         Assert.Equal([("read", 6), ("write", 1)], Times(trace.Access));
         Assert.Equal([("HKLM", 4), ("HKU", 3)], Times(trace.Hives));
         Assert.Equal([(@"HKLM\1\2\3\4\5", 4), (@"HKU\<user>\Software\A", 3)], Times(trace.Keys));
@@ -36,24 +39,30 @@ public sealed class TraceTests : ImportTest
     [Fact]
     public void Filters_choose_the_rows()
     {
-        double Kept(TraceFilter filter) => ReadText(Small, InUtc with { Filter = filter }).Operations.Sum(tally => tally.TotalMs ?? 0);
+        double Kept(TraceFilter filter) =>
+            ReadText(Small, InUtc with { Filter = filter }).Operations.Sum(tally => tally.TotalMs ?? 0);
 
-        Assert.Equal((4, 4, 2), (Kept(new() { Processes = ["explorer"] }), Kept(new() { Processes = ["44"] }), Kept(new() { User = "BOB" })));
+        Assert.Equal(
+            (4, 4, 2),
+            (Kept(new() { Processes = ["explorer"] }), Kept(new() { Processes = ["44"] }), Kept(new() { User = "BOB" }))
+        );
         Assert.Equal(6, Kept(new() { From = new(23, 59, 59), To = new(0, 0, 2) }));
         Assert.Contains("needs the column 'Session'", Refusal(Small, InUtc with { Filter = new() { Session = 1 } }));
     }
 
     [Fact]
-    public void The_sum_is_that_of_the_whole_rows_however_the_file_was_saved_or_cut() => Gen.Select(Gen.Int[0, 9_999_999].Array[2, 40], Gen.Bool, Gen.Int[0, 60]).Check(made =>
-    {
-        var (ticks, european, cut) = made;
-        var text = Of(ticks.Select(each => Row(Midnight, "RegSetValue", each / 10_000.0)));
-        text = european ? "Trace;;\r\n\r\n" + text.Replace("\",\"", "\";\"").Replace("\"0.", "\"0,") : text;
+    public void The_sum_is_that_of_the_whole_rows_however_the_file_was_saved_or_cut() =>
+        Gen.Select(Gen.Int[0, 9_999_999].Array[2, 40], Gen.Bool, Gen.Int[0, 60])
+            .Check(made =>
+            {
+                var (ticks, european, cut) = made;
+                var text = Of(ticks.Select(each => Row(Midnight, "RegSetValue", each / 10_000.0)));
+                text = european ? "Trace;;\r\n\r\n" + text.Replace("\",\"", "\";\"").Replace("\"0.", "\"0,") : text;
 
-        var tally = Assert.Single(ReadText(text[..^(cut < 10 ? 0 : cut)]).Operations);
+                var tally = Assert.Single(ReadText(text[..^(cut < 10 ? 0 : cut)]).Operations);
 
-        Assert.Equal(ticks.SkipLast(cut < 10 ? 0 : 1).Sum() / 10_000.0, tally.TotalMs!.Value, tolerance: 1e-6);
-    });
+                Assert.Equal(ticks.SkipLast(cut < 10 ? 0 : 1).Sum() / 10_000.0, tally.TotalMs!.Value, tolerance: 1e-6);
+            });
 
     [Fact]
     public void Operations_go_to_the_extension_that_ran_on_their_thread()
@@ -67,14 +76,32 @@ public sealed class TraceTests : ImportTest
         var trace = new ImportSet(Importer.Read([Scratch.Root], InUtc)).Traces[0].Trace!;
 
         Assert.Equal(
-            [(PolicyExtensions.RegistryPreferences, "RegSetValue", 10L), (PolicyExtensions.RegistryPreferences, "RegQueryValue", 10L)],
-            trace.Extensions.Select(tally => (tally.Extension!, tally.Name, tally.Count)));
-        Assert.Equal("trace-not-attributed", Assert.Single(Importer.Read([Scratch.Root], new() { Zone = ImportOptions.ZoneNamed("UTC+2") })[1].Findings).Id);
+            [
+                (PolicyExtensions.RegistryPreferences, "RegSetValue", 10L),
+                (PolicyExtensions.RegistryPreferences, "RegQueryValue", 10L),
+            ],
+            trace.Extensions.Select(tally => (tally.Extension!, tally.Name, tally.Count))
+        );
+        Assert.Equal(
+            "trace-not-attributed",
+            Assert
+                .Single(Importer.Read([Scratch.Root], new() { Zone = ImportOptions.ZoneNamed("UTC+2") })[1].Findings)
+                .Id
+        );
     }
 
     [Fact]
     public void A_quote_that_swallows_the_rest_is_named() =>
-        Assert.Contains("a quote is not closed", Refusal(Of(Enumerable.Repeat("1:00:00,a.exe,1,RegOpenKey,HKLM,SUCCESS,,0.1,u,1\n", 100).Prepend("1:00:00,a\".exe,1,RegOpenKey,HKLM,SUCCESS,,0.1,u,1\n"))));
+        Assert.Contains(
+            "a quote is not closed",
+            Refusal(
+                Of(
+                    Enumerable
+                        .Repeat("1:00:00,a.exe,1,RegOpenKey,HKLM,SUCCESS,,0.1,u,1\n", 100)
+                        .Prepend("1:00:00,a\".exe,1,RegOpenKey,HKLM,SUCCESS,,0.1,u,1\n")
+                )
+            )
+        );
 
     [Fact]
     public void Damage_is_survived() => AssertSurvivesDamage(Small);

@@ -14,14 +14,23 @@ public sealed class RunReportTests
     {
         const string Hostile = "=cmd(\"<script>\",{{ version }})";
         var run = Synthetic.Ramp().With(_ => true, session => session with { User = Hostile, Host = Hostile });
-        var result = RunAnalysis.Analyze(run with { Name = Hostile, Steps = [.. run.Steps.Select(step => step with { Name = Hostile })] });
+        var result = RunAnalysis.Analyze(
+            run with
+            {
+                Name = Hostile,
+                Steps = [.. run.Steps.Select(step => step with { Name = Hostile })],
+            }
+        );
         var html = Report.Of(result).Html();
         Assert.DoesNotContain("<script", html);
         Assert.Contains("<h1>=cmd(&quot;&lt;script&gt;&quot;,{{ version }})</h1>", html);
 
         using var scratch = new Scratch();
         Export.Of(result).WriteCsv(scratch.Root);
-        Assert.StartsWith("1,\"'=cmd(\"\"<script>\"\",{{ version }})\",", File.ReadLines(scratch["sessions.csv"]).ElementAt(1));
+        Assert.StartsWith(
+            "1,\"'=cmd(\"\"<script>\"\",{{ version }})\",",
+            File.ReadLines(scratch["sessions.csv"]).ElementAt(1)
+        );
     }
 
     [Fact]
@@ -41,15 +50,44 @@ public sealed class RunReportTests
     [InlineData("office", true)]
     [InlineData(Workload.Nameless, false)]
     public void The_subtitle_names_a_workload_that_has_a_name(string name, bool isNamed) =>
-        Assert.Equal(isNamed, Report.Of(RunAnalysis.Analyze(Synthetic.Ramp().WithSetting("workload.name", name))).Html().Contains($"workload {name} ", StringComparison.Ordinal));
+        Assert.Equal(
+            isNamed,
+            Report
+                .Of(RunAnalysis.Analyze(Synthetic.Ramp().WithSetting("workload.name", name)))
+                .Html()
+                .Contains($"workload {name} ", StringComparison.Ordinal)
+        );
 
     [Theory]
     [InlineData(0.3711, "within 1 ms of")]
     [InlineData(-12.2, "within 13 ms of")]
     public void A_clock_is_said_to_be_within_whole_milliseconds(double offsetMs, string expected) =>
-        Assert.Contains(expected, Report.Of(RunAnalysis.Analyze(Synthetic.Ramp() with { Machines = [new("host", MachineRole.SessionHost, offsetMs, new Dictionary<string, string> { ["os"] = "any" })] })).Html());
+        Assert.Contains(
+            expected,
+            Report
+                .Of(
+                    RunAnalysis.Analyze(
+                        Synthetic.Ramp() with
+                        {
+                            Machines =
+                            [
+                                new(
+                                    "host",
+                                    MachineRole.SessionHost,
+                                    offsetMs,
+                                    new Dictionary<string, string> { ["os"] = "any" }
+                                ),
+                            ],
+                        }
+                    )
+                )
+                .Html()
+        );
 
     [Fact]
     public void A_run_without_data_still_gets_a_report() =>
-        Assert.Contains("measured too little", Report.Of(RunAnalysis.Analyze(new Run { Name = "empty", Timeline = new Timeline() })).Html());
+        Assert.Contains(
+            "measured too little",
+            Report.Of(RunAnalysis.Analyze(new Run { Name = "empty", Timeline = new Timeline() })).Html()
+        );
 }

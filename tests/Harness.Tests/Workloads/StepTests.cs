@@ -20,14 +20,22 @@ public sealed class StepTests : IJournal, IDisposable
 
     void IJournal.Record(AgentEvent happened) => _events.Add(happened);
 
-    void IJournal.SendSoon()
-    {
-    }
+    void IJournal.SendSoon() { }
 
     [Fact]
     public void Files_are_really_written_and_copied()
     {
-        Assert.Equal(Outcome.Ok, Run(new WriteFile { File = "{user}.txt", Size = 100_001, Flush = true }).Outcome);
+        Assert.Equal(
+            Outcome.Ok,
+            Run(
+                new WriteFile
+                {
+                    File = "{user}.txt",
+                    Size = 100_001,
+                    Flush = true,
+                }
+            ).Outcome
+        );
         Assert.Equal(Outcome.Ok, Run(new CopyFile { From = "ann.txt", To = "copy.txt" }).Outcome);
         Assert.Equal(100_001, new FileInfo(Path.Combine(_folder.Root, "copy.txt")).Length);
         Assert.Equal(Outcome.Failed, Run(new ReadFile { File = "missing.txt" }).Outcome);
@@ -38,7 +46,13 @@ public sealed class StepTests : IJournal, IDisposable
     {
         using var text = new MemoryStream();
         FixedText.WriteTo(text, 65_536, default);
-        Assert.Equal((1, "12EADE1965A1F15B"), (int.Parse(new ProbeRound(new(), ["true"], _folder, this).Version), Convert.ToHexString(SHA256.HashData(text.ToArray()))[..16]));
+        Assert.Equal(
+            (1, "12EADE1965A1F15B"),
+            (
+                int.Parse(new ProbeRound(new(), ["true"], _folder, this).Version),
+                Convert.ToHexString(SHA256.HashData(text.ToArray()))[..16]
+            )
+        );
     }
 
     [Theory]
@@ -50,19 +64,29 @@ public sealed class StepTests : IJournal, IDisposable
         Assert.Equal(outcome, Run(new RunProgram { Command = ["sh", "-c", script], Ready = ready }).Outcome);
 
     [Fact]
-    public void A_missing_program_fails_the_step() => Assert.Equal(Outcome.Failed, Run(new RunProgram { Command = ["no-such-program"] }).Outcome);
+    public void A_missing_program_fails_the_step() =>
+        Assert.Equal(Outcome.Failed, Run(new RunProgram { Command = ["no-such-program"] }).Outcome);
 
     [Fact]
     public void A_kept_program_lives_until_the_step_comes_round_again()
     {
-        IStep step = new RunStep(new RunProgram { Command = ["sh", "-c", "echo $$ > pid; echo up; exec sleep 60"], Ready = "up", Keep = true }, _folder);
+        IStep step = new RunStep(
+            new RunProgram
+            {
+                Command = ["sh", "-c", "echo $$ > pid; echo up; exec sleep 60"],
+                Ready = "up",
+                Keep = true,
+            },
+            _folder
+        );
         Process Start()
         {
             step.Run(default);
             step.Tidy();
             return Process.GetProcessById(int.Parse(File.ReadAllText(Path.Combine(_folder.Root, "pid"))));
         }
-        using Process first = Start(), second = Start();
+        using Process first = Start(),
+            second = Start();
         Assert.True(first.WaitForExit(30_000));
         Assert.False(second.HasExited);
         ((IDisposable)step).Dispose();
@@ -74,10 +98,15 @@ public sealed class StepTests : IJournal, IDisposable
         Assert.All(
             new StepAction[]
             {
-                new Compute { Rounds = 10_000_000 }, new Compress { Size = 1L << 40 }, new WriteFile { File = "a", Size = 1L << 40 }, new HoldMemory { Size = 1L << 40 },
-                new RunProgram { Command = ["sleep", "600"] }, new RunProgram { Command = ["sleep", "600"], Ready = "never" },
+                new Compute { Rounds = 10_000_000 },
+                new Compress { Size = 1L << 40 },
+                new WriteFile { File = "a", Size = 1L << 40 },
+                new HoldMemory { Size = 1L << 40 },
+                new RunProgram { Command = ["sleep", "600"] },
+                new RunProgram { Command = ["sleep", "600"], Ready = "never" },
             },
-            action => Assert.Equal(Outcome.TimedOut, Run(action, new CancellationToken(canceled: true)).Outcome));
+            action => Assert.Equal(Outcome.TimedOut, Run(action, new CancellationToken(canceled: true)).Outcome)
+        );
 
     [Fact]
     public void Memory_is_held_once_however_often_it_is_touched()
@@ -92,15 +121,26 @@ public sealed class StepTests : IJournal, IDisposable
     public void The_response_is_the_weighted_sum_of_five_parts()
     {
         new ProbeRound(new Probe { Scale = 0.01 }, ["test", "-s"], _folder, this).Run(EventKind.Response);
-        Assert.Equal(["probe.app-start", "probe.file-open", "probe.compress-fast", "probe.compress-high", "probe.compute", null], _events.Select(happened => happened.Name));
+        Assert.Equal(
+            ["probe.app-start", "probe.file-open", "probe.compress-fast", "probe.compress-high", "probe.compute", null],
+            _events.Select(happened => happened.Name)
+        );
         Assert.Equal(10 * (0.04 + 1.5 + 3), _events[^1].Value, 1e-9);
     }
 
     [Fact]
     public void A_probe_that_times_out_is_recorded_with_its_limit()
     {
-        new ProbeRound(new Probe { Timeout = TimeSpan.FromMilliseconds(100) }, ["sh", "-c", "sleep 600"], _folder, this).Run(EventKind.Response);
-        Assert.Equal((EventKind.Response, Outcome.TimedOut, 100), (_events[^1].Kind, _events[^1].Outcome, _events[^1].Value));
+        new ProbeRound(
+            new Probe { Timeout = TimeSpan.FromMilliseconds(100) },
+            ["sh", "-c", "sleep 600"],
+            _folder,
+            this
+        ).Run(EventKind.Response);
+        Assert.Equal(
+            (EventKind.Response, Outcome.TimedOut, 100),
+            (_events[^1].Kind, _events[^1].Outcome, _events[^1].Value)
+        );
     }
 
     private AgentEvent Run(StepAction action, CancellationToken limit = default)

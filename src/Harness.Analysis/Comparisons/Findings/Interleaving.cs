@@ -11,14 +11,21 @@ internal static class Interleaving
     public static Finding? Check(Pair pair)
     {
         var places = new[] { pair.Reference, pair.Side }
-            .SelectMany(side => side.Results.Where(result => result.Started is not null).Select(result => (Side: side, result.Started)))
-            .OrderBy(run => run.Started).Select((run, place) => (run.Side, Place: place)).ToLookup(run => run.Side, run => run.Place);
+            .SelectMany(side =>
+                side.Results.Where(result => result.Started is not null).Select(result => (Side: side, result.Started))
+            )
+            .OrderBy(run => run.Started)
+            .Select((run, place) => (run.Side, Place: place))
+            .ToLookup(run => run.Side, run => run.Place);
         var (theirs, ours) = (places[pair.Reference].ToList(), places[pair.Side].ToList());
-        return Math.Min(theirs.Count, ours.Count) > 1 && Math.Abs(theirs.Average() - ours.Average()) > MostApart * (theirs.Count + ours.Count)
+        return
+            Math.Min(theirs.Count, ours.Count) > 1
+            && Math.Abs(theirs.Average() - ours.Average()) > MostApart * (theirs.Count + ours.Count)
             ? Finding.Warning(
                 "not-interleaved",
                 $"The runs of {pair.Names} were made mostly one side after the other, so anything that drifted meanwhile looks like an effect.",
-                "Run them as one experiment, which alternates the configurations.")
+                "Run them as one experiment, which alternates the configurations."
+            )
             : null;
     }
 }

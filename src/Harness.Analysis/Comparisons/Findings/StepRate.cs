@@ -12,13 +12,18 @@ internal static class StepRate
     {
         if (pair.EqualLoad is not { } load)
             return null;
-        LogSample Rates(Side side) => new(side.Results.Select(result => new RunWindow(result, load).StepRate()).OfType<double>());
+        LogSample Rates(Side side) =>
+            new(side.Results.Select(result => new RunWindow(result, load).StepRate()).OfType<double>());
         var (reference, other) = (Rates(pair.Reference), Rates(pair.Side));
-        return other.GeometricMean / reference.GeometricMean is { } ratio && Math.Abs(ratio - 1) > Tolerated && !(Welch.Test(reference, other)?.P >= Welch.Alpha)
+        return
+            other.GeometricMean / reference.GeometricMean is { } ratio
+            && Math.Abs(ratio - 1) > Tolerated
+            && !(Welch.Test(reference, other)?.P >= Welch.Alpha)
             ? Finding.Warning(
                 "different-step-rate",
                 $"At equal load, a session of {pair.Side.Name} completed {Say.Change(ratio)} the steps of one of {pair.Reference.Name}.",
-                "The side that does less work is flattered. Look for steps that wait, fail or time out there.")
+                "The side that does less work is flattered. Look for steps that wait, fail or time out there."
+            )
             : null;
     }
 }

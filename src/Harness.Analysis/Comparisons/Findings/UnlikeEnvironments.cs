@@ -11,16 +11,38 @@ internal static class UnlikeEnvironments
     /// <summary>Facts that follow from a setting, and so are no second difference when that setting differs.</summary>
     private static readonly (string Setting, string Fact)[] Consequences =
     [
-        ("target.cpus", Facts.Cpus), ("target.cpus", "client"), ("target.client", "client"), ("target.connector", "client"), ("target.address", "session hosts"),
-        .. new[] { Facts.ConfiguredScheduler, Facts.EffectiveScheduler, Facts.Cpus }.Select(fact => ("vsphere.scheduler", Difference.Physical + fact)),
-        .. new[] { "session hosts", Difference.Physical + Facts.Vcpus, Difference.Physical + Facts.VmLayout }.Select(fact => ("vsphere.vms", fact)),
+        ("target.cpus", Facts.Cpus),
+        ("target.cpus", "client"),
+        ("target.client", "client"),
+        ("target.connector", "client"),
+        ("target.address", "session hosts"),
+        .. new[] { Facts.ConfiguredScheduler, Facts.EffectiveScheduler, Facts.Cpus }.Select(fact =>
+            ("vsphere.scheduler", Difference.Physical + fact)
+        ),
+        .. new[] { "session hosts", Difference.Physical + Facts.Vcpus, Difference.Physical + Facts.VmLayout }.Select(
+            fact => ("vsphere.vms", fact)
+        ),
     ];
 
     public static Finding? Machines(Comparison comparison)
     {
-        var explained = Consequences.Where(pair => comparison.Differences.Any(difference => difference.Key == pair.Setting)).Select(pair => pair.Fact).ToList();
-        return List(comparison.Differences.Where(difference => difference.Kind == DifferenceKind.Environment && !explained.Contains(difference.Key))) is { } facts && !IsAllModelled(comparison)
-            ? Finding.Warning("environment-differs", $"The machines differ in {facts}.", "Unless that is the change under test, its effect is mixed into every ratio.")
+        var explained = Consequences
+            .Where(pair => comparison.Differences.Any(difference => difference.Key == pair.Setting))
+            .Select(pair => pair.Fact)
+            .ToList();
+        return
+            List(
+                comparison.Differences.Where(difference =>
+                    difference.Kind == DifferenceKind.Environment && !explained.Contains(difference.Key)
+                )
+            )
+                is { } facts
+            && !IsAllModelled(comparison)
+            ? Finding.Warning(
+                "environment-differs",
+                $"The machines differ in {facts}.",
+                "Unless that is the change under test, its effect is mixed into every ratio."
+            )
             : null;
     }
 
@@ -28,18 +50,35 @@ internal static class UnlikeEnvironments
     public static Finding? Settings(Comparison comparison)
     {
         var settings = comparison.Differences.Where(difference => difference.Kind == DifferenceKind.Setting).ToList();
-        return List(settings.Where(difference => difference.Key != "seed" && difference.Values.Values.Any(values => values.Count > 1))) is { } within
-            ? Finding.Warning("mixed-configuration", $"Runs of one configuration differ in {within}.", "Group only runs with the same settings.")
+        return List(
+                settings.Where(difference =>
+                    difference.Key != "seed" && difference.Values.Values.Any(values => values.Count > 1)
+                )
+            )
+                is { } within
+                ? Finding.Warning(
+                    "mixed-configuration",
+                    $"Runs of one configuration differ in {within}.",
+                    "Group only runs with the same settings."
+                )
             : !comparison.Study.IsExperiment && List(settings) is { } between
-            ? Finding.Info("settings-differ", $"The scenarios differ in {between}.", "See that each of these is meant to.")
+                ? Finding.Info(
+                    "settings-differ",
+                    $"The scenarios differ in {between}.",
+                    "See that each of these is meant to."
+                )
             : null;
     }
 
     /// <summary>A model is what its settings say, and nothing more.</summary>
-    private static bool IsAllModelled(Comparison comparison) => comparison.Study.Configurations.SelectMany(each => each.Results).All(result => result.Simulated);
+    private static bool IsAllModelled(Comparison comparison) =>
+        comparison.Study.Configurations.SelectMany(each => each.Results).All(result => result.Simulated);
 
     private static string? List(IEnumerable<Difference> differences) =>
         differences.ToList() is [_, ..] all
-            ? string.Join(", ", all.Take(MostNamed).Select(difference => $"{difference.Key} ({difference.DescribeValues()})")) + (all.Count > MostNamed ? $" and {all.Count - MostNamed} more" : "")
+            ? string.Join(
+                ", ",
+                all.Take(MostNamed).Select(difference => $"{difference.Key} ({difference.DescribeValues()})")
+            ) + (all.Count > MostNamed ? $" and {all.Count - MostNamed} more" : "")
             : null;
 }
