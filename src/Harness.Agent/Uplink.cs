@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using Harness.Protocol;
 using Harness.Protocol.Messages;
 using Harness.Workloads;
 
@@ -79,7 +80,11 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
                     NowMs,
                     canTrace ? DateTimeOffset.Now : DateTimeOffset.UtcNow,
                     canTrace
-                );
+                )
+                {
+                    Version = Product.Version,
+                    Features = OwnFeatures.All,
+                };
                 var assignment = controller.Post(
                     Wire.CheckInRoute,
                     hello,

@@ -46,7 +46,8 @@ public sealed record Session(int Number, string User, string Launcher, double Du
                 or SessionEnd.BrokerRefused
                 or SessionEnd.Misconfigured
                 or SessionEnd.Unlicensed
-                or SessionEnd.WrongUser;
+                or SessionEnd.WrongUser
+                or SessionEnd.AgentUnfit;
 
     public double? ConnectMs => ConnectedMs - LaunchedMs;
 

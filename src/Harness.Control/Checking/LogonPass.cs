@@ -17,7 +17,7 @@ internal static class LogonPass
 
     /// <summary>Holds each session while it opens the next, so that a broker moves on, until each host with a monitor has had one.</summary>
     public static Task<Run> OnEachHostAsync(Scenario scenario, Rig rig, Interruption interruption) =>
-        RunAsync(scenario, rig, interruption, async (accounts, desk, logOn) =>
+        RunAsync(scenario, LogonPurpose.Check, rig, interruption, async (accounts, desk, logOn) =>
         {
             await Task.Delay(ForMonitors, interruption.Stop);
             var visited = new HashSet<string>();
@@ -40,7 +40,7 @@ internal static class LogonPass
         int atOnce,
         Action<string> say,
         Interruption interruption
-    ) => RunAsync(scenario, rig, interruption, async (accounts, _, logOn) =>
+    ) => RunAsync(scenario, LogonPurpose.WarmUp, rig, interruption, async (accounts, _, logOn) =>
         {
             var done = new ConcurrentQueue<Session>();
             async ValueTask WarmAsync(Account account, CancellationToken cancel)
@@ -70,6 +70,7 @@ internal static class LogonPass
     /// <param name="pass">Gets a way to log an account on, and if asked off again.</param>
     private static async Task<Run> RunAsync(
         Scenario scenario,
+        LogonPurpose purpose,
         Rig rig,
         Interruption interruption,
         Func<IReadOnlyList<Account>, AgentDesk, Func<Account, bool, Task<LiveSession>>, Task> pass
@@ -84,7 +85,7 @@ internal static class LogonPass
         using (var store = RunWriter.Create(folder, scenario, clock.Started, "", []))
         {
             using var giveUp = CancellationTokenSource.CreateLinkedTokenSource(interruption.Abandon);
-            var desk = new AgentDesk(scenario, store, clock) { IsIdle = true };
+            var desk = new AgentDesk(scenario, store, clock, purpose);
             rig.Server.Desk = desk;
             async Task<LiveSession> LogOnAsync(Account account, bool andOff)
             {

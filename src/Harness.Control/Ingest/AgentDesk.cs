@@ -10,18 +10,21 @@ using Harness.Protocol.Workloads;
 namespace Harness.Control.Ingest;
 
 /// <summary>Matches agents to sessions, puts their events on the controller's timeline, and stores them before it answers.</summary>
-internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clock) : IDesk
+internal sealed class AgentDesk(
+    Scenario scenario,
+    RunWriter store,
+    RunClock clock,
+    LogonPurpose purpose = LogonPurpose.Run,
+    Intranet? intranet = null
+) : IDesk
 {
     private const int MostStrays = 1000;
 
     private readonly Dictionary<string, LiveSession> _expected = new(StringComparer.OrdinalIgnoreCase);
     private readonly Dictionary<string, Agent> _agents = [];
     private readonly List<(double AtMs, CheckIn Hello)> _strays = [];
-    private readonly WorkloadMix _mix = new(scenario);
+    private readonly WorkPlanner _planner = new(scenario, purpose, intranet);
     private bool _sawWrongKey;
-
-    /// <summary>Sessions only log on, and wait.</summary>
-    public bool IsIdle { get; init; }
 
     public IReadOnlyList<string> MonitoredHosts
     {
@@ -39,8 +42,6 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
             }
         }
     }
-
-    public Intranet? Intranet { get; init; }
 
     /// <summary>Set for the time of a traced logon.</summary>
     public Tracers? Tracers { get; set; }
@@ -95,11 +96,10 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
                 return null;
             }
 
-            session?.CheckedIn(hello.Machine);
             var assignment = new Assignment(
                 scenario.Controller.Heartbeat,
                 scenario.Controller.PatienceWith(scenario.Target),
-                session is { MustLeave: false } ? WorkFor(session.Number) : null
+                session is null ? null : Admit(session, hello)
             );
             var agent = _agents[hello.Agent] = new Agent(_agents.Count + 1, hello, session, assignment);
             return Synchronize(agent, now - hello.ClockMs) ? assignment : null;
@@ -141,32 +141,13 @@ internal sealed class AgentDesk(Scenario scenario, RunWriter store, RunClock clo
         );
     }
 
-    private SessionWork WorkFor(int session)
+    /// <returns>Null when the session is only to log off.</returns>
+    private SessionWork? Admit(LiveSession session, CheckIn hello)
     {
-        var isIdle = IsIdle || session == RunFormat.TracedSession;
-        var (workload, firstStep) = isIdle
-            ? (new Workload { Steps = [new Step { Think = new Think { Min = TimeSpan.FromHours(1) } }] }, 0)
-            : _mix.For(session);
-        // Local sessions share one desktop, which is the tester's own.
-        var onDesktop = scenario.Probe.Desktop
-            ?? (
-                scenario.Target.Connector != ConnectorKind.Local
-                || scenario.Workloads.Any(each => each.AllSteps().Any(step => step.IsOnDesktop()))
-            );
-        return new(
-            workload,
-            scenario.Probe with
-            {
-                Every = isIdle ? TimeSpan.FromDays(7) : scenario.Probe.Every,
-                Desktop = onDesktop,
-            },
-            session == 1 && !isIdle && scenario.Baseline.Probes > 0 ? scenario.Baseline : null,
-            unchecked((scenario.Seed * 1_000_003) + (session * session * 7919)),
-            scenario.Limits.SilentAfter / 3,
-            Intranet,
-            firstStep,
-            !isIdle && scenario.Target.KeyToFrame?.Covers(session) == true ? scenario.Target.KeyToFrame : null
-        );
+        session.CheckedIn(hello.Machine);
+        if (_planner.WhyUnfit(hello) is { } why)
+            session.Refuse(why);
+        return session.MustLeave ? null : _planner.For(session.Number, hello);
     }
 
     /// <summary>Delay on the way only ever adds to the gap between the two clocks, so the smallest gap seen is the truest.</summary>

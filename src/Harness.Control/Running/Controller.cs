@@ -60,7 +60,7 @@ internal static class Controller
             store = RunWriter.Create(folder, scenario, clock.Started, client, invocation);
             foreach (var note in planned.Notes)
                 store.Note(note);
-            var desk = new AgentDesk(scenario, store, clock) { Intranet = rig.Identity.IntranetAt("") };
+            var desk = new AgentDesk(scenario, store, clock, intranet: rig.Identity.IntranetAt(""));
             rig.Server.Desk = desk;
             rig.Launcher.StartMonitor();
             if (rig.Launcher is RemoteLaunchers remote)

@@ -38,6 +38,9 @@ internal sealed class LiveSession(Session launched, RunParts run)
         _checkedIn.TrySetResult();
     }
 
+    /// <summary>Its agent cannot do the scenario, and so gets no work.</summary>
+    public void Refuse(string why) => End(SessionEnd.AgentUnfit, why);
+
     public void Reported(long first, IReadOnlyList<AgentEvent> events, double sentMs)
     {
         if (sentMs > _clientExitMs)

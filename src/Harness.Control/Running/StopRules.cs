@@ -2,6 +2,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Protocol;
 using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
@@ -39,10 +40,7 @@ internal static class StopRules
             .Count(session => session.FailedToLogOn) == MostFailuresInARow;
 
     public static Finding? CannotGoOn(IEnumerable<Session> sessions) =>
-        sessions.FirstOrDefault(session => session.End is SessionEnd.Misconfigured or SessionEnd.Unlicensed)
-            is { } doomed
-            ? Doomed(doomed)
-            : TooManyRejections(sessions);
+        sessions.Select(Doomed).OfType<Finding>().FirstOrDefault() ?? TooManyRejections(sessions);
 
     public static Finding? TooManyRejections(IEnumerable<Session> sessions) =>
         sessions.Where(session => session.End == SessionEnd.Rejected).ToList() is { Count: >= MostRejections } rejected
@@ -55,31 +53,42 @@ internal static class StopRules
 
     /// <summary>Nothing else is launched until the first session works, so a wrong password costs one attempt.</summary>
     public static Finding FirstSessionFailed(Session first) =>
-        first.End is SessionEnd.Misconfigured or SessionEnd.Unlicensed
-            ? Doomed(first)
-            : Finding.Error(
-                first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
-                $"The first session, of {first.User}, failed: {(first.Detail ?? "it stopped making progress").TrimEnd('.')}.",
-                first.End switch
-                {
-                    SessionEnd.Rejected =>
-                        "Check the password, and that the account is enabled and may log on remotely. It was tried once.",
-                    SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
-                    SessionEnd.BrokerRefused =>
-                        "See in the broker that a machine is registered, and free for this user.",
-                    SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
-                    SessionEnd.Refused or SessionEnd.TimedOut =>
-                        "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
-                    _ => "Look on the session host for why its agent stopped.",
-                }
+        Doomed(first)
+        ?? Finding.Error(
+            first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
+            $"The first session, of {first.User}, failed: {(first.Detail ?? "it stopped making progress").TrimEnd('.')}.",
+            first.End switch
+            {
+                SessionEnd.Rejected =>
+                    "Check the password, and that the account is enabled and may log on remotely. It was tried once.",
+                SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
+                SessionEnd.BrokerRefused => "See in the broker that a machine is registered, and free for this user.",
+                SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
+                SessionEnd.Refused or SessionEnd.TimedOut =>
+                    "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
+                _ => "Look on the session host for why its agent stopped.",
+            }
+        );
+
+    /// <returns>Null unless the session ended in a way that every further logon would too.</returns>
+    private static Finding? Doomed(Session session)
+    {
+        Finding Stop(string id, string remedy) =>
+            Finding.Error(
+                id,
+                $"The run was stopped at the logon of {session.User}, because {session.Detail?.TrimEnd('.')}.",
+                remedy
             );
 
-    private static Finding Doomed(Session session) =>
-        Finding.Error(
-            session.End == SessionEnd.Unlicensed ? "broker-licence" : "broker-configuration",
-            $"The run was stopped at the logon of {session.User}, because {session.Detail?.TrimEnd('.')}.",
-            session.End == SessionEnd.Unlicensed
-                ? "Add licences for the whole ramp."
-                : "Mend that in the farm or in the scenario."
-        );
+        return session.End switch
+        {
+            SessionEnd.Unlicensed => Stop("broker-licence", "Add licences for the whole ramp."),
+            SessionEnd.Misconfigured => Stop("broker-configuration", "Mend that in the farm or in the scenario."),
+            SessionEnd.AgentUnfit => Stop(
+                "agent-unfit",
+                $"Install the agent of version {Product.Version} on every session host, or take that out of the scenario."
+            ),
+            _ => null,
+        };
+    }
 }

@@ -21,6 +21,13 @@ internal static class WorkloadRules
             );
         }
 
+        var dialogs = workload.Dismiss ?? [];
+        for (var i = 0; i < dialogs.Count; i++)
+        {
+            foreach (var problem in DesktopRules.Check(dialogs[i]))
+                yield return ($"{path}.dismiss.{i + 1}", problem);
+        }
+
         var (afterSetup, setup) = (new HashSet<string>(), workload.Setup ?? []);
         for (var i = 0; i < setup.Count; i++)
         {
@@ -58,35 +65,30 @@ internal static class WorkloadRules
             yield return "a file cannot be copied onto itself.";
         if (
             step.Document is { } document
-            && Path.GetExtension(document.File).ToLowerInvariant() is not (".docx" or ".xlsx" or ".txt")
+            && Path.GetExtension(document.File).ToLowerInvariant() is not (".docx" or ".xlsx" or ".pdf" or ".txt")
         )
         {
-            yield return "a document is a .docx, .xlsx or .txt file.";
+            yield return "a document is a .docx, .xlsx, .pdf or .txt file.";
         }
 
-        foreach (var problem in OfDesktop(step, workload).Concat(step.Browser?.Problems() ?? []))
+        foreach (var problem in DesktopRules.Check(step, workload).Concat(step.Browser?.Problems() ?? []))
             yield return problem;
     }
 
-    private static IEnumerable<string> OfDesktop(Step step, Workload workload)
+    /// <param name="there">As for <see cref="Follow"/>. A close step takes its application out.</param>
+    private static string? MissingApplication(Step step, HashSet<string> there)
     {
-        if (step.Until is not null && !step.IsOnDesktop())
-            yield return "until goes with desktop steps. A browser step has wait_for.";
-        if ((step.Keys?.Press ?? step.Dialog?.Press ?? step.Close?.Keys) is { } keys && Keyboard.Parse(keys) is null)
-            yield return $"'{keys}' are no keys. Join {Keyboard.Names} with + and spaces, or use type for text.";
-        if (step.Type is { } type && TimeSpan.FromMinutes(1.2 * type.Text.Length / type.PerMinute) > step.Timeout)
-            yield return "typing this text takes longer than the step's timeout. Split it, with a think step between.";
-        if (step.Click?.IsControl() == false || (step.Click ?? step.Find)?.Gone == true)
-            yield return "click needs a control, name, id or type; and gone goes with wait, assert and until.";
-        if (
-            workload.Driver != DesktopDriver.Flaui
-            && new[] { step.Find, step.Click, step.Wait, step.Assert, step.Until }.Any(locator =>
-                locator?.Type is not null || locator?.Id?.All(char.IsAsciiDigit) == false
-            )
-        )
+        if ((step.Close?.Program ?? step.Switch?.Program) is { } program)
         {
-            yield return "a control's type or automation id needs `driver: flaui` in the workload.";
+            var application = $"application {StartApplication.NameOf(program)}";
+            var isOpen = there.Contains(application);
+            if (step.Close is not null)
+                there.Remove(application);
+            return isOpen ? null : program;
         }
+        var needsOne = step.Start is null && step.IsOnDesktop();
+        var hasOne = there.Any(each => each.StartsWith("application", StringComparison.Ordinal));
+        return needsOne && !hasOne ? "an application" : null;
     }
 
     /// <param name="there">What earlier steps, since the last entry, have made or opened. This step's share is added.</param>
@@ -102,16 +104,8 @@ internal static class WorkloadRules
             yield return $"no earlier step writes '{file}', and a session's folder starts empty. Write it first, {Since}, or give its absolute path.";
         }
 
-        if (
-            step.Close is { } close
-                ? !there.Remove($"application {StartApplication.NameOf(close.Program)}")
-                : step.Start is null
-                    && step.IsOnDesktop()
-                    && !there.Any(each => each.StartsWith("application", StringComparison.Ordinal))
-        )
-        {
-            yield return $"no start step {Since} opens {step.Close?.Program ?? "an application"} for this one.";
-        }
+        if (MissingApplication(step, there) is { } missing)
+            yield return $"no start step {Since} opens {missing} for this one.";
 
         if (step.Browser is { Goto: null } && !there.Contains("page"))
             yield return $"no browser step {Since} has a goto.";

@@ -20,7 +20,16 @@ public sealed record CheckIn(
     double ClockMs,
     DateTimeOffset WallClock,
     bool CanTrace = false
-);
+)
+{
+    /// <summary>Absent, like the features, from an agent of the first release.</summary>
+    public string? Version { get; init; }
+
+    /// <summary>Those of <see cref="AgentFeatures"/> that it has.</summary>
+    public IReadOnlyList<string>? Features { get; init; }
+
+    public bool Has(string feature) => Features?.Contains(feature) == true;
+}
 
 /// <param name="Patience">How long the agent goes on without an answer before it ends by itself.</param>
 /// <param name="Work">Absent for a monitor, and for a session that came too late and only has to log off.</param>

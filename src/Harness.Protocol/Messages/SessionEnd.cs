@@ -36,4 +36,7 @@ public enum SessionEnd
 
     /// <summary>An agent checked in, as another user than the one who was launched.</summary>
     WrongUser,
+
+    /// <summary>Its agent cannot do what the scenario asks.</summary>
+    AgentUnfit,
 }

@@ -11,3 +11,10 @@ public sealed class LocalPathAttribute : Attribute;
 /// <summary>The key that a bare value stands for: <c>think: 5s</c> is <c>think: { min: 5s }</c>.</summary>
 [AttributeUsage(AttributeTargets.Property)]
 public sealed class ShorthandAttribute : Attribute;
+
+/// <summary>A key of a workload that only an agent with this feature knows.</summary>
+[AttributeUsage(AttributeTargets.Property)]
+public sealed class NeedsAgentAttribute(string feature) : Attribute
+{
+    public string Feature => feature;
+}

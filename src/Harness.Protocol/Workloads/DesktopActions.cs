@@ -1,5 +1,7 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
+using System.Text.Json.Serialization;
+using Harness.Protocol.Messages;
 using Harness.Protocol.Settings;
 
 namespace Harness.Protocol.Workloads;
@@ -8,14 +10,19 @@ public enum DesktopDriver
 {
     Win32 = 0,
     Flaui = 1,
+    Atspi = 2,
 }
 
-/// <summary>What needs a Windows desktop.</summary>
+/// <summary>What needs a desktop.</summary>
 public abstract record DesktopAction : StepAction;
 
 public sealed record StartApplication : DesktopAction
 {
-    [Description("The program and its arguments. Windows finds it as the Run dialog does."), Required, Shorthand]
+    [
+        Description("The program and its arguments. Windows finds it as the Run dialog does, and Linux on PATH."),
+        Required,
+        Shorthand
+    ]
     public IReadOnlyList<string> Command { get; init; } = [];
 
     [Description("A part of its window's title, which tells the window from a splash screen.")]
@@ -27,7 +34,14 @@ public sealed record StartApplication : DesktopAction
     [Description("The program that it hands over to, when that has another name.")]
     public string? Process { get; init; }
 
-    /// <summary>How a close step names it.</summary>
+    [
+        Description("Leave it open across loops. When it is open already, the step switches to it and is not timed."),
+        NeedsAgent(AgentFeatures.OpenApplications),
+        JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)
+    ]
+    public bool Keep { get; init; }
+
+    /// <summary>How close and switch steps name it.</summary>
     public string ProgramName() => NameOf(Command.Count > 0 ? Command[0] : "");
 
     public static string NameOf(string program) =>
@@ -49,10 +63,10 @@ public sealed record Locator : DesktopAction
     [Description("The control's whole name or caption.")]
     public string? Name { get; init; }
 
-    [Description("The control's number; with the flaui driver, its automation id.")]
+    [Description("The control's number; with the flaui or atspi driver, its automation id.")]
     public string? Id { get; init; }
 
-    [Description("The control's type, such as TabItem. It needs the flaui driver.")]
+    [Description("The control's type, such as TabItem. It needs the flaui or atspi driver.")]
     public string? Type { get; init; }
 
     [Description("Text that the control, or the window's title, must hold.")]
@@ -108,5 +122,24 @@ public sealed record CloseApplication : DesktopAction
     public string Program { get; init; } = "";
 
     [Description("Keys that answer its question about saving. Without them it is ended when it asks.")]
+    public string? Keys { get; init; }
+}
+
+public sealed record SwitchApplication : DesktopAction
+{
+    [Description("The program that a start step named, such as winword."), Required, Shorthand]
+    public string Program { get; init; } = "";
+}
+
+/// <summary>A dialog that an application may show by itself, such as a tip of the day.</summary>
+public sealed record KnownDialog
+{
+    [Description("A part of its title."), Shorthand]
+    public string? Window { get; init; }
+
+    [Description("A part of its class, such as NUIDialog.")]
+    public string? Class { get; init; }
+
+    [Description("Keys that answer it. Without them it is asked to close.")]
     public string? Keys { get; init; }
 }

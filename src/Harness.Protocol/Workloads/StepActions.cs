@@ -87,7 +87,7 @@ public sealed record HoldMemory : StepAction
 public sealed record WriteDocument : StepAction
 {
     [
-        Description("A .docx, .xlsx or .txt file. A relative path is inside the session's own temporary folder."),
+        Description("A .docx, .xlsx, .pdf or .txt file. A relative path is inside the session's own temporary folder."),
         Required,
         Shorthand
     ]

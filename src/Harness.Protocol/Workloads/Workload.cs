@@ -1,6 +1,8 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
 using System.Text.Json.Serialization;
+using Harness.Protocol.Messages;
+using Harness.Protocol.Settings;
 
 namespace Harness.Protocol.Workloads;
 
@@ -21,11 +23,14 @@ public sealed record Workload
     [Description("Steps that are done once, before the session is ready.")]
     public IReadOnlyList<Step>? Setup { get; init; }
 
-    [Description("What finds controls and menus: win32 (the default), or flaui for UI Automation.")]
+    [Description("What finds controls and menus on Windows: win32 (the default), or flaui. Linux always uses atspi.")]
     public DesktopDriver? Driver { get; init; }
 
     [Description("The browser of browser steps.")]
     public BrowserSettings? Browser { get; init; }
+
+    [Description("Dialogs that may come up by themselves, and are then closed."), NeedsAgent(AgentFeatures.Dismiss)]
+    public IReadOnlyList<KnownDialog>? Dismiss { get; init; }
 
     public IEnumerable<Step> AllSteps() => (Setup ?? []).Concat(Steps);
 }
@@ -102,7 +107,7 @@ public sealed record Step
     [Description("Choose a menu item.")]
     public ChooseMenu? Menu { get; init; }
 
-    [Description("Press keys, and wait until a file dialog responds.")]
+    [Description("Press keys, and wait until a new dialog responds.")]
     public PressKeys? Dialog { get; init; }
 
     [Description("Wait until a window or a control is there, or gone.")]
@@ -113,6 +118,15 @@ public sealed record Step
 
     [Description("Close an application.")]
     public CloseApplication? Close { get; init; }
+
+    [
+        Description("Bring an open application to the front, and use it from now on."),
+        NeedsAgent(AgentFeatures.OpenApplications)
+    ]
+    public SwitchApplication? Switch { get; init; }
+
+    [Description("Move, click, drag or turn the wheel."), NeedsAgent(AgentFeatures.Mouse)]
+    public UseMouse? Mouse { get; init; }
 
     public bool IsOnDesktop() => Actions().Any(each => each.Action is DesktopAction);
 

@@ -16,7 +16,13 @@ public sealed class WorkloadTests
     [InlineData("type: a", "no start step")]
     [InlineData("start: [word], close: excel", "opens excel")]
     [InlineData("start: [a], { keys: esc, entry: true }", "no start step")]
-    [InlineData("start: [a], keys: ctrl+hello", "are no keys")]
+    [InlineData("start: [a], keys: ctrl+goodbye", "'goodbye' is not a key. Keys are letters")]
+    [InlineData("start: [a], keys: wim+r", "'wim' is not a key. Did you mean 'win'?")]
+    [InlineData("start: [word], switch: excel", "opens excel")]
+    [InlineData("start: [a], close: a, switch: a", "opens a")]
+    [InlineData("start: [a], mouse: drag", "a drag needs 'to'")]
+    [InlineData("start: [a], mouse: { do: click, notches: 2 }", "notches goes with")]
+    [InlineData("start: [a], mouse: { do: move, at: { x: 300, y: 0.5 } }", "at.x must be")]
     [InlineData("start: [a], click: { type: Button }", "driver: flaui")]
     [InlineData("start: [a], { type: abcdefghij, timeout: 1s }", "takes longer")]
     [InlineData("{ compute: 1, until: x }", "until goes with")]
@@ -24,7 +30,7 @@ public sealed class WorkloadTests
     [InlineData("browser: { goto: a, fill: b }", "fill needs text")]
     [InlineData("registry: read", "creates values")]
     [InlineData("registry: create, registry: delete, registry: read", "creates values")]
-    [InlineData("document: a.pdf", ".docx")]
+    [InlineData("document: a.pptx", ".docx")]
     public void A_step_that_could_never_work_is_a_mistake(string steps, string message) =>
         Assert.Contains(
             message,

@@ -1,0 +1,7 @@
+namespace Harness.Agent;
+
+/// <summary>What this agent tells the controller that it can do.</summary>
+internal static class OwnFeatures
+{
+    public static IReadOnlyList<string> All { get; } = [];
+}

@@ -1,0 +1,75 @@
+using Harness.Control.Scenarios;
+using Harness.Control.Storage;
+using Harness.Launching;
+using Harness.Protocol;
+using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
+
+namespace Harness.Control.Ingest;
+
+/// <summary>Why sessions are being logged on.</summary>
+internal enum LogonPurpose
+{
+    Run,
+    Check,
+    WarmUp,
+}
+
+/// <summary>Decides what each session is to do, given what its agent can.</summary>
+internal sealed class WorkPlanner(Scenario scenario, LogonPurpose purpose, Intranet? intranet)
+{
+    private static readonly Workload Idle = new()
+    {
+        Steps = [new Step { Think = new Think { Min = TimeSpan.FromHours(1) } }],
+    };
+
+    private readonly WorkloadMix _mix = new(scenario);
+    private readonly IReadOnlyList<AgentNeeds.Need> _needs =
+        purpose == LogonPurpose.WarmUp ? [] : AgentNeeds.Of(scenario);
+    private readonly bool _hasDesktopSteps = scenario
+        .Workloads.SelectMany(workload => workload.AllSteps())
+        .Any(step => step.IsOnDesktop());
+
+    /// <summary>Local sessions are processes on the tester's own desktop, and no logons.</summary>
+    private bool IsLocal => scenario.Target.Connector == ConnectorKind.Local;
+
+    /// <returns>Why this agent cannot do the scenario; null when it can.</returns>
+    public string? WhyUnfit(CheckIn hello)
+    {
+        var unmet = _needs.Where(need => !hello.Has(need.Feature)).Select(need => need.Cause).ToList();
+        if (unmet.Count == 0)
+            return null;
+        var version = hello.Version ?? Product.FirstVersion;
+        return $"the agent on {hello.Machine} (version {version}) does not support {string.Join(", ", unmet)}";
+    }
+
+    public SessionWork For(int session, CheckIn hello)
+    {
+        var isIdle = purpose != LogonPurpose.Run || session == RunFormat.TracedSession;
+        var (workload, firstStep) = isIdle ? (Idle, 0) : _mix.For(session);
+        var probe = ProbeFor(hello);
+        var timesKeys = !isIdle && scenario.Target.KeyToFrame?.Covers(session) == true;
+        return new SessionWork(
+            workload,
+            isIdle ? probe with { Every = TimeSpan.FromDays(7) } : probe,
+            BaselineFor(session),
+            unchecked((scenario.Seed * 1_000_003) + (session * session * 7919)),
+            scenario.Limits.SilentAfter / 3,
+            intranet,
+            firstStep,
+            timesKeys ? scenario.Target.KeyToFrame : null
+        );
+    }
+
+    private Probe ProbeFor(CheckIn hello)
+    {
+        var isOnDesktop = scenario.Probe.Desktop ?? (!IsLocal || _hasDesktopSteps);
+        return scenario.Probe with { Desktop = isOnDesktop && MayUseDesktop(hello) };
+    }
+
+    /// <summary>A Linux session need not have a desktop, so only desktop steps make us count on one.</summary>
+    private bool MayUseDesktop(CheckIn hello) => _hasDesktopSteps || !hello.Has(AgentFeatures.LinuxDesktop);
+
+    private BaselinePhase? BaselineFor(int session) =>
+        purpose == LogonPurpose.Run && session == 1 && scenario.Baseline.Probes > 0 ? scenario.Baseline : null;
+}

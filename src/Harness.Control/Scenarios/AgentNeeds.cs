@@ -1,0 +1,51 @@
+using System.Reflection;
+using Harness.Control.Yaml;
+using Harness.Protocol.Messages;
+using Harness.Protocol.Settings;
+using Harness.Protocol.Workloads;
+
+namespace Harness.Control.Scenarios;
+
+/// <summary>Which of <see cref="AgentFeatures"/> a scenario asks of its agents.</summary>
+internal static class AgentNeeds
+{
+    /// <param name="Cause">What in the scenario needs it, as the user wrote it.</param>
+    public sealed record Need(string Feature, string Cause);
+
+    public static IReadOnlyList<Need> Of(Scenario scenario) => [.. scenario.Workloads.SelectMany(Of).Distinct()];
+
+    private static IEnumerable<Need> Of(Workload workload)
+    {
+        foreach (var need in OfKeys(workload))
+            yield return need;
+        if (workload.Driver == DesktopDriver.Atspi)
+            yield return new(AgentFeatures.LinuxDesktop, "'driver: atspi', which is for Linux");
+
+        var keys = workload.AllSteps().Select(DesktopRules.KeysOf).OfType<string>();
+        if (keys.SelectMany(Keyboard.Chords).Any(chord => chord.Contains(Keyboard.WindowsKey)))
+            yield return new(AgentFeatures.WindowsKey, "the Windows key");
+        if (
+            workload
+                .AllSteps()
+                .Any(step => step.Document?.File.EndsWith(".pdf", StringComparison.OrdinalIgnoreCase) == true)
+        )
+            yield return new(AgentFeatures.PdfDocuments, "a PDF document");
+    }
+
+    /// <summary>Goes through every key that is set, at any depth.</summary>
+    private static IEnumerable<Need> OfKeys(object settings)
+    {
+        foreach (var key in Key.Of(settings.GetType()))
+        {
+            var value = key.Property.GetValue(settings);
+            if (value is null or false)
+                continue;
+            if (key.Property.GetCustomAttribute<NeedsAgentAttribute>() is { } needed)
+                yield return new(needed.Feature, $"'{key.Name}'");
+
+            var parts = value as IEnumerable<object> ?? [value];
+            foreach (var need in parts.Where(part => !Key.IsScalar(part.GetType())).SelectMany(OfKeys))
+                yield return need;
+        }
+    }
+}

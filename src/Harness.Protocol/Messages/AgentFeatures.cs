@@ -1,0 +1,17 @@
+namespace Harness.Protocol.Messages;
+
+/// <summary>
+/// What an agent can do beyond the first release, whose agents list nothing. An agent drops a key that it does not
+/// know, so the controller sends it no work that needs more than it has listed. These names travel on the wire.
+/// </summary>
+public static class AgentFeatures
+{
+    public const string Mouse = "mouse";
+    public const string WindowsKey = "windows-key";
+    public const string OpenApplications = "keep-and-switch";
+    public const string Dismiss = "dismiss";
+    public const string PdfDocuments = "pdf-documents";
+    public const string LinuxDesktop = "linux-desktop";
+    public const string Probe2 = "probe-2";
+    public const string ShellWait = "shell-wait";
+}
