@@ -11,63 +11,40 @@ internal sealed class ProbeRound
     private const string Document = "probe-document.txt";
     private const long Kilobyte = 1024;
 
-    private readonly (string Name, double Weight, Action<CancellationToken> Work)[] _parts;
-    private readonly TimeSpan _timeout;
+    private readonly Probe _probe;
+    private readonly SessionFolder _folder;
     private readonly IJournal _journal;
-    private readonly Desktop? _desktop;
+    private readonly Func<IWindowSystem> _windowSystem;
+    private readonly List<Part> _parts;
+    private Desktop? _desktop;
 
     /// <param name="application">A program that opens the file named after these arguments, and exits.</param>
-    public ProbeRound(Probe probe, IReadOnlyList<string> application, SessionFolder folder, IJournal journal)
+    public ProbeRound(
+        Probe probe,
+        IReadOnlyList<string> application,
+        SessionFolder folder,
+        IJournal journal,
+        Func<IWindowSystem> windowSystem
+    )
     {
-        (_timeout, _journal) = (probe.Timeout, journal);
-        int Scaled(long amount) => (int)Math.Max(1, Math.Round(amount * probe.Scale));
-
+        _probe = probe;
+        _folder = folder;
+        _journal = journal;
+        _windowSystem = windowSystem;
         new WriteStep(new WriteFile { File = Document, Size = 256 * Kilobyte }, folder).Run(CancellationToken.None);
-        var start = new RunStep(new RunProgram { Command = [.. application, Document] }, folder);
-        var open = new ReadStep(new ReadFile { File = Document }, folder);
-        var opens = Scaled(5000);
-        _desktop =
-            probe.Desktop == true && OperatingSystem.IsWindows()
-                ? new Desktop(new Win32Driver(), folder, new Random(1))
-                : null;
-        _parts =
-        [
-            // A program cannot be started by halves, so here the weight is scaled in place of the work.
-            ("app-start", 4 * probe.Scale, cancel => RunAndTidy(start, cancel)),
-            ("file-open", 1.5, cancel => Repeat(open, opens, cancel)),
-            (
-                "compress-fast",
-                1,
-                new CompressStep(new Compress { Size = Scaled(40_960 * Kilobyte), Level = CompressLevel.Fast }).Run
-            ),
-            (
-                "compress-high",
-                1,
-                new CompressStep(new Compress { Size = Scaled(5_632 * Kilobyte), Level = CompressLevel.High }).Run
-            ),
-            ("compute", 1, new ComputeStep(new Compute { Rounds = Scaled(225) }).Run),
-            .. _desktop is not { } desktop
-                ? []
-                : new (string, double, Action<CancellationToken>)[]
-                {
-                    ("editor-start", 0.5 * probe.Scale, cancel =>
-                        desktop.Do("start", new StartApplication { Command = ["notepad"] }, cancel)
-                    ),
-                    ("file-dialog", 0.5 * probe.Scale, cancel =>
-                        desktop.Do("dialog", new PressKeys { Press = probe.OpenKeys ?? "ctrl+o" }, cancel)
-                    ),
-                },
-        ];
+        _parts = BasicParts(application);
+        if (UsesDesktop)
+            _parts.AddRange(DesktopParts());
     }
 
-    public bool UsesDesktop => _desktop is not null;
+    public bool UsesDesktop => _probe.Desktop == true && OperatingSystem.IsWindows();
 
     public string Version => UsesDesktop ? "1 with desktop" : "1";
 
     /// <summary>Runs to its end even when the session is asked to log off, or the slowest probes would go missing.</summary>
     public void Run(EventKind kind)
     {
-        using var limit = new CancellationTokenSource(_timeout);
+        using var limit = new CancellationTokenSource(_probe.Timeout);
         var response = new AgentEvent(kind, _journal.NowMs);
         foreach (var (name, weight, work) in _parts)
         {
@@ -84,9 +61,9 @@ internal sealed class ProbeRound
                 break;
         }
         _desktop?.CloseAll();
-        _journal.Record(
-            response.Outcome == Outcome.TimedOut ? response with { Value = _timeout.TotalMilliseconds } : response
-        );
+        if (response.Outcome == Outcome.TimedOut)
+            response = response with { Value = _probe.Timeout.TotalMilliseconds };
+        _journal.Record(response);
     }
 
     private static void RunAndTidy(RunStep step, CancellationToken cancel)
@@ -100,4 +77,41 @@ internal sealed class ProbeRound
         for (var i = 0; i < times; i++)
             step.Run(cancel);
     }
+
+    private int Scaled(long amount) => (int)Math.Max(1, Math.Round(amount * _probe.Scale));
+
+    private List<Part> BasicParts(IReadOnlyList<string> application)
+    {
+        var start = new RunStep(new RunProgram { Command = [.. application, Document] }, _folder);
+        var open = new ReadStep(new ReadFile { File = Document }, _folder);
+        var opens = Scaled(5000);
+        var fast = new CompressStep(new Compress { Size = Scaled(40_960 * Kilobyte), Level = CompressLevel.Fast });
+        var high = new CompressStep(new Compress { Size = Scaled(5_632 * Kilobyte), Level = CompressLevel.High });
+        var compute = new ComputeStep(new Compute { Rounds = Scaled(225) });
+        return
+        [
+            // A program cannot be started by halves, so here the weight is scaled in place of the work.
+            new("app-start", 4 * _probe.Scale, cancel => RunAndTidy(start, cancel)),
+            new("file-open", 1.5, cancel => Repeat(open, opens, cancel)),
+            new("compress-fast", 1, fast.Run),
+            new("compress-high", 1, high.Run),
+            new("compute", 1, compute.Run),
+        ];
+    }
+
+    private Part[] DesktopParts()
+    {
+        var start = new Step { Start = new() { Command = ["notepad"] } };
+        var dialog = new Step { Dialog = new() { Press = _probe.OpenKeys ?? "ctrl+o" } };
+        return
+        [
+            new("editor-start", 0.5 * _probe.Scale, cancel => Desktop().Do(start, cancel)),
+            new("file-dialog", 0.5 * _probe.Scale, cancel => Desktop().Do(dialog, cancel)),
+        ];
+    }
+
+    /// <summary>Its own, so that the probe does not change which window the workload is using.</summary>
+    private Desktop Desktop() => _desktop ??= new Desktop(_windowSystem(), new Workload(), _folder, _journal, seed: 1);
+
+    private sealed record Part(string Name, double Weight, Action<CancellationToken> Work);
 }

@@ -1,5 +1,6 @@
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
+using Harness.Workloads.Desktops;
 using Harness.Workloads.Steps;
 
 namespace Harness.Workloads;
@@ -10,7 +11,7 @@ public sealed class SimulatedUser : IDisposable
     private readonly SessionWork _work;
     private readonly IJournal _journal;
     private readonly SessionFolder _folder;
-    private readonly Workbench _bench;
+    private readonly SessionResources _resources;
     private readonly ProbeRound _probe;
     private readonly List<Planned> _setup,
         _steps;
@@ -20,14 +21,25 @@ public sealed class SimulatedUser : IDisposable
     private readonly Random _probeTimes;
 
     public SimulatedUser(SessionWork work, string user, IReadOnlyList<string> probeApplication, IJournal journal)
+        : this(work, user, probeApplication, journal, WindowSystems.Open) { }
+
+    internal SimulatedUser(
+        SessionWork work,
+        string user,
+        IReadOnlyList<string> probeApplication,
+        IJournal journal,
+        Func<IWindowSystem> openWindowSystem
+    )
     {
-        (_work, _journal) = (work, journal);
+        _work = work;
+        _journal = journal;
         _pauses = new Random(work.Seed);
         _probeTimes = new Random(_pauses.Next());
         _folder = new SessionFolder(user, work.Intranet);
-        _bench = new Workbench(work, _folder);
-        _probe = new ProbeRound(work.Probe, probeApplication, _folder, journal);
-        (_setup, _steps) = (Plan(work.Workload.Setup ?? [], "setup"), Plan(work.Workload.Steps, "step"));
+        _resources = new SessionResources(work, _folder, journal, openWindowSystem);
+        _probe = new ProbeRound(work.Probe, probeApplication, _folder, journal, _resources.WindowSystem);
+        _setup = Plan(work.Workload.Setup ?? [], "setup");
+        _steps = Plan(work.Workload.Steps, "step");
     }
 
     /// <summary>Raised between steps, on the workload's thread.</summary>
@@ -83,7 +95,7 @@ public sealed class SimulatedUser : IDisposable
     {
         foreach (var step in _setup.Concat(_steps))
             (step.Runner as IDisposable)?.Dispose();
-        _bench.Dispose();
+        _resources.Dispose();
         _folder.Dispose();
     }
 
@@ -94,7 +106,7 @@ public sealed class SimulatedUser : IDisposable
                     new Planned(
                         step,
                         step.Name ?? $"{word} {i + 1} ({step.Actions().Single().Kind})",
-                        step.Think is null ? _bench.For(step) : null
+                        step.Think is null ? _resources.For(step) : null
                     )
             ),
         ];
@@ -120,12 +132,15 @@ public sealed class SimulatedUser : IDisposable
             return;
         }
         // The first page must not be charged with the browser's start.
-        if (step.Browser?.Goto is not null && !_bench.HasBrowser)
+        if (step.Browser?.Goto is not null && !_resources.HasBrowser)
         {
-            Attempt(step, EventKind.Timer, "browser.start", _bench.OpenBrowser, logOff);
+            Attempt(step, EventKind.Timer, "browser.start", _resources.OpenBrowser, logOff);
             BrowserStarted?.Invoke();
         }
-        Attempt(step, step.Name is null ? EventKind.Step : EventKind.Timer, label, runner.Run, logOff);
+        // A switch to an application that is open already must not pass for a start.
+        var onlySwitches = step.Start is { } start && _resources.DesktopInUse?.IsKeptOpen(start) == true;
+        var kind = step.Name is null || onlySwitches ? EventKind.Step : EventKind.Timer;
+        Attempt(step, kind, onlySwitches ? $"{label} (switch)" : label, runner.Run, logOff);
         runner.Tidy();
     }
 
@@ -142,18 +157,25 @@ public sealed class SimulatedUser : IDisposable
         var result = _journal.Time(kind, label, work, limit.Token);
         if (result.Outcome != Outcome.Ok && logOff.IsCancellationRequested)
             return;
-        if (result.Outcome != Outcome.Ok && _bench.Recover(step) is { } picture && _journal.Keep(picture) is { } place)
-            result = result with { Detail = $"{result.Detail?.TrimEnd('.')} (see {place})" };
-        _journal.Record(result);
+        _journal.Record(result.Outcome == Outcome.Ok ? result : _resources.Recover(step, result));
     }
 
     private void Pause(TimeSpan length, CancellationToken logOff)
     {
-        for (var left = length; left > TimeSpan.Zero; left -= _work.ProgressEvery)
+        var left = length;
+        while (left > TimeSpan.Zero)
         {
-            if (logOff.WaitHandle.WaitOne(left < _work.ProgressEvery ? left : _work.ProgressEvery))
+            var stretch = left < _work.ProgressEvery ? left : _work.ProgressEvery;
+            var untilLookMs = _resources.DesktopInUse?.LookDueMs - _journal.NowMs;
+            var mustLook = untilLookMs < stretch.TotalMilliseconds;
+            if (mustLook)
+                stretch = TimeSpan.FromMilliseconds(Math.Max(1, untilLookMs.GetValueOrDefault()));
+            if (_journal.Sleep(stretch, logOff))
                 return;
+            if (mustLook)
+                _resources.DesktopInUse?.Look();
             _journal.Record(new AgentEvent(EventKind.Progress, _journal.NowMs));
+            left -= stretch;
         }
     }
 

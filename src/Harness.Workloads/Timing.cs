@@ -5,6 +5,8 @@ namespace Harness.Workloads;
 
 internal static class Timing
 {
+    public static string Seconds(double ms) => ms < 10_000 ? $"{ms / 1000:0.#} s" : $"{ms / 1000:0} s";
+
     /// <summary>Runs work and says how it went. Cancellation, whatever its cause, reads as a timeout.</summary>
     public static AgentEvent Time(
         this IJournal journal,
@@ -15,14 +17,20 @@ internal static class Timing
     )
     {
         var start = journal.NowMs;
-        var (outcome, detail) = (Outcome.Ok, (string?)null);
+        AgentEvent Ended(Outcome outcome, string? detail) =>
+            new(kind, start, name, journal.NowMs - start, outcome, detail);
         try
         {
             work(limit);
+            return Ended(Outcome.Ok, null);
+        }
+        catch (WaitTimedOutException error)
+        {
+            return Ended(Outcome.TimedOut, error.Message);
         }
         catch (OperationCanceledException)
         {
-            (outcome, detail) = (Outcome.TimedOut, "it passed its time limit");
+            return Ended(Outcome.TimedOut, $"it was not done after {Seconds(journal.NowMs - start)}");
         }
         // .NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.
         catch (Exception error)
@@ -36,8 +44,7 @@ internal static class Timing
                         or ArgumentException
             )
         {
-            (outcome, detail) = (Outcome.Failed, error.Message);
+            return Ended(Outcome.Failed, error.Message);
         }
-        return new AgentEvent(kind, start, name, journal.NowMs - start, outcome, detail);
     }
 }

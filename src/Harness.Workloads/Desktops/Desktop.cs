@@ -1,235 +1,222 @@
-using System.Diagnostics;
 using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
 
-/// <summary>The desktop steps. They reach only windows of applications that were started here, and each throws to fail.</summary>
-internal sealed class Desktop(IDesktopDriver driver, SessionFolder folder, Random random) : IDisposable
+/// <summary>The desktop steps, on any system. They reach only applications that were started here, and throw to fail.</summary>
+internal sealed class Desktop : IDisposable
 {
-    private const string DialogClass = "#32770";
-
     /// <summary>Keys are handled after they are sent, so an assertion has to allow for that.</summary>
-    private static readonly TimeSpan ToSettle = TimeSpan.FromSeconds(10);
+    private const double AssertMs = 10_000;
 
-    private readonly List<Application> _open = [],
-        _closed = [];
-    private nint _inUse;
+    private readonly IWindowSystem _system;
+    private readonly SessionFolder _folder;
+    private readonly Lazy<IDesktopDriver> _driver;
+    private readonly OpenApplications _open;
+    private readonly DialogWatch _dialogs;
+    private readonly DesktopWaiter _waiter;
+    private readonly WindowFinder _finder;
+    private readonly Focus _focus;
+    private readonly KeyboardSteps _keyboard;
+    private readonly MouseSteps _mouse;
 
-    public bool HasOpened => _open.Count > 0;
-
-    /// <summary>A dialog that has closed leaves the application's own window.</summary>
-    private nint InUse =>
-        User32.IsWindowVisible(_inUse) != 0 && Current.Windows.Contains(_inUse) ? _inUse
-        : User32.IsWindowVisible(Current.Main) != 0 ? Current.Main
-        : throw new InvalidOperationException($"the window of {Current.Name} is gone");
-
-    private Application Current =>
-        _open.Count > 0 ? _open[^1] : throw new InvalidOperationException("no application is open");
-
-    public static bool Holds(string text, string? part) =>
-        part is null || text.Contains(part, StringComparison.OrdinalIgnoreCase);
-
-    public void Do(string kind, DesktopAction action, CancellationToken cancel)
+    public Desktop(IWindowSystem system, Workload workload, SessionFolder folder, IJournal journal, int seed)
     {
-        switch (kind, action)
-        {
-            case (_, StartApplication start):
-                Retire(start.ProgramName());
-                _open.Add(new Application(start, folder));
-                Until(Current.IsUp, cancel);
-                _inUse = Current.Main;
-                break;
-            case ("find" or "click", Locator locator):
-                var (application, window, control) = Until(() => Look(locator), cancel);
-                _open.Remove(application);
-                _open.Add(application);
-                _inUse = window;
-                Focus(cancel);
-                if (kind == "click")
-                    control?.Click();
-                break;
-            case ("assert", Locator locator):
-                var since = Stopwatch.GetTimestamp();
-                Until(
-                    () =>
-                        IsSo(locator)
-                        || (
-                            Stopwatch.GetElapsedTime(since) > ToSettle
-                                ? throw new InvalidOperationException(
-                                    $"{locator} is {(locator.Gone ? "still" : "not")} there"
-                                )
-                                : false
-                        ),
-                    cancel
-                );
-                break;
-            case (_, Locator locator):
-                Until(() => IsSo(locator), cancel);
-                break;
-            case (_, TypeText type):
-                Type(folder.Expand(type.Text).ReplaceLineEndings("\n"), 60_000.0 / type.PerMinute, cancel);
-                break;
-            case ("dialog", PressKeys keys):
-                var before = Current.Windows.ToList();
-                Press(keys.Press, cancel);
-                Until(
-                    () =>
-                        (
-                            _inUse = Current
-                                .Windows.Except(before)
-                                .FirstOrDefault(each => User32.ClassOf(each) == DialogClass && User32.Responds(each))
-                        ) != 0,
-                    cancel
-                );
-                break;
-            case (_, PressKeys keys):
-                Press(keys.Press, cancel);
-                break;
-            case (_, ChooseMenu menu):
-                Focus(cancel);
-                var depth = 0;
-                Until(() => driver.Choose(InUse, menu.Path, ref depth), cancel);
-                break;
-            case (_, CloseApplication close):
-                Close(close, cancel);
-                break;
-        }
+        _system = system;
+        _folder = folder;
+        _driver = new(() => system.CreateDriver(workload.Driver));
+        _open = new(system, folder);
+        _dialogs = new(system, _open, workload.Dismiss ?? [], journal);
+        _waiter = new(system, _open, _dialogs, journal);
+        _finder = new(system, _driver, _open, _dialogs, folder);
+        _focus = new(system, _open, _dialogs, _waiter);
+        _keyboard = new(system, _focus, _dialogs, new Random(seed));
+        _mouse = new(system, _dialogs, _waiter);
+    }
+
+    /// <summary>When <see cref="Look"/> should be called during a pause, to tell a command's dialog from a later one.</summary>
+    public double? LookDueMs => _dialogs.AnswerDueMs;
+
+    public bool HasOpenApplications => _open.All.Count > 0;
+
+    public void Look() => _waiter.Look();
+
+    /// <summary>Whether a start step would only switch to its application.</summary>
+    public bool IsKeptOpen(StartApplication start) =>
+        start.Keep && _open.Find(start.ProgramName()) is { } application && _system.Windows().Any(application.IsMain);
+
+    public void Do(Step step, CancellationToken cancel)
+    {
+        Act(step, cancel);
+        if (step.Until is not { } until)
+            return;
+        Wait(until, cancel);
+        _dialogs.StopAwaitingAnswer();
     }
 
     public void CloseAll()
     {
-        _open.Concat(_closed).ToList().ForEach(application => application.Dispose());
-        _open.Clear();
-        _closed.Clear();
+        _dialogs.StopAwaitingAnswer();
+        _open.EndAll();
     }
 
     public void Dispose()
     {
         CloseAll();
-        driver.Dispose();
+        if (_driver.IsValueCreated)
+            _driver.Value.Dispose();
     }
 
-    private static void Until(Func<bool> done, CancellationToken cancel) =>
-        Until(() => done() ? true : (bool?)null, cancel);
-
-    private static T Until<T>(Func<T?> look, CancellationToken cancel)
-        where T : struct
+    private void Act(Step step, CancellationToken cancel)
     {
-        using var pause = new FinePause();
-        for (var start = Stopwatch.GetTimestamp(); ; pause.Take(Polling.PauseMs(start), cancel))
+        switch (step)
         {
-            cancel.ThrowIfCancellationRequested();
-            if (look() is { } found)
-                return found;
+            case { Start: { } start } when IsKeptOpen(start):
+                Switch(start.ProgramName(), cancel);
+                break;
+            case { Start: { } start }:
+                Start(start, cancel);
+                break;
+            case { Switch: { } other }:
+                Switch(other.Program, cancel);
+                break;
+            case { Find: { } locator }:
+                Use(locator, cancel);
+                break;
+            case { Click: { } locator }:
+                Use(locator, cancel).Control?.Click();
+                _dialogs.AwaitAnswer();
+                break;
+            case { Wait: { } locator }:
+                Wait(locator, cancel);
+                break;
+            case { Assert: { } locator }:
+                Wait(locator, cancel, AssertMs);
+                break;
+            case { Type: { } type }:
+                _keyboard.Type(_folder.Expand(type.Text), type.PerMinute, cancel);
+                break;
+            case { Keys: { } keys }:
+                _keyboard.Press(keys.Press, cancel);
+                break;
+            case { Dialog: { } keys }:
+                OpenDialog(keys.Press, cancel);
+                break;
+            case { Menu: { } menu }:
+                Choose(menu.Path, cancel);
+                break;
+            case { Mouse: { } mouse }:
+                UseMouse(mouse, cancel);
+                break;
+            case { Close: { } close }:
+                Close(close, cancel);
+                break;
+            default:
+                throw new InvalidOperationException("this agent does not know that desktop step");
         }
     }
 
-    private bool IsSo(Locator locator) => Look(locator) is null == locator.Gone;
-
-    private (Application Application, nint Window, Control? Control)? Look(Locator locator)
+    private void Start(StartApplication start, CancellationToken cancel)
     {
-        var (current, isNamed) = (Current, (locator.Window ?? locator.Class) is not null);
-        foreach (var application in isNamed ? Enumerable.Reverse(_open) : [current])
+        var application = _open.Start(start);
+        bool IsUp(IReadOnlyList<Window> windows)
         {
-            foreach (
-                var window in isNamed
-                    ? application.Windows.Where(each =>
-                        Holds(User32.Title(each), locator.Window) && Holds(User32.ClassOf(each), locator.Class)
-                    )
-                    : [InUse]
-            )
-            {
-                var control = locator.IsControl() ? driver.Find(window, locator) : null;
-                if (
-                    control is null == locator.IsControl()
-                    || (
-                        locator.Text is not null
-                        && !Holds(control?.Text() ?? User32.Title(window), folder.Expand(locator.Text))
-                    )
-                )
-                {
-                    continue;
-                }
-
-                if (locator.Gone || User32.Responds(window))
-                    return (application, window, control);
-            }
+            var free = windows.Where(window =>
+                !_dialogs.IsBeingDismissed(window) && (application.IsMain(window) || !_open.IsMain(window))
+            );
+            return application.FindMain(free) is { } main && _system.Responds(main.Handle);
         }
-        return null;
+
+        var wanted = $"{new Locator { Window = start.Window, Class = start.Class }}";
+        _waiter.Until($"{application.Name} to show {(wanted.Length > 0 ? wanted : "a window")}", IsUp, cancel);
+        _open.Use(application);
     }
 
-    /// <summary>A key must never reach a window that is not ours, so this comes before each.</summary>
-    private void Focus(CancellationToken cancel) =>
-        Until(
-            () =>
-            {
-                const uint RootOwner = 3;
-                var (window, front) = (InUse, User32.GetForegroundWindow());
-                if (
-                    User32.IsWindowEnabled(front) != 0
-                    && User32.GetAncestor(front, RootOwner) == User32.GetAncestor(window, RootOwner)
-                )
-                {
-                    return true;
-                }
+    private void Switch(string program, CancellationToken cancel)
+    {
+        _open.Use(_open.Named(program));
+        _focus.TakeOnceItResponds(cancel);
+    }
 
-                Input.BringForward(User32.IsWindowEnabled(window) != 0 ? window : User32.GetLastActivePopup(window));
-                return false;
-            },
+    private Found Use(Locator locator, CancellationToken cancel)
+    {
+        var found = _waiter.Until(WindowFinder.Describe(locator), windows => _finder.Find(locator, windows), cancel);
+        _open.Use(found.Application, found.Window.Handle);
+        _focus.Take(cancel);
+        return found;
+    }
+
+    private void Wait(Locator locator, CancellationToken cancel, double limitMs = double.PositiveInfinity) =>
+        _waiter.Until(WindowFinder.Describe(locator), windows => _finder.IsSo(locator, windows), cancel, limitMs);
+
+    private void OpenDialog(string keys, CancellationToken cancel)
+    {
+        _focus.Take(cancel);
+        var before = _system.Windows();
+        _keyboard.Press(keys, cancel);
+        var dialog = _waiter.Until($"a dialog after {keys}", windows => FindNewDialog(before, windows), cancel);
+        _dialogs.Expect(dialog);
+        _dialogs.StopAwaitingAnswer();
+        _open.Use(_open.Current, dialog.Handle);
+    }
+
+    private Window? FindNewDialog(IReadOnlyList<Window> before, IReadOnlyList<Window> windows) =>
+        _dialogs
+            .DialogsOf(_open.Current, windows)
+            .Where(dialog => before.All(old => old.Handle != dialog.Handle) && !_dialogs.IsBeingDismissed(dialog))
+            .FirstOrDefault(dialog => _system.Responds(dialog.Handle));
+
+    private void Choose(IReadOnlyList<string> path, CancellationToken cancel)
+    {
+        _focus.TakeOnceItResponds(cancel);
+        var depth = 0;
+        _waiter.Until(
+            $"the menu item {string.Join(" > ", path)}",
+            windows => _driver.Value.Choose(_open.InUse(windows).Handle, path, ref depth),
             cancel
         );
-
-    private void Type(string text, double apartMs, CancellationToken cancel)
-    {
-        foreach (var letter in text)
-        {
-            Focus(cancel);
-            Input.Type(letter);
-            cancel.WaitHandle.WaitOne(TimeSpan.FromMilliseconds(apartMs * (0.5 + random.NextDouble())));
-        }
+        _dialogs.AwaitAnswer();
     }
 
-    private void Press(string keys, CancellationToken cancel)
+    private void UseMouse(UseMouse mouse, CancellationToken cancel)
     {
-        foreach (var chord in Keyboard.Parse(keys)!)
-        {
-            Focus(cancel);
-            Input.Press(chord);
-        }
+        var found = mouse.Over is { } locator ? Use(locator, cancel) : null;
+        var front = _focus.TakeOnceItResponds(cancel);
+        _mouse.Do(mouse, found?.Window ?? front, found?.Control, cancel);
     }
 
     private void Close(CloseApplication close, CancellationToken cancel)
     {
-        var application = _open.Find(each => each.Name == StartApplication.NameOf(close.Program))
-            ?? throw new InvalidOperationException($"{close.Program} is not open");
-        _open.Remove(application);
-        _open.Add(application);
-        _ = User32.PostMessageW(_inUse = application.Main, User32.Close, 0, 0);
-        bool IsGone() => User32.IsWindowVisible(application.Main) == 0;
-        Until(
-            () => IsGone() || (User32.IsWindowEnabled(application.Main) == 0 && application.Windows.Count() > 1),
-            cancel
-        );
-        if (!IsGone() && close.Keys is { } keys)
+        var application = _open.Named(close.Program);
+        _open.Use(application);
+        var before = _waiter.Until($"a dialog of {application.Name} to be dismissed", LookBeforeClosing, cancel);
+        if (before.FirstOrDefault(application.IsMain) is { } main)
+            _system.AskToClose(main.Handle);
+        _dialogs.AwaitAnswer();
+
+        bool IsGone(IReadOnlyList<Window> windows) => !windows.Any(application.IsMain);
+        bool Asks(IReadOnlyList<Window> windows) =>
+            _dialogs
+                .DialogsOf(application, windows)
+                .Exists(dialog => dialog.IsModal && !_dialogs.IsBeingDismissed(dialog));
+        var what = $"{application.Name} to close";
+        var after = _waiter.Until(what, windows => IsGone(windows) || Asks(windows) ? windows : null, cancel);
+        if (!IsGone(after) && close.Keys is null)
         {
-            Press(keys, cancel);
-            Until(IsGone, cancel);
+            _open.End(application);
+            return;
         }
-        _open.Remove(application);
-        // One that is closing by itself is left to finish, or Office would offer safe mode at its next start.
-        if (IsGone())
-            _closed.Add(application);
-        else
-            application.Dispose();
+        if (!IsGone(after) && close.Keys is { } keys)
+        {
+            _keyboard.Press(keys, cancel);
+            _waiter.Until(what, IsGone, cancel);
+        }
+        _open.LetFinish(application);
     }
 
-    /// <summary>What is left of the program's last round.</summary>
-    private void Retire(string name)
+    private IReadOnlyList<Window>? LookBeforeClosing(IReadOnlyList<Window> windows)
     {
-        foreach (var list in new[] { _open, _closed })
-        {
-            list.FindAll(application => application.Name == name).ForEach(application => application.Dispose());
-            list.RemoveAll(application => application.Name == name);
-        }
+        if (_dialogs.FindUnexpected(windows) is { } unexpected)
+            throw _dialogs.Refuse(unexpected);
+        return windows.Any(_dialogs.IsBeingDismissed) ? null : windows;
     }
 }

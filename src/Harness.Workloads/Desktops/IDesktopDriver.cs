@@ -1,3 +1,4 @@
+using System.Drawing;
 using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
@@ -14,4 +15,8 @@ public interface IDesktopDriver : IDisposable
 }
 
 /// <param name="Click">Throws to fail.</param>
-public sealed record Control(Func<string> Text, Action Click);
+public sealed record Control(Func<string> Text, Action Click)
+{
+    /// <summary>In pixels of the screen.</summary>
+    public Func<Rectangle>? Bounds { get; init; }
+}

@@ -1,4 +1,5 @@
 using Harness.Protocol.Workloads;
+using Harness.Workloads.Desktops.Windows;
 
 namespace Harness.Workloads.Desktops;
 
@@ -23,7 +24,7 @@ public static class KeyMarker
                 .Reverse()
                 .All(key =>
                 {
-                    Input.Press([(ushort)(Win32Marker.FirstKey + key)]);
+                    Win32Input.Press([(ushort)(Win32Marker.FirstKey + key)]);
                     return Shows(key);
                 });
     }

@@ -3,6 +3,7 @@ using System.Security.Cryptography;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 using Harness.Workloads;
+using Harness.Workloads.Desktops;
 using Harness.Workloads.Steps;
 
 namespace Harness.Tests.Workloads;
@@ -49,7 +50,7 @@ public sealed class StepTests : IJournal, IDisposable
         Assert.Equal(
             (1, "12EADE1965A1F15B"),
             (
-                int.Parse(new ProbeRound(new(), ["true"], _folder, this).Version),
+                int.Parse(new ProbeRound(new(), ["true"], _folder, this, WindowSystems.Open).Version),
                 Convert.ToHexString(SHA256.HashData(text.ToArray()))[..16]
             )
         );
@@ -120,7 +121,9 @@ public sealed class StepTests : IJournal, IDisposable
     [Fact]
     public void The_response_is_the_weighted_sum_of_five_parts()
     {
-        new ProbeRound(new Probe { Scale = 0.01 }, ["test", "-s"], _folder, this).Run(EventKind.Response);
+        new ProbeRound(new Probe { Scale = 0.01 }, ["test", "-s"], _folder, this, WindowSystems.Open).Run(
+            EventKind.Response
+        );
         Assert.Equal(
             ["probe.app-start", "probe.file-open", "probe.compress-fast", "probe.compress-high", "probe.compute", null],
             _events.Select(happened => happened.Name)
@@ -135,7 +138,8 @@ public sealed class StepTests : IJournal, IDisposable
             new Probe { Timeout = TimeSpan.FromMilliseconds(100) },
             ["sh", "-c", "sleep 600"],
             _folder,
-            this
+            this,
+            WindowSystems.Open
         ).Run(EventKind.Response);
         Assert.Equal(
             (EventKind.Response, Outcome.TimedOut, 100),

@@ -1,6 +1,6 @@
 using System.Runtime.InteropServices;
 
-namespace Harness.Workloads.Desktops;
+namespace Harness.Workloads.Desktops.Windows;
 
 internal static partial class Screen
 {

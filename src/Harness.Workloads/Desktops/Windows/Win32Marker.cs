@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
 using Harness.Protocol.Workloads;
 
-namespace Harness.Workloads.Desktops;
+namespace Harness.Workloads.Desktops.Windows;
 
 /// <summary>The marker of <see cref="KeyToFrame"/> on Windows. Its keys are hot keys, so they never reach the workload's windows.</summary>
 internal static unsafe partial class Win32Marker

@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
 using Microsoft.Win32.SafeHandles;
 
-namespace Harness.Workloads.Desktops;
+namespace Harness.Workloads.Desktops.Windows;
 
 /// <summary>An ordinary wait on Windows lasts until the next tick of 15.6 ms. Raising the tick's rate would change the host that is measured.</summary>
 internal sealed partial class FinePause : WaitHandle

@@ -1,0 +1,87 @@
+namespace Harness.Workloads.Desktops;
+
+/// <summary>Looks at the desktop again and again until something is so. When it never is, it says what it saw instead.</summary>
+internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open, DialogWatch dialogs, IJournal journal)
+{
+    /// <summary>A fresh look, after known dialogs have been dealt with.</summary>
+    public IReadOnlyList<Window> Look()
+    {
+        var windows = system.Windows();
+        dialogs.Review(windows);
+        return windows;
+    }
+
+    public void Until(
+        string what,
+        Func<IReadOnlyList<Window>, bool> isSo,
+        CancellationToken cancel,
+        double limitMs = double.PositiveInfinity
+    ) => Until(what, windows => isSo(windows) ? windows : null, cancel, limitMs);
+
+    /// <param name="what">Follows "Waited 60 s for".</param>
+    /// <param name="limitMs">Past this the step has failed, where cancellation is only a timeout.</param>
+    public T Until<T>(
+        string what,
+        Func<IReadOnlyList<Window>, T?> find,
+        CancellationToken cancel,
+        double limitMs = double.PositiveInfinity
+    )
+        where T : class
+    {
+        var startMs = journal.NowMs;
+        while (true)
+        {
+            var windows = Look();
+            ThrowIfCrashed(windows);
+            var waitedMs = journal.NowMs - startMs;
+            if (cancel.IsCancellationRequested || waitedMs > limitMs)
+                throw GiveUp(
+                    $"Waited {Timing.Seconds(waitedMs)} for {what}.",
+                    windows,
+                    isTimeout: cancel.IsCancellationRequested
+                );
+            if (find(windows) is { } found)
+                return found;
+            system.Pause(Polling.PauseAfter(waitedMs), cancel);
+        }
+    }
+
+    public static string DescribeFront(IWindowSystem system, IReadOnlyList<Window> windows)
+    {
+        var handle = system.Front;
+        var front = windows.FirstOrDefault(window => window.Handle == handle);
+        return front is null ? "No window was in front." : $"In front was {front}.";
+    }
+
+    private void ThrowIfCrashed(IReadOnlyList<Window> windows)
+    {
+        if (open.All.Count == 0 || windows.Any(open.Current.IsMain))
+            return;
+        if (open.Current.Processes.Crash is { } crash)
+            throw new InvalidOperationException($"{open.Current.Name} crashed ({crash})");
+    }
+
+    private Exception GiveUp(string waited, IReadOnlyList<Window> windows, bool isTimeout)
+    {
+        // The dialog is the cause and not the host's speed, so the time must stay out of the timer.
+        if (dialogs.FindUnexpected(windows) is { } dialog)
+            return new InvalidOperationException($"{waited} {dialogs.Refuse(dialog).Message}");
+        string?[] sentences = [waited, DescribeApplication(windows), DescribeFront(system, windows)];
+        var message = string.Join(' ', sentences.OfType<string>());
+        return isTimeout ? new WaitTimedOutException(message) : new InvalidOperationException(message);
+    }
+
+    private string? DescribeApplication(IReadOnlyList<Window> windows)
+    {
+        if (open.All.Count == 0)
+            return null;
+        var application = open.Current;
+        if (windows.FirstOrDefault(application.IsMain) is { } main)
+            return system.Responds(main.Handle) ? null : $"{application.Name} does not respond.";
+        if (application.Main is not null)
+            return $"The window of {application.Name} is gone.";
+        return application.Processes.ExitCode is { } code
+            ? $"{application.Name} exited with code {code}. If it hands over to another program, name that in start.process."
+            : null;
+    }
+}

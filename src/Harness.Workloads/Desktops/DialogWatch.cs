@@ -1,0 +1,153 @@
+using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
+
+namespace Harness.Workloads.Desktops;
+
+/// <summary>
+/// Sorts dialogs into three kinds. One that the workload opened or named is expected, and may get keys. One that the
+/// workload lists is dismissed. Any other is unexpected.
+/// </summary>
+internal sealed class DialogWatch(
+    IWindowSystem system,
+    OpenApplications open,
+    IReadOnlyList<KnownDialog> known,
+    IJournal journal
+)
+{
+    public const string DismissTimer = "dialog.dismiss";
+
+    /// <summary>A dialog this soon after a command is taken as its answer. The time is longer while the application is busy.</summary>
+    private const double AnswerMs = 5000;
+    private const double DismissAgainMs = 3000;
+
+    private readonly HashSet<nint> _expected = [];
+    private readonly Dictionary<nint, Dismissal> _dismissals = [];
+    private Application? _commanded;
+
+    /// <summary>When to look whether the last command has opened a dialog; null when none can have.</summary>
+    public double? AnswerDueMs { get; private set; }
+
+    public bool IsExpected(Window window) => _expected.Contains(window.Handle);
+
+    public bool IsBeingDismissed(Window window) => _dismissals.ContainsKey(window.Handle);
+
+    public void Expect(Window window) => _expected.Add(window.Handle);
+
+    /// <summary>The application in use has been given input that may open a dialog.</summary>
+    public void AwaitAnswer()
+    {
+        _commanded = open.Current;
+        AnswerDueMs = journal.NowMs + AnswerMs;
+    }
+
+    public void StopAwaitingAnswer()
+    {
+        _commanded = null;
+        AnswerDueMs = null;
+    }
+
+    public List<Window> DialogsOf(Application application, IReadOnlyList<Window> windows) =>
+        open.WindowsOf(application, windows)
+            .FindAll(window => window.Kind == WindowKind.Dialog && !application.IsMain(window));
+
+    public Window? FindUnexpected(IReadOnlyList<Window> windows)
+    {
+        if (open.All.Count == 0)
+            return null;
+        var application = open.Current;
+        var dialogs = application.Main is null
+            ? windows.Where(window =>
+                window.Kind == WindowKind.Dialog
+                && !application.WasThereBefore(window)
+                && application.Processes.TryClaim(window.ProcessId)
+            )
+            : DialogsOf(application, windows);
+        return dialogs.FirstOrDefault(dialog => !IsExpected(dialog) && !IsBeingDismissed(dialog));
+    }
+
+    public InvalidOperationException Refuse(Window dialog) =>
+        new(
+            $"{open.Current.Name} shows the dialog {dialog}, which the workload does not expect. Turn it off, or list it under dismiss"
+        );
+
+    /// <summary>Call it with each new look at the windows.</summary>
+    public void Review(IReadOnlyList<Window> windows)
+    {
+        ForgetClosed(windows);
+        NoteAnswers(windows);
+        foreach (var window in windows.Where(window => !open.IsMain(window)))
+        {
+            if (FindKnown(window) is { } listed)
+                Dismiss(window, listed);
+        }
+    }
+
+    private void ForgetClosed(IReadOnlyList<Window> windows)
+    {
+        var shown = windows.Select(window => window.Handle).ToList();
+        _expected.IntersectWith(shown);
+        foreach (var closed in _dismissals.Keys.Except(shown).ToList())
+        {
+            var dismissal = _dismissals[closed];
+            _dismissals.Remove(closed);
+            var tookMs = journal.NowMs - dismissal.FirstSeenMs;
+            journal.Record(
+                new AgentEvent(EventKind.Timer, dismissal.FirstSeenMs, DismissTimer, tookMs, Detail: dismissal.Title)
+            );
+        }
+    }
+
+    private void NoteAnswers(IReadOnlyList<Window> windows)
+    {
+        if (_commanded is null)
+            return;
+        DialogsOf(_commanded, windows).ForEach(Expect);
+        if (journal.NowMs < AnswerDueMs)
+            return;
+        var isBusy = windows.FirstOrDefault(_commanded.IsMain) is { } main && !system.Responds(main.Handle);
+        if (isBusy)
+            AnswerDueMs = journal.NowMs + AnswerMs;
+        else
+            StopAwaitingAnswer();
+    }
+
+    private KnownDialog? FindKnown(Window window)
+    {
+        // Another program's ordinary window may be the tester's own.
+        var mayBeClosed = window.Kind == WindowKind.Dialog || open.All.Any(application => application.MayOwn(window));
+        if (!mayBeClosed)
+            return null;
+        // A class alone is too wide to overrule what the workload opened: Office's save prompt is a NUIDialog too.
+        return known.FirstOrDefault(listed =>
+            window.Matches(listed.Window, listed.Class) && (listed.Window is not null || !IsExpected(window))
+        );
+    }
+
+    private void Dismiss(Window window, KnownDialog listed)
+    {
+        _expected.Remove(window.Handle);
+        if (!_dismissals.TryGetValue(window.Handle, out var dismissal))
+        {
+            dismissal = new Dismissal(window.Title, journal.NowMs);
+            _dismissals[window.Handle] = dismissal;
+        }
+        // Keys that pile up behind a busy dialog would go on into the document.
+        if (journal.NowMs < dismissal.NextTryMs || !system.Responds(window.Handle))
+            return;
+        if (listed.Keys is null)
+        {
+            system.AskToClose(window.Handle);
+        }
+        else if (!Keyboard.Chords(listed.Keys).TrueForAll(chord => system.Input.Press(chord, window.Handle)))
+        {
+            system.BringForward(window.Handle);
+            return;
+        }
+        dismissal.NextTryMs = journal.NowMs + DismissAgainMs;
+    }
+
+    private sealed record Dismissal(string Title, double FirstSeenMs)
+    {
+        public double NextTryMs { get; set; }
+    }
+}

@@ -1,0 +1,64 @@
+using Harness.Protocol.Workloads;
+
+namespace Harness.Workloads.Desktops.Windows;
+
+/// <summary>Controls that are windows of their own, and classic menus.</summary>
+internal sealed class Win32Driver : IDesktopDriver
+{
+    private const int MK_LBUTTON = 1;
+
+    public Control? Find(nint window, Locator locator)
+    {
+        var found = User32.VisibleWindows(window).Find(control => Matches(control, locator));
+        return found == 0
+            ? null
+            : new Control(() => User32.Contents(found), () => Click(found)) { Bounds = () => User32.Bounds(found) };
+    }
+
+    public bool Choose(nint window, IReadOnlyList<string> path, ref int depth)
+    {
+        var menu = User32.GetMenu(window);
+        var command = -1;
+        foreach (var name in path)
+        {
+            var items = ItemsOf(menu);
+            if (items.Count == 0)
+                throw new InvalidOperationException(
+                    $"the window has no classic menu with '{name}'; use keys, or the flaui driver"
+                );
+            var position = items.FindIndex(item => Captions.AreSame(item, name));
+            if (position < 0)
+                throw Captions.NoSuchMenuItem(name, items);
+            command = User32.GetMenuItemID(menu, position);
+            menu = User32.GetSubMenu(menu, position);
+        }
+        if (menu != 0)
+            throw Captions.NotAMenuItem(path[^1]);
+        User32.PostMessageW(window, User32.WM_COMMAND, command, 0);
+        return true;
+    }
+
+    public void Dispose() { }
+
+    private static bool Matches(nint control, Locator locator) =>
+        Captions.Holds(User32.ClassOf(control), locator.Control)
+        && (locator.Id is null || locator.Id == $"{User32.GetDlgCtrlID(control)}")
+        && (locator.Name is null || Captions.AreSame(User32.Contents(control), locator.Name));
+
+    private static List<string> ItemsOf(nint menu)
+    {
+        var count = Math.Max(0, User32.GetMenuItemCount(menu));
+        return [.. Enumerable.Range(0, count).Select(position => User32.MenuText(menu, position))];
+    }
+
+    /// <summary>Sent to the control itself, so that it cannot land on a window that covers it.</summary>
+    private static void Click(nint control)
+    {
+        if (!User32.IsWindowEnabled(control))
+            throw new InvalidOperationException("the control is disabled");
+        var size = User32.Bounds(control).Size;
+        var middle = (size.Width / 2) | ((size.Height / 2) << 16);
+        User32.PostMessageW(control, User32.WM_LBUTTONDOWN, MK_LBUTTON, middle);
+        User32.PostMessageW(control, User32.WM_LBUTTONUP, 0, middle);
+    }
+}

@@ -1,0 +1,123 @@
+using System.Diagnostics;
+using System.Drawing;
+using System.Runtime.Versioning;
+using Harness.Protocol.Workloads;
+
+namespace Harness.Workloads.Desktops.Windows;
+
+[SupportedOSPlatform("windows")]
+internal sealed class Win32WindowSystem : IWindowSystem
+{
+    private const int GWL_STYLE = -16;
+    private const int GWL_EXSTYLE = -20;
+    private const int WS_THICKFRAME = 0x40000;
+    private const int WS_SYSMENU = 0x80000;
+    private const int WS_CAPTION = 0xC00000;
+    private const int WS_EX_TOOLWINDOW = 0x80;
+    private const uint GW_OWNER = 4;
+    private const int SW_RESTORE = 9;
+    private const string StartMenuClass = "Windows.UI.Core.CoreWindow";
+
+    /// <summary>How the classes of Windows' and Office's dialogs begin.</summary>
+    private static readonly string[] DialogClasses = [Window.DialogClass, "NUIDialog", "bosa_sdm_"];
+
+    private readonly FinePause _pause = new();
+
+    public IInput Input { get; } = new Win32Input();
+
+    public IProgramControl Programs { get; } = new Win32Programs();
+
+    public nint Front => User32.GetForegroundWindow();
+
+    public IReadOnlyList<Window> Windows() => User32.VisibleWindows().ConvertAll(Describe);
+
+    public bool Responds(nint window) => User32.Responds(window);
+
+    public void BringForward(nint window)
+    {
+        // An open Start menu keeps every other window from coming to the front.
+        var front = Front;
+        if (User32.ClassOf(front) == StartMenuClass)
+            Input.Press(["esc"], front);
+        if (User32.IsIconic(window))
+            User32.ShowWindowAsync(window, SW_RESTORE);
+        Win32Input.ClaimLastInput();
+        User32.SetForegroundWindow(User32.IsWindowEnabled(window) ? window : User32.GetLastActivePopup(window));
+    }
+
+    public void AskToClose(nint window) => User32.PostMessageW(window, User32.WM_CLOSE, 0, 0);
+
+    public Rectangle Bounds(nint window) => User32.Bounds(window);
+
+    public int ProcessAt(Point point) => User32.ProcessOf(User32.TopLevelWindowAt(point));
+
+    public string? WhyShellIsNotReady()
+    {
+        var desktop = User32.InputDesktop();
+        if (desktop.Length == 0 || desktop.Equals("Winlogon", StringComparison.OrdinalIgnoreCase))
+            return "the logon screen was still showing";
+        var shell = User32.GetShellWindow();
+        if (shell != 0)
+            return User32.Responds(shell) ? null : "the shell did not respond";
+        // A published application has neither of these, and no shell to wait for.
+        return RunsInThisSession("userinit") || RunsInThisSession("explorer")
+            ? "Explorer had not shown the desktop"
+            : null;
+    }
+
+    public void SaveScreen(string png) => Screen.Save(png);
+
+    public IDesktopDriver CreateDriver(DesktopDriver? wanted) =>
+        wanted == DesktopDriver.Flaui
+            ? OptionalLibrary.Create<IDesktopDriver>(
+                Workload.FlauiLibrary,
+                "UiaDriver",
+                ifAbsent: Workload.WithoutFlaui
+            )
+            : new Win32Driver();
+
+    public void Pause(double ms, CancellationToken cancel) => _pause.Take(ms, cancel);
+
+    public void Dispose() => _pause.Dispose();
+
+    private static Window Describe(nint handle)
+    {
+        var windowClass = User32.ClassOf(handle);
+        var title = User32.Title(handle);
+        var owner = User32.GetWindow(handle, GW_OWNER);
+        var isModal = owner != 0 && !User32.IsWindowEnabled(owner);
+        var kind = KindOf(
+            handle,
+            windowClass,
+            hasOwner: owner != 0 && User32.IsWindowVisible(owner),
+            blocksOwner: isModal && title.Length > 0
+        );
+        return new Window(handle, User32.ProcessOf(handle), title, windowClass, kind, owner, isModal);
+    }
+
+    private static WindowKind KindOf(nint handle, string windowClass, bool hasOwner, bool blocksOwner)
+    {
+        var style = User32.GetWindowLongW(handle, GWL_STYLE);
+        var isTool = (User32.GetWindowLongW(handle, GWL_EXSTYLE) & WS_EX_TOOLWINDOW) != 0;
+        var hasCaption = (style & WS_CAPTION) == WS_CAPTION;
+        // A splash screen has neither a system menu nor a frame to size it by, even when it is made as a dialog.
+        var isFramed = (style & (WS_SYSMENU | WS_THICKFRAME)) != 0;
+        var hasDialogClass = DialogClasses.Any(start => windowClass.StartsWith(start, StringComparison.Ordinal));
+        if (hasDialogClass && (hasOwner || hasCaption || isFramed))
+            return WindowKind.Dialog;
+        if (isTool)
+            return WindowKind.Other;
+        if (hasOwner && (hasCaption || blocksOwner))
+            return WindowKind.Dialog;
+        return isFramed ? WindowKind.Framed : WindowKind.Other;
+    }
+
+    private static bool RunsInThisSession(string program)
+    {
+        using var self = Process.GetCurrentProcess();
+        var found = Process.GetProcessesByName(program);
+        var runs = found.Any(process => process.SessionId == self.SessionId);
+        Array.ForEach(found, process => process.Dispose());
+        return runs;
+    }
+}

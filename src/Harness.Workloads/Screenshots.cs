@@ -1,0 +1,31 @@
+using Harness.Protocol.Messages;
+
+namespace Harness.Workloads;
+
+/// <summary>Adds a picture to a failure, for the first few of them.</summary>
+/// <param name="name">Keeps the files of two such sets apart.</param>
+internal sealed class Screenshots(string name, SessionFolder folder, IJournal journal)
+{
+    private const int Most = 3;
+
+    private int _taken;
+
+    /// <param name="save">Writes a PNG file, if it can.</param>
+    public AgentEvent Illustrate(AgentEvent failure, Action<string> save)
+    {
+        if (_taken == Most)
+            return failure;
+        var png = Path.Combine(folder.Root, $"{name}-{_taken + 1}.png");
+        save(png);
+        if (!File.Exists(png))
+            return failure;
+        _taken++;
+        if (journal.Keep(png) is not { } place)
+            return failure;
+        var see = $" (see {place})";
+        var cause = failure.Detail?.TrimEnd('.') ?? "";
+        // The end of a long text is cut off on its way, and must not take the picture's name with it.
+        var room = Math.Max(0, EventBatch.LongestText - see.Length);
+        return failure with { Detail = cause[..Math.Min(cause.Length, room)] + see };
+    }
+}

@@ -1,0 +1,92 @@
+using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
+using Harness.Workloads.Desktops;
+using Harness.Workloads.Steps;
+using Microsoft.Win32;
+
+namespace Harness.Workloads;
+
+/// <summary>What a session's steps share: its desktop, its browser and its registry key. Each is made when first needed.</summary>
+internal sealed class SessionResources(
+    SessionWork work,
+    SessionFolder folder,
+    IJournal journal,
+    Func<IWindowSystem> openWindowSystem
+) : IDisposable
+{
+    private readonly Screenshots _screenshots = new("failure", folder, journal);
+    private IWindowSystem? _windowSystem;
+    private Desktop? _desktop;
+    private IBrowser? _browser;
+    private OwnKey? _key;
+
+    public bool HasBrowser => _browser is not null;
+
+    /// <summary>Null until a desktop step has run.</summary>
+    public Desktop? DesktopInUse => _desktop;
+
+    public IWindowSystem WindowSystem() => _windowSystem ??= openWindowSystem();
+
+    public IStep For(Step step) =>
+        step.Actions().Single().Action switch
+        {
+            DesktopAction => new Shared(cancel => Desktop().Do(step, cancel)),
+            BrowserAction action => new Shared(cancel => Browser().Do(action, cancel)),
+            UseRegistry action => new Shared(cancel => UseRegistry(action, cancel)),
+            var action => IStep.For(action, folder),
+        };
+
+    public void OpenBrowser(CancellationToken cancel)
+    {
+        Func<string, string> expand = folder.Expand;
+        _browser = OptionalLibrary.Create<IBrowser>(
+            "Harness.Web",
+            "SessionBrowser",
+            [work.Workload.Browser, work.Intranet, expand, cancel]
+        );
+    }
+
+    /// <summary>After a step has failed, nothing is known of the state of what it was using, so that is closed.</summary>
+    /// <returns>The failure, with the place of its screenshot if one was taken.</returns>
+    public AgentEvent Recover(Step step, AgentEvent failure)
+    {
+        if (step.Browser is not null && _browser is not null)
+        {
+            failure = _screenshots.Illustrate(failure, _browser.SaveScreen);
+            _browser.Dispose();
+            _browser = null;
+        }
+        else if (step.IsOnDesktop() && _desktop is { HasOpenApplications: true })
+        {
+            failure = _screenshots.Illustrate(failure, WindowSystem().SaveScreen);
+            _desktop.CloseAll();
+        }
+        return failure;
+    }
+
+    public void Dispose()
+    {
+        _desktop?.Dispose();
+        _windowSystem?.Dispose();
+        _browser?.Dispose();
+        if (OperatingSystem.IsWindows())
+            _key?.Dispose();
+    }
+
+    private Desktop Desktop() => _desktop ??= new Desktop(WindowSystem(), work.Workload, folder, journal, work.Seed);
+
+    private IBrowser Browser() => _browser ?? throw new InvalidOperationException("no page is open");
+
+    private void UseRegistry(UseRegistry action, CancellationToken cancel)
+    {
+        if (!OperatingSystem.IsWindows())
+            throw new InvalidOperationException("registry steps need Windows");
+        _key ??= new OwnKey(Registry.CurrentUser);
+        _key.Do(action.Do, action.Values, cancel);
+    }
+
+    private sealed class Shared(Action<CancellationToken> run) : IStep
+    {
+        public void Run(CancellationToken cancel) => run(cancel);
+    }
+}
