@@ -19,24 +19,24 @@ internal sealed class UiaDriver : IDesktopDriver
         TransactionTimeout = TimeSpan.FromSeconds(20),
     };
 
-    public Control? Find(nint window, Locator locator) =>
-        Search(window, locator) is { } element
-            ? new Control(() => Guarded(() => TextOf(element)), () => Guarded(() => Click(element)))
-            : null;
+    public Control? Find(nint window, Locator locator)
+    {
+        if (Search(window, locator) is not { } element)
+            return null;
+        return new Control(() => Guarded(() => TextOf(element)), () => Guarded(() => Click(element)))
+        {
+            Bounds = () => Guarded(() => element.BoundingRectangle),
+        };
+    }
 
     public bool Choose(nint window, IReadOnlyList<string> path, ref int depth)
     {
-        var (name, isLast) = (path[depth], depth + 1 == path.Count);
-        if (
-            (
-                Search(window, new() { Type = nameof(ControlType.MenuItem), Name = name })
-                ?? Search(window, new() { Type = nameof(ControlType.MenuItem), Name = $"{name}..." })
-            )
-            is not { } item
-        )
+        var isLast = depth + 1 == path.Count;
+        if (Search(window, new() { Type = nameof(ControlType.MenuItem), Name = path[depth] }) is not { } item)
             return false;
         Guarded(() => isLast ? Click(item) : Expand(item));
-        return ++depth == path.Count;
+        depth++;
+        return isLast;
     }
 
     public void Dispose() => _automation.Dispose();
@@ -89,34 +89,34 @@ internal sealed class UiaDriver : IDesktopDriver
         return true;
     }
 
+    /// <summary>UI Automation names a classic menu item with its shortcut, and matches a part of a class only after Server 2016.</summary>
+    private static bool Matches(AutomationElement element, Locator locator) =>
+        (locator.Control is null || Captions.Holds(element.Properties.ClassName.ValueOrDefault ?? "", locator.Control))
+        && (locator.Name is null || Captions.AreSame(element.Properties.Name.ValueOrDefault ?? "", locator.Name));
+
+    private static ControlType TypeNamed(string type) =>
+        Enum.TryParse<ControlType>(type, ignoreCase: true, out var known)
+            ? known
+            : throw new InvalidOperationException($"'{type}' is not a control type");
+
     private AutomationElement? Search(nint window, Locator locator)
     {
         var by = _automation.ConditionFactory;
-        ConditionBase?[] conditions =
-        [
-            locator.Id is { } id ? by.ByAutomationId(id) : null,
-            locator.Name is { } name ? by.ByName(name, PropertyConditionFlags.IgnoreCase) : null,
-            locator.Type is { } type
-                ? by.ByControlType(
-                    Enum.TryParse<ControlType>(type, ignoreCase: true, out var known)
-                        ? known
-                        : throw new InvalidOperationException($"'{type}' is no control type")
-                )
-                : null,
-        ];
-        var all = conditions
-            .OfType<ConditionBase>()
-            .Aggregate((ConditionBase)TrueCondition.Default, (so, next) => so.And(next));
+        var type = locator.Type is null ? (ControlType?)null : TypeNamed(locator.Type);
+        var namesMenuItem = type == ControlType.MenuItem;
+        ConditionBase condition = TrueCondition.Default;
+        if (locator.Id is { } id)
+            condition = condition.And(by.ByAutomationId(id));
+        if (type is { } wanted)
+            condition = condition.And(by.ByControlType(wanted));
+        if (locator.Name is { } name && !namesMenuItem)
+            condition = condition.And(by.ByName(name, PropertyConditionFlags.IgnoreCase));
         try
         {
-            // Matching a part of a class takes a newer Windows than Server 2016, so that is done here.
             var root = _automation.FromHandle(window);
-            return locator.Control is not { } part
-                ? root.FindFirstDescendant(all)
-                : Array.Find(root.FindAllDescendants(all), element =>
-                    element.Properties.ClassName.ValueOrDefault?.Contains(part, StringComparison.OrdinalIgnoreCase)
-                    == true
-                );
+            return locator.Control is null && !namesMenuItem
+                ? root.FindFirstDescendant(condition)
+                : Array.Find(root.FindAllDescendants(condition), element => Matches(element, locator));
         }
         catch (Exception error) when (IsAutomations(error))
         {
