@@ -10,6 +10,7 @@ public sealed class ArchitectureTests
     [InlineData("Harness.Workloads", "Protocol")]
     [InlineData("vdi-harness-agent", "Protocol", "Workloads")]
     [InlineData("Harness.Web", "Protocol", "Workloads")]
+    [InlineData("Harness.LinuxDesktop", "Protocol", "Workloads")]
     [InlineData("Harness.Analysis", "Protocol")]
     [InlineData("Harness.Launching", "Protocol", "Web")]
     [InlineData("Harness.Monitoring", "Protocol", "Analysis")]

@@ -26,27 +26,10 @@ internal sealed class WorkloadMix(Scenario scenario)
     /// <returns>The workloads, in words.</returns>
     public static string Require(IReadOnlyList<Workload> workloads, bool runsHere)
     {
-        string[] folders = [AppContext.BaseDirectory, LaunchSetup.WindowsAgentFolder];
-        if (
-            workloads.FirstOrDefault(workload => workload.Driver == DesktopDriver.Flaui) is { } needy
-            && !folders.Any(folder => File.Exists(Path.Combine(folder, $"{Workload.FlauiLibrary}.dll")))
-        )
+        foreach (var workload in workloads)
         {
-            throw new BadInputException($"The workload {needy.Name} needs FlaUI. {Workload.WithoutFlaui}");
-        }
-
-        if (
-            runsHere
-            && !OperatingSystem.IsWindows()
-            && workloads.FirstOrDefault(workload =>
-                workload.AllSteps().Any(step => step.IsOnDesktop() || step.Registry is not null)
-            )
-                is { } windows
-        )
-        {
-            throw new BadInputException(
-                $"The workload {windows.Name} has desktop or registry steps, which need Windows. Run it on a Windows session host."
-            );
+            if (WhyNot(workload, runsHere) is { } why)
+                throw new BadInputException($"The workload {workload.Name} {why}");
         }
 
         return string.Join(", ", workloads.Select(workload => workload.Name));
@@ -62,5 +45,26 @@ internal sealed class WorkloadMix(Scenario scenario)
             _dealt.Add((_shares[next].Workload, entries[_counts[next]++ % entries.Count]));
         }
         return _dealt[session - 1];
+    }
+
+    private static string? WhyNot(Workload workload, bool runsHere)
+    {
+        var runsOnLinux = runsHere && !OperatingSystem.IsWindows();
+        if (!runsOnLinux)
+            return workload.Driver == DesktopDriver.Flaui && !HasFlaui()
+                ? $"needs FlaUI. {Workload.WithoutFlaui}"
+                : null;
+        if (workload.AllSteps().Any(step => step.Registry is not null))
+            return "has registry steps, which need Windows. Run it on a Windows session host.";
+        var hasDisplay = !string.IsNullOrEmpty(Environment.GetEnvironmentVariable("DISPLAY"));
+        if (!hasDisplay && workload.AllSteps().Any(step => step.IsOnDesktop()))
+            return "has desktop steps, and there is no desktop here (DISPLAY is not set). Run it in an X11 session, or on Windows.";
+        return null;
+    }
+
+    private static bool HasFlaui()
+    {
+        string[] folders = [AppContext.BaseDirectory, LaunchSetup.WindowsAgentFolder];
+        return folders.Any(folder => File.Exists(Path.Combine(folder, $"{Workload.FlauiLibrary}.dll")));
     }
 }

@@ -13,7 +13,7 @@ internal static unsafe partial class X11Marker
         Asynchronous = 1;
 
     /// <summary>F22 to F24 as xrdp numbers them up to 0.9, and as everything else does.</summary>
-    private static readonly int[] KeyCodes = [117, 118, 126, 200, 201, 202];
+    public static readonly int[] KeyCodes = [117, 118, 126, 200, 201, 202];
 
     public static void Show(TimeSpan delay)
     {

@@ -1,7 +1,6 @@
 using CsCheck;
 using DocumentFormat.OpenXml.Packaging;
 using DocumentFormat.OpenXml.Validation;
-using Harness.Control.Checking;
 using Harness.Control.Scenarios;
 using Harness.Protocol;
 using Harness.Protocol.Workloads;
@@ -47,7 +46,9 @@ public sealed class WorkloadTests
         Assert.Contains(
             "WithFlaUI=true",
             (
-                await Assert.ThrowsAsync<BadInputException>(() => Task.Run(() => Preflight.RequireWorkloads(scenario)))
+                await Assert.ThrowsAsync<BadInputException>(() =>
+                    Task.Run(() => WorkloadMix.Require(scenario.Workloads, runsHere: false))
+                )
             ).Message
         );
     }

@@ -1,0 +1,173 @@
+using System.Drawing;
+using Tmds.DBus.Protocol;
+
+namespace Harness.LinuxDesktop;
+
+/// <summary>An application, a window or a control, by its application's name on the bus and its own path there.</summary>
+internal sealed record Accessible(string Service, string Path);
+
+/// <summary>The calls of AT-SPI that are used, on the session's accessibility bus.</summary>
+internal sealed class AtspiBus(DBusConnection connection) : IDisposable
+{
+    private const string AccessibleInterface = "org.a11y.atspi.Accessible";
+    private const int LongestText = 1 << 16;
+    private const uint ScreenCoordinates = 0;
+    private const int StateSensitive = 24;
+    private const int StateShowing = 25;
+
+    private static readonly Accessible MessageBus = new("org.freedesktop.DBus", "/org/freedesktop/DBus");
+
+    private delegate void ArgumentWriter(ref MessageWriter writer);
+
+    /// <summary>Its children are the applications.</summary>
+    public static Accessible Desktop { get; } = new("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root");
+
+    public static async Task<AtspiBus> ConnectAsync()
+    {
+        try
+        {
+            using var session = await ConnectAsync(
+                DBusAddress.Session ?? throw new DBusConnectFailedException("this session has no D-Bus")
+            );
+            var launcher = new Accessible("org.a11y.Bus", "/org/a11y/bus");
+            return await ConnectAsync(await session.CallAsync(launcher, "org.a11y.Bus", "GetAddress", ReadString));
+        }
+        catch (DBusExceptionBase error)
+        {
+            throw new InvalidOperationException(
+                $"controls and menus need AT-SPI, which cannot be reached ({error.Message}). Install at-spi2-core, and give the session a bus"
+            );
+        }
+    }
+
+    public Task<List<Accessible>> ChildrenAsync(Accessible parent) =>
+        CallAsync(parent, AccessibleInterface, "GetChildren", ReadAccessibles);
+
+    public async Task<int> ChildCountAsync(Accessible parent) =>
+        (await PropertyAsync(parent, AccessibleInterface, "ChildCount")).GetInt32();
+
+    public async Task<string> NameAsync(Accessible node) =>
+        (await PropertyAsync(node, AccessibleInterface, "Name")).GetString();
+
+    public async Task<string> IdAsync(Accessible node) =>
+        (await PropertyAsync(node, AccessibleInterface, "AccessibleId")).GetString();
+
+    /// <summary>In English on every system, such as "push button".</summary>
+    public Task<string> RoleAsync(Accessible node) => CallAsync(node, AccessibleInterface, "GetRoleName", ReadString);
+
+    public Task<bool> IsShowingAsync(Accessible node) => HasStateAsync(node, StateShowing);
+
+    public Task<bool> IsEnabledAsync(Accessible node) => HasStateAsync(node, StateSensitive);
+
+    /// <returns>Null for a control that holds no text.</returns>
+    public async Task<string?> TextAsync(Accessible node)
+    {
+        const string TextInterface = "org.a11y.atspi.Text";
+        var interfaces = await CallAsync(node, AccessibleInterface, "GetInterfaces", (reply, _) =>
+            reply.GetBodyReader().ReadArrayOfString()
+        );
+        if (!interfaces.Contains(TextInterface))
+            return null;
+        var length = (await PropertyAsync(node, TextInterface, "CharacterCount")).GetInt32();
+        void WriteRange(ref MessageWriter writer)
+        {
+            writer.WriteInt32(0);
+            writer.WriteInt32(Math.Min(length, LongestText));
+        }
+        return await CallAsync(node, TextInterface, "GetText", ReadString, "ii", WriteRange);
+    }
+
+    public Task<Rectangle> BoundsAsync(Accessible node) =>
+        CallAsync(node, "org.a11y.atspi.Component", "GetExtents", ReadRectangle, "u", (ref MessageWriter writer) =>
+            writer.WriteUInt32(ScreenCoordinates)
+        );
+
+    /// <summary>The bus answers this, so it holds for an application that hangs too.</summary>
+    public Task<int> ProcessOfAsync(Accessible application) =>
+        CallAsync(
+            MessageBus,
+            MessageBus.Service,
+            "GetConnectionUnixProcessID",
+            (reply, _) => (int)reply.GetBodyReader().ReadUInt32(),
+            "s",
+            (ref MessageWriter writer) => writer.WriteString(application.Service)
+        );
+
+    public void Dispose() => connection.Dispose();
+
+    private static async Task<AtspiBus> ConnectAsync(string address)
+    {
+        var connection = new DBusConnection(address);
+        await connection.ConnectAsync();
+        return new AtspiBus(connection);
+    }
+
+    private static string ReadString(Message reply, object? state) => reply.GetBodyReader().ReadString();
+
+    private static Rectangle ReadRectangle(Message reply, object? state)
+    {
+        var reader = reply.GetBodyReader();
+        reader.AlignStruct();
+        return new Rectangle(reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32());
+    }
+
+    private static List<Accessible> ReadAccessibles(Message reply, object? state)
+    {
+        var reader = reply.GetBodyReader();
+        var found = new List<Accessible>();
+        var end = reader.ReadArrayStart(DBusType.Struct);
+        while (reader.HasNext(end))
+        {
+            reader.AlignStruct();
+            found.Add(new Accessible(reader.ReadString(), reader.ReadObjectPathAsString()));
+        }
+        return found;
+    }
+
+    private async Task<bool> HasStateAsync(Accessible node, int state)
+    {
+        var bits = await CallAsync(node, AccessibleInterface, "GetState", (reply, _) =>
+            reply.GetBodyReader().ReadArrayOfUInt32()
+        );
+        return bits.Length > 0 && (bits[0] & (1u << state)) != 0;
+    }
+
+    private Task<VariantValue> PropertyAsync(Accessible node, string owner, string name)
+    {
+        void WriteNames(ref MessageWriter writer)
+        {
+            writer.WriteString(owner);
+            writer.WriteString(name);
+        }
+        return CallAsync(
+            node,
+            "org.freedesktop.DBus.Properties",
+            "Get",
+            (reply, _) => reply.GetBodyReader().ReadVariantValue(),
+            "ss",
+            WriteNames
+        );
+    }
+
+    private Task<T> CallAsync<T>(
+        Accessible target,
+        string owner,
+        string method,
+        MessageValueReader<T> read,
+        string? signature = null,
+        ArgumentWriter? write = null
+    )
+    {
+        var writer = connection.GetMessageWriter();
+        try
+        {
+            writer.WriteMethodCallHeader(target.Service, target.Path, owner, method, signature);
+            write?.Invoke(ref writer);
+            return connection.CallMethodAsync(writer.CreateMessage(), read);
+        }
+        finally
+        {
+            writer.Dispose();
+        }
+    }
+}

@@ -1,0 +1,123 @@
+using System.Drawing;
+using Harness.Protocol.Workloads;
+using Harness.Workloads.Desktops;
+using Tmds.DBus.Protocol;
+
+namespace Harness.LinuxDesktop;
+
+/// <summary>
+/// Controls and menus by AT-SPI. It clicks with the real mouse, because an action that opens a modal dialog leaves GTK
+/// deaf to AT-SPI until that dialog closes.
+/// </summary>
+internal sealed class AtspiDriver : IDesktopDriver
+{
+    private static readonly TimeSpan ToAnswer = TimeSpan.FromSeconds(20);
+
+    private readonly X11WindowSystem _system;
+    private readonly AtspiBus _bus;
+    private readonly AtspiTree _tree;
+
+    /// <summary>The menu that <see cref="Choose"/> opened last.</summary>
+    private Accessible? _openMenu;
+
+    public AtspiDriver(X11WindowSystem system)
+    {
+        _system = system;
+        _bus = Await(AtspiBus.ConnectAsync());
+        _tree = new AtspiTree(_bus);
+    }
+
+    public Control? Find(nint window, Locator locator)
+    {
+        if (Search(window, node => MatchesAsync(node, locator)) is not { } found)
+            return null;
+        return new Control(() => Await(TextOfAsync(found)), () => Click(found, window))
+        {
+            Bounds = () => Await(_bus.BoundsAsync(found)),
+        };
+    }
+
+    public bool Choose(nint window, IReadOnlyList<string> path, ref int depth)
+    {
+        var menu = depth > 0 ? _openMenu : Search(window, async node => await _bus.RoleAsync(node) == "menu bar");
+        // A menu shows its items a moment after the click.
+        var items = menu is null ? [] : Await(_tree.ShowingChildrenAsync([menu]));
+        if (items.Count == 0)
+            return false;
+        var name = path[depth];
+        var captions = Await(Task.WhenAll(items.Select(_bus.NameAsync)));
+        var position = Array.FindIndex(captions, caption => Captions.AreSame(caption, name));
+        if (position < 0)
+            throw Captions.NoSuchMenuItem(name, captions);
+        var isLast = depth + 1 == path.Count;
+        if (isLast && Await(_bus.RoleAsync(items[position])) == "menu")
+            throw Captions.NotAMenuItem(name);
+        Click(items[position], window);
+        _openMenu = items[position];
+        depth++;
+        return isLast;
+    }
+
+    public void Dispose() => _bus.Dispose();
+
+    private static T Await<T>(Task<T> call)
+    {
+        try
+        {
+            return call.WaitAsync(ToAnswer).GetAwaiter().GetResult();
+        }
+        catch (TimeoutException)
+        {
+            throw new InvalidOperationException(
+                $"the application did not tell of its controls within {ToAnswer.TotalSeconds} s"
+            );
+        }
+        catch (DBusExceptionBase error)
+        {
+            throw new InvalidOperationException($"AT-SPI failed: {error.Message}");
+        }
+    }
+
+    private Accessible? Search(nint window, Func<Accessible, Task<bool>> matches)
+    {
+        var frame = Await(_tree.FindWindowAsync(_system.Describe(window), _system.Bounds(window)));
+        return frame is null ? null : Await(_tree.FindAsync(frame, matches));
+    }
+
+    private async Task<bool> MatchesAsync(Accessible node, Locator locator)
+    {
+        if (locator.Name is { } name && !Captions.AreSame(await _bus.NameAsync(node), name))
+            return false;
+        if (locator.Id is { } id && await _bus.IdAsync(node) != id)
+            return false;
+        if (locator is { Control: null, Type: null })
+            return true;
+        var role = await _bus.RoleAsync(node);
+        var hasType =
+            locator.Type is null || AtspiRoles.TypeOf(role).Equals(locator.Type, StringComparison.OrdinalIgnoreCase);
+        return hasType && Captions.Holds(AtspiRoles.ClassOf(role), locator.Control);
+    }
+
+    /// <summary>A document has no text of its own, but that of the paragraphs which it shows.</summary>
+    private async Task<string> TextOfAsync(Accessible node)
+    {
+        if (await _bus.TextAsync(node) is { } own)
+            return own;
+        var children = await _tree.ShowingChildrenAsync([node]);
+        var texts = await Task.WhenAll(children.Select(_bus.TextAsync));
+        return string.Join('\n', texts.OfType<string>().Prepend(await _bus.NameAsync(node)));
+    }
+
+    private void Click(Accessible control, nint window)
+    {
+        if (!Await(_bus.IsEnabledAsync(control)))
+            throw new InvalidOperationException("the control is disabled");
+        var bounds = Await(_bus.BoundsAsync(control));
+        var middle = new Point(bounds.X + (bounds.Width / 2), bounds.Y + (bounds.Height / 2));
+        if (_system.ProcessAt(middle) != _system.Describe(window).ProcessId)
+            throw new InvalidOperationException("the control is off the screen, or another program's window covers it");
+        _system.Input.MoveTo(middle);
+        _system.Input.ButtonDown(PointerButton.Left);
+        _system.Input.ButtonUp(PointerButton.Left);
+    }
+}

@@ -1,0 +1,73 @@
+using System.Drawing;
+using System.Text;
+using Harness.Workloads.Desktops;
+using static Harness.LinuxDesktop.Xlib;
+
+namespace Harness.LinuxDesktop;
+
+internal sealed class XTestInput(XConnection x) : IInput
+{
+    private const int LeftButton = 1;
+    private const int RightButton = 3;
+    private const int WheelUp = 4;
+    private const int WheelDown = 5;
+    private const int CurrentScreen = -1;
+
+    private readonly X11Keymap _keymap = new(x);
+
+    public Point Pointer
+    {
+        get
+        {
+            XQueryPointer(x.Display, x.Root, out _, out _, out var across, out var down, out _, out _, out _);
+            return new Point(across, down);
+        }
+    }
+
+    public bool Type(Rune character, nint window) => Send(_keymap.CodesFor([X11Keymap.SymbolOf(character)]), window);
+
+    public bool Press(IReadOnlyList<string> chord, nint window) =>
+        Send(_keymap.CodesFor(chord.Select(X11Keymap.SymbolOf)), window);
+
+    public void MoveTo(Point point)
+    {
+        XTestFakeMotionEvent(x.Display, CurrentScreen, point.X, point.Y, 0);
+        x.Sync();
+    }
+
+    public void ButtonDown(PointerButton button) => SendButton(NumberOf(button), isPress: true);
+
+    public void ButtonUp(PointerButton button) => SendButton(NumberOf(button), isPress: false);
+
+    public void TurnWheel(bool down)
+    {
+        var button = down ? WheelDown : WheelUp;
+        SendButton(button, isPress: true);
+        SendButton(button, isPress: false);
+    }
+
+    private static int NumberOf(PointerButton button) => button == PointerButton.Left ? LeftButton : RightButton;
+
+    private void SendButton(int button, bool isPress)
+    {
+        XTestFakeButtonEvent(x.Display, button, isPress ? 1 : 0, 0);
+        x.Sync();
+    }
+
+    private bool Send(List<int> codes, nint window)
+    {
+        // No other program can move the focus between the check and the keys.
+        XGrabServer(x.Display);
+        var isInFront = x.FocusedClient == window;
+        if (isInFront)
+        {
+            foreach (var code in codes)
+                XTestFakeKeyEvent(x.Display, code, 1, 0);
+            foreach (var code in Enumerable.Reverse(codes))
+                XTestFakeKeyEvent(x.Display, code, 0, 0);
+        }
+        XUngrabServer(x.Display);
+        x.Sync();
+        return isInFront;
+    }
+}
