@@ -13,7 +13,7 @@ internal static class AgentCommand
             Report this machine's counters to every run, or with --once to the active one.
             With Process Monitor's program, trace a logon when a scenario has trace_logon.
         vdi-harness-agent selftest
-            Test the desktop drivers and the registry steps on this Windows, with Notepad.
+            Test the desktop steps in this session, with the agent's own editor, and on Windows the registry steps.
 
         FILE is written by the controller. The default is agent-settings.json beside this program.
         """;

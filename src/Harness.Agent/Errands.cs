@@ -19,7 +19,7 @@ internal static class Errands
     public static void Bench()
     {
         var figures = new Benchmark(Order(Wire.Default.BenchOrder)).Run(
-            [.. SessionMode.OwnCommand(), SessionMode.ProbeApplication],
+            AgentProgram.Command(AgentProgram.OpenMode),
             why => Print(new(EventKind.Counter, 0, Outcome: Outcome.Failed, Detail: why))
         );
         foreach (var (name, value) in figures.Where(figure => double.IsFinite(figure.Value)))
@@ -33,7 +33,7 @@ internal static class Errands
         using var user = new SimulatedUser(
             Order(Wire.Default.SessionWork),
             Environment.UserName,
-            SessionMode.OwnCommand(),
+            AgentProgram.Command(),
             new ConsoleJournal(happened => Print(happened.Kind == EventKind.Progress ? null : happened))
         );
         user.RunOnce(

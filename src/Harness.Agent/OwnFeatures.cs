@@ -5,6 +5,15 @@ namespace Harness.Agent;
 /// <summary>What this agent tells the controller that it can do.</summary>
 internal static class OwnFeatures
 {
-    public static IReadOnlyList<string> All { get; } =
-    [AgentFeatures.Mouse, AgentFeatures.WindowsKey, AgentFeatures.OpenApplications, AgentFeatures.Dismiss];
+    private static readonly string[] Everywhere =
+    [
+        AgentFeatures.Mouse,
+        AgentFeatures.WindowsKey,
+        AgentFeatures.OpenApplications,
+        AgentFeatures.Dismiss,
+        AgentFeatures.Probe2,
+    ];
+
+    public static string[] All { get; } =
+        OperatingSystem.IsWindows() ? Everywhere : [.. Everywhere, AgentFeatures.LinuxDesktop];
 }

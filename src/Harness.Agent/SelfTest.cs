@@ -6,125 +6,148 @@ using Harness.Workloads.Desktops;
 
 namespace Harness.Agent;
 
-/// <summary>Runs the desktop drivers on the user's own Windows, with Notepad.</summary>
+/// <summary>Runs each desktop step with each driver, on the user's own desktop and with the agent's own editor.</summary>
 internal static class SelfTest
 {
     private const string Typed = "Café 42";
 
-    private static readonly Locator Dialog = new() { Class = "#32770" };
+    private static readonly Locator Text = new() { Control = "Edit" };
+    private static readonly Locator Dialog = new() { Class = Window.DialogClass };
+    private static readonly Spot FirstWord = new() { X = 0.01, Y = 0.02 };
 
-    private static readonly Step[] Steps =
-    [
-        new()
-        {
-            Name = "start Notepad",
-            Start = new() { Command = ["notepad"] },
-        },
-        new()
-        {
-            Name = "click its text",
-            Click = new() { Control = "Edit" },
-        },
-        new()
-        {
-            Name = "type",
-            Type = new() { Text = Typed, PerMinute = 1200 },
-        },
-        new()
-        {
-            Name = "read the text back",
-            Assert = new() { Control = "Edit", Text = Typed },
-        },
-        new()
-        {
-            Name = "delete it with keys",
-            Keys = new() { Press = string.Join(' ', Typed.Select(_ => "backspace")) },
-            Until = new()
-            {
-                Control = "Edit",
-                Text = Typed[..1],
-                Gone = true,
-            },
-        },
-        new()
-        {
-            Name = "open the file dialog with Ctrl+O",
-            Dialog = new() { Press = "ctrl+o" },
-        },
-        new()
-        {
-            Name = "click its Cancel button",
-            Click = new() { Id = "2", Control = "Button" },
-            Until = Dialog with { Gone = true },
-        },
-        new()
-        {
-            Name = "close Notepad",
-            Close = new() { Program = "notepad" },
-        },
-        new()
-        {
-            Name = "create registry values",
-            Registry = new() { Do = RegistryWork.Create },
-        },
-        new()
-        {
-            Name = "enumerate them",
-            Registry = new() { Do = RegistryWork.Enumerate },
-        },
-        new()
-        {
-            Name = "start Notepad again",
-            Start = new() { Command = ["notepad"] },
-        },
-        new()
-        {
-            Name = "choose File, Open (English classic Notepad only)",
-            Menu = new() { Path = ["File", "Open"] },
-            Until = Dialog,
-        },
-    ];
+    private static bool HasFlaui => File.Exists(Path.Combine(AppContext.BaseDirectory, $"{Workload.FlauiLibrary}.dll"));
 
     public static void Run(CancellationToken stop)
     {
-        if (!OperatingSystem.IsWindows())
+        RequireDesktop();
+        var results = new List<bool>();
+        void Show(bool passed, string line)
         {
-            throw new BadInputException(
-                "The self-test drives a Windows desktop. Run it in a session on a session host."
-            );
+            results.Add(passed);
+            Console.WriteLine($"{(passed ? "ok" : "FAILED"), -7}{line}");
         }
 
-        var (passed, failed, hasFlaui) = (
-            0,
-            0,
-            File.Exists(Path.Combine(AppContext.BaseDirectory, $"{Workload.FlauiLibrary}.dll"))
-        );
-        foreach (
-            var driver in Enum.GetValues<DesktopDriver>().Where(driver => hasFlaui || driver == DesktopDriver.Win32)
-        )
+        foreach (var driver in Drivers())
         {
             var journal = new ConsoleJournal(step =>
-            {
-                _ = step.Outcome == Outcome.Ok ? passed++ : failed++;
-                Console.WriteLine(
-                    $"{(step.Outcome == Outcome.Ok ? "ok" : "FAILED"), -7}{driver, -6}{step.Value, 7:0} ms  {step.Name}{(step.Detail is null ? "" : $": {step.Detail}")}"
-                );
-            });
-            using var user = new SimulatedUser(
-                new(new() { Driver = driver, Steps = Steps }, new(), null, 1, TimeSpan.FromMinutes(1)),
-                Environment.UserName,
-                SessionMode.OwnCommand(),
-                journal
+                Show(
+                    step.Outcome == Outcome.Ok,
+                    $"{driver, -6}{step.Value, 7:0} ms  {step.Name}{(step.Detail is null ? "" : $": {step.Detail}")}"
+                )
             );
+            var work = new SessionWork(
+                new() { Driver = driver, Steps = [.. Steps()] },
+                new(),
+                null,
+                1,
+                TimeSpan.FromMinutes(1)
+            );
+            using var user = new SimulatedUser(work, Environment.UserName, AgentProgram.Command(), journal);
             user.RunOnce(_ => { }, stop);
         }
-        var answers = KeyMarker.AnswersEachKey();
-        _ = answers ? passed++ : failed++;
-        Console.WriteLine($"{(answers ? "ok" : "FAILED"), -7}the marker of the key-to-frame timer answers its keys");
+        if (OperatingSystem.IsWindows())
+            Show(KeyMarker.AnswersEachKey(), "the marker of the key-to-frame timer answers its keys");
+
+        var failed = results.Count(passed => !passed);
+        var lacksFlaui = OperatingSystem.IsWindows() && !HasFlaui;
         Console.WriteLine(
-            $"{passed} passed, {failed} failed{(hasFlaui ? "" : "; this agent was built without FlaUI")}"
+            $"{results.Count - failed} passed, {failed} failed{(lacksFlaui ? "; this agent was built without FlaUI" : "")}"
         );
         if (failed > 0)
             throw new IOException("The self-test failed. Keep the session's window open and in front while it runs.");
     }
+
+    private static void RequireDesktop()
+    {
+        try
+        {
+            WindowSystems.Open().Dispose();
+        }
+        catch (InvalidOperationException error)
+        {
+            throw new BadInputException($"The self-test cannot run: {error.Message}.");
+        }
+    }
+
+    private static DesktopDriver[] Drivers()
+    {
+        if (!OperatingSystem.IsWindows())
+            return [DesktopDriver.Atspi];
+        return HasFlaui ? [DesktopDriver.Win32, DesktopDriver.Flaui] : [DesktopDriver.Win32];
+    }
+
+    private static IEnumerable<Step> Steps()
+    {
+        var editor = AgentProgram.StartEditor("{folder}");
+        // Windows' dialog is in the user's language, but its Cancel button always has this number.
+        var cancel = OperatingSystem.IsWindows()
+            ? new Locator { Id = "2", Control = "Button" }
+            : new Locator { Name = "Cancel" };
+        var backspaces = string.Join(' ', Typed.Select(_ => "backspace"));
+
+        yield return new() { Name = "start the editor", Start = editor };
+        yield return new() { Name = "click its text", Click = Text };
+        yield return new() { Name = "type", Type = Quickly(Typed) };
+        yield return new() { Name = "read the text back", Assert = Text with { Text = Typed } };
+        yield return new()
+        {
+            Name = "double-click the first word",
+            Mouse = new()
+            {
+                Do = MouseGesture.DoubleClick,
+                Over = Text,
+                At = FirstWord,
+            },
+        };
+        yield return new()
+        {
+            Name = "type over it",
+            Type = Quickly("Tea"),
+            Until = Text with { Text = "Café", Gone = true },
+        };
+        yield return new()
+        {
+            Name = "delete it all with keys",
+            Keys = new() { Press = $"end {backspaces}" },
+            Until = Text with { Text = "T", Gone = true },
+        };
+        yield return new()
+        {
+            Name = "open the file dialog with Ctrl+O",
+            Dialog = new() { Press = "ctrl+o" },
+        };
+        yield return new()
+        {
+            Name = "click its Cancel button",
+            Click = cancel,
+            Until = Dialog with { Gone = true },
+        };
+        yield return new()
+        {
+            Name = "close the editor",
+            Close = new() { Program = editor.ProgramName() },
+        };
+        if (OperatingSystem.IsWindows())
+        {
+            yield return new()
+            {
+                Name = "create registry values",
+                Registry = new() { Do = RegistryWork.Create },
+            };
+            yield return new()
+            {
+                Name = "enumerate them",
+                Registry = new() { Do = RegistryWork.Enumerate },
+            };
+        }
+        yield return new() { Name = "start the editor again", Start = editor };
+        yield return new()
+        {
+            Name = "choose File, Open",
+            Menu = new() { Path = ["File", "Open"] },
+            Until = Dialog,
+        };
+    }
+
+    private static TypeText Quickly(string text) => new() { Text = text, PerMinute = 1200 };
 }

@@ -11,7 +11,6 @@ namespace Harness.Agent;
 /// <summary>One session. The workload has a thread of its own, so a frozen workload still reports and logs off.</summary>
 internal static class SessionMode
 {
-    public const string ProbeApplication = "open";
     private static readonly TimeSpan Grace = TimeSpan.FromSeconds(5);
 
     /// <param name="user">Who to check in as, when the session is only a process and not a logon of that user.</param>
@@ -103,7 +102,7 @@ internal static class SessionMode
                 Intranet = work.Intranet is { } site ? site with { Address = uplink.Resolve(site.Address) } : null,
             },
             user,
-            [.. OwnCommand(), ProbeApplication],
+            AgentProgram.Command(AgentProgram.OpenMode),
             uplink
         );
         uplink.RecordFact(Facts.ProbeVersion, simulated.ProbeVersion);
@@ -113,9 +112,4 @@ internal static class SessionMode
         simulated.Run(logOff);
         usage.Report();
     }
-
-    public static string[] OwnCommand() =>
-        Path.GetFileNameWithoutExtension(Environment.ProcessPath) == "dotnet"
-            ? [Environment.ProcessPath!, Environment.GetCommandLineArgs()[0]]
-            : [Environment.ProcessPath!];
 }

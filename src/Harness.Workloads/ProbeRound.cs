@@ -37,9 +37,13 @@ internal sealed class ProbeRound
             _parts.AddRange(DesktopParts());
     }
 
-    public bool UsesDesktop => _probe.Desktop == true && OperatingSystem.IsWindows();
+    /// <summary>Linux has no Notepad, so there version 1 has no desktop part.</summary>
+    public bool UsesDesktop => _probe.Desktop == true && (HasOwnEditor || OperatingSystem.IsWindows());
 
-    public string Version => UsesDesktop ? "1 with desktop" : "1";
+    /// <summary>The versions differ only in their editor, so without one they are the same probe.</summary>
+    public string Version => UsesDesktop ? $"{_probe.Version ?? 1} with desktop" : "1";
+
+    private bool HasOwnEditor => _probe.Version == 2;
 
     /// <summary>Runs to its end even when the session is asked to log off, or the slowest probes would go missing.</summary>
     public void Run(EventKind kind)
@@ -101,14 +105,21 @@ internal sealed class ProbeRound
 
     private Part[] DesktopParts()
     {
-        var start = new Step { Start = new() { Command = ["notepad"] } };
-        var dialog = new Step { Dialog = new() { Press = _probe.OpenKeys ?? "ctrl+o" } };
+        var start = new Step
+        {
+            Start = HasOwnEditor ? AgentProgram.StartEditor(CreateEditorFolder()) : new() { Command = ["notepad"] },
+        };
+        var dialog = new Step { Dialog = new() { Press = HasOwnEditor ? "ctrl+o" : _probe.OpenKeys ?? "ctrl+o" } };
+
         return
         [
             new("editor-start", 0.5 * _probe.Scale, cancel => Desktop().Do(start, cancel)),
             new("file-dialog", 0.5 * _probe.Scale, cancel => Desktop().Do(dialog, cancel)),
         ];
     }
+
+    /// <summary>The Open dialog lists an empty folder, since the workload's files would change its work.</summary>
+    private string CreateEditorFolder() => Directory.CreateDirectory(Path.Combine(_folder.Root, "probe")).FullName;
 
     /// <summary>Its own, so that the probe does not change which window the workload is using.</summary>
     private Desktop Desktop() => _desktop ??= new Desktop(_windowSystem(), new Workload(), _folder, _journal, seed: 1);

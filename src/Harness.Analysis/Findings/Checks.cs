@@ -14,6 +14,7 @@ internal static class Checks
         FewResponses.Check,
         WideInterval.Check,
         SlowBaseline.Check,
+        MixedProbes.Check,
         StuckSessions.Check,
         FailingSteps.Some,
         FailedLogons.OnTarget,

@@ -64,7 +64,12 @@ internal sealed class WorkPlanner(Scenario scenario, LogonPurpose purpose, Intra
     private Probe ProbeFor(CheckIn hello)
     {
         var isOnDesktop = scenario.Probe.Desktop ?? (!IsLocal || _hasDesktopSteps);
-        return scenario.Probe with { Desktop = isOnDesktop && MayUseDesktop(hello) };
+        var newest = hello.Has(AgentFeatures.Probe2) ? 2 : 1;
+        return scenario.Probe with
+        {
+            Desktop = isOnDesktop && MayUseDesktop(hello),
+            Version = scenario.Probe.Version ?? newest,
+        };
     }
 
     /// <summary>A Linux session need not have a desktop, so only desktop steps make us count on one.</summary>

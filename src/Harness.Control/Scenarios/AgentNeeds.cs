@@ -12,7 +12,13 @@ internal static class AgentNeeds
     /// <param name="Cause">What in the scenario needs it, as the user wrote it.</param>
     public sealed record Need(string Feature, string Cause);
 
-    public static IReadOnlyList<Need> Of(Scenario scenario) => [.. scenario.Workloads.SelectMany(Of).Distinct()];
+    public static IReadOnlyList<Need> Of(Scenario scenario)
+    {
+        var needs = scenario.Workloads.SelectMany(Of).Distinct().ToList();
+        if (scenario.Probe.Version == 2)
+            needs.Add(new(AgentFeatures.Probe2, "'probe.version: 2'"));
+        return needs;
+    }
 
     private static IEnumerable<Need> Of(Workload workload)
     {

@@ -18,11 +18,19 @@ public sealed record Probe
     public TimeSpan Timeout { get; init; } = TimeSpan.FromSeconds(30);
 
     [Description(
-        "On Windows, also time Notepad's start and its Open dialog. The default is true, except for local sessions without desktop steps."
+        "Also time an editor's start and its Open dialog. The default is true, except for local sessions without desktop steps. On Linux it needs desktop steps."
     )]
     public bool? Desktop { get; init; }
 
-    [Description("The keys that open that dialog. The default is ctrl+o, which some languages have otherwise.")]
+    [
+        Description("That editor: 1 is Notepad, and 2 the agent's own. The default is the newest that the agent has."),
+        Range(1, 2)
+    ]
+    public int? Version { get; init; }
+
+    [Description(
+        "In version 1, the keys that open Notepad's dialog. The default is ctrl+o, which some languages have otherwise."
+    )]
     public string? OpenKeys { get; init; }
 }
 

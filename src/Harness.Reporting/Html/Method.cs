@@ -53,7 +53,7 @@ internal static class Method
                     "Response",
                     result.Run.Timeline is null
                         ? "Read from a file. How it was measured, and whether sessions froze or failed meanwhile, is not known here."
-                        : "The weighted sum of a fixed round of timers that each session runs between its steps: application start, file open, fast and high compression, and compute; on a Windows desktop also Notepad's start and its Open dialog. "
+                        : "The weighted sum of a fixed round of timers that each session runs between its steps: application start, file open, fast and high compression, and compute; on a desktop also a small editor's start and its Open dialog. "
                             + $"It is timed inside the session, so it leaves out the network and the client.{scale}",
                 ],
                 [

@@ -67,6 +67,26 @@ public sealed class WorkPlannerTests
         Assert.Equal(File.ReadLines(Repository.PathOf("tests/compatibility/1/workload-keys.txt")), unmarked);
     }
 
+    [Fact]
+    public void Each_agent_gets_its_newest_probe_unless_a_version_is_set()
+    {
+        Assert.Equal(1, Planner().For(1, Released).Probe.Version);
+        Assert.Equal(2, Planner().For(1, OnWindows).Probe.Version);
+        Assert.Equal(1, Planner("probe.version=1").For(1, OnWindows).Probe.Version);
+        Assert.Null(Planner("probe.version=1").WhyUnfit(Released));
+        Assert.Contains("'probe.version: 2'", Planner("probe.version=2").WhyUnfit(Released));
+    }
+
+    [Fact]
+    public void On_Linux_the_probe_uses_the_desktop_only_with_desktop_steps()
+    {
+        var without = Planner("workload={ steps: [think: 1s] }", "probe.desktop=true");
+
+        Assert.True(Planner().For(1, OnLinux).Probe.Desktop);
+        Assert.False(without.For(1, OnLinux).Probe.Desktop);
+        Assert.True(without.For(1, OnWindows).Probe.Desktop);
+    }
+
     private static IEnumerable<string> KeysWithoutFeature(Type settings)
     {
         foreach (var key in Key.Of(settings).Where(key => !key.Property.IsDefined(typeof(NeedsAgentAttribute), false)))

@@ -12,7 +12,7 @@ internal static class UnlikeRuns
             ? Finding.Warning(
                 "different-probe",
                 $"{pair.Names} ran different probes, so their capacities and responses are not compared.",
-                "Use the same probe.scale and the same agent version."
+                "Use the same probe.scale and probe.version. Agents of version 0.1.0 have only probe version 1."
             )
             : null;
 
