@@ -44,10 +44,9 @@ internal static class MonitorMode
         foreach (var (name, text) in MachineFacts.Read())
             uplink.RecordFact(name, text);
 
-        using var windows =
-            OperatingSystem.IsWindows() && role == AgentRole.Monitor && !assignment.ListUsers
-                ? new WindowsWatch(uplink)
-                : null;
+        var watchesSessions = role == AgentRole.Monitor && !assignment.ListUsers;
+        using var windows = OperatingSystem.IsWindows() && watchesSessions ? new WindowsWatch(uplink) : null;
+        var usage = watchesSessions ? UsageWatch.OfThisMachine(uplink) : null;
         using var tracer = tool is null ? null : new Tracer(tool, uplink);
         var before = Reading.Take(uplink.NowMs);
         // New settings mean that a controller has started, so the last one is not worth waiting for.
@@ -63,6 +62,7 @@ internal static class MonitorMode
                 uplink.Record(new AgentEvent(EventKind.Counter, (before.AtMs + now.AtMs) / 2, metric, value));
             if (OperatingSystem.IsWindows())
                 windows?.Sample((before.AtMs + now.AtMs) / 2);
+            usage?.OnHeartbeat();
             foreach (var user in assignment.ListUsers ? LoggedOnUsers.Read() : [])
                 uplink.Record(new AgentEvent(EventKind.LoggedOn, now.AtMs, user));
             before = now;

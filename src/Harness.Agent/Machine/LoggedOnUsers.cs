@@ -14,13 +14,25 @@ internal static partial class LoggedOnUsers
             : []
         ).Distinct();
 
-    private static IEnumerable<string> OfProcesses() =>
-        // The name is the first field of a passwd entry. The library is asked, and not /etc/passwd, because of domain accounts.
-        LinuxKernel
-            .ProcessOwners()
-            .Select(getpwuid)
-            .Where(entry => entry != 0)
-            .Select(entry => Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(entry))!);
+    /// <summary>The library is asked, and not /etc/passwd, because of domain accounts.</summary>
+    public static string? NameOfUid(uint uid)
+    {
+        var entry = getpwuid(uid);
+        // The name is the first field of a passwd entry.
+        return entry == 0 ? null : Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(entry));
+    }
+
+    /// <returns>Null for a Windows session that nobody is logged on to.</returns>
+    public static string? NameOfSession(int session)
+    {
+        if (!WTSQuerySessionInformationW(0, session, UserNameClass, out var buffer, out _))
+            return null;
+        var name = Marshal.PtrToStringUni(buffer);
+        WTSFreeMemory(buffer);
+        return string.IsNullOrEmpty(name) ? null : name;
+    }
+
+    private static IEnumerable<string> OfProcesses() => LinuxKernel.ProcessOwners().Select(NameOfUid).OfType<string>();
 
     private static List<string> OfSessions()
     {
@@ -30,22 +42,9 @@ internal static partial class LoggedOnUsers
         for (var i = 0; i < count; i++)
         {
             // Each entry is an id, a pointer and a state, all padded to the size of a pointer.
-            if (
-                !WTSQuerySessionInformationW(
-                    0,
-                    Marshal.ReadInt32(sessions, i * 3 * nint.Size),
-                    UserNameClass,
-                    out var name,
-                    out _
-                )
-            )
-            {
-                continue;
-            }
-
-            if (Marshal.PtrToStringUni(name) is [_, ..] user)
+            var session = Marshal.ReadInt32(sessions, i * 3 * nint.Size);
+            if (NameOfSession(session) is { } user)
                 users.Add(user);
-            WTSFreeMemory(name);
         }
         WTSFreeMemory(sessions);
         return users;

@@ -85,4 +85,32 @@ public static class Metrics
 
     /// <summary>An agent's megabytes, less those that its workload holds on purpose.</summary>
     public const string AgentMemory = "agent.memory";
+
+    /// <summary>
+    /// Opens a sample of a host's test users: the milliseconds since the one before, with the
+    /// <see cref="Messages.MemoryKind"/> as its detail. The user and application counters that follow belong to it.
+    /// </summary>
+    public const string UsageInterval = "usage.interval";
+
+    /// <summary>Percent of one core and megabytes, of the user that the detail names. Memory follows, if it is known.</summary>
+    public const string UserCpu = "user.cpu",
+        UserMemory = "user.memory";
+
+    /// <summary>How many test users run the application that the detail names, and then its sums over them.</summary>
+    public const string ApplicationUsers = "application.users",
+        ApplicationCpu = "application.cpu",
+        ApplicationMemory = "application.memory";
+
+    /// <summary>The application that stands for all those that a sample does not name.</summary>
+    public const string OtherApplications = "other";
+}
+
+/// <summary>What a host counts as a process's memory. The names travel on the wire, and are stored in runs.</summary>
+public enum MemoryKind
+{
+    /// <summary>Linux's proportional set size, with what is swapped out. A shared page counts by its share.</summary>
+    Pss,
+
+    /// <summary>What Windows has committed to the process alone, in RAM or not.</summary>
+    PrivateBytes,
 }
