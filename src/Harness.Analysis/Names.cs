@@ -4,7 +4,7 @@ namespace Harness.Analysis;
 public static class Names
 {
     /// <summary>Of user, DOMAIN\user or user@domain, in one letter case.</summary>
-    internal static string BareUser(string name) => name.Split('\\')[^1].Split('@')[0].ToUpperInvariant();
+    public static string BareUser(string name) => name.Split('\\')[^1].Split('@')[0].ToUpperInvariant();
 
     /// <summary>Domains count only where both names have one.</summary>
     internal static bool SameUser(string one, string other) =>

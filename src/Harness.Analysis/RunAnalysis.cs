@@ -3,6 +3,7 @@ using Harness.Analysis.Load;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Analysis.Usage;
 
 namespace Harness.Analysis;
 
@@ -30,13 +31,18 @@ public static class RunAnalysis
             Hosts = HostFigures.Of(result),
             Launchers = LauncherFigures.Of(result),
             Processes = ProcessFigures.Of(result),
+            Usage = CountedUsage.Of(run),
             Agent = AgentFigures.Of(run.Sessions),
             Gates = GateResult.Of(result),
             Vsimax = vsimax.GetAwaiter().GetResult(),
             Timers = timers.GetAwaiter().GetResult(),
         };
+        var readings = SessionReading.AllOf(result);
         return result with
         {
+            PerUser = UserFigures.Of(readings, result),
+            PerSession = SessionFigures.Of(readings),
+            Applications = ApplicationFigures.Of(result),
             Findings =
             [
                 .. result.Findings.Concat(Checks.Warnings(result)).OrderByDescending(finding => finding.Severity),

@@ -30,6 +30,10 @@ public static class Say
             _ => $"{ms:0.####} ms",
         };
 
+    public static string Megabytes(double? mb) => mb is null ? Missing : $"{Number(mb)} MB";
+
+    public static string Percent(double? percent) => percent is null ? Missing : $"{Number(percent)}%";
+
     /// <summary>Both ways, since "165%" has been printed for either meaning.</summary>
     public static string Change(double? ratio) =>
         ratio switch

@@ -2,6 +2,8 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Comparisons;
 
@@ -130,6 +132,7 @@ public sealed class Anonymity
                         (each.Process, each.Sample with { Machine = Machine(each.Sample.Machine) })
                     ),
                 ],
+                Usage = HideUsage(run),
                 Imports = Hide(run.Imports),
                 Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
                 Notes = run.Timeline is null ? run.Notes : [.. run.Notes.Select(Hide)],
@@ -156,6 +159,33 @@ public sealed class Anonymity
                 },
             }
         );
+    }
+
+    /// <summary>A program can be named after its user or its host.</summary>
+    private List<UsageSample> HideUsage(Run run)
+    {
+        var users = run.Sessions.Select(session => Names.BareUser(session.User));
+        var hosts = run.Usage.Select(sample => Names.BareMachine(sample.Machine));
+        var names = users.Union(hosts).ToList();
+        var revealing = run
+            .Usage.SelectMany(sample => sample.Applications.Select(application => application.Name))
+            .Distinct()
+            .Where(application => application != Metrics.OtherApplications)
+            .Where(application => names.Any(name => application.Contains(name, StringComparison.OrdinalIgnoreCase)))
+            .ToHashSet();
+        ApplicationUsage HideName(ApplicationUsage usage) =>
+            revealing.Contains(usage.Name) ? usage with { Name = Alias("application", usage.Name) } : usage;
+
+        return
+        [
+            .. run.Usage.Select(sample =>
+                sample with
+                {
+                    Machine = Machine(sample.Machine),
+                    Applications = [.. sample.Applications.Select(HideName)],
+                }
+            ),
+        ];
     }
 
     private static Finding Hide(Finding note) => note with { Message = $"The controller noted {note.Id}; {Hidden}." };

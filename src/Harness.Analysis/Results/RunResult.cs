@@ -4,6 +4,7 @@ using Harness.Analysis.Imports;
 using Harness.Analysis.Load;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Analysis.Usage;
 using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Results;
@@ -49,6 +50,13 @@ public sealed record RunResult
 
     public IReadOnlyList<ProcessFigures> Processes { get; init; } = [];
 
+    /// <summary>Absent when no monitor measured a session.</summary>
+    public UserFigures? PerUser { get; init; }
+
+    public IReadOnlyList<SessionFigures> PerSession { get; init; } = [];
+
+    public IReadOnlyList<ApplicationFigures> Applications { get; init; } = [];
+
     /// <summary>Of one logon, traced by a monitor or imported.</summary>
     public Trace? Trace => Run.Imports.Traces is [.., var latest] ? latest.Trace : null;
 
@@ -70,6 +78,14 @@ public sealed record RunResult
     /// <summary>They are few, and spare the checks a pass over millions.</summary>
     [JsonIgnore]
     public IReadOnlyList<StepTiming> FailedSteps { get; init; } = [];
+
+    /// <summary>The samples of users that count, in order of time.</summary>
+    [JsonIgnore]
+    public IReadOnlyList<UsageSample> Usage { get; init; } = [];
+
+    /// <summary>When the load first passed the capacity, if it did.</summary>
+    [JsonIgnore]
+    public double? SaturatedAtMs => WhenPast(Capacity) < MeasuredUntilMs ? WhenPast(Capacity) : null;
 
     /// <summary>Absent when only the responses are known.</summary>
     [JsonIgnore]

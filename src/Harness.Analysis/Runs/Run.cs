@@ -29,6 +29,9 @@ public sealed record Run
     /// <summary>Only of processes that used some CPU, summed over those with one name.</summary>
     public IReadOnlyList<(string Process, Sample Sample)> ProcessSamples { get; init; } = [];
 
+    /// <summary>What the sessions and their applications used, as the hosts' monitors saw it.</summary>
+    public IReadOnlyList<UsageSample> Usage { get; init; } = [];
+
     public IReadOnlyList<Machine> Machines { get; init; } = [];
 
     /// <summary>Other tools' exports, and the events and the trace that its monitors collected.</summary>

@@ -49,6 +49,8 @@ internal static class RunSummary
             );
         }
 
+        if (result.PerUser is { } user)
+            yield return Row("each user", user.Brief);
         foreach (var gate in result.Gates)
             yield return Row("gate", Describe(gate));
     }

@@ -23,6 +23,8 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
 
     public MonitoredLogs Logs { get; } = new();
 
+    public MonitoredUsage Usage { get; } = new();
+
     public void Add(Agent agent, AgentEvent happened)
     {
         var (kind, at, name, value, outcome, detail) = happened;
@@ -39,6 +41,9 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
                 Logs.Add(agent.Machine, happened);
                 return;
             case var _ when agent.Session == RunFormat.TracedSession:
+                return;
+            case EventKind.Counter when agent.Session is null && MonitoredUsage.Takes(name):
+                Usage.Add(agent.Machine, happened);
                 return;
             case EventKind.Counter when agent.Session is null && detail is not null:
                 ProcessSamples.Add((detail, new Sample(at, agent.Machine, agent.Role, name ?? "", value)));

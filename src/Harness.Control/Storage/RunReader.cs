@@ -62,6 +62,10 @@ internal static class RunReader
         var events = new EventSorter(timeline, (int)Math.Clamp(expected, 0, 10_000_000));
         StoredEvents.Read(db, withLogs, (agent, happened) => events.Add(agents[agent], happened));
 
+        var sessions = db.Query("SELECT * FROM sessions ORDER BY number")
+            .Select(ReadSession)
+            .Select(events.Complete)
+            .ToList();
         var recorded = new Run
         {
             Name = scenario.Name,
@@ -74,14 +78,12 @@ internal static class RunReader
                 Settings = StoredJson.Flatten(run["scenario"]),
             },
             Timeline = timeline,
-            Sessions =
-            [
-                .. db.Query("SELECT * FROM sessions ORDER BY number").Select(ReadSession).Select(events.Complete),
-            ],
+            Sessions = sessions,
             Responses = events.Responses,
             Steps = events.Steps,
             Samples = events.Samples,
             ProcessSamples = events.ProcessSamples,
+            Usage = events.Usage.SamplesOf(sessions),
             Machines = events.Machines(agents.Values),
             Notes =
             [

@@ -78,5 +78,7 @@ internal static class RunSheets
             run.Samples.OrderBy(s => s.AtMs)
                 .Select(s => new[] { Time(s.AtMs), s.Machine, Say.Word(s.Role), s.Metric, s.Value, Load(s.AtMs) })
         );
+        foreach (var sheet in UsageSheets.Of(result))
+            yield return sheet;
     }
 }

@@ -26,6 +26,7 @@ internal static class RunPage
                 new("Traced operations", [.. TraceTables.Of(result.Trace, "")]),
                 new("Key to frame", ClientBlocks.KeyToFrame(result)),
                 new("Session hosts", [.. Hosts(result), .. Processes(result)]),
+                new("Memory and CPU for each user", UsageBlocks.Of(result)),
                 new("Launchers", ClientBlocks.Launchers(result)),
                 new("Imported counters", [.. CounterBlocks.Of([("", result.Run.Imports)], TimeZoneInfo.Utc)]),
                 new("Timers", Timers(result)),

@@ -1,0 +1,37 @@
+using Harness.Analysis;
+using Harness.Analysis.Results;
+using Harness.Analysis.Usage;
+using Harness.Reporting.Charts;
+
+namespace Harness.Reporting.Html;
+
+/// <summary>What a user costs in memory and CPU, and which applications that goes to.</summary>
+internal static class UsageBlocks
+{
+    public static Block[] Of(RunResult result)
+    {
+        if (result.PerUser is not { } user)
+            return [];
+        var applications = new Table(
+            ["Application", "Open (% of the time)", "Mean memory", "Highest mean on a host", "CPU (% of one core)"],
+            [.. result.Applications.Select(Row)],
+            Caption: "Each application, for one user who has it open"
+        );
+        return
+        [
+            new Paragraph(user.Answer),
+            new Figures([.. UsageCharts.Of(result)]),
+            applications,
+            new Paragraph(user.Basis),
+        ];
+    }
+
+    private static string[] Row(ApplicationFigures application) =>
+        [
+            application.Name,
+            Say.Percent(application.OpenPercent),
+            Say.Megabytes(application.MemoryMb),
+            Say.Megabytes(application.PeakMemoryMb),
+            Say.Percent(application.CpuPercent),
+        ];
+}
