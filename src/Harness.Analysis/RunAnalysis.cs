@@ -43,6 +43,7 @@ public static class RunAnalysis
             PerUser = UserFigures.Of(readings, result),
             PerSession = SessionFigures.Of(readings),
             Applications = ApplicationFigures.Of(result),
+            Workloads = [.. run.Workloads.Select(workload => WorkloadFigures.Of(workload, readings, result))],
             Findings =
             [
                 .. result.Findings.Concat(Checks.Warnings(result)).OrderByDescending(finding => finding.Severity),

@@ -40,6 +40,9 @@ public sealed record RunResult
 
     public IReadOnlyList<TimerFigures> Timers { get; init; } = [];
 
+    /// <summary>Empty unless the scenario has a mix.</summary>
+    public IReadOnlyList<WorkloadFigures> Workloads { get; init; } = [];
+
     public LogonFigures? Logons { get; init; }
 
     public IReadOnlyList<LogonFigures> LogonsByLoad { get; init; } = [];

@@ -20,6 +20,9 @@ public sealed record Run
 
     public IReadOnlyList<Session> Sessions { get; init; } = [];
 
+    /// <summary>In the order of the scenario's mix; empty without one.</summary>
+    public IReadOnlyList<WorkloadGroup> Workloads { get; init; } = [];
+
     public IReadOnlyList<Response> Responses { get; init; } = [];
 
     public IReadOnlyList<StepTiming> Steps { get; init; } = [];

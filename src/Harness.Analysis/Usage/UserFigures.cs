@@ -57,18 +57,18 @@ public sealed record UserFigures(
         return figures with
         {
             CpuIsLowerBound = kinds.Contains(Protocol.Messages.MemoryKind.PrivateBytes),
-            ProvisionalBecause = figures.Doubt(result, readings.Count),
+            ProvisionalBecause = figures.Doubt(readings, result),
         };
     }
 
-    private string? Doubt(RunResult result, int readings)
+    private string? Doubt(IReadOnlyList<SessionReading> readings, RunResult result)
     {
         if (!result.Valid)
             return "the run is invalid";
-        if (StepsFailedUpToCapacity(result))
+        if (StepsFailedUpToCapacity(readings, result))
             return $"over {MostFailedShare:0%} of the steps failed, so users did not do all of their work";
-        if (MemoryMb?.Count < LeastShareWithMemory * readings)
-            return $"memory could be read in only {MemoryMb.Count:#,0} of {Say.Count(readings, "sample")}";
+        if (MemoryMb?.Count < LeastShareWithMemory * readings.Count)
+            return $"memory could be read in only {MemoryMb.Count:#,0} of {Say.Count(readings.Count, "sample")}";
         if (Sessions < LeastSessions)
             return $"they rest on only {Say.Count(Sessions, "session")}";
         if (MeasuredMs < LeastMeasuredMs)
@@ -77,10 +77,12 @@ public sealed record UserFigures(
     }
 
     /// <summary>Timeouts past the capacity are to be expected.</summary>
-    private static bool StepsFailedUpToCapacity(RunResult result)
+    private static bool StepsFailedUpToCapacity(IEnumerable<SessionReading> readings, RunResult result)
     {
+        var sessions = readings.Select(reading => reading.Usage.Session).ToHashSet();
         var saturatedAtMs = result.WhenPast(result.Capacity);
-        bool Counts(StepTiming step) => step.IsOfWorkload && step.AtMs < saturatedAtMs;
+        bool Counts(StepTiming step) =>
+            step.IsOfWorkload && step.AtMs < saturatedAtMs && sessions.Contains(step.Session);
         var failed = result.FailedSteps.Count(Counts);
         return failed > 0 && failed > MostFailedShare * result.Run.Steps.Count(Counts);
     }

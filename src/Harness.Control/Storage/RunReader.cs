@@ -79,6 +79,7 @@ internal static class RunReader
             },
             Timeline = timeline,
             Sessions = sessions,
+            Workloads = StoredMix.Of(scenario, sessions),
             Responses = events.Responses,
             Steps = events.Steps,
             Samples = events.Samples,

@@ -46,6 +46,7 @@ internal static class RunSheets
                 "codec",
                 "frames",
                 "bytes",
+                "workload",
             ],
             run.Sessions.Select(s =>
                 new[]
@@ -65,6 +66,7 @@ internal static class RunSheets
                     s.Received?.Codec,
                     s.Received?.Frames,
                     s.Received?.Bytes,
+                    run.Workloads.FirstOrDefault(workload => workload.Sessions.Contains(s.Number))?.Name,
                 }
             )
         );

@@ -29,7 +29,8 @@ internal static class RunPage
                 new("Memory and CPU for each user", UsageBlocks.Of(result)),
                 new("Launchers", ClientBlocks.Launchers(result)),
                 new("Imported counters", [.. CounterBlocks.Of([("", result.Run.Imports)], TimeZoneInfo.Utc)]),
-                new("Timers", Timers(result)),
+                new("Timers", TimerBlocks.OfRun(result)),
+                new("Timers by workload", TimerBlocks.ByWorkload(result)),
                 new("Gates", Gates(result)),
                 new("Findings", [FindingList.Of(result.Findings)]),
                 new(
@@ -210,45 +211,6 @@ internal static class RunPage
                         ),
                     ],
                     Caption: "The busiest processes on the average host"
-                ),
-            ];
-
-    private static Block[] Timers(RunResult result) =>
-        result.Timers.Count == 0
-            ? []
-            :
-            [
-                new Table(
-                    [
-                        "Timer",
-                        "Count",
-                        "Failed or timed out",
-                        "Median up to capacity",
-                        "Median",
-                        "90th",
-                        "95th",
-                        "99th",
-                        "Slowest",
-                    ],
-                    [
-                        .. result.Timers.Select(timer =>
-                            (string[])
-                                [
-                                    timer.Name,
-                                    Say.Number(timer.Ms?.Count ?? 0),
-                                    Say.Number(timer.Failed + timer.TimedOut),
-                                    .. new[]
-                                    {
-                                        timer.UpToCapacityMs?.Median,
-                                        timer.Ms?.Median,
-                                        timer.Ms?.P90,
-                                        timer.Ms?.P95,
-                                        timer.Ms?.P99,
-                                        timer.Ms?.Max,
-                                    }.Select(Say.Time),
-                                ]
-                        ),
-                    ]
                 ),
             ];
 

@@ -20,11 +20,21 @@ internal static class UsageBlocks
         return
         [
             new Paragraph(user.Answer),
+            .. ByWorkload(result),
             new Figures([.. UsageCharts.Of(result)]),
             applications,
             new Paragraph(user.Basis),
         ];
     }
+
+    private static Block[] ByWorkload(RunResult result)
+    {
+        if (result.Workloads.Count == 0)
+            return [];
+        return [new Table(["Workload", "One user"], [.. result.Workloads.Select(Row)], TextColumns: 2)];
+    }
+
+    private static string[] Row(WorkloadFigures workload) => [workload.Name, workload.PerUser?.Brief ?? Say.Missing];
 
     private static string[] Row(ApplicationFigures application) =>
         [
