@@ -31,7 +31,9 @@ internal static class UsageWords
             "CPU counts only up to the capacity, because past it users get less than they ask for.",
         ];
         if (user.CpuIsLowerBound)
-            sentences.Add("On Windows, the CPU time of a process is lost from its last sample to its end.");
+            sentences.Add(
+                "CPU is a lower bound: when a process ends, Windows loses what it used since the last sample."
+            );
         sentences.Add("The figures include the test agent in each session.");
         return string.Join(' ', sentences);
     }
@@ -46,8 +48,8 @@ internal static class UsageWords
         // Rounded up, since sizing should err on the safe side.
         var gigabytes = Math.Ceiling(PlannedUsers * memory.P95 / 1024);
         return $"A user takes {Say.Megabytes(memory.Mean)} of memory on average, {Say.Megabytes(memory.P95)} at the "
-            + $"95th percentile and {Say.Megabytes(memory.Max)} at the peak. At the 95th percentile, {PlannedUsers} "
-            + $"users need {gigabytes:#,0} GB, on top of what the operating system and its file cache need.";
+            + $"95th percentile and {Say.Megabytes(memory.Max)} at the peak. For {PlannedUsers} users, plan "
+            + $"{gigabytes:#,0} GB ({PlannedUsers} times the 95th percentile), and add the operating system and its file cache.";
     }
 
     private static string CpuSentence(UserFigures user) =>

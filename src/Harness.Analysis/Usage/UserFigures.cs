@@ -70,7 +70,7 @@ public sealed record UserFigures(
         if (MemoryMb?.Count < LeastShareWithMemory * readings.Count)
             return $"memory could be read in only {MemoryMb.Count:#,0} of {Say.Count(readings.Count, "sample")}";
         if (Sessions < LeastSessions)
-            return $"they rest on only {Say.Count(Sessions, "session")}";
+            return $"the samples are from only {Say.Count(Sessions, "session")}";
         if (MeasuredMs < LeastMeasuredMs)
             return $"the average session was measured for only {Say.Time(MeasuredMs)}, and memory grows with use";
         return null;

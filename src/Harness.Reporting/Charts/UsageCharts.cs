@@ -10,6 +10,7 @@ internal static class UsageCharts
 {
     private const int MostApplications = 6;
     private const int MostPoints = 120;
+    private const double Headroom = 1.15;
 
     public static IEnumerable<Chart> Of(RunResult result)
     {
@@ -32,10 +33,11 @@ internal static class UsageCharts
                 moments.Add((band.Average(sample => sample.AtMs) / unitMs, users));
         }
         chart.Line("Mean", moments.Select(moment => (moment.Time, moment.Users.Mean)), 0);
-        chart.Line("Highest user", moments.Select(moment => (moment.Time, moment.Users.Max)), 1);
+        chart.Line("Highest", moments.Select(moment => (moment.Time, moment.Users.Max)), 1);
         if (result.SaturatedAtMs is { } saturatedAtMs)
-            chart.Plot.Add.VerticalLine(saturatedAtMs / unitMs, 1, Chart.Ink).LegendText = "Capacity passed";
-        return chart.FromZero(right: result.MeasuredUntilMs / unitMs);
+            chart.Plot.Add.VerticalLine(saturatedAtMs / unitMs, 1, Chart.Ink).LegendText = "Capacity";
+        var highest = moments.Max(moment => moment.Users.Max);
+        return chart.FromZero(top: Math.Max(1, Headroom * highest), right: result.MeasuredUntilMs / unitMs);
     }
 
     private static Chart OfApplications(RunResult result)
