@@ -16,10 +16,12 @@ internal static class WindowsProcesses
         {
             var named = all.Select(process => (process.SessionId, process.ProcessName));
             var users = TestUsers.Among(named, LoggedOnUsers.NameOfSession, monitorUser);
+            // Wine gives 0 for every process, which is no measurement.
+            var hasSizes = all.Any(process => process.PrivateMemorySize64 > 0);
             return
             [
                 .. all.Where(process => users.ContainsKey(process.SessionId))
-                    .Select(process => Read(process, users[process.SessionId])),
+                    .Select(process => Read(process, users[process.SessionId], hasSizes)),
             ];
         }
         finally
@@ -29,7 +31,7 @@ internal static class WindowsProcesses
         }
     }
 
-    private static UserProcess Read(Process process, string user)
+    private static UserProcess Read(Process process, string user, bool hasSizes)
     {
         var untimed = new UserProcess(
             process.Id,
@@ -37,7 +39,7 @@ internal static class WindowsProcesses
             user,
             process.ProcessName,
             CpuMs: 0,
-            process.PrivateMemorySize64
+            hasSizes ? process.PrivateMemorySize64 : null
         );
         try
         {

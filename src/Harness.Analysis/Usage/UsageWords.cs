@@ -43,7 +43,7 @@ internal static class UsageWords
         if (user.MemoryKind is null)
             return "There is no one figure for memory, because Windows and Linux hosts count it differently.";
         if (user.MemoryMb is not { } memory)
-            return "Memory was not measured, because the monitor could not read it. Run the monitor as root.";
+            return "Memory was not measured, because the monitor could not read it. On Linux, run it as root.";
 
         // Rounded up, since sizing should err on the safe side.
         var gigabytes = Math.Ceiling(PlannedUsers * memory.P95 / 1024);
