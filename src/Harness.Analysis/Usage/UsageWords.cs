@@ -34,6 +34,8 @@ internal static class UsageWords
             sentences.Add(
                 "CPU is a lower bound: when a process ends, Windows loses what it used since the last sample."
             );
+        if (user.MemoryKind == MemoryKind.Pss)
+            sentences.Add("The CPU of processes that ended between two samples is under \"other\".");
         sentences.Add("The figures include the test agent in each session.");
         return string.Join(' ', sentences);
     }
