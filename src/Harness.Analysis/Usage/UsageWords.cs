@@ -51,7 +51,8 @@ internal static class UsageWords
         var gigabytes = Math.Ceiling(PlannedUsers * memory.P95 / 1024);
         return $"A user takes {Say.Megabytes(memory.Mean)} of memory on average, {Say.Megabytes(memory.P95)} at the "
             + $"95th percentile and {Say.Megabytes(memory.Max)} at the peak. For {PlannedUsers} users, plan "
-            + $"{gigabytes:#,0} GB ({PlannedUsers} times the 95th percentile), and add the operating system and its file cache.";
+            + $"{gigabytes:#,0} GB ({PlannedUsers} times the 95th percentile), "
+            + "and add the operating system and its file cache.";
     }
 
     private static string CpuSentence(UserFigures user) =>

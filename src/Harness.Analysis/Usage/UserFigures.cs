@@ -9,7 +9,7 @@ namespace Harness.Analysis.Usage;
 /// <param name="Sessions">How many were measured.</param>
 /// <param name="MeasuredMs">For how long the average one of them was.</param>
 /// <param name="MemoryMb">Over every sample of every session.</param>
-/// <param name="MemoryKind">Absent when the hosts count in different ways. There is then no memory figure either.</param>
+/// <param name="MemoryKind">Absent when the hosts count in different ways. Memory is then absent too.</param>
 /// <param name="CpuPercent">The mean, of one core, up to the capacity.</param>
 public sealed record UserFigures(
     int Sessions,

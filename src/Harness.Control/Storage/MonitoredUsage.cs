@@ -4,7 +4,7 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Storage;
 
-/// <summary>Puts monitors' user and application counters together into samples, with sessions in place of names.</summary>
+/// <summary>Gathers monitors' user and application counters into samples, with sessions in place of names.</summary>
 internal sealed class MonitoredUsage
 {
     private readonly List<Pending> _samples = [];
@@ -20,8 +20,8 @@ internal sealed class MonitoredUsage
                 or Metrics.ApplicationMemory;
 
     /// <summary>
-    /// Takes a monitor's counters in the order that it sent them. Their times cannot group them: a large sample comes in
-    /// several requests, and the clock's offset may be corrected between two.
+    /// Takes a monitor's counters in the order that it sent them. Their times cannot group them: a large sample comes
+    /// in several requests, and the clock's offset may be corrected between two.
     /// </summary>
     public void Add(string machine, AgentEvent counter)
     {

@@ -92,7 +92,7 @@ public static class Metrics
     /// </summary>
     public const string UsageInterval = "usage.interval";
 
-    /// <summary>Percent of one core and megabytes, of the user that the detail names. Memory follows, if it is known.</summary>
+    /// <summary>Percent of one core and megabytes, of the user in the detail. Memory comes second, if known.</summary>
     public const string UserCpu = "user.cpu",
         UserMemory = "user.memory";
 

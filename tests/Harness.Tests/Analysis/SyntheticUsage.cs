@@ -7,7 +7,7 @@ internal static class SyntheticUsage
 {
     public const double IntervalMs = 30_000;
 
-    /// <summary>Samples every session that has started, to the end of the run. Odd ones have Excel open, at 100 MB and 4%.</summary>
+    /// <summary>Samples every session that has started. Odd ones have Excel open, at 100 MB and 4%.</summary>
     public static Run WithUsage(this Run run, Func<int, double, SessionUsage> usageOf, MemoryKind kind = MemoryKind.Pss)
     {
         var samples = new List<UsageSample>();

@@ -28,7 +28,8 @@ public sealed class UsageTests
     public void The_answer_gives_the_memory_for_100_users_rounded_up() =>
         Assert.Equal(
             "A user takes 500 MB of memory on average, 500 MB at the 95th percentile and 500 MB at the peak. "
-                + "For 100 users, plan 49 GB (100 times the 95th percentile), and add the operating system and its file cache. "
+                + "For 100 users, plan 49 GB (100 times the 95th percentile), "
+                + "and add the operating system and its file cache. "
                 + "On average, a user takes 10% of one core.",
             RunAnalysis.Analyze(Even).PerUser!.Answer
         );

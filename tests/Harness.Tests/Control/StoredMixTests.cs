@@ -10,7 +10,7 @@ namespace Harness.Tests.Control;
 
 public sealed class StoredMixTests
 {
-    /// <summary>If the dealing changed, every stored run with a mix would show its timers under the wrong workloads.</summary>
+    /// <summary>If the dealing changed, stored runs would show their timers under the wrong workloads.</summary>
     [Theory]
     [InlineData("abababababab", 1.0, 1.0)]
     [InlineData("babbbabbbabb", 1.0, 3.0)]
