@@ -12,6 +12,7 @@ internal static class OwnFeatures
         AgentFeatures.OpenApplications,
         AgentFeatures.Dismiss,
         AgentFeatures.Probe2,
+        AgentFeatures.ShellWait,
     ];
 
     public static string[] All { get; } =

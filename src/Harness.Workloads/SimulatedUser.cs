@@ -53,6 +53,8 @@ public sealed class SimulatedUser : IDisposable
 
     public void Run(CancellationToken logOff)
     {
+        if (_work.ShellLimit is { } limit && !WaitForShell(limit, logOff))
+            return;
         _setup.ForEach(step => Perform(step, logOff));
         _journal.Record(new AgentEvent(EventKind.Ready, _journal.NowMs));
         _journal.SendSoon();
@@ -110,6 +112,9 @@ public sealed class SimulatedUser : IDisposable
                     )
             ),
         ];
+
+    private bool WaitForShell(TimeSpan limit, CancellationToken logOff) =>
+        new ShellWait(_resources.WindowSystem, _folder, _journal).Run(limit, logOff);
 
     private void MeasureBaseline(BaselinePhase baseline, CancellationToken logOff)
     {

@@ -144,10 +144,11 @@ internal sealed class AgentDesk(
     /// <returns>Null when the session is only to log off.</returns>
     private SessionWork? Admit(LiveSession session, CheckIn hello)
     {
-        session.CheckedIn(hello.Machine);
+        var work = _planner.For(session.Number, hello);
+        session.CheckedIn(hello.Machine, work.ShellLimit);
         if (_planner.WhyUnfit(hello) is { } why)
             session.Refuse(why);
-        return session.MustLeave ? null : _planner.For(session.Number, hello);
+        return session.MustLeave ? null : work;
     }
 
     /// <summary>Delay on the way only ever adds to the gap between the two clocks, so the smallest gap seen is the truest.</summary>

@@ -18,6 +18,8 @@ internal enum LogonPurpose
 /// <summary>Decides what each session is to do, given what its agent can.</summary>
 internal sealed class WorkPlanner(Scenario scenario, LogonPurpose purpose, Intranet? intranet)
 {
+    private static readonly TimeSpan UsualShellLimit = TimeSpan.FromMinutes(3);
+
     private static readonly Workload Idle = new()
     {
         Steps = [new Step { Think = new Think { Min = TimeSpan.FromHours(1) } }],
@@ -58,7 +60,17 @@ internal sealed class WorkPlanner(Scenario scenario, LogonPurpose purpose, Intra
             intranet,
             firstStep,
             timesKeys ? scenario.Target.KeyToFrame : null
-        );
+        )
+        {
+            ShellLimit = ShellLimitFor(hello),
+        };
+    }
+
+    private TimeSpan? ShellLimitFor(CheckIn hello)
+    {
+        var limit = scenario.Timeouts.Shell ?? UsualShellLimit;
+        var waits = limit > TimeSpan.Zero && !IsLocal && hello.Has(AgentFeatures.ShellWait) && MayUseDesktop(hello);
+        return waits ? limit : null;
     }
 
     private Probe ProbeFor(CheckIn hello)

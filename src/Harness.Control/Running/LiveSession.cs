@@ -5,6 +5,7 @@ using Harness.Control.Storage;
 using Harness.Launching;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Running;
 
@@ -13,11 +14,13 @@ internal sealed class LiveSession(Session launched, RunParts run)
 {
     private readonly object _gate = new();
     private readonly TaskCompletionSource _checkedIn = Signal(),
+        _shellAnswered = Signal(),
         _ready = Signal(),
         _loggedOff = Signal(),
         _outlivedClient = Signal();
     private readonly HashSet<long> _baselineProbes = [];
     private double _clientExitMs = double.PositiveInfinity;
+    private TimeSpan? _shellLimit;
     private volatile bool _askedToLeave;
 
     public Session State { get; private set; } = launched;
@@ -32,8 +35,10 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     public void AskToLeave() => _askedToLeave = true;
 
-    public void CheckedIn(string host)
+    /// <param name="shellLimit">How long its agent was told to wait for the shell, if at all.</param>
+    public void CheckedIn(string host, TimeSpan? shellLimit = null)
     {
+        _shellLimit = shellLimit;
         Update(session => session with { Host = host, StartedMs = run.Clock.NowMs });
         _checkedIn.TrySetResult();
     }
@@ -58,6 +63,12 @@ internal sealed class LiveSession(Session launched, RunParts run)
                         }
                     );
                     _ready.TrySetResult();
+                    break;
+                case EventKind.Timer
+                    when _shellLimit is not null && !_shellAnswered.Task.IsCompleted && events[i].Name == Shell.Timer:
+                    if (events[i].Outcome != Outcome.Ok)
+                        End(SessionEnd.TimedOut, events[i].Detail);
+                    _shellAnswered.TrySetResult();
                     break;
                 case EventKind.BaselineResponse:
                     lock (_gate)
@@ -201,8 +212,15 @@ internal sealed class LiveSession(Session launched, RunParts run)
         }
 
         var untilCheckIn = timeouts.SessionStart + (client.Connected is null ? timeouts.Connect : default);
-        return await Stage(_checkedIn.Task, untilCheckIn, "no agent checked in", "session_start")
-            && await Stage(_ready.Task, timeouts.WorkloadReady, "the workload was not ready", "workload_ready");
+        if (!await Stage(_checkedIn.Task, untilCheckIn, "no agent checked in", "session_start"))
+            return false;
+        // The agent keeps this limit itself, and is given time to say what it saw.
+        if (
+            _shellLimit + timeouts.WorkloadReady is { } untilShell
+            && !await Stage(_shellAnswered.Task, untilShell, "the shell did not respond", "shell")
+        )
+            return false;
+        return await Stage(_ready.Task, timeouts.WorkloadReady, "the workload was not ready", "workload_ready");
     }
 
     private async Task AttendAsync(Client client, CancellationToken giveUp)

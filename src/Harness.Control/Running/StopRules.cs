@@ -64,6 +64,8 @@ internal static class StopRules
                 SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
                 SessionEnd.BrokerRefused => "See in the broker that a machine is registered, and free for this user.",
                 SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
+                SessionEnd.TimedOut when first.StartedMs is not null =>
+                    "Log on by hand as that user, and see what keeps the desktop or the workload's setup from finishing. For sessions without a shell, set timeouts.shell to 0s.",
                 SessionEnd.Refused or SessionEnd.TimedOut =>
                     "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
                 _ => "Look on the session host for why its agent stopped.",

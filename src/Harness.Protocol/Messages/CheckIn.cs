@@ -48,4 +48,8 @@ public sealed record SessionWork(
     Intranet? Intranet = null,
     int FirstStep = 0,
     KeyToFrame? Keys = null
-);
+)
+{
+    /// <summary>How long to wait for the <see cref="Shell"/>. Without it, the session does not.</summary>
+    public TimeSpan? ShellLimit { get; init; }
+}

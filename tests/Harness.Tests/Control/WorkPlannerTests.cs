@@ -87,6 +87,19 @@ public sealed class WorkPlannerTests
         Assert.True(without.For(1, OnWindows).Probe.Desktop);
     }
 
+    [Fact]
+    public void A_session_waits_for_its_shell_on_Windows_and_with_desktop_steps_on_Linux()
+    {
+        var without = Planner("workload={ steps: [think: 1s] }");
+
+        Assert.Equal(TimeSpan.FromMinutes(3), without.For(1, OnWindows).ShellLimit);
+        Assert.Equal(TimeSpan.FromMinutes(3), Planner(LogonPurpose.WarmUp).For(1, OnWindows).ShellLimit);
+        Assert.Equal(TimeSpan.FromSeconds(9), Planner("timeouts.shell=9s").For(1, OnLinux).ShellLimit);
+        Assert.Null(without.For(1, OnLinux).ShellLimit);
+        Assert.Null(without.For(1, Released).ShellLimit);
+        Assert.Null(Planner("timeouts.shell=0s").For(1, OnWindows).ShellLimit);
+    }
+
     private static IEnumerable<string> KeysWithoutFeature(Type settings)
     {
         foreach (var key in Key.Of(settings).Where(key => !key.Property.IsDefined(typeof(NeedsAgentAttribute), false)))
