@@ -16,6 +16,7 @@ internal sealed class ProbeRound
     private readonly IJournal _journal;
     private readonly Func<IWindowSystem> _windowSystem;
     private readonly List<Part> _parts;
+    private readonly Screenshots _screenshots;
     private Desktop? _desktop;
 
     /// <param name="application">A program that opens the file named after these arguments, and exits.</param>
@@ -31,6 +32,7 @@ internal sealed class ProbeRound
         _folder = folder;
         _journal = journal;
         _windowSystem = windowSystem;
+        _screenshots = new Screenshots("probe", folder, journal);
         new WriteStep(new WriteFile { File = Document, Size = 256 * Kilobyte }, folder).Run(CancellationToken.None);
         _parts = BasicParts(application);
         if (UsesDesktop)
@@ -53,13 +55,20 @@ internal sealed class ProbeRound
         foreach (var (name, weight, work) in _parts)
         {
             var part = _journal.Time(EventKind.ProbePart, $"probe.{name}", work, limit.Token);
+            // A warm-up is not counted, and must leave the few screenshots to the probes that are.
+            if (
+                part.Outcome != Outcome.Ok
+                && kind != EventKind.WarmUpResponse
+                && _desktop is { HasOpenApplications: true }
+            )
+                part = _screenshots.Illustrate(part, _windowSystem().SaveScreen);
             if (kind == EventKind.Response)
                 _journal.Record(part);
             response = response with
             {
                 Value = response.Value + (weight * part.Value),
                 Outcome = part.Outcome,
-                Detail = part.Detail,
+                Detail = part.Detail is null ? null : $"{part.Name}: {part.Detail}",
             };
             if (part.Outcome != Outcome.Ok)
                 break;

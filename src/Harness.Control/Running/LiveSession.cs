@@ -18,7 +18,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
         _ready = Signal(),
         _loggedOff = Signal(),
         _outlivedClient = Signal();
-    private readonly HashSet<long> _baselineProbes = [];
+
     private double _clientExitMs = double.PositiveInfinity;
     private TimeSpan? _shellLimit;
     private volatile bool _askedToLeave;
@@ -31,7 +31,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     public bool IsLoggingOn => State is { ReadyMs: null, End: null };
 
-    public int BaselineProbes => _baselineProbes.Count;
+    public BaselineProbes Baseline { get; } = new();
 
     public void AskToLeave() => _askedToLeave = true;
 
@@ -71,8 +71,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
                     _shellAnswered.TrySetResult();
                     break;
                 case EventKind.BaselineResponse:
-                    lock (_gate)
-                        _baselineProbes.Add(first + i);
+                    Baseline.Add(first + i, events[i]);
                     break;
                 case EventKind.LoggedOff:
                     End(SessionEnd.LoggedOff, null);

@@ -80,10 +80,18 @@ internal sealed class RampDriver(
     private async Task<RunEnd?> BaselineAsync(CancellationToken giveUp)
     {
         var first = Launch(run.Clock.NowMs, giveUp);
-        bool Broken() => first.State.End is not null || watcher.Status is { Silent: > 0 } or { Stuck: > 0 };
-        return await WaitAsync(() =>
-            Broken() || (!first.IsLoggingOn && first.BaselineProbes >= run.Scenario.Baseline.Probes)
-        ) ?? (Broken() ? Fail(StopRules.FirstSessionFailed(first.State)) : null);
+        var planned = run.Scenario.Baseline.Probes;
+        Finding? Failure()
+        {
+            var isBroken = first.State.End is not null || watcher.Status is { Silent: > 0 } or { Stuck: > 0 };
+            return first.Baseline.Failure(planned, first.State.Host)
+                ?? (isBroken ? StopRules.FirstSessionFailed(first.State) : null);
+        }
+        bool IsDone() => !first.IsLoggingOn && first.Baseline.All.Count >= planned;
+
+        if (await WaitAsync(() => IsDone() || Failure() is not null) is { } end)
+            return end;
+        return Failure() is { } failure ? Fail(failure) : null;
     }
 
     private async Task<RunEnd?> RampAsync(CancellationToken giveUp)

@@ -1,0 +1,43 @@
+using Harness.Analysis.Findings;
+using Harness.Protocol.Messages;
+
+namespace Harness.Control.Running;
+
+/// <summary>The probes that one session has run alone so far.</summary>
+internal sealed class BaselineProbes
+{
+    /// <summary>A median stands a few odd ones. More than this share is a fault, which would make every later probe count as slow.</summary>
+    private const double MostFailed = 0.2;
+
+    /// <summary>By the event's number, since a batch may come twice.</summary>
+    private readonly SortedDictionary<long, AgentEvent> _probes = [];
+
+    public IReadOnlyList<AgentEvent> All
+    {
+        get
+        {
+            lock (_probes)
+                return [.. _probes.Values];
+        }
+    }
+
+    public void Add(long number, AgentEvent probe)
+    {
+        lock (_probes)
+            _probes[number] = probe;
+    }
+
+    /// <returns>Why the run cannot go on; null while too few have failed to say so.</returns>
+    public Finding? Failure(int planned, string? host)
+    {
+        var all = All;
+        var failed = all.Where(probe => probe.Outcome != Outcome.Ok).ToList();
+        if (failed.Count <= MostFailed * planned)
+            return null;
+        return Finding.Error(
+            "baseline-failed",
+            $"On the unloaded host {host}, {failed.Count} of {all.Count} probes failed. The first said: {failed[0].Detail?.TrimEnd('.')}.",
+            "Log on as a test user, close or turn off what is in the way, and run `vdi-harness-agent selftest` there. If the probe was only slow, raise probe.timeout."
+        );
+    }
+}
