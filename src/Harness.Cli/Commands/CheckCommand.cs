@@ -17,7 +17,7 @@ internal static class CheckCommand
         };
         return new Command(
             "check",
-            "Validate a scenario, then test the path to its target, up to a real session on each host."
+            "Validate a scenario, then test the path to its target, up to a real session and one probe on each host."
         )
         {
             path,

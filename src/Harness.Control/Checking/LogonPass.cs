@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Diagnostics;
 using Harness.Analysis;
 using Harness.Analysis.Runs;
 using Harness.Control.Ingest;
@@ -15,23 +16,44 @@ internal static class LogonPass
     /// <summary>An idle monitor looks for a run every two seconds.</summary>
     private static readonly TimeSpan ForMonitors = TimeSpan.FromSeconds(3);
 
-    /// <summary>Holds each session while it opens the next, so that a broker moves on, until each host with a monitor has had one.</summary>
-    public static Task<Run> OnEachHostAsync(Scenario scenario, Rig rig, Interruption interruption) =>
-        RunAsync(scenario, LogonPurpose.Check, rig, interruption, async (accounts, desk, logOn) =>
+    /// <summary>
+    /// Holds each session while it opens the next, so that a broker moves on, until each host with a monitor has had one.
+    /// Each runs one probe.
+    /// </summary>
+    public static async Task<(Run Run, IReadOnlyList<LiveSession> Sessions)> OnEachHostAsync(
+        Scenario scenario,
+        Rig rig,
+        Interruption interruption
+    )
+    {
+        var sessions = new List<LiveSession>();
+        async Task VisitAsync(
+            IReadOnlyList<Account> accounts,
+            AgentDesk desk,
+            Func<Account, bool, Task<LiveSession>> logOn
+        )
         {
             await Task.Delay(ForMonitors, interruption.Stop);
             var visited = new HashSet<string>();
             foreach (var account in accounts.Take(Math.Max(1, 2 * desk.MonitoredHosts.Count)))
             {
-                if (
-                    (await logOn(account, false)).State is not { ReadyMs: not null, Host: { } host }
-                    || (visited.Add(host) && visited.IsSupersetOf(desk.MonitoredHosts))
-                )
-                {
+                var session = await logOn(account, false);
+                sessions.Add(session);
+                if (session.State is not { ReadyMs: not null, Host: { } host })
                     return;
-                }
+                await WaitForProbeAsync(session, scenario, interruption.Stop);
+                visited.Add(host);
+                if (visited.IsSupersetOf(desk.MonitoredHosts))
+                    return;
             }
-        });
+        }
+
+        var run = await RunAsync(scenario, LogonPurpose.Check, rig, interruption, VisitAsync);
+        return (run, sessions);
+    }
+
+    /// <summary>It is removed with the rig.</summary>
+    public static string FolderIn(Rig rig) => Path.Combine(rig.Scratch, "pass");
 
     /// <summary>Each account once, so that its profile exists. The first goes alone, and the pass ends when logons are rejected or keep failing.</summary>
     public static Task<Run> OfEachAccountAsync(
@@ -67,6 +89,14 @@ internal static class LogonPass
             );
         });
 
+    private static async Task WaitForProbeAsync(LiveSession session, Scenario scenario, CancellationToken stop)
+    {
+        var limit = scenario.Probe.Timeout + scenario.Limits.SilentAfter;
+        var waited = Stopwatch.StartNew();
+        while (session.Baseline.All.Count == 0 && session.State.End is null && waited.Elapsed < limit)
+            await Task.Delay(100, stop);
+    }
+
     /// <param name="pass">Gets a way to log an account on, and if asked off again.</param>
     private static async Task<Run> RunAsync(
         Scenario scenario,
@@ -78,7 +108,7 @@ internal static class LogonPass
     {
         var (clock, folder, sessions) = (
             new RunClock(TimeProvider.System),
-            Path.Combine(rig.Scratch, "pass"),
+            FolderIn(rig),
             new List<(LiveSession Session, Task Life)>()
         );
         var accounts = Accounts.Load(scenario);

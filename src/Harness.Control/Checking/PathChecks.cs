@@ -52,11 +52,8 @@ internal static class PathChecks
 
         if (logOn && results.TrueForAll(result => result.Passed))
         {
-            results.AddRange(
-                OfSessions(await LogonPass.OnEachHostAsync(scenario, rig, interruption), scenario.Ramp.Sessions)
-            );
+            results.AddRange(await OfLogonsAsync(scenario, rig, interruption));
         }
-
         return results;
     }
 
@@ -141,6 +138,33 @@ internal static class PathChecks
                     )
             );
         }
+    }
+
+    private static async Task<List<CheckResult>> OfLogonsAsync(Scenario scenario, Rig rig, Interruption interruption)
+    {
+        var (run, sessions) = await LogonPass.OnEachHostAsync(scenario, rig, interruption);
+        var probed = sessions
+            .Where(session => session.State.ReadyMs is not null)
+            .DistinctBy(session => session.State.Host);
+        List<CheckResult> results = [.. OfSessions(run, scenario.Ramp.Sessions), .. probed.Select(OfProbe)];
+        return results.ConvertAll(result =>
+            result with
+            {
+                Detail = KeptScreenshots.CopyHere(result.Detail, LogonPass.FolderIn(rig)),
+            }
+        );
+    }
+
+    private static CheckResult OfProbe(LiveSession session)
+    {
+        var host = session.State.Host;
+        if (session.Baseline.All is [{ Outcome: Outcome.Ok } probe, ..])
+            return new("probe", true, $"a first response of {Say.Time(probe.Value)} on {host}", ExitCodes.Done);
+        var failure = session.Baseline.Failure(planned: 1, host);
+        var detail = failure is null
+            ? $"The session on {host} did not finish a probe."
+            : $"{failure.Message} {failure.Remedy}";
+        return new("probe", false, detail, ExitCodes.RunFailed);
     }
 
     private static async Task<string?> ResolveAsync(Uri? address, CancellationToken cancel)

@@ -29,7 +29,9 @@ public static class ProfileWarmUp
             scenario.Ramp.Sessions,
             run.Sessions.Count - failed.Count,
             [
-                .. failed.Select(session => $"{session.User}: {session.Detail}"),
+                .. failed.Select(session =>
+                    KeptScreenshots.CopyHere($"{session.User}: {session.Detail}", LogonPass.FolderIn(rig))
+                ),
                 .. run.Notes.Select(note => note.Message),
             ]
         );

@@ -88,5 +88,15 @@ internal sealed class WorkPlanner(Scenario scenario, LogonPurpose purpose, Intra
     private bool MayUseDesktop(CheckIn hello) => _hasDesktopSteps || !hello.Has(AgentFeatures.LinuxDesktop);
 
     private BaselinePhase? BaselineFor(int session) =>
-        purpose == LogonPurpose.Run && session == 1 && scenario.Baseline.Probes > 0 ? scenario.Baseline : null;
+        purpose switch
+        {
+            LogonPurpose.Check => new BaselinePhase
+            {
+                Probes = 1,
+                WarmUp = 0,
+                Pause = TimeSpan.Zero,
+            },
+            LogonPurpose.Run when session == 1 && scenario.Baseline.Probes > 0 => scenario.Baseline,
+            _ => null,
+        };
 }

@@ -1,0 +1,28 @@
+using System.Text.RegularExpressions;
+
+namespace Harness.Control.Checking;
+
+/// <summary><c>check</c> and <c>warm-up</c> keep no run, so a screenshot that their message names is saved from it.</summary>
+internal static partial class KeptScreenshots
+{
+    /// <returns>The message, which then names the copy in the current folder.</returns>
+    public static string CopyHere(string message, string runFolder) =>
+        Reference().Replace(message, match => Copy(Path.Combine(runFolder, match.Groups[1].Value)));
+
+    private static string Copy(string picture)
+    {
+        var copy = Path.GetFullPath($"failure-{DateTime.Now:yyyyMMdd-HHmmss}-{Path.GetFileName(picture)}");
+        try
+        {
+            File.Copy(picture, copy, overwrite: true);
+            return $"(see {copy})";
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            return $"(its screenshot could not be saved: {error.Message})";
+        }
+    }
+
+    [GeneratedRegex(@"\(see (screenshots/[\w-]+\.png)\)")]
+    private static partial Regex Reference();
+}
