@@ -33,8 +33,8 @@ internal static class SessionMode
         }
         finally
         {
-            if (user is null && OperatingSystem.IsWindows())
-                WindowsApi.LogOff();
+            if (user is null && OperatingSystem.IsWindows() && !LogOff.Try(WindowsApi.LogOff, uplink))
+                uplink.Send();
         }
     }
 

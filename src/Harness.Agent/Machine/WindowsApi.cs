@@ -13,7 +13,14 @@ internal static partial class WindowsApi
         WordsPerProcessor = 6;
     private const nint CurrentThread = -2;
 
-    public static void LogOff() => ExitWindowsEx(LogOffAndForce, 0);
+    /// <returns>Null when the logoff has begun; otherwise the error.</returns>
+    public static string? LogOff()
+    {
+        if (ExitWindowsEx(LogOffAndForce, 0))
+            return null;
+        var code = Marshal.GetLastPInvokeError();
+        return $"error {code} ({Marshal.GetPInvokeErrorMessage(code).TrimEnd('.', ' ', '\r', '\n')})";
+    }
 
     /// <summary>At logon the agent gets a console of its own, whose window would be drawn and sent like any other.</summary>
     public static void HideOwnConsole() =>
@@ -71,7 +78,7 @@ internal static partial class WindowsApi
     [LibraryImport("user32")]
     private static partial int ShowWindow(nint window, int how);
 
-    [LibraryImport("user32")]
+    [LibraryImport("user32", SetLastError = true)]
     [return: MarshalAs(UnmanagedType.Bool)]
     private static partial bool ExitWindowsEx(uint flags, uint reason);
 

@@ -73,6 +73,9 @@ internal sealed class LiveSession(Session launched, RunParts run)
                 case EventKind.BaselineResponse:
                     Baseline.Add(first + i, events[i]);
                     break;
+                case EventKind.LogoffFailed:
+                    NoteLeftover(events[i].Detail ?? "its logoff failed");
+                    break;
                 case EventKind.LoggedOff:
                     End(SessionEnd.LoggedOff, null);
                     _loggedOff.TrySetResult();

@@ -27,6 +27,9 @@ public enum EventKind
 
     /// <summary>Timed at the launcher. It is no part of the workload.</summary>
     ClientTimer = 15,
+
+    /// <summary>The system would not end the session, and the detail says why.</summary>
+    LogoffFailed = 16,
 }
 
 public enum Outcome
