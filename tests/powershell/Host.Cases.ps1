@@ -5,7 +5,7 @@ Test 'The agent starts at logon for the group alone, at normal priority, in para
   Assert-Equal 'LogonTrigger' $task.Triggers.ChildNodes.LocalName
   Assert-Equal "GroupId=$sid RunLevel=LeastPrivilege" ($task.Principals.Principal.ChildNodes | ForEach-Object { "$($_.LocalName)=$($_.InnerText)" })
   Assert-Equal '4 Parallel PT0S' ($task.Settings.Priority, $task.Settings.MultipleInstancesPolicy, $task.Settings.ExecutionTimeLimit)
-  Assert-Equal "`"$(Get-Installed 'vdi-harness-agent.exe')`"" $task.Actions.Exec.InnerText
+  Assert-Equal "`"$(Get-Installed 'vdi-harness-agentw.exe')`"" $task.Actions.Exec.InnerText
 }
 
 Test 'The agent is copied whole, and its settings are protected before they hold the key' {
@@ -31,7 +31,7 @@ Test 'A second install drops stale files, can reuse the installed settings, and 
 Test 'The agent is neither replaced nor removed while it is in use' {
   Add-TestGroup
   'Install-Agent', 'Install-Monitor' | ForEach-Object { Invoke-Script $_ }
-  $Stage.Processes = @(@{ Path = Get-Installed 'vdi-harness-agent.exe' })
+  $Stage.Processes = @(@{ Path = Get-Installed 'vdi-harness-agentw.exe' })
   Assert-Refused 'still running' { Invoke-Script Install-Agent }
   Assert-Refused 'Install-Monitor.ps1 -Undo first' { Invoke-Script Install-Agent @{ Undo = $true } }
   Invoke-Script Install-Monitor @{ Undo = $true }

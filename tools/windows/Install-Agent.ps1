@@ -34,7 +34,9 @@ $task = 'vdi-harness-agent'
 
 # A running agent locks its files, and the folder would be left half deleted.
 function Wait-Agent {
-  $running = { Get-Process -Name 'vdi-harness-agent' -ErrorAction SilentlyContinue | Where-Object { $_.Path -eq $AgentProgram } }
+  $running = {
+    Get-Process -Name 'vdi-harness-agent*' -ErrorAction SilentlyContinue | Where-Object { $_.Path -in $AgentProgram, $SessionProgram }
+  }
   for ($second = 0; (& $running); $second++) {
     if ($second -eq 10) { throw 'Agents are still running. Log the test accounts off, then run this script again.' }
     Start-Sleep -Seconds 1
@@ -55,8 +57,8 @@ if ($Undo) {
 }
 
 $source = Join-Path (Split-Path (Split-Path $PSScriptRoot)) 'agent'
-if (-not (Test-Path -LiteralPath (Join-Path $source 'vdi-harness-agent.exe'))) {
-  throw "There is no vdi-harness-agent.exe in $source. Run this script from the unzipped win-x64 package."
+if (-not (Test-Path -LiteralPath (Join-Path $source 'vdi-harness-agentw.exe'))) {
+  throw "There is no vdi-harness-agentw.exe in $source. Run this script from the unzipped win-x64 package."
 }
 if (-not $Settings) { $Settings = Join-Path $source 'agent-settings.json' }
 if (-not (Test-Path -LiteralPath $Settings -PathType Leaf)) {
@@ -89,7 +91,7 @@ Invoke-Change 'folder' $AgentFolder "Copy the agent, with settings that $Group m
   }
 }
 
-Invoke-Change 'task' $task "Start the agent at each logon of $Group" @{} { Register-LogonTask $task $groupSid $AgentProgram }
+Invoke-Change 'task' $task "Start the agent at each logon of $Group" @{} { Register-LogonTask $task $groupSid $SessionProgram }
 
 if ($AllowRemoteLogon) {
   $recorded = Get-Entry 'member' $groupSid

@@ -5,6 +5,8 @@ $ErrorActionPreference = 'Stop'
 $RecordFolder = Join-Path $env:ProgramData 'vdi-harness-undo'
 $AgentFolder = Join-Path $env:ProgramFiles 'vdi-harness-agent'
 $AgentProgram = Join-Path $AgentFolder 'vdi-harness-agent.exe'
+# The same agent without a console, which would open a Windows Terminal in each session.
+$SessionProgram = Join-Path $AgentFolder 'vdi-harness-agentw.exe'
 $MonitorTask = 'vdi-harness-monitor'
 $RemoteDesktopUsers = 'S-1-5-32-555'
 
@@ -166,4 +168,4 @@ function Register-LogonTask([string] $Name, [string] $GroupSid, [string] $Progra
     -Settings '<MultipleInstancesPolicy>Parallel</MultipleInstancesPolicy>'
 }
 
-Export-ModuleMember -Function * -Variable AgentFolder, AgentProgram, MonitorTask, RemoteDesktopUsers
+Export-ModuleMember -Function * -Variable AgentFolder, AgentProgram, SessionProgram, MonitorTask, RemoteDesktopUsers

@@ -22,7 +22,7 @@ internal static partial class WindowsApi
         return $"error {code} ({Marshal.GetPInvokeErrorMessage(code).TrimEnd('.', ' ', '\r', '\n')})";
     }
 
-    /// <summary>At logon the agent gets a console of its own, whose window would be drawn and sent like any other.</summary>
+    /// <summary>For a logon task that starts the console program, and not vdi-harness-agentw.exe. Windows Terminal ignores it.</summary>
     public static void HideOwnConsole() =>
         _ = GetConsoleProcessList([0, 0], 2) == 1 ? ShowWindow(GetConsoleWindow(), 0) : 0;
 

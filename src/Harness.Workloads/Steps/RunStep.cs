@@ -15,6 +15,7 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
         var start = new ProcessStartInfo(folder.Expand(run.Command[0]), run.Command.Skip(1).Select(folder.Expand))
         {
             WorkingDirectory = folder.Root,
+            CreateNoWindow = ChildConsoles.MustBeHidden,
             RedirectStandardInput = true,
             RedirectStandardOutput = run.Ready is not null,
             RedirectStandardError = run.Ready is not null,
