@@ -11,6 +11,7 @@ internal static class OwnFeatures
         AgentFeatures.WindowsKey,
         AgentFeatures.OpenApplications,
         AgentFeatures.Dismiss,
+        AgentFeatures.PdfDocuments,
         AgentFeatures.Probe2,
         AgentFeatures.ShellWait,
     ];

@@ -4,7 +4,7 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Steps;
 
-/// <summary>Generates the same Word document, workbook or text on every machine.</summary>
+/// <summary>Generates the same Word document, workbook, PDF or text on every machine.</summary>
 internal sealed class DocumentStep(WriteDocument document, SessionFolder folder) : IStep
 {
     private const string Schemas = "http://schemas.openxmlformats.org",
@@ -42,6 +42,9 @@ internal sealed class DocumentStep(WriteDocument document, SessionFolder folder)
                         $"<worksheet xmlns='{Schemas}/spreadsheetml/2006/main'><sheetData>{string.Concat(Enumerable.Range(1, RowsOnAPage * document.Pages).Select(Row))}</sheetData></worksheet>"
                     )
                 );
+                break;
+            case ".pdf":
+                file.Write(PdfText.Generate(document.Pages));
                 break;
             default:
                 file.Write(Encoding.UTF8.GetBytes(string.Join("\r\n\r\n", paragraphs)));
