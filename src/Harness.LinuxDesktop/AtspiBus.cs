@@ -12,6 +12,7 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
     private const string AccessibleInterface = "org.a11y.atspi.Accessible";
     private const int LongestText = 1 << 16;
     private const uint ScreenCoordinates = 0;
+    private const uint WindowCoordinates = 1;
     private const int StateSensitive = 24;
     private const int StateShowing = 25;
 
@@ -63,11 +64,9 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
     public async Task<string?> TextAsync(Accessible node)
     {
         const string TextInterface = "org.a11y.atspi.Text";
-        var interfaces = await CallAsync(node, AccessibleInterface, "GetInterfaces", (reply, _) =>
-            reply.GetBodyReader().ReadArrayOfString()
-        );
-        if (!interfaces.Contains(TextInterface))
+        if (!await HasInterfaceAsync(node, TextInterface))
             return null;
+
         var length = (await PropertyAsync(node, TextInterface, "CharacterCount")).GetInt32();
         void WriteRange(ref MessageWriter writer)
         {
@@ -77,10 +76,24 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
         return await CallAsync(node, TextInterface, "GetText", ReadString, "ii", WriteRange);
     }
 
-    public Task<Rectangle> BoundsAsync(Accessible node) =>
-        CallAsync(node, "org.a11y.atspi.Component", "GetExtents", ReadRectangle, "u", (ref MessageWriter writer) =>
-            writer.WriteUInt32(ScreenCoordinates)
-        );
+    public Task<Rectangle> BoundsAsync(Accessible node) => BoundsAsync(node, ScreenCoordinates);
+
+    public Task<Rectangle> BoundsInWindowAsync(Accessible node) => BoundsAsync(node, WindowCoordinates);
+
+    /// <returns>False for a control that has no action.</returns>
+    public async Task<bool> TryActAsync(Accessible node)
+    {
+        const string ActionInterface = "org.a11y.atspi.Action";
+        return await HasInterfaceAsync(node, ActionInterface)
+            && await CallAsync(
+                node,
+                ActionInterface,
+                "DoAction",
+                (reply, _) => reply.GetBodyReader().ReadBool(),
+                "i",
+                (ref MessageWriter writer) => writer.WriteInt32(0)
+            );
+    }
 
     /// <summary>The bus answers this, so it holds for an application that hangs too.</summary>
     public Task<int> ProcessOfAsync(Accessible application) =>
@@ -122,6 +135,19 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
             found.Add(new Accessible(reader.ReadString(), reader.ReadObjectPathAsString()));
         }
         return found;
+    }
+
+    private Task<Rectangle> BoundsAsync(Accessible node, uint coordinates) =>
+        CallAsync(node, "org.a11y.atspi.Component", "GetExtents", ReadRectangle, "u", (ref MessageWriter writer) =>
+            writer.WriteUInt32(coordinates)
+        );
+
+    private async Task<bool> HasInterfaceAsync(Accessible node, string name)
+    {
+        var interfaces = await CallAsync(node, AccessibleInterface, "GetInterfaces", (reply, _) =>
+            reply.GetBodyReader().ReadArrayOfString()
+        );
+        return interfaces.Contains(name);
     }
 
     private async Task<bool> HasStateAsync(Accessible node, int state)

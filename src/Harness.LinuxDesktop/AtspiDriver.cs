@@ -6,8 +6,8 @@ using Tmds.DBus.Protocol;
 namespace Harness.LinuxDesktop;
 
 /// <summary>
-/// Controls and menus by AT-SPI. It clicks with the real mouse, because an action that opens a modal dialog leaves GTK
-/// deaf to AT-SPI until that dialog closes.
+/// Controls and menus by AT-SPI. It clicks with the real mouse where it can, because an action that opens a modal dialog
+/// leaves GTK deaf to AT-SPI until that dialog closes.
 /// </summary>
 internal sealed class AtspiDriver : IDesktopDriver
 {
@@ -39,7 +39,7 @@ internal sealed class AtspiDriver : IDesktopDriver
 
     public bool Choose(nint window, IReadOnlyList<string> path, ref int depth)
     {
-        var menu = depth > 0 ? _openMenu : Search(window, async node => await _bus.RoleAsync(node) == "menu bar");
+        var menu = depth > 0 ? _openMenu : Search(window, IsMenuBarAsync);
         // A menu shows its items a moment after the click.
         var items = menu is null ? [] : Await(_tree.ShowingChildrenAsync([menu]));
         if (items.Count == 0)
@@ -84,6 +84,14 @@ internal sealed class AtspiDriver : IDesktopDriver
         return frame is null ? null : Await(_tree.FindAsync(frame, matches));
     }
 
+    /// <summary>LibreOffice has a second one, of no height, behind that of GTK.</summary>
+    private async Task<bool> IsMenuBarAsync(Accessible node) =>
+        await _bus.RoleAsync(node) == "menu bar" && (await _bus.BoundsAsync(node)).Height > 0;
+
+    /// <summary>The controls that LibreOffice draws itself give one place for the screen and the window, and it is a row off.</summary>
+    private bool KnowsItsPlace(Accessible control, Rectangle onScreen, nint window) =>
+        _system.Bounds(window).Location.IsEmpty || Await(_bus.BoundsInWindowAsync(control)) != onScreen;
+
     private async Task<bool> MatchesAsync(Accessible node, Locator locator)
     {
         if (locator.Name is { } name && !Captions.AreSame(await _bus.NameAsync(node), name))
@@ -113,6 +121,8 @@ internal sealed class AtspiDriver : IDesktopDriver
         if (!Await(_bus.IsEnabledAsync(control)))
             throw new InvalidOperationException("the control is disabled");
         var bounds = Await(_bus.BoundsAsync(control));
+        if (!KnowsItsPlace(control, bounds, window) && Await(_bus.TryActAsync(control)))
+            return;
         var middle = new Point(bounds.X + (bounds.Width / 2), bounds.Y + (bounds.Height / 2));
         if (_system.ProcessAt(middle) != _system.Describe(window).ProcessId)
             throw new InvalidOperationException("the control is off the screen, or another program's window covers it");
