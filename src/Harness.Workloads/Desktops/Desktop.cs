@@ -55,7 +55,7 @@ internal sealed class Desktop : IDisposable
 
     public void CloseAll()
     {
-        _dialogs.StopAwaitingAnswer();
+        _dialogs.Reset();
         _open.EndAll();
     }
 
@@ -217,6 +217,6 @@ internal sealed class Desktop : IDisposable
     {
         if (_dialogs.FindUnexpected(windows) is { } unexpected)
             throw _dialogs.Refuse(unexpected);
-        return windows.Any(_dialogs.IsBeingDismissed) ? null : windows;
+        return _dialogs.FindStillToDismiss(windows) is null ? windows : null;
     }
 }

@@ -76,6 +76,8 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
         if (open.All.Count == 0)
             return null;
         var application = open.Current;
+        if (dialogs.FindStillToDismiss(windows) is { } stubborn)
+            return $"{stubborn} did not close when it was dismissed. Give its entry under dismiss the keys that answer it.";
         if (windows.FirstOrDefault(application.IsMain) is { } main)
             return system.Responds(main.Handle) ? null : $"{application.Name} does not respond.";
         if (application.Main is not null)

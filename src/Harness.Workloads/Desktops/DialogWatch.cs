@@ -65,6 +65,24 @@ internal sealed class DialogWatch(
         return dialogs.FirstOrDefault(dialog => !IsExpected(dialog) && !IsBeingDismissed(dialog));
     }
 
+    /// <summary>A listed dialog that still keeps the application in use from taking input.</summary>
+    public Window? FindStillToDismiss(IReadOnlyList<Window> windows)
+    {
+        if (open.All.Count == 0)
+            return null;
+        // One that lies under a modal dialog of the workload's cannot close until that has, and is not in the way.
+        var above = open.WindowsOf(open.Current, windows).TakeWhile(window => !(window.IsModal && IsExpected(window)));
+        return above.FirstOrDefault(IsBeingDismissed);
+    }
+
+    /// <summary>For when the applications are ended, and their dialogs go with them.</summary>
+    public void Reset()
+    {
+        StopAwaitingAnswer();
+        _expected.Clear();
+        _dismissals.Clear();
+    }
+
     public InvalidOperationException Refuse(Window dialog) =>
         new(
             $"{open.Current.Name} shows the dialog {dialog}, which the workload does not expect. Turn it off, or list it under dismiss"

@@ -28,11 +28,11 @@ internal sealed class Focus(IWindowSystem system, OpenApplications open, DialogW
     {
         if (dialogs.FindUnexpected(windows) is { } unexpected)
             throw dialogs.Refuse(unexpected);
-        if (windows.Any(dialogs.IsBeingDismissed))
+        if (dialogs.FindStillToDismiss(windows) is not null)
             return null;
 
         var inUse = open.InUse(windows);
-        var ownDialogs = dialogs.DialogsOf(open.Current, windows);
+        var ownDialogs = dialogs.DialogsOf(open.Current, windows).FindAll(dialogs.IsExpected);
         var modal = ownDialogs.Find(dialog => dialog.IsModal);
         var handle = system.Front;
         var front = open.WindowsOf(open.Current, windows).Find(window => window.Handle == handle);
