@@ -7,6 +7,8 @@ readonly PACKAGES=(
   xrdp xorgxrdp xauth xfonts-base xvfb freerdp2-x11 winpr-utils
   golang-1.19-go golang-github-vmware-govmomi-dev patchelf zip curl
   nats-server faketime socat gcc libc6-dev libx11-dev
+  openbox x11-xserver-utils dbus-daemon dbus-session-bus-common at-spi2-core libxtst6 libgtk-3-0 adwaita-icon-theme
+  libreoffice-writer libreoffice-calc libreoffice-gtk3 evince
 )
 readonly BACKPORTS=(freerdp3-x11 freerdp3-shadow-x11 freerdp3-dev)
 

@@ -12,7 +12,7 @@ readonly TOOLS
 fail() { echo "lab: $*" >&2; exit 2; }
 
 usage() {
-  fail "usage: tools/lab.sh up [--accounts N] [--cpus LIST] [--agent FOLDER] [--beside COMMAND] | listeners | sessions | down"
+  fail "usage: tools/lab.sh up [--desktop] [--accounts N] [--cpus LIST] [--agent FOLDER] [--beside COMMAND] | listeners | sessions | down"
 }
 
 # The lab's processes are those in its mount namespace. Unlike a recorded process id, that
@@ -55,21 +55,32 @@ create_accounts() {
   accounts | while read -r account; do echo "$account:$hash"; done | chpasswd -e
 }
 
+# The agent shares its folder with the controller, so its own list of libraries says which files are its.
+copy_agent() {
+  local from=$1 library
+  cp "$from"/vdi-harness-agent* "$LAB/agent/"
+  while read -r library; do
+    if [[ -f $from/$library ]]; then cp "$from/$library" "$LAB/agent/"; fi
+  done < <(grep -oP '[^/"]+\.dll(?=")' "$from/vdi-harness-agent.deps.json")
+  if [[ -d $from/.playwright ]]; then cp -r "$from/.playwright" "$LAB/agent/"; fi
+}
+
 configure() {
-  local agent=$1 file dotnet
+  local agent=$1 session=$2 file dotnet
   dotnet=${DOTNET_ROOT:-$(dirname "$(readlink -f "$(command -v dotnet)")")}
   cp /etc/xrdp/{km-*,xrdp_keyboard.ini,rsakeys.ini,reconnectwm.sh} "$LAB/etc/"
   openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -days 30 \
     -keyout "$LAB/etc/key.pem" -out "$LAB/etc/cert.pem" 2>/dev/null
-  for file in xrdp.ini sesman.ini startwm.sh; do
-    sed "s|@LAB@|$LAB|g; s|@GROUP@|$GROUP|; s|@RDP_PORT@|$RDP_PORT|; s|@SESMAN_PORT@|$SESMAN_PORT|; s|@DOTNET@|$dotnet|" \
+  for file in xrdp.ini sesman.ini startwm.sh desktop.sh; do
+    sed "s|@LAB@|$LAB|g; s|@GROUP@|$GROUP|; s|@RDP_PORT@|$RDP_PORT|; s|@SESMAN_PORT@|$SESMAN_PORT|; s|@DOTNET@|$dotnet|; s|@SESSION@|$session|" \
       "$TOOLS/lab/$file" >"$LAB/etc/$file"
   done
-  chmod 755 "$LAB/etc/startwm.sh"
+  chmod 755 "$LAB"/etc/{startwm,desktop}.sh
+  cp "$TOOLS/lab/openbox.xml" "$LAB/etc/"
   # sesman reads 127.0.0.1 as ::1, so it gets its own copy. The other must keep the plain address.
   sed 's/^ListenAddress=.*/ListenAddress=::ffff:127.0.0.1/' "$LAB/etc/sesman.ini" >"$LAB/etc/sesman-own.ini"
 
-  cp "$agent"/{vdi-harness-agent*,Harness.Protocol.dll,Harness.Workloads.dll} "$LAB/agent/"
+  copy_agent "$agent"
   chmod -R a+rX "$LAB/agent"
   # The controller writes the agents' settings here. They inherit the group, so only the lab's accounts read them.
   install -d -m 2750 -g "$GROUP" "$LAB/settings"
@@ -87,9 +98,15 @@ start() {
 }
 
 up() {
-  local count=30 beside='' cpus agent=$TOOLS/../src/Harness.Cli/bin/Debug/net8.0
+  local count=30 beside='' session=startwm.sh cpus agent=$TOOLS/../src/Harness.Cli/bin/Debug/net8.0
   cpus=$(awk '/^Cpus_allowed_list/ { n = split($2, ends, /[-,]/); print ends[n] }' /proc/self/status)
-  while (($# >= 2)); do
+  while (($# > 0)); do
+    if [[ $1 == --desktop ]]; then
+      session=desktop.sh
+      shift
+      continue
+    fi
+    (($# >= 2)) || usage
     case $1 in
       --accounts) count=$2 ;;
       --cpus) cpus=$2 ;;
@@ -99,10 +116,12 @@ up() {
     esac
     shift 2
   done
-  (($# == 0)) || usage
   [[ $count =~ ^[1-9][0-9]{0,2}$ ]] || fail "--accounts takes a number from 1 to 999."
   taskset -c "$cpus" true || fail "--cpus takes a list of this machine's CPUs, such as 1 or 2-3."
   [[ -x /usr/sbin/xrdp && -x /usr/lib/xorg/Xorg ]] || fail "xrdp is missing. Run tools/install-test-tools.sh."
+  if [[ $session == desktop.sh ]]; then
+    hash openbox dbus-run-session xsetroot 2>/dev/null || fail "the desktop is missing. Run tools/install-test-tools.sh."
+  fi
   [[ -x $agent/vdi-harness-agent ]] || fail "there is no agent in $agent. Run dotnet build, or give --agent."
   [[ -z $(processes) ]] || fail "it is up already. Run tools/lab.sh down first."
   [[ -z $(ss -Hltn "( sport = :$RDP_PORT or sport = :$SESMAN_PORT )") ]] || fail "port $RDP_PORT or $SESMAN_PORT is in use."
@@ -111,7 +130,7 @@ up() {
   trap down EXIT
   install -d -m 755 "$LAB"/{,etc,agent,home,log}
   create_accounts "$count"
-  configure "$agent"
+  configure "$agent" "$session"
   echo "$beside" | install -m 644 /dev/stdin "$LAB/etc/beside.sh"
   start "$cpus" sesman /usr/sbin/xrdp-sesman -n -c "$LAB/etc/sesman-own.ini"
   start "$cpus" xrdp /usr/sbin/xrdp -n -c "$LAB/etc/xrdp.ini"
