@@ -1,30 +1,37 @@
 # yaml-language-server: $schema=workload.schema.json
 #
 # A user of Word, Excel and Edge, with a small video.
-# It goes by windows and keys alone, so either driver runs it. Try it on a session host first: vdi-harness try FILE
+# Word and Edge stay open, as a user's do, since that is what fills a host's memory.
+# It goes by windows, keys and the mouse alone, so either driver runs it.
+# Try it on a session host first: vdi-harness try FILE
 name: knowledge-worker
+# Office's sign-in and what's-new windows, which can come up despite Disable-FirstRunDialogs.ps1.
+dismiss: [class: NUIDialog]
 setup:
   - document: { file: report.docx, pages: 20 }
   - document: { file: figures.xlsx, pages: 10 }
 steps:
   - name: word-start
-    start: { command: [winword, /q, '{folder}\report.docx'], class: OpusApp, window: report }
+    start: { command: [winword, /q, '{folder}\report.docx'], class: OpusApp, window: report, keep: true }
   - think: { min: 4s, max: 10s }
-  - keys: pagedown pagedown
+  - mouse: { do: wheel, notches: 10 }
+  - keys: pagedown
   - think: { min: 8s, max: 16s }
   - type: "Thank you for the figures, which I have now checked against the plan.\n"
   - think: { min: 5s, max: 12s }
   - type: "The second quarter ended a little above the budget in every region.\n"
   - think: { min: 5s, max: 12s }
+  - mouse: { do: double-click, at: { x: 0.5, y: 0.5 } }
+  - think: { min: 1s, max: 3s }
+  - mouse: { do: right-click, at: { x: 0.5, y: 0.5 } }
+  - think: { min: 1s, max: 3s }
+  - keys: esc end
   - name: word-save-dialog
     dialog: f12
   - think: { min: 2s, max: 4s }
   - keys: esc
     until: { class: '#32770', gone: true }
   - keys: shift+f12
-  - think: { min: 5s, max: 10s }
-  - name: word-close
-    close: winword
   - think: { min: 5s, max: 15s }
   - name: excel-start
     entry: true
@@ -35,6 +42,9 @@ steps:
   - think: { min: 5s, max: 12s }
   - keys: ctrl+alt+f9 pagedown
   - think: { min: 8s, max: 16s }
+  - mouse: { do: drag, at: { x: 0.1, y: 0.4 }, to: { x: 0.4, y: 0.7 } }
+  - mouse: { do: wheel, notches: 10 }
+  - think: { min: 2s, max: 5s }
   - name: excel-open-dialog
     dialog: ctrl+f12
   - think: { min: 2s, max: 4s }
@@ -42,16 +52,28 @@ steps:
     until: { class: '#32770', gone: true }
   - keys: shift+f12
   - think: { min: 5s, max: 10s }
+  - start: { command: [winword, /q, '{folder}\report.docx'], class: OpusApp, window: report, keep: true }
+  - think: { min: 4s, max: 10s }
+  - name: excel-switch
+    switch: excel
+  - think: { min: 2s, max: 5s }
   - name: excel-close
     close: excel
   - think: { min: 5s, max: 15s }
   - name: edge-start
     entry: true
     start:
-      command: [msedge, '--user-data-dir={folder}\edge', --no-first-run, '--ignore-certificate-errors-spki-list={intranet_key}', '{intranet}/news']
+      command:
+        - msedge
+        - '--user-data-dir={folder}\edge'
+        - --no-first-run
+        - --hide-crash-restore-bubble
+        - '--ignore-certificate-errors-spki-list={intranet_key}'
+        - '{intranet}/news'
       window: 'Intranet: News'
+      keep: true
   - think: { min: 8s, max: 16s }
-  - keys: pagedown
+  - mouse: { do: wheel, notches: 8 }
   - think: { min: 8s, max: 16s }
   - keys: ctrl+l
   - type: { text: '{intranet}/orders', per_minute: 900 }
@@ -67,6 +89,11 @@ steps:
     keys: enter
     until: 'Intranet: Video'
   - think: { min: 30s, max: 50s }
-  - name: edge-close
-    close: msedge
+  - keys: ctrl+l
+  - type: { text: '{intranet}/news', per_minute: 900 }
+  - name: edge-news
+    keys: enter
+    until: 'Intranet: News'
+  - think: { min: 2s, max: 5s }
+  - keys: win+d
   - think: { min: 5s, max: 15s }

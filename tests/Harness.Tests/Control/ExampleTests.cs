@@ -44,6 +44,14 @@ public sealed class ExampleTests
     }
 
     [Fact]
+    public void The_power_worker_answers_the_question_about_saving_with_a_key_that_no_text_box_takes()
+    {
+        var workload = ScenarioFile.LoadWorkload(Repository.PathOf("scenarios/workloads/power-worker.yaml"));
+
+        Assert.Equal(["alt+n"], workload.Steps.Select(step => step.Close?.Keys).OfType<string>());
+    }
+
+    [Fact]
     public void The_committed_schemas_are_those_that_init_writes() =>
         Assert.All(ScenarioSchema.Files(), schema =>
             Assert.Equal(schema.Text, File.ReadAllText(Repository.PathOf($"scenarios/{schema.File}")))
