@@ -108,6 +108,9 @@ internal static unsafe partial class User32
     public static partial nint GetShellWindow();
 
     [LibraryImport("user32")]
+    public static partial nint GetDesktopWindow();
+
+    [LibraryImport("user32")]
     public static partial nint GetLastActivePopup(nint window);
 
     [LibraryImport("user32")]

@@ -116,7 +116,9 @@ internal sealed class Win32WindowSystem : IWindowSystem
     {
         using var self = Process.GetCurrentProcess();
         var found = Process.GetProcessesByName(program);
-        var runs = found.Any(process => process.SessionId == self.SessionId);
+        // Under Wine an Explorer owns the desktop itself, as csrss does on Windows, and need never become a shell.
+        var desktopOwner = User32.ProcessOf(User32.GetDesktopWindow());
+        var runs = found.Any(process => process.SessionId == self.SessionId && process.Id != desktopOwner);
         Array.ForEach(found, process => process.Dispose());
         return runs;
     }
