@@ -119,7 +119,7 @@ internal sealed class AtspiDriver : IDesktopDriver
     private void Click(Accessible control, nint window)
     {
         if (!Await(_bus.IsEnabledAsync(control)))
-            throw new InvalidOperationException("the control is disabled");
+            throw new InvalidOperationException($"'{Captions.Plain(Await(_bus.NameAsync(control)))}' is disabled");
         var bounds = Await(_bus.BoundsAsync(control));
         if (!KnowsItsPlace(control, bounds, window) && Await(_bus.TryActAsync(control)))
             return;
