@@ -1,3 +1,4 @@
+using Harness.Analysis;
 using Harness.Analysis.Runs;
 using Harness.Control.Ingest;
 using Harness.Control.Running;
@@ -51,6 +52,45 @@ public sealed class IngestTests : IDisposable
     }
 
     [Fact]
+    public void A_logoff_that_Windows_refused_is_a_finding_with_its_error()
+    {
+        CheckIn("a", "ann");
+        AgentEvent[] events =
+        [
+            new(EventKind.LoggedOff, 0),
+            new(EventKind.LogoffFailed, 1, Outcome: Outcome.Failed, Detail: "error 5"),
+        ];
+
+        _desk.Receive(new EventBatch("a", 0, 0, events));
+
+        Assert.Equal(
+            @"The session of LAB\Ann, and perhaps others, may still be on the host: error 5.",
+            Assert.Single(RunReader.Read(_scratch.Root).Notes).Message
+        );
+    }
+
+    [Fact]
+    public void Agents_with_different_probes_in_one_run_are_a_warning()
+    {
+        string? WarningAfter(string host, string version)
+        {
+            _desk.CheckIn(new CheckIn(host, AgentRole.Monitor, "", host, 0, _time.GetUtcNow()));
+            _desk.Receive(new EventBatch(host, 0, 0, [new(EventKind.Fact, 0, Facts.ProbeVersion, Detail: version)]));
+            return RunAnalysis
+                .Analyze(RunReader.Read(_scratch.Root))
+                .Findings.FirstOrDefault(finding => finding.Id == "mixed-probes")
+                ?.Message;
+        }
+
+        Assert.Null(WarningAfter("rdsh01", "2 with desktop"));
+        Assert.Null(WarningAfter("rdsh02", "2 with desktop"));
+        Assert.Contains(
+            "version 2 with desktop on rdsh01, rdsh02; version 1 with desktop on rdsh03",
+            WarningAfter("rdsh03", "1 with desktop")
+        );
+    }
+
+    [Fact]
     public void An_agent_that_comes_after_the_end_is_only_told_to_log_off()
     {
         _session.AskToLeave();
@@ -69,7 +109,7 @@ public sealed class IngestTests : IDisposable
         Assert.Equal(2, _desk.Receive(new EventBatch("a", 0, 0, events[..2]))!.Next);
         Assert.Equal(3, _desk.Receive(new EventBatch("a", 0, 0, events))!.Next);
         Assert.Equal([1, 2, 3], RunReader.Read(_scratch.Root).Responses.Select(response => response.Ms));
-        Assert.Equal(3, _session.BaselineProbes);
+        Assert.Equal(3, _session.Baseline.All.Count);
     }
 
     [Theory]
