@@ -74,7 +74,8 @@ try {
   'tools/windows', 'agent/.playwright' | ForEach-Object { $null = [IO.Directory]::CreateDirectory("$package/$_") }
   $sources | ForEach-Object { $null = $_.CopyTo("$package/tools/windows/$($_.Name)") }
   $files = @{
-    'agent/vdi-harness-agent.exe' = 'agent'; 'agent/vdi-harness-agentw.exe' = 'agent' 'agent/.playwright/node.exe' = 'node'; 'agent/agent-settings.json' = 'first key'
+    'agent/vdi-harness-agent.exe' = 'agent'; 'agent/vdi-harness-agentw.exe' = 'agent'
+    'agent/.playwright/node.exe' = 'node'; 'agent/agent-settings.json' = 'first key'
     'other.json' = 'second key'; 'Procmon64.exe' = 'procmon'; 'logon.pmc' = 'columns'
   }
   $files.Keys | ForEach-Object { [IO.File]::WriteAllText("$package/$_", $files[$_]) }
