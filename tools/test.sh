@@ -16,6 +16,7 @@ if ! command -v pwsh >/dev/null && [[ ! -x artifacts/test-tools/pwsh ]]; then
 fi
 shellcheck .ci/run tools/*.sh tools/lab/*.sh tests/*/*.sh
 wait $!
+tests/compatibility/build-agent.sh
 
 results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT

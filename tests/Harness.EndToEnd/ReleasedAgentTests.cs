@@ -1,0 +1,40 @@
+namespace Harness.EndToEnd;
+
+/// <summary>The agent of 0.1.0, as a golden image still has it, against this controller.</summary>
+public sealed class ReleasedAgentTests : ProductTest
+{
+    private static readonly string Released = Repository.PathOf("artifacts/test-tools/agent-0.1.0/vdi-harness-agent");
+
+    private static string Target
+    {
+        get
+        {
+            Assert.SkipUnless(
+                File.Exists(Released),
+                "This test needs the agent that tests/compatibility/build-agent.sh makes from git's history."
+            );
+            return $"target={{ connector: command, client: ['{Released}', --user, '{{user}}', --settings, '{{settings}}'] }}";
+        }
+    }
+
+    [Fact]
+    public async Task It_passes_check_and_runs_a_ramp_with_the_first_probe()
+    {
+        var check = await Harness("check", Light(), "--set", Target).ExitsWith(0);
+        var run = await Run(Target).ExitsWith(0);
+
+        Assert.Matches("ok +probe ", check.Output);
+        Assert.Equal(3, run.Json.Number("sessions.logged_off"));
+        Assert.Equal(["0.1.0"], Query("SELECT DISTINCT detail FROM events WHERE name = 'agent version'"));
+    }
+
+    [Fact]
+    public async Task A_step_that_it_does_not_know_stops_the_run_by_its_name_and_does_not_crash_it()
+    {
+        var run = await Run(Target, "workload={ steps: [start: [a], mouse: click, think: 1s] }").ExitsWith(3);
+
+        Assert.Contains("agent-unfit", Findings(run.Json));
+        Assert.Contains("(version 0.1.0) does not support 'mouse'", run.Json.Text("answer"));
+        Assert.Equal(["agent-unfit"], Query("SELECT ending FROM sessions"));
+    }
+}
