@@ -14,17 +14,12 @@ public sealed class Lab : IAsyncDisposable
         Started.Eventually(() => Tool("sessions").Result.Length == 0, () => "A session is still open.");
 
     /// <param name="where">Goes before the command, to enter a namespace.</param>
-    public Task Up(params string[] where)
+    public Task Up(params string[] where) => Up(where, options: []);
+
+    public Task UpWithDesktop()
     {
-        ProductTest.Needs("/usr/sbin/xrdp", "Xvfb", "xfreerdp", "xfreerdp3");
-        Repository.Require(Environment.IsPrivilegedProcess, "root, for the lab");
-        return _up ??= Started.OutputOf([
-            .. where,
-            Repository.PathOf("tools/lab.sh"),
-            "up",
-            "--agent",
-            AppContext.BaseDirectory,
-        ]);
+        ProductTest.Needs("openbox", "lowriter", "localc", "evince", "chromium");
+        return Up([], ["--desktop", "--accounts", "2"]);
     }
 
     public async ValueTask DisposeAsync()
@@ -34,5 +29,19 @@ public sealed class Lab : IAsyncDisposable
         await Tool("down");
         Assert.DoesNotContain("vdilab", await Started.OutputOf("getent", "passwd"));
         Assert.DoesNotContain(":33891 ", await Started.OutputOf("ss", "-Hltn"));
+    }
+
+    private Task Up(string[] where, string[] options)
+    {
+        ProductTest.Needs("/usr/sbin/xrdp", "Xvfb", "xfreerdp", "xfreerdp3");
+        Repository.Require(Environment.IsPrivilegedProcess, "root, for the lab");
+        return _up ??= Started.OutputOf([
+            .. where,
+            Repository.PathOf("tools/lab.sh"),
+            "up",
+            "--agent",
+            AppContext.BaseDirectory,
+            .. options,
+        ]);
     }
 }

@@ -15,12 +15,13 @@ IDLE = ["baseline.probes=0", "workload={ steps: [think: 1m] }", "limits={ thresh
 
 
 @contextlib.contextmanager
-def lab(accounts, painter=None, cpus=None):
+def lab(accounts, painter=None, cpus=None, desktop=False):
     """Needs root. The painter's arguments are its width, height and frames a second."""
     with tempfile.TemporaryDirectory() as public:
         os.chmod(public, 0o755)
         subprocess.run(["gcc", "-O2", "-o", f"{public}/painter", "tests/benchmarks/parts/painter.c", "-lX11"], check=True)
         options = (["--beside", f"{public}/painter {painter}"] if painter else []) + (["--cpus", cpus] if cpus else [])
+        options += ["--desktop"] if desktop else []
         subprocess.run(["tools/lab.sh", "up", "--accounts", str(accounts), "--agent", os.path.dirname(HARNESS), *options], check=True, stdout=sys.stderr)
         try:
             yield

@@ -1,0 +1,60 @@
+using System.Text.RegularExpressions;
+
+namespace Harness.EndToEnd;
+
+/// <summary>The shipped office scenario over real RDP, with two sessions and short pauses. The whole ramp is a benchmark.</summary>
+[Collection(Turns.Lab)]
+public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
+{
+    private static readonly string[] Timers =
+    [
+        "logon.shell",
+        "writer-start",
+        "writer-save",
+        "writer-switch",
+        "pdf-start",
+        "calc-start",
+        "calc-format-dialog",
+        "calc-save",
+        "browser-start",
+        "orders-page",
+        "probe.editor-start",
+        "probe.file-dialog",
+    ];
+
+    [Fact]
+    public async Task Two_office_workers_do_every_step_and_are_seen_measured_and_logged_off()
+    {
+        await lab.UpWithDesktop();
+        var shipped = File.ReadAllText(Repository.PathOf("scenarios/workloads/linux-office.yaml"));
+        var workload = Scratch.Write("w.yaml", Regex.Replace(shipped, "think: .*", "think: 1s"));
+        var run = RunScenario(
+            Repository.PathOf("scenarios/xrdp-office.yaml"),
+            $"workload={workload}",
+            "baseline={ probes: 2, warm_up: 1, pause: 100ms }",
+            "ramp={ sessions: 2, over: 2s, hold: 1h }",
+            "limits.threshold={ absolute: 1m }"
+        );
+        await run.Says(" hold ");
+
+        // Between them, the two sessions' first stretches cover the whole loop.
+        foreach (var timer in Timers)
+            await Started.Eventually(() => HasRunOrAnyFailed(timer), () => $"{timer} has not run.\n{run.Errors}");
+        Assert.Equal("127.0.0.1:33891\n[::ffff:127.0.0.1]:33501\n", await Lab.Tool("listeners"));
+        await Started.Signal("INT", run.Id);
+        var result = (await run.ExitsWith(130)).Json;
+
+        Assert.Empty(Query("SELECT name || ': ' || detail FROM events WHERE outcome != 'ok'"));
+        Assert.Equal(2, result.Number("sessions.logged_off"));
+        Assert.Equal(2, Query("SELECT DISTINCT agent FROM events WHERE name = 'client.frames' AND value > 10").Count);
+        Assert.InRange(result.Number("per_user.memory_mb.max"), 100, 4000);
+        Assert.Contains(
+            "soffice.bin",
+            result.At("applications").EnumerateArray().Select(application => application.Text("name"))
+        );
+        await Lab.NoSessionIsLeft();
+    }
+
+    private bool HasRunOrAnyFailed(string timer) =>
+        Query($"SELECT 1 FROM events WHERE name = '{timer}' OR outcome != 'ok'").Count > 0;
+}
