@@ -1,0 +1,135 @@
+using System.Text;
+
+namespace Harness.EndToEnd;
+
+/// <summary>Desktop steps on a display of the test's own, with a real window manager, GTK and AT-SPI.</summary>
+public sealed class LinuxDesktopTests : ProductTest
+{
+    private const string WithEditor = "workload={ steps: [start: [true], think: 1s] }";
+
+    private static readonly string BadApp = Path.Combine(AppContext.BaseDirectory, "bad-app");
+
+    /// <summary>AT-SPI puts its socket here, and cannot spell a path with a space.</summary>
+    private readonly DirectoryInfo _runtimeFolder = Directory.CreateTempSubdirectory("vdi-runtime-");
+
+    public override void Dispose()
+    {
+        base.Dispose();
+        _runtimeFolder.Delete(recursive: true);
+    }
+
+    [Fact]
+    public async Task The_self_test_passes_with_its_menu_step()
+    {
+        var selfTest = await (await OnDesktop([Agent, "selftest"])).ExitsWith(0);
+
+        Assert.Matches("ok +Atspi .* choose File, Open\n12 passed, 0 failed", selfTest.Output);
+    }
+
+    [Fact]
+    public async Task Without_a_display_the_self_test_and_try_say_so()
+    {
+        Assert.Contains("DISPLAY is not set", (await Start([Agent, "selftest"]).ExitsWith(2)).Errors);
+        Assert.Contains("DISPLAY is not set", (await Harness("try", BadHabits.Workload).ExitsWith(2)).Errors);
+    }
+
+    [Fact]
+    public async Task Each_bad_habit_of_an_application_is_timed_or_named_and_the_workload_recovers()
+    {
+        var tried = await (await OnDesktop([Cli, "try", BadHabits.Workload, "--json"])).ExitsWith(3);
+
+        BadHabits.AssertEachIsTimedOrNamed(tried.Json);
+        Assert.Equal(3, Directory.GetFiles(Scratch.Root, "failure-*.png").Length);
+    }
+
+    [Fact]
+    public async Task A_session_without_a_shell_fails_its_logon_and_shows_its_screen()
+    {
+        var target =
+            $"target={{ connector: command, client: ['{Agent}', --user, '{{user}}', --settings, '{{settings}}'] }}";
+
+        var run = await (
+            await OnDesktop(RunCommand(target, WithEditor, "timeouts.shell=1s"), windowManager: "true")
+        ).ExitsWith(3);
+
+        Assert.Contains(
+            "(timeouts.shell), no window manager was running (see screenshots/01-session-1.png)",
+            run.Json.Text("answer")
+        );
+        AssertIsPicture(Path.Combine(RunFolder, "screenshots/01-session-1.png"));
+    }
+
+    [Fact]
+    public async Task When_the_probe_s_keys_are_taken_by_the_shell_check_fails_and_a_run_stops_at_its_baseline()
+    {
+        var config = Scratch.Write(
+            "openbox.xml",
+            """
+            <openbox_config xmlns="http://openbox.org/3.4/rc">
+              <keyboard><keybind key="C-o"><action name="Raise" /></keybind></keyboard>
+            </openbox_config>
+            """
+        );
+        var windowManager = $"openbox --config-file '{config}'";
+        string[] overrides = [WithEditor, "probe.timeout=3s", "baseline={ probes: 3, warm_up: 0, pause: 1s }"];
+
+        var run = await (await OnDesktop(RunCommand(overrides), windowManager)).ExitsWith(3);
+        var check = await (await OnDesktop([Cli, "check", Light(), .. Settings(overrides)], windowManager)).ExitsWith(
+            3
+        );
+
+        Assert.Contains("baseline-failed", Findings(run.Json));
+        Assert.Matches(
+            @"probes failed.* Waited .* in front.*\(see screenshots/01-session-1.png\)",
+            run.Json.Text("answer").Replace("In front", "in front")
+        );
+        Assert.Equal(1, run.Json.Number("sessions.launched"));
+        AssertIsPicture(Path.Combine(RunFolder, "screenshots/01-session-1.png"));
+        var kept = Assert.Single(Directory.GetFiles(Scratch.Root, "failure-*.png"));
+        Assert.Matches("FAILED probe .* Waited ", check.Output);
+        Assert.Contains(kept, check.Output);
+    }
+
+    [Fact]
+    public async Task A_session_without_desktop_steps_loads_nothing_for_a_desktop()
+    {
+        var run = Run("ramp={ sessions: 1, over: 0s, hold: 1h }");
+        await run.Says(" hold ");
+
+        var loaded = Started.Kernel($"/proc/{run.Children("vdi-harness-agent session").Single()}/maps");
+
+        Assert.Contains("Harness.Workloads.dll", loaded);
+        Assert.DoesNotMatch("LinuxDesktop|Tmds|libX11|libgtk", loaded);
+        await Started.Signal("INT", run.Id);
+        await run.ExitsWith(130);
+    }
+
+    private static void AssertIsPicture(string file) =>
+        Assert.StartsWith("\u0089PNG", File.ReadAllText(file, Encoding.Latin1), StringComparison.Ordinal);
+
+    private static IEnumerable<string> Settings(string[] overrides) =>
+        overrides.SelectMany(setting => new[] { "--set", setting });
+
+    private string[] RunCommand(params string[] overrides) =>
+        [Cli, "run", Light(), "--out", RunFolder, "--json", .. Settings(overrides)];
+
+    private async Task<Started> OnDesktop(string[] command, string windowManager = "openbox")
+    {
+        Needs("Xvfb", "openbox", "dbus-daemon");
+        var display = Start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]);
+        await Started.Eventually(() => display.Output.Length > 0, () => display.Errors);
+        var environment = new (string, string?)[]
+        {
+            ("DISPLAY", $":{display.Output.Trim()}"),
+            ("XDG_RUNTIME_DIR", _runtimeFolder.FullName),
+        };
+        var bus = Start(["dbus-daemon", "--session", "--nofork", "--print-address"], environment);
+        await Started.Eventually(() => bus.Output.Length > 0, () => bus.Errors);
+        var address = bus.Output.Split('\n')[0];
+        Start(["sh", "-c", $"exec {windowManager}"], environment);
+        return Start(
+            ["env", "-C", Scratch.Root, .. command],
+            [.. environment, ("DBUS_SESSION_BUS_ADDRESS", address), ("BAD_APP", BadApp)]
+        );
+    }
+}
