@@ -35,6 +35,7 @@ internal sealed class WorkloadMix(Scenario scenario)
         return string.Join(", ", workloads.Select(workload => workload.Name));
     }
 
+    /// <summary>A stored run does not say which session had which workload, so this order must never change.</summary>
     /// <param name="session">From 1.</param>
     public (Workload Workload, int FirstStep) For(int session)
     {
