@@ -75,6 +75,8 @@ public sealed record Locator : DesktopAction
     [Description("For wait, assert and until: it must not be there.")]
     public bool Gone { get; init; }
 
+    public bool NamesWindow() => (Window ?? Class) is not null;
+
     public bool IsControl() => (Control ?? Name ?? Id ?? Type) is not null;
 
     public override string ToString() =>

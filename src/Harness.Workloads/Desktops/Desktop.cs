@@ -46,11 +46,18 @@ internal sealed class Desktop : IDisposable
 
     public void Do(Step step, CancellationToken cancel)
     {
-        Act(step, cancel);
-        if (step.Until is not { } until)
-            return;
-        Wait(until, cancel);
-        _dialogs.StopAwaitingAnswer();
+        var named = step.Until ?? step.Wait ?? step.Find ?? step.Click ?? step.Assert;
+        _dialogs.Await(dialog =>
+            named is { Gone: false } && named.NamesWindow() && dialog.Matches(named.Window, named.Class)
+        );
+        try
+        {
+            ActAndWait(step, cancel);
+        }
+        finally
+        {
+            _dialogs.Await(null);
+        }
     }
 
     public void CloseAll()
@@ -64,6 +71,15 @@ internal sealed class Desktop : IDisposable
         CloseAll();
         if (_driver.IsValueCreated)
             _driver.Value.Dispose();
+    }
+
+    private void ActAndWait(Step step, CancellationToken cancel)
+    {
+        Act(step, cancel);
+        if (step.Until is not { } until)
+            return;
+        Wait(until, cancel);
+        _dialogs.StopAwaitingAnswer();
     }
 
     private void Act(Step step, CancellationToken cancel)
@@ -153,8 +169,9 @@ internal sealed class Desktop : IDisposable
         _focus.Take(cancel);
         var before = _system.Windows();
         _keyboard.Press(keys, cancel);
+        _dialogs.Await(_ => true);
         var dialog = _waiter.Until($"a dialog after {keys}", windows => FindNewDialog(before, windows), cancel);
-        _dialogs.Expect(dialog);
+
         _dialogs.StopAwaitingAnswer();
         _open.Use(_open.Current, dialog.Handle);
     }
@@ -191,7 +208,7 @@ internal sealed class Desktop : IDisposable
         var before = _waiter.Until($"a dialog of {application.Name} to be dismissed", LookBeforeClosing, cancel);
         if (before.FirstOrDefault(application.IsMain) is { } main)
             _system.AskToClose(main.Handle);
-        _dialogs.AwaitAnswer();
+        _dialogs.Await(_ => true);
 
         bool IsGone(IReadOnlyList<Window> windows) => !windows.Any(application.IsMain);
         bool Asks(IReadOnlyList<Window> windows) =>

@@ -22,6 +22,10 @@ internal sealed class DialogWatch(
 
     private readonly HashSet<nint> _expected = [];
     private readonly Dictionary<nint, Dismissal> _dismissals = [];
+
+    /// <summary>The expected dialogs that a step waited for, and did not only happen to follow a command.</summary>
+    private readonly HashSet<nint> _claimed = [];
+    private Func<Window, bool>? _isAwaited;
     private Application? _commanded;
 
     /// <summary>When to look whether the last command has opened a dialog; null when none can have.</summary>
@@ -31,7 +35,14 @@ internal sealed class DialogWatch(
 
     public bool IsBeingDismissed(Window window) => _dismissals.ContainsKey(window.Handle);
 
-    public void Expect(Window window) => _expected.Add(window.Handle);
+    public void Claim(Window window)
+    {
+        _expected.Add(window.Handle);
+        _claimed.Add(window.Handle);
+    }
+
+    /// <summary>For the rest of this step such dialogs are its own, however long they take. Null ends that.</summary>
+    public void Await(Func<Window, bool>? isAwaited) => _isAwaited = isAwaited;
 
     /// <summary>The application in use has been given input that may open a dialog.</summary>
     public void AwaitAnswer()
@@ -46,24 +57,20 @@ internal sealed class DialogWatch(
         AnswerDueMs = null;
     }
 
-    public List<Window> DialogsOf(Application application, IReadOnlyList<Window> windows) =>
-        open.WindowsOf(application, windows)
-            .FindAll(window => window.Kind == WindowKind.Dialog && !application.IsMain(window));
-
-    public Window? FindUnexpected(IReadOnlyList<Window> windows)
+    public List<Window> DialogsOf(Application application, IReadOnlyList<Window> windows)
     {
-        if (open.All.Count == 0)
-            return null;
-        var application = open.Current;
-        var dialogs = application.Main is null
-            ? windows.Where(window =>
-                window.Kind == WindowKind.Dialog
-                && !application.WasThereBefore(window)
-                && application.Processes.TryClaim(window.ProcessId)
-            )
-            : DialogsOf(application, windows);
-        return dialogs.FirstOrDefault(dialog => !IsExpected(dialog) && !IsBeingDismissed(dialog));
+        if (application.Main is not null)
+            return open.WindowsOf(application, windows)
+                .FindAll(window => window.Kind == WindowKind.Dialog && !application.IsMain(window));
+        // Until its main window is found, only their processes tell whose they are.
+        var fresh = windows.Where(window => window.Kind == WindowKind.Dialog && !application.WasThereBefore(window));
+        return [.. fresh.Where(dialog => application.Processes.TryClaim(dialog.ProcessId))];
     }
+
+    public Window? FindUnexpected(IReadOnlyList<Window> windows) =>
+        open.All.Count == 0
+            ? null
+            : DialogsOf(open.Current, windows).Find(dialog => !IsExpected(dialog) && !IsBeingDismissed(dialog));
 
     /// <summary>A listed dialog that still keeps the application in use from taking input.</summary>
     public Window? FindStillToDismiss(IReadOnlyList<Window> windows)
@@ -80,6 +87,7 @@ internal sealed class DialogWatch(
     {
         StopAwaitingAnswer();
         _expected.Clear();
+        _claimed.Clear();
         _dismissals.Clear();
     }
 
@@ -93,7 +101,12 @@ internal sealed class DialogWatch(
     {
         ForgetClosed(windows);
         NoteAnswers(windows);
-        foreach (var window in windows.Where(window => !open.IsMain(window)))
+        var dialogs = open.All.SelectMany(application => DialogsOf(application, windows)).ToList();
+        if (_isAwaited is not null)
+            dialogs.Where(_isAwaited).ToList().ForEach(Claim);
+        // Some notices are plain windows. Another program's windows may be the tester's own, and are left alone.
+        var others = open.All.SelectMany(application => open.WindowsOf(application, windows));
+        foreach (var window in dialogs.Union(others).Where(window => !open.IsMain(window)))
         {
             if (FindKnown(window) is { } listed)
                 Dismiss(window, listed);
@@ -104,6 +117,7 @@ internal sealed class DialogWatch(
     {
         var shown = windows.Select(window => window.Handle).ToList();
         _expected.IntersectWith(shown);
+        _claimed.IntersectWith(shown);
         foreach (var closed in _dismissals.Keys.Except(shown).ToList())
         {
             var dismissal = _dismissals[closed];
@@ -119,7 +133,7 @@ internal sealed class DialogWatch(
     {
         if (_commanded is null)
             return;
-        DialogsOf(_commanded, windows).ForEach(Expect);
+        _expected.UnionWith(DialogsOf(_commanded, windows).Select(dialog => dialog.Handle));
         if (journal.NowMs < AnswerDueMs)
             return;
         var isBusy = windows.FirstOrDefault(_commanded.IsMain) is { } main && !system.Responds(main.Handle);
@@ -129,17 +143,12 @@ internal sealed class DialogWatch(
             StopAwaitingAnswer();
     }
 
-    private KnownDialog? FindKnown(Window window)
-    {
-        // Another program's ordinary window may be the tester's own.
-        var mayBeClosed = window.Kind == WindowKind.Dialog || open.All.Any(application => application.MayOwn(window));
-        if (!mayBeClosed)
-            return null;
-        // A class alone is too wide to overrule what the workload opened: Office's save prompt is a NUIDialog too.
-        return known.FirstOrDefault(listed =>
-            window.Matches(listed.Window, listed.Class) && (listed.Window is not null || !IsExpected(window))
+    /// <summary>A class alone is too wide to overrule what a step waits for: Office's save prompt is a NUIDialog too.</summary>
+    private KnownDialog? FindKnown(Window window) =>
+        known.FirstOrDefault(listed =>
+            window.Matches(listed.Window, listed.Class)
+            && (listed.Window is not null || !_claimed.Contains(window.Handle))
         );
-    }
 
     private void Dismiss(Window window, KnownDialog listed)
     {

@@ -22,7 +22,7 @@ internal sealed class WindowFinder(
                 continue;
             if (Match(locator, application, window) is not { } found)
                 continue;
-            dialogs.Expect(window);
+            dialogs.Claim(window);
             return found;
         }
         return null;
@@ -56,7 +56,7 @@ internal sealed class WindowFinder(
     {
         // This fails at once when nothing is open, where a search would wait out the step's timeout.
         var current = open.Current;
-        if (locator is { Window: null, Class: null })
+        if (!locator.NamesWindow())
             return [(current, open.InUse(windows))];
         return from application in open.All
             from window in open.WindowsOf(application, windows)

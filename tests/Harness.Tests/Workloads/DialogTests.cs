@@ -79,9 +79,10 @@ public sealed class DialogTests : DesktopTest
     }
 
     [Fact]
-    public void A_listed_class_leaves_the_question_about_saving_to_the_close_step()
+    public void A_listed_class_leaves_the_question_about_saving_to_the_close_step_however_late_it_comes()
     {
-        Screen.OnClose = _ => Screen.ShowDialog("Save your changes?", windowClass: "NUIDialog");
+        Screen.OnClose = _ =>
+            Journal.After(20_000, () => Screen.ShowDialog("Save your changes?", windowClass: "NUIDialog"));
         When("alt+n", 100, () => Screen.Hide("word"));
 
         Run("start: [word], close: { program: word, keys: alt+n }", "[{ class: NUIDialog }]");
@@ -106,10 +107,40 @@ public sealed class DialogTests : DesktopTest
     public void Another_program_s_window_is_never_dismissed()
     {
         Screen.Show("Tips for testers", Stranger);
+        Journal.After(50, () => Screen.Show("Tips from Outlook", Stranger, WindowKind.Dialog));
 
         Run("start: [word], type: a", "[Tips]");
 
-        Assert.Equal("Tips for testers", Assert.Single(Screen.Windows()).Title);
+        Assert.Equal(["Tips from Outlook", "Tips for testers"], Screen.Windows().Select(window => window.Title));
+    }
+
+    [Theory]
+    [InlineData("keys: ctrl+w, think: 2s", "word: a")]
+    [InlineData("dialog: ctrl+w", "Office: a")]
+    [InlineData("{ keys: ctrl+w, until: Office }", "Office: a")]
+    public void A_listed_class_spares_only_a_dialog_that_a_step_waits_for(string opening, string typed)
+    {
+        When("ctrl+w", 1000, () => Screen.ShowDialog("Office", windowClass: "NUIDialog"));
+
+        Run($"start: [word], {opening}, type: a", "[{ class: NUIDialog }]");
+
+        Assert.Equal(typed, Screen.Received[^1]);
+    }
+
+    [Fact]
+    public void A_listed_dialog_that_comes_before_the_main_window_is_dismissed()
+    {
+        Screen.OnStart = (_, process) => Screen.Show("Start in safe mode?", process, WindowKind.Dialog);
+        Screen.OnClose = window =>
+        {
+            Screen.Hide(window.Title);
+            Screen.OnClose = null;
+            Screen.Show("word", window.ProcessId);
+        };
+
+        Run("start: [word], type: a", "[safe mode]");
+
+        Assert.Equal(["word: a"], Screen.Received);
     }
 
     [Fact]
