@@ -167,22 +167,29 @@ public sealed class SimulatedUser : IDisposable
 
     private void Pause(TimeSpan length, CancellationToken logOff)
     {
-        var left = length;
-        while (left > TimeSpan.Zero)
+        for (var left = length; left > TimeSpan.Zero; left -= _work.ProgressEvery)
         {
             var stretch = left < _work.ProgressEvery ? left : _work.ProgressEvery;
-            var untilLookMs = _resources.DesktopInUse?.LookDueMs - _journal.NowMs;
-            var mustLook = untilLookMs < stretch.TotalMilliseconds;
-            if (mustLook)
-                stretch = TimeSpan.FromMilliseconds(Math.Max(1, untilLookMs.GetValueOrDefault()));
-            if (_journal.Sleep(stretch, logOff))
+            var endMs = _journal.NowMs + stretch.TotalMilliseconds;
+            WatchDesktopUntil(endMs, logOff);
+            if (SleepUntil(endMs, logOff))
                 return;
-            if (mustLook)
-                _resources.DesktopInUse?.Look();
             _journal.Record(new AgentEvent(EventKind.Progress, _journal.NowMs));
-            left -= stretch;
         }
     }
+
+    private void WatchDesktopUntil(double endMs, CancellationToken logOff)
+    {
+        while (_resources.DesktopInUse is { LookDueMs: { } dueMs } desktop && dueMs < endMs)
+        {
+            if (SleepUntil(dueMs, logOff) || !Timing.Succeeds(desktop.Look))
+                return;
+        }
+    }
+
+    /// <returns>Whether the session was asked to log off.</returns>
+    private bool SleepUntil(double ms, CancellationToken logOff) =>
+        _journal.Sleep(TimeSpan.FromMilliseconds(Math.Ceiling(Math.Max(0, ms - _journal.NowMs))), logOff);
 
     /// <param name="Runner">Null for a pause.</param>
     private sealed record Planned(Step Step, string Label, IStep? Runner);

@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using System.Security;
 using Harness.Protocol.Messages;
 
 namespace Harness.Workloads;
@@ -32,19 +33,35 @@ internal static class Timing
         {
             return Ended(Outcome.TimedOut, $"it was not done after {Seconds(journal.NowMs - start)}");
         }
-        // .NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.
-        catch (Exception error)
-            when (error
-                    is IOException
-                        or UnauthorizedAccessException
-                        or ExternalException
-                        or NotImplementedException
-                        or OutOfMemoryException
-                        or InvalidOperationException
-                        or ArgumentException
-            )
+        catch (Exception error) when (IsFailureOfStep(error))
         {
             return Ended(Outcome.Failed, error.Message);
         }
     }
+
+    /// <summary>For work between steps. A failure must not end the session, and the next step meets and reports it.</summary>
+    public static bool Succeeds(Action work)
+    {
+        try
+        {
+            work();
+            return true;
+        }
+        catch (Exception error) when (error is OperationCanceledException || IsFailureOfStep(error))
+        {
+            return false;
+        }
+    }
+
+    /// <summary>.NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.</summary>
+    private static bool IsFailureOfStep(Exception error) =>
+        error
+            is IOException
+                or UnauthorizedAccessException
+                or SecurityException
+                or ExternalException
+                or NotImplementedException
+                or OutOfMemoryException
+                or InvalidOperationException
+                or ArgumentException;
 }

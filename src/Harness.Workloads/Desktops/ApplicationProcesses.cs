@@ -112,7 +112,7 @@ internal sealed class ApplicationProcesses
             process.Kill(withChildren);
             // Otherwise the next start could hand over to the process that is dying.
             WaitForEnd(process);
-            _programs.TidyAfterKill(StartApplication.NameOf(name));
+            Timing.Succeeds(() => _programs.TidyAfterKill(StartApplication.NameOf(name)));
         }
         catch (Exception error) when (error is InvalidOperationException or Win32Exception or AggregateException)
         {

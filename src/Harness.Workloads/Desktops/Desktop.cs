@@ -33,8 +33,8 @@ internal sealed class Desktop : IDisposable
         _mouse = new(system, _dialogs, _waiter);
     }
 
-    /// <summary>When <see cref="Look"/> should be called during a pause, to tell a command's dialog from a later one.</summary>
-    public double? LookDueMs => _dialogs.AnswerDueMs;
+    /// <summary>When <see cref="Look"/> should be called during a pause.</summary>
+    public double? LookDueMs => _dialogs.LookDueMs;
 
     public bool HasOpenApplications => _open.All.Count > 0;
 

@@ -27,9 +27,13 @@ internal sealed class DialogWatch(
     private readonly HashSet<nint> _claimed = [];
     private Func<Window, bool>? _isAwaited;
     private Application? _commanded;
+    private double? _answerDueMs;
 
-    /// <summary>When to look whether the last command has opened a dialog; null when none can have.</summary>
-    public double? AnswerDueMs { get; private set; }
+    /// <summary>When to look again during a pause: to time a dismissal, or to tell a command's dialog from a later one.</summary>
+    public double? LookDueMs =>
+        _dismissals.Count == 0
+            ? _answerDueMs
+            : journal.NowMs + Polling.PauseAfter(journal.NowMs - _dismissals.Values.Max(each => each.FirstSeenMs));
 
     public bool IsExpected(Window window) => _expected.Contains(window.Handle);
 
@@ -48,13 +52,13 @@ internal sealed class DialogWatch(
     public void AwaitAnswer()
     {
         _commanded = open.Current;
-        AnswerDueMs = journal.NowMs + AnswerMs;
+        _answerDueMs = journal.NowMs + AnswerMs;
     }
 
     public void StopAwaitingAnswer()
     {
         _commanded = null;
-        AnswerDueMs = null;
+        _answerDueMs = null;
     }
 
     public List<Window> DialogsOf(Application application, IReadOnlyList<Window> windows)
@@ -134,11 +138,11 @@ internal sealed class DialogWatch(
         if (_commanded is null)
             return;
         _expected.UnionWith(DialogsOf(_commanded, windows).Select(dialog => dialog.Handle));
-        if (journal.NowMs < AnswerDueMs)
+        if (journal.NowMs < _answerDueMs)
             return;
         var isBusy = windows.FirstOrDefault(_commanded.IsMain) is { } main && !system.Responds(main.Handle);
         if (isBusy)
-            AnswerDueMs = journal.NowMs + AnswerMs;
+            _answerDueMs = journal.NowMs + AnswerMs;
         else
             StopAwaitingAnswer();
     }

@@ -144,6 +144,30 @@ public sealed class DialogTests : DesktopTest
     }
 
     [Fact]
+    public void A_dismissal_is_timed_until_the_dialog_has_gone_and_not_until_the_next_step()
+    {
+        When("ctrl+b", 1000, () => Screen.ShowDialog("Tip"));
+        When("esc", 300, () => Screen.Hide("Tip"));
+
+        Run("start: [word], keys: ctrl+b, think: 30s, type: a", "[{ window: Tip, keys: esc }]");
+
+        Assert.InRange(Timer("dialog.dismiss").Value, 300, 320);
+    }
+
+    [Fact]
+    public void Input_that_is_refused_during_a_pause_fails_the_next_step_and_not_the_session()
+    {
+        When("ctrl+b", 1000, () => Screen.ShowDialog("Tip"));
+        When("ctrl+b", 1000, () =>
+            Screen.OnInput = _ => throw new InvalidOperationException("Windows refused the input")
+        );
+
+        Run("start: [word], keys: ctrl+b, think: 30s, type: a", "[{ window: Tip, keys: esc }]");
+
+        Assert.StartsWith("Windows refused the input", Assert.Single(Failures).Detail);
+    }
+
+    [Fact]
     public void A_wait_that_a_dialog_blocks_is_a_failure_and_not_a_slow_timer()
     {
         Screen.OnStart = (_, process) => Screen.Show("Start in safe mode?", process, WindowKind.Dialog);
