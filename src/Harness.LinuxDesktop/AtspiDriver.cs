@@ -1,5 +1,6 @@
 using System.Drawing;
 using Harness.Protocol.Workloads;
+using Harness.Workloads;
 using Harness.Workloads.Desktops;
 using Tmds.DBus.Protocol;
 
@@ -68,7 +69,7 @@ internal sealed class AtspiDriver : IDesktopDriver
         }
         catch (TimeoutException)
         {
-            throw new InvalidOperationException(
+            throw new WaitTimedOutException(
                 $"the application did not tell of its controls within {ToAnswer.TotalSeconds} s"
             );
         }

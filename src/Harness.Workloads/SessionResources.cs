@@ -30,7 +30,7 @@ internal sealed class SessionResources(
     public IStep For(Step step) =>
         step.Actions().Single().Action switch
         {
-            DesktopAction => new Shared(cancel => Desktop().Do(step, cancel)),
+            DesktopAction => new Shared(cancel => Desktop().Do(step, cancel), () => Desktop().Prepare(step)),
             BrowserAction action => new Shared(cancel => Browser().Do(action, cancel)),
             UseRegistry action => new Shared(cancel => UseRegistry(action, cancel)),
             var action => IStep.For(action, folder),
@@ -85,8 +85,10 @@ internal sealed class SessionResources(
         _key.Do(action.Do, action.Values, cancel);
     }
 
-    private sealed class Shared(Action<CancellationToken> run) : IStep
+    private sealed class Shared(Action<CancellationToken> run, Action? prepare = null) : IStep
     {
+        public void Prepare() => prepare?.Invoke();
+
         public void Run(CancellationToken cancel) => run(cancel);
     }
 }

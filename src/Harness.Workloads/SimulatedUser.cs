@@ -142,6 +142,7 @@ public sealed class SimulatedUser : IDisposable
             Attempt(step, EventKind.Timer, "browser.start", _resources.OpenBrowser, logOff);
             BrowserStarted?.Invoke();
         }
+        Timing.Succeeds(runner.Prepare);
         // A switch to an application that is open already must not pass for a start.
         var onlySwitches = step.Start is { } start && _resources.DesktopInUse?.IsKeptOpen(start) == true;
         var kind = step.Name is null || onlySwitches ? EventKind.Step : EventKind.Timer;

@@ -128,6 +128,8 @@ public sealed record Step
     [Description("Move, click, drag or turn the wheel."), NeedsAgent(AgentFeatures.Mouse)]
     public UseMouse? Mouse { get; init; }
 
+    public IEnumerable<Locator> Locators() => new[] { Find, Click, Wait, Assert, Until, Mouse?.Over }.OfType<Locator>();
+
     public bool IsOnDesktop() => Actions().Any(each => each.Action is DesktopAction);
 
     /// <summary>The actions that are set, each with its key.</summary>

@@ -23,7 +23,8 @@ internal sealed class Desktop : IDisposable
     {
         _system = system;
         _folder = folder;
-        _driver = new(() => system.CreateDriver(workload.Driver));
+        // In this mode a failure is not remembered, so a driver that was slow to connect gets another try.
+        _driver = new(() => system.CreateDriver(workload.Driver), LazyThreadSafetyMode.PublicationOnly);
         _open = new(system, folder);
         _dialogs = new(system, _open, workload.Dismiss ?? [], journal);
         _waiter = new(system, _open, _dialogs, journal);
@@ -44,12 +45,19 @@ internal sealed class Desktop : IDisposable
     public bool IsKeptOpen(StartApplication start) =>
         start.Keep && _open.Find(start.ProgramName()) is { } application && _system.Windows().Any(application.IsMain);
 
+    /// <summary>Does what is the agent's own work, and so must not be in the step's timer.</summary>
+    public void Prepare(Step step)
+    {
+        if (step.Start is { } start && !IsKeptOpen(start))
+            _open.EndLastRound(start.ProgramName());
+        if (step.Menu is not null || step.Locators().Any(locator => locator.IsControl()))
+            _ = _driver.Value;
+    }
+
     public void Do(Step step, CancellationToken cancel)
     {
-        var named = step.Until ?? step.Wait ?? step.Find ?? step.Click ?? step.Assert;
-        _dialogs.Await(dialog =>
-            named is { Gone: false } && named.NamesWindow() && dialog.Matches(named.Window, named.Class)
-        );
+        var named = step.Locators().Where(locator => locator.NamesWindow() && !locator.Gone).ToList();
+        _dialogs.Await(dialog => named.Exists(locator => dialog.Matches(locator.Window, locator.Class)));
         try
         {
             ActAndWait(step, cancel);

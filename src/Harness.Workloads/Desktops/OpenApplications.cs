@@ -27,12 +27,14 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
 
     public bool IsMain(Window window) => _open.Exists(application => application.IsMain(window));
 
-    /// <summary>Ends what is left of the program's last round first.</summary>
+    public void EndLastRound(string program)
+    {
+        foreach (var leftover in _open.Concat(_closing).Where(application => application.Name == program).ToList())
+            Retire(leftover);
+    }
+
     public Application Start(StartApplication start)
     {
-        var leftovers = _open.Concat(_closing).Where(application => application.Name == start.ProgramName());
-        foreach (var leftover in leftovers.ToList())
-            Retire(leftover);
         var started = new Application(start, system, folder);
         _open.Insert(0, started);
         return started;

@@ -7,6 +7,9 @@ internal interface IStep
 {
     void Run(CancellationToken cancel);
 
+    /// <summary>Runs before each attempt, outside its timer.</summary>
+    void Prepare() { }
+
     /// <summary>Runs after each attempt, outside its timer.</summary>
     void Tidy() { }
 
