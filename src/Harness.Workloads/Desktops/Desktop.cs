@@ -227,6 +227,10 @@ internal sealed class Desktop : IDisposable
         var after = _waiter.Until(what, windows => IsGone(windows) || Asks(windows) ? windows : null, cancel);
         if (!IsGone(after) && close.Keys is null)
         {
+            if (_open.FindSharer(application) is { } sharer)
+                throw new InvalidOperationException(
+                    $"{application.Name} asks a question as it closes, and cannot be ended without {sharer.Name}. Answer it with close.keys"
+                );
             _open.End(application);
             return;
         }

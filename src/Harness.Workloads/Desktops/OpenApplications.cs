@@ -66,6 +66,12 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
         ];
     }
 
+    /// <summary>Another open application whose window is in the same process.</summary>
+    public Application? FindSharer(Application application) =>
+        _open.Find(other =>
+            other != application && other.Main is { } main && main.ProcessId == application.Main?.ProcessId
+        );
+
     /// <summary>Its main window has closed.</summary>
     public void LetFinish(Application application)
     {
@@ -91,10 +97,7 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
 
     private void Retire(Application application)
     {
-        var sharer = _open.Find(other =>
-            other != application && other.Main is { } main && main.ProcessId == application.Main?.ProcessId
-        );
-        if (sharer is not null)
+        if (FindSharer(application) is { } sharer)
             application.Processes.HandTo(sharer.Processes);
         End(application);
     }

@@ -64,6 +64,20 @@ public sealed class ApplicationTests : DesktopTest
     }
 
     [Fact]
+    public void An_application_that_asks_about_saving_is_not_killed_from_under_another()
+    {
+        Screen.OnStart = (program, _) => Screen.Show(program, Screen.Started[0]);
+        Screen.OnClose = window => Screen.ShowDialog("Save?", window.Title);
+
+        Run("start: [writer], start: { command: [calc], process: sleep }, close: calc");
+
+        Assert.StartsWith(
+            "calc asks a question as it closes, and cannot be ended without writer",
+            Assert.Single(Failures).Detail
+        );
+    }
+
+    [Fact]
     public void Typing_into_an_application_that_hangs_times_out_and_says_so()
     {
         Journal.After(500, () => Screen.IsHung = true);
