@@ -30,7 +30,7 @@ internal sealed class Desktop : IDisposable
         _waiter = new(system, _open, _dialogs, journal);
         _finder = new(system, _driver, _open, _dialogs, folder);
         _focus = new(system, _open, _dialogs, _waiter);
-        _keyboard = new(system, _focus, _dialogs, new Random(seed));
+        _keyboard = new(system, _focus, _dialogs, _waiter, new Random(seed));
         _mouse = new(system, _dialogs, _waiter);
     }
 

@@ -4,11 +4,14 @@ using Harness.Protocol.Workloads;
 namespace Harness.Workloads.Desktops;
 
 /// <summary>Typing and pressing keys. The focus is checked before each single key.</summary>
-internal sealed class KeyboardSteps(IWindowSystem system, Focus focus, DialogWatch dialogs, Random random)
+internal sealed class KeyboardSteps(
+    IWindowSystem system,
+    Focus focus,
+    DialogWatch dialogs,
+    DesktopWaiter waiter,
+    Random random
+)
 {
-    private const double ShellAnswerMs = 2000;
-    private const double ShellLookMs = 50;
-
     /// <summary>These move about in a document, and open no dialog.</summary>
     private static readonly string[] Navigation =
     [
@@ -50,8 +53,8 @@ internal sealed class KeyboardSteps(IWindowSystem system, Focus focus, DialogWat
             if (!Navigation.Contains(chord[^1]))
                 dialogs.AwaitAnswer();
         }
-        if (ownCount < chords.Count)
-            PressInShell(chords.Skip(ownCount), front, cancel);
+        foreach (var chord in chords.Skip(ownCount))
+            PressInShell(chord, front, cancel);
     }
 
     private bool Type(Rune character, nint window) =>
@@ -63,17 +66,14 @@ internal sealed class KeyboardSteps(IWindowSystem system, Focus focus, DialogWat
         };
 
     /// <summary>What follows the Windows key in its step is meant for what the shell opens, such as the Start menu.</summary>
-    private void PressInShell(IEnumerable<string[]> chords, Window left, CancellationToken cancel)
+    private void PressInShell(string[] chord, Window left, CancellationToken cancel)
     {
-        for (var waitedMs = 0.0; system.Front == left.Handle && waitedMs < ShellAnswerMs; waitedMs += ShellLookMs)
+        bool TryPress(IReadOnlyList<Window> _)
         {
-            cancel.ThrowIfCancellationRequested();
-            system.Pause(ShellLookMs, cancel);
+            var front = system.Front;
+            return front != 0 && front != left.Handle && system.Input.Press(chord, front);
         }
-        foreach (var chord in chords)
-        {
-            while (!system.Input.Press(chord, system.Front))
-                cancel.ThrowIfCancellationRequested();
-        }
+
+        waiter.Until("the Windows key to open something for the keys after it", TryPress, cancel);
     }
 }

@@ -130,7 +130,7 @@ public sealed class ApplicationTests : DesktopTest
     [Fact]
     public void Only_the_rest_of_its_own_step_follows_the_Windows_key_into_the_shell()
     {
-        When("win", 400, () => Screen.Show("Start", Stranger));
+        When("win", 9000, () => Screen.Show("Start", Stranger));
 
         Run("start: [word], keys: win down, keys: enter");
 
