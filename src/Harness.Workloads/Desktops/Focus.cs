@@ -38,7 +38,7 @@ internal sealed class Focus(IWindowSystem system, OpenApplications open, DialogW
         var front = open.WindowsOf(open.Current, windows).Find(window => window.Handle == handle);
         if (front is not null)
         {
-            var isPopup = front is { Kind: WindowKind.Other, Owner: not 0 };
+            var isPopup = front is { Kind: not WindowKind.Dialog, Owner: not 0 };
             var isFreeInUse = front == inUse && modal is null;
             if (isPopup || isFreeInUse || ownDialogs.Contains(front))
                 return front;

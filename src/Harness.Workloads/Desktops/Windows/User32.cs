@@ -59,6 +59,14 @@ internal static unsafe partial class User32
         return new Rectangle(corner[0], corner[1], sides[2], sides[3]);
     }
 
+    /// <summary>A minimised window has one too.</summary>
+    public static bool HasSize(nint window)
+    {
+        var sides = stackalloc int[4];
+        GetWindowRect(window, sides);
+        return sides[2] > sides[0] && sides[3] > sides[1];
+    }
+
     /// <summary>Empty while the logon screen or a lock screen takes the input, since users may not open that desktop.</summary>
     public static string InputDesktop()
     {
@@ -106,6 +114,9 @@ internal static unsafe partial class User32
 
     [LibraryImport("user32")]
     public static partial nint GetShellWindow();
+
+    [LibraryImport("user32")]
+    public static partial nint HungWindowFromGhostWindow(nint ghost);
 
     [LibraryImport("user32")]
     public static partial nint GetDesktopWindow();
@@ -167,6 +178,9 @@ internal static unsafe partial class User32
 
     [LibraryImport("user32")]
     private static partial void GetClientRect(nint window, int* sides);
+
+    [LibraryImport("user32")]
+    private static partial void GetWindowRect(nint window, int* sides);
 
     [LibraryImport("user32")]
     private static partial void ClientToScreen(nint window, int* point);

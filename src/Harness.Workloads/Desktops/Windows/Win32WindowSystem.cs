@@ -27,9 +27,10 @@ internal sealed class Win32WindowSystem : IWindowSystem
 
     public IProgramControl Programs { get; } = new Win32Programs();
 
-    public nint Front => User32.GetForegroundWindow();
+    public nint Front => BehindGhost(User32.GetForegroundWindow());
 
-    public IReadOnlyList<Window> Windows() => User32.VisibleWindows().ConvertAll(Describe);
+    public IReadOnlyList<Window> Windows() =>
+        [.. User32.VisibleWindows().Select(BehindGhost).Distinct().Select(Describe)];
 
     public bool Responds(nint window) => User32.Responds(window);
 
@@ -80,6 +81,16 @@ internal sealed class Win32WindowSystem : IWindowSystem
 
     public void Dispose() => _pause.Dispose();
 
+    /// <summary>After five seconds without an answer, Windows shows a "Not Responding" copy in a window's place.</summary>
+    private static nint BehindGhost(nint handle)
+    {
+        var hung = User32.ClassOf(handle) == "Ghost" ? User32.HungWindowFromGhostWindow(handle) : 0;
+        return hung == 0 ? handle : hung;
+    }
+
+    /// <summary>Delphi and Visual Basic give their forms an owner that counts as visible, and has no size.</summary>
+    private static bool IsOnScreen(nint handle) => User32.IsWindowVisible(handle) && User32.HasSize(handle);
+
     private static Window Describe(nint handle)
     {
         var windowClass = User32.ClassOf(handle);
@@ -89,7 +100,7 @@ internal sealed class Win32WindowSystem : IWindowSystem
         var kind = KindOf(
             handle,
             windowClass,
-            hasOwner: owner != 0 && User32.IsWindowVisible(owner),
+            hasOwner: owner != 0 && IsOnScreen(owner),
             blocksOwner: isModal && title.Length > 0
         );
         return new Window(handle, User32.ProcessOf(handle), title, windowClass, kind, owner, isModal);
@@ -97,6 +108,8 @@ internal sealed class Win32WindowSystem : IWindowSystem
 
     private static WindowKind KindOf(nint handle, string windowClass, bool hasOwner, bool blocksOwner)
     {
+        if (!User32.HasSize(handle))
+            return WindowKind.Other;
         var style = User32.GetWindowLongW(handle, GWL_STYLE);
         var isTool = (User32.GetWindowLongW(handle, GWL_EXSTYLE) & WS_EX_TOOLWINDOW) != 0;
         var hasCaption = (style & WS_CAPTION) == WS_CAPTION;
