@@ -5,7 +5,9 @@ namespace Harness.EndToEnd;
 /// <summary>Desktop steps on a display of the test's own, with a real window manager, GTK and AT-SPI.</summary>
 public sealed class LinuxDesktopTests : ProductTest
 {
-    private const string WithEditor = "workload={ steps: [start: [true], think: 1s] }";
+    private const string WithDesktopStep = "workload={ steps: [start: [true], think: 1s] }";
+
+    private static readonly string InSession = $"target={{ connector: command, client: ['{Agent}', --user, '{{user}}', --settings, '{{settings}}'] }}";
 
     private static readonly string BadApp = Path.Combine(AppContext.BaseDirectory, "bad-app");
 
@@ -45,11 +47,8 @@ public sealed class LinuxDesktopTests : ProductTest
     [Fact]
     public async Task A_session_without_a_shell_fails_its_logon_and_shows_its_screen()
     {
-        var target =
-            $"target={{ connector: command, client: ['{Agent}', --user, '{{user}}', --settings, '{{settings}}'] }}";
-
         var run = await (
-            await OnDesktop(RunCommand(target, WithEditor, "timeouts.shell=1s"), windowManager: "true")
+            await OnDesktop(RunCommand(InSession, WithDesktopStep, "timeouts.shell=1s"), windowManager: "true")
         ).ExitsWith(3);
 
         Assert.Contains(
@@ -57,6 +56,15 @@ public sealed class LinuxDesktopTests : ProductTest
             run.Json.Text("answer")
         );
         AssertIsPicture(Path.Combine(RunFolder, "screenshots/01-session-1.png"));
+    }
+
+    [Fact]
+    public async Task A_session_without_a_display_stops_the_run_and_is_not_held_against_the_host()
+    {
+        var run = await Run(InSession, WithDesktopStep).ExitsWith(3);
+
+        Assert.Contains("DISPLAY is not set", run.Json.Text("answer"));
+        Assert.Equal(["agent-unfit"], Query("SELECT ending FROM sessions"));
     }
 
     [Fact]
@@ -71,7 +79,7 @@ public sealed class LinuxDesktopTests : ProductTest
             """
         );
         var windowManager = $"openbox --config-file '{config}'";
-        string[] overrides = [WithEditor, "probe.timeout=3s", "baseline={ probes: 3, warm_up: 0, pause: 1s }"];
+        string[] overrides = [WithDesktopStep, "probe.timeout=3s", "baseline={ probes: 3, warm_up: 0, pause: 1s }"];
 
         var run = await (await OnDesktop(RunCommand(overrides), windowManager)).ExitsWith(3);
         var check = await (await OnDesktop([Cli, "check", Light(), .. Settings(overrides)], windowManager)).ExitsWith(

@@ -67,7 +67,10 @@ internal sealed class LiveSession(Session launched, RunParts run)
                 case EventKind.Timer
                     when _shellLimit is not null && !_shellAnswered.Task.IsCompleted && events[i].Name == Shell.Timer:
                     if (events[i].Outcome != Outcome.Ok)
-                        End(SessionEnd.TimedOut, events[i].Detail);
+                        End(
+                            events[i].Outcome == Outcome.TimedOut ? SessionEnd.TimedOut : SessionEnd.AgentUnfit,
+                            events[i].Detail
+                        );
                     _shellAnswered.TrySetResult();
                     break;
                 case EventKind.BaselineResponse:

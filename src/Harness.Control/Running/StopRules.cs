@@ -88,7 +88,7 @@ internal static class StopRules
             SessionEnd.Misconfigured => Stop("broker-configuration", "Mend that in the farm or in the scenario."),
             SessionEnd.AgentUnfit => Stop(
                 "agent-unfit",
-                $"Install the agent of version {Product.Version} on every session host, or take that out of the scenario."
+                $"Give every session host the agent of version {Product.Version} and what it needs, or take that out of the scenario."
             ),
             _ => null,
         };
