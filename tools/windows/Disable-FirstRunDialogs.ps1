@@ -8,8 +8,7 @@ also accept Office's licence terms for those accounts. No other user's profile i
 For every user of this host: Edge shows no welcome and imports nothing from other browsers, and Server Manager
 does not open at logon. Edge reads these only as policies, which a user's own task may not write.
 
-Protected View, macro security, animations and hardware acceleration stay as they are. So does activation: only its
-prompt is turned off.
+Protected View, macro security, activation, animations and hardware acceleration stay as they are.
 .PARAMETER Group
 A local group, or DOMAIN\NAME.
 .PARAMETER Undo
@@ -50,9 +49,6 @@ Windows Registry Editor Version 5.00
 "ShownFileFmtPrompt"=dword:00000001
 "DisableBootToOfficeStart"=dword:00000001
 "SkyDriveSignInOption"=dword:00000000
-
-[HKEY_CURRENT_USER\Software\Microsoft\Office\16.0\Common\Licensing]
-"DisableActivationUI"=dword:00000001
 
 [HKEY_CURRENT_USER\Software\Microsoft\Office\16.0\FirstRun]
 "BootedRTM"=dword:00000001
