@@ -2,6 +2,7 @@
 #
 # An office worker on a Linux desktop, with LibreOffice in English, Evince and Chromium.
 # A second document in Writer and the browser stay open, as a user's do. The rest is opened and closed in each loop.
+# So plan-start is LibreOffice's cold start, and writer-start and calc-start open a document in the running program.
 name: linux-office
 dismiss: [Tip of the Day]
 setup:
@@ -10,6 +11,9 @@ setup:
   - document: { file: figures.xlsx, pages: 4 }
   - document: { file: manual.pdf, pages: 12 }
 steps:
+  - name: plan-start
+    start: { command: [libreoffice, --norestore, '{folder}/plan.docx'], window: plan, process: soffice.bin, keep: true }
+  - think: { min: 5s, max: 12s }
   - name: writer-start
     start: { command: [lowriter, --norestore, '{folder}/report.docx'], window: report, process: soffice.bin }
   - think: { min: 5s, max: 12s }
@@ -30,9 +34,7 @@ steps:
     keys: enter
     until: { class: '#32770', gone: true }
   - think: { min: 5s, max: 12s }
-  - name: plan-start
-    start: { command: [libreoffice, --norestore, '{folder}/plan.docx'], window: plan, process: soffice.bin, keep: true }
-  - think: { min: 5s, max: 12s }
+  - switch: libreoffice
   - keys: pagedown
   - think: { min: 5s, max: 12s }
   - name: writer-switch
@@ -53,8 +55,11 @@ steps:
     close: evince
   - think: { min: 5s, max: 12s }
 
-  - name: calc-start
+  - name: plan-start
     entry: true
+    start: { command: [libreoffice, --norestore, '{folder}/plan.docx'], window: plan, process: soffice.bin, keep: true }
+  - think: { min: 5s, max: 12s }
+  - name: calc-start
     start: { command: [localc, --norestore, '{folder}/figures.xlsx'], window: figures, process: soffice.bin }
   - think: { min: 5s, max: 12s }
   - keys: ctrl+home

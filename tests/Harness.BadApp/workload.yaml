@@ -11,6 +11,7 @@ steps:
 
   - start: ['%BAD_APP%']
   - run: ['%BAD_APP%', tell, What's new]
+  - think: 500ms
   - type: { text: one, per_minute: 2000 }
   - { name: after-listed-dialog, assert: { control: Edit, text: one } }
 

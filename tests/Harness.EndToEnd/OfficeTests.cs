@@ -27,7 +27,7 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
     {
         await lab.UpWithDesktop();
         var shipped = File.ReadAllText(Repository.PathOf("scenarios/workloads/linux-office.yaml"));
-        var workload = Scratch.Write("w.yaml", Regex.Replace(shipped, "think: .*", "think: 1s"));
+        var workload = Scratch.Write("w.yaml", Regex.Replace(shipped, "think: .*", "think: 2s"));
         var run = RunScenario(
             Repository.PathOf("scenarios/xrdp-office.yaml"),
             $"workload={workload}",
