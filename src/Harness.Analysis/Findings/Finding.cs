@@ -12,6 +12,12 @@ public enum Severity
 /// <param name="Message">What happened, with the evidence, and why it matters.</param>
 public sealed record Finding(string Id, Severity Severity, string Message, string Remedy)
 {
+    /// <summary>
+    /// Present when it makes the capacity doubtful: why, as a short clause that can follow "provisional, because". Every
+    /// density that rests on that capacity is then provisional.
+    /// </summary>
+    public string? Doubt { get; init; }
+
     public static Finding Info(string id, string message, string remedy) => new(id, Severity.Info, message, remedy);
 
     public static Finding Warning(string id, string message, string remedy) =>
