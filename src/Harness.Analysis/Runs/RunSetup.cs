@@ -7,6 +7,11 @@ namespace Harness.Analysis.Runs;
 /// <summary>What analysis needs of a scenario.</summary>
 public sealed record RunSetup
 {
+    public TestKind Test { get; init; }
+
+    /// <summary>How many single-user desktops the target has. Absent for session hosts that users share.</summary>
+    public int? PoolSize { get; init; }
+
     public Limits Limits { get; init; } = new();
 
     public VsiMaxRule VsiMax { get; init; } = new();

@@ -8,6 +8,9 @@ public enum RunEnd
     Saturated,
     Interrupted,
     Failed,
+
+    /// <summary>Every single-user desktop was taken before the host saturated.</summary>
+    PoolExhausted,
 }
 
 /// <summary>When each phase began, if it did.</summary>
