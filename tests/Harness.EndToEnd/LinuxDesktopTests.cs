@@ -7,7 +7,8 @@ public sealed class LinuxDesktopTests : ProductTest
 {
     private const string WithDesktopStep = "workload={ steps: [start: [true], think: 1s] }";
 
-    private static readonly string InSession = $"target={{ connector: command, client: ['{Agent}', --user, '{{user}}', --settings, '{{settings}}'] }}";
+    private static readonly string InSession =
+        $"target={{ connector: command, client: ['{Agent}', --user, '{{user}}', --settings, '{{settings}}'] }}";
 
     private static readonly string BadApp = Path.Combine(AppContext.BaseDirectory, "bad-app");
 

@@ -25,7 +25,6 @@ internal static class DesktopRules
         if (step.Mouse is { Notches: not null, Do: not MouseGesture.Wheel })
             yield return "notches goes with 'do: wheel'.";
 
-        
         if (workload.Driver is null or DesktopDriver.Win32 && step.Locators().Any(NeedsAccessibility))
             yield return "a control's type or automation id needs `driver: flaui` in the workload, or for Linux `driver: atspi`.";
     }
@@ -38,7 +37,8 @@ internal static class DesktopRules
             yield return problem;
     }
 
-    private static bool NeedsAccessibility(Locator locator) => locator.Type is not null || locator.Id?.All(char.IsAsciiDigit) == false;
+    private static bool NeedsAccessibility(Locator locator) =>
+        locator.Type is not null || locator.Id?.All(char.IsAsciiDigit) == false;
 
     private static string? ProblemWithKeys(string? keys)
     {
