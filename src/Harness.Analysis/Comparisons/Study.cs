@@ -43,6 +43,9 @@ public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
 /// <summary>One run: recorded in full, a row of figures from another tool, or an attempt that came to nothing.</summary>
 public sealed record Replicate(string Name)
 {
+    /// <summary>The <see cref="Tool"/> of the runs that this product recorded.</summary>
+    public const string OwnTool = "vdi-harness";
+
     public RunResult? Result { get; private init; }
 
     public IReadOnlyList<Reading> Given { get; init; } = [];
@@ -53,6 +56,9 @@ public sealed record Replicate(string Name)
     public bool Simulated { get; init; }
 
     public int? PhysicalHosts { get; init; }
+
+    /// <summary>What measured it, where that is known. Each tool has its own meaning of capacity.</summary>
+    public string? Tool { get; init; }
 
     /// <summary>For a row without a capacity, its VSImax.</summary>
     public Capacity Capacity =>
@@ -68,6 +74,7 @@ public sealed record Replicate(string Name)
         {
             Result = result,
             Simulated = result.Simulated,
+            Tool = OwnTool,
             PhysicalHosts = result.Run.Setup.PhysicalHosts,
             LeftOut = result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Message,
         };
