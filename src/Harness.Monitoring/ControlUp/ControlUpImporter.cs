@@ -13,18 +13,22 @@ internal sealed class ControlUpImporter : IImporter
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
         files
-            .Select(file => (file.Path, file.Options, Layout.Of(file)!.View))
+            .Select(file => (file.Source, file.Options, Layout.Of(file)!.View))
             .GroupBy(file => file.View)
             .Select(view =>
                 Read(
                     view.Key,
-                    [.. view.OrderBy(file => Layout.TimeIn(Path.GetFileName(file.Path))).Select(file => file.Path)],
+                    [
+                        .. view.OrderBy(file => Layout.TimeIn(Path.GetFileName(file.Source.Path)))
+                            .Select(file => file.Source),
+                    ],
                     view.First().Options
                 )
             );
 
-    private static Import Read(View view, List<string> paths, ImportOptions options)
+    private static Import Read(View view, List<ExportSource> sources, ImportOptions options)
     {
+        var paths = sources.ConvertAll(source => source.Path);
         var import = new Import(
             paths.Count == 1
                 ? paths[0]
@@ -39,9 +43,9 @@ internal sealed class ControlUpImporter : IImporter
         );
         // Two monitors may report the same machine at the same moment, and a merged export repeats the files that it was made of.
         var (seen, distinctAt) = (new HashSet<(string Entity, double AtMs)>(), 10_000);
-        foreach (var path in paths)
+        foreach (var source in sources)
         {
-            var snapshot = Importer.Guarded(path, () => new Snapshot(new ExportFile(path, options)));
+            var snapshot = Importer.Guarded(source.Path, () => new Snapshot(new ExportFile(source, options)));
             if (!fingerprints.Add(snapshot.Fingerprint))
                 continue;
             var fresh = snapshot

@@ -29,9 +29,11 @@ internal sealed partial class DiskSpdImporter : IImporter
     private static Import Read(ExportFile file)
     {
         using var reader = file.Open();
-        var text = reader.BaseStream is FileStream { Length: <= MostCharacters }
+        var text = reader is StreamReader { BaseStream: FileStream { Length: <= MostCharacters } }
             ? reader.ReadToEnd()
-            : throw file.Problem($"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped.");
+            : throw file.Problem(
+                $"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped or from a workbook."
+            );
         var tests = (text.Contains("<Results>", StringComparison.Ordinal) ? OfXml(file, text) : OfText(text))
             .Where(test => test.Figures[0].Value is not null)
             .ToList();

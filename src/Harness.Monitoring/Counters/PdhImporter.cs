@@ -65,16 +65,6 @@ internal sealed partial class PdhImporter : IImporter
                 )
             );
         }
-        if (rows.Names.Any(name => name.Contains('\uFFFD')))
-        {
-            findings.Add(
-                Finding.Warning(
-                    "unreadable-names",
-                    $"Some names in {file.Path} are not UTF-8. Perfmon writes in the machine's own code page.",
-                    "Give its encoding, such as --encoding windows-1252 or windows-1251."
-                )
-            );
-        }
 
         picks.AddRange(
             asked.Select(column => column.UnderOwnName(isEsxtop ? MachineRole.PhysicalHost : MachineRole.SessionHost))

@@ -46,10 +46,11 @@ internal sealed class CsvStream : IDisposable
     public CsvStream(ExportFile file, CsvHeader header, bool linesAreRows, Func<string, string>? trimHeader = null)
     {
         (_file, _header, _linesAreRows, _trimHeader) = (file, header, linesAreRows, trimHeader);
+        Losses = new Losses(file.Options.Encoding);
         var text = file.Open();
         for (var above = 1; above < header.Line; above++)
             text.ReadLine();
-        _reader = CsvText.Open(_text = new MarkedEnd(text), header.Separator, quotes: !linesAreRows);
+        _reader = CsvText.Open(_text = new MarkedEnd(text, Losses), header.Separator, quotes: !linesAreRows);
         var line = _reader.MoveNext() ? _reader.Current.Span.TrimEnd(MarkedEnd.Mark).ToString() : "";
         Names = Array.ConvertAll(CsvText.SplitLine(trimHeader?.Invoke(line) ?? line, header.Separator), name =>
             name.Trim()
@@ -59,14 +60,14 @@ internal sealed class CsvStream : IDisposable
 
     public string[] Names { get; }
 
-    public Losses Losses { get; } = new();
+    public Losses Losses { get; }
 
     public long Rows { get; private set; }
 
     public long Line => _header.Line - 1 + _reader.Current.LineNumberFrom;
 
     /// <summary>As the tool wrote it, and not as a spreadsheet saved it again.</summary>
-    public bool IsQuoted => _reader.Current.Span is ['"', ..];
+    public bool IsQuoted => !_file.IsSheet && _reader.Current.Span is ['"', ..];
 
     /// <summary>Without its quotes and the spaces around it. Doubled quotes inside stay doubled.</summary>
     public ReadOnlySpan<char> this[int column]
@@ -126,7 +127,7 @@ internal sealed class CsvStream : IDisposable
 
             var count = _resplit?.Length ?? row.ColCount;
             // A spreadsheet may leave a row's last empty cells out, which a tool never does.
-            var isShort = count < _width && (isLast || IsQuoted || count == 1);
+            var isShort = count < _width && !_file.IsSheet && (isLast || IsQuoted || count == 1);
             if (
                 !isShort
                 && IsEmptyFrom(_width, count)
@@ -177,7 +178,7 @@ internal sealed class CsvStream : IDisposable
     }
 
     /// <summary>Ends a last line that has no line break with a mark, since such a line may have been cut short.</summary>
-    private sealed class MarkedEnd(StreamReader text) : TextReader
+    private sealed class MarkedEnd(TextReader text, Losses losses) : TextReader
     {
         public const char Mark = '\uFFFF';
 
@@ -186,6 +187,7 @@ internal sealed class CsvStream : IDisposable
         public override int Read(Span<char> buffer)
         {
             var count = text.Read(buffer);
+            losses.HasUnreadableText |= buffer[..count].Contains(UnreadableText.Mark);
             if (count == 0 && buffer.Length > 0 && _last is not ('\n' or '\r' or Mark))
                 buffer[count++] = Mark;
             _last = count > 0 ? buffer[count - 1] : _last;

@@ -1,68 +1,51 @@
+using System.Text;
+using Harness.Analysis.Findings;
+using Harness.Monitoring.Importing;
 using Harness.Protocol;
 using static Harness.Monitoring.Csv.CsvText;
 
 namespace Harness.Monitoring.Csv;
 
-/// <summary>A table as people save it: any usual separator, a title above the header, empty rows, names in any case.</summary>
+/// <summary>A table as people save it: a workbook or any usual separator, a title above the header, empty rows, names in any case.</summary>
 public sealed class CsvTable
 {
-    private const long MostBytes = 500L << 20;
+    private readonly Encoding? _encoding;
 
-    private readonly List<CsvRow> _rows;
-
-    private CsvTable(string path, char separator, IReadOnlyList<string> header, List<CsvRow> rows) =>
-        (Path, Separator, Header, _rows) = (path, separator, header, rows);
+    internal CsvTable(string path, char separator, IReadOnlyList<string> header, List<CsvRow> rows, Encoding? encoding)
+    {
+        Path = path;
+        Separator = separator;
+        Header = header;
+        Rows = rows;
+        _encoding = encoding;
+    }
 
     public string Path { get; }
 
-    public IReadOnlyList<CsvRow> Rows => _rows;
+    public IReadOnlyList<CsvRow> Rows { get; }
 
-    /// <summary>The columns' names, as the file has them.</summary>
+    /// <summary>The columns' names, as the file has them or as the user renamed them.</summary>
     internal IReadOnlyList<string> Header { get; }
 
     internal char Separator { get; }
 
-    /// <param name="keyColumns">The header is the first line that names one of these.</param>
-    public static CsvTable Read(string path, params string[] keyColumns)
-    {
-        try
-        {
-            if (new FileInfo(path).Length > MostBytes)
-                throw new BadInputException($"{path}: the file is larger than the limit of {MostBytes >> 20} MB.");
-            using var text = File.OpenText(path);
-            (char Separator, string[] Header, int Line)? lone = null;
-            for (var number = 1; number <= MostTitleLines && text.ReadLine() is { } line; number++)
-            {
-                var (separator, header) = Separators
-                    .Select(separator => (separator, Cells: SplitLine(line, separator)))
-                    .Where(split => split.Cells.Any(name => keyColumns.Any(key => SameName(name, key))))
-                    .DefaultIfEmpty()
-                    .MaxBy(split => split.Cells?.Length);
-                if (header?.Count(name => name.Length > 0) > 1)
-                    return new CsvTable(path, separator, header, ReadRows(text, separator, header, path, number));
-                lone ??= header is null ? null : (separator, header, number);
-            }
+    /// <summary>Whether some of its bytes were no text in the encoding in which it was read.</summary>
+    internal bool HasUnreadableText =>
+        Header.Any(name => name.Contains(UnreadableText.Mark)) || Rows.Any(row => row.HasUnreadableText);
 
-            // A single word is a title if a fuller header follows, and otherwise the header of a single column.
-            if (lone is var (only, names, at))
-            {
-                return new CsvTable(
-                    path,
-                    only,
-                    names,
-                    ReadRows(new StringReader(string.Join('\n', File.ReadLines(path).Skip(at))), only, names, path, at)
-                );
-            }
-            // The file's own text stays out of the message, because it may be a list of passwords.
-            throw new BadInputException(
-                $"{path}: none of the first {MostTitleLines} lines is a CSV header with a column '{string.Join("' or '", keyColumns.Take(2))}'."
-            );
-        }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException or NotSupportedException)
-        {
-            throw new BadInputException($"{path}: the file cannot be read as CSV. {error.Message}");
-        }
-    }
+    /// <summary>Present when it has unreadable text. It names <c>--encoding</c>.</summary>
+    internal Finding? EncodingWarning => HasUnreadableText ? UnreadableText.Warning(Path, _encoding) : null;
+
+    /// <param name="keyColumns">The header is the first line that names one of these.</param>
+    public static CsvTable Read(string path, params string[] keyColumns) => Read(path, new ImportOptions(), keyColumns);
+
+    /// <param name="encoding">Of a file without a byte order mark. The default is UTF-8.</param>
+    public static CsvTable Read(string path, Encoding? encoding, params string[] keyColumns) =>
+        Read(path, new ImportOptions { Encoding = encoding }, keyColumns);
+
+    /// <param name="options">Its encoding and its renamed columns apply.</param>
+    internal static CsvTable Read(string path, ImportOptions options, params string[] keyColumns) =>
+        new TableReader(path, options, keyColumns).Read();
 
     /// <summary>The column with one of these names, whatever its letter case, spaces and underscores.</summary>
     public int? Column(params string[] names) =>
@@ -80,46 +63,7 @@ public sealed class CsvTable
         Column(name) is { } column
         && (value ? "true|yes|1" : "false|no|0").Split('|').Contains(row[column], StringComparer.OrdinalIgnoreCase);
 
-    internal CsvTable With(IEnumerable<CsvRow> rows) => new(Path, Separator, Header, [.. rows]);
+    internal CsvTable With(IEnumerable<CsvRow> rows) => new(Path, Separator, Header, [.. rows], _encoding);
 
     public BadInputException Problem(CsvRow row, string message) => new($"{Path}:{row.Line}: {message}");
-
-    private static List<CsvRow> ReadRows(TextReader text, char separator, string[] header, string path, int linesAbove)
-    {
-        var rows = new List<CsvRow>();
-        using var reader = Open(text, separator);
-        foreach (var row in reader)
-        {
-            var (line, raw) = (linesAbove + 1, row[..].ToStringsArray());
-            linesAbove = line + row.Span.Count('\n');
-            if (raw.Any(cell => cell.AsSpan().ContainsAny('\r', '\n', separator) && !IsQuoted(cell.Trim())))
-            {
-                throw new BadInputException(
-                    $"{path}:{line}: a quote is not closed. Put the cell in quotes, and double each quote inside it."
-                );
-            }
-
-            var cells = Array.ConvertAll(raw, Unquote);
-            if (cells.Skip(header.Length).Any(cell => !string.IsNullOrWhiteSpace(cell)))
-            {
-                throw new BadInputException(
-                    $"{path}:{line}: the row has more cells than the header. Put quotes around a value that holds '{separator}'."
-                );
-            }
-
-            if (!cells.All(string.IsNullOrWhiteSpace) && !cells.SequenceEqual(header))
-                rows.Add(new CsvRow(line, cells));
-        }
-        return rows;
-    }
-}
-
-public sealed class CsvRow(int line, string[] cells)
-{
-    public int Line => line;
-
-    /// <summary>Without the spaces around it. A cell that the row lacks is empty.</summary>
-    public string this[int column] => Exactly(column).Trim();
-
-    public string Exactly(int column) => column < cells.Length ? cells[column] : "";
 }

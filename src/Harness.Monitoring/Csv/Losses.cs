@@ -1,3 +1,4 @@
+using System.Text;
 using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
@@ -5,7 +6,8 @@ using Harness.Analysis.Imports;
 namespace Harness.Monitoring.Csv;
 
 /// <summary>Counts what could not be read, so that nothing goes missing in silence.</summary>
-internal sealed class Losses
+/// <param name="encoding">The one that the user gave.</param>
+internal sealed class Losses(Encoding? encoding = null)
 {
     private long _rows,
         _cells;
@@ -13,6 +15,8 @@ internal sealed class Losses
         _firstCell;
 
     public long Blanks { get; set; }
+
+    public bool HasUnreadableText { get; set; }
 
     /// <param name="place">Its line, or its number where there are no lines.</param>
     public void Row(long place) => (_rows, _firstRow) = (_rows + 1, _firstRow ?? $"{place}");
@@ -43,6 +47,8 @@ internal sealed class Losses
 
     private IEnumerable<Finding> Findings(string path, bool isXml)
     {
+        if (HasUnreadableText)
+            yield return UnreadableText.Warning(path, encoding);
         if (_rows > 0)
         {
             yield return Finding.Warning(

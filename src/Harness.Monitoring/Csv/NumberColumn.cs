@@ -1,3 +1,4 @@
+using Harness.Protocol;
 using static Harness.Monitoring.Csv.NumberText;
 
 namespace Harness.Monitoring.Csv;
@@ -16,36 +17,47 @@ internal static class NumberColumn
     )
     {
         var cells = table.Rows.Select(row => Ungrouped(bare?.Invoke(row[column]) ?? row[column])).ToArray();
-        var mark = cells.Select(DecimalMarkOf).FirstOrDefault(found => found is not null);
-        if (mark is null && Array.FindIndex(cells, IsAmbiguous) is >= 0 and var unclear)
+        var mark = MarkOf(table, column, cells, whole);
+        var values = new double?[cells.Length];
+        for (var i = 0; i < cells.Length; i++)
         {
-            var usesComma = cells[unclear].Contains(',');
-            mark =
-                table.Separator == ',' && !usesComma ? '.'
-                : whole && cells.Any(cell => cell.Length > 0 && !IsAmbiguous(cell)) ? (usesComma ? '.' : ',')
-                : throw table.Problem(
-                    table.Rows[unclear],
-                    $"'{cells[unclear]}' in column '{table.Header[column]}' may have a decimal mark or a thousands separator. "
-                        + "Save the file without thousands separators, and with other than three decimals."
-                );
+            if (cells[i].Length == 0)
+                continue;
+            var row = table.Rows[i];
+            values[i] = Parse(cells[i], row.IsStoredNumber(column) ? '.' : mark)
+                ?? throw NoNumber(table, row, column, cells[i], mark);
         }
-        return
-        [
-            .. cells.Select(
-                (cell, i) =>
-                    cell.Length == 0
-                        ? (double?)null
-                        : Parse(cell, mark ?? '.')
-                            ?? throw table.Problem(
-                                table.Rows[i],
-                                $"'{Shorten(table.Rows[i][column])}' in column '{table.Header[column]}' is not a number"
-                                    + (
-                                        Parse(cell, mark == ',' ? '.' : ',') is null
-                                            ? "."
-                                            : $" like the column's others, whose decimal mark is '{mark}'."
-                                    )
-                            )
-            ),
-        ];
+        return values;
+    }
+
+    /// <summary>The decimal mark of the cells that are text.</summary>
+    private static char MarkOf(CsvTable table, int column, string[] cells, bool whole)
+    {
+        var typed = Enumerable.Range(0, cells.Length).Where(i => !table.Rows[i].IsStoredNumber(column));
+        if (typed.Select(i => DecimalMarkOf(cells[i])).FirstOrDefault(found => found is not null) is { } shown)
+            return shown;
+        var unclear = typed.FirstOrDefault(i => IsAmbiguous(cells[i]), -1);
+        if (unclear < 0)
+            return '.';
+        var usesComma = cells[unclear].Contains(',');
+        if (table.Separator == ',' && !usesComma)
+            return '.';
+        if (whole && cells.Any(cell => cell.Length > 0 && !IsAmbiguous(cell)))
+            return usesComma ? '.' : ',';
+        throw table.Problem(
+            table.Rows[unclear],
+            $"'{cells[unclear]}' in column '{table.Header[column]}' may have a decimal mark or a thousands separator. "
+                + "Save the file without thousands separators, and with other than three decimals."
+        );
+    }
+
+    private static BadInputException NoNumber(CsvTable table, CsvRow row, int column, string cell, char mark)
+    {
+        var hasOtherMark = Parse(cell, mark == ',' ? '.' : ',') is not null;
+        var ending = hasOtherMark ? $" like the column's others, whose decimal mark is '{mark}'." : ".";
+        return table.Problem(
+            row,
+            $"'{Shorten(row[column])}' in column '{table.Header[column]}' is not a number{ending}"
+        );
     }
 }

@@ -5,34 +5,36 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring.Importing;
 
-/// <summary>Another tool's file, gzipped or not. It is read as a stream, and can be read again.</summary>
+/// <summary>Another tool's file, gzipped or not, or a sheet of a workbook. It is read as a stream, and can be read again.</summary>
 internal sealed class ExportFile
 {
     private const int HeadLength = 1 << 16;
 
-    public ExportFile(string path, ImportOptions options)
+    public ExportFile(ExportSource source, ImportOptions options)
     {
-        (Path, Options) = (path, options);
+        Source = source;
+        Options = options;
         using var text = Open();
         var head = new char[HeadLength];
         Head = new string(head, 0, text.ReadBlock(head));
     }
 
-    public string Path { get; }
+    public ExportSource Source { get; }
+
+    public string Path => Source.Path;
+
+    public bool IsSheet => Source.SheetCsv is not null;
 
     public ImportOptions Options { get; }
 
     /// <summary>The start of its text, which is enough to tell its kind.</summary>
     public string Head { get; }
 
-    public StreamReader Open()
+    public TextReader Open()
     {
-        var file = new FileStream(Path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite, bufferSize: 0);
-        if (!file.CanSeek)
-        {
-            file.Dispose();
-            throw Problem("it is a pipe or a device, and an export must be a file.");
-        }
+        if (Source.SheetCsv is { } csv)
+            return new StringReader(csv);
+        var file = ExportSource.OpenBytes(Path);
         var isGzip = file.ReadByte() == 0x1F && file.ReadByte() == 0x8B;
         file.Position = 0;
         return new StreamReader(

@@ -2,6 +2,7 @@ using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
+using Harness.Monitoring.Csv;
 using Harness.Protocol;
 
 namespace Harness.Monitoring.Importing;
@@ -13,8 +14,7 @@ public static class Importer
     private const string Kinds =
         "ControlUp, Perfmon, esxtop, vCenter chart or Process Monitor CSV, Windows event XML, and the results of DiskSpd";
 
-    public static bool Recognises(string file, ImportOptions options) =>
-        KindOf(Guarded(file, () => new ExportFile(file, options))) is not null;
+    public static bool Recognises(string file, ImportOptions options) => Identify(file, options) is not null;
 
     /// <param name="paths">Files, and folders of them.</param>
     /// <param name="known">Events from elsewhere, whose Group Policy extensions a trace may hold too.</param>
@@ -27,8 +27,8 @@ public static class Importer
         var passedOver = new List<string>();
         var byKind = paths
             .SelectMany(path => Open(path, options, passedOver))
-            .DistinctBy(each => Path.GetFullPath(each.Path))
-            .ToLookup(each => each.Kind, each => each.Path);
+            .DistinctBy(each => Path.GetFullPath(each.Source.Path))
+            .ToLookup(each => each.Kind, each => each.Source);
         var imports = new List<Import>();
         foreach (var kind in IImporter.All.Where(byKind.Contains))
         {
@@ -42,7 +42,7 @@ public static class Importer
                 ],
             };
             imports.AddRange(
-                kind.Read(byKind[kind].Select(path => Guarded(path, () => new ExportFile(path, withLogons))))
+                kind.Read(byKind[kind].Select(source => Guarded(source.Path, () => new ExportFile(source, withLogons))))
             );
         }
 
@@ -73,17 +73,27 @@ public static class Importer
         }
     }
 
-    private static IImporter? KindOf(ExportFile file) => IImporter.All.FirstOrDefault(kind => kind.Recognises(file));
-
-    private static List<(string Path, IImporter Kind)> Open(string path, ImportOptions options, List<string> passedOver)
-    {
-        if (!Directory.Exists(path))
+    /// <returns>Null when the file holds no export.</returns>
+    private static Identified? Identify(string path, ImportOptions options) => Guarded(path, () =>
         {
-            var file = File.Exists(path)
-                ? Guarded(path, () => new ExportFile(path, options))
-                : throw new BadInputException($"{path} does not exist.");
-            return [(path, KindOf(file) ?? throw file.Problem(WhyNot(file)))];
-        }
+            var found = new List<Identified>();
+            foreach (var source in ExportSource.In(path))
+            {
+                var file = new ExportFile(source, options);
+                if (IImporter.All.FirstOrDefault(kind => kind.Recognises(file)) is { } kind)
+                    found.Add(new Identified(source, kind));
+            }
+            return found.Count > 1
+                ? throw WorkbookFile.Ambiguous(path, found.Select(each => each.Source.SheetName!), "an export")
+                : found.SingleOrDefault();
+        });
+
+    private static List<Identified> Open(string path, ImportOptions options, List<string> passedOver)
+    {
+        if (!Path.Exists(path))
+            throw new BadInputException($"{path} does not exist.");
+        if (!Directory.Exists(path))
+            return [Identify(path, options) ?? throw new BadInputException($"{path}: {WhyNot(path, options)}")];
 
         var names = Directory
             .EnumerateFiles(
@@ -101,19 +111,36 @@ public static class Importer
             .ToList();
         if (names.Count > MostFiles)
             throw new BadInputException($"{path} holds more than the limit of {MostFiles:#,0} files.");
-        var found = names.ConvertAll(name =>
-            (
-                Path: name,
-                Kind: new FileInfo(name).Length == 0 ? null : KindOf(Guarded(name, () => new ExportFile(name, options)))
-            )
-        );
-        passedOver.AddRange(found.Where(each => each.Kind is null).Select(each => each.Path));
-        return found.Exists(each => each.Kind is not null)
-            ? [.. found.Where(each => each.Kind is not null).Select(each => (each.Path, each.Kind!))]
+        var found = new List<Identified>();
+        foreach (var name in names)
+        {
+            if (IdentifyInFolder(name, options) is { } export)
+                found.Add(export);
+            else
+                passedOver.Add(name);
+        }
+        return found.Count > 0
+            ? found
             : throw new BadInputException(
                 $"{path} is no run and no experiment, and holds no export. These are read: {Kinds}."
             );
     }
+
+    /// <summary>An archive or a damaged workbook beside the exports does not stop them from being read.</summary>
+    private static Identified? IdentifyInFolder(string path, ImportOptions options)
+    {
+        try
+        {
+            return new FileInfo(path).Length == 0 ? null : Identify(path, options);
+        }
+        catch (BadInputException) when (ExportSource.IsWorkbook(path))
+        {
+            return null;
+        }
+    }
+
+    private static string WhyNot(string path, ImportOptions options) =>
+        ExportSource.In(path) is [var first, ..] ? WhyNot(new ExportFile(first, options)) : "the workbook is empty.";
 
     private static string WhyNot(ExportFile file) =>
         file.Head switch
@@ -121,7 +148,6 @@ public static class Importer
             _ when string.IsNullOrWhiteSpace(file.Head) => "the file is empty.",
             _ when file.Head.StartsWith("PML_", StringComparison.Ordinal) =>
                 "this is Process Monitor's own format. Open it there, and save it as CSV with the Duration column.",
-            ['P', 'K', '\u0003', ..] => "this is a workbook or a zip archive. Save it as CSV, or unpack it.",
             _ when Path.GetExtension(file.Path).Equals(".blg", StringComparison.OrdinalIgnoreCase) =>
                 "this is Perfmon's own format. Convert it with `relog FILE -f csv -o FILE.csv`.",
             _ when file.Head.Contains('\0') =>
@@ -171,4 +197,6 @@ public static class Importer
             );
         }
     }
+
+    private sealed record Identified(ExportSource Source, IImporter Kind);
 }
