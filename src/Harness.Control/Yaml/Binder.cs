@@ -1,3 +1,5 @@
+using System.Collections;
+
 namespace Harness.Control.Yaml;
 
 /// <summary>Fills settings records from nodes. After a mistake it leaves the default in place and goes on.</summary>
@@ -32,9 +34,13 @@ internal sealed class Binder(Mistakes mistakes)
     private object? Bind(Node node, Type type, Key? key, string path)
     {
         _origins[path] = node.Origin;
-        return Key.IsScalar(type) ? BindScalar(node, type, key!, path)
-            : Key.ItemOf(type) is { } item ? BindList(node, item, key!, path)
-            : BindRecord(node, type, path);
+        if (Key.IsScalar(type))
+            return BindScalar(node, type, key!, path);
+        if (Key.ItemOf(type) is { } item)
+            return BindList(node, item, key!, path);
+        if (Key.ValueOf(type) is { } value)
+            return BindDictionary(node, value, key!, path);
+        return BindRecord(node, type, path);
     }
 
     private object? BindScalar(Node node, Type type, Key key, string path)
@@ -78,6 +84,24 @@ internal sealed class Binder(Mistakes mistakes)
         }
 
         return list;
+    }
+
+    private object? BindDictionary(Node node, Type type, Key key, string path)
+    {
+        if (node is not Mapping mapping)
+            return Spoil(path, node.Origin, $"{path} must hold names, each with its value. {key.Description}");
+
+        var dictionary = (IDictionary)
+            Activator.CreateInstance(typeof(Dictionary<,>).MakeGenericType(typeof(string), type))!;
+        // --set splits a name such as physical.cpu.utilization at its dots.
+        var entries = Key.IsScalar(type) ? mapping.Flattened().Entries : mapping.Entries;
+        foreach (var entry in entries.Where(entry => entry.Value is not Scalar { Text: null }))
+        {
+            var bound = Bind(entry.Value, type, key, Join(path, entry.Key));
+            if (bound is not null)
+                dictionary[entry.Key] = bound;
+        }
+        return dictionary;
     }
 
     private object? BindRecord(Node node, Type type, string path)

@@ -23,6 +23,8 @@ internal sealed class Key(PropertyInfo property)
 
     public bool IsBytes => property.IsDefined(typeof(BytesAttribute));
 
+    public bool IsShare => property.IsDefined(typeof(ShareAttribute));
+
     public bool IsLocalPath => property.IsDefined(typeof(LocalPathAttribute));
 
     /// <summary>In seconds, for a time.</summary>
@@ -42,6 +44,12 @@ internal sealed class Key(PropertyInfo property)
     public static Type? ItemOf(Type type) =>
         type.IsGenericType && type.GetGenericTypeDefinition() == typeof(IReadOnlyList<>)
             ? type.GenericTypeArguments[0]
+            : null;
+
+    /// <summary>What each name holds, where the user chooses the names.</summary>
+    public static Type? ValueOf(Type type) =>
+        type.IsGenericType && type.GetGenericTypeDefinition() == typeof(IReadOnlyDictionary<,>)
+            ? type.GenericTypeArguments[1]
             : null;
 
     public static bool IsScalar(Type type) => type.IsValueType || type == typeof(string);

@@ -58,5 +58,20 @@ internal sealed record Mapping(IReadOnlyList<Entry> Entries, Origin Origin) : No
                 : [.. Entries.Select(old => old.Key == entry.Key ? entry : old)],
         };
 
+    /// <summary>With the keys of inner mappings joined by dots. Of two that are then alike, the later wins.</summary>
+    public Mapping Flattened()
+    {
+        var flat = new Dictionary<string, Entry>();
+        foreach (var entry in Entries)
+        {
+            var leaves = entry.Value is Mapping { Entries.Count: > 0 } inner
+                ? inner.Flattened().Entries.Select(leaf => leaf with { Key = $"{entry.Key}.{leaf.Key}" })
+                : [entry];
+            foreach (var leaf in leaves)
+                flat[leaf.Key] = leaf;
+        }
+        return this with { Entries = [.. flat.Values] };
+    }
+
     public Mapping Without(string key) => this with { Entries = [.. Entries.Where(entry => entry.Key != key)] };
 }
