@@ -1,46 +1,34 @@
 using System.CommandLine;
-using System.Globalization;
+using Harness.Protocol.Settings;
 
 namespace Harness.Cli.Options;
 
+/// <summary>Options that are read as a scenario's numbers are. With the usual parser, 1,5 would pass for 15.</summary>
 internal static class Number
 {
-    /// <summary>Parses strictly: with the usual parser, 1,5 would pass for 15.</summary>
     public static Option<double?> Option(
         string name,
         string description,
         double least,
         double most,
         bool whole = false
-    ) =>
+    ) => Option(name, description, new NumberRule(whole ? NumberKind.Whole : NumberKind.Any, least, most));
+
+    /// <summary>Takes 0.1 or 10%. The range is in fractions.</summary>
+    public static Option<double?> Share(string name, string description, double least, double most) =>
+        Option(name, description, new NumberRule(NumberKind.Share, least, most));
+
+    public static Option<double?> Option(string name, string description, NumberRule rule) =>
         new(name)
         {
             Description = description,
-            HelpName = most <= 10 ? "F" : "N",
+            HelpName = rule.Kind == NumberKind.Share ? "F" : "N",
             CustomParser = result =>
             {
-                if (
-                    double.TryParse(
-                        result.Tokens[0].Value,
-                        whole ? NumberStyles.Integer : NumberStyles.Float,
-                        null,
-                        out var number
-                    )
-                    && number >= least
-                    && number <= most
-                )
-                {
-                    return number;
-                }
-
-                var hint =
-                    whole ? ""
-                    : most <= 10 ? ", as a fraction: 0.2 is 20%"
-                    : ", with a point as its decimal mark";
-                result.AddError(
-                    $"{name} must be a {(whole ? "whole " : "")}number from {least} to {most:0.###}{hint}."
-                );
-                return null;
+                var reading = rule.Read(result.Tokens[0].Value);
+                if (reading.Value is null)
+                    result.AddError($"{name} must be {reading.Expected}.");
+                return reading.Value;
             },
         };
 }

@@ -142,17 +142,48 @@ internal sealed class NodeReader
     private Mapping ReadMapping(Origin origin, int depth)
     {
         var (entries, keys) = (new List<Entry>(), new HashSet<string>());
+        long? numberEnd = null;
         while (!_parser.TryConsume<MappingEnd>(out _))
         {
-            var (key, value) = (ReadNode(depth + 1), ReadNode(depth + 1));
+            var followsNumber = numberEnd is { } end && _parser.Current?.Start.Index == end + 1;
+            var key = ReadNode(depth + 1);
+            var endOfValue = EndOfNextNumber();
+            var value = ReadNode(depth + 1);
+            if (followsNumber && key is Scalar { Text: [>= '0' and <= '9', ..] rest } && value is Scalar { Text: null })
+            {
+                // In { host_price: 18,000 }, YAML sees the number 18 and a key 000. The key's own check says what is wrong.
+                var number = (Scalar)entries[^1].Value;
+                entries[^1] = entries[^1] with { Value = number with { Text = $"{number.Text},{rest}" } };
+                numberEnd += 1 + rest.Length;
+                continue;
+            }
+
+            numberEnd = null;
             if (key is not Scalar { Text: { } name })
+            {
                 _mistakes.Add(key.Origin, "a key must be a word.");
+            }
             else if (!keys.Add(name))
+            {
                 _mistakes.Add(key.Origin, $"the key '{name}' is given twice.");
+            }
             else
+            {
                 entries.Add(new Entry(name, key.Origin, value));
+                numberEnd = endOfValue;
+            }
         }
         return new Mapping(entries, origin);
+    }
+
+    /// <returns>Null unless the next value is digits without quotes.</returns>
+    private long? EndOfNextNumber()
+    {
+        if (!_parser.Accept<ScalarEvent>(out var next) || next.Style != ScalarStyle.Plain)
+            return null;
+        var isNumber =
+            next.Value.Length > 0 && next.Value.All(letter => char.IsAsciiDigit(letter) || letter is '.' or '-');
+        return isNumber ? next.End.Index : null;
     }
 
     private Origin At(Mark mark) =>

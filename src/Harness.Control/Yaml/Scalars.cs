@@ -1,6 +1,6 @@
-using System.Globalization;
 using System.Text.RegularExpressions;
 using Harness.Analysis;
+using Harness.Protocol.Settings;
 
 namespace Harness.Control.Yaml;
 
@@ -8,29 +8,27 @@ namespace Harness.Control.Yaml;
 internal static partial class Scalars
 {
     public const string TimePattern = @"^(0|([0-9]+(\.[0-9]+)? ?(ms|s|sec|m|min|h) ?)+)$";
+    public const string PercentagePattern = @"^[0-9]+(\.[0-9]+)? ?%$";
     public const string BytesPattern = @"^([0-9]+(\.[0-9]+)?) ?(B|KB|MB|GB)$";
 
     private static readonly (double Least, double Most) AnyTime = (0, TimeSpan.FromDays(7).TotalSeconds);
     private const long MostBytes = 1L << 40;
 
-    /// <returns>The value; or null, and what was expected in its place.</returns>
+    /// <returns>The value; or null, and what was expected in its place, in words that can follow "must be".</returns>
     public static (object? Value, string Expected) Parse(string? text, Type type, Key key)
     {
-        var (value, kind) = Convert(text?.Trim() ?? "", type, key);
-        if (type == typeof(string))
-            return (text is null || text.Contains('\0') ? null : text, kind);
-        var range = key.Range ?? (type == typeof(TimeSpan) ? AnyTime : ((double Least, double Most)?)null);
-        if (value is null || range is not var (least, most))
-            return (value, kind);
-
-        var unit = type == typeof(TimeSpan) ? "s" : "";
-        var number = System.Convert.ToDouble(value);
-        return (
-            number >= least && number <= most
-                ? (type == typeof(TimeSpan) ? TimeSpan.FromSeconds(number) : value)
-                : null,
-            $"from {least}{unit} to {most}{unit}"
-        );
+        var trimmed = text?.Trim() ?? "";
+        return type switch
+        {
+            _ when key.IsBytes => ParseSize(trimmed),
+            _ when type == typeof(TimeSpan) => ParseTime(trimmed, key),
+            _ when type == typeof(int) => ParseWhole(trimmed, key),
+            _ when type == typeof(double) => ParseNumber(trimmed, key),
+            _ when type == typeof(bool) => (Truth(trimmed), "true or false"),
+            _ when type == typeof(string) => (text is null || text.Contains('\0') ? null : text, "text"),
+            { IsEnum: true } => (Choice(trimmed, type), $"one of {string.Join(", ", Choices(type))}"),
+            _ => throw new NotSupportedException($"The key {key.Name} is a {type.Name}, which has no spelling."),
+        };
     }
 
     public static string Spell(TimeSpan time) =>
@@ -58,38 +56,61 @@ internal static partial class Scalars
 
     public static IReadOnlyList<string> Choices(Type type) => [.. Enum.GetValues(type).Cast<Enum>().Select(Say.Word)];
 
-    private static (object? Value, string Kind) Convert(string text, Type type, Key key) =>
-        type switch
+    private static (object? Value, string Expected) ParseWhole(string text, Key key)
+    {
+        var (least, most) = key.Range ?? (int.MinValue, int.MaxValue);
+        var reading = new NumberRule(NumberKind.Whole, least, most).Read(text);
+        return ((int?)reading.Value, reading.Expected);
+    }
+
+    private static (object? Value, string Expected) ParseNumber(string text, Key key)
+    {
+        var (least, most) = key.Range ?? (double.MinValue, double.MaxValue);
+        var reading = new NumberRule(key.IsShare ? NumberKind.Share : NumberKind.Any, least, most).Read(text);
+        return (reading.Value, reading.Expected);
+    }
+
+    private static (object? Value, string Expected) ParseTime(string text, Key key)
+    {
+        var (least, most) = key.Range ?? AnyTime;
+        bool Allows(double? seconds) => seconds >= least && seconds <= most;
+
+        // Three decimals are how seconds are commonly written, as in 1.500s. Milliseconds are what comes in thousands.
+        var isDecimalSeconds = !text.EndsWith("ms", StringComparison.OrdinalIgnoreCase) && !text.Contains(',');
+        if (!isDecimalSeconds && Unclear(text, spelled => Allows(Seconds(spelled))) is { } expected)
+            return (null, expected);
+        if (Seconds(text) is not { } time)
+            return (null, "a time with its unit, such as 500ms, 30s, 48m or 1h30m");
+        return (Allows(time) ? TimeSpan.FromSeconds(time) : null, $"from {least}s to {most}s");
+    }
+
+    private static (object? Value, string Expected) ParseSize(string text) =>
+        Unclear(text, spelled => Bytes(spelled) is not null) is { } expected
+            ? (null, expected)
+            : (Bytes(text), "a size such as 512KB or 2MB, up to 1024GB");
+
+    /// <returns>What is expected in place of a number with a unit that may mean thousands; otherwise null.</returns>
+    private static string? Unclear(string text, Func<string, bool> isAllowed)
+    {
+        var parts = NumberWithUnit().Match(text);
+        var unit = parts.Groups["unit"].Value;
+        if (TwoReadings.Of(parts.Groups["digits"].Value) is not { } readings || !isAllowed(readings.Thousands + unit))
+            return null;
+        return readings.Expected(unit, isAllowed(readings.Fractional + unit));
+    }
+
+    private static bool? Truth(string text) =>
+        text.ToLowerInvariant() switch
         {
-            _ when key.IsBytes => (Bytes(text), "a size such as 512KB or 2MB, up to 1024GB"),
-            _ when type == typeof(TimeSpan) => (
-                Seconds(text),
-                "a time with its unit, such as 500ms, 30s, 48m or 1h30m"
-            ),
-            _ when type == typeof(int) => (int.TryParse(text, out var whole) ? whole : null, "a whole number"),
-            _ when type == typeof(double) => (
-                double.TryParse(text, NumberStyles.Float, null, out var number) && double.IsFinite(number)
-                    ? number
-                    : null,
-                "a number such as 1.5"
-            ),
-            _ when type == typeof(bool) => (
-                text.ToLowerInvariant() switch
-                {
-                    "true" or "yes" or "on" => true,
-                    "false" or "no" or "off" => false,
-                    _ => null,
-                },
-                "true or false"
-            ),
-            { IsEnum: true } => (
-                Enum.GetValues(type)
-                    .Cast<Enum>()
-                    .FirstOrDefault(choice => Say.Word(choice).Equals(text, StringComparison.OrdinalIgnoreCase)),
-                $"one of {string.Join(", ", Choices(type))}"
-            ),
-            _ => (text, "text"),
+            "true" or "yes" or "on" => true,
+            "false" or "no" or "off" => false,
+            _ => null,
         };
+
+    private static Enum? Choice(string text, Type type) =>
+        Enum.GetValues(type)
+            .Cast<Enum>()
+            .FirstOrDefault(choice => Say.Word(choice).Equals(text, StringComparison.OrdinalIgnoreCase));
 
     private static long? Bytes(string text) =>
         Size().Match(text) is { Success: true } size
@@ -106,6 +127,9 @@ internal static partial class Scalars
 
     [GeneratedRegex(@"([0-9.]+) ?([a-z]+)", RegexOptions.IgnoreCase)]
     private static partial Regex TimePart();
+
+    [GeneratedRegex("^(?<digits>[0-9.,]+) ?(?<unit>[a-z]+)$", RegexOptions.IgnoreCase)]
+    private static partial Regex NumberWithUnit();
 
     [GeneratedRegex(BytesPattern, RegexOptions.IgnoreCase)]
     private static partial Regex Size();
