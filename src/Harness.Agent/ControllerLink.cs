@@ -16,7 +16,7 @@ internal sealed class ControllerLink : IDisposable
     public ControllerLink(string settingsFile)
     {
         _settingsFile = settingsFile;
-        _client = ReadSettings().CreateClient(TimeSpan.FromSeconds(15), () => _wrongCertificate = true);
+        _client = ReadSettings().CreateClient(Wire.AnswerLimit, () => _wrongCertificate = true);
     }
 
     /// <returns>Null when the controller has no run for this agent.</returns>

@@ -21,4 +21,7 @@ public sealed partial class Wire : JsonSerializerContext
     public const string TraceRoute = "/v1/trace";
     public const string PictureRoute = "/v1/picture";
     public const string IntranetRoute = "/intranet";
+
+    /// <summary>How long an agent waits for one answer.</summary>
+    public static readonly TimeSpan AnswerLimit = System.TimeSpan.FromSeconds(15);
 }
