@@ -17,9 +17,11 @@ internal sealed class LiveSession(Session launched, RunParts run)
         _shellAnswered = Signal(),
         _ready = Signal(),
         _loggedOff = Signal(),
-        _outlivedClient = Signal();
+        _outlivedClient = Signal(),
+        _givenUp = Signal();
 
     private double _clientExitMs = double.PositiveInfinity;
+    private double _lastHeardMs = double.PositiveInfinity;
     private TimeSpan? _shellLimit;
     private volatile bool _askedToLeave;
 
@@ -35,6 +37,14 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     public void AskToLeave() => _askedToLeave = true;
 
+    /// <summary>An agent that has not spoken for so long will not log off, and the drain need not wait for it.</summary>
+    public void GiveUpIfStuck()
+    {
+        var stuckAfterMs = 2 * run.Scenario.Limits.SilentAfter.TotalMilliseconds;
+        if (run.Clock.NowMs - _lastHeardMs > stuckAfterMs)
+            _givenUp.TrySetResult();
+    }
+
     /// <param name="shellLimit">How long its agent was told to wait for the shell, if at all.</param>
     public void CheckedIn(string host, TimeSpan? shellLimit = null)
     {
@@ -48,6 +58,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     public void Reported(long first, IReadOnlyList<AgentEvent> events, double sentMs)
     {
+        _lastHeardMs = run.Clock.NowMs;
         if (sentMs > _clientExitMs)
             _outlivedClient.TrySetResult();
         for (var i = 0; i < events.Count; i++)
@@ -230,7 +241,11 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     private async Task AttendAsync(Client client, CancellationToken giveUp)
     {
-        await run.Clock.WaitAsync(Task.WhenAny(_loggedOff.Task, client.Exited), Timeout.InfiniteTimeSpan, giveUp);
+        await run.Clock.WaitAsync(
+            Task.WhenAny(_loggedOff.Task, client.Exited, _givenUp.Task),
+            Timeout.InfiniteTimeSpan,
+            giveUp
+        );
         if (_loggedOff.Task.IsCompleted)
             return;
         var exit =
@@ -239,7 +254,10 @@ internal sealed class LiveSession(Session launched, RunParts run)
             : null;
         if (exit is null)
         {
-            End(SessionEnd.Abandoned, "it did not confirm its logoff in time");
+            var why = _givenUp.Task.IsCompleted
+                ? "its agent stopped answering"
+                : "it did not confirm its logoff in time";
+            End(SessionEnd.Abandoned, why);
             return;
         }
 
