@@ -14,7 +14,9 @@ public sealed record Ramp
     [Description("How long to stay at full load after the last logon.")]
     public TimeSpan Hold { get; init; } = TimeSpan.FromMinutes(2);
 
-    [Description("Stop about 20% past saturation, instead of launching every session.")]
+    [Description(
+        "Stop about 20% past saturation, instead of launching every session. Steady and storm tests never do."
+    )]
     public bool StopEarly { get; init; } = true;
 
     /// <summary>When a session is due, from the start of the ramp. The first is already there: it measured the baseline.</summary>

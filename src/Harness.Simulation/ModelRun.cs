@@ -1,7 +1,9 @@
+using System.Diagnostics;
 using Harness.Analysis;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
 using Harness.Analysis.Runs;
+using Harness.Analysis.Steering;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
@@ -29,8 +31,13 @@ public sealed class ModelRun(
     CancellationToken cancel
 )
 {
-    private const double SampleEveryMs = 20_000,
-        TickMs = 250;
+    private const double SampleEveryMs = 20_000;
+    private const double TickMs = 250;
+
+    /// <summary>Looking for saturation analyses the whole run, so it waits until the load has grown by one in this many.</summary>
+    private const int LoadStepsBetweenLooks = 50;
+
+    private const int LooksInHold = 10;
 
     private readonly VirtualHost _host = new(plan.Model, plan.Scheduler);
     private readonly Random _seeds = new(plan.Seed);
@@ -41,16 +48,11 @@ public sealed class ModelRun(
     public Run Simulate()
     {
         _host.Start(Sampler(), 0);
-        Launch(plan.Baseline);
-        RunWhile(() =>
-            IsLoggingOn(_users[0])
-            || _users[0].Responses.Count(response => response.Phase == Phase.Baseline) < plan.Baseline.Probes
-        );
-
-        var end = Ramp();
+        var end = Steer();
         _timeline = _timeline with { DrainMs = _host.NowMs };
         _users.ForEach(user => user.MustLeave = true);
-        RunWhile(() => _users.Exists(user => user.Session.End is null));
+        while (_users.Exists(user => user.Session.End is null))
+            RunUntil(_host.NowMs + TickMs);
         _timeline = _timeline with { End = end };
         return SoFar() with
         {
@@ -67,24 +69,57 @@ public sealed class ModelRun(
         };
     }
 
-    private static bool IsLoggingOn(ModelledUser user) => user.Session is { ReadyMs: null, End: null };
-
-    private RunEnd Ramp()
+    private RunEnd Steer()
     {
-        var startMs = _host.NowMs;
-        _timeline = _timeline with { RampMs = startMs };
-        for (var number = 2; number <= plan.Ramp.Sessions; number++)
+        var machine = new TestMachine(plan.Setup.Test, plan.Ramp, plan.Setup.PoolSize);
+        var isSaturated = false;
+        while (true)
         {
-            RunUntil(startMs + plan.Ramp.Due(number).TotalMilliseconds);
-            if (plan.Ramp.StopEarly && number % (1 + (number / 50)) == 0 && isPastSaturation(SoFar()))
-                return RunEnd.Saturated;
-            Launch(null);
+            var snapshot = new TestSnapshot(_users.ConvertAll(user => user.Session), IsBaselineDone(), isSaturated);
+            (var command, machine) = machine.Next(_host.NowMs, snapshot);
+            switch (command)
+            {
+                case TestCommand.Launch:
+                    Launch(_users.Count == 0 ? plan.Baseline : null);
+                    break;
+                case TestCommand.Wait { UntilMs: { } untilMs }:
+                    RunUntil(Math.Min(untilMs, NextLookInHoldMs()));
+                    isSaturated = machine.StopsEarly && IsTimeToLook() && isPastSaturation(SoFar());
+                    break;
+                case TestCommand.Wait:
+                    RunUntil(_host.NowMs + TickMs);
+                    break;
+                case TestCommand.Begin { Phase: Phase.Ramp }:
+                    _timeline = _timeline with { RampMs = _host.NowMs };
+                    break;
+                case TestCommand.Begin { Phase: Phase.Hold }:
+                    _timeline = _timeline with { HoldMs = _host.NowMs };
+                    break;
+                case TestCommand.End end:
+                    return end.How;
+                default:
+                    throw new UnreachableException($"The model cannot carry out {command}.");
+            }
         }
-        RunUntil(startMs + plan.Ramp.Over.TotalMilliseconds);
-        RunWhile(() => _users.Exists(IsLoggingOn));
-        _timeline = _timeline with { HoldMs = _host.NowMs };
-        RunUntil(_host.NowMs + plan.Ramp.Hold.TotalMilliseconds);
-        return RunEnd.Completed;
+    }
+
+    private bool IsBaselineDone()
+    {
+        if (_users is not [{ Session: not { ReadyMs: null, End: null } } first, ..])
+            return false;
+        return _timeline.RampMs is not null
+            || first.Responses.Count(response => response.Phase == Phase.Baseline) >= plan.Baseline.Probes;
+    }
+
+    private double NextLookInHoldMs() =>
+        _timeline.HoldMs is null
+            ? double.PositiveInfinity
+            : _host.NowMs + Math.Max(TickMs, plan.Ramp.Hold.TotalMilliseconds / LooksInHold);
+
+    private bool IsTimeToLook()
+    {
+        var next = _users.Count + 1;
+        return _timeline.HoldMs is not null || next % (1 + (next / LoadStepsBetweenLooks)) == 0;
     }
 
     private void Launch(BaselinePhase? baseline)
@@ -101,12 +136,6 @@ public sealed class ModelRun(
         _host.Start(_users[^1].Live(baseline), vm);
     }
 
-    private void RunWhile(Func<bool> condition)
-    {
-        while (condition())
-            RunUntil(_host.NowMs + TickMs);
-    }
-
     private void RunUntil(double ms)
     {
         cancel.ThrowIfCancellationRequested();
@@ -120,6 +149,11 @@ public sealed class ModelRun(
             yield return Demand.Wait(SampleEveryMs);
             cancel.ThrowIfCancellationRequested();
             _samples.AddRange(_host.Sample());
+            if (plan.Model.Memory is { } memory)
+            {
+                var users = _users.Count(user => user.Session is { ReadyMs: not null, End: null });
+                _samples.AddRange(memory.Sample(_host.NowMs, plan.Model.Vms, users));
+            }
         }
     }
 

@@ -13,7 +13,12 @@ public sealed record ModelSettings
     [Description("2 with hyper-threading, as in that study, and 1 without."), Range(1, 2)]
     public int ThreadsPerCore { get; init; } = 2;
 
-    [Description("Session hosts, which get the sessions in turn. The default is that study's."), Range(1, 1000)]
+    [
+        Description(
+            "Session hosts, which get the sessions in turn. The default is that study's. A scenario's desktops take their place."
+        ),
+        Range(1, 1000)
+    ]
     public int Vms { get; init; } = 8;
 
     [Description("Of each VM. The default is that study's."), Range(1, 1024)]
@@ -65,6 +70,9 @@ public sealed record ModelSettings
 
     [Description("What a logon is made of.")]
     public ModelLogon Logon { get; init; } = new();
+
+    [Description("Without it, memory is not modelled. It limits the density, and slows nothing down.")]
+    public ModelMemory? Memory { get; init; }
 
     public int LogicalCpus(Scheduler scheduler) => scheduler == Scheduler.Scav1 ? Cores : Cores * ThreadsPerCore;
 }

@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using System.Diagnostics;
 using Harness.Analysis;
 using Harness.Analysis.Runs;
+using Harness.Analysis.Steering;
 using Harness.Control.Ingest;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
@@ -69,7 +70,7 @@ internal static class LogonPass
             {
                 if (
                     done.FirstOrDefault()?.FailedToLogOn == true
-                    || StopRules.LogonsKeepFailing(done)
+                    || LogonFailures.KeepComing(done)
                     || StopRules.CannotGoOn(done) is not null
                 )
                 {

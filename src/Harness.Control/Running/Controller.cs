@@ -25,7 +25,7 @@ internal sealed record PlannedRun(Scenario Scenario, string Folder, IReadOnlyLis
 
 internal static class Controller
 {
-    /// <summary>Runs one ramp into a new folder. The folder is made only once the path to the target is known to be clear.</summary>
+    /// <summary>Runs one test into a new folder. The folder is made only once the path to the target is known to be clear.</summary>
     public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context) =>
         RunAnalysis.Analyze(
             planned.Scenario.IsSimulated
@@ -88,7 +88,7 @@ internal static class Controller
             {
                 var parts = new RunParts(scenario, rig.Launcher, desk, store, clock);
                 var trace = scenario.TraceLogon ? new LogonTrace(parts, accounts[^1], rig.Scratch, folder) : null;
-                await new RampDriver(parts, accounts, watcher, interruption).RunAsync(trace, draining.Cancel);
+                await new TestDriver(parts, accounts, watcher, interruption).RunAsync(trace, draining.Cancel);
             }
             finally
             {

@@ -13,7 +13,6 @@ internal static class StopRules
     private const double Overshoot = 1.2;
     private const int LeastSlowResponses = 10;
     private const int MostRejections = 3;
-    private const int MostFailuresInARow = 5;
 
     public static bool IsPastSaturation(RunResult soFar)
     {
@@ -31,13 +30,6 @@ internal static class StopRules
                 .ByLoad.Where(response => response.Load > capacity)
                 .Sum(response => response.IsSlowerThan(soFar.ThresholdMs!.Value) ? 1 : -1) >= LeastSlowResponses;
     }
-
-    /// <summary>The host takes no more sessions, or the password is wrong and the server cannot say so. Either way, further tries do only harm.</summary>
-    public static bool LogonsKeepFailing(IEnumerable<Session> sessions) =>
-        sessions
-            .Where(session => session.FailedToLogOn || session.ReadyMs is not null)
-            .TakeLast(MostFailuresInARow)
-            .Count(session => session.FailedToLogOn) == MostFailuresInARow;
 
     public static Finding? CannotGoOn(IEnumerable<Session> sessions) =>
         sessions.Select(Doomed).OfType<Finding>().FirstOrDefault() ?? TooManyRejections(sessions);

@@ -1,4 +1,5 @@
 using Harness.Analysis;
+using Harness.Analysis.Steering;
 using Harness.Control.Running;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
@@ -49,7 +50,7 @@ public sealed class StopRuleTests
     public void Five_failed_logons_in_a_row_end_the_launches(int failed, bool stops) =>
         Assert.Equal(
             stops,
-            StopRules.LogonsKeepFailing(
+            LogonFailures.KeepComing(
                 Synthetic.Ramp().With(number => number > 50 - failed, s => s.Failed(SessionEnd.Refused)).Sessions
             )
         );

@@ -1,0 +1,33 @@
+using Harness.Protocol.Messages;
+
+namespace Harness.Analysis.Runs;
+
+/// <summary>Single-user desktops take one session each, so their number can end a test before the host does.</summary>
+internal static class DesktopPool
+{
+    /// <summary>Fewer sessions on hosts of their own may be the first few on a farm of session hosts.</summary>
+    private const int LeastToRecognise = 10;
+
+    /// <summary>One refusal may be a desktop that was restarting.</summary>
+    private const int LeastRefusals = 2;
+
+    /// <summary>The last logons of a test, if they were refused because no desktop was left.</summary>
+    /// <param name="poolSize">Without it, a pool is known by each session having a machine of its own.</param>
+    public static IReadOnlyList<Session> TurnedAway(IReadOnlyList<Session> sessions, int? poolSize)
+    {
+        if (poolSize is null && !LooksLikePool(sessions))
+            return [];
+
+        // A Remote Desktop broker that has no desktop ends the connection, as an overloaded host can.
+        bool WasRefused(Session session) =>
+            session.End == SessionEnd.BrokerRefused || (poolSize is not null && session.End == SessionEnd.Refused);
+        var refused = sessions.Reverse().TakeWhile(WasRefused).Reverse().ToList();
+        return refused.Count >= LeastRefusals ? refused : [];
+    }
+
+    private static bool LooksLikePool(IReadOnlyList<Session> sessions)
+    {
+        var hosts = sessions.Select(session => session.Host).OfType<string>().ToList();
+        return hosts.Count >= LeastToRecognise && hosts.Distinct().Count() == hosts.Count;
+    }
+}
