@@ -1,4 +1,6 @@
 using Harness.Analysis.Findings;
+using Harness.Analysis.Gating;
+using Harness.Analysis.Holds;
 using Harness.Analysis.Load;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
@@ -33,21 +35,21 @@ public static class RunAnalysis
             Processes = ProcessFigures.Of(result),
             Usage = CountedUsage.Of(run),
             Agent = AgentFigures.Of(run.Sessions),
-            Gates = GateResult.Of(result),
+            Hold = HoldAnalysis.Of(result),
             Vsimax = vsimax.GetAwaiter().GetResult(),
             Timers = timers.GetAwaiter().GetResult(),
         };
         var readings = SessionReading.AllOf(result);
+        Finding?[] ofLoad = [HoldChecks.NotHeld(result), HoldChecks.Unclear(result), PoolChecks.Exhausted(result)];
+        var warnings = ofLoad.OfType<Finding>().Concat(Checks.Warnings(result)).Concat(TimerChecks.Of(result));
         return result with
         {
+            Gates = RunGates.Of(result),
             PerUser = UserFigures.Of(readings, result),
             PerSession = SessionFigures.Of(readings),
             Applications = ApplicationFigures.Of(result),
             Workloads = [.. run.Workloads.Select(workload => WorkloadFigures.Of(workload, readings, result))],
-            Findings =
-            [
-                .. result.Findings.Concat(Checks.Warnings(result)).OrderByDescending(finding => finding.Severity),
-            ],
+            Findings = [.. result.Findings.Concat(warnings).OrderByDescending(finding => finding.Severity)],
         };
     }
 
@@ -110,14 +112,16 @@ public static class RunAnalysis
         var failingSince = FailureLimit.Since(result);
         if (result.Activity is { } activity)
         {
+            var turnedAway = DesktopPool.TurnedAway(result.Run.Sessions, setup.PoolSize);
             capacity = capacity
                 .LimitedBy(SilenceLimit.Find(activity, result.MeasuredUntilMs))
-                .LimitedBy(LogonLimit.Find(result.Run.Sessions, activity.Load))
+                .LimitedBy(LogonLimit.Find([.. result.Run.Sessions.SkipLast(turnedAway.Count)], activity.Load))
                 .LimitedBy(
                     failingSince is { } since
                         ? new Capacity(activity.Load.At(since), Reached: true, Limit.Failures)
                         : null
                 );
+            capacity = CarriedLoad.Bound(capacity, activity, result.MeasuredUntilMs);
         }
 
         var onset = Crossing.Find(result.ByLoad, OnsetFactor * baseline);

@@ -1,21 +1,72 @@
+using System.Diagnostics;
 using Harness.Analysis.Findings;
+using Harness.Analysis.Holds;
+using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
 
 namespace Harness.Analysis.Results;
 
-/// <summary>A run's result in one sentence, the same wherever it is shown.</summary>
+/// <summary>A run's result in a sentence or two, the same wherever it is shown.</summary>
 internal static class Answers
 {
-    public static string For(RunResult result) =>
-        (result.Simulated ? "Simulated: " : "")
-        + result.Capacity switch
+    public static string For(RunResult result) => (result.Simulated ? "Simulated: " : "") + Result(result);
+
+    public static string? OfGates(RunResult result)
+    {
+        if (!result.Valid || result.Gates.Count == 0)
+            return null;
+        var failed = result.Gates.Where(gate => !gate.Passed).Select(gate => gate.Name).ToList();
+        return failed.Count == 0
+            ? $"PASSED {Say.Count(result.Gates.Count, "gate")}."
+            : $"FAILED {failed.Count} of {Say.Count(result.Gates.Count, "gate")}: {string.Join(", ", failed)}.";
+    }
+
+    private static string Result(RunResult result)
+    {
+        if (result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error) is { } error)
+            return $"This run gives no {(result.Test == TestKind.Ramp ? "capacity" : "result")}. {error.Message}";
+        return result.Test switch
         {
-            _ when result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error) is { } error =>
-                $"This run gives no capacity. {error.Message}",
+            TestKind.Ramp => OfRamp(result) + Doubts(result.Findings),
+            TestKind.Steady => OfSteady(result),
+            TestKind.Storm => OfStorm(result),
+            _ => throw new UnreachableException($"A {result.Test} test has no answer."),
+        };
+    }
+
+    private static string OfRamp(RunResult result) =>
+        result.Capacity switch
+        {
             { Sessions: null } => "This run measured too little to give a capacity.",
+            { Reached: false } capacity when PoolChecks.RanOut(result) =>
+                $"The pool ran out of desktops, so the capacity is only known to be {Say.Sessions(capacity)}.",
             { Reached: false } capacity => $"The capacity is {Say.Sessions(capacity)}: no limit was met at that load.",
             var capacity => $"The capacity is {Say.Sessions(capacity)}: beyond that, {Why(capacity.Limit, result)}.",
         };
+
+    private static string OfSteady(RunResult result)
+    {
+        if (result.Hold is not { } hold)
+            return $"The load of {Say.Count(result.PlannedSessions, "session")} was not proven: the run ended before its hold.";
+        return HoldWords.Sentence(hold, result.ThresholdMs) + (hold.Held == true ? Doubts(result.Findings) : "");
+    }
+
+    private static string OfStorm(RunResult result)
+    {
+        var planned = Say.Count(result.PlannedSessions, "session");
+        var ready = result.AllReadyMs is { } ms
+            ? $"All {planned} were ready after {Say.Time(ms)}."
+            : $"Only {result.ReadySessions} of {planned} became ready.";
+        if (result.Logons?.TotalMs is not { } logons)
+            return ready;
+        return $"{ready} Their logons took {Say.Time(logons.Median)} at the median, and {Say.Time(logons.P95)} at the 95th percentile.";
+    }
+
+    private static string Doubts(IEnumerable<Finding> findings)
+    {
+        var doubts = findings.Select(finding => finding.Doubt).OfType<string>().Distinct().ToList();
+        return doubts.Count == 0 ? "" : $" That is provisional, because {string.Join(", and ", doubts)}.";
+    }
 
     private static string Why(Limit? limit, RunResult result) =>
         limit switch

@@ -1,5 +1,6 @@
 using System.Text.Json.Serialization;
 using Harness.Analysis.Findings;
+using Harness.Analysis.Holds;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Load;
 using Harness.Analysis.Runs;
@@ -15,6 +16,14 @@ public sealed record RunResult
     public string Name => Run.Name;
 
     public string Answer => Answers.For(this);
+
+    public TestKind Test => Run.Setup.Test;
+
+    /// <summary>Whether every gate passed. Absent when there is none.</summary>
+    public bool? Passed => Gates.Count == 0 ? null : Valid && Gates.All(gate => gate.Passed);
+
+    /// <summary>Absent without a hold that can tell.</summary>
+    public bool? Held => Hold?.Held;
 
     public bool Simulated => Run.Simulated;
 
@@ -37,6 +46,14 @@ public sealed record RunResult
     public required VsiMax Vsimax { get; init; }
 
     public required SessionCounts Sessions { get; init; }
+
+    public HoldFigures? Hold { get; init; }
+
+    /// <summary>From the start of the ramp until the last session was ready. Absent unless every planned one was.</summary>
+    public double? AllReadyMs =>
+        ReadySessions == PlannedSessions && Run.Timeline?.RampMs is { } rampMs
+            ? Run.Sessions.Select(session => session.ReadyMs - rampMs).Append(0).Max()
+            : null;
 
     public IReadOnlyList<TimerFigures> Timers { get; init; } = [];
 
@@ -71,6 +88,10 @@ public sealed record RunResult
 
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
+    /// <summary>Such as "FAILED: max_drift" or "PASSED: all 3 gates". Absent when there is no gate.</summary>
+    [JsonIgnore]
+    public string? GateVerdict => Answers.OfGates(this);
+
     [JsonIgnore]
     public Run Run { get; init; } = new() { Name = "" };
 
@@ -96,6 +117,12 @@ public sealed record RunResult
 
     [JsonIgnore]
     public double MeasuredUntilMs => Run.Timeline?.MeasuredUntilMs ?? double.PositiveInfinity;
+
+    [JsonIgnore]
+    public int PlannedSessions => Run.Setup.Ramp?.Sessions ?? Run.Sessions.Count;
+
+    [JsonIgnore]
+    public int ReadySessions => Run.Sessions.Count(session => session.ReadyMs is not null);
 
     /// <summary>Measured times never repeat exactly, so a run with the same responses is the same run.</summary>
     public bool HasSameDataAs(RunResult other) =>

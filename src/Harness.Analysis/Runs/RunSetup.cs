@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
 using Harness.Analysis.Sizing;
+using Harness.Protocol;
 
 namespace Harness.Analysis.Runs;
 
@@ -8,6 +9,9 @@ namespace Harness.Analysis.Runs;
 public sealed record RunSetup
 {
     public TestKind Test { get; init; }
+
+    /// <summary>The load that was planned. Absent when only the responses are known.</summary>
+    public Ramp? Ramp { get; init; }
 
     /// <summary>How many single-user desktops the target has. Absent for session hosts that users share.</summary>
     public int? PoolSize { get; init; }
@@ -100,22 +104,4 @@ public sealed record VsiMaxRule
         Range(0.001, 3600)
     ]
     public TimeSpan? Margin { get; init; }
-}
-
-public sealed record Gates
-{
-    [Description("The least capacity."), Range(0, 1_000_000)]
-    public double? MinCapacity { get; init; }
-
-    [Description("The slowest baseline.")]
-    public TimeSpan? MaxBaseline { get; init; }
-
-    [Description("The slowest 95th percentile of logons up to the capacity.")]
-    public TimeSpan? MaxLogonP95 { get; init; }
-
-    [Description("The most stuck sessions."), Range(0, 1_000_000)]
-    public int? MaxStuck { get; init; }
-
-    [Description("The most failed logons."), Range(0, 1_000_000)]
-    public int? MaxFailed { get; init; }
 }

@@ -19,6 +19,8 @@ internal static class SteadyRun
                 ? ["--configuration", configuration.Name]
                 : Array.Empty<string>(),
             "--set",
+            "test=steady",
+            "--set",
             $"ramp.sessions={sessions}",
             // The same pace as the test.
             .. setup?.LaunchesPerMinute is { } pace
@@ -26,8 +28,6 @@ internal static class SteadyRun
                 : Array.Empty<string>(),
             "--set",
             "ramp.hold=1h",
-            "--set",
-            "ramp.stop_early=false",
             "--set",
             $"gates.min_capacity={sessions}",
         ];

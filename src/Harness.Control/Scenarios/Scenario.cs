@@ -15,6 +15,11 @@ public sealed record Scenario
     [Description("The name in reports and of the run's folder. The default is the file's name.")]
     public string Name { get; init; } = "";
 
+    [Description(
+        "ramp finds the capacity, and is the default. steady proves one load. storm judges many logons at once."
+    )]
+    public TestKind? Test { get; init; }
+
     [Description("What is tested, and how a session is opened on it."), Required]
     public Target Target { get; init; } = new();
 
@@ -26,6 +31,9 @@ public sealed record Scenario
 
     [Description("How many physical servers carry the load. The local and model connectors imply 1."), Range(1, 10_000)]
     public int? PhysicalHosts { get; init; }
+
+    [Description("For a pool of single-user desktops, how many it has. Each takes one session."), Range(1, 50_000)]
+    public int? Desktops { get; init; }
 
     [Description("The users who log on, one for each session.")]
     public AccountSettings Accounts { get; init; } = new();
@@ -102,6 +110,9 @@ public sealed record Scenario
     internal RunSetup Setup() =>
         new()
         {
+            Test = Test ?? TestKind.Ramp,
+            Ramp = Ramp,
+            PoolSize = Desktops,
             Limits = Limits,
             VsiMax = Vsimax,
             Gates = Gates,
@@ -124,7 +135,7 @@ public sealed record Scenario
             }
             : this with
             {
-                Model = Model ?? new(),
+                Model = Desktops is { } desktops ? (Model ?? new()) with { Vms = desktops } : Model ?? new(),
                 Vsphere = new() { Scheduler = Vsphere?.Scheduler ?? Scheduler.Default },
                 Workload = new() { Name = "of the model" },
                 Mix = null,

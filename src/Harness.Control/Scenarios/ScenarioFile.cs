@@ -136,6 +136,7 @@ public static class ScenarioFile
         var broken = ScenarioRules
             .OfMethod(scenario)
             .Concat(ScenarioRules.OfWorkloads(scenario))
+            .Concat(TestRules.Check(scenario))
             .Concat(binder.IsSound("target.connector") ? ScenarioRules.OfTarget(scenario) : []);
         foreach (var (key, message) in broken)
             binder.Report(key, message);

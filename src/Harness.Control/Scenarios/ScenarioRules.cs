@@ -66,6 +66,9 @@ internal static class ScenarioRules
     private static IEnumerable<(string Path, string Message)> OfModel(ModelSettings model, Scenario scenario)
     {
         const double MostEvents = 2e7;
+        const int MostVms = 1000;
+        if (scenario.Desktops > MostVms)
+            yield return ("desktops", $"the model takes up to {MostVms:#,0} desktops.");
         if (model.LogicalCpus(scenario.Vsphere!.Scheduler!.Value) is var cpus && model.Vcpus > cpus)
             yield return ("model.vcpus", $"a VM with {model.Vcpus} vCPUs cannot start on {cpus} logical CPUs.");
         var shortest = new[] { model.Think, scenario.Probe.Every, scenario.Limits.SilentAfter }.Min();

@@ -1,0 +1,89 @@
+using Harness.Analysis.Holds;
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+using Harness.Protocol.Messages;
+
+namespace Harness.Analysis.Gating;
+
+/// <summary>A timer has to keep its limit over the whole stretch, and may not clearly break it in any window.</summary>
+internal static class TimerGates
+{
+    private const double ShareOverP95 = 0.05;
+
+    public static IEnumerable<GateResult> Of(RunResult result)
+    {
+        if (result.Run.Setup.Gates.Timers is not { } limits)
+            yield break;
+        var stretch = JudgedStretch.Of(result);
+        foreach (var (name, limit) in limits)
+        {
+            var timer = stretch is null ? null : GatedTimer.Find(name, result.Run.Steps, stretch);
+            var absent = $"'{name}' never ran";
+            if (limit.P95?.TotalMilliseconds is { } slowestMs)
+            {
+                var (value, note) = timer?.P95(slowestMs) ?? (null, absent);
+                yield return GateResult.AtMost($"timers.{name}.p95", slowestMs, value, GateResult.Milliseconds) with
+                {
+                    Note = note,
+                };
+            }
+            if (limit.MaxFailed is { } mostFailed)
+            {
+                var (value, note) = timer?.FailedShare(mostFailed) ?? (null, absent);
+                yield return GateResult.AtMost($"timers.{name}.max_failed", mostFailed, value, GateResult.Share) with
+                {
+                    Note = note,
+                };
+            }
+        }
+    }
+
+    private sealed record GatedTimer(TimerCourse Course, JudgedStretch Stretch)
+    {
+        public static GatedTimer? Find(string name, IEnumerable<StepTiming> all, JudgedStretch stretch)
+        {
+            var steps = all.Where(step => step.Kind != EventKind.Step && step.Name == name)
+                .Where(step => step.AtMs <= stretch.Windows.ToMs)
+                .ToList();
+            if (steps.Count == 0)
+                return null;
+            var within = steps.FindAll(step => stretch.Windows.Covers(step.AtMs));
+            if (within.Count > 0)
+                return new GatedTimer(new TimerCourse(name, within, stretch.Windows), stretch);
+
+            // A timer of the workload's setup has run only before the hold.
+            var wholeRun = new JudgedStretch(TimeWindows.Of(0, stretch.Windows.ToMs, length: null), "run");
+            return new GatedTimer(new TimerCourse(name, steps, wholeRun.Windows), wholeRun);
+        }
+
+        public (double? Value, string? Note) P95(double limitMs)
+        {
+            var over = new ShareTally(Stretch.Windows);
+            foreach (var step in Course.Steps.Where(step => step.Outcome != Outcome.Failed))
+                over.Add(step.AtMs, step.Ms > limitMs || step.Outcome == Outcome.TimedOut);
+            var failed = Course.Steps.Count(step => step.Outcome == Outcome.Failed);
+            var leftOut = failed == 0 ? null : $"it leaves out {Say.Count(failed, "attempt")} that failed";
+            if (over.WindowsClearlyOver(ShareOverP95) is not [_, ..] windows)
+                return (Course.InAll()?.P95, leftOut);
+
+            var worst = windows.MaxBy(window => Course.In(window)?.P95);
+            var p95 = Course.In(worst)?.P95;
+            // A timeout that is shorter than the limit says only that the step took longer than the timeout.
+            return p95 > limitMs
+                ? (p95, Stretch.Describe(worst))
+                : (null, $"over 5% timed out {Stretch.Describe(worst)}");
+        }
+
+        public (double? Value, string? Note) FailedShare(double limit)
+        {
+            var failures = Course.Failures;
+            if (failures.WindowsClearlyOver(limit) is not [_, ..] windows)
+                return (failures.Share, $"{failures.Bad:#,0} of {failures.Events:#,0}");
+            var worst = windows.MaxBy(failures.ShareIn);
+            return (
+                failures.ShareIn(worst),
+                $"{failures.BadIn(worst):#,0} of {failures.EventsIn(worst):#,0} {Stretch.Describe(worst)}"
+            );
+        }
+    }
+}

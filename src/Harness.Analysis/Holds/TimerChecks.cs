@@ -1,0 +1,101 @@
+using Harness.Analysis.Findings;
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+using Harness.Protocol.Messages;
+using MathNet.Numerics.Statistics;
+
+namespace Harness.Analysis.Holds;
+
+/// <summary>The probe does not use a company's application, so that can slow down or fail while the responses stay fast.</summary>
+internal static class TimerChecks
+{
+    private const int LeastTimings = 8;
+
+    /// <summary>How many times more than the probe a timer has to slow down.</summary>
+    private const double MostSlowdown = 2;
+
+    /// <summary>Users notice no less.</summary>
+    private const double LeastIncreaseMs = 100;
+
+    private const double MostFailed = 0.01;
+    private const int MostNamed = 5;
+
+    public static IEnumerable<Finding> Of(RunResult result)
+    {
+        if (!result.Valid || JudgedStretch.Of(result) is not { } stretch)
+            yield break;
+        var timers = result
+            .Run.Steps.Where(step => step.Kind == EventKind.Timer && stretch.Windows.Covers(step.AtMs))
+            .GroupBy(step => step.Name, (name, steps) => new TimerCourse(name, [.. steps], stretch.Windows))
+            .OrderBy(timer => timer.Name, StringComparer.Ordinal)
+            .ToList();
+        var responses = result
+            .ByLoad.Where(response => response.IsTimed && stretch.Windows.Covers(response.AtMs))
+            .ToLookup(response => stretch.Windows.IndexOf(response.AtMs), response => response.Ms);
+
+        var slowed = timers.Select(timer => Slowdown(timer, stretch, responses)).OfType<string>().ToList();
+        if (slowed.Count > 0)
+        {
+            yield return Finding.Warning(
+                "timer-slowed",
+                $"{Join(slowed)} The response did not slow down as much, so it does not show what users would feel.",
+                "Look at that application and at the servers behind it. Give the timer a limit in gates.timers."
+            ) with
+            {
+                Doubt = "a timer slowed down far more than the response",
+            };
+        }
+
+        var failed = timers.Select(timer => Failures(timer, stretch)).OfType<string>().ToList();
+        if (failed.Count > 0)
+        {
+            yield return Finding.Warning(
+                "timer-failed",
+                $"{Join(failed)} A step that fails does less work, which flatters the host.",
+                "Mend that step or its application, or raise its timeout."
+            ) with
+            {
+                Doubt = "a timer kept failing",
+            };
+        }
+    }
+
+    private static string? Slowdown(TimerCourse timer, JudgedStretch stretch, ILookup<int, double> responses)
+    {
+        var measured = stretch.Windows.All.Where(window => timer.TimesIn(window).Count >= LeastTimings).ToList();
+        if (measured is not [var first, _, ..])
+            return null;
+        var firstMs = timer.TimesIn(first).Median();
+        var firstUpperQuartileMs = timer.TimesIn(first).UpperQuartile();
+
+        bool HasSlowed(int window)
+        {
+            // The median of no responses is NaN.
+            var probeSlowdown = responses[window].Median() / responses[first].Median();
+            var allowed = MostSlowdown * (probeSlowdown > 1 ? probeSlowdown : 1);
+            var times = timer.TimesIn(window);
+            return times.Median() > Math.Max(allowed * firstMs, firstMs + LeastIncreaseMs)
+                && times.LowerQuartile() > firstUpperQuartileMs;
+        }
+
+        if (measured.Where(HasSlowed).ToList() is not [var earliest, ..])
+            return null;
+        return $"'{timer.Name}' took {Say.Time(firstMs)} at first, and {Say.Time(timer.TimesIn(earliest).Median())} {stretch.Describe(earliest)}.";
+    }
+
+    private static string? Failures(TimerCourse timer, JudgedStretch stretch)
+    {
+        if (timer.Failures.WindowsClearlyOver(MostFailed) is not [var earliest, ..])
+            return null;
+        var example = timer.Steps.First(step => step.HasFailed && stretch.Windows.IndexOf(step.AtMs) == earliest);
+        return $"'{timer.Name}' failed {timer.Failures.BadIn(earliest):#,0} of {Say.Count(timer.Failures.EventsIn(earliest), "time")} "
+            + $"{stretch.Describe(earliest)}: {example.Detail?.TrimEnd('.') ?? "no reason was recorded"}.";
+    }
+
+    private static string Join(List<string> sentences)
+    {
+        var more =
+            sentences.Count > MostNamed ? $" So did {Say.Count(sentences.Count - MostNamed, "other timer")}." : "";
+        return string.Join(' ', sentences.Take(MostNamed)) + more;
+    }
+}
