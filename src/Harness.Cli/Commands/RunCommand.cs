@@ -75,6 +75,16 @@ internal static class RunCommand
         return result.End == RunEnd.Interrupted ? reply with { ExitCode = ExitCodes.Interrupted } : reply;
     }
 
+    private static IEnumerable<string> GateVerdict(Study study)
+    {
+        var gated = study.Configurations.SelectMany(each => each.Results).Where(run => run.Passed is not null).ToList();
+        var failed = gated.Count(run => run.Passed == false);
+        if (failed > 0)
+            yield return $"FAILED a gate in {failed} of {Say.Count(gated.Count, "run")}.";
+        else if (gated.Count > 0)
+            yield return $"PASSED every gate in {Say.Count(gated.Count, "run")}.";
+    }
+
     private static async Task<Reply> ExperimentAsync(Plan plan, string folder, RunContext context)
     {
         var errors = await Experiment.RunAsync(plan, folder, context);
@@ -83,7 +93,7 @@ internal static class RunCommand
         var failedGates = study
             .Configurations.SelectMany(configuration => configuration.Valid)
             .SelectMany(run =>
-                run.Result!.Gates.Where(gate => !gate.Passed).Select(gate => $"{run.Name} {RunSummary.Describe(gate)}")
+                run.Result!.Gates.Where(gate => !gate.Passed).Select(gate => $"{run.Name} {gate.Describe()}")
             )
             .ToList();
 
@@ -93,6 +103,7 @@ internal static class RunCommand
         );
         return reply with
         {
+            Lines = GateVerdict(study).Concat(reply.Lines),
             Warnings = reply.Warnings.Concat(failedGates),
             ExitCode =
                 context.Interruption.Stop.IsCancellationRequested ? ExitCodes.Interrupted

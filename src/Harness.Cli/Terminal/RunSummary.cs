@@ -1,6 +1,8 @@
 using Harness.Analysis;
 using Harness.Analysis.Findings;
+using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
 using Harness.Protocol;
 
 namespace Harness.Cli.Terminal;
@@ -13,26 +15,65 @@ internal static class RunSummary
     public static string Describe(Finding finding) =>
         $"{Say.Word(finding.Severity)} {finding.Id}: {finding.Message} {finding.Remedy}";
 
-    public static string Describe(GateResult gate) =>
-        $"{gate.Name} {gate.Spell(gate.Limit)}: {(gate.Passed ? "passed" : "FAILED")} with {gate.Spell(gate.Value)}";
-
     public static string Row(string label, string text) => $"  {label, -13}{text}";
 
     private static int ExitCode(RunResult result) =>
-        !result.Valid ? ExitCodes.RunFailed
-        : result.Gates.All(gate => gate.Passed) ? ExitCodes.Done
-        : ExitCodes.GateFailed;
+        result switch
+        {
+            { Valid: false } => ExitCodes.RunFailed,
+            { Passed: false } => ExitCodes.GateFailed,
+            _ => ExitCodes.Done,
+        };
 
     private static IEnumerable<string> Lines(RunResult result)
     {
         // Why a run is invalid is said once, by its finding.
-        yield return result.Valid ? result.Answer : "This run is invalid and gives no capacity.";
         if (!result.Valid)
-            yield break;
-        yield return "";
+            return [$"This run is invalid and gives no {(result.Test == TestKind.Ramp ? "capacity" : "result")}."];
+        string[] verdict = result.GateVerdict is { } gates ? [gates] : [];
+        return
+        [
+            .. verdict,
+            result.Answer,
+            "",
+            .. result.Gates.OrderBy(gate => gate.Passed).Select(gate => Row("gate", gate.Describe())),
+            .. result.Test == TestKind.Ramp ? Capacities(result) : [],
+            .. result.Hold is { } hold ? Hold(hold, result.Test) : [],
+            .. Figures(result),
+        ];
+    }
+
+    private static IEnumerable<string> Capacities(RunResult result)
+    {
         yield return Row("capacity", $"{Say.Sessions(result.Capacity)} ({Say.Basis(result.Capacity)})");
         yield return Row("VSImax-style", Say.Sessions(result.Vsimax));
         yield return Row("onset", Say.Sessions(result.Onset));
+    }
+
+    private static IEnumerable<string> Hold(HoldFigures hold, TestKind test)
+    {
+        if (test != TestKind.Steady)
+        {
+            if (hold.Held is not null)
+                yield return Row("hold", $"{Say.Count(hold.Sessions, "session")}, {HoldWords.Verdict(hold)}");
+            yield break;
+        }
+
+        string Course(Func<HoldWindow, double?> read, Func<double?, string> spell) =>
+            $"{spell(read(hold.Windows[0]))} at first, {spell(read(hold.Windows[^1]))} at the end, {spell(hold.Windows.Max(read))} at the highest";
+
+        yield return Row("windows", $"{hold.Windows.Count} of {Elapsed.Spell(hold.Windows[0].ToMs)}");
+        yield return Row("response", Course(window => window.MedianMs, Say.Time));
+        yield return Row("slow share", Course(window => window.SlowShare, HoldWords.Share));
+        if (hold.Windows.Any(window => window.MemoryPercent is not null))
+            yield return Row("memory", Course(window => window.MemoryPercent, Say.Percent));
+        if (hold.Windows.Any(window => window.PhysicalMemoryPercent is not null))
+            yield return Row("host memory", Course(window => window.PhysicalMemoryPercent, Say.Percent));
+        yield return Row("failed steps", Course(window => window.FailedSteps, Say.Number));
+    }
+
+    private static IEnumerable<string> Figures(RunResult result)
+    {
         yield return Row(
             "baseline",
             $"{Say.Time(result.BaselineMs)} (threshold {Say.Time(result.ThresholdMs)}, {Say.Count(result.Responses, "response")})"
@@ -51,7 +92,5 @@ internal static class RunSummary
 
         if (result.PerUser is { } user)
             yield return Row("each user", user.Brief);
-        foreach (var gate in result.Gates)
-            yield return Row("gate", Describe(gate));
     }
 }

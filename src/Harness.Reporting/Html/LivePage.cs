@@ -26,7 +26,7 @@ internal static class LivePage
                 "Live",
                 soFar.Name,
                 $"{Say.Word(timeline.PhaseAt(double.MaxValue))} · as of {Say.Time(timeline.EndMs)} into the run · {Say.Count(soFar.Responses, "response")}",
-                soFar.Capacity.Reached || !soFar.Valid ? $"So far: {soFar.Answer}" : "No limit has been met so far.",
+                Answer(soFar),
                 soFar.Simulated,
                 [
                     .. new[]
@@ -55,6 +55,19 @@ internal static class LivePage
                 Refreshes = true,
                 Doubtful = !soFar.Valid,
             };
+
+    private static string Answer(RunResult soFar) =>
+        soFar switch
+        {
+            { Valid: false } or { Test: TestKind.Steady, Held: false } => $"So far: {soFar.Answer}",
+            { Test: TestKind.Storm } =>
+                $"So far, {soFar.ReadySessions} of {Say.Count(soFar.PlannedSessions, "session")} became ready.",
+
+            { Test: TestKind.Steady } => "No window of the hold has failed so far.",
+            // Every run that has no end yet is provisional, so that goes without saying.
+            { Capacity.Reached: true } => $"So far: {(soFar with { Findings = [] }).Answer}",
+            _ => "No limit has been met so far.",
+        };
 
     private static Table Hosts(RunResult soFar)
     {

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
@@ -12,17 +13,15 @@ internal static class RunPage
 {
     public static Page Of(RunResult result) =>
         new(
-            "Capacity report",
+            Kind(result.Test),
             result.Name,
             Subtitle(result),
-            result.Answer + Doubts(result),
+            $"{result.GateVerdict} {result.Answer}{Doubts(result)}".TrimStart(),
             result.Simulated,
-            Tiles(result),
+            RunTiles.Of(result),
             [
-                new("Response against load", result.Responses == 0 ? [] : [new Figures(ResponseChart.Of(result))]),
-                new("Sessions over time", Sessions(result)),
-                new("Logon time against load", Logons(result)),
-                new("Where the logon time goes", LogonBlocks.Of(result)),
+                new("Gates", Gates(result)),
+                .. MainSections(result),
                 new("Traced operations", [.. TraceTables.Of(result.Trace, "")]),
                 new("Key to frame", ClientBlocks.KeyToFrame(result)),
                 new("Session hosts", [.. Hosts(result), .. Processes(result)]),
@@ -31,7 +30,6 @@ internal static class RunPage
                 new("Imported counters", [.. CounterBlocks.Of([("", result.Run.Imports)], TimeZoneInfo.Utc)]),
                 new("Timers", TimerBlocks.OfRun(result)),
                 new("Timers by workload", TimerBlocks.ByWorkload(result)),
-                new("Gates", Gates(result)),
                 new("Findings", [FindingList.Of(result.Findings)]),
                 new(
                     "Environment",
@@ -41,8 +39,53 @@ internal static class RunPage
             ]
         )
         {
-            Doubtful = !result.Capacity.Reached,
+            Doubtful = IsDoubtful(result),
         };
+
+    private static string Kind(TestKind test) =>
+        test switch
+        {
+            TestKind.Ramp => "Capacity report",
+            TestKind.Steady => "Steady load report",
+            TestKind.Storm => "Logon storm report",
+            _ => throw new UnreachableException($"A {test} test has no report."),
+        };
+
+    private static bool IsDoubtful(RunResult result)
+    {
+        var isPlain = result.Test switch
+        {
+            TestKind.Storm => result.AllReadyMs is not null,
+            TestKind.Steady => result.Held == true,
+            _ => result.Capacity.Reached,
+        };
+        return !isPlain
+            || !result.Valid
+            || result.Passed == false
+            || result.Findings.Any(finding => finding.Doubt is not null);
+    }
+
+    /// <summary>What the test was made for comes first.</summary>
+    private static Section[] MainSections(RunResult result)
+    {
+        var response = new Section(
+            "Response against load",
+            result.Responses == 0 ? [] : [new Figures(ResponseChart.Of(result))]
+        );
+        var hold = new Section("The hold", HoldBlocks.Of(result));
+        var sessions = new Section("Sessions over time", Sessions(result));
+        Section[] logons =
+        [
+            new("Logon time against load", Logons(result)),
+            new("Where the logon time goes", LogonBlocks.Of(result)),
+        ];
+        return result.Test switch
+        {
+            TestKind.Steady => [hold, sessions, .. logons],
+            TestKind.Storm => [sessions, .. logons, response, hold],
+            _ => [response, hold, sessions, .. logons],
+        };
+    }
 
     private static string Subtitle(RunResult result)
     {
@@ -65,31 +108,6 @@ internal static class RunPage
         result.Findings.Count(finding => finding.Severity == Severity.Warning) is > 0 and var count && result.Valid
             ? $" See the {Say.Count(count, "warning")} under Findings."
             : "";
-
-    private static List<Tile> Tiles(RunResult result)
-    {
-        static string Figure(double? sessions, bool reached) =>
-            sessions is null ? Say.Missing : $"{(reached ? "" : "≥ ")}{Math.Floor(sessions.Value):#,0}";
-        var capacity = result.Capacity;
-        return
-        [
-            new("Capacity", Figure(capacity.Sessions, capacity.Reached), Say.Basis(capacity)),
-            new(
-                "VSImax-style",
-                Figure(result.Vsimax.Sessions, result.Vsimax.Reached),
-                "sessions; not comparable with Login VSI's own"
-            ),
-            new(
-                "Onset of slowdown",
-                Figure(result.Onset.Sessions, result.Onset.Reached),
-                "sessions, at 1.25 x baseline"
-            ),
-            new("Baseline", Say.Time(result.BaselineMs), $"threshold {Say.Time(result.ThresholdMs)}"),
-            .. result.Logons?.TotalMs is { } logon
-                ? [new Tile("Logon", Say.Time(logon.Median), $"median; 95% within {Say.Time(logon.P95)}")]
-                : Array.Empty<Tile>(),
-        ];
-    }
 
     private static Block[] Sessions(RunResult result) =>
         result is not { Activity: { } activity, Run.Timeline: { } timeline, Sessions: var count }
@@ -220,18 +238,20 @@ internal static class RunPage
             :
             [
                 new Table(
-                    ["Gate", "Limit", "Measured", "Result"],
+                    ["Gate", "Result", "Note", "Limit", "Measured"],
                     [
                         .. result.Gates.Select(gate =>
                             new[]
                             {
                                 gate.Name,
-                                gate.Spell(gate.Limit),
-                                gate.Spell(gate.Value),
                                 gate.Passed ? "passed" : "FAILED",
+                                gate.Note ?? "",
+                                gate.Spell(gate.Limit),
+                                gate.SpellValue(),
                             }
                         ),
-                    ]
+                    ],
+                    TextColumns: 3
                 ),
             ];
 

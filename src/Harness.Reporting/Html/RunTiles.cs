@@ -1,0 +1,65 @@
+using System.Diagnostics;
+using Harness.Analysis;
+using Harness.Analysis.Holds;
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+
+namespace Harness.Reporting.Html;
+
+/// <summary>The few figures at the top of a run's page, which differ with the kind of test.</summary>
+internal static class RunTiles
+{
+    public static List<Tile> Of(RunResult result)
+    {
+        var tiles = result.Test switch
+        {
+            TestKind.Ramp => OfRamp(result),
+            TestKind.Steady => OfSteady(result),
+            TestKind.Storm => OfStorm(result),
+            _ => throw new UnreachableException($"A {result.Test} test has no tiles."),
+        };
+        tiles.Add(new Tile("Baseline", Say.Time(result.BaselineMs), $"threshold {Say.Time(result.ThresholdMs)}"));
+        if (result.Logons?.TotalMs is { } logon)
+            tiles.Add(new Tile("Logon", Say.Time(logon.Median), $"median; 95% within {Say.Time(logon.P95)}"));
+        return tiles;
+    }
+
+    private static List<Tile> OfRamp(RunResult result) =>
+        [
+            new("Capacity", Sessions(result.Capacity.Sessions, result.Capacity.Reached), Say.Basis(result.Capacity)),
+            new(
+                "VSImax-style",
+                Sessions(result.Vsimax.Sessions, result.Vsimax.Reached),
+                "sessions; not comparable with Login VSI's own"
+            ),
+            new(
+                "Onset of slowdown",
+                Sessions(result.Onset.Sessions, result.Onset.Reached),
+                "sessions, at 1.25 x baseline"
+            ),
+        ];
+
+    private static List<Tile> OfSteady(RunResult result) =>
+        result.Hold is not { } hold
+            ? []
+            :
+            [
+                new("Load", Say.Number(hold.Sessions), $"sessions, {HoldWords.Verdict(hold)}"),
+                new(
+                    "Slow responses",
+                    HoldWords.Share(hold.Windows.Max(window => window.SlowShare)),
+                    $"in the worst window; the limit is {HoldWords.Share(hold.MaxSlowShare)}"
+                ),
+                new("Drift", HoldWords.Share(hold.Drift), "of the response, from the first window to the last"),
+            ];
+
+    private static List<Tile> OfStorm(RunResult result) =>
+        [
+            new("Ready", Say.Number(result.ReadySessions), $"of {Say.Count(result.PlannedSessions, "session")}"),
+            new("All ready after", Say.Time(result.AllReadyMs), "from the start of the storm"),
+            new("Slowest logon", Say.Time(result.Logons?.TotalMs?.Max), "of those that finished"),
+        ];
+
+    private static string Sessions(double? sessions, bool reached) =>
+        sessions is null ? Say.Missing : $"{(reached ? "" : "≥ ")}{Math.Floor(sessions.Value):#,0}";
+}

@@ -1,0 +1,39 @@
+namespace Harness.EndToEnd;
+
+/// <summary>A frozen agent or controller is never read as what the host can carry.</summary>
+public sealed class OwnFaultTests : ProductTest
+{
+    [Fact]
+    public async Task A_session_that_freezes_in_the_hold_was_not_carried_and_is_not_waited_for()
+    {
+        // A drain that waited for the frozen session would outlast the test's patience.
+        var run = Run(
+            "ramp={ sessions: 4, over: 2s, hold: 15s }",
+            "limits.silent_after=10s",
+            "timeouts.logoff=1h",
+            "gates.min_capacity=4"
+        );
+        await run.Says(" hold ");
+        await Started.Signal("STOP", run.Children("agent session")[0]);
+
+        var result = (await run.ExitsWith(1)).Json;
+
+        Assert.Equal((3, "false"), (result.Number("capacity.sessions"), result.Text("capacity.reached")));
+        Assert.Equal(["its agent stopped answering"], Query("SELECT detail FROM sessions WHERE ending = 'abandoned'"));
+    }
+
+    [Fact]
+    public async Task A_controller_that_stood_still_makes_the_run_invalid()
+    {
+        var run = Run("ramp={ sessions: 4, over: 2s, hold: 1h }", "limits.silent_after=10s");
+        await run.Says(" hold ");
+        await Started.Signal("STOP", run.Id);
+        await Task.Delay(TimeSpan.FromSeconds(35));
+        await Started.Signal("CONT", run.Id);
+
+        var result = (await run.ExitsWith(3)).Json;
+
+        Assert.Equal(("false", "null"), (result.Text("valid"), result.Text("capacity.sessions")));
+        Assert.Contains("The controller stood still for ", result.Text("answer"));
+    }
+}
