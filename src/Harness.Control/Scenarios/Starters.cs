@@ -11,6 +11,7 @@ public static partial class Starters
     {
         ["local"] = "quickstart.yaml",
         ["rdsh"] = "rdsh.yaml",
+        ["vdi"] = "vdi.yaml",
         ["citrix"] = "citrix.yaml",
         ["horizon"] = "horizon.yaml",
         ["browser"] = "web-client.yaml",
