@@ -9,26 +9,18 @@ public static class Say
 {
     public const string Missing = "n/a";
 
-    public static string Number(double? value) =>
-        value switch
-        {
-            null => Missing,
-            { } number when Math.Abs(number) >= 100 => $"{number:#,0}",
-            { } number when Math.Abs(number) >= 1 => $"{number:0.#}",
-            { } number => $"{number:0.##}",
-        };
+    public static string Number(double? value) => FinerNumber(value, extraDigits: 0);
 
-    public static string Time(double? ms) =>
-        ms switch
-        {
-            null => Missing,
-            >= 10_800_000 => $"{ms / 3_600_000:0.#} h",
-            >= 120_000 => $"{ms / 60_000:0.#} min",
-            >= 10_000 => $"{ms / 1000:0.#} s",
-            >= 10 => $"{ms:#,0} ms",
-            >= 1 => $"{ms:0.#} ms",
-            _ => $"{ms:0.####} ms",
-        };
+    public static string Time(double? ms) => FinerTime(ms, extraDigits: 0);
+
+    /// <summary>A capacity or an end of its interval. Rounded down: a host does not carry part of a user.</summary>
+    public static string Load(double? sessions) => sessions is { } load ? $"{Whole(load):#,0}" : Missing;
+
+    /// <summary>A fraction as a percentage, with the digits that a user may have given it.</summary>
+    public static string Share(double fraction) => $"{100 * fraction:#,0.##}%";
+
+    /// <summary>A ratio as a percentage of the reference, without the percent sign.</summary>
+    public static string OfReference(double? ratio) => ratio is null ? Missing : $"{100 * ratio:#,0}";
 
     public static string Megabytes(double? mb) => mb is null ? Missing : $"{Number(mb)} MB";
 
@@ -62,10 +54,9 @@ public static class Say
     public static string Count(long count, string thing) =>
         $"{count:#,0} {(count == 1 ? thing : thing.Replace(" or ", "s and ", StringComparison.Ordinal) + "s")}";
 
-    /// <summary>Rounded down: a host does not carry part of a user, and sizing should err on the safe side.</summary>
     public static string Sessions(Capacity capacity) =>
         capacity.Sessions is { } sessions
-            ? (capacity.Reached ? "" : "at least ") + Count((int)sessions, "session")
+            ? (capacity.Reached ? "" : "at least ") + Count(Whole(sessions), "session")
             : Missing;
 
     public static string Sessions(VsiMax vsiMax) => Sessions(new Capacity(vsiMax.Sessions, vsiMax.Reached));
@@ -74,7 +65,7 @@ public static class Say
     public static string Basis(Capacity capacity) =>
         capacity switch
         {
-            { Low: { } low, High: { } high } => $"response limit; {Number(low)} to {Number(high)} within this run",
+            { Low: { } low, High: { } high } => $"response limit; {Load(low)} to {Load(high)} within this run",
             { Limit: { } limit } => $"{Word(limit)} limit",
             { Sessions: null } => "not measured",
             _ => "no limit was met",
@@ -82,4 +73,38 @@ public static class Say
 
     /// <summary>The way that a choice is spelled in scenarios, JSON and runs.</summary>
     public static string Word(Enum value) => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());
+
+    /// <summary>Rounds down, but not a product such as 150 x 0.8 that falls a hair short in binary.</summary>
+    internal static long Whole(double load) => (long)Math.Floor(load + 1e-9);
+
+    internal static string FinerNumber(double? value, int extraDigits) =>
+        value switch
+        {
+            null => Missing,
+            { } number when Math.Abs(number) >= 100 => Decimals(number, extraDigits),
+            { } number when Math.Abs(number) >= 1 => Decimals(number, 1 + extraDigits),
+            { } number => Decimals(number, 2 + extraDigits),
+        };
+
+    internal static string FinerTime(double? ms, int extraDigits) =>
+        ms switch
+        {
+            null => Missing,
+            >= 10_800_000 => $"{Decimals(ms.Value / 3_600_000, 1 + extraDigits)} h",
+            >= 120_000 => $"{Decimals(ms.Value / 60_000, 1 + extraDigits)} min",
+            >= 10_000 => $"{Decimals(ms.Value / 1000, 1 + extraDigits)} s",
+            >= 10 => $"{Decimals(ms.Value, extraDigits)} ms",
+            >= 1 => $"{Decimals(ms.Value, 1 + extraDigits)} ms",
+            _ => $"{Decimals(ms.Value, 4 + extraDigits)} ms",
+        };
+
+    /// <summary>Three digits that count, and never an exponent.</summary>
+    internal static string FinerRate(double megabytes, int extraDigits)
+    {
+        const int MostDecimals = 6;
+        var decimals = Math.Clamp(2 - Math.Floor(Math.Log10(Math.Abs(megabytes))), 0, MostDecimals);
+        return $"{Decimals(megabytes, (int)decimals + extraDigits)} MB/s";
+    }
+
+    private static string Decimals(double number, int most) => number.ToString("#,0." + new string('#', most));
 }

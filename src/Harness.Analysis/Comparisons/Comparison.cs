@@ -91,6 +91,20 @@ public sealed record FigureComparison(
     public string Unit => Figure.Unit;
 
     public Direction? Better => Figure.Better;
+
+    /// <summary>The lowest of the runs, when none of them saturated.</summary>
+    internal double? Bound { get; init; }
+
+    internal double? ReferenceBound { get; init; }
+
+    internal int ExtraDigits { get; init; }
+
+    public string SpellValue() => Spell(Value, Bound);
+
+    public string SpellReference() => Spell(ReferenceValue, ReferenceBound);
+
+    private string Spell(double? value, double? bound) =>
+        bound is null ? Figure.Spell(value, ExtraDigits) : $"at least {Figure.Spell(bound)}";
 }
 
 public enum Cost

@@ -19,7 +19,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
     public static string Alone(string name, int runs, string unit, Capacity capacity) =>
         runs == 0 ? $"{name} has no valid {unit}."
         : capacity.Sessions is null ? $"{name} has {Say.Count(runs, unit)}."
-        : $"{name} carries {Say.Sessions(capacity)} ({(capacity.Low is null ? "" : $"{Say.Number(capacity.Low)} to {Say.Number(capacity.High)}, ")}{Say.Count(runs, "run")}).";
+        : $"{name} carries {Say.Sessions(capacity)} ({(capacity.Low is null ? "" : $"{Say.Load(capacity.Low)} to {Say.Load(capacity.High)}, ")}{Say.Count(runs, "run")}).";
 
     public string Describe(string name, string reference, IReadOnlyList<FigureComparison> figures, bool isBrief)
     {

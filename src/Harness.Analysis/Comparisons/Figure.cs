@@ -53,17 +53,23 @@ public sealed record Figure(string Metric, string Label, string Unit, Direction?
             MayBeZero = true,
         };
 
-    public string Spell(double? value) =>
+    public string Spell(double? value) => Spell(value, extraDigits: 0);
+
+    internal string Spell(double? value, int extraDigits) =>
         Unit switch
         {
             _ when value is null => Say.Missing,
-            "ms" => Say.Time(value),
-            "%" => $"{Say.Number(value)}%",
-            "MB/s" => $"{value:G3} MB/s",
-            "s" => Say.Time(1000 * value),
-            _ => Say.Number(value),
+            _ when IsCapacity => Say.Load(value),
+            "ms" => Say.FinerTime(value, extraDigits),
+            "%" => $"{Say.FinerNumber(value, extraDigits)}%",
+            "MB/s" => Say.FinerRate(value.Value, extraDigits),
+            "s" => Say.FinerTime(1000 * value, extraDigits),
+            _ => Say.FinerNumber(value, extraDigits),
         };
 }
 
 /// <param name="LowerBound">The run never saturated, so this is "at least", and never enters a test as a value.</param>
-public sealed record Reading(Figure Figure, double Value, bool LowerBound = false);
+public sealed record Reading(Figure Figure, double Value, bool LowerBound = false)
+{
+    public string Spell() => (LowerBound ? "≥ " : "") + Figure.Spell(Value);
+}

@@ -25,7 +25,7 @@ public static class StudyAnalysis
             .GroupBy(test => test.Figure.Metric == primary)
             .SelectMany(family => FigureTest.Judge([.. family], margin))
             .ToDictionary();
-        var comparisons = tests.ConvertAll(test => judged[test]);
+        var comparisons = Digits.Fit(tests.ConvertAll(test => judged[test]));
 
         var comparison = new Comparison
         {

@@ -27,8 +27,8 @@ internal static class ComparisonSummary
                 new[]
                 {
                     figure.Figure.Title,
-                    figure.Figure.Spell(figure.ReferenceValue),
-                    figure.Figure.Spell(figure.Value),
+                    figure.SpellReference(),
+                    figure.SpellValue(),
                     Say.Change(figure.Ratio),
                     Say.Interval(figure),
                     $"{figure.ReferenceRuns}, {figure.Runs}",

@@ -21,7 +21,7 @@ internal static class SizeSummary
             new[]
             {
                 several ? farm.Configuration : "",
-                Say.Number(farm.CapacityUsed),
+                Say.Load(farm.CapacityUsed),
                 $"{farm.Density}{(farm.Provisional && several ? " (provisional)" : "")}",
                 farm.DescribeLimit(size.Plan),
                 With(Say.Number(farm.Hosts), farm.ExtraHosts),

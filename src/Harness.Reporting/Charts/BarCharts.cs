@@ -1,3 +1,4 @@
+using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using ScottPlot;
 
@@ -26,7 +27,7 @@ internal static class BarCharts
                             .Runs.Where(run => run.Capacity.Sessions is not null)
                             .Select(run => (run.Capacity.Sessions!.Value, !run.Capacity.Reached)),
                     ],
-                    each.Capacity.Reached ? $"{each.Capacity.Sessions:#,0.#}" : $"at least {each.Capacity.Sessions:#,0}"
+                    (each.Capacity.Reached ? "" : "at least ") + Say.Load(each.Capacity.Sessions)
                 )),
             ]
         );
@@ -57,7 +58,7 @@ internal static class BarCharts
                         .Where(reading => reading.Figure.Metric == figure.Metric)
                         .Select(reading => (reading.Value / whole, reading.LowerBound)),
                 ],
-                $"{ratio:0%}"
+                $"{Say.OfReference(ratio)}%"
             );
         return Draw(
             figure.Title,

@@ -135,9 +135,7 @@ internal static class DensityPage
                         run.LeftOut is { } why ? $"Left out: {why}" : string.Join(", ", run.Warnings),
                         run.Started is { } started ? $"{started.UtcDateTime:d MMM HH:mm}" : Say.Missing,
                         .. new[] { Figure.CapacityMetric, Figure.VsiMaxMetric, Figure.BaselineMetric }.Select(metric =>
-                            read.GetValueOrDefault(metric) is { } reading
-                                ? (reading.LowerBound ? "≥ " : "") + reading.Figure.Spell(reading.Value)
-                                : Say.Missing
+                            read.GetValueOrDefault(metric)?.Spell() ?? Say.Missing
                         ),
                     ],
             ],

@@ -47,16 +47,15 @@ internal static class DrillDown
                 )
                 : null;
         // Where there is a ratio, the times are the geometric means that it was taken of.
-        string Time(int side, string branch) =>
-            !means[side].TryGetValue(branch, out var own)
-                ? Say.Missing
-                : Say.Time(
-                    (
-                        side == 0
-                            ? comparisons.FirstOrDefault(figure => figure.Metric == own.Metric)?.ReferenceValue
-                            : Compared(side, branch)?.Value
-                    ) ?? own.Ms
-                );
+        string Time(int side, string branch)
+        {
+            if (!means[side].TryGetValue(branch, out var own))
+                return Say.Missing;
+            if (side > 0)
+                return Compared(side, branch) is { Value: not null } compared ? compared.SpellValue() : Say.Time(own.Ms);
+            var first = comparisons.FirstOrDefault(figure => figure.Metric == own.Metric);
+            return first is { ReferenceValue: not null } ? first.SpellReference() : Say.Time(own.Ms);
+        }
 
         foreach (
             var others in children.Count == 0 ? [] : Enumerable.Range(1, sides.Count - 1).Chunk(2).DefaultIfEmpty([])

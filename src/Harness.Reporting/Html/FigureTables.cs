@@ -38,7 +38,7 @@ internal static class FigureTables
                         (string[])
                             [
                                 row.First().Figure.Label,
-                                row.First().Figure.Spell(row.First().ReferenceValue),
+                                row.First().SpellReference(),
                                 .. names
                                     .Select(name => Cell(row.FirstOrDefault(figure => figure.Configuration == name)))
                                     .SelectMany(cell =>
@@ -66,8 +66,8 @@ internal static class FigureTables
             ? [Say.Missing, "", ""]
             :
             [
-                $"{100 * ratio:#,0}%",
-                figure.Low is null ? "" : $"{100 * figure.Low:#,0} to {100 * figure.High:#,0}",
+                $"{Say.OfReference(ratio)}%",
+                figure.Low is null ? "" : $"{Say.OfReference(figure.Low)} to {Say.OfReference(figure.High)}",
                 Say.Verdict(figure),
             ];
 }
