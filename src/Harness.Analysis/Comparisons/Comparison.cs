@@ -125,7 +125,11 @@ public sealed record ConfigurationResult(
     Verdict? CapacityVerdict,
     Cost? WorseIn,
     IReadOnlyList<RunRow> Runs
-);
+)
+{
+    /// <summary>What makes its capacity doubtful.</summary>
+    public string? ProvisionalBecause { get; init; }
+}
 
 /// <param name="LeftOut">Why it does not count.</param>
 /// <param name="Warnings">The ids of its own findings.</param>

@@ -20,6 +20,9 @@ public sealed record Difference(
     /// <summary>The start of the key of a fact about the physical host.</summary>
     internal const string Physical = "ESXi ";
 
+    /// <summary>The key of the session hosts' names.</summary>
+    internal const string SessionHosts = "session hosts";
+
     private const string NotSet = "not set";
 
     /// <summary>These say what is done with a run, or where its files lie, and not how it goes.</summary>
@@ -119,7 +122,7 @@ public sealed record Difference(
         }
 
         if (hosts.Count > 0)
-            facts["session hosts"] = string.Join(", ", hosts.Select(machine => machine.Name).Order());
+            facts[SessionHosts] = string.Join(", ", hosts.Select(machine => machine.Name).Order());
         if (result.Run.Setup.Client is { } client)
             facts["client"] = client;
         return facts;

@@ -21,15 +21,60 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
         : capacity.Sessions is null ? $"{name} has {Say.Count(runs, unit)}."
         : $"{name} carries {Say.Sessions(capacity)} ({(capacity.Low is null ? "" : $"{Say.Load(capacity.Low)} to {Say.Load(capacity.High)}, ")}{Say.Count(runs, "run")}).";
 
-    public string Describe(string name, string reference, IReadOnlyList<FigureComparison> figures, bool isBrief)
+    public string Describe(Side side, Side reference, IReadOnlyList<FigureComparison> figures, bool isBrief)
     {
-        string?[] parts = [Part(Capacity, "capacity", ""), Part(Speed, "speed", "baseline ")];
-        int Count(Verdict verdict) => figures.Count(figure => figure.Verdict == verdict);
+        var opening = $"Against {reference.Name}, {side.Name}";
+        var mismatches = side.MismatchesWith(reference);
+        var areAlike = mismatches.Count == 0;
+        var capacity = areAlike ? Bounds(side, reference) : null;
+        string?[] parts = [capacity ?? Part(Capacity, "capacity", ""), Part(Speed, "speed", "baseline ")];
         var logons = LogonChange.Describe(figures);
-        return parts.Any(part => part is not null)
-                ? $"Against {reference}, {name} {string.Join(", and ", parts.OfType<string>())}.{(logons is null || isBrief ? "" : $" It {logons}")}"
-            : logons is not null ? $"Against {reference}, {name} {logons}"
-            : $"Against {reference}, {name} is shown to be better on {Count(Verdict.Better)} and worse on {Count(Verdict.Worse)} of {Say.Count(figures.Count, "figure")}.";
+
+        var sentences = new List<string?>();
+        if (parts.Any(part => part is not null))
+        {
+            sentences.Add($"{opening} {string.Join(", and ", parts.OfType<string>())}.");
+            sentences.Add(areAlike ? PerHost(side, reference) : null);
+            sentences.Add(logons is null || isBrief ? null : $"It {logons}");
+        }
+        else
+        {
+            sentences.Add($"{opening} {logons ?? Tally(figures)}");
+        }
+
+        if (!areAlike)
+            sentences.Add($"Their runs {Likeness.Describe(mismatches[0])}.");
+        return string.Join(' ', sentences.OfType<string>());
+    }
+
+    private static string Tally(IReadOnlyList<FigureComparison> figures)
+    {
+        int Count(Verdict verdict) => figures.Count(figure => figure.Verdict == verdict);
+        return $"is shown to be better on {Count(Verdict.Better)} and worse on {Count(Verdict.Worse)} of {Say.Count(figures.Count, "figure")}.";
+    }
+
+    /// <summary>A side that never saturated has no ratio, but still a figure to set beside the other.</summary>
+    private string? Bounds(Side side, Side reference)
+    {
+        if (Capacity is null or { Bound: null, ReferenceBound: null })
+            return null;
+        var ours = StudyAnalysis.CapacityOf(side.Configuration);
+        var theirs = StudyAnalysis.CapacityOf(reference.Configuration);
+        return $"carries {Say.Sessions(ours)} where {reference.Name} carries {Say.Sessions(theirs)}";
+    }
+
+    /// <summary>A ratio of totals misleads when the two had different numbers of physical hosts.</summary>
+    private string? PerHost(Side side, Side reference)
+    {
+        if (Capacity is null || side.Configuration.PhysicalHosts is not { } ours || reference.Configuration.PhysicalHosts is not { } theirs || ours == theirs)
+            return null;
+        static string Each(Side side, int hosts)
+        {
+            var total = StudyAnalysis.CapacityOf(side.Configuration);
+            return Say.Sessions(total with { Sessions = total.Sessions / hosts });
+        }
+
+        return $"That is in total, on {Say.Count(ours, "physical host")} against {theirs}. On each, it carries {Each(side, ours)} against {Each(reference, theirs)}.";
     }
 
     private static string? Part(FigureComparison? figure, string what, string measure) =>

@@ -45,6 +45,8 @@ public sealed record Figure(string Metric, string Label, string Unit, Direction?
 
     internal bool IsCapacity => Metric is CapacityMetric or VsiMaxMetric;
 
+    internal bool RestsOnProbe => NeedsSameProbe || IsCapacity;
+
     internal Figure In(Window window) =>
         this with
         {

@@ -8,47 +8,37 @@ internal sealed class FigureTest
     /// <summary>A benchmark's repeats follow one another, so they agree better than one machine does with itself a little later.</summary>
     private const double BenchmarkDrift = 0.05;
 
-    private readonly LogSample _reference,
-        _other;
-    private readonly bool _referenceIsBounded,
-        _otherIsBounded,
-        _comparable;
+    private readonly Values _reference;
+    private readonly Values _other;
+    private readonly Standing _standing;
     private readonly Welch? _welch;
-    private readonly (double Reference, double Other, int ReferenceCount, int OtherCount) _plain;
 
-    private FigureTest(Figure figure, Side reference, Side side, bool comparable, bool sharesRun)
+    private FigureTest(Figure figure, Side reference, Side side, Standing standing, bool sharesRun)
     {
-        (Figure, Side, _comparable) = (figure, side, comparable);
-        var (theirs, ours) = (reference.ByMetric[figure.Metric].ToList(), side.ByMetric[figure.Metric].ToList());
-        static IEnumerable<double> Values(List<Reading> readings) =>
-            readings.Where(reading => !reading.LowerBound).Select(reading => reading.Value).Order();
+        Figure = figure;
+        Side = side;
+        _standing = standing;
+        _reference = new Values(reference, figure);
+        _other = new Values(side, figure);
+        HasNoLog = _reference.Exact.Concat(_other.Exact).Any(value => value <= 0);
 
-        HasNoLog = Values(theirs).Concat(Values(ours)).Any(value => value <= 0);
-        _plain = (
-            Values(theirs).DefaultIfEmpty().Average(),
-            Values(ours).DefaultIfEmpty().Average(),
-            theirs.Count,
-            ours.Count
-        );
         // Whole numbers from real runs can agree by chance; a copied column is a thing of spreadsheets.
-        IsIdentical =
-            sharesRun
-            || (side.Results.Count == 0 && Values(ours).Count() > 1 && Values(ours).SequenceEqual(Values(theirs)));
-        (_reference, _other) = (
-            new LogSample(HasNoLog ? [] : Values(theirs)),
-            new LogSample(HasNoLog ? [] : Values(ours))
-        );
-        (_referenceIsBounded, _otherIsBounded) = (
-            theirs.Exists(reading => reading.LowerBound),
-            ours.Exists(reading => reading.LowerBound)
-        );
-        _welch = comparable && !IsIdentical ? Welch.Test(_reference, _other) : null;
-        HasNoSpread =
-            comparable
-            && !IsIdentical
-            && _welch is null
-            && figure.Branch is null
-            && Math.Min(_reference.Count, _other.Count) >= LogSample.LeastRuns;
+        var isCopy = side.Results.Count == 0 && _other.Exact.Count > 1 && _other.Exact.SequenceEqual(_reference.Exact);
+        IsIdentical = sharesRun || isCopy;
+        if (standing != Standing.Verdict || IsIdentical || HasNoLog)
+            return;
+
+        _welch = Welch.Test(_reference.Logs, _other.Logs);
+        var hasEnoughRuns = Math.Min(_reference.Exact.Count, _other.Exact.Count) >= LogSample.LeastRuns;
+        HasNoSpread = _welch is null && hasEnoughRuns && figure.Branch is null;
+    }
+
+    /// <summary>The most that may be said of a figure, given how alike the runs are.</summary>
+    private enum Standing
+    {
+        Nothing,
+        Ratio,
+        Verdict,
     }
 
     public Figure Figure { get; }
@@ -62,30 +52,33 @@ internal sealed class FigureTest
 
     public bool HasNoSpread { get; }
 
-    public static IEnumerable<FigureTest> All(Side reference, Side side)
+    private bool IsBounded => _reference.HasBounds || _other.HasBounds;
+
+    /// <summary>It reads zero on both sides, and is not worth a row.</summary>
+    private bool IsIdleCounter => HasNoLog && Figure.MayBeZero && _reference.PlainMean <= 0 && _other.PlainMean <= 0;
+
+    /// <param name="isExperiment">A workload that differs between its configurations is then the change under test.</param>
+    public static IEnumerable<FigureTest> All(Side reference, Side side, bool isExperiment)
     {
-        var (sameRamps, otherProbe, sharesRun) = (
-            side.HasSameRampsAs(reference),
-            side.HasOtherProbeThan(reference),
-            side.SharesRunWith(reference)
-        );
+        var sameRamps = side.HasSameRampsAs(reference);
+        var sharesRun = side.SharesRunWith(reference);
+        var mismatches = side.MismatchesWith(reference);
+        Standing StandingOf(Figure figure) =>
+            reference.MayPool(figure) && side.MayPool(figure)
+                ? mismatches.Select(mismatch => Allowed(mismatch, figure, isExperiment)).Append(Standing.Verdict).Min()
+                : Standing.Nothing;
         return from metric in reference.ByMetric
             let figure = metric.First().Figure
             where side.ByMetric.Contains(metric.Key) && (figure.Window != Window.WholeRun || sameRamps)
-            let test = new FigureTest(
-                figure,
-                reference,
-                side,
-                comparable: !(otherProbe && figure.NeedsSameProbe),
-                sharesRun
-            )
-            // An idle counter reads zero, and is not worth a row.
-            where !(test.HasNoLog && figure.MayBeZero && test._plain is { Reference: <= 0, Other: <= 0 })
-            orderby figure.Metric != Figure.CapacityMetric, figure.Window is null ? 0
-            : figure.Window == Window.EqualLoad ? 1
-            : 2
+            let test = new FigureTest(figure, reference, side, StandingOf(figure), sharesRun)
+            where !test.IsIdleCounter
+            orderby figure.Metric != Figure.CapacityMetric, figure.Window is not null, figure.Window == Window.WholeRun
             select test;
     }
+
+    /// <summary>The figure that a configuration's capacity is judged by: the capacity, or without one the VSImax.</summary>
+    public static string? PrimaryMetric(IEnumerable<FigureTest> tests) =>
+        tests.Select(test => test.Figure).Where(figure => figure.IsCapacity).Min(figure => figure.Metric);
 
     public static IEnumerable<KeyValuePair<FigureTest, FigureComparison>> Judge(
         IReadOnlyList<FigureTest> family,
@@ -99,55 +92,94 @@ internal sealed class FigureTest
         );
     }
 
+    private static Standing Allowed(Mismatch mismatch, Figure figure, bool isExperiment) =>
+        mismatch switch
+        {
+            Mismatch.Tool => Standing.Nothing,
+            Mismatch.Test => figure.IsCapacity ? Standing.Nothing : Standing.Ratio,
+            Mismatch.Probe => figure.RestsOnProbe ? Standing.Nothing : Standing.Verdict,
+            Mismatch.Workload => isExperiment ? Standing.Verdict : Standing.Ratio,
+            _ => throw new ArgumentOutOfRangeException(nameof(mismatch)),
+        };
+
     private FigureComparison Judge(double p, double margin, int familySize)
     {
-        // A zero has no logarithm, so there is only the ratio of the plain means.
-        if (HasNoLog && Figure.MayBeZero)
-        {
-            return new(
-                Side.Name,
-                Figure,
-                _plain.Other,
-                _plain.Reference,
-                _plain.OtherCount,
-                _plain.ReferenceCount,
-                _comparable && _plain.Reference > 0 ? _plain.Other / _plain.Reference : null
-            );
-        }
-
-        var ratio = _comparable ? _other.GeometricMean / _reference.GeometricMean : null;
-        var plain = new FigureComparison(
-            Side.Name,
-            Figure,
-            _other.GeometricMean,
-            _reference.GeometricMean,
-            _other.Count,
-            _reference.Count,
-            ratio
-        );
+        var plain = Unjudged();
         if (_welch is null)
             return plain;
 
-        // Runs that never saturated were their side's best. Without them, only a result in that side's favour stands.
-        var higher = ratio > 1;
-        var bounded = _referenceIsBounded || _otherIsBounded;
-        var differs =
-            p < Welch.Alpha
-            && !(higher ? _referenceIsBounded : _otherIsBounded)
-            && !(Figure.IsBenchmark && _welch.Low < 1 + BenchmarkDrift && _welch.High > 1 / (1 + BenchmarkDrift));
-        Verdict? verdict =
-            !bounded && _welch.Low > 1 - margin && _welch.High < 1 + margin ? Verdict.Equivalent
-            : !differs ? Verdict.Inconclusive
-            : Figure.Better is not { } better ? null
-            : higher == (better == Direction.Higher) ? Verdict.Better
-            : Verdict.Worse;
+        var verdict = VerdictOf(_welch, plain.Ratio > 1, p, margin);
         return plain with
         {
             Low = _welch.Low,
             High = _welch.High,
             PValue = p,
             Verdict = verdict,
-            RunsNeeded = verdict == Verdict.Inconclusive && !bounded ? _welch.RunsNeeded(margin, familySize) : null,
+            RunsNeeded = verdict == Verdict.Inconclusive && !IsBounded ? _welch.RunsNeeded(margin, familySize) : null,
         };
+    }
+
+    private FigureComparison Unjudged()
+    {
+        var value = MeanOf(_other);
+        var reference = MeanOf(_reference);
+        var ratio = _standing != Standing.Nothing && reference > 0 ? value / reference : null;
+        int Runs(Values values) => HasNoLog && !Figure.MayBeZero ? 0 : values.Exact.Count;
+        return new FigureComparison(Side.Name, Figure, value, reference, Runs(_other), Runs(_reference), ratio)
+        {
+            Bound = _other.OnlyBound,
+            ReferenceBound = _reference.OnlyBound,
+        };
+    }
+
+    private double? MeanOf(Values values)
+    {
+        if (!values.MayPool)
+            return null;
+        if (!HasNoLog)
+            return values.Logs.GeometricMean;
+        // A zero has no logarithm, so there is only the plain mean.
+        return Figure.MayBeZero ? values.PlainMean : null;
+    }
+
+    private Verdict? VerdictOf(Welch welch, bool isHigher, double p, double margin)
+    {
+        if (!IsBounded && welch.Low > 1 - margin && welch.High < 1 + margin)
+            return Verdict.Equivalent;
+
+        // Runs that never saturated were their side's best. Without them, only a result in that side's favour stands.
+        var lowerSide = isHigher ? _reference : _other;
+        var mayBeDrift = Figure.IsBenchmark && welch.Low < 1 + BenchmarkDrift && welch.High > 1 / (1 + BenchmarkDrift);
+        if (p >= Welch.Alpha || lowerSide.HasBounds || mayBeDrift)
+            return Verdict.Inconclusive;
+        if (Figure.Better is not { } better)
+            return null;
+        return isHigher == (better == Direction.Higher) ? Verdict.Better : Verdict.Worse;
+    }
+
+    /// <summary>What the runs of one side gave for the figure.</summary>
+    private sealed class Values
+    {
+        public Values(Side side, Figure figure)
+        {
+            var readings = side.ByMetric[figure.Metric].ToList();
+            Exact = [.. readings.Where(reading => !reading.LowerBound).Select(reading => reading.Value).Order()];
+            Logs = new LogSample(Exact);
+            HasBounds = Exact.Count < readings.Count;
+            OnlyBound = Exact.Count == 0 ? readings.Min(reading => reading.Value) : null;
+            MayPool = side.MayPool(figure);
+        }
+
+        public List<double> Exact { get; }
+
+        public LogSample Logs { get; }
+
+        public double PlainMean => Exact.DefaultIfEmpty().Average();
+
+        public bool HasBounds { get; }
+
+        public double? OnlyBound { get; }
+
+        public bool MayPool { get; }
     }
 }

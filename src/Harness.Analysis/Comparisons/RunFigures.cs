@@ -20,6 +20,17 @@ internal static class RunFigures
                     : Within(new RunWindow(result, double.PositiveInfinity), Window.WholeRun),
             ];
 
+    public static IReadOnlyList<Reading> CapacitiesPerHost(Replicate run)
+    {
+        var readings = run.Result is { } result ? Headline(result).OfType<Reading>() : run.Given;
+        return
+        [
+            .. readings
+                .Where(reading => reading.Figure.IsCapacity)
+                .Select(reading => reading with { Value = reading.Value / (run.PhysicalHosts ?? 1) }),
+        ];
+    }
+
     private static IEnumerable<Reading?> Headline(RunResult result)
     {
         static Reading? Read(

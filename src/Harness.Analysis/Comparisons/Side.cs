@@ -1,6 +1,5 @@
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
-using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Comparisons;
 
@@ -10,10 +9,15 @@ internal sealed class Side
     private readonly Dictionary<Replicate, IReadOnlyList<Reading>> _readings = new(ReferenceEqualityComparer.Instance);
 
     public Side(Configuration configuration, double? equalLoad)
+        : this(configuration, run => RunFigures.Of(run, equalLoad)) { }
+
+    private Side(Configuration configuration, Func<Replicate, IReadOnlyList<Reading>> read)
     {
-        (Configuration, Results) = (configuration, configuration.Results);
+        Configuration = configuration;
+        Results = configuration.Results;
+        Mismatches = Likeness.MismatchesAmong(configuration.Valid);
         foreach (var run in configuration.Valid)
-            _readings[run] = RunFigures.Of(run, equalLoad);
+            _readings[run] = read(run);
         ByMetric = _readings.Values.SelectMany(readings => readings).ToLookup(reading => reading.Figure.Metric);
     }
 
@@ -21,44 +25,36 @@ internal sealed class Side
 
     public IReadOnlyList<RunResult> Results { get; }
 
+    /// <summary>Among its own runs.</summary>
+    public IReadOnlyList<Mismatch> Mismatches { get; }
+
     public ILookup<string, Reading> ByMetric { get; }
 
     public string Name => Configuration.Name;
 
     public int Runs => _readings.Count;
 
+    /// <summary>With no figures but its capacities, each for one physical host.</summary>
+    public static Side PerHost(Configuration configuration) => new(configuration, RunFigures.CapacitiesPerHost);
+
     public IReadOnlyList<Reading> ReadingsOf(Replicate run) => _readings.GetValueOrDefault(run) ?? [];
 
-    /// <summary>Whether the runs of both sides, as far as they tell, disagree on some of these settings.</summary>
-    public bool DiffersFrom(Side other, params string[] keyStarts) =>
-        Disagree(other, result =>
-            result.Run.Setup.Settings.Count == 0
-                ? null
-                : string.Join(
-                    '\n',
-                    result
-                        .Run.Setup.Settings.Where(setting =>
-                            keyStarts.Any(start => setting.Key.StartsWith(start, StringComparison.Ordinal))
-                        )
-                        .OrderBy(setting => setting.Key)
-                )
-        );
+    /// <summary>Among the runs of both sides.</summary>
+    public IReadOnlyList<Mismatch> MismatchesWith(Side other) =>
+        Likeness.MismatchesAmong(Configuration.Valid.Concat(other.Configuration.Valid));
 
-    public bool HasOtherProbeThan(Side other) =>
-        DiffersFrom(other, "probe.scale")
-        || Disagree(other, result =>
-            result.Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.ProbeVersion)).Max()
-        );
+    /// <summary>Whether its runs all mean the same by this figure.</summary>
+    public bool MayPool(Figure figure) => Mismatches.All(mismatch => mismatch == Mismatch.Probe && !figure.RestsOnProbe);
 
     /// <summary>A ramp that stopped early spent less time overloaded, so only ramps that were planned alike and ran to their end are the same.</summary>
-    public bool HasSameRampsAs(Side other) =>
-        !DiffersFrom(other, "ramp.sessions", "ramp.over", "ramp.hold")
-        && Results.Concat(other.Results).All(result => result.End == RunEnd.Completed)
-        && !Disagree(other, result => $"{result.Sessions.Launched}");
+    public bool HasSameRampsAs(Side other)
+    {
+        var results = Results.Concat(other.Results).ToList();
+        return !Likeness.SettingsDiffer(results, "ramp.sessions", "ramp.over", "ramp.hold")
+            && results.TrueForAll(result => result.End == RunEnd.Completed)
+            && results.DistinctBy(result => result.Sessions.Launched).Count() <= 1;
+    }
 
     public bool SharesRunWith(Side other) =>
         Results.Any(mine => other.Results.Any(theirs => mine.HasSameDataAs(theirs)));
-
-    private bool Disagree(Side other, Func<RunResult, string?> trait) =>
-        Results.Concat(other.Results).Select(trait).OfType<string>().Distinct().Count() > 1;
 }

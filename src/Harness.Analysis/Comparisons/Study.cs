@@ -1,6 +1,7 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
 using Harness.Analysis.Sizing;
 
@@ -20,7 +21,8 @@ public sealed record Study(string Name, IReadOnlyList<Configuration> Configurati
 
     /// <summary>What the scenario of the reference's latest run asked for.</summary>
     public SizingPlan Sizing =>
-        Configurations[0].Results is [.., var latest] ? latest.Run.Setup.Sizing : new SizingPlan();
+        Configurations[0].Results.OrderBy(result => result.Started).LastOrDefault()?.Run.Setup.Sizing
+        ?? new SizingPlan();
 
     public bool Simulated => Configurations.SelectMany(configuration => configuration.Runs).Any(run => run.Simulated);
 }
@@ -38,6 +40,12 @@ public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
 
     /// <summary>Those of them of which more than a row of figures is known.</summary>
     public IReadOnlyList<RunResult> Results => [.. Valid.Select(run => run.Result).OfType<RunResult>()];
+
+    /// <summary>How many carried each of them, when they agree on that.</summary>
+    public int? PhysicalHosts => Valid.Select(run => run.PhysicalHosts).Distinct().ToList() is [var only] ? only : null;
+
+    /// <summary>Those of them that give a capacity, or a lower bound of one.</summary>
+    internal List<Replicate> WithCapacity => [.. Valid.Where(run => run.Capacity.Sessions is not null)];
 }
 
 /// <summary>One run: recorded in full, a row of figures from another tool, or an attempt that came to nothing.</summary>
@@ -60,6 +68,9 @@ public sealed record Replicate(string Name)
     /// <summary>What measured it, where that is known. Each tool has its own meaning of capacity.</summary>
     public string? Tool { get; init; }
 
+    /// <summary>A row of figures is taken to be of a ramp.</summary>
+    internal TestKind Test => Result?.Run.Setup.Test ?? TestKind.Ramp;
+
     /// <summary>For a row without a capacity, its VSImax.</summary>
     public Capacity Capacity =>
         Result?.Capacity
@@ -68,6 +79,11 @@ public sealed record Replicate(string Name)
             .OrderBy(reading => reading.Figure.Metric)
             .Select(reading => new Capacity(reading.Value, !reading.LowerBound))
             .FirstOrDefault(Capacity.Unknown);
+
+    internal bool HasSaturated => Capacity is { Reached: true, Sessions: > 0 };
+
+    /// <summary>A run that does not say how many physical hosts carried it counts as one of a single host.</summary>
+    internal double? CapacityPerHost => Capacity.Sessions / (PhysicalHosts ?? 1);
 
     public static Replicate Of(string name, RunResult result) =>
         new(name)

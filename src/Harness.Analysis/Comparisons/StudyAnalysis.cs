@@ -14,13 +14,14 @@ public static class StudyAnalysis
 
     public static Comparison Compare(Study study, double margin = UsualMargin)
     {
+        study = Likeness.PreferRamps(study);
         var lowest = study.Configurations.Min(configuration => CapacityOf(configuration).Sessions);
         var hasCurves = study.Configurations.Any(configuration => configuration.Results.Count > 0);
         var equalLoad = hasCurves && lowest * EqualLoadShare is >= 1 and var share ? Math.Floor(share) : (double?)null;
         var sides = study.Configurations.Select(configuration => new Side(configuration, equalLoad)).ToList();
 
-        var tests = sides.Skip(1).SelectMany(side => FigureTest.All(sides[0], side)).ToList();
-        var primary = tests.Select(test => test.Figure).Where(figure => figure.IsCapacity).Min(figure => figure.Metric);
+        var tests = sides.Skip(1).SelectMany(side => FigureTest.All(sides[0], side, study.IsExperiment)).ToList();
+        var primary = FigureTest.PrimaryMetric(tests);
         var judged = tests
             .GroupBy(test => test.Figure.Metric == primary)
             .SelectMany(family => FigureTest.Judge([.. family], margin))
@@ -42,6 +43,7 @@ public static class StudyAnalysis
                         sides[0],
                         comparisons.FindAll(figure => figure.Configuration == side.Name),
                         primary,
+                        study.Notes,
                         isBrief: sides.Count > 3
                     )
                 ),
@@ -56,16 +58,15 @@ public static class StudyAnalysis
     /// <summary>One run that never saturated makes the whole a lower bound: without it, the best runs would be the ones left out.</summary>
     internal static Capacity CapacityOf(Configuration configuration)
     {
-        var capacities = configuration
-            .Valid.Select(run => run.Capacity)
-            .Where(capacity => capacity.Sessions is not null)
-            .ToList();
+        var capacities = configuration.WithCapacity.ConvertAll(run => run.Capacity);
         if (capacities.Count == 0)
             return Capacity.Unknown;
         if (capacities.Exists(capacity => !capacity.Reached || capacity.Sessions <= 0))
             return new Capacity(capacities.Min(capacity => capacity.Sessions), Reached: false);
+        if (Likeness.MismatchesAmong(configuration.Valid).Count > 0)
+            return capacities.MinBy(capacity => capacity.Sessions)! with { Low = null, High = null };
         var sample = new LogSample(capacities.Select(capacity => capacity.Sessions!.Value));
-        var limit = capacities.GroupBy(capacity => capacity.Limit).MaxBy(alike => alike.Count())!.Key;
+        var limit = capacities.GroupBy(capacity => capacity.Limit).OrderBy(alike => alike.Key).MaxBy(alike => alike.Count())!.Key;
         // The logarithm and back can turn 150 into 149.99..., which would be said as 149.
         return new Capacity(
             Math.Round(sample.GeometricMean!.Value, 9),
@@ -81,6 +82,7 @@ public static class StudyAnalysis
         Side reference,
         List<FigureComparison> figures,
         string? primary,
+        IReadOnlyList<Finding> notes,
         bool isBrief
     )
     {
@@ -104,15 +106,19 @@ public static class StudyAnalysis
         var answer =
             side == reference || side.Runs == 0
                 ? Effect.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity)
-                : effect.Describe(side.Name, reference.Name, figures, isBrief);
+                : effect.Describe(side, reference, figures, isBrief);
+        var doubts = capacity.Sessions is null ? null : Doubts.Join(Doubts.Reasons([.. notes, .. Doubts.Of(side.Configuration)]));
         return new ConfigurationResult(
             side.Name,
-            answer,
+            doubts is null ? answer : $"{answer} That is provisional, because {doubts}.",
             side.Runs,
             capacity,
             effect.Capacity?.Verdict,
             effect.WorseIn,
             [.. runs]
-        );
+        )
+        {
+            ProvisionalBecause = doubts,
+        };
     }
 }

@@ -9,13 +9,17 @@ internal sealed class LogSample(IEnumerable<double> values)
     /// <summary>With fewer runs than this, their spread is anybody's guess.</summary>
     public const int LeastRuns = 3;
 
-    private readonly double[] _logs = [.. values.Select(value => Math.Log(value))];
+    /// <summary>Sorted, so that the order of the runs does not reach even the last digit of a sum.</summary>
+    private readonly double[] _logs = [.. values.Order().Select(value => Math.Log(value))];
 
     public int Count => _logs.Length;
 
     public double Mean => _logs.Mean();
 
     public double Variance => _logs.Variance();
+
+    /// <summary>About the share by which the runs differ from their mean.</summary>
+    public double Deviation => Math.Sqrt(Variance);
 
     public double? GeometricMean => Count == 0 ? null : Math.Exp(Mean);
 

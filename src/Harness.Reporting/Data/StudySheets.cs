@@ -19,9 +19,9 @@ internal static class StudySheets
             .ToList();
         return new Sheet(
             "results",
-            ["configuration", "run", "started", "valid", "left_out", "physical_hosts", .. metrics],
+            ["configuration", "run", "started", "valid", "left_out", "physical_hosts", .. metrics, "tool"],
             from pair in comparison.Configurations.Zip(comparison.Study.Configurations)
-            from run in pair.First.Runs.Zip(pair.Second.Runs, (row, replicate) => (Row: row, replicate.PhysicalHosts))
+            from run in pair.First.Runs.Zip(pair.Second.Runs, (row, replicate) => (Row: row, replicate.PhysicalHosts, replicate.Tool))
             let read = run.Row.Readings.ToDictionary(
                 reading => reading.Figure.Metric,
                 reading => reading.LowerBound ? (object)$">={reading.Value}" : reading.Value
@@ -35,6 +35,7 @@ internal static class StudySheets
                     run.Row.LeftOut,
                     run.PhysicalHosts,
                     .. metrics.Select(metric => read.GetValueOrDefault(metric)),
+                    run.Tool,
                 ]
         );
     }

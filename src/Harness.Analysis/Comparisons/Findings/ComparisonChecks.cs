@@ -6,6 +6,13 @@ namespace Harness.Analysis.Comparisons.Findings;
 internal sealed record Pair(Side Reference, Side Side, IReadOnlyList<FigureTest> Tests, double? EqualLoad)
 {
     public string Names => $"{Side.Name} and {Reference.Name}";
+
+    public bool IsExperiment { get; init; }
+
+    /// <summary>Between the two. A side whose own runs differ has a finding of its own too.</summary>
+    public IReadOnlyList<Mismatch> Mismatches { get; } = Side.MismatchesWith(Reference);
+
+    public IEnumerable<Replicate> Runs => Reference.Configuration.Valid.Concat(Side.Configuration.Valid);
 }
 
 internal static class ComparisonChecks
@@ -14,17 +21,13 @@ internal static class ComparisonChecks
     [
         RunCounts.Few,
         side => RunCounts.LeftOut(side.Configuration),
-        RunCounts.NeverSaturated,
         side => RunCounts.Warned(side.Configuration),
         ImportedSides.Uneven,
     ];
 
     private static readonly Func<Pair, Finding?>[] OfEachPair =
     [
-        UnlikeRuns.Probe,
-        UnlikeRuns.Threshold,
-        UnlikeRuns.Workload,
-        UnlikeRuns.LaunchRate,
+        .. UnlikeRuns.OfCapacity,
         UnlikeRuns.PhysicalHosts,
         UnlikeRuns.Ramps,
         StepRate.Check,
@@ -41,6 +44,7 @@ internal static class ComparisonChecks
 
     private static readonly Func<Comparison, Finding?>[] OfTheWhole =
     [
+        comparison => NeverSaturated.Check(comparison.Study),
         UnlikeEnvironments.Machines,
         UnlikeEnvironments.Settings,
         comparison => SuspectData.Mixed(comparison.Study),
@@ -57,13 +61,14 @@ internal static class ComparisonChecks
     {
         var pairs = sides
             .Skip(1)
-            .Select(side => new Pair(sides[0], side, [.. tests.Where(test => test.Side == side)], comparison.EqualLoad))
+            .Select(side => new Pair(sides[0], side, [.. tests.Where(test => test.Side == side)], comparison.EqualLoad) { IsExperiment = comparison.Study.IsExperiment })
             .ToList();
         // Exports on their own are only shown, and need no replicates.
         return OfEachSide
             .SelectMany(check =>
                 sides.Where(side => sides.Count > 1 || side.Configuration.Imports is null).Select(check)
             )
+            .Concat(sides.SelectMany(side => Doubts.Of(side.Configuration)))
             .Concat(OfEachPair.SelectMany(check => pairs.Select(check)))
             .Concat(OfTheWhole.Select(check => check(comparison)));
     }

@@ -42,28 +42,24 @@ internal static class RunCounts
             )
             : null;
 
-    public static Finding? NeverSaturated(Side side) =>
-        side.Configuration.Valid.Count(run => run.Capacity is { Reached: false, Sessions: not null })
-            is > 0
-                and var count
-            ? Finding.Warning(
-                "not-reached",
-                $"{count} of {Say.Count(side.Runs, "run")} of {side.Name} never saturated; such a capacity is only a lower bound, and is not compared.",
-                "Raise ramp.sessions, with ramp.over in proportion."
-            )
-            : null;
-
-    public static Finding? Warned(Configuration side) =>
-        side
-            .Results.SelectMany(result => result.Findings)
-            .Where(finding => finding is { Severity: Severity.Warning, Id: not "not-reached" })
-            .GroupBy(finding => finding.Id, (id, alike) => $"{id} ({alike.Count()})")
-            .ToList()
-            is [_, ..] warnings
-            ? Finding.Warning(
-                "run-warnings",
-                $"Runs of {side.Name} have warnings of their own: {string.Join(", ", warnings)}.",
-                "See those runs' own reports."
-            )
-            : null;
+    /// <summary>A warning that makes a capacity doubtful is shown whole elsewhere. Of each other, one run's words are quoted.</summary>
+    public static Finding? Warned(Configuration side)
+    {
+        var warnings = RunFinding.AllOf(side)
+            .Where(each => each.Finding is { Severity: Severity.Warning, Id: not NeverSaturated.Id })
+            .GroupBy(each => each.Finding.Id)
+            .ToList();
+        if (warnings.Count == 0)
+            return null;
+        var counts = warnings.Select(alike => $"{alike.Key} ({alike.Count()})");
+        var examples = warnings
+            .Select(alike => alike.First())
+            .Where(first => first.Finding.Doubt is null)
+            .Select(first => $" In run {first.Run}: {first.Finding.Message}");
+        return Finding.Warning(
+            "run-warnings",
+            $"Runs of {side.Name} have warnings of their own: {string.Join(", ", counts)}.{string.Concat(examples)}",
+            "See those runs' own reports."
+        );
+    }
 }

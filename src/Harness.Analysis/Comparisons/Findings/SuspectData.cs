@@ -50,7 +50,10 @@ internal static class SuspectData
                 "simulated-and-measured",
                 "Simulated and measured runs are mixed, so a ratio says as much about the model as about the change.",
                 "Compare like with like."
-            )
+            ) with
+            {
+                Doubt = "simulated and measured runs are mixed",
+            }
             : null;
 
     public static Finding? NoDirection(Comparison comparison) =>

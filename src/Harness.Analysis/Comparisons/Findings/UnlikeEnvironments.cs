@@ -46,27 +46,17 @@ internal static class UnlikeEnvironments
             : null;
     }
 
-    /// <summary>Between the configurations of an experiment, settings differ on purpose. Within one they never do.</summary>
+    /// <summary>Between the configurations of an experiment, settings differ on purpose.</summary>
     public static Finding? Settings(Comparison comparison)
     {
-        var settings = comparison.Differences.Where(difference => difference.Kind == DifferenceKind.Setting).ToList();
-        return List(
-                settings.Where(difference =>
-                    difference.Key != "seed" && difference.Values.Values.Any(values => values.Count > 1)
-                )
+        var between = comparison.Differences.Where(difference => difference.Kind == DifferenceKind.Setting);
+        var mayBeUnmeant = comparison is { Study.IsExperiment: false, Configurations.Count: > 1 };
+        return mayBeUnmeant && List(between) is { } settings
+            ? Finding.Info(
+                "settings-differ",
+                $"The scenarios differ in {settings}.",
+                "See that each of these is meant to."
             )
-                is { } within
-                ? Finding.Warning(
-                    "mixed-configuration",
-                    $"Runs of one configuration differ in {within}.",
-                    "Group only runs with the same settings."
-                )
-            : !comparison.Study.IsExperiment && List(settings) is { } between
-                ? Finding.Info(
-                    "settings-differ",
-                    $"The scenarios differ in {between}.",
-                    "See that each of these is meant to."
-                )
             : null;
     }
 

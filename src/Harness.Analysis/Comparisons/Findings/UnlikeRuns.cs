@@ -7,8 +7,36 @@ internal static class UnlikeRuns
 {
     private const double SameRate = 0.02;
 
+    /// <summary>Those that bear on which of the two carries more, and so on a sizing too.</summary>
+    public static IReadOnlyList<Func<Pair, Finding?>> OfCapacity { get; } =
+    [Tool, Test, Probe, Threshold, Workload, LaunchRate];
+
+    public static Finding? Tool(Pair pair)
+    {
+        if (!pair.Mismatches.Contains(Mismatch.Tool))
+            return null;
+        var tools = pair.Runs.Select(run => run.Tool).OfType<string>().Distinct(StringComparer.OrdinalIgnoreCase);
+        return Finding.Warning(
+            "different-tool",
+            $"{pair.Names} were measured by different tools ({string.Join(", ", tools.Order())}). Each tool has its own workload and its own meaning of capacity, so there is no ratio and no verdict.",
+            "Measure both with one tool."
+        );
+    }
+
+    public static Finding? Test(Pair pair)
+    {
+        if (!pair.Mismatches.Contains(Mismatch.Test))
+            return null;
+        var tests = pair.Runs.Select(run => run.Test).Distinct().Order().Select(Likeness.NameOf);
+        return Finding.Warning(
+            "different-test",
+            $"{pair.Names} had different kinds of test ({string.Join(", ", tests)}), so their capacities are not compared, and no figure has a verdict.",
+            "Give both the same `test`. Only a ramp looks for the capacity."
+        );
+    }
+
     public static Finding? Probe(Pair pair) =>
-        pair.Side.HasOtherProbeThan(pair.Reference)
+        pair.Mismatches.Contains(Mismatch.Probe)
             ? Finding.Warning(
                 "different-probe",
                 $"{pair.Names} ran different probes, so their capacities and responses are not compared.",
@@ -16,52 +44,63 @@ internal static class UnlikeRuns
             )
             : null;
 
-    public static Finding? Threshold(Pair pair) =>
-        pair.Reference.Results.Concat(pair.Side.Results)
-            .Select(result => (result.Run.Setup.Limits, result.Run.Setup.VsiMax))
-            .Distinct()
-            .Count() > 1
-            ? Finding.Warning(
-                "different-threshold",
-                $"{pair.Names} were judged by different limits.",
-                "Use the same limits and vsimax settings, or compare with --threshold-ms."
-            )
-            : null;
-
-    public static Finding? Workload(Pair pair) =>
-        pair.Side.DiffersFrom(pair.Reference, "workload.steps", "workload.setup", "mix.", "probe.every")
-            ? Finding.Warning(
-                "different-workload",
-                $"{pair.Names} ran different workloads, or probed at different rates, so a session is not the same load in both.",
-                "Unless the workload is what you are testing, use the same one."
-            )
-            : null;
-
-    public static Finding? LaunchRate(Pair pair) =>
-        pair
+    public static Finding? Threshold(Pair pair)
+    {
+        var rules = pair
             .Reference.Results.Concat(pair.Side.Results)
-            .Select(result => result.Run.Setup.LaunchesPerMinute)
-            .OfType<double>()
-            .ToList()
-            is [_, ..] rates
-        && rates.Max() > (1 + SameRate) * rates.Min()
-            ? Finding.Warning(
-                "different-launch-rate",
-                $"{pair.Names} launched from {Say.Number(rates.Min())} to {Say.Number(rates.Max())} sessions a minute; logons are load too, so the slower ramp has an edge.",
-                "Keep ramp.over in proportion to ramp.sessions."
-            )
-            : null;
+            .Select(result => (result.Run.Setup.Limits, result.Run.Setup.VsiMax));
+        if (rules.Distinct().Count() <= 1)
+            return null;
+        return Finding.Warning(
+            "different-threshold",
+            $"{pair.Names} were judged by different limits.",
+            "Use the same limits and vsimax settings, or compare with --threshold-ms."
+        ) with
+        {
+            Doubt = $"{pair.Names} were judged by different limits",
+        };
+    }
+
+    public static Finding? Workload(Pair pair)
+    {
+        if (!pair.Mismatches.Contains(Mismatch.Workload))
+            return null;
+        var consequence = pair.IsExperiment
+            ? "A verdict tells what the change of workload costs, and is no reason to recommend either."
+            : "There is no verdict.";
+        return Finding.Warning(
+            "different-workload",
+            $"{pair.Names} ran different workloads, or probed at different rates, so a session is not the same load in both. {consequence}",
+            pair.IsExperiment
+                ? "Size from the configuration whose workload is most like your users' work: name it in --reference."
+                : "Use the same workload. If the workload is what you are testing, make both configurations of one experiment."
+        );
+    }
+
+    public static Finding? LaunchRate(Pair pair)
+    {
+        var rates = pair.Runs.Select(run => run.Result?.Run.Setup.LaunchesPerMinute).OfType<double>().ToList();
+        if (rates.Count == 0 || rates.Max() <= (1 + SameRate) * rates.Min())
+            return null;
+        return Finding.Warning(
+            "different-launch-rate",
+            $"{pair.Names} launched from {Say.Number(rates.Min())} to {Say.Number(rates.Max())} sessions a minute; logons are load too, so the slower ramp has an edge.",
+            "Keep ramp.over in proportion to ramp.sessions."
+        ) with
+        {
+            Doubt = $"{pair.Names} logged their sessions on at different rates",
+        };
+    }
 
     public static Finding? PhysicalHosts(Pair pair) =>
-        pair.Reference.Configuration.Valid.Concat(pair.Side.Configuration.Valid)
-            .Select(run => run.PhysicalHosts)
+        pair.Runs.Select(run => run.PhysicalHosts)
             .OfType<int>()
             .Distinct()
             .Count() > 1
             ? Finding.Warning(
                 "different-host-count",
-                $"{pair.Names} loaded different numbers of physical hosts, and capacities are compared as totals.",
-                "`size` gives the figures for one host."
+                $"{pair.Names} loaded different numbers of physical hosts, and their ratio of capacity is one of totals.",
+                "Go by the recommendation and the sizing, which are for one physical host."
             )
             : null;
 

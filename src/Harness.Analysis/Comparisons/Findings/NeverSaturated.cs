@@ -1,0 +1,42 @@
+using Harness.Analysis.Findings;
+using Harness.Analysis.Runs;
+
+namespace Harness.Analysis.Comparisons.Findings;
+
+/// <summary>Runs whose capacity is only a lower bound. What to do about it depends on why it is.</summary>
+internal static class NeverSaturated
+{
+    public const string Id = "not-reached";
+
+    public static Finding? Check(Study study)
+    {
+        var affected = study.Configurations.Where(configuration => Bounded(configuration).Count > 0).ToList();
+        if (affected.Count == 0)
+            return null;
+        var counts = affected.Select(each =>
+            $"{Bounded(each).Count} of {Say.Count(each.Valid.Count, "run")} of {each.Name} never saturated."
+        );
+        var runs = affected.SelectMany(Bounded).ToList();
+        var remedies = runs.Select(RemedyFor).Distinct().Order(StringComparer.Ordinal);
+        // A steady test or a storm is meant to stay below saturation.
+        var severity = runs.Exists(run => run.Test == TestKind.Ramp) ? Severity.Warning : Severity.Info;
+        return new Finding(
+            Id,
+            severity,
+            $"{string.Join(' ', counts)} Such a capacity is only a lower bound, and enters no ratio.",
+            string.Join(' ', remedies)
+        );
+    }
+
+    public static List<Replicate> Bounded(Configuration configuration) =>
+        configuration.WithCapacity.FindAll(run => !run.Capacity.Reached);
+
+    public static string RemedyFor(Replicate run) =>
+        run switch
+        {
+            { Result.End: RunEnd.PoolExhausted } => "Add desktops to the pool, so that the host saturates first.",
+            { Test: not TestKind.Ramp } => "To find the capacity, make runs with test: ramp.",
+            { Result.End: null } => "Test with more sessions.",
+            _ => "Raise ramp.sessions, with ramp.over in proportion.",
+        };
+}

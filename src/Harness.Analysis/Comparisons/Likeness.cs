@@ -1,0 +1,92 @@
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+using Harness.Protocol.Messages;
+
+namespace Harness.Analysis.Comparisons;
+
+/// <summary>A way in which runs did not measure the same thing.</summary>
+internal enum Mismatch
+{
+    Tool,
+    Test,
+    Probe,
+    Workload,
+}
+
+/// <summary>Which runs may be pooled or judged side by side. What a run does not tell is taken to be alike.</summary>
+internal static class Likeness
+{
+    private static readonly string[] WorkloadKeys = ["workload.steps", "workload.setup", "mix.", "probe.every"];
+
+    /// <summary>The gravest first.</summary>
+    public static IReadOnlyList<Mismatch> MismatchesAmong(IEnumerable<Replicate> runs)
+    {
+        var all = runs.ToList();
+        return [.. Enum.GetValues<Mismatch>().Where(mismatch => Holds(mismatch, all))];
+    }
+
+    public static string Describe(Mismatch mismatch) =>
+        mismatch switch
+        {
+            Mismatch.Tool => "were measured by different tools",
+            Mismatch.Test => "had different kinds of test",
+            Mismatch.Probe => "ran different probes",
+            Mismatch.Workload => "ran different workloads",
+            _ => throw new ArgumentOutOfRangeException(nameof(mismatch)),
+        };
+
+    /// <summary>Only a ramp looks for the capacity, so beside ramps a configuration's other runs are left out.</summary>
+    public static Study PreferRamps(Study study) =>
+        study with
+        {
+            Configurations = [.. study.Configurations.Select(PreferRamps)],
+        };
+
+    public static string NameOf(TestKind test) => test == TestKind.Ramp ? "ramp" : $"{Say.Word(test)} test";
+
+    public static bool SettingsDiffer(IEnumerable<RunResult> results, params string[] keyStarts) =>
+        Differ(results.Select(result => SettingsOf(result, keyStarts)));
+
+    private static Configuration PreferRamps(Configuration configuration)
+    {
+        if (!configuration.Valid.Any(run => run.Test == TestKind.Ramp))
+            return configuration;
+        static Replicate Sort(Replicate run) =>
+            run is { LeftOut: null, Test: not TestKind.Ramp }
+                ? run with
+                {
+                    LeftOut = $"it is a {NameOf(run.Test)}, which is not pooled with ramps",
+                }
+                : run;
+        return configuration with { Runs = [.. configuration.Runs.Select(Sort)] };
+    }
+
+    private static bool Holds(Mismatch mismatch, List<Replicate> runs)
+    {
+        var results = runs.Select(run => run.Result).OfType<RunResult>();
+        return mismatch switch
+        {
+            Mismatch.Tool => Differ(runs.Select(run => run.Tool?.ToUpperInvariant())),
+            Mismatch.Test => Differ(runs.Select(run => run.Test.ToString())),
+            Mismatch.Probe => SettingsDiffer(results, "probe.scale") || Differ(results.Select(ProbeVersionOf)),
+            Mismatch.Workload => SettingsDiffer(results, WorkloadKeys),
+            _ => throw new ArgumentOutOfRangeException(nameof(mismatch)),
+        };
+    }
+
+    private static string? ProbeVersionOf(RunResult result) =>
+        result.Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.ProbeVersion)).Max();
+
+    private static string? SettingsOf(RunResult result, string[] keyStarts)
+    {
+        var settings = result.Run.Setup.Settings;
+        if (settings.Count == 0)
+            return null;
+        var chosen = settings.Where(setting =>
+            keyStarts.Any(start => setting.Key.StartsWith(start, StringComparison.Ordinal))
+        );
+        return string.Join('\n', chosen.OrderBy(setting => setting.Key));
+    }
+
+    private static bool Differ(IEnumerable<string?> traits) => traits.OfType<string>().Distinct().Count() > 1;
+}
