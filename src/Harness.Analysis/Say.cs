@@ -40,6 +40,9 @@ public static class Say
         : Math.Abs(amount.Value) is >= 1000 or 0 ? $"{amount:#,0}"
         : $"{amount:0.00}";
 
+    /// <summary>Hosts or money beyond the reference's.</summary>
+    public static string Extra(double amount) => $"{amount:+#,0;-#,0}";
+
     public static string Interval(FigureComparison figure) =>
         figure.Low is null ? Missing : $"{figure.Low:0.00} to {figure.High:0.00}";
 

@@ -1,6 +1,7 @@
 using System.Text.Json.Serialization;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Saturation;
+using Harness.Analysis.Sizing;
 using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Comparisons;
@@ -48,8 +49,21 @@ public sealed record Comparison
 
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
+    /// <summary>The name of a configuration. Absent when the runs allow no sizing.</summary>
+    public string? Recommended => Recommendation.Configuration;
+
+    public Recommendation Recommendation => Sizing.Recommendation;
+
+    public IReadOnlyList<Finding> SizingFindings => Sizing.Findings;
+
+    /// <summary>By the plan in the reference's scenario, unless <see cref="SizedFor"/> gave another.</summary>
+    [JsonIgnore]
+    public SizingOutcome Sizing { get; init; } = SizingOutcome.NotSized(new SizingPlan(), "There are no runs.");
+
     [JsonIgnore]
     public Study Study { get; init; } = new("", []);
+
+    public Comparison SizedFor(SizingPlan plan) => this with { Sizing = FarmSizing.Attempt(Study, plan, Margin) };
 }
 
 public enum Verdict

@@ -66,7 +66,12 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
     /// <summary>A ratio of totals misleads when the two had different numbers of physical hosts.</summary>
     private string? PerHost(Side side, Side reference)
     {
-        if (Capacity is null || side.Configuration.PhysicalHosts is not { } ours || reference.Configuration.PhysicalHosts is not { } theirs || ours == theirs)
+        if (
+            Capacity is null
+            || side.Configuration.PhysicalHosts is not { } ours
+            || reference.Configuration.PhysicalHosts is not { } theirs
+            || ours == theirs
+        )
             return null;
         static string Each(Side side, int hosts)
         {

@@ -44,7 +44,8 @@ internal sealed class Side
         Likeness.MismatchesAmong(Configuration.Valid.Concat(other.Configuration.Valid));
 
     /// <summary>Whether its runs all mean the same by this figure.</summary>
-    public bool MayPool(Figure figure) => Mismatches.All(mismatch => mismatch == Mismatch.Probe && !figure.RestsOnProbe);
+    public bool MayPool(Figure figure) =>
+        Mismatches.All(mismatch => mismatch == Mismatch.Probe && !figure.RestsOnProbe);
 
     /// <summary>A ramp that stopped early spent less time overloaded, so only ramps that were planned alike and ran to their end are the same.</summary>
     public bool HasSameRampsAs(Side other)

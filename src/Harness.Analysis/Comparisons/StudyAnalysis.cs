@@ -49,7 +49,7 @@ public static class StudyAnalysis
                 ),
             ],
         };
-        return comparison with
+        return comparison.SizedFor(study.Sizing) with
         {
             Findings = Finding.Merge([.. study.Notes, .. ComparisonChecks.Apply(comparison, sides, tests)]),
         };
@@ -66,7 +66,11 @@ public static class StudyAnalysis
         if (Likeness.MismatchesAmong(configuration.Valid).Count > 0)
             return capacities.MinBy(capacity => capacity.Sessions)! with { Low = null, High = null };
         var sample = new LogSample(capacities.Select(capacity => capacity.Sessions!.Value));
-        var limit = capacities.GroupBy(capacity => capacity.Limit).OrderBy(alike => alike.Key).MaxBy(alike => alike.Count())!.Key;
+        var limit = capacities
+            .GroupBy(capacity => capacity.Limit)
+            .OrderBy(alike => alike.Key)
+            .MaxBy(alike => alike.Count())!
+            .Key;
         // The logarithm and back can turn 150 into 149.99..., which would be said as 149.
         return new Capacity(
             Math.Round(sample.GeometricMean!.Value, 9),
@@ -107,7 +111,9 @@ public static class StudyAnalysis
             side == reference || side.Runs == 0
                 ? Effect.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity)
                 : effect.Describe(side, reference, figures, isBrief);
-        var doubts = capacity.Sessions is null ? null : Doubts.Join(Doubts.Reasons([.. notes, .. Doubts.Of(side.Configuration)]));
+        var doubts = capacity.Sessions is null
+            ? null
+            : Doubts.Join(Doubts.Reasons([.. notes, .. Doubts.Of(side.Configuration)]));
         return new ConfigurationResult(
             side.Name,
             doubts is null ? answer : $"{answer} That is provisional, because {doubts}.",

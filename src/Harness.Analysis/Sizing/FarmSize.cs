@@ -1,4 +1,5 @@
 using System.Text.Json.Serialization;
+using Harness.Analysis.Comparisons.Findings;
 using Harness.Analysis.Findings;
 
 namespace Harness.Analysis.Sizing;
@@ -11,7 +12,7 @@ public enum DensityLimit
     Logon,
 }
 
-/// <summary>What ran out at capacity.</summary>
+/// <summary>What ran out first.</summary>
 public sealed record Bottleneck(string Resource, string Evidence);
 
 /// <summary>The farm for one configuration. All loads are for one physical host.</summary>
@@ -28,7 +29,7 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
 
     public double? CostPerUser { get; init; }
 
-    /// <summary>Against the reference.</summary>
+    /// <summary>Against the reference. Absent when the two were not measured alike.</summary>
     public int? ExtraHosts { get; init; }
 
     public double? ExtraCost { get; init; }
@@ -42,14 +43,47 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     /// <summary>The command for a steady run at this density.</summary>
     public string? Confirm { get; init; }
 
-    public string DescribeLimit(SizingPlan plan) =>
-        Limit switch
+    /// <summary>Present when one run lies far from the others.</summary>
+    public WithoutOutlier? WithoutOutlier { get; init; }
+
+    /// <summary>The limit in words, where <see cref="Limit"/> alone does not tell which counter met it.</summary>
+    internal string? SetBy { get; init; }
+
+    internal IReadOnlyList<ProvisionalReason> Reasons { get; private init; } = [];
+
+    public string DescribeLimit(SizingPlan plan) => SetBy ?? ResourceLimits.SetBy(Limit, plan);
+
+    internal string Describe(SizingPlan plan)
+    {
+        var density = $"{Say.Count(Density, "user")} per host, set by {DescribeLimit(plan)}";
+        return Hosts is { } hosts
+            ? $"{density}: {Say.Count(hosts, "host")} for {Say.Count(plan.Users!.Value, "user")}, {Say.Count(plan.Spares, "spare")} included"
+            : density;
+    }
+
+    internal Farm Because(IReadOnlyList<ProvisionalReason> reasons) =>
+        this with
         {
-            DensityLimit.Cpu => $"CPU at {plan.MaxCpu:0%}",
-            DensityLimit.Memory => $"memory at {plan.MaxMemory:0%}",
-            DensityLimit.Logon => $"logons at {Say.Time(plan.MaxLogon?.TotalMilliseconds)}",
-            _ => $"{plan.Headroom:0.#%} headroom",
+            Reasons = reasons,
+            ProvisionalBecause = Doubts.Join(reasons.Select(each => each.Clause)),
         };
+
+    internal Farm Against(Farm reference) =>
+        this with
+        {
+            ExtraHosts = Hosts - reference.Hosts,
+            ExtraCost = Cost - reference.Cost,
+        };
+}
+
+/// <summary>What a farm comes to when one run is left out.</summary>
+public sealed record WithoutOutlier(string Run, double CapacityUsed, int Density, int? Hosts, double? Cost)
+{
+    public string Describe()
+    {
+        var hosts = Hosts is { } count ? $" and {Say.Count(count, "host")}" : "";
+        return $"Without run {Run}, it is {Say.Count(Density, "user")} per host{hosts}.";
+    }
 }
 
 /// <summary>What <c>size</c> prints. The figures at the top are those of the first configuration.</summary>
@@ -78,11 +112,12 @@ public sealed record FarmSize(
 
     public string? Confirm => Configurations[0].Confirm;
 
-    public string Describe(Farm farm) =>
-        $"{Say.Count(farm.Density, "user")} per host, set by {farm.DescribeLimit(Plan)}"
-        + (
-            farm.Hosts is { } hosts
-                ? $": {Say.Count(hosts, "host")} for {Say.Count(Plan.Users!.Value, "user")}, {Say.Count(Plan.Spares, "spare")} included"
-                : ""
-        );
+    /// <summary>The name of a configuration.</summary>
+    [JsonPropertyOrder(-1)]
+    public string? Recommended => Recommendation?.Configuration;
+
+    [JsonPropertyOrder(-1)]
+    public Recommendation? Recommendation { get; init; }
+
+    public string Describe(Farm farm) => farm.Describe(Plan);
 }

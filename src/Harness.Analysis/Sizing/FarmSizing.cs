@@ -2,144 +2,158 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Comparisons.Findings;
 using Harness.Analysis.Findings;
 using Harness.Protocol;
-using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Sizing;
 
 public static class FarmSizing
 {
     /// <param name="capacity">Of one physical host.</param>
-    public static FarmSize Size(double capacity, SizingPlan plan) =>
-        Complete(
-            [(Density.OfNumber(capacity, plan), new Configuration("the given capacity", []))],
-            plan,
-            simulated: false
-        );
-
-    /// <exception cref="BadInputException">The runs allow no density for the first configuration.</exception>
-    public static FarmSize Size(Study study, SizingPlan plan)
+    /// <exception cref="BadInputException">It leaves room for no user.</exception>
+    public static FarmSize Size(double capacity, SizingPlan plan)
     {
-        var size = Complete(
-            [.. study.Configurations.Select(configuration => (Density.Of(configuration, plan), configuration))],
-            plan,
-            study.Simulated,
-            study.IsExperiment
-        );
-        var ofRuns = study.Configurations.SelectMany(configuration =>
-            new[] { RunCounts.LeftOut(configuration), RunCounts.Warned(configuration) }
-        );
-        return size with
+        var configuration = new Configuration("the given capacity", []);
+        var density = Density.OfNumber(capacity, plan);
+        if (density.Density < 1)
+            throw new BadInputException(NoRoom(density, configuration, plan));
+
+        var farm = WithHosts(density, plan).Because([ProvisionalReason.GivenNumber]);
+        farm = farm.Against(farm) with { Confirm = SteadyRun.Command(farm, configuration, isExperiment: false) };
+        Finding?[] findings =
+        [
+            SizingChecks.Growth(plan),
+            ProvisionalReason.Check([farm]),
+            SizingChecks.LogonRush(farm, configuration, plan),
+            .. SizingChecks.LimitsNotChecked([configuration], plan),
+        ];
+        return new FarmSize([farm], plan, Simulated: false, Finding.Merge(findings))
         {
-            Findings = Finding.Merge([.. study.Notes, SuspectData.Mixed(study), .. ofRuns, .. size.Findings]),
+            Recommendation = Recommender.Alone(farm, plan),
         };
     }
 
-    private static FarmSize Complete(
-        List<(Farm? Farm, Configuration Configuration)> sized,
-        SizingPlan plan,
-        bool simulated,
-        bool isExperiment = false
-    )
+    /// <exception cref="BadInputException">The runs allow no density for the first configuration.</exception>
+    public static FarmSize Size(Study study, SizingPlan plan) => Size(study, plan, StudyAnalysis.UsualMargin);
+
+    /// <inheritdoc cref="Size(Study, SizingPlan)"/>
+    /// <param name="margin">A gain within this is no reason to leave the reference.</param>
+    public static FarmSize Size(Study study, SizingPlan plan, double margin)
     {
-        if (WhyNot(sized[0].Farm, sized[0].Configuration, plan) is { } why)
-            throw new BadInputException(why);
-        var reference = WithHosts(sized[0].Farm!, plan);
-        var (farms, findings, gaps) = (
-            new List<Farm>(),
-            new List<Finding?>(),
-            new List<(string Configuration, string Unchecked)>()
-        );
-        foreach (var (density, configuration) in sized)
-        {
-            if (WhyNot(density, configuration, plan) is { } reason)
-            {
-                findings.Add(Finding.Warning("not-sized", reason, "It is left out of the sizing."));
-                continue;
-            }
-            var farm = WithHosts(density!, plan);
-            farms.Add(
-                farm with
-                {
-                    ExtraHosts = farm.Hosts - reference.Hosts,
-                    ExtraCost = farm.Cost - reference.Cost,
-                    Confirm = SteadyRun.Command(farm, configuration, isExperiment),
-                }
-            );
-            findings.AddRange([Provisional(farm), LogonRush(farm, configuration, plan)]);
-            gaps.Add((configuration.Name, Unchecked(configuration, plan)));
-        }
-        return new FarmSize(farms, plan, simulated, Finding.Merge([.. findings, .. LimitsNotChecked(gaps)]));
+        var outcome = Attempt(study, plan, margin);
+        return outcome.Size ?? throw new BadInputException(outcome.Recommendation.NotSizedBecause!);
     }
 
-    private static string? WhyNot(Farm? farm, Configuration configuration, SizingPlan plan) =>
-        farm is null
-            ? $"No valid run of {configuration.Name} gives a capacity, so it cannot be sized.{(configuration.Results.Count == 0 ? " A results CSV needs a column 'capacity' or 'vsimax'." : "")}"
-        : farm.Density < 1
-            ? $"With {farm.DescribeLimit(plan)}, {configuration.Name} leaves room for less than one user on a host."
-        : null;
+    internal static SizingOutcome Attempt(Study study, SizingPlan plan, double margin)
+    {
+        study = Likeness.PreferRamps(study);
+        var reference = study.Configurations[0];
+        if ((NoCapacity(reference) ?? NoHostCount(study)) is { } refusal)
+            return SizingOutcome.NotSized(plan, refusal);
+
+        var farms = new List<Farm>();
+        var own = new List<Finding?> { SizingChecks.Growth(plan) };
+        foreach (var configuration in study.Configurations)
+        {
+            var density = NoCapacity(configuration) is null ? Density.Of(configuration, plan) : null;
+            if (density is not { Density: >= 1 })
+            {
+                var why = NoCapacity(configuration) ?? NoRoom(density!, configuration, plan);
+                if (farms.Count == 0)
+                    return SizingOutcome.NotSized(plan, why);
+                own.Add(Finding.Warning("not-sized", why, "It is left out of the sizing."));
+                continue;
+            }
+
+            var memory = SizingChecks.Memory(configuration, plan);
+            var farm = Complete(density, configuration, study, plan, memory);
+            farms.Add(HasSameMeaning(configuration, reference) ? farm.Against(farms.FirstOrDefault(farm)) : farm);
+            own.AddRange([memory, SizingChecks.LogonRush(farm, configuration, plan)]);
+        }
+
+        var sized = study.Configurations.Where(each => farms.Exists(farm => farm.Configuration == each.Name));
+        own.Add(ProvisionalReason.Check(farms));
+        own.AddRange(SizingChecks.LimitsNotChecked(sized, plan));
+
+        var contenders = Contender.AllOf(study, farms, margin);
+        var recommendation = Recommender.Choose(study, farms[0], contenders, plan);
+        var findings = Finding.Merge([.. OfRuns(study), .. contenders.SelectMany(each => each.Findings), .. own]);
+        var size = new FarmSize(farms, plan, study.Simulated, findings) { Recommendation = recommendation };
+        return new SizingOutcome(plan, size, recommendation, Finding.Merge(own));
+    }
+
+    private static Farm Complete(
+        Farm density,
+        Configuration configuration,
+        Study study,
+        SizingPlan plan,
+        Finding? memory
+    )
+    {
+        Finding?[] doubts = [.. study.Notes, .. Doubts.Of(configuration), memory];
+        return WithHosts(density, plan).Because([.. ProvisionalReason.Of(configuration, doubts.OfType<Finding>())]) with
+        {
+            Confirm = SteadyRun.Command(density, configuration, study.IsExperiment),
+            WithoutOutlier = WithoutOutlier(configuration, plan),
+        };
+    }
+
+    private static WithoutOutlier? WithoutOutlier(Configuration configuration, SizingPlan plan)
+    {
+        if (RunAgreement.OutlierOf(configuration) is not { } outlier)
+            return null;
+        var others = configuration with { Runs = [.. configuration.Runs.Where(run => !ReferenceEquals(run, outlier))] };
+        var density = Density.Of(others, plan);
+        if (density.Density < 1)
+            return null;
+        var farm = WithHosts(density, plan);
+        return new WithoutOutlier(outlier.Name, farm.CapacityUsed, farm.Density, farm.Hosts, farm.Cost);
+    }
+
+    /// <summary>What a comparison of the same runs also says.</summary>
+    private static IEnumerable<Finding?> OfRuns(Study study) =>
+        [
+            .. study.Notes,
+            SuspectData.Mixed(study),
+            .. study.Configurations.SelectMany(Doubts.Of),
+            .. study.Configurations.Select(RunCounts.LeftOut),
+            .. study.Configurations.Select(RunCounts.Warned),
+        ];
+
+    /// <summary>Another workload needs another number of hosts. Another tool, test or probe only counts in another way.</summary>
+    private static bool HasSameMeaning(Configuration configuration, Configuration reference) =>
+        Likeness.MismatchesAmong(configuration.Valid.Concat(reference.Valid)).All(each => each == Mismatch.Workload);
+
+    private static string? NoCapacity(Configuration configuration)
+    {
+        if (configuration.WithCapacity.Count > 0)
+            return null;
+        var hint = configuration.Results.Count == 0 ? " A results CSV needs a column 'capacity' or 'vsimax'." : "";
+        return $"No valid run of {configuration.Name} gives a capacity, so it cannot be sized.{hint}";
+    }
+
+    private static string? NoHostCount(Study study)
+    {
+        var reasons =
+            from configuration in study.Configurations
+            from run in configuration.WithCapacity
+            where run.PhysicalHosts is null
+            select $"Run {run.Name} of {configuration.Name} does not say how many physical hosts carried its load, so there is no capacity for one host. "
+                + "Give --physical-hosts, or physical_hosts in the scenario.";
+        return reasons.FirstOrDefault();
+    }
+
+    private static string NoRoom(Farm farm, Configuration configuration, SizingPlan plan) =>
+        $"With {farm.DescribeLimit(plan)}, {configuration.Name} leaves room for less than one user on a host.";
 
     private static Farm WithHosts(Farm farm, SizingPlan plan)
     {
-        var hosts = plan.PeakUsers() is { } peak
-            ? (int)Math.Ceiling((peak / farm.Density) - 1e-9) + plan.Spares
-            : (int?)null;
+        if (plan.PeakUsers() is not { } peak)
+            return farm;
+        var hosts = (int)Math.Ceiling((peak / farm.Density) - 1e-9) + plan.Spares;
         return farm with
         {
             Hosts = hosts,
             Cost = hosts * plan.HostPrice,
             CostPerUser = hosts * plan.HostPrice / plan.Users,
         };
-    }
-
-    private static Finding? Provisional(Farm farm) =>
-        farm.ProvisionalBecause is { } why
-            ? Finding.Warning(
-                "provisional",
-                $"The density{(farm.ValidRuns == 0 ? "" : $" of {farm.Configuration}")} is provisional: {why}.",
-                "Before you buy, saturate the host in at least three runs, and confirm the density with a steady run."
-            )
-            : null;
-
-    /// <summary>The spares may be down during the rush, so they take none of it.</summary>
-    private static Finding? LogonRush(Farm farm, Configuration configuration, SizingPlan plan)
-    {
-        if (plan.PeakUsers() / (farm.Hosts - plan.Spares) / plan.LogonWindow?.TotalMinutes is not { } asked)
-            return null;
-        var tested = configuration.Valid.Min(run => run.Result?.Run.Setup.LaunchesPerMinute / run.PhysicalHosts);
-        return asked <= tested * (1 + 1e-9)
-            ? null
-            : Finding.Warning(
-                "rush-not-tested",
-                $"The logon rush is {Say.Number(asked)} logons a minute on each host, and {configuration.Name} was tested at {(tested is null ? "an unknown rate" : $"only {Say.Number(tested)}")}.",
-                "Logons are load too. Shorten ramp.over until the test is as fast, and size from that."
-            );
-    }
-
-    private static IEnumerable<Finding> LimitsNotChecked(List<(string Configuration, string Unchecked)> gaps) =>
-        from gap in gaps
-        where gap.Unchecked.Length > 0
-        group gap.Configuration by gap.Unchecked into lacking
-        select Finding.Info(
-            "limits-not-checked",
-            $"For {string.Join(", ", lacking)} there is no data on {lacking.Key}, so no limit on it was applied.",
-            "Size from runs with a monitor on each session host."
-        );
-
-    private static string Unchecked(Configuration configuration, SizingPlan plan)
-    {
-        bool Has(string metric) =>
-            configuration.Results.Any(result =>
-                result.Hosts.Any(host => host.Counters.Any(counter => counter.Metric == metric))
-            );
-        (string Name, bool Missing)[] limits =
-        [
-            ("CPU", plan.MaxCpu < 1 && !Has(Metrics.Cpu)),
-            ("memory", plan.MaxMemory < 1 && !Has(Metrics.Memory)),
-            (
-                "logon time",
-                plan.MaxLogon is not null && configuration.Results.All(result => result.Logons?.TotalMs is null)
-            ),
-        ];
-        return string.Join(" or ", limits.Where(limit => limit.Missing).Select(limit => limit.Name));
     }
 }

@@ -13,7 +13,7 @@ internal static class CompareCommand
         {
             reading.Paths,
         }
-            .With(reading.ForComparing)
+            .With([.. reading.ForComparing, reading.PhysicalHosts])
             .Does(parsed => ComparisonSummary.Of(reading.Compare(parsed, reading.Open(parsed))));
     }
 }

@@ -1,4 +1,5 @@
 using System.CommandLine;
+using Harness.Analysis.Comparisons;
 using Harness.Analysis.Sizing;
 using Harness.Cli.Options;
 using Harness.Cli.Terminal;
@@ -21,7 +22,7 @@ internal static class SizeCommand
             1_000_000
         );
         return new Command("size", "Work out the users per host, and the hosts for a farm.") { reading.Paths, capacity }
-            .With([.. sizing.All, reading.PhysicalHosts, reading.Reference, reading.Threshold])
+            .With([.. sizing.All, reading.PhysicalHosts, reading.Reference, reading.Margin, reading.Threshold])
             .Does(parsed =>
             {
                 var given = parsed.GetValue(capacity);
@@ -38,8 +39,9 @@ internal static class SizeCommand
                 var plan = sizing.Plan(parsed, study?.Sizing ?? new SizingPlan());
                 if (plan.Users is null)
                     throw new BadInputException("Say how many users the farm is for, with --users.");
+                var margin = parsed.GetValue(reading.Margin) ?? StudyAnalysis.UsualMargin;
                 return SizeSummary.Of(
-                    study is null ? FarmSizing.Size(given!.Value, plan) : FarmSizing.Size(study, plan)
+                    study is null ? FarmSizing.Size(given!.Value, plan) : FarmSizing.Size(study, plan, margin)
                 );
             });
     }

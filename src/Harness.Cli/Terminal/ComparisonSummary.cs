@@ -10,14 +10,23 @@ internal static class ComparisonSummary
     public static Reply Of(Comparison comparison, params string[] more) =>
         new(
             comparison,
-            [.. Lines(comparison), .. more],
+            [.. Lines(comparison), .. Recommendation(comparison), .. more],
             comparison.Findings.Any(finding => finding.Severity == Severity.Error)
                 ? ExitCodes.RunFailed
                 : ExitCodes.Done
         )
         {
-            Warnings = comparison.Findings.Select(RunSummary.Describe),
+            Warnings = comparison.Findings.Concat(SizingWarnings(comparison)).Select(RunSummary.Describe),
         };
+
+    /// <summary>Nothing for figures without a capacity, such as a benchmark's, where nobody expects a farm.</summary>
+    public static IEnumerable<string> Recommendation(Comparison comparison) =>
+        comparison.Configurations.Any(each => each.Capacity.Sessions is not null)
+            ? SizeSummary.Lines(comparison.Recommendation, comparison.Simulated)
+            : [];
+
+    public static IEnumerable<Finding> SizingWarnings(Comparison comparison) =>
+        comparison.SizingFindings.Where(finding => finding.Severity != Severity.Info);
 
     private static IEnumerable<string> Lines(Comparison comparison)
     {

@@ -8,40 +8,60 @@ internal static class SizeSummary
     public static Reply Of(FarmSize size) =>
         new(size, Lines(size)) { Warnings = size.Findings.Select(RunSummary.Describe) };
 
+    /// <summary>The same for every command that recommends a configuration.</summary>
+    public static IEnumerable<string> Lines(Recommendation recommendation, bool simulated)
+    {
+        yield return (simulated ? "Simulated: " : "") + recommendation.Answer;
+        if (recommendation.Assumptions is { } assumptions)
+            yield return assumptions;
+    }
+
     private static IEnumerable<string> Lines(FarmSize size)
     {
-        var (first, several) = (size.Configurations[0], size.Configurations.Count > 1);
-        yield return $"{(size.Simulated ? "Simulated: " : "")}{(several ? $"With {first.Configuration}: " : "")}{size.Describe(first)}.{(first.Provisional ? " This is provisional." : "")}";
-        yield return "";
-        static string With(string figure, double? extra) =>
-            extra is null ? ""
-            : extra == 0 ? figure
-            : $"{figure} ({extra:+#,0;-#,0})";
-        var rows = size.Configurations.Select(farm =>
-            new[]
-            {
-                several ? farm.Configuration : "",
-                Say.Load(farm.CapacityUsed),
-                $"{farm.Density}{(farm.Provisional && several ? " (provisional)" : "")}",
-                farm.DescribeLimit(size.Plan),
-                With(Say.Number(farm.Hosts), farm.ExtraHosts),
-                With(Say.Money(farm.Cost), farm.ExtraCost),
-                farm.Cost is null ? "" : Say.Money(farm.CostPerUser),
-            }
-        );
-        foreach (
-            var line in Columns.Align([
-                ["", "capacity used", "density", "limit", "hosts", "cost", "per user"],
-                .. rows,
-            ])
-        )
-        {
-            yield return line;
-        }
-
-        yield return "";
-        yield return "To confirm the density with a steady run:";
-        foreach (var command in size.Configurations.Select(farm => farm.Confirm).Distinct())
-            yield return $"  {command}";
+        string[] head = ["", "capacity used", "density", "limit", "hosts", "cost", "per user", "bottleneck"];
+        var rows = size.Configurations.SelectMany(farm => Rows(farm, size));
+        var commands = size.Configurations.Select(farm => $"  {farm.Confirm}").Distinct();
+        return
+        [
+            .. Lines(size.Recommendation!, size.Simulated),
+            "",
+            .. Columns.Align([head, .. rows]),
+            "",
+            "To confirm the density with a steady run:",
+            .. commands,
+        ];
     }
+
+    private static IEnumerable<string[]> Rows(Farm farm, FarmSize size)
+    {
+        var isOneOfSeveral = size.Configurations.Count > 1;
+        var mark = isOneOfSeveral && farm.Configuration == size.Recommended ? " (recommended)" : "";
+        yield return
+        [
+            isOneOfSeveral || farm.WithoutOutlier is not null ? farm.Configuration + mark : "",
+            Say.Load(farm.CapacityUsed),
+            Say.Load(farm.Density) + (farm.Provisional ? " (provisional)" : ""),
+            farm.DescribeLimit(size.Plan),
+            With(Say.Number(farm.Hosts), farm.ExtraHosts),
+            farm.Cost is null ? "" : With(Say.Money(farm.Cost), farm.ExtraCost),
+            farm.Cost is null ? "" : Say.Money(farm.CostPerUser),
+            farm.Bottleneck?.Resource ?? "",
+        ];
+        if (farm.WithoutOutlier is not { } without)
+            yield break;
+        yield return
+        [
+            $"  without run {without.Run}",
+            Say.Load(without.CapacityUsed),
+            Say.Load(without.Density),
+            "",
+            Say.Number(without.Hosts),
+            without.Cost is null ? "" : Say.Money(without.Cost),
+            "",
+            "",
+        ];
+    }
+
+    private static string With(string figure, double? extra) =>
+        extra is { } amount and not 0 ? $"{figure} ({Say.Extra(amount)})" : figure;
 }

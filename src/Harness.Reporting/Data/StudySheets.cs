@@ -21,7 +21,9 @@ internal static class StudySheets
             "results",
             ["configuration", "run", "started", "valid", "left_out", "physical_hosts", .. metrics, "tool"],
             from pair in comparison.Configurations.Zip(comparison.Study.Configurations)
-            from run in pair.First.Runs.Zip(pair.Second.Runs, (row, replicate) => (Row: row, replicate.PhysicalHosts, replicate.Tool))
+            from run in pair.First.Runs.Zip(pair.Second.Runs, (row, replicate) =>
+                (Row: row, replicate.PhysicalHosts, replicate.Tool)
+            )
             let read = run.Row.Readings.ToDictionary(
                 reading => reading.Figure.Metric,
                 reading => reading.LowerBound ? (object)$">={reading.Value}" : reading.Value

@@ -24,13 +24,14 @@ internal static class DensityPage
 
     public static Page Of(Comparison comparison, SizingPlan plan)
     {
-        var front = new ManagementSummary(comparison, plan);
+        comparison = comparison.SizedFor(plan);
+        var front = new ManagementSummary(comparison);
         var reference = comparison.Study.Configurations[0].Results is [var first, ..] ? first : null;
         return new Page(
             "User-density report",
             comparison.Name,
             Subtitle(comparison),
-            front.Recommendation,
+            front.Headline,
             comparison.Simulated,
             front.Tiles,
             [
@@ -58,7 +59,7 @@ internal static class DensityPage
                 new("Schedulers and mitigations", [.. Environments.Mitigations(comparison)]),
                 new(
                     "Findings",
-                    [FindingList.Of(Finding.Merge([.. comparison.Findings, .. front.Size?.Findings ?? []]))]
+                    [FindingList.Of(Finding.Merge([.. comparison.Findings, .. comparison.SizingFindings]))]
                 ),
                 new("Appendix: every run", [Runs(comparison)], StartsPage: true),
                 new("Appendix: differences", Differences(comparison)),
@@ -72,7 +73,7 @@ internal static class DensityPage
                             .. Environments.Settings(reference.Run, isExperiment: true),
                         ]
                 ),
-                new("Appendix: confirming the density", Confirmation(front.Size)),
+                new("Appendix: confirming the density", Confirmation(comparison.Sizing.Size)),
                 new(
                     "Appendix: formulas",
                     [Method.Of(comparison), .. reference is null ? Array.Empty<Block>() : [Method.Of(reference)]]

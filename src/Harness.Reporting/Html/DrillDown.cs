@@ -52,7 +52,9 @@ internal static class DrillDown
             if (!means[side].TryGetValue(branch, out var own))
                 return Say.Missing;
             if (side > 0)
-                return Compared(side, branch) is { Value: not null } compared ? compared.SpellValue() : Say.Time(own.Ms);
+                return Compared(side, branch) is { Value: not null } compared
+                    ? compared.SpellValue()
+                    : Say.Time(own.Ms);
             var first = comparisons.FirstOrDefault(figure => figure.Metric == own.Metric);
             return first is { ReferenceValue: not null } ? first.SpellReference() : Say.Time(own.Ms);
         }

@@ -2,128 +2,54 @@ using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Sizing;
-using Harness.Protocol;
 
 namespace Harness.Reporting.Html;
 
 /// <summary>Page one of the density report.</summary>
-internal sealed class ManagementSummary
+internal sealed class ManagementSummary(Comparison comparison)
 {
     private const int MostCaveats = 4;
+    private const int MostTiles = 4;
 
-    private readonly Comparison _comparison;
-    private readonly ConfigurationResult _choice;
-    private readonly Farm? _farm;
-    private readonly string? _whyNotSized;
+    /// <summary>Of more contenders than this, the answers do not fit in the headline.</summary>
+    private const int MostAnswers = 2;
 
-    public ManagementSummary(Comparison comparison, SizingPlan plan)
-    {
-        _comparison = comparison;
-        try
-        {
-            Size = FarmSizing.Size(comparison.Study, plan);
-        }
-        catch (BadInputException error)
-        {
-            // The comparison stands without a farm.
-            _whyNotSized = error.Message;
-        }
-
-        // Only a gain that the runs have shown is a reason to leave the reference.
-        _choice = comparison
-            .Configurations.Where(each =>
-                each.CapacityVerdict == Verdict.Better && !(FarmOf(each)?.Density < Size?.Density)
-            )
-            .MaxBy(each => each.Capacity.Sessions)
-            ?? comparison.Configurations[0];
-        _farm = FarmOf(_choice);
-    }
-
-    public FarmSize? Size { get; }
+    private readonly Recommendation _recommendation = comparison.Recommendation;
+    private readonly FarmSize? _size = comparison.Sizing.Size;
+    private readonly SizingPlan _plan = comparison.Sizing.Plan;
 
     public bool IsDoubtful =>
-        _farm?.Provisional != false || _comparison.Findings.Any(finding => finding.Severity == Severity.Error);
+        _recommendation is { Farm: null } or { Provisional: true }
+        || comparison.Findings.Any(finding => finding.Severity == Severity.Error);
 
-    public string Recommendation
+    /// <summary>The comparison stands without a farm, and is then the answer.</summary>
+    public string Headline
     {
         get
         {
-            var others = _comparison.Configurations.Skip(1).ToList();
-            if (_farm is null)
-            {
-                return others.Count is > 0 and <= 2
-                    ? string.Join(' ', others.Select(each => each.Answer))
-                    : _choice.Answer;
-            }
-
-            var reason =
-                others.Count == 0 ? ""
-                : _choice != _comparison.Configurations[0] ? $" It carries more users than {_comparison.Reference}."
-                : " No other configuration was shown to carry more.";
-            return $"{(others.Count == 0 ? "Plan" : $"With {_choice.Name}, plan")} {(_farm.Provisional ? "provisionally " : "")}for {Size!.Describe(_farm)}.{reason}";
+            if (_size is not null)
+                return _recommendation.Answer;
+            var others = comparison.Configurations.Skip(1).ToList();
+            return others.Count is > 0 and <= MostAnswers
+                ? string.Join(' ', others.Select(each => each.Answer))
+                : comparison.Configurations[0].Answer;
         }
     }
 
-    public IReadOnlyList<Tile> Tiles =>
-        _farm is null
-            ?
-            [
-                .. _comparison
-                    .Configurations.Take(4)
-                    .Where(each => each.Capacity.Sessions is not null)
-                    .Select(each => new Tile(each.Name, Say.Sessions(each.Capacity), Say.Count(each.ValidRuns, "run"))),
-            ]
-            : new[]
-            {
-                new Tile(
-                    "Users per host",
-                    $"{_farm.Density:#,0}",
-                    _farm.DensityHigh > _farm.Density
-                        ? $"the safe end of {Range(_farm)}"
-                        : _farm.DescribeLimit(Size!.Plan)
-                ),
-                _farm.Hosts is { } hosts
-                    ? new Tile("Hosts", $"{hosts:#,0}", $"{Say.Count(Size!.Plan.Spares, "spare")} included")
-                    : null,
-                _farm.Cost is null
-                    ? null
-                    : new Tile("Cost of the hosts", Say.Money(_farm.Cost), $"{Say.Money(_farm.CostPerUser)} per user"),
-                _farm.Bottleneck is var (what, evidence)
-                    ? new Tile("Bottleneck", char.ToUpperInvariant(what[0]) + what[1..], evidence)
-                    : new Tile("Bottleneck", "Unknown", "no counters at saturation"),
-            }
-                .OfType<Tile>()
-                .ToList();
+    public IReadOnlyList<Tile> Tiles => [.. _recommendation.Farm is { } farm ? TilesOf(farm) : CapacityTiles()];
 
     public Block[] Options
     {
         get
         {
-            (string Head, bool Shown, Func<ConfigurationResult, Farm?, string> Cell)[] columns =
-            [
-                ("Configuration", true, (each, _) => each.Name),
-                ("Runs", true, (each, _) => $"{each.ValidRuns}"),
-                ("Saturates at", true, (each, _) => Say.Sessions(each.Capacity)),
-                ("Users per host", Size is not null, (_, farm) =>
-                    farm is null ? Say.Missing : Range(farm) + (farm.Provisional ? "\nprovisional" : "")
-                ),
-                ("Set by", Size is not null, (_, farm) => farm?.DescribeLimit(Size!.Plan) ?? Say.Missing),
-                ("Hosts", Size?.Hosts is not null, (_, farm) => Say.Number(farm?.Hosts) + Extra(farm?.ExtraHosts)),
-                ("Cost", Size?.Cost is not null, (_, farm) => Say.Money(farm?.Cost) + Extra(farm?.ExtraCost)),
-                ("Per user", Size?.Cost is not null, (_, farm) => Say.Money(farm?.CostPerUser)),
-            ];
-            var shown = columns.Where(column => column.Shown).ToList();
+            var columns = Columns().ToList();
+            var rows = comparison.Configurations.Select(each =>
+                columns.Select(column => column.Cell(each, FarmOf(each))).ToArray()
+            );
             return
             [
-                new Table(
-                    shown.ConvertAll(column => column.Head),
-                    [
-                        .. _comparison.Configurations.Select(each =>
-                            shown.Select(column => column.Cell(each, FarmOf(each))).ToArray()
-                        ),
-                    ]
-                ),
-                new Bullets([.. _comparison.Configurations.Skip(1).Select(each => each.Answer)]),
+                new Table(columns.ConvertAll(column => column.Head), [.. rows]),
+                new Bullets([.. comparison.Configurations.Skip(1).Select(each => each.Answer), .. WithoutOutliers()]),
             ];
         }
     }
@@ -132,33 +58,102 @@ internal sealed class ManagementSummary
     {
         get
         {
+            // The sizing's come first, since they say why a density is provisional and must not be the ones that are cut.
             var grave = Finding
-                .Merge([.. Size?.Findings ?? [], .. _comparison.Findings])
+                .Merge([.. comparison.SizingFindings, .. comparison.Findings])
                 .Where(finding => finding.Severity != Severity.Info)
                 .ToList();
+            var cut = grave.Count - MostCaveats;
             string?[] caveats =
             [
-                _whyNotSized is null ? null : $"No farm is sized. {_whyNotSized}",
-                _comparison.Findings.FirstOrDefault(finding => finding.Id == SharedVm.Id)?.Message,
+                _size is null ? _recommendation.Answer : null,
+                comparison.Findings.FirstOrDefault(finding => finding.Id == SharedVm.Id)?.Message,
                 .. grave.Take(MostCaveats).Select(finding => finding.Message),
-                grave.Count > MostCaveats
-                    ? $"There {(grave.Count == MostCaveats + 1 ? "is" : "are")} {Say.Count(grave.Count - MostCaveats, "more warning")} under Findings."
-                    : null,
-                Size is { Hosts: null } ? "The number of users was not given, so there is no count of hosts." : null,
-                Size is { Hosts: not null, Plan: var plan }
-                    ? $"The farm allows for {plan.Concurrency:0%} of the users at once, and for {plan.Growth:0%} growth."
-                    : null,
+                cut > 0 ? $"See Findings for {Say.Count(cut, "more warning")}." : null,
+                _size is { Hosts: null } ? "The number of users was not given, so there is no count of hosts." : null,
+                _recommendation.Assumptions,
                 "The figures hold for this workload on these hosts. Compare its CPU and memory per user with production, and confirm the density with a steady run.",
             ];
             return new Bullets([.. caveats.OfType<string>()]);
         }
     }
 
-    private static string Range(Farm farm) =>
-        farm.DensityHigh > farm.Density ? $"{farm.Density:#,0} to {farm.DensityHigh:#,0}" : $"{farm.Density:#,0}";
+    private IEnumerable<Tile> CapacityTiles() =>
+        comparison
+            .Configurations.Take(MostTiles)
+            .Where(each => each.Capacity.Sessions is not null)
+            .Select(each => new Tile(
+                each.Name,
+                Say.Sessions(each.Capacity),
+                Say.Count(each.ValidRuns, "run") + (each.ProvisionalBecause is null ? "" : "; provisional")
+            ));
 
-    private static string Extra(double? amount) => amount is null or 0 ? "" : $"\n{amount:+#,0;-#,0}";
+    private IEnumerable<Tile> TilesOf(Farm farm)
+    {
+        var mark = _recommendation.Provisional ? "provisional; " : "";
+        var basis = farm.DensityHigh > farm.Density ? $"the safe end of {Range(farm)}" : farm.DescribeLimit(_plan);
+        yield return new Tile("Users per host", Say.Load(farm.Density), mark + basis);
+        if (farm.Hosts is not null)
+            yield return new Tile(
+                "Hosts",
+                Say.Number(farm.Hosts),
+                $"{mark}{Say.Count(_plan.Spares, "spare")} included"
+            );
+        if (farm.Cost is not null)
+            yield return new Tile(
+                "Cost of the hosts",
+                Say.Money(farm.Cost),
+                $"{mark}{Say.Money(farm.CostPerUser)} per user"
+            );
+        yield return farm.Bottleneck is var (what, evidence)
+            ? new Tile("Bottleneck", char.ToUpperInvariant(what[0]) + what[1..], evidence)
+            : new Tile("Bottleneck", "Unknown", "no counters at saturation");
+    }
+
+    private IEnumerable<Column> Columns()
+    {
+        yield return new("Configuration", (each, _) => each.Name + (IsChosen(each) ? "\nrecommended" : ""));
+        yield return new("Runs", (each, _) => $"{each.ValidRuns}");
+        yield return new("Saturates at", (each, _) => Say.Sessions(each.Capacity) + OnHosts(each));
+        if (_size is null)
+            yield break;
+        yield return new("Users per host", (_, farm) => farm is null ? Say.Missing : Range(farm) + Mark(farm));
+        yield return new("Set by", (_, farm) => farm?.DescribeLimit(_plan) ?? Say.Missing);
+        if (_size.Hosts is not null)
+            yield return new("Hosts", (_, farm) => Say.Number(farm?.Hosts) + Extra(farm?.ExtraHosts));
+        if (_size.Cost is null)
+            yield break;
+        yield return new("Cost", (_, farm) => Say.Money(farm?.Cost) + Extra(farm?.ExtraCost));
+        yield return new("Per user", (_, farm) => Say.Money(farm?.CostPerUser));
+    }
+
+    /// <summary>The headline has that of the recommended configuration.</summary>
+    private IEnumerable<string> WithoutOutliers() =>
+        from farm in _size?.Configurations ?? []
+        where farm.WithoutOutlier is not null && farm.Configuration != _recommendation.Configuration
+        select $"{farm.Configuration} has an outlying run. {farm.WithoutOutlier!.Describe()}";
+
+    private bool IsChosen(ConfigurationResult configuration) =>
+        comparison.Configurations.Count > 1 && configuration.Name == _recommendation.Configuration;
+
+    private string OnHosts(ConfigurationResult configuration) =>
+        comparison.Study.Configurations.First(each => each.Name == configuration.Name).PhysicalHosts
+            is > 1
+                and var hosts
+            ? $"\non {hosts} hosts"
+            : "";
+
+    private static string Mark(Farm farm) => farm.Provisional ? "\nprovisional" : "";
+
+    private static string Range(Farm farm) =>
+        farm.DensityHigh > farm.Density
+            ? $"{Say.Load(farm.Density)} to {Say.Load(farm.DensityHigh)}"
+            : Say.Load(farm.Density);
+
+    private static string Extra(double? extra) => extra is { } amount and not 0 ? $"\n{Say.Extra(amount)}" : "";
 
     private Farm? FarmOf(ConfigurationResult configuration) =>
-        Size?.Configurations.FirstOrDefault(farm => farm.Configuration == configuration.Name);
+        _size?.Configurations.FirstOrDefault(farm => farm.Configuration == configuration.Name);
+
+    private sealed record Column(string Head, Func<ConfigurationResult, Farm?, string> Cell);
 }

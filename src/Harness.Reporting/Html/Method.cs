@@ -28,8 +28,13 @@ internal static class Method
                 ],
                 [
                     "Density",
-                    "Capacity per physical host x (1 - headroom), rounded down, or the load at which the limit on CPU, memory or logon time is met, if that is lower. "
-                        + "The capacity is the lower end of the 95% interval across runs; with fewer than three, the lowest that any run allows. The range goes up to the upper end.",
+                    "Capacity per physical host x (1 - headroom), rounded down, or the load at which the limit on CPU, memory or logon time is met, or the physical host begins to balloon or swap, if that is lower. "
+                        + "The capacity is the lower end of the 95% interval across runs; with fewer than three, an outlying run or unlike runs, the lowest that any run allows. The range goes up to the upper end.",
+                ],
+                [
+                    "Recommendation",
+                    "The reference, unless another configuration carries more on each physical host: by a verdict of better, or by a lower bound above every run of the reference. "
+                        + "Among several such, the one with the highest density. One with another tool, kind of test, probe or workload is never chosen.",
                 ],
                 [
                     "Hosts",

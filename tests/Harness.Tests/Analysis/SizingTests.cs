@@ -190,7 +190,7 @@ public sealed class SizingTests
             .Configurations[1];
         Assert.Equal((14, 216, 115, 115_000), (farm.Density, farm.Hosts, farm.ExtraHosts, farm.ExtraCost));
         Assert.Equal(
-            @"vdi-harness run 'my farm.yaml' --configuration 'it'\''s b' --set ramp.sessions=14 --set ramp.over=140s --set ramp.hold=1h --set ramp.stop_early=false --set gates.min_capacity=14",
+            @"vdi-harness run 'my farm.yaml' --configuration 'it'\''s b' --set test=steady --set ramp.sessions=14 --set ramp.over=140s --set ramp.hold=1h --set gates.min_capacity=14",
             farm.Confirm
         );
     }

@@ -61,7 +61,10 @@ internal static class ComparisonChecks
     {
         var pairs = sides
             .Skip(1)
-            .Select(side => new Pair(sides[0], side, [.. tests.Where(test => test.Side == side)], comparison.EqualLoad) { IsExperiment = comparison.Study.IsExperiment })
+            .Select(side => new Pair(sides[0], side, [.. tests.Where(test => test.Side == side)], comparison.EqualLoad)
+            {
+                IsExperiment = comparison.Study.IsExperiment,
+            })
             .ToList();
         // Exports on their own are only shown, and need no replicates.
         return OfEachSide

@@ -10,6 +10,7 @@ internal static class Doubts
         Finding?[] findings =
         [
             MixedConfiguration.Check(configuration),
+            SuspectData.Mixed(configuration.Valid),
             .. RunAgreement.Check(configuration),
             .. RunFinding.Doubts(configuration),
         ];

@@ -20,7 +20,9 @@ internal static class MixedConfiguration
         var unlike = string.Join(" and ", mismatches.Select(Likeness.Describe));
         var sentences = new List<string>();
         if (mismatches.Count > 0)
-            sentences.Add($"The runs of {configuration.Name} {unlike}, so they are not pooled: the lowest stands for all.");
+            sentences.Add(
+                $"The runs of {configuration.Name} {unlike}, so they are not pooled: the lowest stands for all."
+            );
         if (differences.Count > 0)
             sentences.Add($"The runs of {configuration.Name} differ in {List(differences)}.");
         return Finding.Warning(

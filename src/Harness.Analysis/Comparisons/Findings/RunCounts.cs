@@ -45,7 +45,8 @@ internal static class RunCounts
     /// <summary>A warning that makes a capacity doubtful is shown whole elsewhere. Of each other, one run's words are quoted.</summary>
     public static Finding? Warned(Configuration side)
     {
-        var warnings = RunFinding.AllOf(side)
+        var warnings = RunFinding
+            .AllOf(side)
             .Where(each => each.Finding is { Severity: Severity.Warning, Id: not NeverSaturated.Id })
             .GroupBy(each => each.Finding.Id)
             .ToList();

@@ -27,7 +27,8 @@ internal sealed record RunFinding(string Run, Finding Finding)
             message += $" {Say.Count(others.Count, "more run")} had this too: {string.Join(", ", others)}.";
 
         var where = others.Count == 0 ? "" : $" and {Say.Count(others.Count, "other")}";
-        var doubt = configuration.Valid.Count == 1 ? first.Finding.Doubt : $"{first.Finding.Doubt} (run {first.Run}{where})";
+        var doubt =
+            configuration.Valid.Count == 1 ? first.Finding.Doubt : $"{first.Finding.Doubt} (run {first.Run}{where})";
         return first.Finding with { Message = message, Doubt = doubt };
     }
 }

@@ -44,8 +44,10 @@ internal static class SuspectData
             : null;
 
     public static Finding? Mixed(Study study) =>
-        study.Configurations.SelectMany(configuration => configuration.Valid).DistinctBy(run => run.Simulated).Count()
-        > 1
+        Mixed(study.Configurations.SelectMany(configuration => configuration.Valid));
+
+    public static Finding? Mixed(IEnumerable<Replicate> runs) =>
+        runs.DistinctBy(run => run.Simulated).Count() > 1
             ? Finding.Warning(
                 "simulated-and-measured",
                 "Simulated and measured runs are mixed, so a ratio says as much about the model as about the change.",

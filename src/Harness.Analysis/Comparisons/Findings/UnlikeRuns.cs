@@ -93,10 +93,7 @@ internal static class UnlikeRuns
     }
 
     public static Finding? PhysicalHosts(Pair pair) =>
-        pair.Runs.Select(run => run.PhysicalHosts)
-            .OfType<int>()
-            .Distinct()
-            .Count() > 1
+        pair.Runs.Select(run => run.PhysicalHosts).OfType<int>().Distinct().Count() > 1
             ? Finding.Warning(
                 "different-host-count",
                 $"{pair.Names} loaded different numbers of physical hosts, and their ratio of capacity is one of totals.",

@@ -1,0 +1,49 @@
+using Harness.Analysis.Comparisons;
+using Harness.Analysis.Load;
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+
+namespace Harness.Analysis.Sizing;
+
+/// <summary>A run whose load is known over time, so that its counters can be set against it.</summary>
+internal sealed record LoadedRun(string Name, RunResult Result, CountOverTime Load, int PhysicalHosts)
+{
+    /// <summary>Fewer sessions on hosts of their own may be the first few on a farm of session hosts.</summary>
+    private const int LeastToRecognisePool = 10;
+
+    /// <summary>Each session has a desktop of its own, whose counters do not rise with the number of the others.</summary>
+    public bool IsPool
+    {
+        get
+        {
+            var used = Result.Hosts.Where(host => host.Sessions > 0).ToList();
+            var looksLikeOne = used.Count >= LeastToRecognisePool && used.TrueForAll(host => host.Sessions == 1);
+            return Result.Run.Setup.PoolSize is not null || looksLikeOne;
+        }
+    }
+
+    /// <summary>By name, so that the order in which the runs were given changes nothing.</summary>
+    public static List<LoadedRun> AllOf(Configuration configuration) =>
+        [
+            .. from run in configuration.WithCapacity.OrderBy(run => run.Name, StringComparer.Ordinal)
+            where run.Result?.Activity is not null
+            select new LoadedRun(run.Name, run.Result!, run.Result!.Activity!.Load, run.PhysicalHosts ?? 1),
+        ];
+
+    /// <summary>From the start of the ramp to the drain, in order of time. A pool's desktops give none.</summary>
+    public List<Sample> Samples(MachineRole role, string metric)
+    {
+        if (role == MachineRole.SessionHost && IsPool)
+            return [];
+        var window = new RunWindow(Result, double.PositiveInfinity);
+        return
+        [
+            .. window
+                .Samples.Where(sample => sample.Role == role && sample.Metric == metric)
+                .OrderBy(sample => sample.AtMs),
+        ];
+    }
+
+    public IEnumerable<double> AtCapacity(MachineRole role, string metric) =>
+        Samples(role, metric).Where(sample => Result.IsAtCapacity(sample.AtMs)).Select(sample => sample.Value);
+}

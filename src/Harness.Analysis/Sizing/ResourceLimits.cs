@@ -1,0 +1,107 @@
+using Harness.Analysis.Runs;
+using Harness.Analysis.Saturation;
+using Harness.Protocol.Messages;
+
+namespace Harness.Analysis.Sizing;
+
+/// <summary>A load that one physical host should stay under.</summary>
+/// <param name="SetBy">Words that can follow "set by".</param>
+internal sealed record Bound(DensityLimit Limit, string SetBy, double Load)
+{
+    public bool IsOfPhysicalMemory { get; init; }
+}
+
+/// <summary>The loads at which a configuration's runs met the limits on CPU, memory and logon time.</summary>
+internal static class ResourceLimits
+{
+    public static List<Bound> Of(List<LoadedRun> runs, SizingPlan plan)
+    {
+        var cpu = SetBy(DensityLimit.Cpu, plan);
+        var memory = SetBy(DensityLimit.Memory, plan);
+        Bound?[] bounds =
+        [
+            Mean(runs, DensityLimit.Cpu, cpu, run => OfCounter(run, MachineRole.SessionHost, Metrics.Cpu, plan.MaxCpu)),
+            Mean(runs, DensityLimit.Cpu, cpu, run =>
+                OfCounter(run, MachineRole.PhysicalHost, Metrics.Cpu, plan.MaxCpu)
+            ),
+            Mean(runs, DensityLimit.Memory, memory, run =>
+                OfCounter(run, MachineRole.SessionHost, Metrics.Memory, plan.MaxMemory)
+            ),
+            Mean(runs, DensityLimit.Logon, SetBy(DensityLimit.Logon, plan), run => OfLogons(run, plan)),
+        ];
+        Bound?[] ofPhysicalMemory =
+        [
+            Mean(runs, DensityLimit.Memory, $"the physical host's {memory}", run => OfPhysicalMemory(run, plan)),
+            Mean(runs, DensityLimit.Memory, "the start of ballooning or swapping", run => OfReclaiming(run, plan)),
+        ];
+        return
+        [
+            .. bounds.OfType<Bound>(),
+            .. ofPhysicalMemory.OfType<Bound>().Select(bound => bound with { IsOfPhysicalMemory = true }),
+        ];
+    }
+
+    public static string SetBy(DensityLimit limit, SizingPlan plan) =>
+        limit switch
+        {
+            DensityLimit.Headroom => $"{Say.Share(plan.Headroom)} headroom",
+            DensityLimit.Cpu => $"CPU at {Say.Share(plan.MaxCpu)}",
+            DensityLimit.Memory => $"memory at {Say.Share(plan.MaxMemory)}",
+            DensityLimit.Logon => $"logons at {Say.Time(plan.MaxLogon?.TotalMilliseconds)}",
+            _ => throw new ArgumentOutOfRangeException(nameof(limit)),
+        };
+
+    /// <summary>For a limit that some run met, the mean load at which the runs did. A run that never did counts with its peak.</summary>
+    private static Bound? Mean(List<LoadedRun> runs, DensityLimit limit, string setBy, Func<LoadedRun, Reach?> read)
+    {
+        var reaches = runs.Select(read).OfType<Reach>().ToList();
+        return reaches.Exists(reach => reach.Met)
+            ? new Bound(limit, setBy, reaches.Select(reach => reach.LoadPerHost).Order().Average())
+            : null;
+    }
+
+    private static Reach? OfCounter(LoadedRun run, MachineRole role, string metric, double mostShare)
+    {
+        var values = run.Samples(role, metric).Select(sample => new Response(sample.AtMs, 0, sample.Value));
+        return WhereHalfPass(run, values, 100 * mostShare);
+    }
+
+    private static Reach? OfLogons(LoadedRun run, SizingPlan plan)
+    {
+        var logons =
+            from session in run.Result.Run.Sessions
+            where session.LogonMs is not null || session.End == SessionEnd.TimedOut
+            select new Response(session.LaunchedMs, session.Number, session.LogonMs ?? double.PositiveInfinity);
+        return plan.MaxLogon is { } most ? WhereHalfPass(run, logons, most.TotalMilliseconds) : null;
+    }
+
+    private static Reach? OfPhysicalMemory(LoadedRun run, SizingPlan plan)
+    {
+        var memory = new PhysicalMemory(run, plan);
+        if (!memory.IsHighFromStart)
+            return OfCounter(run, MachineRole.PhysicalHost, Metrics.Memory, plan.MaxMemory);
+        return memory.DesktopsThatFit is { } desktops ? new Reach(desktops, Met: true) : null;
+    }
+
+    private static Reach? OfReclaiming(LoadedRun run, SizingPlan plan)
+    {
+        string[] metrics = [Metrics.MemoryBallooned, Metrics.MemorySwapped];
+        if (metrics.All(metric => run.Samples(MachineRole.PhysicalHost, metric).Count == 0))
+            return null;
+        var onset = new PhysicalMemory(run, plan).Reclaiming;
+        double load = onset?.Load ?? run.Load.Peak;
+        return new Reach(load / run.PhysicalHosts, Met: onset is not null);
+    }
+
+    private static Reach? WhereHalfPass(LoadedRun run, IEnumerable<Response> values, double most)
+    {
+        var byLoad = RunAnalysis.Place(values, run.Load);
+        if (byLoad.Count == 0)
+            return null;
+        var load = Crossing.Find(byLoad, most).Sessions ?? 0;
+        return new Reach(load / run.PhysicalHosts, Met: load < byLoad[^1].Load);
+    }
+
+    /// <summary>How far one run came before it met a limit, or before it ended.</summary>
+    private sealed record Reach(double LoadPerHost, bool Met);
+}
