@@ -43,6 +43,6 @@ ramp: { sessions: 160, over: 48m, hold: 5m }
 
 # Only for the rehearsal. These are assumptions: put in your own host and desktop.
 model:
-  cores: 16
+  cores: 12
   vcpus: 2
   memory: { host: 512GB, vm: 2GB, user: 1.5GB }

@@ -36,15 +36,30 @@ internal sealed class ShareTally(TimeWindows windows)
     public double? ShareIn(int window) => EventsIn(window) == 0 ? null : (double)BadIn(window) / EventsIn(window);
 
     /// <summary>
-    /// The windows with clearly more than this share. When each has too few events to show what all of them do
-    /// together, it is those that are over it at all.
+    /// The windows with clearly more than this share, with their neighbours for as long as those are over it at all, so
+    /// that trouble is dated from its start. When only all windows together show it, it is every one that is over.
     /// </summary>
     public IReadOnlyList<int> WindowsClearlyOver(double limit)
     {
-        var clear = windows.All.Where(window => IsClearlyOver(BlocksOf(window), windows.LengthMs, limit)).ToList();
-        if (clear.Count > 0 || !IsClearlyOver(_blocks, windows.ToMs - windows.FromMs, limit))
-            return clear;
-        return [.. windows.All.Where(window => ShareIn(window) > limit)];
+        var spells = SpellsOver(limit);
+        var clear = spells.FindAll(spell =>
+            spell.Exists(window => IsClearlyOver(BlocksOf(window), windows.LengthMs, limit))
+        );
+        var isClearOnlyTogether = clear.Count == 0 && IsClearlyOver(_blocks, windows.ToMs - windows.FromMs, limit);
+        return [.. (isClearOnlyTogether ? spells : clear).SelectMany(spell => spell)];
+    }
+
+    /// <summary>Each is a row of neighbouring windows that are over the limit.</summary>
+    private List<List<int>> SpellsOver(double limit)
+    {
+        List<List<int>> spells = [];
+        foreach (var window in windows.All.Where(window => ShareIn(window) > limit))
+        {
+            if (spells.Count == 0 || spells[^1][^1] != window - 1)
+                spells.Add([]);
+            spells[^1].Add(window);
+        }
+        return spells;
     }
 
     private Block[] BlocksOf(int window) => _blocks[(window * BlocksInWindow)..((window + 1) * BlocksInWindow)];
