@@ -1,3 +1,4 @@
+using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
@@ -15,12 +16,7 @@ internal static class FailingSteps
     {
         if (result.FailedSteps.Count == 0)
             return null;
-        // An onset that another limit cut short must not hide the failures that set that limit.
-        var onset = result.WhenPast(
-            result.BaselineMs is { } baseline
-                ? Crossing.Find(result.ByLoad, RunAnalysis.OnsetFactor * baseline)
-                : Capacity.Unknown
-        );
+        var onset = SoundUntilMs(result);
         var early = RunAnalysis
             .MeasuredSteps(result)
             .Where(step => step.AtMs < onset && step.Kind != EventKind.ClientTimer);
@@ -58,6 +54,18 @@ internal static class FailingSteps
                 "Timeouts past saturation are to be expected. Mend any other failure."
             )
             : null;
+    }
+
+    /// <summary>Steps that worked through the first window of a steady test's hold are sound. Later failures are its result.</summary>
+    private static double SoundUntilMs(RunResult result)
+    {
+        // An onset that another limit cut short must not hide the failures that set that limit.
+        var onset = result.BaselineMs is { } baseline
+            ? Crossing.Find(result.ByLoad, RunAnalysis.OnsetFactor * baseline)
+            : Capacity.Unknown;
+        var onsetMs = result.WhenPast(onset);
+        var hold = result.Test == TestKind.Steady ? HoldAnalysis.WindowsOf(result) : null;
+        return hold is null ? onsetMs : Math.Min(onsetMs, hold.EndOf(0));
     }
 
     private static string Describe(IEnumerable<StepTiming> steps)
