@@ -1,4 +1,5 @@
 using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
 using Harness.Protocol.Messages;
 
@@ -8,9 +9,10 @@ internal static class FailedLogons
 {
     public static Finding? OnTarget(RunResult result)
     {
-        if (!result.Valid || Describe(result, SessionEnd.Refused, SessionEnd.TimedOut) is not { } evidence)
+        var sessions = DesktopPool.Admitted(result.Run);
+        if (!result.Valid || Describe(sessions, SessionEnd.Refused, SessionEnd.TimedOut) is not { } evidence)
             return null;
-        return LogonLimit.Find(result.Run.Sessions, result.Activity!.Load) is null
+        return LogonLimit.Find(sessions, result.Activity!.Load) is null
             ? Finding.Warning(
                 "logons-failed",
                 $"{evidence} Logons had not slowed down first, or too few failed, so this is not taken as the host's capacity.",
@@ -46,9 +48,10 @@ internal static class FailedLogons
             )
             : null;
 
-    internal static string? Describe(RunResult result, params SessionEnd[] ends) =>
-        result.Run.Sessions.Where(session => session.End is { } end && ends.Contains(end)).ToList()
-            is [var first, ..] all
-            ? $"{all.Count} of {Say.Count(result.Run.Sessions.Count, "session")} failed, first that of {first.User}: {first.Detail?.TrimEnd('.')}."
+    internal static string? Describe(RunResult result, params SessionEnd[] ends) => Describe(result.Run.Sessions, ends);
+
+    private static string? Describe(IReadOnlyList<Session> sessions, params SessionEnd[] ends) =>
+        sessions.Where(session => session.End is { } end && ends.Contains(end)).ToList() is [var first, ..] all
+            ? $"{all.Count} of {Say.Count(sessions.Count, "session")} failed, first that of {first.User}: {first.Detail?.TrimEnd('.')}."
             : null;
 }

@@ -25,6 +25,10 @@ internal static class DesktopPool
         return refused.Count >= LeastRefusals ? refused : [];
     }
 
+    /// <summary>The sessions whose logons say something of the host.</summary>
+    public static IReadOnlyList<Session> Admitted(Run run) =>
+        [.. run.Sessions.SkipLast(TurnedAway(run.Sessions, run.Setup.PoolSize).Count)];
+
     private static bool LooksLikePool(IReadOnlyList<Session> sessions)
     {
         var hosts = sessions.Select(session => session.Host).OfType<string>().ToList();
