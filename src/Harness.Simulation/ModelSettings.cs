@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
 using Harness.Analysis.Runs;
+using Harness.Protocol.Settings;
 
 namespace Harness.Simulation;
 
@@ -36,7 +37,8 @@ public sealed record ModelSettings
         Description(
             "The share of a vCPU's time that is spent in the hypervisor. The default is the low end of Microsoft's cost of virtualisation."
         ),
-        Range(0, 1)
+        Range(0, 1),
+        Share
     ]
     public double HypervisorShare { get; init; } = 0.15;
 
@@ -52,7 +54,8 @@ public sealed record ModelSettings
         Description(
             "The share of work that is kernel time. Registry work is all kernel time. The default is an assumption."
         ),
-        Range(0, 1)
+        Range(0, 1),
+        Share
     ]
     public double KernelShare { get; init; } = 0.3;
 

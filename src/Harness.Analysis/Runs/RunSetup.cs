@@ -2,6 +2,7 @@ using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
 using Harness.Analysis.Sizing;
 using Harness.Protocol;
+using Harness.Protocol.Settings;
 
 namespace Harness.Analysis.Runs;
 
@@ -96,7 +97,7 @@ public sealed record VsiMaxRule
     [Description("Responses added to the window for each session."), Range(0, 100)]
     public double WindowPerSession { get; init; } = 0.4;
 
-    [Description("The share left out at each end of the window, at least one response."), Range(0, 0.3)]
+    [Description("The share left out at each end of the window, at least one response."), Range(0, 0.3), Share]
     public double Trim { get; init; } = 0.05;
 
     [

@@ -1,5 +1,6 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
+using Harness.Protocol.Settings;
 
 namespace Harness.Analysis.Sizing;
 
@@ -9,13 +10,13 @@ public sealed record SizingPlan
     [Description("How many users the farm is for."), Range(1, 100_000_000)]
     public int? Users { get; init; }
 
-    [Description("The share of them who are logged on at the peak."), Range(0.001, 1)]
+    [Description("The share of them who are logged on at the peak."), Range(0.001, 1), Share]
     public double Concurrency { get; init; } = 1;
 
-    [Description("The share by which their number will grow."), Range(0, 10)]
+    [Description("The share by which their number will grow."), Range(0, 10), Share]
     public double Growth { get; init; }
 
-    [Description("The share of the capacity that is kept free."), Range(0, 0.95)]
+    [Description("The share of the capacity that is kept free."), Range(0, 0.95), Share]
     public double Headroom { get; init; } = 0.2;
 
     [Description("Physical hosts that may be down while the rest carry everyone."), Range(0, 100_000)]
@@ -24,10 +25,14 @@ public sealed record SizingPlan
     [Description("The price of one physical host, in any currency."), Range(0, 1e12)]
     public double? HostPrice { get; init; }
 
-    [Description("The most CPU that the session hosts, or the physical host, may use; 1 is no limit."), Range(0.01, 1)]
+    [
+        Description("The most CPU that the session hosts, or the physical host, may use; 1 is no limit."),
+        Range(0.01, 1),
+        Share
+    ]
     public double MaxCpu { get; init; } = 0.85;
 
-    [Description("The most memory that the session hosts may use; 1 is no limit."), Range(0.01, 1)]
+    [Description("The most memory that the session hosts may use; 1 is no limit."), Range(0.01, 1), Share]
     public double MaxMemory { get; init; } = 0.9;
 
     [Description("The longest that the typical logon may take."), Range(0.001, 86_400)]

@@ -21,7 +21,7 @@ public sealed record ExperimentSettings
     [Description("How long the hosts must be quiet before a run. The default is 30s, and 3s for local sessions.")]
     public TimeSpan? Settle { get; init; }
 
-    [Description("The share of its CPU under which a host is quiet."), Range(0.01, 1)]
+    [Description("The share of its CPU under which a host is quiet."), Range(0.01, 1), Share]
     public double IdleCpu { get; init; } = 0.15;
 
     [Description(

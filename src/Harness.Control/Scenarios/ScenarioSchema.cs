@@ -10,6 +10,8 @@ namespace Harness.Control.Scenarios;
 /// <summary>JSON schemas for editors, made from the same keys that the binder reads.</summary>
 internal static class ScenarioSchema
 {
+    private const string PercentagePattern = @"^[0-9]*\.?[0-9]+ ?%$";
+
     private static readonly JsonSerializerOptions Readable = new()
     {
         WriteIndented = true,
@@ -94,6 +96,10 @@ internal static class ScenarioSchema
                 ["type"] = "string",
                 ["pattern"] = Scalars.TimePattern,
             },
+            _ when key.IsShare => Either(
+                Number("number", key),
+                new JsonObject { ["type"] = "string", ["pattern"] = PercentagePattern }
+            ),
             _ when type == typeof(int) || type == typeof(double) => Number(
                 type == typeof(int) ? "integer" : "number",
                 key
@@ -108,6 +114,11 @@ internal static class ScenarioSchema
                 ["items"] = Value(item, key),
             },
             _ when type == typeof(Step) => new JsonObject { ["$ref"] = "#/definitions/step" },
+            _ when Key.ValueOf(type) is { } value && value != typeof(Scenario) => new JsonObject
+            {
+                ["type"] = "object",
+                ["additionalProperties"] = Value(value, key),
+            },
             { IsInterface: true } => Typed("object"),
             _ => Record(type),
         };

@@ -35,9 +35,9 @@ public sealed record UseMouse : DesktopAction
 /// <summary>A place in a window or a control. It is given in shares, so that it holds at every resolution.</summary>
 public sealed record Spot
 {
-    [Description("From 0 at the left edge to 1 at the right."), Required, Range(0.0, 1.0)]
+    [Description("From 0 at the left edge to 1 at the right."), Required, Range(0.0, 1.0), Share]
     public double X { get; init; }
 
-    [Description("From 0 at the top to 1 at the bottom."), Required, Range(0.0, 1.0)]
+    [Description("From 0 at the top to 1 at the bottom."), Required, Range(0.0, 1.0), Share]
     public double Y { get; init; }
 }

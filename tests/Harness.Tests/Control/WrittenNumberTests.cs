@@ -70,6 +70,38 @@ public sealed class WrittenNumberTests
         Assert.Contains(expected, Assert.Single(Assert.Throws<BadInputException>(() => Read(yaml)).Problems));
 
     [Fact]
+    public void Each_share_of_a_sizing_takes_a_percentage()
+    {
+        Assert.Equal(0.1, Flag("growth", "10%").Growth);
+        Assert.Equal(0.25, Flag("headroom", "25%").Headroom);
+        Assert.Equal(0.7, Flag("concurrency", "70%").Concurrency);
+        Assert.Equal(0.8, Flag("max_cpu", "80 %").MaxCpu);
+        Assert.Equal(0.95, Flag("max_memory", "95%").MaxMemory);
+    }
+
+    [Fact]
+    public void Each_key_that_is_described_as_a_share_takes_a_percentage()
+    {
+        var sections = new HashSet<Type> { typeof(Scenario) };
+        var toRead = new Queue<Type>(sections);
+        var shares = new List<Key>();
+        while (toRead.TryDequeue(out var section))
+        {
+            foreach (var key in Key.Of(section))
+            {
+                var type = Key.ItemOf(key.Type) ?? Key.ValueOf(key.Type) ?? key.Type;
+                if (type == typeof(double) && key.Description.StartsWith("The share", StringComparison.Ordinal))
+                    shares.Add(key);
+                if (sections.Add(type))
+                    toRead.Enqueue(type);
+            }
+        }
+
+        Assert.InRange(shares.Count, 8, 100);
+        Assert.Empty(shares.Where(key => !key.IsShare).Select(key => key.Name));
+    }
+
+    [Fact]
     public void Three_decimals_are_taken_where_nobody_means_thousands()
     {
         var read = Read("{ factor: 1.050,wait: 1.500s,size: 1.500GB,headroom: 12.500%,growth: 1.250 }");
