@@ -1,5 +1,6 @@
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Results;
+using Harness.Protocol.Files;
 using Harness.Reporting.Data;
 
 namespace Harness.Reporting;
@@ -39,19 +40,24 @@ public sealed class Export
                         ),
                     ]
         );
-        CsvExport.Write(new Sheet("results", ["configuration", "run", .. metrics], rows), file + ".new");
-        File.Move(file + ".new", file, overwrite: true);
+        var sheet = new Sheet("results", ["configuration", "run", .. metrics], rows);
+        WholeFile.WriteAll([CsvExport.Of(sheet, file)]);
     }
 
     /// <summary>The files that <see cref="WriteCsv"/> writes.</summary>
     public IReadOnlyList<string> CsvFiles(string folder) =>
         _sheets.ConvertAll(sheet => Path.Combine(folder, $"{sheet.Name}.csv"));
 
+    /// <summary>The files of an earlier export, which <see cref="WriteCsv"/> replaces or removes.</summary>
+    public static IReadOnlyList<string> EarlierCsvFiles(string folder) => ExportFolder.EarlierFiles(folder);
+
+    /// <summary>The folder never mixes two exports, and other files in it stay as they are.</summary>
     public void WriteCsv(string folder)
     {
-        Directory.CreateDirectory(folder);
-        foreach (var (sheet, file) in _sheets.Zip(CsvFiles(folder)))
-            CsvExport.Write(sheet, file);
+        var files = CsvFiles(folder);
+        ExportFolder.RefuseToReplaceOthers(files);
+        var outdated = EarlierCsvFiles(folder).Except(files).ToList();
+        WholeFile.WriteAll(_sheets.Zip(files, CsvExport.Of), outdated);
     }
 
     public void WriteWorkbook(string file) => Workbook.Write(_sheets, file);

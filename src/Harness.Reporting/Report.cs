@@ -1,6 +1,9 @@
+using System.Text.RegularExpressions;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Results;
 using Harness.Analysis.Sizing;
+using Harness.Protocol.Files;
+using Harness.Reporting.Charts;
 using Harness.Reporting.Data;
 using Harness.Reporting.Html;
 
@@ -12,9 +15,10 @@ public enum ChartFormat
     Svg,
 }
 
-public sealed class Report
+public sealed partial class Report
 {
     public const string FileName = "report.html";
+    private const int LongestChartTitle = 60;
 
     private readonly Page _page;
     private readonly object _summary;
@@ -47,35 +51,43 @@ public sealed class Report
     /// <returns>The report's path.</returns>
     public string WriteInto(string folder)
     {
-        File.WriteAllText(Path.Combine(folder, "summary.json"), Json.Of(_summary) + "\n");
-        File.WriteAllText(Path.Combine(folder, FileName), Html());
-        return Path.Combine(folder, FileName);
+        var summary = FileContent.Of(Path.Combine(folder, "summary.json"), Json.Of(_summary) + "\n");
+        var page = FileContent.Of(Path.Combine(folder, FileName), Html());
+        WholeFile.WriteAll([summary, page]);
+        return page.Path;
     }
 
     /// <returns>The files that were written.</returns>
     public IReadOnlyList<string> SaveCharts(string folder, ChartFormat format)
     {
         Directory.CreateDirectory(folder);
-        var files = new List<string>();
-        foreach (var chart in _page.Charts())
-        {
-            var words = string.Concat(
-                    chart
-                        .Title.Take(60)
-                        .Select(letter => char.IsLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ')
-                )
-                .Split(' ', StringSplitOptions.RemoveEmptyEntries);
-            files.Add(
-                Path.Combine(
-                    folder,
-                    $"{files.Count + 1:00}-{string.Join('-', words)}.{format.ToString().ToLowerInvariant()}"
-                )
-            );
-            if (format == ChartFormat.Png)
-                File.WriteAllBytes(files[^1], chart.Png());
-            else
-                File.WriteAllText(files[^1], chart.Svg());
-        }
-        return files;
+        var files = _page.Charts().Select((chart, i) => ChartFile(chart, i + 1, folder, format)).ToList();
+        WholeFile.WriteAll(files);
+        return files.ConvertAll(file => file.Path);
     }
+
+    /// <summary>Files that are named like charts, but are not among those saved. Nothing tells them from a user's own pictures.</summary>
+    public static IReadOnlyList<string> OtherCharts(string folder, ChartFormat format, IReadOnlyList<string> saved) =>
+        [
+            .. Directory
+                .GetFiles(folder, $"*.{Extension(format)}")
+                .Where(file => ChartName().IsMatch(Path.GetFileName(file)))
+                .ExceptBy(saved.Select(Path.GetFileName), Path.GetFileName)
+                .Order(),
+        ];
+
+    private static FileContent ChartFile(Chart chart, int number, string folder, ChartFormat format)
+    {
+        var letters = chart
+            .Title.Take(LongestChartTitle)
+            .Select(letter => char.IsLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ');
+        var words = string.Concat(letters).Split(' ', StringSplitOptions.RemoveEmptyEntries);
+        var file = Path.Combine(folder, $"{number:00}-{string.Join('-', words)}.{Extension(format)}");
+        return format == ChartFormat.Png ? FileContent.Of(file, chart.Png()) : FileContent.Of(file, chart.Svg());
+    }
+
+    private static string Extension(ChartFormat format) => format.ToString().ToLowerInvariant();
+
+    [GeneratedRegex("^[0-9]{2,3}-")]
+    private static partial Regex ChartName();
 }

@@ -5,6 +5,7 @@ using Harness.Cli.Options;
 using Harness.Cli.Terminal;
 using Harness.Control.ThisMachine;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 using Harness.Protocol.Messages;
 using Harness.Reporting;
 
@@ -65,6 +66,7 @@ internal static class BenchCommand
         {
             using var signals = new Signals();
             var file = parsed.GetValue(output) ?? $"bench-{TimeProvider.System.GetLocalNow():yyyyMMdd-HHmmss}.csv";
+            WholeFile.RequireWritable(file);
             var earlier = Bench.Earlier(file);
             new FileInfo(file).Directory?.Create();
             var order = new BenchOrder(

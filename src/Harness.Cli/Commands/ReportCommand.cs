@@ -1,6 +1,8 @@
 using System.CommandLine;
+using Harness.Analysis;
 using Harness.Cli.Options;
 using Harness.Control.Studies;
+using Harness.Protocol.Files;
 using Harness.Reporting;
 
 namespace Harness.Cli.Commands;
@@ -46,22 +48,26 @@ internal static class ReportCommand
                         ? Report.Of(run)
                         : Report.Of(reading.Compare(parsed, study), sizing.Plan(parsed, study.Sizing));
 
-                var html = report.Html();
-                new FileInfo(file).Directory?.Create();
-                File.WriteAllText(file, html);
-                var folder = parsed.GetValue(charts)
-                    ?? (
-                        parsed.GetValue(format) is null
-                            ? null
-                            : Path.Combine(Path.GetDirectoryName(file) ?? "", "charts")
-                    );
-                var saved = folder is null
-                    ? []
-                    : report.SaveCharts(folder, parsed.GetValue(format) == "svg" ? ChartFormat.Svg : ChartFormat.Png);
-                return new Reply(
-                    new { Report = file, Charts = saved },
-                    saved.Prepend(file).Select(written => $"Wrote {written}")
-                );
+                WholeFile.Write(file, report.Html());
+                if (parsed.GetValue(charts) is null && parsed.GetValue(format) is null)
+                    return Written(file, []);
+
+                var folder = parsed.GetValue(charts) ?? Path.Combine(Path.GetDirectoryName(file) ?? "", "charts");
+                var chartFormat = parsed.GetValue(format) == "svg" ? ChartFormat.Svg : ChartFormat.Png;
+                var saved = report.SaveCharts(folder, chartFormat);
+                return Written(file, saved) with { Warnings = WarnOf(Report.OtherCharts(folder, chartFormat, saved)) };
             });
+    }
+
+    private static Reply Written(string file, IReadOnlyList<string> charts) =>
+        new(new { Report = file, Charts = charts }, charts.Prepend(file).Select(written => $"Wrote {written}"));
+
+    private static IEnumerable<string> WarnOf(IReadOnlyList<string> otherCharts)
+    {
+        if (otherCharts.Count > 0)
+        {
+            yield return $"Beside this report's charts, the folder holds {Say.Count(otherCharts.Count, "picture")} that may be another report's, "
+                + $"such as {otherCharts[0]}. Use only the files that were written now, or give --charts an empty folder.";
+        }
     }
 }

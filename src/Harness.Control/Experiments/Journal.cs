@@ -1,6 +1,7 @@
 using System.Text.Json;
 using Harness.Control.Storage;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 
 namespace Harness.Control.Experiments;
 

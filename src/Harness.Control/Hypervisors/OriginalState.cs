@@ -2,6 +2,7 @@ using System.Text.Json;
 using Harness.Control.Storage;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 
 namespace Harness.Control.Hypervisors;
 

@@ -3,6 +3,7 @@ using System.Security.Cryptography.X509Certificates;
 using System.Text.Json;
 using Harness.Control.Storage;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 

@@ -1,6 +1,7 @@
 using System.Text.RegularExpressions;
 using Harness.Control.Yaml;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 
 namespace Harness.Control.Scenarios;
 
@@ -46,11 +47,7 @@ public static partial class Starters
             .Where(file => !Path.Exists(file.Path))
             .Prepend((Path: path, Text: scenario))
             .ToList();
-        foreach (var (file, text) in files)
-        {
-            new FileInfo(file).Directory?.Create();
-            File.WriteAllText(file, text);
-        }
+        WholeFile.WriteAll(files.Select(file => FileContent.Of(file.Path, file.Text)));
         return [.. files.Select(file => file.Path)];
     }
 

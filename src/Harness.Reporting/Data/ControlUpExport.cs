@@ -2,6 +2,7 @@ using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 using Harness.Protocol.Messages;
 
 namespace Harness.Reporting.Data;
@@ -68,17 +69,19 @@ public static class ControlUpExport
             );
         }
 
-        foreach (var (file, sheet) in snapshots)
-        {
-            string[] lines =
-            [
-                $"Table: {(sheet.Name == "Machines" ? "Computers" : sheet.Name)}",
-                string.Join(',', sheet.Head),
-                .. sheet.Rows.Select(row => string.Join(',', row.Select(Spell))),
-            ];
-            File.WriteAllText(file, string.Join("\r\n", lines) + "\r\n");
-        }
+        WholeFile.WriteAll(snapshots.Select(each => FileContent.Of(each.File, Text(each.Sheet))));
         return snapshots.ConvertAll(each => each.File);
+    }
+
+    private static string Text(Sheet sheet)
+    {
+        string[] lines =
+        [
+            $"Table: {(sheet.Name == "Machines" ? "Computers" : sheet.Name)}",
+            string.Join(',', sheet.Head),
+            .. sheet.Rows.Select(row => string.Join(',', row.Select(Spell))),
+        ];
+        return string.Join("\r\n", lines) + "\r\n";
     }
 
     /// <summary>A session is in every snapshot from its logon to the first after its end, so that none falls between two.</summary>

@@ -1,12 +1,15 @@
+using Harness.Protocol.Files;
 using nietras.SeparatedValues;
 
 namespace Harness.Reporting.Data;
 
 internal static class CsvExport
 {
-    public static void Write(Sheet sheet, string path)
+    public static FileContent Of(Sheet sheet, string path) => new(path, stream => Write(sheet, stream));
+
+    private static void Write(Sheet sheet, Stream stream)
     {
-        using var writer = Sep.New(',').Writer(options => options with { Escape = true }).ToFile(path);
+        using var writer = Sep.New(',').Writer(options => options with { Escape = true }).To(stream, leaveOpen: true);
         writer.Header.Add(sheet.Head);
         foreach (var cells in sheet.Rows)
         {

@@ -1,5 +1,6 @@
 using ClosedXML.Excel;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 
 namespace Harness.Reporting.Data;
 
@@ -30,9 +31,10 @@ internal static class Workbook
             page.SheetView.FreezeRows(1);
             page.Columns(1, sheet.Head.Count).Width = 20;
         }
-        new FileInfo(file).Directory?.Create();
-        using var stream = File.Create(file);
-        workbook.SaveAs(stream);
+        // ClosedXML reads back what it has written, which a draft or a pipe does not allow.
+        using var packed = new MemoryStream();
+        workbook.SaveAs(packed);
+        WholeFile.WriteAll([new FileContent(file, packed.WriteTo)]);
     }
 
     /// <summary>Text is stored as text, so it is never a formula, however it starts.</summary>
