@@ -1,8 +1,10 @@
 using System.CommandLine;
+using System.Diagnostics;
 using Harness.Analysis;
 using Harness.Cli.Options;
 using Harness.Control.Studies;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 using Harness.Reporting;
 using Harness.Reporting.Data;
 
@@ -33,16 +35,11 @@ internal static class ExportCommand
             .With(reading.ForComparing)
             .Does(parsed =>
             {
-                var (sources, isWorkbook) = (parsed.GetRequiredValue(reading.Paths), parsed.GetValue(format) == "xlsx");
-                var target = parsed.GetValue(output)
-                    ?? Path.Combine(
-                        StudySource.Home(sources),
-                        isWorkbook ? "export.xlsx"
-                            : parsed.GetValue(format) == "csv" ? "export"
-                            : "controlup"
-                    );
+                var sources = parsed.GetRequiredValue(reading.Paths);
+                var kind = parsed.GetRequiredValue(format);
+                var target = parsed.GetValue(output) ?? Path.Combine(StudySource.Home(sources), UsualName(kind));
                 var study = reading.Open(parsed);
-                if (parsed.GetValue(format) == "controlup")
+                if (kind == "controlup")
                 {
                     var snapshots = ControlUpExport.Write(ReadingOptions.OnlyRun(study), target, study.Zone);
                     return new Reply(
@@ -54,31 +51,64 @@ internal static class ExportCommand
                 var export = ReadingOptions.OnlyRun(study) is { } run
                     ? Export.Of(run)
                     : Export.Of(reading.Compare(parsed, study));
-
-                var files = isWorkbook ? [target] : export.CsvFiles(target);
-                if (
-                    files
-                        .Select(Path.GetFullPath)
-                        .Intersect(StudySource.Paths(sources).Select(Path.GetFullPath))
-                        .FirstOrDefault() is
-                    { } source
-                )
-                {
-                    throw new BadInputException(
-                        $"The export would replace {source} itself. Choose another place with --out."
-                    );
-                }
-
-                if (isWorkbook)
-                {
-                    SharedOptions.RequireReplaceable(target, ".xlsx");
-                    export.WriteWorkbook(target);
-                }
-                else
-                {
-                    export.WriteCsv(target);
-                }
-                return new Reply(new { Files = files }, files.Select(file => $"Wrote {file}"));
+                var inputs = StudySource.Paths(sources).ToList();
+                return kind == "xlsx" ? WriteWorkbook(export, target, inputs) : WriteFolder(export, target, inputs);
             });
+    }
+
+    private static string UsualName(string format) =>
+        format switch
+        {
+            "csv" => "export",
+            "xlsx" => "export.xlsx",
+            "controlup" => "controlup",
+            _ => throw new UnreachableException($"The format {format} has no usual name."),
+        };
+
+    private static Reply WriteWorkbook(Export export, string file, IReadOnlyList<string> inputs)
+    {
+        RefuseToReplaceInput([file], inputs);
+        SharedOptions.RequireReplaceable(file, ".xlsx");
+        string[] earlier = File.Exists(file) ? [file] : [];
+        export.WriteWorkbook(file);
+        return Written([file], earlier);
+    }
+
+    private static Reply WriteFolder(Export export, string folder, IReadOnlyList<string> inputs)
+    {
+        var files = export.CsvFiles(folder);
+        var earlier = Export.EarlierCsvFiles(folder);
+        RefuseToReplaceInput([.. files, .. earlier], inputs);
+        export.WriteCsv(folder);
+        return Written(files, earlier);
+    }
+
+    private static void RefuseToReplaceInput(IEnumerable<string> files, IEnumerable<string> inputs)
+    {
+        var both = files.Select(RealPath.Of).Intersect(inputs.Select(RealPath.Of), RealPath.Comparer);
+        if (both.FirstOrDefault() is { } input)
+            throw new BadInputException($"The export would replace {input} itself. Choose another place with --out.");
+    }
+
+    private static Reply Written(IReadOnlyList<string> files, IReadOnlyList<string> earlier)
+    {
+        var replaced = earlier.Intersect(files).ToList();
+        var removed = earlier.Except(files).ToList();
+        string[] lines =
+        [
+            .. files.Select(file =>
+                replaced.Contains(file) ? $"Wrote {file}, replacing an earlier export's" : $"Wrote {file}"
+            ),
+            .. removed.Select(file => $"Removed {file}, which belonged to an earlier export"),
+        ];
+        return new Reply(
+            new
+            {
+                Files = files,
+                Replaced = replaced,
+                Removed = removed,
+            },
+            lines
+        );
     }
 }
