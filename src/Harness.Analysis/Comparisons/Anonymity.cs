@@ -54,6 +54,7 @@ public sealed class Anonymity
     public Study Hide(Study study) =>
         study with
         {
+            Notes = [.. study.Notes.Select(HideColumns)],
             Configurations =
             [
                 .. study.Configurations.Select(configuration =>
@@ -135,7 +136,8 @@ public sealed class Anonymity
                 Usage = HideUsage(run),
                 Imports = Hide(run.Imports),
                 Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
-                Notes = run.Timeline is null ? run.Notes : [.. run.Notes.Select(Hide)],
+                Notes = [.. run.Notes.Select(note => run.Timeline is null ? HideColumns(note) : Hide(note))],
+                HostsOfResponses = run.HostsOfResponses.ToDictionary(host => host.Key, host => Machine(host.Value)),
                 Sessions =
                 [
                     .. run.Sessions.Select(session =>
@@ -189,6 +191,15 @@ public sealed class Anonymity
     }
 
     private static Finding Hide(Finding note) => note with { Message = $"The controller noted {note.Id}; {Hidden}." };
+
+    /// <summary>A column of a CSV can be named after a host or a user.</summary>
+    private static Finding HideColumns(Finding note) =>
+        note.Id is "unused-columns" or "text-columns"
+            ? note with
+            {
+                Message = $"Some columns did not count; {Hidden}.",
+            }
+            : note;
 
     private static bool MayName(string key) =>
         !Harmless.Any(start => key.StartsWith(start, StringComparison.Ordinal))

@@ -18,7 +18,13 @@ public sealed record Run
     /// <summary>Absent when only the responses are known, as from a CSV. They then carry their own load.</summary>
     public Timeline? Timeline { get; init; }
 
+    /// <summary>False for a CSV without times. A response's <see cref="Response.AtMs"/> then only keeps it in order of load.</summary>
+    public bool HasTimes { get; init; } = true;
+
     public IReadOnlyList<Session> Sessions { get; init; } = [];
+
+    /// <summary>The session host of each session number, where only the responses are known and they name it.</summary>
+    public IReadOnlyDictionary<int, string> HostsOfResponses { get; init; } = new Dictionary<int, string>();
 
     /// <summary>In the order of the scenario's mix; empty without one.</summary>
     public IReadOnlyList<WorkloadGroup> Workloads { get; init; } = [];

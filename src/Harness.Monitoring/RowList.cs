@@ -1,0 +1,25 @@
+using Harness.Monitoring.Csv;
+
+namespace Harness.Monitoring;
+
+/// <summary>Names rows and columns in a finding, without letting a long list bury the message.</summary>
+internal static class RowList
+{
+    private const int MostShown = 10;
+
+    public static string Lines(IEnumerable<int> lines)
+    {
+        var all = lines.Order().Select(line => $"{line}").ToList();
+        return $"{(all.Count == 1 ? "line" : "lines")} {Of(all)}";
+    }
+
+    /// <summary>Its name, or its place if it has none.</summary>
+    public static string Column(CsvTable table, int column) =>
+        string.IsNullOrWhiteSpace(table.Header[column]) ? $"unnamed column {column + 1}" : table.Header[column].Trim();
+
+    public static string Of(IReadOnlyList<string> items)
+    {
+        var shown = string.Join(", ", items.Take(MostShown));
+        return items.Count > MostShown ? $"{shown} and {items.Count - MostShown:#,0} more" : shown;
+    }
+}
