@@ -5,21 +5,22 @@ namespace Harness.Analysis.Saturation;
 
 internal static class Baseline
 {
+    public const int LeastResponses = 15;
     private const double LightLoad = 0.15;
-    private const int LeastResponses = 15;
 
     public static double? Of(IReadOnlyList<Response> byLoad)
     {
         var answered = byLoad.Where(response => response.IsTimed);
         var alone = answered.Where(response => response.Phase == Phase.Baseline).ToList();
-        return alone.Count > 0 ? alone.Select(response => response.Ms).Median() : AtLightLoad([.. answered]);
+        if (alone.Count > 0)
+            return alone.Select(response => response.Ms).Median();
+        var all = answered.ToList();
+        return SlowStart.Find(all)?.SettledMs ?? AtLightLoad(all);
     }
 
     public static double? AtLightLoad(IReadOnlyList<Response> byLoad) =>
-        byLoad.Count == 0
-            ? null
-            : byLoad
-                .TakeWhile((response, i) => i < LeastResponses || response.Load <= LightLoad * byLoad[^1].Load)
-                .Select(response => response.Ms)
-                .Median();
+        byLoad.Count == 0 ? null : LightlyLoaded(byLoad).Select(response => response.Ms).Median();
+
+    public static IEnumerable<Response> LightlyLoaded(IReadOnlyList<Response> byLoad) =>
+        byLoad.TakeWhile((response, i) => i < LeastResponses || response.Load <= LightLoad * byLoad[^1].Load);
 }

@@ -1,0 +1,101 @@
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+
+namespace Harness.Analysis.Findings;
+
+/// <summary>The capacity goes by half of all responses, so the sound hosts of a farm outvote a sick one.</summary>
+internal static class SlowHosts
+{
+    private const int Bands = 20;
+
+    /// <summary>The other hosts are sound at a load while under this share of their responses is slow.</summary>
+    private const double SoundShare = 0.4;
+
+    private const double SickShare = 0.75;
+
+    /// <summary>Of the host's responses, and of the load. Hosts that are alike saturate closer together than this.</summary>
+    private const double LeastLength = 0.1;
+
+    /// <summary>A desktop is one user, and a few slow ones say nothing about the server under a pool.</summary>
+    private const double LeastShareOfPool = 0.05;
+    private const int LeastDesktops = 2;
+
+    private const int MostNamed = 5;
+
+    public static Finding? Check(RunResult result)
+    {
+        if (result is not { Valid: true, ThresholdMs: { } threshold })
+            return null;
+        var hostOf = HostsOfSessions(result.Run);
+        var hostCount = hostOf.Values.Distinct(StringComparer.OrdinalIgnoreCase).Count();
+        if (hostCount < 2)
+            return null;
+
+        var sick = FindSick(result, hostOf, threshold);
+        var isPool = result.Run.Setup.PoolSize is not null || result.ByLoad[^1].Load < 2 * hostCount;
+        var least = isPool ? Math.Max(LeastDesktops, LeastShareOfPool * hostCount) : 1;
+        if (sick.Count < least)
+            return null;
+
+        var evidence = sick.Take(MostNamed).Select(host => Describe(host.Name, host.Slow));
+        var kind = isPool ? "desktop" : "host";
+        return Finding.Warning(
+            "slow-host",
+            $"{sick.Count:#,0} of {Say.Count(hostCount, kind)} {(sick.Count == 1 ? "was" : "were")} slow while most responses of the others were fast. {string.Join(' ', evidence)} "
+                + "The capacity goes by all responses together, and hides that.",
+            $"See what sets such a {kind} apart: its sessions, its vCPUs and memory, its server, or other work on it. Then test again."
+        ) with
+        {
+            Doubt =
+                sick.Count == 1
+                    ? "one host was far slower than the others"
+                    : $"some {kind}s were far slower than the others",
+        };
+    }
+
+    private static IReadOnlyDictionary<int, string> HostsOfSessions(Run run) =>
+        run.Timeline is null
+            ? run.HostsOfResponses
+            : run
+                .Sessions.Where(session => session.Host is not null)
+                .ToDictionary(session => session.Number, session => session.Host!);
+
+    private static List<SickHost> FindSick(RunResult result, IReadOnlyDictionary<int, string> hostOf, double threshold)
+    {
+        bool IsSlow(Response response) => response.IsSlowerThan(threshold);
+        var besideSoundHosts = new Dictionary<string, List<Response>>(StringComparer.OrdinalIgnoreCase);
+        var placed = result.ByLoad.Where(response => hostOf.ContainsKey(response.Session)).ToList();
+        foreach (var band in LoadBands.Of(placed, response => response.Load, Bands))
+        {
+            var slowInBand = band.Count(IsSlow);
+            foreach (var own in band.GroupBy(response => hostOf[response.Session], StringComparer.OrdinalIgnoreCase))
+            {
+                var slowElsewhere = slowInBand - own.Count(IsSlow);
+                if (slowElsewhere >= SoundShare * (band.Count - own.Count()))
+                    continue;
+                besideSoundHosts.TryAdd(own.Key, []);
+                besideSoundHosts[own.Key].AddRange(own);
+            }
+        }
+
+        var sick = new List<SickHost>();
+        foreach (var (name, responses) in besideSoundHosts)
+        {
+            if (Stretch.Find(responses, IsSlow) is { } slow && IsLasting(slow, responses.Count))
+                sick.Add(new SickHost(name, slow));
+        }
+        return [.. sick.OrderByDescending(host => host.Slow.Matching).ThenBy(host => host.Name)];
+    }
+
+    private static bool IsLasting(Stretch slow, int responses)
+    {
+        var isInHold = 2 * slow.Responses.Count(response => response.Phase == Phase.Hold) > slow.Responses.Count;
+        var isWide = isInHold || slow.IsWiderThan(LeastLength * slow.To);
+        return isWide && slow.Share >= SickShare && slow.Responses.Count >= LeastLength * responses;
+    }
+
+    private static string Describe(string host, Stretch slow) =>
+        $"On {host}, {slow.Matching:#,0} of {Say.Count(slow.Responses.Count, "response")} {slow.Loads} in all were slow, and took up to {Say.Time(slow.Responses.Max(response => response.Ms))}.";
+
+    private sealed record SickHost(string Name, Stretch Slow);
+}
