@@ -19,6 +19,8 @@ internal static class Checks
         TooFastResponses.Check,
         SlowStretch.Check,
         SlowHosts.Check,
+        MemoryReclaimed.Ballooned,
+        MemoryReclaimed.Swapped,
         MixedProbes.Check,
         StuckSessions.Check,
         FailingSteps.Some,

@@ -1,0 +1,65 @@
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+using Harness.Protocol.Messages;
+
+namespace Harness.Analysis.Findings;
+
+/// <summary>A hypervisor that is short of memory takes it back from its VMs, which their own counters do not show.</summary>
+internal static class MemoryReclaimed
+{
+    private const double LeastMb = 1;
+    private const int MostNamed = 3;
+
+    public static Finding? Ballooned(RunResult result) =>
+        Check(result, Metrics.MemoryBallooned, "memory-ballooned", "ballooned", "Guests then page to their own disks");
+
+    public static Finding? Swapped(RunResult result) =>
+        Check(result, Metrics.MemorySwapped, "memory-swapped", "swapped", "Guests then wait for the hypervisor's disk");
+
+    private static Finding? Check(RunResult result, string metric, string id, string verb, string effect)
+    {
+        var machines = result
+            .Run.Samples.Where(sample => sample.Metric == metric && sample.AtMs < result.MeasuredUntilMs)
+            .Where(sample => sample.Role is MachineRole.PhysicalHost or MachineRole.VirtualMachine)
+            .GroupBy(sample => sample.Machine, (name, samples) => Amounts.Of(name, samples, result))
+            .Where(machine => machine.MostMb >= LeastMb)
+            .OrderByDescending(machine => machine.MostMb)
+            .ToList();
+        if (machines.Count == 0)
+            return null;
+
+        var evidence = machines.Take(MostNamed).Select(machine => machine.Describe());
+        var others = machines.Count > MostNamed ? $"; and on {machines.Count - MostNamed:#,0} more" : "";
+        // Beyond the capacity, any host runs out of something. An amount that never grows may be left from long ago.
+        var bearsOnCapacity = machines.Exists(machine => machine.GrewAtLoad <= result.Capacity.Sessions);
+        return Finding.Warning(
+            id,
+            $"The hypervisor {verb} memory: {string.Join("; ", evidence)}{others}. {effect}, so memory may set the density before CPU does.",
+            "Put fewer or smaller VMs on the physical host, or add memory, and see that no VM has a memory limit. What is left from earlier goes when the VMs are powered off."
+        ) with
+        {
+            Doubt = bearsOnCapacity ? $"the hypervisor {verb} memory at or below the capacity" : null,
+        };
+    }
+
+    /// <param name="GrewAtLoad">The load when it first rose over the amount at the start, if it did.</param>
+    private sealed record Amounts(string Machine, double FirstMb, double MostMb, int? GrewAtLoad)
+    {
+        public static Amounts Of(string machine, IEnumerable<Sample> samples, RunResult result)
+        {
+            var byTime = samples.OrderBy(sample => sample.AtMs).ToList();
+            var first = byTime[0].Value;
+            var grew = byTime.FindIndex(sample => sample.Value >= first + LeastMb);
+            var load = grew < 0 ? null : result.Activity?.Load.At(byTime[grew].AtMs);
+            return new Amounts(machine, first, byTime.Max(sample => sample.Value), load);
+        }
+
+        public string Describe()
+        {
+            if (GrewAtLoad is not { } load)
+                return $"{Say.Megabytes(MostMb)} on {Machine} from the start, which did not grow";
+            var atStart = FirstMb >= LeastMb ? $"{Say.Megabytes(FirstMb)} at the start and " : "";
+            return $"{atStart}up to {Say.Megabytes(MostMb)} on {Machine}, growing from a load of {Say.Count(load, "session")} on";
+        }
+    }
+}
