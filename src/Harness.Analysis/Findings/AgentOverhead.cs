@@ -29,7 +29,10 @@ internal static class AgentOverhead
                 "agent-overhead",
                 $"At the peak, the agents themselves took {share:0%} of the {use.Item1} of {host.Name}, so the capacity is understated.",
                 "Lengthen controller.heartbeat, or use fewer and longer steps."
-            );
+            ) with
+            {
+                Doubt = "the agents took over 5% of a host",
+            };
         return shares.FirstOrDefault();
     }
 }

@@ -14,6 +14,9 @@ internal static class BusyController
                 "controller-busy",
                 $"The controller used {Say.Number(percent)}% of a core on the sessions' own machine. Unless a CPU was left free for it, that lowered the capacity.",
                 "Lengthen controller.heartbeat, or leave a CPU out of target.cpus."
-            )
+            ) with
+            {
+                Doubt = "the controller took CPU from the sessions",
+            }
             : null;
 }

@@ -21,8 +21,16 @@ internal static class FewResponses
             ? Finding.Warning(
                 "too-few-responses",
                 $"The run has only {Say.Count(count, "response")}{(near is null ? "" : " within 20% of the capacity")}; a dependable figure needs {Enough}.",
-                "Lengthen ramp.over, or shorten probe.every."
-            )
+                Remedies.For(
+                    result,
+                    ramp: "Lengthen ramp.over, or shorten probe.every.",
+                    other: "Shorten probe.every.",
+                    csv: "Test again, and measure more often or add sessions more slowly."
+                )
+            ) with
+            {
+                Doubt = "a run has too few responses",
+            }
             : null;
     }
 }

@@ -27,7 +27,11 @@ internal static class LauncherTrouble
             ? Finding.Warning(
                 "launcher-lag",
                 $"Launcher {worst.Launcher} started a session {Say.Time(worst.LaunchedMs - worst.DueMs)} late, so the ramp was not as planned.",
-                "Give the launcher more CPU, or lengthen ramp.over."
+                Remedies.For(
+                    result,
+                    ramp: "Give the launcher more CPU, or lengthen ramp.over.",
+                    other: "Give the launcher more CPU, or add a launcher."
+                )
             )
             : null;
 
@@ -41,7 +45,10 @@ internal static class LauncherTrouble
                 "launcher-out-of-reach",
                 $"Launchers did not answer: {string.Join(", ", silent)}. If they were cut off from the hosts too, those drew less and logons took longer meanwhile.",
                 "Check the network and the nats-server. Run again if that was near the capacity."
-            )
+            ) with
+            {
+                Doubt = "a launcher was out of reach for a while",
+            }
             : null;
 
     public static Finding? Unwatched(RunResult result) =>
@@ -74,7 +81,10 @@ internal static class LauncherTrouble
                 $"Launcher {counter.Key.Machine} used {mean:0}% of its {(counter.Key.Metric == Metrics.Cpu ? "CPU" : "memory")} over {SamplesInARow} samples. "
                     + "Its clients fall behind, which lengthens logons and spares the host some work.",
                 $"Keep the launcher under {BusyPercent}%: give it more resources, or lower target.resolution."
-            );
+            ) with
+            {
+                Doubt = "a launcher was overloaded",
+            };
         return busy.FirstOrDefault();
     }
 }

@@ -33,6 +33,9 @@ internal static class MissingMonitor
                 "monitor-stopped",
                 $"Counters are missing for the end of the run on {string.Join(", ", hosts)}, so its CPU and memory may have gone higher than they show.",
                 "See why the monitor there stopped, and do not size by those counters."
-            )
+            ) with
+            {
+                Doubt = "a host's counters end before the run does",
+            }
             : null;
 }

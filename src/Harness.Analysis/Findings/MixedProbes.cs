@@ -20,6 +20,9 @@ internal static class MixedProbes
             "mixed-probes",
             $"The sessions ran different probes: {string.Join("; ", evidence)}. One baseline does not hold for both, so the capacity may be wrong.",
             "Install the same agent on every session host, or set probe.version: 1."
-        );
+        ) with
+        {
+            Doubt = "the sessions ran different probes",
+        };
     }
 }

@@ -13,8 +13,16 @@ internal static class ShortOvershoot
         && result.ByLoad[^1].Load < Enough * capacity
             ? Finding.Warning(
                 "short-overshoot",
-                $"The ramp ended at {Say.Count(result.ByLoad[^1].Load, "session")}, under 5% past the capacity, so a passing stall could have set that figure.",
-                "Raise ramp.sessions until the ramp goes about 20% past saturation."
-            )
+                $"The load ended at {Say.Count(result.ByLoad[^1].Load, "session")}, under 5% past the capacity, so a passing stall could have set that figure.",
+                Remedies.For(
+                    result,
+                    ramp: "Raise ramp.sessions until the ramp goes about 20% past saturation.",
+                    other: "Do not size by this figure: only `test: ramp` measures a capacity.",
+                    csv: "Test again until the load goes about 20% past saturation. If a hold was slow, hold a lower load."
+                )
+            ) with
+            {
+                Doubt = "the load went under 5% past the capacity",
+            }
             : null;
 }

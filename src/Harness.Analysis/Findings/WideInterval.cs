@@ -12,7 +12,15 @@ internal static class WideInterval
             ? Finding.Warning(
                 "wide-interval",
                 $"Responses cross the threshold so gradually that the capacity may be anything from {Say.Number(low)} to {Say.Number(high)}.",
-                "Lengthen ramp.over, and keep other work off the host."
-            )
+                Remedies.For(
+                    result,
+                    ramp: "Lengthen ramp.over, and keep other work off the host.",
+                    other: "Shorten probe.every, and keep other work off the host.",
+                    csv: "Test again with more responses at each load, and keep other work off the host."
+                )
+            ) with
+            {
+                Doubt = "responses cross the threshold too gradually for a sharp capacity",
+            }
             : null;
 }
