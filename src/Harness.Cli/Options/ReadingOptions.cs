@@ -37,7 +37,7 @@ internal sealed class ReadingOptions
         new("--reference") { Description = "The configuration that the others are compared with.", HelpName = "NAME" };
 
     public Option<double?> Margin { get; } =
-        Number.Option("--margin", "A difference within this counts as equivalent. The default is 0.03.", 0.0001, 0.5);
+        Number.Share("--margin", "A difference within this counts as equivalent. The default is 0.03.", 0.0001, 0.5);
 
     public Option<string[]> Higher { get; } =
         new("--higher") { Description = "A column of a results CSV in which more is better.", HelpName = "COLUMN" };
