@@ -47,8 +47,9 @@ public sealed class SteadyTests : ProductTest
         var result = (await run.ExitsWith(1)).Json;
 
         Assert.Equal("true", result.Text("held"));
-        var failed = result.At("gates").EnumerateArray().Where(gate => gate.Text("passed") == "false");
-        Assert.Equal("timers.erp-search.p95", Assert.Single(failed).Text("name"));
+        var failed = Assert.Single(result.At("gates").EnumerateArray(), gate => gate.Text("passed") == "false");
+        Assert.Equal("timers.erp-search.p95", failed.Text("name"));
+        Assert.DoesNotContain("from 0 s to", failed.Text("note"));
     }
 
     /// <summary>Lets the processes run for a moment twice a second, as a CPU quota does, but without root.</summary>
@@ -77,7 +78,7 @@ public sealed class SteadyTests : ProductTest
             "ramp={ sessions: 6, over: 3s, hold: 32s }",
             "probe={ scale: 0.05, every: 1s }",
             "limits.threshold.absolute=1s",
-            $"workload.steps.2={{ name: erp-search, run: [sh, -c, 'test ! -e {Scratch["server-is-slow"]} || sleep 3'] }}",
+            $"workload.steps.2={{ name: erp-search, run: [sh, -c, 'test ! -e \"$0\" || sleep 3', '{Scratch["server-is-slow"]}'] }}",
             "gates.timers={ erp-search: { p95: 2s } }"
         );
 }
