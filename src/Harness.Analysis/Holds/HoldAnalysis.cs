@@ -24,7 +24,10 @@ internal static class HoldAnalysis
         }
 
         var times = InHold(result).Select(response => response.AtMs).ToList();
-        return times.Count == 0 ? null : TimeWindows.Of(times.Min(), times.Max(), length);
+        if (times.Count == 0)
+            return null;
+        // Without times, the hold is one window of no length.
+        return TimeWindows.Of(times.Min(), result.Run.HasTimes ? times.Max() : times.Min(), length);
     }
 
     public static HoldFigures? Of(RunResult result)

@@ -9,6 +9,7 @@ public static class HoldWords
     public static string Verdict(HoldFigures hold) =>
         hold switch
         {
+            { LengthMs: 0, Held: { } held } => held ? "held" : "not held",
             { NotHeldFromMs: 0 } => "not held from the start",
             { NotHeldFromMs: { } fromMs } => $"not held from {Elapsed.Spell(fromMs)} on",
             { Held: true } => $"held for {Elapsed.Spell(hold.LengthMs)}",

@@ -25,7 +25,7 @@ internal static class HoldBlocks
     public static Block[] Of(RunResult result)
     {
         var isWanted = result.Test == TestKind.Steady || !result.Capacity.Reached;
-        if (!isWanted || result.Hold is not { Responses: > 0 } hold)
+        if (!isWanted || result.Hold is not { Responses: > 0, LengthMs: > 0 } hold)
             return [];
         var charts = new HoldCharts(hold);
         Chart?[] small = [charts.Trouble(), charts.Resources()];

@@ -75,6 +75,29 @@ public sealed class HoldTests
         );
     }
 
+    [Theory]
+    [InlineData(0.02, "held")]
+    [InlineData(0.3, "not held")]
+    public void A_hold_without_times_is_judged_as_a_whole(double slowShare, string verdict)
+    {
+        var baseline = Enumerable.Range(0, 15).Select(row => new Response(row, 1, 700, Phase.Baseline) { Load = 1 });
+        // The slow responses come last, as in a file that was sorted by them.
+        var hold = Enumerable
+            .Range(0, 400)
+            .Select(row => new Response(15 + row, 1, row < 400 * (1 - slowShare) ? FastMs : SlowMs, Phase.Hold)
+            {
+                Load = 50,
+            });
+        var run = new Run
+        {
+            Name = "no times",
+            HasTimes = false,
+            Responses = [.. baseline, .. hold],
+        };
+
+        Assert.Equal(verdict, HoldWords.Verdict(RunAnalysis.Analyze(run).Hold!));
+    }
+
     [Fact]
     public void A_ramp_without_a_hold_has_no_verdict_on_one() =>
         Assert.Null(RunAnalysis.Analyze(Synthetic.Ramp()).Held);
