@@ -12,7 +12,8 @@ public sealed record Import(string Name, string Format)
         VCenter = "vcenter",
         ProcessMonitor = "procmon",
         EventLog = "eventlog",
-        DiskSpd = "diskspd";
+        DiskSpd = "diskspd",
+        PowerCli = "powercli";
 
     /// <summary>One for each of its files. They tell a file that is imported again.</summary>
     public IReadOnlyList<string> Fingerprints { get; init; } = [];
@@ -25,6 +26,9 @@ public sealed record Import(string Name, string Format)
     public long BadCells { get; init; }
 
     public long SkippedRows { get; init; }
+
+    /// <summary>Those with numbers that no series was made of. A finding names them.</summary>
+    public int ColumnsLeftOut { get; init; }
 
     public DateTimeOffset? From { get; init; }
 

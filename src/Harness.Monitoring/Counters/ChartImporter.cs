@@ -28,7 +28,7 @@ internal sealed class ChartImporter : IImporter
 
     private static CsvHeader? Header(ExportFile file) =>
         CsvHeader.Find(file, names =>
-            names.Any(name => CsvText.SameName(name, "Time"))
+            names.Any(name => CsvText.SameName(file.Options.Usual(name), "Time"))
             && names.Any(name => name.Contains(For, StringComparison.OrdinalIgnoreCase))
         );
 
@@ -85,13 +85,16 @@ internal sealed class ChartImporter : IImporter
                         "For CPU, export Readiness or Utilization beside Usage."
                     ),
                 ];
+        var picks = known.Concat(asked).DistinctBy(pick => pick.Series).ToList();
+        var read = picks.SelectMany(pick => pick.Columns).Append(time).ToHashSet();
+        var leftOut = rows.Names.Where((name, i) => name.Length > 0 && !read.Contains(i)).ToList();
         return CounterRows.Read(
-            new Import(file.Path, Import.VCenter) { Findings = findings },
+            LeftOutColumns.AddTo(new Import(file.Path, Import.VCenter) { Findings = findings }, leftOut),
             file,
             rows,
             header.Separator,
             time,
-            [.. known.Concat(asked).DistinctBy(pick => pick.Series)],
+            picks,
             null
         );
     }

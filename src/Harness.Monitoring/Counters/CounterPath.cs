@@ -8,26 +8,8 @@ namespace Harness.Monitoring.Counters;
 /// <param name="Source">As the file has it, without the host.</param>
 internal sealed record CounterPath(int Column, string Host, string Group, string Instance, string Name, string Source)
 {
-    public static CounterPath? Parse(string text, int column, ImportOptions options)
-    {
-        // esxtop sometimes writes junk and a quote before a name.
-        var path = text.IndexOf(@"\\", StringComparison.Ordinal) is >= 0 and var start
-            ? text[start..].TrimEnd('"')
-            : @"\\unnamed" + (text.StartsWith('\\') ? text : @"\" + text);
-        var (afterHost, beforeName) = (path.IndexOf('\\', 2), path.LastIndexOf('\\'));
-        if (afterHost < 0 || beforeName <= afterHost)
-            return null;
-        var middle = path[(afterHost + 1)..beforeName];
-        var open = middle.EndsWith(')') ? middle.IndexOf('(') : -1;
-        return new CounterPath(
-            column,
-            path[2..afterHost],
-            options.Usual(open < 0 ? middle : middle[..open]),
-            open < 0 ? "" : middle[(open + 1)..^1],
-            options.Usual(path[(beforeName + 1)..]),
-            path[(afterHost + 1)..]
-        );
-    }
+    public static CounterPath? Parse(string text, int column, ImportOptions options) =>
+        Split(text, column)?.Renamed(options);
 
     public bool Is(string group, string name) => In(group) && Name.Equals(name, StringComparison.OrdinalIgnoreCase);
 
@@ -38,9 +20,51 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
     /// <summary>The name for this column and its like together.</summary>
     public string AnySource(string instance = "*") => $@"{Group}({instance})\{Name}";
 
+    /// <summary>The name that all instances share.</summary>
+    public string Kind => Instance is "" ? Source : AnySource();
+
     public Pick UnderOwnName(MachineRole role) =>
         Pick.One(
             new Series(Host, role, $@"{Group}\{Name}", Source, Instance is "" ? null : Instance) { Picked = true },
             Column
         );
+
+    private static CounterPath? Split(string text, int column)
+    {
+        // esxtop sometimes writes junk and a quote before a name.
+        var start = text.IndexOf(@"\\", StringComparison.Ordinal);
+        var path = start >= 0 ? text[start..].TrimEnd('"') : $@"\\unnamed\{text.TrimStart('\\')}";
+        var afterHost = path.IndexOf('\\', 2);
+        var beforeName = path.LastIndexOf('\\');
+        if (afterHost < 0 || beforeName <= afterHost)
+            return null;
+        var middle = path[(afterHost + 1)..beforeName];
+        var open = middle.EndsWith(')') ? middle.IndexOf('(') : -1;
+        return new CounterPath(
+            column,
+            path[2..afterHost],
+            open < 0 ? middle : middle[..open],
+            open < 0 ? "" : middle[(open + 1)..^1],
+            path[(beforeName + 1)..],
+            path[(afterHost + 1)..]
+        );
+    }
+
+    /// <summary>By its whole path, with or without host and instance; else by its parts.</summary>
+    private CounterPath Renamed(ImportOptions options)
+    {
+        if (options.Renamed.Count == 0)
+            return this;
+        var usual = options.Renaming($@"\\{Host}\{Source}")
+            ?? options.Renaming(Source)
+            ?? options.Renaming(AnySource());
+        if (usual is null || Split(usual, Column) is not { } path)
+            return this with { Group = options.Usual(Group), Name = usual ?? options.Usual(Name) };
+        return this with
+        {
+            Group = path.Group,
+            Instance = path.Instance is "" or "*" ? Instance : path.Instance,
+            Name = path.Name,
+        };
+    }
 }

@@ -9,6 +9,9 @@ namespace Harness.Monitoring.Counters;
 /// <summary>Reads a table with a time and then a column for each counter. Only the picked columns are ever parsed.</summary>
 internal static class CounterRows
 {
+    /// <summary>What typeperf and vCenter write for a sample that they did not get. In esxtop it is a setting's "unlimited".</summary>
+    public const double NoSample = -1;
+
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public static Import Read(
         Import import,
@@ -29,6 +32,7 @@ internal static class CounterRows
             )
             .ToArray();
         var row = new double[rows.Names.Length];
+        var marksNoSample = import.Format != Import.Esxtop;
         var (previous, repeats, firstTime) = (double.NaN, 0L, (string?)null);
         while (rows.MoveNext())
         {
@@ -41,7 +45,14 @@ internal static class CounterRows
             }
             (repeats, previous) = (repeats + (atMs == previous ? 1 : 0), atMs);
             foreach (var column in columns)
+            {
                 row[column] = numbers.Read(column);
+                if (marksNoSample && row[column] == NoSample)
+                {
+                    row[column] = double.NaN;
+                    rows.Losses.Blanks++;
+                }
+            }
             foreach (var (own, combine, points, values) in targets)
             {
                 for (var i = 0; i < own.Length; i++)

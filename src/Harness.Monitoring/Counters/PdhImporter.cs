@@ -4,6 +4,8 @@ using Harness.Analysis.Imports;
 using Harness.Analysis.Runs;
 using Harness.Monitoring.Csv;
 using Harness.Monitoring.Importing;
+using Harness.Protocol.Messages;
+using Harness.Protocol.Windows;
 
 namespace Harness.Monitoring.Counters;
 
@@ -13,7 +15,7 @@ internal sealed partial class PdhImporter : IImporter
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.Guarded(file.Path, () => Read(file with { HasStatusLines = true })));
 
     private static CsvHeader? Header(ExportFile file)
     {
@@ -29,10 +31,8 @@ internal sealed partial class PdhImporter : IImporter
         var header = Header(file)!;
         // A terminal's warning can stand before the header, on the same line.
         using var rows = new CsvStream(file, header, linesAreRows: true, line => line[Marker().Match(line).Index..]);
-        var columns = rows
-            .Names.Select((name, i) => i == 0 ? null : CounterPath.Parse(name, i, file.Options))
-            .OfType<CounterPath>()
-            .ToList();
+        var paths = rows.Names.Select((name, i) => i == 0 ? null : CounterPath.Parse(name, i, file.Options)).ToList();
+        var columns = paths.OfType<CounterPath>().ToList();
         if (columns.Count == 0)
         {
             throw file.Problem(
@@ -75,16 +75,48 @@ internal sealed partial class PdhImporter : IImporter
             && int.Parse(bias.Groups[1].Value) is >= -840 and <= 840 and var minutes
                 ? ImportOptions.ZoneAt(TimeSpan.FromMinutes(-minutes))
                 : null;
+        picks = [.. picks.DistinctBy(pick => pick.Series)];
+        var read = picks.SelectMany(pick => pick.Columns).ToHashSet();
+        var leftOut = columns.FindAll(column => !read.Contains(column.Column));
+        if (!isEsxtop && CpuNotRead(file, picks, leftOut) is { } noCpu)
+            findings.Add(noCpu);
+        var noPaths = rows.Names.Where((name, i) => i > 0 && name.Length > 0 && paths[i] is null);
         var import = new Import(file.Path, isEsxtop ? Import.Esxtop : Import.Perfmon) { Findings = findings };
         return CounterRows.Read(
-            import,
+            LeftOutColumns.AddTo(import, [.. NamesOf(leftOut), .. noPaths]),
             file,
             rows,
             header.Separator,
             0,
-            [.. picks.DistinctBy(pick => pick.Series)],
+            picks,
             zone ?? (isEsxtop ? TimeZoneInfo.Utc : null)
         );
+    }
+
+    /// <summary>Several instances of a counter share a name with a star.</summary>
+    private static IEnumerable<string> NamesOf(List<CounterPath> columns) =>
+        from alike in columns.GroupBy(column => column.Kind)
+        let isOne = alike.All(column => column.Source == alike.First().Source)
+        from column in alike
+        select isOne ? column.Source : alike.Key;
+
+    /// <summary>Windows translates some objects and not others, so a file can seem to be read while its CPU is not.</summary>
+    private static Finding? CpuNotRead(ExportFile file, List<Pick> picks, List<CounterPath> leftOut)
+    {
+        if (picks.Exists(pick => pick.Series.Metric is Metrics.Cpu or Metrics.CpuUtility))
+            return null;
+        var likely = leftOut.Find(column =>
+            column.IsOf("_Total")
+            && column.Name.Contains('%')
+            && !WindowsCounter.All.Any(counter => column.In(counter.Group))
+        );
+        return likely is null
+            ? null
+            : Finding.Warning(
+                "cpu-not-read",
+                $"No CPU was read from {file.Path}. Its column '{likely.Source}' may be that counter in another language.",
+                @"If so, give --column 'THAT COLUMN=Processor(_Total)\% Processor Time'."
+            );
     }
 
     /// <summary>The first cell, and the separator after it. A zone's name may hold a comma.</summary>

@@ -6,7 +6,7 @@ using Harness.Protocol;
 namespace Harness.Monitoring.Importing;
 
 /// <summary>Another tool's file, gzipped or not, or a sheet of a workbook. It is read as a stream, and can be read again.</summary>
-internal sealed class ExportFile
+internal sealed record ExportFile
 {
     private const int HeadLength = 1 << 16;
 
@@ -30,7 +30,12 @@ internal sealed class ExportFile
     /// <summary>The start of its text, which is enough to tell its kind.</summary>
     public string Head { get; }
 
-    public TextReader Open()
+    /// <summary>It may be a command's output, with messages among the rows.</summary>
+    public bool HasStatusLines { get; init; }
+
+    public TextReader Open() => HasStatusLines ? new WithoutStatusLines(OpenWhole()) : OpenWhole();
+
+    private TextReader OpenWhole()
     {
         if (Source.SheetCsv is { } csv)
             return new StringReader(csv);

@@ -19,7 +19,7 @@ public sealed partial record ImportOptions
     /// <summary>Further columns to read: a part of the name, in which a star is anything.</summary>
     public IReadOnlyList<string> Counters { get; init; } = [];
 
-    /// <summary>The usual name of a column, or of a part of a counter's path, by the name that the file has for it.</summary>
+    /// <summary>The usual name of a column, or of a counter's path or a part of it, by the name that the file has for it.</summary>
     public IReadOnlyList<(string Theirs, string Usual)> Renamed { get; init; } = [];
 
     public TraceFilter Filter { get; init; } = new();
@@ -71,8 +71,9 @@ public sealed partial record ImportOptions
 
     internal bool Picks(string name) => Counters.Any(pattern => Matches(pattern, name));
 
-    internal string Usual(string name) =>
-        Renamed.FirstOrDefault(pair => CsvText.SameName(pair.Theirs, name)).Usual ?? name;
+    internal string Usual(string name) => Renaming(name) ?? name;
+
+    internal string? Renaming(string name) => Renamed.FirstOrDefault(pair => CsvText.SameName(pair.Theirs, name)).Usual;
 
     [GeneratedRegex(@"^(cp-?)?([0-9]{3,5})$", RegexOptions.IgnoreCase)]
     private static partial Regex CodePage();

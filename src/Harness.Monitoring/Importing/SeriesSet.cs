@@ -19,6 +19,7 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
         Metrics.CpuPrivileged,
         Metrics.CpuCores,
         Metrics.CpuUsage,
+        Metrics.CpuUtility,
         Metrics.CpuReady,
         Metrics.Memory,
         Metrics.MemoryCommitted,
@@ -66,6 +67,9 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
 
             losses.Cells(impossible, series.Source);
         }
+        // No known counter is ever below zero.
+        foreach (var (series, points) in _all.Where(each => !each.Key.Picked))
+            losses.Cells(points.RemoveAll(point => point.Mean < 0), series.Source);
         return losses.AddTo(WithSeries(import), import.Name);
     }
 

@@ -9,6 +9,9 @@ public static class Metrics
         CpuStolen = "cpu.stolen",
         CpuQueue = "cpu.queue";
 
+    /// <summary>Windows' % Processor Utility: work done against the nominal clock. With turbo it passes 100, so it is no share of time.</summary>
+    public const string CpuUtility = "cpu.utility";
+
     /// <summary>ESXi's other two CPU percentages: cores with a busy thread, and work done against the nominal clock.</summary>
     public const string CpuCores = "cpu.core_utilization",
         CpuUsage = "cpu.usage";

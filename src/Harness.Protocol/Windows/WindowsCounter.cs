@@ -19,6 +19,7 @@ public sealed record WindowsCounter(string Group, string? Total, string Name, st
     [
         .. OfProcessors("Processor Information"),
         .. OfProcessors("Processor"),
+        new("Processor Information", Sum, "% Processor Utility", Metrics.CpuUtility),
         new("System", "", "Processor Queue Length", Metrics.CpuQueue),
         new("System", "", "Processes", Metrics.Processes),
         new("Memory", "", "Available MBytes", Metrics.MemoryAvailable),

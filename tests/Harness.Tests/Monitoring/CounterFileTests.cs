@@ -77,8 +77,8 @@ public sealed class CounterFileTests : ImportTest
                 var file = Read(Scratch["saved.csv"]);
 
                 Assert.Equal(
-                    (hundredths.Length, start, 0),
-                    (Series(file, Cpu).Count, file.From!.Value.DateTime, file.Findings.Count)
+                    (hundredths.Length, start, "columns-left-out"),
+                    (Series(file, Cpu).Count, file.From!.Value.DateTime, Assert.Single(Ids(file)))
                 );
                 Assert.Equal(hundredths.Average() / 100, Series(file, Cpu).Mean, 9);
             });
@@ -142,7 +142,7 @@ public sealed class CounterFileTests : ImportTest
         var file = ReadText(Perfmon.Replace("\"20.125\"", cell).Replace("\" \"", "\"32\""));
 
         Assert.Equal((3, 1, 20.375, 32), (file.Rows, file.BadCells, Series(file, Cpu).Mean, file.Series[1].Mean));
-        Assert.Contains("line 3", Assert.Single(file.Findings).Message);
+        Assert.Contains("line 3", Message(file, "bad-cells"));
     }
 
     [Fact]
@@ -162,7 +162,10 @@ public sealed class CounterFileTests : ImportTest
 
     [Fact]
     public void A_row_with_more_cells_than_the_header_is_not_trusted() =>
-        Assert.Equal(["rows-skipped"], Ids(ReadText(Perfmon.Replace("\"10.5\"", "\"99\",\"10.5\""))));
+        Assert.Equal(
+            ["columns-left-out", "rows-skipped"],
+            Ids(ReadText(Perfmon.Replace("\"10.5\"", "\"99\",\"10.5\"")))
+        );
 
     [Fact]
     public void A_warning_before_the_header_and_a_repeated_header_do_no_harm() =>
@@ -188,8 +191,9 @@ public sealed class CounterFileTests : ImportTest
         var native = Perfmon.Replace("03/31", "03/04");
         var saved = native.Replace("(0,_", "(0_").Replace("\"", "");
 
-        Assert.Equal((3, 0), (ReadText(native).From!.Value.Month, ReadText(native).Findings.Count));
-        Assert.Equal(["date-order-assumed"], Ids(ReadText(saved)));
+        Assert.Equal(3, ReadText(native).From!.Value.Month);
+        Assert.Equal(["columns-left-out"], Ids(ReadText(native)));
+        Assert.Equal(["columns-left-out", "date-order-assumed"], Ids(ReadText(saved)));
         Assert.Equal(4, ReadText(saved, InUtc with { DayFirst = true }).From!.Value.Month);
     }
 
@@ -207,7 +211,7 @@ public sealed class CounterFileTests : ImportTest
             [("esx", Metrics.CpuCores), ("rdsh01", Metrics.CpuGroupReady)],
             file.Series.Select(series => (series.Entity, series.Metric))
         );
-        Assert.Equal(["no-vcpus"], Ids(file));
+        Assert.Equal(["no-vcpus", "columns-left-out"], Ids(file));
     }
 
     [Fact]

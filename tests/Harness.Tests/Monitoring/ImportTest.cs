@@ -19,6 +19,11 @@ public abstract class ImportTest : IDisposable
     protected static FileSummary Read(string path, ImportOptions? options = null) =>
         Assert.Single(ImportSummary.Of(new ImportSet(Importer.Read([path], options ?? InUtc))).Files);
 
+    protected static string Case(string name) => Repository.PathOf($"tests/cases/exports/{name}");
+
+    protected static string Message(FileSummary file, string id) =>
+        Assert.Single(file.Findings, finding => finding.Id == id).Message;
+
     protected static SeriesSummary Series(FileSummary file, string source) =>
         Assert.Single(file.Series, series => series.Source == source);
 

@@ -65,6 +65,7 @@ internal static class ImportedSides
             .ByMetric.Where(figure =>
                 figure.Key.EndsWith(Metrics.Cpu, StringComparison.Ordinal)
                 || figure.Key.EndsWith(Metrics.CpuUsage, StringComparison.Ordinal)
+                || figure.Key.EndsWith(Metrics.CpuUtility, StringComparison.Ordinal)
             )
             .FirstOrDefault(figure =>
                 4 * figure.Min(reading => reading.Value) < figure.Average(reading => reading.Value)
