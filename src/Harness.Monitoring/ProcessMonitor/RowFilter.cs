@@ -49,10 +49,7 @@ internal sealed class RowFilter
             _tests.Add(() =>
                 (
                     clock.Now()
-                    ?? throw file.Problem(
-                        "--from and --to need whole times of day, and this row has none. A spreadsheet cuts them short when it saves.",
-                        rows.Line
-                    )
+                    ?? throw file.Problem($"--from and --to need the time of each row. {clock.WhyNoTime()}", rows.Line)
                 ).IsBetween(filter.From ?? TimeOnly.MinValue, filter.To ?? TimeOnly.MaxValue)
             );
         }

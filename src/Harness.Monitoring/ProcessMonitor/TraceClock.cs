@@ -13,6 +13,9 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
 
     public TimeOnly? First { get; private set; }
 
+    /// <summary>Present when the first row's time cannot be read: why not.</summary>
+    public string? Unreadable { get; private set; }
+
     public TimeZoneInfo Zone { get; } = file.Options.Zone ?? TimeZoneInfo.Local;
 
     /// <summary>Of the first row, where the trace has dates.</summary>
@@ -28,13 +31,14 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         if (rows.Rows == 1)
         {
             First = Now();
+            Unreadable = First is null ? WhyNoTime() : null;
             var dates = new TimeCells(file, () => [])
             {
                 Zone = TimeZoneInfo.Utc,
                 Near = file.Options.Around ?? file.Options.Logons.Max(logon => logon.Started),
             };
             Day =
-                dates.Read(rows.Text(_date)) is { } date
+                dates.Read(RegionalTime.AfterDate(rows.Text(_date))) is { } date
                 && dates.Findings("").All(finding => finding.Id != "date-order-assumed")
                     ? DateOnly.FromDateTime(date.DateTime)
                     : null;
@@ -59,16 +63,16 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         return (from, from + length, length?.TotalMilliseconds);
     }
 
-    /// <summary>A spreadsheet leaves only minutes and seconds, which are no time of day.</summary>
-    private static TimeOnly? Parse(ReadOnlySpan<char> cell) =>
-        cell.Count(':') == 2
-        && TimeOnly.TryParse(
-            cell.ToString()
-                .Replace(',', '.')
-                .Replace(". m.", "m", StringComparison.OrdinalIgnoreCase)
-                .Replace(".m.", "m", StringComparison.OrdinalIgnoreCase),
-            out var time
-        )
-            ? time
-            : null;
+    /// <summary>Why the current row has no time of day.</summary>
+    public string WhyNoTime()
+    {
+        var cell = rows.Text(_time);
+        if (cell is "")
+            return "Time of Day is empty.";
+        return RegionalTime.IsCutShort(cell)
+            ? $"'{cell}' is no whole time of day. A spreadsheet cuts times short when it saves; import the file as Process Monitor wrote it."
+            : $"'{NumberText.Shorten(cell)}' is no time of day in a regional format that is known here. Set Windows' long time format to HH:mm:ss, and save the trace again.";
+    }
+
+    private static TimeOnly? Parse(ReadOnlySpan<char> cell) => RegionalTime.Parse(cell.ToString());
 }

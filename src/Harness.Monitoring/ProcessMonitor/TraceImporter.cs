@@ -62,6 +62,13 @@ internal sealed class TraceImporter : IImporter
                     "In Process Monitor, add Duration under Options, Select Columns, and save it again."
                 )
                 : null,
+            clock.Unreadable is { } why
+                ? Finding.Warning(
+                    "times-unreadable",
+                    $"{file.Path}: {why}",
+                    "Counts and durations are right. Without times, the trace has no length, and no operation is tied to a Group Policy extension."
+                )
+                : null,
             kept == 0
                 ? Finding.Warning(
                     "nothing-kept",

@@ -105,4 +105,40 @@ public sealed class TraceTests : ImportTest
 
     [Fact]
     public void Damage_is_survived() => AssertSurvivesDamage(Small);
+
+    [Theory]
+    [InlineData("procmon-dots.csv")]
+    [InlineData("procmon-ko.csv")]
+    public void Regional_times_are_filtered_by_time(string name)
+    {
+        var file = Read(Case(name), InUtc with { Filter = new() { From = new(14, 0, 2) } });
+
+        Assert.Equal((1, 2000), (Assert.Single(file.Operations).Count, file.Trace!.SpanMs));
+    }
+
+    [Theory]
+    [InlineData("9.05.07,1234567", "09:05:07.1234567")]
+    [InlineData("12:05:07.5 AM", "00:05:07.5000000")]
+    [InlineData("12:05:07.5 PM", "12:05:07.5000000")]
+    [InlineData("9:05:07,5 p. m.", "21:05:07.5000000")]
+    [InlineData("오전 12:05:07.5", "00:05:07.5000000")]
+    [InlineData("下午 09:05:07.5", "21:05:07.5000000")]
+    [InlineData("9:05:07,5 μμ", "21:05:07.5000000")]
+    [InlineData("21:05:07", "21:05:07.0000000")]
+    [InlineData("9:05:07.5 xyz", null)]
+    [InlineData("25:05:07", null)]
+    [InlineData("05:07.12", null)]
+    public void A_regional_time_is_read_or_left_unread_and_never_guessed(string text, string? time) =>
+        Assert.Equal(time, RegionalTime.Parse(text)?.ToString("O"));
+
+    [Theory]
+    [InlineData("05:07.1", "A spreadsheet cuts")]
+    [InlineData("9:05:07.1 xyz", "regional format")]
+    public void A_time_that_cannot_be_read_is_named_with_its_cause(string time, string cause)
+    {
+        var text = $"Time of Day,Process Name,Operation\n{time},a.exe,RegOpenKey\n";
+
+        Assert.Contains(cause, Refusal(text, InUtc with { Filter = new() { From = new(9, 0) } }));
+        Assert.Contains(cause, Message(ReadText(text), "times-unreadable"));
+    }
 }
