@@ -16,7 +16,7 @@ internal static class ImportCommand
         var files = new Argument<string[]>("FILE")
         {
             Description =
-                "Exports of ControlUp, Perfmon, esxtop, vCenter, Process Monitor or DiskSpd, Windows event XML, or folders of them.",
+                "Exports of ControlUp, Perfmon, esxtop, vCenter, PowerCLI's Get-Stat, Process Monitor or DiskSpd, Windows event XML, or folders of them.",
             Arity = ArgumentArity.OneOrMore,
         };
         var (into, exports) = (

@@ -15,6 +15,7 @@ internal interface IImporter
         new EventImporter(),
         new DiskSpdImporter(),
         new PdhImporter(),
+        new GetStatImporter(),
         new ChartImporter(),
         new TraceImporter(),
         new ControlUpImporter(),
