@@ -41,11 +41,14 @@ internal sealed class ControlUpImporter : IImporter
             new List<Logon>(),
             new HashSet<string>()
         );
+        var omissions = new Omissions();
         // Two monitors may report the same machine at the same moment, and a merged export repeats the files that it was made of.
         var (seen, distinctAt) = (new HashSet<(string Entity, double AtMs)>(), 10_000);
         foreach (var source in sources)
         {
-            var snapshot = Importer.Guarded(source.Path, () => new Snapshot(new ExportFile(source, options)));
+            var snapshot = Importer.Guarded(source.Path, () =>
+                new Snapshot(new ExportFile(source, options), omissions)
+            );
             if (!fingerprints.Add(snapshot.Fingerprint))
                 continue;
             var fresh = snapshot
@@ -68,7 +71,7 @@ internal sealed class ControlUpImporter : IImporter
             import = snapshot.AddTo(import);
         }
 
-        import = series.AddTo(import) with
+        import = series.AddTo(omissions.AddTo(import)) with
         {
             Fingerprints = [.. fingerprints],
             Logons = [.. ImportSet.Once(logons).OrderBy(logon => logon.Started)],

@@ -7,8 +7,7 @@ namespace Harness.Monitoring.ControlUp;
 /// <summary>Reads a logon from a row of the Sessions view or of the Insights report. Durations are in seconds.</summary>
 internal sealed partial class SessionColumns(CsvStream rows)
 {
-    private readonly int? _id = rows.Column("Session ID", "iSessionID", "ID"),
-        _total = rows.Column(View.LogonDuration),
+    private readonly int? _total = rows.Column(View.LogonDuration),
         _other = rows.Column(View.InSeconds("Logon Duration - Other"));
 
     private readonly (string Phase, int? Column)[] _parts =
@@ -22,6 +21,10 @@ internal sealed partial class SessionColumns(CsvStream rows)
         ),
         (PhaseNames.Shell, rows.Column(View.InSeconds("Desktop Load Time", "ShellLoadTime"))),
     ];
+
+    public int? Id { get; } = rows.Column("Session ID", "iSessionID", "ID");
+
+    public bool HasDurations => _total is not null;
 
     public int? Time { get; } = rows.Column("Logon Time", "dtLoginTime", "Login Time");
 
@@ -44,7 +47,7 @@ internal sealed partial class SessionColumns(CsvStream rows)
         var started = rows.Text(Time) is [_, ..] cell ? times.Read(cell) : null;
         if (started is null && rows.Text(Time) is not ("" or "N/A"))
             rows.Losses.Cell(rows.Line, rows.Names[Time!.Value]);
-        int? session = NumberText.Parse(rows.Text(_id).Replace(',', '.'), '.') is >= 0 and < int.MaxValue and var id
+        int? session = NumberText.Parse(rows.Text(Id).Replace(',', '.'), '.') is >= 0 and < int.MaxValue and var id
             ? (int)id
             : null;
         return new Logon(user, host, session, started ?? seen, total, phases)

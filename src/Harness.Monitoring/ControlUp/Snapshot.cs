@@ -24,7 +24,7 @@ internal sealed partial class Snapshot
     private readonly bool _simulated,
         _lacksLogonTime;
 
-    public Snapshot(ExportFile file)
+    public Snapshot(ExportFile file, Omissions omissions)
     {
         var (view, header) = Layout.Of(file)!;
         using var rows = new CsvStream(file, header, linesAreRows: false);
@@ -66,8 +66,27 @@ internal sealed partial class Snapshot
             Near = stamp is { } named ? _times.Place(named) : null,
         };
 
+        var identifying = new[] { entity, user, process, status }.OfType<int>().Distinct().ToList();
+        var unread = Enumerable
+            .Range(0, rows.Names.Length)
+            .Except(identifying)
+            .Except(measures.Select(each => each.Column))
+            .Except(sessions?.Durations ?? [])
+            .Except(new[] { extracted, sessions?.Time, sessions?.Id, rows.Column("PID", "iPID") }.OfType<int>())
+            .Where(column => rows.Names[column] is not "")
+            .ToList();
+        var totals = 0;
+
         while (rows.MoveNext())
         {
+            if (TotalRow.LabelOf(rows, identifying) is { } label)
+            {
+                omissions.Total(label, file.Path, rows.Line);
+                totals++;
+                continue;
+            }
+
+            omissions.Columns(rows, unread);
             var moment = rows.Text(extracted) is [_, ..] cell
                 ? (Layout.TimeIn(cell) is { } own ? _times.Place(own) : _times.Read(cell))
                 : _logonTimes.Near;
@@ -86,11 +105,18 @@ internal sealed partial class Snapshot
                 Healthy.Contains(rows.Text(status), StringComparer.OrdinalIgnoreCase)
                 || sessions is not null
                 || process is not null;
+            if (!isReporting)
+                omissions.SilentMachine(name ?? "unnamed");
             foreach (var (measure, column, picked) in measures)
             {
                 var value = numbers.Read(picked ? Suffix().Replace(rows.Text(column), "") : rows.Text(column), column);
                 if (double.IsNaN(value) || (value == 0 && (!isReporting || measure.ZeroIsMissing)))
                     continue;
+                if (!picked && !measure.IsPossible(value))
+                {
+                    rows.Losses.Cell(rows.Line, rows.Names[column]);
+                    continue;
+                }
                 var role = measure.FromOutside ? MachineRole.VirtualMachine : view.Role;
                 Add(
                     new Series(
@@ -107,10 +133,16 @@ internal sealed partial class Snapshot
                     measure.Scale * value
                 );
             }
-            if (sessions?.Read(Unguarded(rows.Text(user)), name, numbers, _logonTimes, moment) is { } logon)
+            if (sessions is null)
+                continue;
+            var account = Unguarded(rows.Text(user));
+            var logon = sessions.Read(account, name, numbers, _logonTimes, moment);
+            if (logon is not null)
                 Logons.Add(logon);
+            if (sessions.HasDurations)
+                omissions.Session(account, name, rows.Text(sessions.Id), isTimed: logon is not null);
         }
-        (_rows, _lacksLogonTime) = (rows.Rows, Logons.Count > 0 && sessions!.Time is null);
+        (_rows, _lacksLogonTime) = (rows.Rows - totals, Logons.Count > 0 && sessions!.Time is null);
     }
 
     public string Fingerprint { get; }

@@ -141,7 +141,12 @@ public sealed class ControlUpTests : ImportTest
         var file = ReadText(text);
         Assert.Equal(
             (entity, metric, value, "no-time"),
-            (file.Series[0].Entity, file.Series[0].Metric, file.Series[0].Mean, Ids(file).Single())
+            (
+                file.Series[0].Entity,
+                file.Series[0].Metric,
+                file.Series[0].Mean,
+                Ids(file).Single(id => id != "columns-left-out")
+            )
         );
     }
 
@@ -222,6 +227,51 @@ public sealed class ControlUpTests : ImportTest
         Assert.Equal(
             [("cpu.usage", 40), ("memory.utilization", 60)],
             ReadText("sName,CPUUsage,MemUsage\nesx01,40,60\n").Series.Select(series => (series.Metric, series.Mean))
+        );
+
+    [Fact]
+    public void A_row_of_totals_is_no_machine()
+    {
+        var file = Read(Case("MON-ControlUp_Machines_03_14_2026_09_00_00.csv"));
+        var cpu = file.Series.Where(series => series.Metric == Metrics.Cpu).ToList();
+
+        Assert.Equal(["A", "B"], file.Series.Select(series => series.Entity).Distinct());
+        Assert.Equal((25, 2), (cpu.Average(series => series.Mean), file.Rows));
+        Assert.Contains("'Total'", Message(file, "total-rows"));
+    }
+
+    [Theory]
+    [InlineData("Machines", "Name,Status,CPU\nTotal,Ready,12\nGesamtergebnis,,12\n", "Total")]
+    [InlineData("Hosts", "Name,CPU\nAverage:,12\nesx01,12\n", "esx01")]
+    [InlineData("Processes", "Name,PID,Machine,CPU\nsum,1,m1,12\nGrand Total,,,12\n", "m1")]
+    [InlineData("Sessions", "User,Machine,CPU\nann,m1,12\nTotal,,12\n", "m1")]
+    public void Totals_are_told_in_every_view_and_from_a_machine_of_that_name(string view, string text, string entity)
+    {
+        var file = ReadText(text, name: Name(view, 0));
+
+        Assert.Equal([(entity, 12.0)], file.Series.Select(series => (series.Entity, series.Mean)));
+        Assert.Equal(["total-rows"], Ids(file));
+    }
+
+    [Fact]
+    public void What_a_snapshot_holds_and_does_not_count_is_named()
+    {
+        const string Text =
+            "Name,Status,IP,CPU,Memory Utilization,Free Space\na,Ready,10.0.0.1,15,140,8 (GB)\nb,Error,10.0.0.2,0,0,\n";
+
+        var file = ReadText(Text, name: Name("Machines", 0));
+
+        Assert.Equal(15, Assert.Single(file.Series).Mean);
+        Assert.Contains("'Memory Utilization'", Message(file, "bad-cells"));
+        Assert.EndsWith(": b.", Message(file, "machines-not-reporting"));
+        Assert.Equal("1 column of the controlup export was left out: 'Free Space'.", Message(file, "columns-left-out"));
+    }
+
+    [Fact]
+    public void A_session_whose_logon_no_snapshot_timed_is_named() =>
+        Assert.Contains(
+            @"1 of 2 sessions: LAB\bob.",
+            Message(ReadText(Sessions, name: Name("Sessions", 0)), "logons-untimed")
         );
 
     private static string Name(string view, int minute) =>
