@@ -48,12 +48,8 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
             .ToHashSet();
         var observed = (
             kind == ReplicateKind.Days
-                ? Days(
-                    series.FindAll(each => !idle.Contains(Names.BareMachine(each.Entity))),
-                    set.Logons,
-                    set.SpansWholeLogon
-                )
-                : Machines(series, set.Logons, set.SpansWholeLogon)
+                ? Days(series.FindAll(each => !idle.Contains(Names.BareMachine(each.Entity))), set)
+                : Machines(series, set)
                     .Select(run => idle.Contains(run.Name) ? run with { LeftOut = "it had no users" } : run)
         )
             .Where(run => run.Given.Count > 0)
@@ -98,20 +94,20 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
         ) by each.Test into test
         select new Replicate(test.Key) { Given = [.. test] };
 
-    private IEnumerable<Replicate> Machines(List<Series> all, IReadOnlyList<Logon> logons, Func<Logon, bool> isWhole)
+    private IEnumerable<Replicate> Machines(List<Series> all, ImportSet set)
     {
         // Folders hold one another, and the same machines.
         var series = all.Where(each => each.Role != MachineRole.Folder)
             .ToLookup(each => Names.BareMachine(each.Entity));
-        var byHost = logons.ToLookup(logon => Names.BareMachine(logon.Host ?? "unnamed"));
+        var byHost = set.Logons.ToLookup(logon => Names.BareMachine(logon.Host ?? "unnamed"));
         return series
             .Select(machine => machine.Key)
             .Union(byHost.Select(machine => machine.Key))
             .Order()
-            .Select(name => Of(name, series[name], byHost[name], isWhole));
+            .Select(name => Of(name, series[name], byHost[name], set));
     }
 
-    private IEnumerable<Replicate> Days(List<Series> all, IReadOnlyList<Logon> logons, Func<Logon, bool> isWhole)
+    private IEnumerable<Replicate> Days(List<Series> all, ImportSet set)
     {
         DateTime Day(DateTimeOffset time) => TimeZoneInfo.ConvertTime(time, zone).Date;
         var series = all.SelectMany(each =>
@@ -122,7 +118,7 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
                     )
             )
             .ToLookup(each => each.Day, each => each.Part);
-        var byDay = logons.Where(logon => logon.Started is not null).ToLookup(logon => Day(logon.Started!.Value));
+        var byDay = set.Logons.Where(logon => logon.Started is not null).ToLookup(logon => Day(logon.Started!.Value));
         double Covered(DateTime day) =>
             series[day].Select(each => each.Points[^1].AtMs - each.Points[0].AtMs).DefaultIfEmpty().Max();
         var longest = series.Select(day => Covered(day.Key)).DefaultIfEmpty().Max();
@@ -131,7 +127,7 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
             .Union(byDay.Select(day => day.Key))
             .Order()
             .Select(day =>
-                Of($"{day:yyyy-MM-dd}", series[day], byDay[day], isWhole) with
+                Of($"{day:yyyy-MM-dd}", series[day], byDay[day], set) with
                 {
                     LeftOut =
                         Covered(day) < longest / 2 ? "it was recorded for under half as long as the fullest day" : null,
@@ -139,24 +135,13 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
             );
     }
 
-    private Replicate Of(
-        string name,
-        IEnumerable<Series> series,
-        IEnumerable<Logon> logons,
-        Func<Logon, bool> isWhole
-    ) =>
+    private Replicate Of(string name, IEnumerable<Series> series, IEnumerable<Logon> logons, ImportSet set) =>
         new(name)
         {
             Given =
             [
-                .. logons.Any(isWhole)
-                    ?
-                    [
-                        new Reading(
-                            new Figure("logon", "Logon", "ms", Direction.Lower),
-                            logons.Where(isWhole).Average(logon => logon.TotalMs)
-                        ),
-                    ]
+                .. set.WholeLogonMs(logons) is { } whole
+                    ? [new Reading(new Figure("logon", "Logon", "ms", Direction.Lower), whole.Mean)]
                     : Array.Empty<Reading>(),
                 .. LogonReadings.Of(logons),
                 .. from each in series

@@ -1,5 +1,6 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Logons;
+using Harness.Analysis.Results;
 using MathNet.Numerics.Statistics;
 
 namespace Harness.Analysis.Imports;
@@ -39,13 +40,16 @@ public sealed class ImportSet
         _edges =
         [
             .. new[] { PhaseNames.Connection, PhaseNames.PreShell, PhaseNames.Shell }.Intersect(
-                FromEvents.SelectMany(found => found.Logon.Phases).Select(phase => phase.Name)
+                FromEvents
+                    .SelectMany(found => found.Logon.Phases)
+                    .Where(phase => !phase.Unfinished)
+                    .Select(phase => phase.Name)
             ),
         ];
         Traces = [.. imports.Where(import => import.Trace is not null).DistinctBy(import => import.Trace!.Id)];
         LogonFindings =
         [
-            .. LogonChecks.OfIncomplete(Incomplete.Count),
+            .. LogonChecks.OfIncomplete(Incomplete),
             .. LogonChecks.Of(
                 [.. FromEvents.Select(found => found.Logon)],
                 imports.SelectMany(import => import.Events).Select(happened => happened.Source).ToHashSet()
@@ -88,8 +92,15 @@ public sealed class ImportSet
 
     internal IReadOnlyList<(Logon Logon, LogEvent First)> FromEvents { get; }
 
+    /// <summary>The time of a whole logon. One that is cut off does not count, and an unfinished one only if it raises the mean.</summary>
+    public Spread? WholeLogonMs(IEnumerable<Logon> logons)
+    {
+        var counted = LowerBounds.Counted(logons.Where(logon => logon.Unfinished || SpansWholeLogon(logon)));
+        return Spread.Of(counted.Select(logon => logon.TotalMs));
+    }
+
     /// <summary>A log that has wrapped cuts the start or the end off older logons, which would then look faster.</summary>
-    internal bool SpansWholeLogon(Logon logon) =>
+    private bool SpansWholeLogon(Logon logon) =>
         logon.Phases.All(phase => phase.StartMs is null)
         || !_edges.Except(logon.Phases.Select(phase => phase.Name)).Any();
 

@@ -47,7 +47,11 @@ public sealed record ImportSummary(IReadOnlyList<FileSummary> Files, bool Simula
                         .Where(pass => pass.Kind != PassKind.Logon || unused.Contains(pass.Activity)),
                 ],
                 import.Trace
-            ))
+            )
+            {
+                ColumnsLeftOut = import.ColumnsLeftOut,
+                LogonMs = set.WholeLogonMs(import.Logons.Concat(found[import.Name])),
+            })
             .ToList();
         return new ImportSummary(
             files,
@@ -76,6 +80,11 @@ public sealed record FileSummary(
     Trace? Trace
 )
 {
+    public int ColumnsLeftOut { get; init; }
+
+    /// <summary>Over the logons that count.</summary>
+    public Spread? LogonMs { get; init; }
+
     public IReadOnlyList<Tally> Operations => Trace?.Operations ?? [];
 }
 

@@ -15,6 +15,9 @@ public sealed record Logon(
     /// <summary>Tells it from other logons with its user, host and session id, when snapshots show it more than once.</summary>
     public string? Identity { get; init; }
 
+    /// <summary>A phase that it waited for never ended, so <see cref="TotalMs"/> is a lower bound.</summary>
+    public bool Unfinished { get; init; }
+
     /// <summary>Lays phases that know their start on one line. Where they overlap, the time is the one's that started last.</summary>
     internal Logon WithPhases(IEnumerable<LogonPhase> recorded)
     {
@@ -41,7 +44,7 @@ public sealed record Logon(
             Phases =
             [
                 .. phases.Select((phase, i) => phase with { OwnMs = owned[i].Sum() }),
-                new(PhaseNames.Unattributed, Math.Round(owned[-1].Sum(), 2)),
+                new(PhaseNames.Unattributed, Math.Round(owned[-1].Sum(), 2)) { Unfinished = Unfinished },
             ],
         };
     }
@@ -59,6 +62,9 @@ public sealed record LogonPhase(string Name, double Ms)
     public bool Background { get; init; }
 
     public bool Failed { get; init; }
+
+    /// <summary>Its end was not recorded, so <see cref="Ms"/> runs to its last event, and is a lower bound.</summary>
+    public bool Unfinished { get; init; }
 
     public IReadOnlyList<LogonPart> Parts { get; init; } = [];
 

@@ -59,7 +59,10 @@ public static class LogonBreakdown
                 origin.AddMilliseconds(from),
                 to - from,
                 []
-            ).WithPhases(phases.Select(phase => phase.Later(-from)));
+            )
+            {
+                Unfinished = phases.Exists(phase => phase.Unfinished),
+            }.WithPhases(phases.Select(phase => phase.Later(-from)));
     }
 
     private static IEnumerable<LogonPhase?> Phases(LogonEvents gathered, DateTimeOffset origin)
@@ -72,11 +75,7 @@ public static class LogonBreakdown
             ];
         List<LogEvent> WithId(LogSource source, int id) => Find(source, happened => happened.Id == id);
         List<LogEvent> FsLogix(int id, int code) =>
-            Find(LogSource.Winlogon, happened =>
-                happened.Id == id
-                && happened.Code == code
-                && "frxsvc".Equals(happened.Name, StringComparison.OrdinalIgnoreCase)
-            );
+            Find(LogSource.Winlogon, happened => happened.Id == id && IsFsLogix(happened, code));
 
         LogonPhase? Between(string name, IEnumerable<LogEvent> starts, IEnumerable<LogEvent> ends) =>
             starts.FirstOrDefault() is { } start && ends.FirstOrDefault(happened => happened.At >= start.At) is { } end
@@ -88,6 +87,16 @@ public static class LogonBreakdown
                 }
                 : null;
 
+        // Start and end are in one log, so a start alone is no matter of a missing log.
+        LogonPhase? Awaited(string name, IEnumerable<LogEvent> starts, IEnumerable<LogEvent> ends)
+        {
+            if (Between(name, starts, ends) is { } finished)
+                return finished;
+            return starts.FirstOrDefault() is { Background: false } start
+                ? new LogonPhase(name, 0) { StartMs = (start.At - origin).TotalMilliseconds, Unfinished = true }
+                : null;
+        }
+
         yield return Between(
             PhaseNames.Connection,
             WithId(LogSource.SessionManager, 41),
@@ -98,21 +107,22 @@ public static class LogonBreakdown
             WithId(LogSource.CitrixProfile, 10),
             WithId(LogSource.UserProfile, 1)
         );
-        yield return Between(PhaseNames.FsLogix, FsLogix(811, LogonNotification), FsLogix(812, LogonNotification));
-        yield return Between(
+        yield return Awaited(PhaseNames.FsLogix, FsLogix(811, LogonNotification), FsLogix(812, LogonNotification));
+        yield return Awaited(
             PhaseNames.FsLogixOffice,
             FsLogix(811, ShellNotification),
             FsLogix(812, ShellNotification)
         );
-        yield return Between(
+        yield return Awaited(
             PhaseNames.UserProfile,
             WithId(LogSource.UserProfile, 1),
             WithId(LogSource.UserProfile, 2)
         );
-        if (gathered.Pass is { Ms: { } ms } pass)
+        if (gathered.Pass is { } pass && (pass.Ms is not null || !pass.Start.Background))
         {
-            yield return new LogonPhase(PhaseNames.GroupPolicy, ms)
+            yield return new LogonPhase(PhaseNames.GroupPolicy, pass.Ms ?? pass.SeenMs)
             {
+                Unfinished = pass.Ms is null,
                 StartMs = 0,
                 Parts = pass.Parts,
                 Failed = pass.Failed,
@@ -121,7 +131,7 @@ public static class LogonBreakdown
         }
 
         var scripts = Find(LogSource.GroupPolicy, happened => happened.Id % 1000 == 18 && happened.Code == LogonScript);
-        yield return Between(
+        yield return Awaited(
             PhaseNames.Scripts,
             scripts.Where(happened => happened.Id == 4018),
             scripts.Where(happened => happened.Id != 4018)
@@ -137,16 +147,31 @@ public static class LogonBreakdown
         // No event says that the desktop is usable. The end of the shell's logon tasks is the nearest thing.
         var (begun, done) = (WithId(LogSource.Shell, 62170), WithId(LogSource.Shell, 62171));
         var setup = Between("Active Setup", begun.Where(IsActiveSetup), done.Where(IsActiveSetup));
-        if (
-            Between(PhaseNames.Shell, shells.Concat(begun), done.DistinctBy(task => task.Name).TakeLast(1)) is { } shell
-        )
+        var ends = done.DistinctBy(task => task.Name).ToList();
+        var isRunning = HasOpenTask(begun, done);
+        var last = isRunning ? ends.Concat(begun).OrderBy(task => task.At).TakeLast(1) : ends.TakeLast(1);
+        if (Between(PhaseNames.Shell, shells.Concat(begun), last) is { } shell)
         {
             yield return shell with
             {
+                Unfinished = isRunning,
                 Parts = setup is null ? [] : [new LogonPart(setup.Name, setup.Ms) { StartMs = setup.StartMs }],
             };
         }
     }
+
+    /// <summary>The task that holds all others settles it, where it ended.</summary>
+    private static bool HasOpenTask(List<LogEvent> begun, List<LogEvent> done) =>
+        !done.Exists(task => task.Name == "AllLogonTasks")
+        && begun.Exists(task => !done.Exists(end => end.Name == task.Name));
+
+    /// <summary>The start or the end of FSLogix's work at a logon.</summary>
+    internal static bool IsFsLogixLogon(LogEvent happened) => IsFsLogix(happened, LogonNotification);
+
+    private static bool IsFsLogix(LogEvent happened, int code) =>
+        happened.Source == LogSource.Winlogon
+        && happened.Code == code
+        && "frxsvc".Equals(happened.Name, StringComparison.OrdinalIgnoreCase);
 
     private static bool IsActiveSetup(LogEvent task) => task.Name == "ActiveSetup";
 }

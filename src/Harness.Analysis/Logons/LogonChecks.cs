@@ -1,4 +1,5 @@
 using Harness.Analysis.Findings;
+using Harness.Analysis.Imports;
 using Harness.Protocol.Windows;
 
 namespace Harness.Analysis.Logons;
@@ -21,24 +22,29 @@ public static class LogonChecks
     /// <param name="sources">The logs of which any event was seen.</param>
     public static IEnumerable<Finding> Of(IReadOnlyList<Logon> logons, IReadOnlyCollection<LogSource> sources)
     {
+        if (Unfinished(logons) is { } unfinished)
+            yield return unfinished;
+
+        // A logon that hangs lacks its later phases, whichever logs were collected.
+        var finished = logons.Where(logon => !logon.Unfinished).ToList();
         var missing = Expected
             .Select(each =>
                 (
                     each.Phase,
                     each.Source,
-                    Count: logons.Count(logon => logon.Phases.All(phase => phase.Name != each.Phase))
+                    Count: finished.Count(logon => logon.Phases.All(phase => phase.Name != each.Phase))
                 )
             )
             .Where(each => each.Count > 0)
             .ToList();
         // Where FSLogix is not installed it has no phase, and that can be told only with Winlogon's log.
-        if (logons.Count > 0 && !sources.Contains(LogSource.Winlogon))
-            missing.Add((PhaseNames.FsLogix, $"{Log(LogSource.Winlogon)}, if FSLogix is in use", logons.Count));
+        if (finished.Count > 0 && !sources.Contains(LogSource.Winlogon))
+            missing.Add((PhaseNames.FsLogix, $"{Log(LogSource.Winlogon)}, if FSLogix is in use", finished.Count));
         if (missing.Count > 0)
         {
             yield return Finding.Info(
                 "phases-missing",
-                $"Of {Say.Count(logons.Count, "logon")}, {string.Join(", ", missing.Select(each => $"{each.Count:#,0} without {each.Phase}"))}. "
+                $"Of {Say.Count(finished.Count, finished.Count < logons.Count ? "finished logon" : "logon")}, {string.Join(", ", missing.Select(each => $"{each.Count:#,0} without {each.Phase}"))}. "
                     + "Such time is unattributed, or left out of the total if it comes first or last.",
                 $"For {string.Join("; for ", missing.Select(each => $"{each.Phase}, collect {each.Source}"))}. A log that is too small loses its oldest events."
             );
@@ -58,17 +64,36 @@ public static class LogonChecks
         }
     }
 
-    internal static IEnumerable<Finding> OfIncomplete(int count) =>
-        count == 0
+    internal static IEnumerable<Finding> OfIncomplete(IReadOnlyList<LogonEvents> logons) =>
+        logons.Count == 0
             ? []
             :
             [
                 Finding.Warning(
                     "logons-incomplete",
-                    $"Events of {Say.Count(count, "logon")} were read and not used: they hold no finished phase that the logon waited for, or no log ties their SID to a user. Other totals may then lack those phases.",
+                    $"Events of {Say.Count(logons.Count, "logon")} were read and not used: {NameList.Of(logons.Select(logon => logon.User ?? logon.Sid ?? "an unknown user"))}. They hold no finished phase that the logon waited for, or no log ties their SID to a user. Other totals may then lack those phases.",
                     $"Import together, for the same period: {string.Join(", ", new[] { LogSource.SessionManager, LogSource.UserProfile, LogSource.GroupPolicy, LogSource.Shell }.Select(Log))}."
                 ),
             ];
+
+    private static Finding? Unfinished(IReadOnlyList<Logon> logons)
+    {
+        static string Describe(Logon logon)
+        {
+            var open = logon.Phases.First(phase => phase.Unfinished);
+            return $"{logon.User} in {open.Name} (at least {Say.Time(logon.TotalMs)})";
+        }
+
+        var unfinished = logons.Where(logon => logon.Unfinished).ToList();
+        return unfinished.Count == 0
+            ? null
+            : Finding.Warning(
+                "logons-unfinished",
+                $"{unfinished.Count:#,0} of {Say.Count(logons.Count, "logon")} never finished: {NameList.Of(unfinished.Select(Describe))}. "
+                    + "Such a logon counts only where it raises a mean, so the true logon times may be far longer.",
+                "The logon hung, or the log was saved before it ended. Save the logs again, and look at that phase on the host."
+            );
+    }
 
     private static string Log(LogSource source) => $"the log {LogonLog.Of(source).Channel}";
 }

@@ -104,6 +104,7 @@ internal static class LogonSorter
             logons.Where(logon => logon.Sid is not null).ToLookup(logon => logon.Sid)
         );
         var starters = new Dictionary<long, LogEvent>();
+        var strays = new List<LogEvent>();
         foreach (var happened in events)
         {
             // Older systems do not say whom userinit runs as, so it goes with the shell that it starts.
@@ -124,7 +125,11 @@ internal static class LogonSorter
                 .OrderBy(choice => choice.Distance)
                 .Select(choice => choice.Logon)
                 .FirstOrDefault();
-            if (happened.Source != LogSource.Security)
+            if (owner is null && LogonBreakdown.IsFsLogixLogon(happened))
+            {
+                strays.Add(happened);
+            }
+            else if (happened.Source != LogSource.Security)
             {
                 owner?.Events.Add(happened);
             }
@@ -136,6 +141,10 @@ internal static class LogonSorter
                 owner.Events.AddRange([starter, happened]);
             }
         }
+
+        // A logon that hangs in FSLogix loads no profile, so nothing else tells of it.
+        var lastOfEach = strays.GroupBy(happened => happened.Sid, (_, alike) => alike.Last());
+        logons.AddRange(lastOfEach.Where(happened => happened.Id == 811).Select(happened => new LogonEvents(happened)));
     }
 
     private static ILookup<string, LogonEvents> ByUser(List<LogonEvents> logons) =>

@@ -31,6 +31,9 @@ public sealed record PolicyPass(
 
     internal string? Sid { get; private init; }
 
+    /// <summary>Until its last event, which is all that is known of a pass that never ended.</summary>
+    internal double SeenMs { get; private init; }
+
     public static IEnumerable<PolicyPass> Among(IEnumerable<LogEvent> events) =>
         from happened in events.Distinct()
         where happened is { Source: LogSource.GroupPolicy, Activity: not null }
@@ -63,6 +66,7 @@ public sealed record PolicyPass(
         )
         {
             Start = start,
+            SeenMs = (events[^1].At - start.At).TotalMilliseconds,
             Sid = events.Select(happened => happened.Sid).FirstOrDefault(sid => sid is not null),
         };
     }

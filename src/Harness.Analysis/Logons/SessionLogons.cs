@@ -97,7 +97,11 @@ internal static class SessionLogons
         if (!IsPlaced(logon) || atMs < session.LaunchedMs - SlackMs || atMs > session.StartedMs)
             return logon;
         var (lead, checkedIn) = (Math.Max(0, atMs - session.LaunchedMs), session.StartedMs!.Value - session.LaunchedMs);
-        var phases = logon.Phases.Where(phase => phase.StartMs is not null).Select(phase => phase.Later(lead)).ToList();
+        // The agent checked in, so the logon did end. A phase whose end was not recorded is then only missing.
+        var phases = logon
+            .Phases.Where(phase => phase is { StartMs: not null, Unfinished: false })
+            .Select(phase => phase.Later(lead))
+            .ToList();
         double? EndOf(string name) =>
             phases.Find(phase => phase.Name == name) is { } found ? found.StartMs + found.Ms : null;
 
@@ -125,6 +129,7 @@ internal static class SessionLogons
             {
                 Started = logon.Started!.Value.AddMilliseconds(-lead),
                 TotalMs = session.LogonMs!.Value,
+                Unfinished = false,
             }
         ).WithPhases(phases);
     }

@@ -26,15 +26,16 @@ internal static class ImportView
 
     private static IEnumerable<string> Lines(FileSummary file) =>
         [
-            $"{file.Path}: {file.Format}, {file.Rows:#,0} {(file.Format == Import.EventLog ? "event" : "row")}{(file.Rows == 1 ? "" : "s")}"
+            $"{file.Path}: {file.Format}, {Say.Count(file.Rows, RowOf(file.Format))}"
                 + (
                     file.Format == Import.EventLog || file.Logons.Count > 0
                         ? $", {Say.Count(file.Logons.Count, "logon")}"
                         : ""
                 )
+                + Unfinished(file.Logons)
                 + (file is { From: { } from, To: { } to } ? $", {Say.Period(from, to)}" : ""),
-            .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file.Series)),
-            .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file.Logons)),
+            .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file)),
+            .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file)),
             .. Table(
                 ["pass that is no logon", "of", "time"],
                 file.Passes.Select(pass => new[] { Say.Word(pass.Kind), pass.Principal ?? "", Say.Time(pass.Ms) })
@@ -56,33 +57,46 @@ internal static class ImportView
             ),
         ];
 
-    /// <summary>A farm's machines are one line for each metric.</summary>
-    private static IEnumerable<string[]> Series(IEnumerable<SeriesSummary> all) =>
-        from alike in all.GroupBy(series => (series.Metric, HasInstance: series.Instance is not null))
+    private static string RowOf(string format) =>
+        format switch
+        {
+            Import.EventLog => "event",
+            Import.DiskSpd => "test",
+            _ => "row",
+        };
+
+    private static string Unfinished(IReadOnlyList<Logon> logons) =>
+        logons.Count(logon => logon.Unfinished) is > 0 and var count ? $" ({count:#,0} unfinished)" : "";
+
+    /// <summary>A farm's machines are one line for each metric. DiskSpd's profiles are other work, and have no mean.</summary>
+    private static IEnumerable<string[]> Series(FileSummary file) =>
+        from alike in file.Series.GroupBy(series =>
+            (
+                series.Metric,
+                HasInstance: series.Instance is not null,
+                Profile: file.Format == Import.DiskSpd ? series.Instance : null
+            )
+        )
         let count = alike.Sum(series => (long)series.Count)
         select new[]
         {
             alike.Key.Metric,
             alike.Count() == 1
                 ? $"{alike.First().Entity} {alike.First().Instance}".Trim()
-                : Say.Count(alike.Count(), alike.Key.HasInstance ? "instance" : "machine"),
+                : $"{Say.Count(alike.Count(), alike.Key.HasInstance ? "instance" : "machine")} {alike.Key.Profile}".Trim(),
             Say.Number(count),
             Say.Number(alike.Sum(series => series.Mean * series.Count) / count),
             Say.Number(alike.Max(series => series.Max)),
             alike.First().Unit,
         };
 
-    private static IEnumerable<string[]> Logons(IReadOnlyList<Logon> logons) =>
+    private static IEnumerable<string[]> Logons(FileSummary file) =>
         PhaseFigures
-            .Of(logons)
+            .Of(file.Logons)
             .SelectMany(phase =>
                 phase.Parts.Select(part => ($"  {part.Name}", part.Ms)).Prepend((phase.Name, phase.Ms))
             )
-            .Concat(
-                Analysis.Results.Spread.Of(logons.Select(logon => logon.TotalMs)) is { } whole
-                    ? [("whole logon", whole)]
-                    : []
-            )
+            .Concat(file.LogonMs is { } whole ? [("whole logon", whole)] : [])
             .Select(row =>
                 new[] { row.Item1, Say.Number(row.Item2.Count), Say.Time(row.Item2.Mean), Say.Time(row.Item2.P95) }
             );

@@ -27,7 +27,9 @@ internal static class LogonCharts
     /// <summary>The median logon, and not a mean, so that the bars are those of something that happened.</summary>
     public static Chart? Timeline(string title, IEnumerable<Logon> any)
     {
-        var logons = any.Where(each => each.Phases.Count > 0).OrderBy(each => each.TotalMs).ToList();
+        var logons = any.Where(each => each is { Phases.Count: > 0, Unfinished: false })
+            .OrderBy(each => each.TotalMs)
+            .ToList();
         if (logons.Count == 0)
             return null;
         var (logon, next) = (logons[logons.Count / 2], 0.0);
@@ -102,7 +104,7 @@ internal static class LogonCharts
         IEnumerable<(string Label, IReadOnlyList<PhaseFigures> Phases)> any
     )
     {
-        var bands = any.Where(band => band.Phases.Count > 0).ToList();
+        var bands = any.Where(band => band.Phases.Any(phase => phase.OwnMs > 0)).ToList();
         if (bands.Count == 0)
             return null;
         var chart = new Chart(title, across, "Mean time (s)")

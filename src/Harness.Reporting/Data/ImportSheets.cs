@@ -17,15 +17,15 @@ internal static class ImportSheets
     public static Sheet Phases(IEnumerable<Logon> logons) =>
         new(
             "logon_phases",
-            ["started", "user", "host", "phase", "part", "start_ms", "duration_ms"],
+            ["started", "user", "host", "phase", "part", "start_ms", "duration_ms", "unfinished"],
             from logon in logons
             from row in logon
                 .Phases.SelectMany(phase =>
                     phase
-                        .Parts.Select(part => new object?[] { phase.Name, part.Name, part.StartMs, part.Ms })
-                        .Prepend([phase.Name, null, phase.StartMs, phase.Ms])
+                        .Parts.Select(part => new object?[] { phase.Name, part.Name, part.StartMs, part.Ms, false })
+                        .Prepend([phase.Name, null, phase.StartMs, phase.Ms, phase.Unfinished])
                 )
-                .Prepend(["whole", null, null, logon.TotalMs])
+                .Prepend(["whole", null, null, logon.TotalMs, logon.Unfinished])
             select (object?[])[logon.Started, logon.User, logon.Host, .. row]
         );
 

@@ -2,7 +2,6 @@ using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
-using Harness.Analysis.Results;
 
 namespace Harness.Reporting.Html;
 
@@ -58,18 +57,21 @@ internal static class ImportPage
         };
     }
 
-    private static Tile? Tile(string name, ImportSet set) =>
-        Spread.Of(set.Logons.Select(logon => logon.TotalMs)) is { } logons
-            ? new(
-                $"Logon: {name}",
-                Say.Time(logons.Median),
-                $"median of {logons.Count:#,0}; 95% within {Say.Time(logons.P95)}"
-            )
-            : null;
+    private static Tile? Tile(string name, ImportSet set)
+    {
+        var unfinished = set.Logons.Count(logon => logon.Unfinished);
+        if (set.WholeLogonMs(set.Logons) is not { } logons)
+            return unfinished == 0 ? null : new($"Logon: {name}", Say.Missing, $"{unfinished:#,0} never finished");
+        var rest =
+            unfinished == 0
+                ? $"95% within {Say.Time(logons.P95)}"
+                : $"{unfinished:#,0} of {set.Logons.Count:#,0} never finished";
+        return new($"Logon: {name}", Say.Time(logons.Median), $"median of {logons.Count:#,0}; {rest}");
+    }
 
     private static Table Sources(List<(string Name, ImportSet Set)> sides) =>
         new(
-            ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost"],
+            ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost", "Columns left out"],
             [
                 .. from side in sides
                 from import in side.Set.Imports.Take(50)
@@ -81,6 +83,7 @@ internal static class ImportPage
                     Say.Number(import.Rows),
                     Say.Number(import.SkippedRows),
                     Say.Number(import.BadCells),
+                    Say.Number(import.ColumnsLeftOut),
                 },
             ],
             TextColumns: 3

@@ -58,7 +58,7 @@ public sealed class LogonEventTests : ImportTest
     }
 
     [Fact]
-    public void A_pass_that_never_ends_is_missing_and_does_not_pair_with_the_users_next_logon()
+    public void A_pass_that_never_ends_is_unfinished_and_does_not_pair_with_the_users_next_logon()
     {
         var again = One with { Session = 3, Start = Morning.AddSeconds(40) };
         var logons = ReadEvents([
@@ -67,7 +67,7 @@ public sealed class LogonEventTests : ImportTest
             .. again.Events(),
         ]).Logons;
 
-        Assert.DoesNotContain(logons[0].Phases, phase => phase.Name == PhaseNames.GroupPolicy);
+        Assert.True(Phase(logons[0], PhaseNames.GroupPolicy).Unfinished);
         AssertIs(again, logons[1]);
     }
 
@@ -187,7 +187,8 @@ public sealed class LogonEventTests : ImportTest
     {
         var events = new SyntheticLogon(1, 2, DateTimeOffset.UnixEpoch.AddYears(56))
             .Events()
-            .Where(xml => xml.Contains("GroupPolicy'") && !xml.Contains(">8001<") && !xml.Contains("018<"));
+            .Where(xml => xml.Contains("GroupPolicy'") && !xml.Contains(">8001<") && !xml.Contains("018<"))
+            .Select(xml => xml.Replace("'IsAsyncProcessing'>false", "'IsAsyncProcessing'>true"));
 
         var file = ReadText(string.Concat(events), name: "synthetic.xml");
 
