@@ -12,11 +12,8 @@ internal sealed partial record Layout(View View, CsvHeader Header)
     /// <returns>Null when it is not ControlUp's, or is a view that is not read.</returns>
     public static Layout? Of(ExportFile file)
     {
-        var stated = new[] { Title().Match(file.Head), FileName().Match(Path.GetFileName(file.Path)) }
-            .FirstOrDefault(match => match.Success)
-            ?.Groups[1]
-            .Value.Trim();
-        if (stated is not null && View.Named(stated) is null)
+        var stated = StatedView(file);
+        if (stated is not null && (View.Named(stated) is null || UnknownFile.OtherFormat(file) is not null))
             return null;
 
         View? ViewOf(string[] header)
@@ -42,6 +39,13 @@ internal sealed partial record Layout(View View, CsvHeader Header)
                 $"this is ControlUp's {stated} view, but no line under the title has a column '{(View.Named(stated) == View.Sessions ? View.User : View.OwnName)[0]}'. If it was renamed, give --column 'THEIRS=USUAL'."
             );
     }
+
+    /// <summary>The view that a file's title or name says it is.</summary>
+    public static string? StatedView(ExportFile file) =>
+        new[] { Title().Match(file.Head), FileName().Match(Path.GetFileName(file.Path)) }
+            .FirstOrDefault(match => match.Success)
+            ?.Groups[1]
+            .Value.Trim();
 
     /// <summary>The moment in a file's name or in a merged export's last column. The monitor's own name may hold anything, so the last is taken.</summary>
     public static DateTime? TimeIn(string text) =>

@@ -38,7 +38,7 @@ internal sealed partial class EventImporter : IImporter
                 : throw file.Problem(
                     "only Windows reads .evtx files. Import it there, or convert it with `wevtutil qe FILE /lf:true /f:xml > events.xml`."
                 );
-        var (events, losses, count, rows) = (new List<LogEvent>(), new Losses(), 0L, 0L);
+        var (events, losses, count, rows) = (new List<LogEvent>(), new Losses(file.Options.Encoding), 0L, 0L);
         foreach (var xml in texts)
         {
             count++;
@@ -56,6 +56,9 @@ internal sealed partial class EventImporter : IImporter
             );
         }
 
+        losses.HasUnreadableText = events.Exists(happened =>
+            $"{happened.User}{happened.Computer}{happened.Name}".Contains(UnreadableText.Mark)
+        );
         var import = new Import(file.Path, Import.EventLog)
         {
             Fingerprints = [file.Fingerprint()],

@@ -11,8 +11,6 @@ namespace Harness.Monitoring.Importing;
 public static class Importer
 {
     private const int MostFiles = 200_000;
-    private const string Kinds =
-        "ControlUp, Perfmon, esxtop, vCenter chart or Process Monitor CSV, Windows event XML, and the results of DiskSpd";
 
     public static bool Recognises(string file, ImportOptions options) => Identify(file, options) is not null;
 
@@ -122,7 +120,7 @@ public static class Importer
         return found.Count > 0
             ? found
             : throw new BadInputException(
-                $"{path} is no run and no experiment, and holds no export. These are read: {Kinds}."
+                $"{path} is no run and no experiment, and holds no export. These are read: {UnknownFile.Kinds}."
             );
     }
 
@@ -140,42 +138,29 @@ public static class Importer
     }
 
     private static string WhyNot(string path, ImportOptions options) =>
-        ExportSource.In(path) is [var first, ..] ? WhyNot(new ExportFile(first, options)) : "the workbook is empty.";
-
-    private static string WhyNot(ExportFile file) =>
-        file.Head switch
-        {
-            _ when string.IsNullOrWhiteSpace(file.Head) => "the file is empty.",
-            _ when file.Head.StartsWith("PML_", StringComparison.Ordinal) =>
-                "this is Process Monitor's own format. Open it there, and save it as CSV with the Duration column.",
-            _ when Path.GetExtension(file.Path).Equals(".blg", StringComparison.OrdinalIgnoreCase) =>
-                "this is Perfmon's own format. Convert it with `relog FILE -f csv -o FILE.csv`.",
-            _ when file.Head.Contains('\0') =>
-                "it is not text, or it is UTF-16 without a byte order mark, which needs --encoding utf-16.",
-            _ => $"its header is that of no export that is read here: {Kinds}. For renamed columns, give --column.",
-        };
+        ExportSource.In(path) is [var first, ..]
+            ? UnknownFile.Explain(new ExportFile(first, options))
+            : "the workbook is empty.";
 
     private static IEnumerable<Finding> Notes(List<Import> imports, List<string> passedOver, ImportOptions options)
     {
-        if (passedOver is [var first, ..])
+        if (passedOver.Count > 0)
         {
             yield return Finding.Warning(
                 "files-passed-over",
-                $"{Say.Count(passedOver.Count, "file")} in the folder held no export, first {first}.",
+                $"{Say.Count(passedOver.Count, "file")} in the folder held no export: {NameList.Of(passedOver)}.",
                 "Import one by its own name to see why."
             );
         }
 
-        if (
-            imports.Find(import =>
-                import is { Rows: > 0, Format: not Import.EventLog, Series: [], Logons: [], Trace: null }
-            ) is
-            { } empty
-        )
+        var empty = imports.FindAll(import =>
+            import is { Rows: > 0, Format: not Import.EventLog, Series: [], Logons: [], Trace: null }
+        );
+        if (empty.Count > 0)
         {
             yield return Finding.Warning(
                 "nothing-read",
-                $"No column of {empty.Name} that is known here holds a value.",
+                $"No column of {NameList.Of(empty.Select(import => import.Name))} that is known here holds a value.",
                 "Choose its columns with --counter, or give their usual names with --column."
             );
         }
