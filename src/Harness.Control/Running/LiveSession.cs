@@ -40,8 +40,10 @@ internal sealed class LiveSession(Session launched, RunParts run)
     /// <summary>An agent that has not spoken for so long will not log off, and the drain need not wait for it.</summary>
     public void GiveUpIfStuck()
     {
-        var stuckAfterMs = 2 * run.Scenario.Limits.SilentAfter.TotalMilliseconds;
-        if (run.Clock.NowMs - _lastHeardMs > stuckAfterMs)
+        // One lost request keeps a sound agent quiet until it stops waiting for the answer.
+        var lostRequest = Wire.AnswerLimit + run.Scenario.Controller.Heartbeat;
+        var limitMs = Math.Max(run.Scenario.Limits.SilentAfter.TotalMilliseconds, lostRequest.TotalMilliseconds);
+        if (run.Clock.NowMs - _lastHeardMs > limitMs)
             _givenUp.TrySetResult();
     }
 
