@@ -1,5 +1,6 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 
 namespace Harness.Reporting.Html;
@@ -80,6 +81,7 @@ internal static class Method
                     "95%, by a jackknife over six blocks of responses. It holds within this run only: repeated runs vary more, so do not compare two runs by it.",
                 ],
                 ["Onset", "The same estimate at 1.25 times the baseline: where users could first notice the load."],
+                .. HoldRows(result),
                 [
                     "VSImax-style",
                     $"The load before a moving average of the last {rule.Window} + {rule.WindowPerSession} x load responses, trimmed by {rule.Trim:0%} at each end, "
@@ -89,5 +91,18 @@ internal static class Method
             ],
             TextColumns: 2
         );
+    }
+
+    private static IEnumerable<string[]> HoldRows(RunResult result)
+    {
+        if (result.Hold is not { } hold)
+            yield break;
+        yield return
+        [
+            "Hold",
+            $"It is cut into {Say.Count(hold.Windows.Count, "window")}. The load is not held from the first in which clearly more than {HoldWords.Share(hold.MaxSlowShare)} of the responses pass the threshold, "
+                + "over 5% of the sessions do not work, or clearly more than 5% of the steps fail. \"Clearly\" is a one-sided binomial test, at 1% over all windows together. "
+                + "The whole hold is tested too, and a short burst of slow responses counts as one piece of evidence.",
+        ];
     }
 }
