@@ -80,6 +80,12 @@ public static class Say
     /// <summary>Rounds down, but not a product such as 150 x 0.8 that falls a hair short in binary.</summary>
     internal static long Whole(double load) => (long)Math.Floor(load + 1e-9);
 
+    internal static string FinerLoad(double sessions, int extraDigits)
+    {
+        var scale = Math.Pow(10, extraDigits);
+        return Decimals(Whole(sessions * scale) / scale, extraDigits);
+    }
+
     internal static string FinerNumber(double? value, int extraDigits) =>
         value switch
         {

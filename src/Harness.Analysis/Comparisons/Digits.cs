@@ -21,6 +21,9 @@ internal static class Digits
     {
         if (figure is not { Value: { } value, ReferenceValue: { } reference })
             return 0;
+        // Parts of a session are shown only where a verdict would otherwise stand between two equal numbers.
+        if (figure is { Figure.IsCapacity: true, Verdict: not (Verdict.Better or Verdict.Worse) })
+            return 0;
         if (Math.Abs(value - reference) <= LeastDifference * Math.Abs(reference))
             return 0;
         return Enumerable

@@ -61,7 +61,7 @@ public sealed record Figure(string Metric, string Label, string Unit, Direction?
         Unit switch
         {
             _ when value is null => Say.Missing,
-            _ when IsCapacity => Say.Load(value),
+            _ when IsCapacity => Say.FinerLoad(value.Value, extraDigits),
             "ms" => Say.FinerTime(value, extraDigits),
             "%" => $"{Say.FinerNumber(value, extraDigits)}%",
             "MB/s" => Say.FinerRate(value.Value, extraDigits),
