@@ -9,7 +9,7 @@ internal static class UnlikeRuns
 
     /// <summary>Those that bear on which of the two carries more, and so on a sizing too.</summary>
     public static IReadOnlyList<Func<Pair, Finding?>> OfCapacity { get; } =
-    [Tool, Test, Probe, Threshold, Workload, LaunchRate];
+    [Tool, UnknownTool, Test, Probe, Threshold, Workload, LaunchRate];
 
     public static Finding? Tool(Pair pair)
     {
@@ -21,6 +21,22 @@ internal static class UnlikeRuns
             $"{pair.Names} were measured by different tools ({string.Join(", ", tools.Order())}). Each tool has its own workload and its own meaning of capacity, so there is no ratio and no verdict.",
             "Measure both with one tool."
         );
+    }
+
+    public static Finding? UnknownTool(Pair pair)
+    {
+        var runs = pair.Runs.Where(run => run.Capacity.Sessions is not null).ToList();
+        var unknown = runs.Count(run => run.Tool is null);
+        if (unknown == 0 || unknown == runs.Count)
+            return null;
+        return Finding.Warning(
+            "unknown-tool",
+            $"For {unknown} of the {runs.Count} runs of {pair.Names}, the tool that measured them is not known. If it was another than for the rest, their capacities do not compare.",
+            "Name it in a column 'tool' of the results CSV."
+        ) with
+        {
+            Doubt = $"{pair.Names} may have been measured by different tools",
+        };
     }
 
     public static Finding? Test(Pair pair)
