@@ -26,7 +26,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
         var opening = $"Against {reference.Name}, {side.Name}";
         var mismatches = side.MismatchesWith(reference);
         var areAlike = mismatches.Count == 0;
-        var capacity = areAlike ? Bounds(side, reference) : null;
+        var capacity = areAlike ? PerHost(side, reference) ?? Bounds(side, reference) : null;
         string?[] parts = [capacity ?? Part(Capacity, "capacity", ""), Part(Speed, "speed", "baseline ")];
         var logons = LogonChange.Describe(figures);
 
@@ -34,7 +34,6 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
         if (parts.Any(part => part is not null))
         {
             sentences.Add($"{opening} {string.Join(", and ", parts.OfType<string>())}.");
-            sentences.Add(areAlike ? PerHost(side, reference) : null);
             sentences.Add(logons is null || isBrief ? null : $"It {logons}");
         }
         else
@@ -79,7 +78,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
             return Say.Sessions(total with { Sessions = total.Sessions / hosts });
         }
 
-        return $"That is in total, on {Say.Count(ours, "physical host")} against {theirs}. On each, it carries {Each(side, ours)} against {Each(reference, theirs)}.";
+        return $"carries {Each(side, ours)} on each physical host where {reference.Name} carries {Each(reference, theirs)} (tested on {Say.Count(ours, "host")} and on {theirs})";
     }
 
     private static string? Part(FigureComparison? figure, string what, string measure) =>

@@ -19,11 +19,9 @@ internal static class ComparisonSummary
             Warnings = comparison.Findings.Concat(SizingWarnings(comparison)).Select(RunSummary.Describe),
         };
 
-    /// <summary>Nothing for figures without a capacity, such as a benchmark's, where nobody expects a farm.</summary>
+    /// <summary>Nothing for runs that cannot be sized, such as a benchmark's: nobody asked a comparison for a farm.</summary>
     public static IEnumerable<string> Recommendation(Comparison comparison) =>
-        comparison.Configurations.Any(each => each.Capacity.Sessions is not null)
-            ? SizeSummary.Lines(comparison.Recommendation, comparison.Simulated)
-            : [];
+        comparison.Recommended is not null ? SizeSummary.Lines(comparison.Recommendation, comparison.Simulated) : [];
 
     public static IEnumerable<Finding> SizingWarnings(Comparison comparison) =>
         comparison.SizingFindings.Where(finding => finding.Severity != Severity.Info);
