@@ -143,7 +143,13 @@ public sealed record ConfigurationResult(
 {
     /// <summary>What makes its capacity doubtful.</summary>
     public string? ProvisionalBecause { get; init; }
+
+    /// <summary>Present when one run lies far from the others.</summary>
+    public Outlier? Outlier { get; init; }
 }
+
+/// <param name="CapacityWithout">That of the configuration's other runs.</param>
+public sealed record Outlier(string Run, Capacity CapacityWithout);
 
 /// <param name="LeftOut">Why it does not count.</param>
 /// <param name="Warnings">The ids of its own findings.</param>

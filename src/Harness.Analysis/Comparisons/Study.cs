@@ -46,6 +46,12 @@ public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
 
     /// <summary>Those of them that give a capacity, or a lower bound of one.</summary>
     internal List<Replicate> WithCapacity => [.. Valid.Where(run => run.Capacity.Sessions is not null)];
+
+    internal Configuration Without(Replicate run) =>
+        this with
+        {
+            Runs = [.. Runs.Where(each => !ReferenceEquals(each, run))],
+        };
 }
 
 /// <summary>One run: recorded in full, a row of figures from another tool, or an attempt that came to nothing.</summary>
@@ -79,6 +85,9 @@ public sealed record Replicate(string Name)
             .OrderBy(reading => reading.Figure.Metric)
             .Select(reading => new Capacity(reading.Value, !reading.LowerBound))
             .FirstOrDefault(Capacity.Unknown);
+
+    /// <summary>Its desktops were all taken before the host saturated.</summary>
+    internal bool PoolRanOut => Result is { Capacity.Reached: false } result && PoolChecks.RanOut(result);
 
     internal bool HasSaturated => Capacity is { Reached: true, Sessions: > 0 };
 

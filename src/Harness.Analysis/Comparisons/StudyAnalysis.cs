@@ -114,9 +114,14 @@ public static class StudyAnalysis
         var doubts = capacity.Sessions is null
             ? null
             : Doubts.Join(Doubts.Reasons([.. notes, .. Doubts.Of(side.Configuration)]));
+        if (doubts is not null)
+            answer += $" That is provisional, because {doubts}.";
+        var outlier = OutlierOf(side.Configuration);
+        if (outlier is not null)
+            answer += $" Without run {outlier.Run}, {side.Name} carries {Say.Sessions(outlier.CapacityWithout)}.";
         return new ConfigurationResult(
             side.Name,
-            doubts is null ? answer : $"{answer} That is provisional, because {doubts}.",
+            answer,
             side.Runs,
             capacity,
             effect.Capacity?.Verdict,
@@ -125,6 +130,10 @@ public static class StudyAnalysis
         )
         {
             ProvisionalBecause = doubts,
+            Outlier = outlier,
         };
     }
+
+    private static Outlier? OutlierOf(Configuration configuration) =>
+        RunAgreement.OutlierOf(configuration) is { } run ? new(run.Name, CapacityOf(configuration.Without(run))) : null;
 }

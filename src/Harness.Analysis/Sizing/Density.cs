@@ -29,6 +29,7 @@ internal static class Density
         return new Farm(configuration.Name, runs.Count, low, Whole(tightest.Load), tightest.Limit)
         {
             SetBy = tightest.SetBy,
+            IsSetByPhysicalMemory = tightest.IsOfPhysicalMemory,
             DensityHigh = high is { } most ? Whole(Tightest(most).Load) : null,
             Bottleneck = Bottlenecks.Of(loaded, plan, tightest, saturated),
         };

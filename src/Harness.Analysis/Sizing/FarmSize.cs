@@ -49,6 +49,8 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     /// <summary>The limit in words, where <see cref="Limit"/> alone does not tell which counter met it.</summary>
     internal string? SetBy { get; init; }
 
+    internal bool IsSetByPhysicalMemory { get; init; }
+
     internal IReadOnlyList<ProvisionalReason> Reasons { get; private init; } = [];
 
     public string DescribeLimit(SizingPlan plan) => SetBy ?? ResourceLimits.SetBy(Limit, plan);

@@ -63,7 +63,7 @@ public static class FarmSizing
                 continue;
             }
 
-            var memory = SizingChecks.Memory(configuration, plan);
+            var memory = SizingChecks.Memory(density, configuration, plan);
             var farm = Complete(density, configuration, study, plan, memory);
             farms.Add(HasSameMeaning(configuration, reference) ? farm.Against(farms.FirstOrDefault(farm)) : farm);
             own.AddRange([memory, SizingChecks.LogonRush(farm, configuration, plan)]);
@@ -89,7 +89,8 @@ public static class FarmSizing
     )
     {
         Finding?[] doubts = [.. study.Notes, .. Doubts.Of(configuration), memory];
-        return WithHosts(density, plan).Because([.. ProvisionalReason.Of(configuration, doubts.OfType<Finding>())]) with
+        return WithHosts(density, plan)
+            .Because([.. ProvisionalReason.Of(configuration, density.Density, doubts.OfType<Finding>())]) with
         {
             Confirm = SteadyRun.Command(density, configuration, study.IsExperiment),
             WithoutOutlier = WithoutOutlier(configuration, plan),
@@ -100,8 +101,7 @@ public static class FarmSizing
     {
         if (RunAgreement.OutlierOf(configuration) is not { } outlier)
             return null;
-        var others = configuration with { Runs = [.. configuration.Runs.Where(run => !ReferenceEquals(run, outlier))] };
-        var density = Density.Of(others, plan);
+        var density = Density.Of(configuration.Without(outlier), plan);
         if (density.Density < 1)
             return null;
         var farm = WithHosts(density, plan);

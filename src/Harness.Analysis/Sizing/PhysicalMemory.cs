@@ -19,19 +19,24 @@ internal sealed class PhysicalMemory
     /// <summary>Less than this is the rounding of a counter.</summary>
     private const double LeastReclaimedMb = 1;
 
+    /// <summary>From here on a hypervisor takes memory back, and the counter no longer shows what a session adds.</summary>
+    private const double FullPercent = 95;
+
+    /// <summary>An estimate within this factor of the density is not worth another test.</summary>
+    private const double NotableGain = 1.1;
+
     private readonly LoadedRun _run;
     private readonly double _limit;
     private readonly double? _usedAtStart;
-    private readonly double? _usedAtPeak;
+
     private readonly bool _reclaimsFromStart;
 
     public PhysicalMemory(LoadedRun run, SizingPlan plan)
     {
         _run = run;
         _limit = 100 * plan.MaxMemory;
-        var byMachine = ByMachine(Metrics.Memory);
-        _usedAtStart = byMachine.Average(samples => (double?)samples[0].Value);
-        _usedAtPeak = byMachine.Average(samples => (double?)samples.Max(sample => sample.Value));
+        _usedAtStart = ByMachine(Metrics.Memory).Average(samples => (double?)samples[0].Value);
+
         IsHighFromStart = plan.MaxMemory < 1 && _usedAtStart > (run.IsPool ? NearShare * _limit : _limit);
 
         // What was swapped out long ago stays so, but a balloon that is inflated tells of a shortage now.
@@ -49,23 +54,34 @@ internal sealed class PhysicalMemory
     /// <summary>Where the load made a physical host take memory back from its VMs, if it did.</summary>
     public Onset? Reclaiming { get; }
 
-    /// <summary>
-    /// For a pool that is high from the start: the desktops in use that one physical host holds within the limit. Each
-    /// takes its share of what the idle pool held, and what a session added to that.
-    /// </summary>
+    /// <summary>For a pool: the desktops in use that one physical host holds within the limit.</summary>
     public double? DesktopsThatFit
     {
         get
         {
-            if (!IsHighFromStart || _run.Result.Run.Setup.PoolSize is not { } desktops || _run.Load.Peak == 0)
-                return null;
-            var idleDesktop = _usedAtStart / desktops;
-            var session = (_usedAtPeak - _usedAtStart) / _run.Load.Peak;
-            return _limit / (idleDesktop + session) / _run.PhysicalHosts;
+            var desktop = ByMachine(Metrics.Memory).Average(WantedByDesktop);
+            return desktop > 0 ? _limit / desktop / _run.PhysicalHosts : null;
         }
     }
 
-    public Finding? Check(string configuration)
+    /// <summary>A pool that is larger than the density spends memory on desktops that a farm would not have.</summary>
+    public Finding? IdleDesktops(Farm farm)
+    {
+        if (DesktopsThatFit is not { } fit || fit < NotableGain * farm.Density)
+            return null;
+        var desktops = (double?)_run.Result.Run.Setup.PoolSize / _run.PhysicalHosts;
+        return Finding.Warning(
+            "idle-desktops",
+            $"Memory limits {farm.Configuration} to {Say.Count(farm.Density, "user")} on a host with {Say.Load(desktops)} desktops powered on, and those with no user hold memory too. "
+                + $"In proportion, about {Say.Load(fit)} desktops that are all in use fit within {Say.Percent(_limit)} of its memory.",
+            $"Test again with {Say.Load(fit)} desktops on each host."
+        ) with
+        {
+            Doubt = "desktops with no user held part of that memory",
+        };
+    }
+
+    public Finding? FullFromStart(string configuration)
     {
         if (!IsHighFromStart && !_reclaimsFromStart)
             return null;
@@ -84,8 +100,41 @@ internal sealed class PhysicalMemory
             "Power on fewer VMs, give each less memory, or add memory to the host. Then test again."
         ) with
         {
-            Doubt = "the physical host's memory was nearly full before the load began",
+            Doubt = "the physical host was short of memory before the load began",
         };
+    }
+
+    /// <summary>In percent of this host's memory: a desktop's share of what the idle pool wanted, and what a session added.</summary>
+    private double? WantedByDesktop(List<Sample> used)
+    {
+        var wanted = WithBalloon(used)
+            ?? [.. used.TakeWhile(sample => sample.Value < FullPercent).DefaultIfEmpty(used[0])];
+        var first = wanted[0];
+        var highest = wanted.MaxBy(sample => sample.Value);
+        var sessions = _run.Load.At(highest.AtMs) - _run.Load.At(first.AtMs);
+        var addedBySession = sessions > 0 ? (highest.Value - first.Value) / sessions : 0;
+        return (first.Value / _run.Result.Run.Setup.PoolSize) + addedBySession;
+    }
+
+    /// <summary>What the VMs wanted, which can be over 100%. Null unless the balloon and the host's size are known.</summary>
+    private List<Sample>? WithBalloon(List<Sample> used)
+    {
+        var name = used[0].Machine;
+        var balloon = ByMachine(Metrics.MemoryBallooned).Find(samples => samples[0].Machine == name);
+        var host = _run.Result.Run.Machines.FirstOrDefault(each =>
+            each.Role == MachineRole.PhysicalHost && each.Name == name
+        );
+        var hasSize = double.TryParse(host?.Facts.GetValueOrDefault(Facts.MemoryMb), out var hostMb);
+        if (balloon is null || !hasSize || hostMb <= 0)
+            return null;
+        var wanted =
+            from sample in used
+            join taken in balloon on sample.AtMs equals taken.AtMs
+            select sample with
+            {
+                Value = sample.Value + (100 * taken.Value / hostMb),
+            };
+        return wanted.ToList() is [_, ..] all ? all : null;
     }
 
     private List<List<Sample>> ByMachine(string metric) =>

@@ -15,7 +15,11 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
         new("the capacity was given as a number, with no runs behind it", MakeRamps);
 
     /// <param name="findings">Those that bear on this configuration's capacity.</param>
-    public static IEnumerable<ProvisionalReason> Of(Configuration configuration, IEnumerable<Finding> findings)
+    public static IEnumerable<ProvisionalReason> Of(
+        Configuration configuration,
+        int density,
+        IEnumerable<Finding> findings
+    )
     {
         var runs = configuration.WithCapacity;
         if (runs.Exists(run => run.Test == TestKind.Steady))
@@ -31,12 +35,12 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
 
         var ramps = runs.FindAll(run => run.Test == TestKind.Ramp);
         var bounded = ramps.FindAll(run => !run.Capacity.Reached);
-        foreach (
-            var cause in bounded.Select(OfLowerBound).Distinct().OrderBy(each => each.Remedy, StringComparer.Ordinal)
-        )
-            yield return cause;
-        if (ramps.Count is > 0 and < LogSample.LeastRuns && bounded.Count == 0)
-            yield return new($"it rests on only {Say.Count(ramps.Count, "run")}, and runs vary", MakeRamps);
+        if (bounded.Count > 0)
+            yield return OfLowerBounds(bounded, ramps.Count);
+        if (ramps.Count is > 0 and < LogSample.LeastRuns)
+            yield return new($"it rests on only {Say.Count(ramps.Count, "run")}", MakeRamps);
+        if (ramps.Count > 0 && NotHeld(configuration, density) is { } failed)
+            yield return failed;
 
         foreach (var doubt in Doubts.Reasons(findings))
             yield return new(doubt, "Clear up what the other warnings name.");
@@ -62,9 +66,29 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
     private static string Whose(List<Farm> farms) =>
         farms[0].ValidRuns == 0 ? "" : $" of {string.Join(", ", farms.Select(farm => farm.Configuration))}";
 
-    private static ProvisionalReason OfLowerBound(Replicate run)
+    private static ProvisionalReason OfLowerBounds(List<Replicate> bounded, int ramps)
     {
-        var cause = run.Result?.End == RunEnd.PoolExhausted ? "the pool ran out of desktops" : "a run never saturated";
-        return new($"{cause}, so the host may carry more", NeverSaturated.RemedyFor(run));
+        var cause =
+            bounded.Count == ramps ? "the host never saturated" : $"{bounded.Count} of {ramps} runs never saturated";
+        if (bounded.Exists(run => run.PoolRanOut))
+            cause = "the pool ran out of desktops";
+        var remedies = bounded.Select(NeverSaturated.RemedyFor).Distinct().Order(StringComparer.Ordinal);
+        return new($"{cause}, so the capacity is only a lower bound", string.Join(' ', remedies));
+    }
+
+    /// <summary>A steady test is not pooled with ramps, but one that failed at this density or below speaks against it.</summary>
+    private static ProvisionalReason? NotHeld(Configuration configuration, int density)
+    {
+        var reasons =
+            from run in configuration.Runs
+            where run.Result is { Test: TestKind.Steady, Held: false }
+            let load = (double)run.Result!.Hold!.Sessions / (run.PhysicalHosts ?? 1)
+            where load <= density
+            orderby load, run.Name
+            select new ProvisionalReason(
+                $"steady test {run.Name} did not hold {Say.Load(load)} users on a host",
+                "See that test's report for what went wrong, and raise the headroom until a steady test holds."
+            );
+        return reasons.FirstOrDefault();
     }
 }

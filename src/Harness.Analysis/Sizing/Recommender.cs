@@ -27,7 +27,7 @@ internal static class Recommender
         }
 
         var farm = winner?.Farm ?? reference;
-        var grounds = winner is null ? WhyStay(reference, contenders) : WhyLeave(reference, winner, plan);
+        var grounds = winner is null ? WhyStay(study, reference, contenders) : WhyLeave(reference, winner, plan);
         var reasons = farm.Reasons.Select(each => each.Clause).Concat(DoubtsOfChoice(study, farm, contenders));
         return Of(farm, plan, $"With {farm.Configuration}, plan", grounds, Doubts.Join(reasons));
     }
@@ -69,7 +69,7 @@ internal static class Recommender
     }
 
     /// <summary>A reader who sees a higher density in the table wants to know why it was passed over.</summary>
-    private static IEnumerable<string> WhyStay(Farm reference, List<Contender> contenders)
+    private static IEnumerable<string> WhyStay(Study study, Farm reference, List<Contender> contenders)
     {
         yield return "No other configuration was shown to carry more.";
         var densest = contenders
@@ -77,9 +77,11 @@ internal static class Recommender
             .MaxBy(each => each.Farm!.Density);
         if (densest is null)
             yield break;
+        var referenceSaturated = study.Configurations[0].WithCapacity.Exists(run => run.HasSaturated);
         var but = densest switch
         {
             { Mismatch: { } mismatch } => $"the two {Likeness.Describe(mismatch)}",
+            _ when !referenceSaturated => $"{reference.Configuration} never saturated, and may carry as much",
             { Verdict: Verdict.Equivalent } => "its capacity is equivalent",
             { Verdict: Verdict.Worse } => "it saturates sooner",
             { Verdict: Verdict.Inconclusive } => "the runs do not show that it saturates later",

@@ -37,11 +37,14 @@ internal static class SizingChecks
     }
 
     /// <summary>Of the first run that has it.</summary>
-    public static Finding? Memory(Configuration configuration, SizingPlan plan) =>
-        LoadedRun
-            .AllOf(configuration)
-            .Select(run => new PhysicalMemory(run, plan).Check(configuration.Name))
-            .FirstOrDefault(finding => finding is not null);
+    public static Finding? Memory(Farm farm, Configuration configuration, SizingPlan plan)
+    {
+        var memories = LoadedRun.AllOf(configuration).ConvertAll(run => new PhysicalMemory(run, plan));
+        var findings = memories.Select(memory => memory.FullFromStart(configuration.Name));
+        if (farm.IsSetByPhysicalMemory)
+            findings = findings.Concat(memories.Select(memory => memory.IdleDesktops(farm)));
+        return findings.FirstOrDefault(finding => finding is not null);
+    }
 
     public static IEnumerable<Finding> LimitsNotChecked(IEnumerable<Configuration> configurations, SizingPlan plan) =>
         from configuration in configurations

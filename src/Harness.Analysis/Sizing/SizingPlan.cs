@@ -32,7 +32,11 @@ public sealed record SizingPlan
     ]
     public double MaxCpu { get; init; } = 0.85;
 
-    [Description("The most memory that the session hosts may use; 1 is no limit."), Range(0.01, 1), Share]
+    [
+        Description("The most memory that the session hosts, or the physical host, may use; 1 is no limit."),
+        Range(0.01, 1),
+        Share
+    ]
     public double MaxMemory { get; init; } = 0.9;
 
     [Description("The longest that the typical logon may take."), Range(0.001, 86_400)]

@@ -14,7 +14,7 @@ internal static class NeverSaturated
         if (affected.Count == 0)
             return null;
         var counts = affected.Select(each =>
-            $"{Bounded(each).Count} of {Say.Count(each.Valid.Count, "run")} of {each.Name} never saturated."
+            $"{Bounded(each).Count} of {Say.Count(each.Valid.Count, "run")} of {each.Name} never saturated{Cause(each)}."
         );
         var runs = affected.SelectMany(Bounded).ToList();
         var remedies = runs.Select(RemedyFor).Distinct().Order(StringComparer.Ordinal);
@@ -34,9 +34,12 @@ internal static class NeverSaturated
     public static string RemedyFor(Replicate run) =>
         run switch
         {
-            { Result.End: RunEnd.PoolExhausted } => "Add desktops to the pool, so that the host saturates first.",
+            _ when run.PoolRanOut => "Add desktops to the pool, so that the host saturates first.",
             { Test: not TestKind.Ramp } => "To find the capacity, make runs with test: ramp.",
             { Result.End: null } => "Test with more sessions.",
             _ => "Raise ramp.sessions, with ramp.over in proportion.",
         };
+
+    private static string Cause(Configuration configuration) =>
+        Bounded(configuration).Exists(run => run.PoolRanOut) ? ", because the pool ran out of desktops" : "";
 }
