@@ -133,7 +133,7 @@ internal static class DensityPage
                     [
                         configuration.Name,
                         run.Name,
-                        run.LeftOut is { } why ? $"Left out: {why}" : string.Join(", ", run.Warnings),
+                        Remarks(run, configuration),
                         run.Started is { } started ? $"{started.UtcDateTime:d MMM HH:mm}" : Say.Missing,
                         .. new[] { Figure.CapacityMetric, Figure.VsiMaxMetric, Figure.BaselineMetric }.Select(metric =>
                             read.GetValueOrDefault(metric)?.Spell() ?? Say.Missing
@@ -142,6 +142,14 @@ internal static class DensityPage
             ],
             TextColumns: 3
         );
+
+    private static string Remarks(RunRow run, ConfigurationResult configuration)
+    {
+        if (run.LeftOut is { } why)
+            return $"Left out: {why}";
+        var isOutlier = configuration.Outlier?.Run == run.Name;
+        return string.Join(", ", isOutlier ? run.Warnings.Prepend("far from the others") : run.Warnings);
+    }
 
     private static Block[] Differences(Comparison comparison) =>
         comparison.Study.Configurations.All(configuration =>

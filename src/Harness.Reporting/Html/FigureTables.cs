@@ -14,7 +14,7 @@ internal static class FigureTables
         if (comparison.Comparisons.Count == 0)
             yield break;
         yield return new Paragraph(
-            $"Each percentage comes with its 95% interval and a verdict. \"Equivalent\" means that the whole interval is within {comparison.Margin:0.#%} of the reference."
+            $"Each percentage comes with its 95% interval and a verdict. \"Equivalent\" means that the whole interval is within {comparison.Margin:0.#%} of the reference. A figure that has no ratio is shown as it is."
         );
         foreach (
             var window in comparison
@@ -62,12 +62,15 @@ internal static class FigureTables
     }
 
     private static string[] Cell(FigureComparison? figure) =>
-        figure?.Ratio is not { } ratio
-            ? [Say.Missing, "", ""]
-            :
+        figure switch
+        {
+            null => [Say.Missing, "", ""],
+            { Ratio: null } => [figure.SpellValue(), "", Say.Verdict(figure)],
+            { Ratio: var ratio } =>
             [
                 $"{Say.OfReference(ratio)}%",
                 figure.Low is null ? "" : $"{Say.OfReference(figure.Low)} to {Say.OfReference(figure.High)}",
                 Say.Verdict(figure),
-            ];
+            ],
+        };
 }

@@ -61,7 +61,7 @@ internal sealed class ManagementSummary(Comparison comparison)
             // The sizing's come first, since they say why a density is provisional and must not be the ones that are cut.
             var grave = Finding
                 .Merge([.. comparison.SizingFindings, .. comparison.Findings])
-                .Where(finding => finding.Severity != Severity.Info)
+                .Where(finding => finding.Severity != Severity.Info && !IsInHeadline(finding))
                 .ToList();
             var cut = grave.Count - MostCaveats;
             string?[] caveats =
@@ -107,18 +107,20 @@ internal sealed class ManagementSummary(Comparison comparison)
             );
         yield return farm.Bottleneck is var (what, evidence)
             ? new Tile("Bottleneck", char.ToUpperInvariant(what[0]) + what[1..], evidence)
-            : new Tile("Bottleneck", "Unknown", "no counters at saturation");
+            : new Tile("Bottleneck", "Unknown", WhyNoBottleneck(farm));
     }
 
     private IEnumerable<Column> Columns()
     {
         yield return new("Configuration", (each, _) => each.Name + (IsChosen(each) ? "\nrecommended" : ""));
         yield return new("Runs", (each, _) => $"{each.ValidRuns}");
-        yield return new("Saturates at", (each, _) => Say.Sessions(each.Capacity) + OnHosts(each));
+        yield return new("Saturates at", (each, _) =>
+            Say.Sessions(each.Capacity) + OnHosts(each) + Without(each.Outlier)
+        );
         if (_size is null)
             yield break;
         yield return new("Users per host", (_, farm) => farm is null ? Say.Missing : Range(farm) + Mark(farm));
-        yield return new("Set by", (_, farm) => farm?.DescribeLimit(_plan) ?? Say.Missing);
+        yield return new("Set by", (_, farm) => farm is null ? Say.Missing : SetBy(farm));
         if (_size.Hosts is not null)
             yield return new("Hosts", (_, farm) => Say.Number(farm?.Hosts) + Extra(farm?.ExtraHosts));
         if (_size.Cost is null)
@@ -142,6 +144,25 @@ internal sealed class ManagementSummary(Comparison comparison)
                 and var hosts
             ? $"\non {hosts} hosts"
             : "";
+
+    private string SetBy(Farm farm) =>
+        farm.DescribeLimit(_plan)
+        + (farm.Limit == DensityLimit.Headroom ? $"\nbelow {Say.Load(farm.CapacityUsed)}" : "");
+
+    private string WhyNoBottleneck(Farm farm) =>
+        comparison.Configurations.First(each => each.Name == farm.Configuration).Capacity.Reached
+            ? "no counters at saturation"
+            : "the capacity was not reached";
+
+    /// <summary>When only the recommended density is provisional, the headline has said all that this finding does.</summary>
+    private bool IsInHeadline(Finding finding) =>
+        finding.Id == "provisional"
+        && _size!.Configurations.All(farm =>
+            !farm.Provisional || farm.Configuration == _recommendation.Farm?.Configuration
+        );
+
+    private static string Without(Outlier? outlier) =>
+        outlier is null ? "" : $"\n{Say.Load(outlier.CapacityWithout.Sessions)} without run {outlier.Run}";
 
     private static string Mark(Farm farm) => farm.Provisional ? "\nprovisional" : "";
 
