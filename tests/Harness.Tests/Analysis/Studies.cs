@@ -1,6 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Runs;
+using Harness.Control.Studies;
 
 namespace Harness.Tests.Analysis;
 
@@ -69,6 +70,19 @@ internal static class Studies
                     }),
             ]
         );
+
+    public static Configuration Each(this Configuration configuration, Func<Replicate, Replicate> change) =>
+        configuration with
+        {
+            Runs = [.. configuration.Runs.Select(change)],
+        };
+
+    public static Configuration OnHosts(this Configuration configuration, int physicalHosts) =>
+        configuration.Each(run => run with { PhysicalHosts = physicalHosts });
+
+    /// <summary>A file of <c>tests/cases/answers</c>.</summary>
+    public static Study Case(string file) =>
+        StudySource.Open([Repository.PathOf($"tests/cases/answers/{file}")], new StudyOptions { PhysicalHosts = 1 });
 
     public static Study Of(params Configuration[] configurations) => new("synthetic", configurations);
 
