@@ -33,6 +33,7 @@ internal static class ImportView
                         : ""
                 )
                 + Unfinished(file.Logons)
+                + (file.BlankCells > 0 ? $", {Say.Count(file.BlankCells, "missing value")}" : "")
                 + (file is { From: { } from, To: { } to } ? $", {Say.Period(from, to)}" : ""),
             .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file)),
             .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file)),

@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Monitoring.Csv;
@@ -70,7 +71,23 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
         // No known counter is ever below zero.
         foreach (var (series, points) in _all.Where(each => !each.Key.Picked))
             losses.Cells(points.RemoveAll(point => point.Mean < 0), series.Source);
-        return losses.AddTo(WithSeries(import), import.Name);
+        return losses.AddTo(WithSeries(import with { Findings = [.. import.Findings, .. Empty(import)] }), import.Name);
+    }
+
+    private IEnumerable<Finding> Empty(Import import)
+    {
+        var names = _all.Where(each => each.Value.Count == 0)
+            .Select(each => $"'{each.Key.Source}'")
+            .Distinct()
+            .ToList();
+        if (names.Count > 0)
+        {
+            yield return Finding.Info(
+                "columns-empty",
+                $"{Say.Count(names.Count, "counter")} of the {import.Format} export had no value in any row: {NameList.Of(names)}.",
+                "They count as missing. A process, session or disk that did not exist at the time has no values."
+            );
+        }
     }
 
     private Import WithSeries(Import import) =>

@@ -40,6 +40,15 @@ public sealed class PerfmonTests : ImportTest
     }
 
     [Fact]
+    public void A_column_without_any_value_is_named()
+    {
+        var file = ReadText(Log([Cpu, @"Process(gone)\Working Set"], "30,-1", "50, "));
+
+        Assert.Equal(40, Assert.Single(file.Series).Mean);
+        Assert.EndsWith(@"no value in any row: 'Process(gone)\Working Set'.", Message(file, "columns-empty"));
+    }
+
+    [Fact]
     public void The_last_words_of_typeperf_are_no_rows()
     {
         var file = Read(Case("typeperf-trailer.csv"), InUtc);
