@@ -27,7 +27,7 @@ internal static class LogonChange
             var next = (branch is null ? phases : parts)
                 .Where(figure => Parent(figure.Figure.Branch!) == branch)
                 .MaxBy(figure => Math.Sign(top.Ratio!.Value - 1) * (figure.Value - figure.ReferenceValue));
-            if (next is null)
+            if (next is null || next.Ratio == 1)
                 break;
             steps.Add($"{next.Figure.Branch!.Split('\t')[^1]} at {Say.Change(next.Ratio)}");
             branch = next.Figure.Branch;

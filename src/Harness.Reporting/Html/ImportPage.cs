@@ -26,7 +26,11 @@ internal static class ImportPage
             string.Join(" · ", subtitle.OfType<string>()),
             string.Join(
                 ' ',
-                comparison.Configurations.Skip(sides.Count > 1 ? 1 : 0).Take(3).Select(each => each.Answer)
+                comparison
+                    .Configurations.Skip(sides.Count > 1 ? 1 : 0)
+                    .Take(3)
+                    .Select(each => each.Answer)
+                    .Concat(sides.Select(side => Unfinished(side.Name, side.Set)).OfType<string>())
             ),
             comparison.Simulated,
             [.. sides.Take(4).Select(side => Tile(side.Name, side.Set)).OfType<Tile>()],
@@ -56,6 +60,11 @@ internal static class ImportPage
             Doubtful = comparison.Findings.Any(finding => finding.Severity != Severity.Info),
         };
     }
+
+    private static string? Unfinished(string name, ImportSet set) =>
+        set.Logons.Count(logon => logon.Unfinished) is > 0 and var count
+            ? $"In {name}, {count:#,0} of {Say.Count(set.Logons.Count, "logon")} never finished, so its logon times are lower bounds."
+            : null;
 
     private static Tile? Tile(string name, ImportSet set)
     {

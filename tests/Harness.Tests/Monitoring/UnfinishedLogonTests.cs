@@ -3,6 +3,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
 using Harness.Control.Studies;
+using Harness.Reporting.Html;
 
 namespace Harness.Tests.Monitoring;
 
@@ -91,6 +92,7 @@ public sealed class UnfinishedLogonTests : ImportTest
         Assert.DoesNotContain(comparison.Comparisons, figure =>
             figure is { Metric: "logon" or "logon.group-policy", Ratio: not null }
         );
+        Assert.Contains(", 1 of 1 logon never finished, so", ImportPage.Of(comparison).Answer);
         var finding = Assert.Single(comparison.Findings, each => each.Id == "logons-unfinished");
         Assert.Contains(name, finding.Message);
         Assert.Equal(!hideNames, finding.Message.Contains("vdi002", StringComparison.OrdinalIgnoreCase));
