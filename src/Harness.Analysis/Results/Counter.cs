@@ -20,6 +20,7 @@ public sealed record Counter(string Label, string Unit, Direction? Better = Dire
             Metrics.CpuQueue => new("Processor queue", "threads"),
             Metrics.CpuCores => new("CPU, busy cores", "%"),
             Metrics.CpuUsage => new("CPU usage", "%"),
+            Metrics.CpuUtility => new("CPU utility", "%"),
             Metrics.CpuReady => new("Ready time per vCPU", "%"),
             Metrics.CpuCoStop => new("Co-stop per vCPU", "%"),
             Metrics.CpuGroupReady => new("Ready time, undivided", "%"),

@@ -9,7 +9,7 @@ internal static class CounterCharts
 {
     private static readonly (string Title, MachineRole Role, string[] Metrics)[] Groups =
     [
-        ("CPU", MachineRole.SessionHost, [Metrics.Cpu, Metrics.CpuUser, Metrics.CpuPrivileged]),
+        ("CPU", MachineRole.SessionHost, [Metrics.Cpu, Metrics.CpuUser, Metrics.CpuPrivileged, Metrics.CpuUtility]),
         ("Memory", MachineRole.SessionHost, [Metrics.Memory]),
         ("Disk", MachineRole.SessionHost, [Metrics.DiskWrites, Metrics.DiskReads]),
         ("Network", MachineRole.SessionHost, [Metrics.NetworkSent, Metrics.NetworkReceived]),

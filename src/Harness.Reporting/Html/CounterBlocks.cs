@@ -15,6 +15,7 @@ internal static class CounterBlocks
     private static readonly string[] First =
     [
         Metrics.Cpu,
+        Metrics.CpuUtility,
         Metrics.CpuUsage,
         Metrics.CpuReady,
         Metrics.Sessions,
