@@ -1,6 +1,5 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
-using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 using MathNet.Numerics.Statistics;
 

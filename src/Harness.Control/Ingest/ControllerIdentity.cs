@@ -1,7 +1,6 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Text.Json;
-using Harness.Control.Storage;
 using Harness.Protocol;
 using Harness.Protocol.Files;
 using Harness.Protocol.Messages;
