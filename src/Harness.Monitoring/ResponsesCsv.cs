@@ -2,6 +2,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Load;
 using Harness.Analysis.Runs;
 using Harness.Monitoring.Csv;
+using Harness.Monitoring.Importing;
 using Harness.Monitoring.Responses;
 using Harness.Protocol;
 
@@ -10,7 +11,19 @@ namespace Harness.Monitoring;
 /// <summary>Responses that another tool measured, or that <c>export</c> wrote.</summary>
 public static class ResponsesCsv
 {
-    public static Run Read(string path) => Read(CsvTable.Read(path, ResponseColumns.ResponseName));
+    public static Run Read(string path) => Read(path, new ImportOptions());
+
+    /// <param name="options">Its encoding, renamed columns and order of dates apply.</param>
+    public static Run Read(string path, ImportOptions options)
+    {
+        var table = CsvTable.Read(path, options, ResponseColumns.ResponseName);
+        foreach (var (theirs, usual) in options.Renamed)
+        {
+            if (table.Column(usual) is null)
+                throw new BadInputException($"{path}: --column names '{theirs}', but the file has no such column.");
+        }
+        return Read(table);
+    }
 
     internal static Run Read(CsvTable table)
     {
@@ -31,6 +44,7 @@ public static class ResponsesCsv
             ResponseNotes.Empty(cells.Empty, table.Rows.Count),
             ResponseNotes.Zeros(cells.Zeros, table.Rows.Count),
             ResponseNotes.Unused(columns.Unused),
+            table.EncodingWarning,
         }
             .OfType<Finding>()
             .ToList();
@@ -43,13 +57,13 @@ public static class ResponsesCsv
         else if (InferredPhases.Unmeasured(rows) is { } unmeasured)
             notes.Add(unmeasured);
 
+        var simulated = table.Column("simulated");
         return new Run
         {
             Name = Path.GetFileNameWithoutExtension(table.Path),
             Started = hasTimes ? started : null,
             HasTimes = hasTimes,
-            Simulated =
-                table.Column("simulated") is not null && table.Rows.Any(row => table.Says(row, "simulated", true)),
+            Simulated = table.Rows.Any(row => table.Truth(row, simulated) == true),
             Responses = rows.ConvertAll(row => row.Response),
             HostsOfResponses = cells.Hosts,
             Notes = notes,
@@ -62,7 +76,7 @@ public static class ResponsesCsv
             throw new BadInputException($"{table.Path}: there are no responses under the header.");
         var holdsSeveral = new[] { table.Column("configuration"), table.Column("run") }
             .OfType<int>()
-            .Any(column => table.Rows.DistinctBy(row => row[column]).Count() > 1);
+            .Any(column => table.Rows.DistinctBy(row => row.Name(column)).Count() > 1);
         if (holdsSeveral)
         {
             throw new BadInputException(

@@ -1,192 +1,146 @@
-using System.Text.RegularExpressions;
-using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Monitoring.Csv;
+using Harness.Monitoring.Results;
 using Harness.Protocol;
 
 namespace Harness.Monitoring;
 
 /// <summary>A row for each run and a column for each figure, as people keep Login VSI's or a benchmark's results.</summary>
-internal static partial class ResultsCsv
+internal sealed class ResultsCsv
 {
-    private static readonly string[] NoFigures =
-    [
-        "configuration",
-        "run",
-        "valid",
-        "simulated",
-        "physical_hosts",
-        "date",
-        "time",
-        "started",
-        "left_out",
-        "note",
-        "notes",
-        "comment",
-    ];
+    private const int MostHosts = 10_000;
+
+    private readonly CsvTable _table;
+    private readonly FigureColumns _columns;
+    private readonly int _configuration;
+    private readonly int? _run;
+    private readonly int? _tool;
+    private readonly int? _valid;
+    private readonly int? _simulated;
+    private readonly int? _date;
+    private readonly double?[]? _hosts;
+
+    /// <summary>By line. Null when the column cannot be read.</summary>
+    private readonly Dictionary<int, DateTimeOffset>? _dates;
+
+    private ResultsCsv(CsvTable table, IReadOnlyDictionary<string, Direction> directions)
+    {
+        _table = table;
+        _columns = new FigureColumns(table, directions);
+        _configuration = table.Column("configuration")!.Value;
+        _run = table.Column("run");
+        _tool = table.Column("tool");
+        _valid = table.Column("valid");
+        _simulated = table.Column("simulated");
+        _date = table.Column("date") ?? table.Column("started");
+        _hosts = table.Column("physical_hosts") is { } hosts ? table.Numbers(hosts, whole: true) : null;
+        _dates = _date is { } date ? ReadDates(table, date) : [];
+    }
 
     public static Study Read(CsvTable all, IReadOnlyDictionary<string, Direction> directions)
     {
-        var (configuration, run, hostCount) = (
-            all.Column("configuration")!.Value,
-            all.Column("run"),
-            all.Column("physical_hosts")
-        );
-        // A spreadsheet's own averages would pass for runs, and shrink the spread.
-        // In any language, those are the rows without a number among runs that have one.
-        bool IsNumbered(CsvRow row) => run is { } named && row[named].Any(char.IsDigit);
-        var numbered = all.Rows.Where(IsNumbered).ToLookup(row => row[configuration], StringComparer.OrdinalIgnoreCase);
-        var table = all.With(
-            all.Rows.Where(row =>
-                (IsNumbered(row) || numbered[row[configuration]].Count() < 2)
-                && !Total().IsMatch(row[configuration])
-                && !Summary().IsMatch(run is { } named && row[named].Length > 0 ? row[named] : row[configuration])
-            )
-        );
+        var summaries = SummaryRows.Find(all);
+        var table = all.With(all.Rows.Except(summaries));
         if (table.Rows.Count == 0)
             throw new BadInputException($"{table.Path}: there are no runs under the header.");
+        return new ResultsCsv(table, directions).ToStudy(summaries);
+    }
 
-        var columns = Enumerable
-            .Range(0, table.Header.Count)
-            .Where(i => table.Header[i].Trim().Length > 0 && !NoFigures.Contains(GivenFigure.Metric(table.Header[i])))
-            .ToLookup(i => table.Rows.Any(row => LikeNumber().IsMatch(Bare(row[i]))));
-        var figures = columns[true]
-            .Select(i =>
-                (
-                    Column: i,
-                    Figure: GivenFigure.Named(table.Header[i], directions),
-                    Values: table.Numbers(i, bare: Bare)
-                )
-            )
+    private static Dictionary<int, DateTimeOffset>? ReadDates(CsvTable table, int column)
+    {
+        var dated = table.With(table.Rows.Where(row => row[column].Length > 0));
+        return dated.Dates(column)?.Zip(dated.Rows).ToDictionary(pair => pair.Second.Line, pair => pair.First);
+    }
+
+    private Study ToStudy(List<CsvRow> summaries)
+    {
+        RequireNames();
+        var runs = _table.Rows.Select(ReadRun).ToList();
+        var groups = Enumerable
+            .Range(0, runs.Count)
+            .GroupBy(index => _table.Rows[index].Name(_configuration), StringComparer.OrdinalIgnoreCase)
             .ToList();
-        if (figures.Count == 0)
+        var emptyCells = groups.SelectMany(group => EmptyCells([.. group.Where(index => runs[index].LeftOut is null)]));
+        Finding?[] notes =
+        [
+            _table.EncodingWarning,
+            ResultNotes.Summaries(summaries),
+            ResultNotes.TextColumns(_columns.OfText),
+            ResultNotes.UnnamedColumns(_columns.Unnamed),
+            ResultNotes.EmptyCells([.. emptyCells]),
+            _dates is null ? ResultNotes.UnreadDates(_table.Header[_date!.Value].Trim()) : null,
+        ];
+        var configurations = groups.ConvertAll(group => new Configuration(
+            group.Key,
+            [.. group.Select(index => runs[index])]
+        ));
+        return new Study(Path.GetFileNameWithoutExtension(_table.Path), configurations)
         {
-            throw new BadInputException(
-                $"{table.Path}: beside 'configuration' and 'run' it needs a column of numbers, such as 'capacity'."
-            );
-        }
+            Notes = [.. notes.OfType<Finding>()],
+        };
+    }
 
-        if (figures.GroupBy(figure => figure.Figure.Metric).FirstOrDefault(alike => alike.Count() > 1) is { } twice)
-        {
-            throw new BadInputException(
-                $"{table.Path}: more than one column is named '{twice.Key}'. Remove or rename all but one."
-            );
-        }
-
-        var hosts = hostCount is null ? null : table.Numbers(hostCount.Value, whole: true);
-
-        var runs = new List<(string Configuration, Replicate Run)>();
+    private void RequireNames()
+    {
         var seen = new HashSet<string>(StringComparer.OrdinalIgnoreCase);
-        foreach (var (row, i) in table.Rows.Select((row, i) => (row, i)))
+        foreach (var row in _table.Rows)
         {
-            var name = run is { } column && row[column].Length > 0 ? row[column] : $"line {row.Line}";
-            if (row[configuration].Length == 0)
+            var configuration = row.Name(_configuration);
+            if (configuration.Length == 0)
             {
-                throw table.Problem(
+                throw _table.Problem(
                     row,
                     "'configuration' is empty. Name it in every row; merged cells are saved only in their first."
                 );
             }
 
-            if (!seen.Add($"{row[configuration]}\n{name}"))
+            var isNew = seen.Add($"{configuration}\n{NameOf(row)}");
+            if (!isNew)
             {
-                throw table.Problem(
+                var garbled = row.HasUnreadableText ? " The name is garbled, so give the file's --encoding first." : "";
+                throw _table.Problem(
                     row,
-                    $"run '{name}' of '{row[configuration]}' is listed twice. Each row must be a run of its own."
+                    $"run '{NameOf(row)}' of '{configuration}' is listed twice. Each row must be a run of its own.{garbled}"
                 );
             }
-
-            if (hosts?[i] is { } count && (count is < 1 or > 10_000 || count % 1 != 0))
-                throw table.Problem(row, "'physical_hosts' must be a whole number from 1 to 10,000.");
-            var given = figures
-                .Where(figure => figure.Values[i] is not null)
-                .Select(figure => new Reading(
-                    figure.Figure,
-                    figure.Values[i]!.Value,
-                    AtLeast().IsMatch(row[figure.Column])
-                ))
-                .ToList();
-            runs.Add(
-                (
-                    row[configuration],
-                    new Replicate(name)
-                    {
-                        Given = given,
-                        PhysicalHosts = (int?)hosts?[i],
-                        Simulated = table.Says(row, "simulated", true),
-                        LeftOut =
-                            table.Says(row, "valid", false) ? "it is marked as not valid"
-                            : given.Count == 0 ? "it has no figures"
-                            : null,
-                    }
-                )
-            );
         }
-        return new Study(
-            Path.GetFileNameWithoutExtension(table.Path),
-            [
-                .. runs.GroupBy(
-                    row => row.Configuration,
-                    row => row.Run,
-                    (name, own) => new Configuration(name, [.. own]),
-                    StringComparer.OrdinalIgnoreCase
-                ),
-            ]
-        )
+    }
+
+    private string NameOf(CsvRow row) => Text(row, _run) ?? $"line {row.Line}";
+
+    private static string? Text(CsvRow row, int? column) =>
+        column is { } at && row[at].Length > 0 ? row.Name(at) : null;
+
+    private Replicate ReadRun(CsvRow row, int index)
+    {
+        var hosts = _hosts?[index];
+        if (hosts is < 1 or > MostHosts || hosts % 1 > 0)
+            throw _table.Problem(row, $"'physical_hosts' must be a whole number from 1 to {MostHosts:#,0}.");
+        var given = _columns.ReadingsOf(index);
+        return new Replicate(NameOf(row))
         {
-            Notes =
-            [
-                .. Notes(
-                    [.. all.Rows.Except(table.Rows).Select(row => row.Line)],
-                    [
-                        .. columns[false]
-                            .Where(i => table.Rows.Any(row => Bare(row[i]).Length > 0))
-                            .Select(i => table.Header[i]),
-                    ]
-                ),
-            ],
+            Given = given,
+            PhysicalHosts = (int?)hosts,
+            Tool = Text(row, _tool),
+            Date = _dates is not null && _dates.TryGetValue(row.Line, out var date) ? date : null,
+            Simulated = _table.Truth(row, _simulated) == true,
+            LeftOut = WhyLeftOut(row, given),
         };
     }
 
-    private static string Bare(string cell) =>
-        NumberCells.NotMeasured().IsMatch(cell) ? "" : AtLeast().Replace(cell, "");
-
-    private static IEnumerable<Finding> Notes(List<int> summaries, IReadOnlyList<string> textColumns)
+    private string? WhyLeftOut(CsvRow row, List<Reading> given)
     {
-        if (summaries.Count > 0)
-        {
-            yield return Finding.Info(
-                "summary-rows",
-                $"{Say.Count(summaries.Count, "row")} looked like averages or totals, and did not count as runs: line {string.Join(", ", summaries.Take(20))}.",
-                "If one is a run, give it a number like the others."
-            );
-        }
-
-        if (textColumns.Count > 0)
-        {
-            yield return Finding.Info(
-                "text-columns",
-                $"These columns hold no numbers, and were not compared: {string.Join(", ", textColumns)}.",
-                "If one is a figure, leave only numbers in its cells."
-            );
-        }
+        if (_table.Truth(row, _valid) == false)
+            return "it is marked as not valid";
+        return given.Count == 0 ? "it has no figures" : null;
     }
 
-    [GeneratedRegex(
-        @"^((.+ )?(average|avg|mean|median|total|stdev)|sum|std ?dev|sd|min|max)\W*$",
-        RegexOptions.IgnoreCase
-    )]
-    private static partial Regex Summary();
-
-    /// <summary>Narrower, because a configuration may well be called "max" or "on average".</summary>
-    [GeneratedRegex(@"^((grand )?total|sum|average|mean|median)\W*$", RegexOptions.IgnoreCase)]
-    private static partial Regex Total();
-
-    [GeneratedRegex(@"^(>=?|≥|at least)\s*", RegexOptions.IgnoreCase)]
-    private static partial Regex AtLeast();
-
-    /// <summary>A number with a unit is meant as a figure too, and must be refused rather than passed over. A date is not.</summary>
-    [GeneratedRegex(@"^(?!\d+\.\d\d?\.\d)[+-]?[\d.,'’\s]+([eE][+-]?\d+|%|ms|s|users|sessions)?$")]
-    private static partial Regex LikeNumber();
+    /// <param name="indexes">Of the rows of one configuration that count.</param>
+    private IEnumerable<string> EmptyCells(List<int> indexes) =>
+        from column in _columns.Figures
+        where indexes.Exists(index => column.Values[index] is not null)
+        from index in indexes
+        where column.Values[index] is null
+        select $"{RowList.Column(_table, column.Column)} in line {_table.Rows[index].Line}";
 }

@@ -1,52 +1,67 @@
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Runs;
 using Harness.Monitoring.Csv;
+using Harness.Monitoring.Importing;
+using Harness.Monitoring.Responses;
 
 namespace Harness.Monitoring;
 
 /// <summary>Tells a results CSV from a responses CSV, and reads either as runs to compare.</summary>
 public static class StudyCsv
 {
-    /// <param name="analyze">Makes a run's results.</param>
-    /// <returns>A file that names no configuration gives one without a name.</returns>
     public static Study Read(
         string path,
         IReadOnlyDictionary<string, Direction> directions,
         Func<string, Run, Replicate> analyze
+    ) => Read(path, new ImportOptions(), directions, analyze);
+
+    /// <param name="analyze">Makes a run's results.</param>
+    /// <returns>A file that names no configuration gives one without a name.</returns>
+    public static Study Read(
+        string path,
+        ImportOptions options,
+        IReadOnlyDictionary<string, Direction> directions,
+        Func<string, Run, Replicate> analyze
     )
     {
-        var table = CsvTable.Read(path, "response_ms", "configuration");
-        var (configuration, run, name) = (
-            table.Column("configuration"),
-            table.Column("run"),
-            Path.GetFileNameWithoutExtension(path)
-        );
-        if (
-            configuration is not null
-            && (
-                table.Column("response_ms") is null
-                || (table.Column("active_sessions") ?? table.Column("session")) is null
-            )
-        )
-        {
-            return ResultsCsv.Read(table, directions);
-        }
+        var table = Open(path, options);
+        return HoldsResults(table) ? ResultsCsv.Read(table, directions) : ReadResponses(table, analyze);
+    }
 
+    /// <summary>Whether it has a row for each run, and not for each response.</summary>
+    public static bool HoldsResults(string path, ImportOptions options)
+    {
+        var table = Open(path, options);
+        return HoldsResults(table) && table.Rows.Count > 0 && LoadColumn(table) is null;
+    }
+
+    private static CsvTable Open(string path, ImportOptions options) =>
+        CsvTable.Read(path, options, ResponseColumns.ResponseName, "configuration");
+
+    private static int? LoadColumn(CsvTable table) => table.Column("active_sessions") ?? table.Column("session");
+
+    private static bool HoldsResults(CsvTable table)
+    {
+        var holdsResponses = table.Column(ResponseColumns.ResponseName) is not null && LoadColumn(table) is not null;
+        return table.Column("configuration") is not null && !holdsResponses;
+    }
+
+    private static Study ReadResponses(CsvTable table, Func<string, Run, Replicate> analyze)
+    {
+        var configuration = table.Column("configuration");
+        var run = table.Column("run");
+        var name = Path.GetFileNameWithoutExtension(table.Path);
         (string Configuration, string Run) Key(CsvRow row) =>
-            (configuration is { } c ? row[c] : "", run is { } r ? row[r] : name);
+            (configuration is { } c ? row.Name(c) : "", run is { } r ? row.Name(r) : name);
         var rows = table.Rows.ToLookup(Key);
         var runs = rows.Select(own => own.Key)
             .DefaultIfEmpty((Configuration: "", Run: name))
             .Select(key => (key.Configuration, Run: analyze(key.Run, ResponsesCsv.Read(table.With(rows[key])))));
-        return new Study(
-            name,
-            [
-                .. runs.GroupBy(
-                    each => each.Configuration,
-                    each => each.Run,
-                    (named, own) => new Configuration(named, [.. own])
-                ),
-            ]
+        var configurations = runs.GroupBy(
+            each => each.Configuration,
+            each => each.Run,
+            (named, own) => new Configuration(named, [.. own])
         );
+        return new Study(name, [.. configurations]);
     }
 }

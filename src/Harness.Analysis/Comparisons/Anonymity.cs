@@ -54,7 +54,7 @@ public sealed class Anonymity
     public Study Hide(Study study) =>
         study with
         {
-            Notes = [.. study.Notes.Select(HideColumns)],
+            Notes = [.. study.Notes.Select(HideOfCsv)],
             Configurations =
             [
                 .. study.Configurations.Select(configuration =>
@@ -136,7 +136,7 @@ public sealed class Anonymity
                 Usage = HideUsage(run),
                 Imports = Hide(run.Imports),
                 Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
-                Notes = [.. run.Notes.Select(note => run.Timeline is null ? HideColumns(note) : Hide(note))],
+                Notes = [.. run.Notes.Select(note => run.Timeline is null ? HideOfCsv(note) : Hide(note))],
                 HostsOfResponses = run.HostsOfResponses.ToDictionary(host => host.Key, host => Machine(host.Value)),
                 Sessions =
                 [
@@ -192,14 +192,15 @@ public sealed class Anonymity
 
     private static Finding Hide(Finding note) => note with { Message = $"The controller noted {note.Id}; {Hidden}." };
 
-    /// <summary>A column of a CSV can be named after a host or a user.</summary>
-    private static Finding HideColumns(Finding note) =>
-        note.Id is "unused-columns" or "text-columns"
-            ? note with
-            {
-                Message = $"Some columns did not count; {Hidden}.",
-            }
-            : note;
+    /// <summary>A CSV's path and its columns can be named after a host or a user.</summary>
+    private static Finding HideOfCsv(Finding note) =>
+        note.Id switch
+        {
+            "unused-columns" or "text-columns" => note with { Message = $"Some columns did not count; {Hidden}." },
+            "empty-cells" => note with { Message = $"Some cells held no number; {Hidden}." },
+            "unreadable-names" => note with { Message = $"Some text in a file is garbled; {Hidden}." },
+            _ => note,
+        };
 
     private static bool MayName(string key) =>
         !Harmless.Any(start => key.StartsWith(start, StringComparison.Ordinal))

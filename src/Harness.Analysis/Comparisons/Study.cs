@@ -74,6 +74,9 @@ public sealed record Replicate(string Name)
     /// <summary>What measured it, where that is known. Each tool has its own meaning of capacity.</summary>
     public string? Tool { get; init; }
 
+    /// <summary>When a row of figures was measured, if it says so.</summary>
+    public DateTimeOffset? Date { get; init; }
+
     /// <summary>A row of figures is taken to be of a ramp.</summary>
     internal TestKind Test => Result?.Run.Setup.Test ?? TestKind.Ramp;
 

@@ -11,6 +11,9 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
 {
     private const long MostBytes = 500L << 20;
 
+    /// <summary>Whether the user can give --column and --encoding for this file.</summary>
+    public bool OffersOptions { get; init; }
+
     private Encoding Encoding => options.Encoding ?? Encoding.UTF8;
 
     private string WantedColumn => $"a column '{string.Join("' or '", keyColumns.Take(2))}'";
@@ -47,8 +50,10 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
     {
         using var text = new StreamReader(file, Encoding);
         CsvHeader? single = null;
+        var head = new List<string>();
         for (var number = 1; number <= MostTitleLines && text.ReadLine() is { } line; number++)
         {
+            head.Add(line);
             var header = Separators
                 .Select(separator => new CsvHeader(number, separator, SplitLine(line, separator)))
                 .Where(split => IsHeader(split.Names))
@@ -58,16 +63,40 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
             single ??= header;
         }
 
-        // The file's own text stays out of the message, because it may be a list of passwords.
         if (single is null)
         {
             throw new BadInputException(
-                $"{path}: none of the first {MostTitleLines} lines is a CSV header with {WantedColumn}."
+                $"{path}: none of the first {MostTitleLines} lines is a CSV header with {WantedColumn}. {WhyNoHeader(head)}".TrimEnd()
             );
         }
 
         using var below = new StringReader(string.Join('\n', File.ReadLines(path, Encoding).Skip(single.Line)));
         return Table(single, ReadRows(below, single));
+    }
+
+    /// <summary>The file's own text stays out of the message, because it may be a list of passwords.</summary>
+    private string WhyNoHeader(List<string> head)
+    {
+        var text = string.Join('\n', head).TrimStart();
+        var orGiveEncoding = OffersOptions ? ", or give --encoding utf-16" : "";
+        return text switch
+        {
+            [] => "The file is empty.",
+            _ when text.Contains('\0') =>
+                $"It is not text, or it is UTF-16 without a byte order mark. Save it as CSV in UTF-8{orGiveEncoding}.",
+            ['{' or '[', ..] => "It looks like JSON, which is not read here.",
+            ['<', ..] => "It looks like XML or HTML, which is not read here.",
+            _ when text.AsSpan().ContainsAny(Separators) => HowToRename(text.Contains(UnreadableText.Mark)),
+            _ => "",
+        };
+    }
+
+    private string HowToRename(bool isGarbled = false)
+    {
+        if (!OffersOptions)
+            return "";
+        var advice = $"If that column has another name, give it as --column THEIRS={keyColumns[0]}.";
+        return isGarbled ? $"{advice} Some of its text is garbled, so give its --encoding too." : advice;
     }
 
     private List<CsvRow> ReadRows(TextReader text, CsvHeader header)
@@ -111,7 +140,7 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
         if (fitting is not [var chosen])
         {
             throw new BadInputException(
-                $"{path}: no sheet has a header with {WantedColumn} in its first {MostTitleLines} rows. Its sheets are {WorkbookFile.Names(sheets.Select(sheet => sheet.Name))}."
+                $"{path}: no sheet has a header with {WantedColumn} in its first {MostTitleLines} rows. Its sheets are {WorkbookFile.Names(sheets.Select(sheet => sheet.Name))}. {HowToRename()}".TrimEnd()
             );
         }
 
@@ -144,5 +173,5 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
     }
 
     private CsvTable Table(CsvHeader header, List<CsvRow> rows) =>
-        new(path, header.Separator, Array.ConvertAll(header.Names, options.Usual), rows, options.Encoding);
+        new(path, header.Separator, Array.ConvertAll(header.Names, options.Usual), rows, options);
 }

@@ -5,6 +5,10 @@ namespace Harness.Monitoring.Csv;
 /// <summary>Reads a column of times. Its cells together decide whether the day or the month comes first.</summary>
 internal static class TimeColumn
 {
+    /// <summary>The years 2009 to 2064, as a spreadsheet counts days.</summary>
+    private const double FirstDay = 40_000;
+    private const double LastDay = 60_000;
+
     private static readonly DateTimeFormatInfo MonthFirst = DateTimeFormatInfo.InvariantInfo;
     private static readonly DateTimeFormatInfo DayFirst = new()
     {
@@ -15,11 +19,11 @@ internal static class TimeColumn
     /// <returns>Milliseconds since the earliest row, and that row's time unless its date can be read two ways.</returns>
     public static (double[] Ms, DateTimeOffset? Start) Times(this CsvTable table, int column)
     {
-        var (monthFirst, dayFirst) = (Parse(table, column, MonthFirst), Parse(table, column, DayFirst));
-        var readings = new[] { monthFirst, dayFirst }.Where(times => times.Count == table.Rows.Count).ToList();
+        var attempts = Formats(table).Select(format => Parse(table, column, format)).ToList();
+        var readings = attempts.FindAll(times => times.Count == table.Rows.Count);
         if (readings.Count == 0)
         {
-            var row = table.Rows[Math.Max(monthFirst.Count, dayFirst.Count)];
+            var row = table.Rows[attempts.Max(times => times.Count)];
             throw table.Problem(
                 row,
                 $"'{NumberText.Shorten(row[column])}' in column '{table.Header[column]}' is not a time. Write it as 2026-03-31T14:05:00Z."
@@ -32,12 +36,30 @@ internal static class TimeColumn
         {
             throw table.Problem(
                 table.Rows[unclear],
-                $"'{table.Rows[unclear][column]}' may have the day or the month first. Write times as 2026-03-31T14:05:00Z."
+                $"'{table.Rows[unclear][column]}' may have the day or the month first. Give --date-order, or write times as 2026-03-31T14:05:00Z."
             );
         }
 
         return (ms, readings[0].Min() == readings[^1].Min() ? readings[0].Min() : null);
     }
+
+    /// <returns>A date for each row, or null if one is no date or can be read two ways.</returns>
+    public static List<DateTimeOffset>? Dates(this CsvTable table, int column)
+    {
+        var readings = Formats(table)
+            .Select(format => Parse(table, column, format))
+            .Where(dates => dates.Count == table.Rows.Count)
+            .ToList();
+        return readings.Count > 0 && readings[0].SequenceEqual(readings[^1]) ? readings[0] : null;
+    }
+
+    private static DateTimeFormatInfo[] Formats(CsvTable table) =>
+        table.Options.DayFirst switch
+        {
+            true => [DayFirst],
+            false => [MonthFirst],
+            null => [MonthFirst, DayFirst],
+        };
 
     private static double[] Elapsed(List<DateTimeOffset> times)
     {
@@ -45,18 +67,23 @@ internal static class TimeColumn
         return [.. times.Select(time => (time - start).TotalMilliseconds)];
     }
 
-    /// <summary>The times of the rows, up to the first that is none. A bare number would pass for a date, so it is refused.</summary>
+    /// <summary>The times of the rows, up to the first that is none.</summary>
     private static List<DateTimeOffset> Parse(CsvTable table, int column, DateTimeFormatInfo format) =>
         [
             .. table
-                .Rows.Select(row => row[column].Replace(" UTC", "Z", StringComparison.Ordinal))
-                .Select(cell =>
-                    !double.TryParse(cell, out _)
-                    && DateTimeOffset.TryParse(cell, format, DateTimeStyles.AssumeUniversal, out var time)
-                        ? time
-                        : (DateTimeOffset?)null
-                )
+                .Rows.Select(row => Parse(row[column], format))
                 .TakeWhile(time => time is not null)
-                .Select(time => time!.Value),
+                .OfType<DateTimeOffset>(),
         ];
+
+    private static DateTimeOffset? Parse(string cell, DateTimeFormatInfo format)
+    {
+        // A spreadsheet shows a date that lost its format as a number of days. Any other number is no time.
+        if (NumberText.Parse(cell, cell.Contains(',') ? ',' : '.') is { } days)
+            return days is > FirstDay and < LastDay
+                ? new DateTimeOffset(DateTime.FromOADate(days), TimeSpan.Zero)
+                : null;
+        var text = cell.Replace(" UTC", "Z", StringComparison.Ordinal);
+        return DateTimeOffset.TryParse(text, format, DateTimeStyles.AssumeUniversal, out var time) ? time : null;
+    }
 }

@@ -66,10 +66,10 @@ internal sealed class ResponseRows
     /// <summary>Each host may number its own sessions, so a name means one session only together with its host.</summary>
     private int SessionOf(CsvRow row)
     {
-        var name = _columns.Session is { } session ? row[session] : "";
+        var name = _columns.Session is { } session ? row.Name(session) : "";
         if (_columns.Load is null && name.Length == 0)
             throw _table.Problem(row, "'session' is empty.");
-        var host = _columns.Host is { } column ? row[column] : "";
+        var host = _columns.Host is { } column ? row.Name(column) : "";
         var key = $"{name}\n{host}";
         _sessions.TryAdd(key, _sessions.Count + 1);
         if (host.Length > 0)
