@@ -9,14 +9,15 @@ internal static class AnalyzeCommand
 {
     public static Command Create()
     {
-        var (path, reading) = (
-            new Argument<string>("PATH") { Description = "A run's folder, or a responses CSV." },
-            new ReadingOptions()
-        );
-        return new Command("analyze", "Print the results of a run or a responses CSV.")
-        {
-            path,
-            reading.Threshold,
-        }.Does(parsed => RunSummary.Of(reading.Options(parsed).Analyze(RunSource.Open(parsed.GetRequiredValue(path)))));
+        var path = new Argument<string>("PATH") { Description = "A run's folder, or a responses CSV or workbook." };
+        var reading = new ReadingOptions();
+        return new Command("analyze", "Print the results of a run or a responses CSV.") { path, reading.Threshold }
+            .With(reading.ForTables)
+            .Does(parsed =>
+            {
+                var options = reading.Options(parsed);
+                var run = RunSource.Open(parsed.GetRequiredValue(path), options.Imports);
+                return RunSummary.Of(options.Analyze(run));
+            });
     }
 }

@@ -60,6 +60,10 @@ internal sealed class ReadingOptions
 
     public ExportOptions Exports { get; } = new();
 
+    /// <summary>Those that bear on a responses CSV or a results CSV.</summary>
+    public Option[] ForTables =>
+        [.. Exports.All.Where(option => option.Name is "--column" or "--encoding" or "--date-order")];
+
     public Option[] ForComparing => [Reference, Margin, Threshold, Higher, Lower, Replicates, .. Exports.All];
 
     /// <summary>The run, when a study is nothing more than one.</summary>

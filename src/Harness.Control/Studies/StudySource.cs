@@ -207,7 +207,7 @@ public static class StudySource
         if (Journal.IsIn(path))
             return StoredExperiment.Read(path, options);
         if (File.Exists(path) && RunSource.FolderOf(path) is null)
-            return StudyCsv.Read(path, options.Directions, Analyze);
+            return StudyCsv.Read(path, options.Imports, options.Directions, Analyze);
         var run = RunSource.Open(path);
         return new Study(
             run.Name,
