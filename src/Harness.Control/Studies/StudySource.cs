@@ -1,4 +1,5 @@
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Runs;
 using Harness.Control.Experiments;
@@ -38,22 +39,18 @@ public static class StudySource
             )
             .ToList();
         var zone = options.Imports.Zone ?? TimeZoneInfo.Local;
-        var configurations = new ImportReplicates(zone, column => GivenFigure.Named(column, options.Directions))
-            .Fill(
-                [
-                    .. parts
-                        .SelectMany(part => part.Configurations)
-                        .GroupBy(
-                            configuration => configuration.Name,
-                            (name, alike) => Join(name, [.. alike], options),
-                            StringComparer.OrdinalIgnoreCase
-                        )
-                        .OrderBy(configuration =>
-                            !configuration.Name.Equals(options.Reference, StringComparison.OrdinalIgnoreCase)
-                        ),
-                ],
-                options.Replicates
+        var notes = parts.SelectMany(part => part.Notes).ToList();
+        var joined = parts
+            .SelectMany(
+                part => part.Configurations,
+                (part, configuration) => (Source: part.Name, Configuration: configuration)
             )
+            .GroupBy(each => each.Configuration.Name, StringComparer.OrdinalIgnoreCase)
+            .Select(alike => Join(alike.Key, [.. alike], options, notes))
+            .OrderBy(configuration => !configuration.Name.Equals(options.Reference, StringComparison.OrdinalIgnoreCase))
+            .ToList();
+        var configurations = new ImportReplicates(zone, column => GivenFigure.Named(column, options.Directions))
+            .Fill(joined, options.Replicates)
             .ToList();
 
         if (
@@ -92,11 +89,7 @@ public static class StudySource
         {
             IsExperiment = parts.TrueForAll(part => part.IsExperiment),
             Zone = zone,
-            Notes =
-            [
-                .. parts.SelectMany(part => part.Notes),
-                .. configurations.SelectMany(each => each.Imports?.Findings ?? []),
-            ],
+            Notes = [.. notes, .. configurations.SelectMany(each => each.Imports?.Findings ?? [])],
         };
         return anonymity?.Hide(study) ?? study;
     }
@@ -186,18 +179,34 @@ public static class StudySource
         }
     }
 
-    private static Configuration Join(string name, List<Configuration> alike, StudyOptions options) =>
-        alike.Select(each => each.Imports).OfType<ImportSet>().ToList() switch
+    private static Configuration Join(
+        string name,
+        List<(string Source, Configuration Configuration)> alike,
+        StudyOptions options,
+        List<Finding> notes
+    )
+    {
+        var sets = alike.Select(each => each.Configuration.Imports).OfType<ImportSet>().ToList();
+        if (sets.Count == alike.Count)
         {
-            [] => new(name, Tidy(alike.SelectMany(each => each.Runs), options)),
-            var sets when sets.Count == alike.Count => new(name, [])
-            {
-                Imports = sets.Count == 1 ? sets[0] : new ImportSet([.. sets.SelectMany(set => set.Imports)]),
-            },
-            _ => throw new BadInputException(
+            var imports = sets.Count == 1 ? sets[0] : new ImportSet([.. sets.SelectMany(set => set.Imports)]);
+            return new Configuration(name, []) { Imports = imports };
+        }
+
+        if (sets.Count > 0)
+        {
+            throw new BadInputException(
                 $"'{name}' has both runs and other tools' exports. Put an export into its run with `vdi-harness import --into`."
-            ),
-        };
+            );
+        }
+
+        var joined = new JoinedRuns();
+        foreach (var (source, configuration) in alike)
+            joined.Add(source, configuration.Runs);
+        notes.AddRange(joined.Notes);
+        var runs = joined.Runs.Select(run => run with { PhysicalHosts = run.PhysicalHosts ?? options.PhysicalHosts });
+        return new Configuration(name, [.. runs]);
+    }
 
     private static Study Read(string path, StudyOptions options)
     {
@@ -232,29 +241,4 @@ public static class StudySource
                     ),
                 ],
             };
-
-    /// <summary>A run that is given twice would count as two that agree.</summary>
-    private static List<Replicate> Tidy(IEnumerable<Replicate> runs, StudyOptions options)
-    {
-        var tidy = new List<Replicate>();
-        foreach (var run in runs)
-        {
-            var twin = tidy.Find(earlier =>
-                earlier.LeftOut is null
-                && (
-                    run.Result is { } result
-                        ? earlier.Result?.HasSameDataAs(result) == true
-                        : earlier.Name == run.Name && earlier.Given.SequenceEqual(run.Given)
-                )
-            );
-            tidy.Add(
-                run with
-                {
-                    PhysicalHosts = run.PhysicalHosts ?? options.PhysicalHosts,
-                    LeftOut = run.LeftOut ?? (twin is null ? null : $"it holds the same data as {twin.Name}"),
-                }
-            );
-        }
-        return tidy;
-    }
 }
