@@ -10,6 +10,7 @@ internal static class Checks
     [
         CutShort.Check,
         NotReached.Check,
+        LonePeak.Check,
         ShortOvershoot.Check,
         FewResponses.Check,
         WideInterval.Check,

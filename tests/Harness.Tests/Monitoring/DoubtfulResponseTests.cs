@@ -34,6 +34,14 @@ public sealed class DoubtfulResponseTests : ResponsesTest
     }
 
     [Fact]
+    public void A_lower_bound_that_rests_on_one_response_is_doubted()
+    {
+        var result = Analyze(Plain, Loads(peak: 40).Append(44).Select(load => $"{load},400"));
+
+        Assert.EndsWith("The next highest load is 40.", Doubted(result, "lone-peak").Message);
+    }
+
+    [Fact]
     public void A_slow_stretch_that_recovers_is_named() =>
         Assert.Contains("from 51 to 71 sessions were slow", Doubted(Case("recovers"), "slow-stretch").Message);
 
