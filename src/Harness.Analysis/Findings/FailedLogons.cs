@@ -21,7 +21,11 @@ internal static class FailedLogons
             : Finding.Warning(
                 "logons-overloaded",
                 $"{evidence} Logon time had at least doubled by then.",
-                "To tell the logon rush from the steady load, lengthen ramp.over."
+                Remedies.For(
+                    result,
+                    ramp: "To tell the logon rush from the steady load, lengthen ramp.over.",
+                    other: "See which phase of the logon grew, and which resource ran out on the hosts."
+                )
             );
     }
 

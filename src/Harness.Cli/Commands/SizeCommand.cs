@@ -23,6 +23,7 @@ internal static class SizeCommand
         );
         return new Command("size", "Work out the users per host, and the hosts for a farm.") { reading.Paths, capacity }
             .With([.. sizing.All, reading.PhysicalHosts, reading.Reference, reading.Margin, reading.Threshold])
+            .With(reading.ForTables)
             .Does(parsed =>
             {
                 var given = parsed.GetValue(capacity);

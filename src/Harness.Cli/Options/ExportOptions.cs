@@ -19,7 +19,7 @@ internal sealed class ExportOptions
     };
     private readonly Option<string> _encoding = new("--encoding")
     {
-        Description = "Of exports that are not UTF-8 and have no byte order mark, such as windows-1252.",
+        Description = "Of files that are not UTF-8 and have no byte order mark, such as windows-1252.",
         HelpName = "NAME",
     };
     private readonly Option<string> _zone = new("--time-zone")
