@@ -77,7 +77,7 @@ internal sealed class PhysicalMemory
             $"Test again with {Say.Load(fit)} desktops on each host."
         ) with
         {
-            Doubt = "desktops with no user held part of that memory",
+            Doubt = "desktops with no user held memory too",
         };
     }
 
