@@ -17,6 +17,20 @@ public sealed class UnlikeRunsTests
         ["test"] = run => run with { Setup = run.Setup with { Test = TestKind.Storm } },
     };
 
+    [Fact]
+    public void Figures_of_two_tools_get_no_ratio_and_no_verdict()
+    {
+        var comparison = StudyAnalysis.Compare(Case("two-tools.csv"));
+
+        var figure = Assert.Single(comparison.Comparisons);
+        Assert.Equal((null, null, "last-year"), (figure.Ratio, figure.Verdict, comparison.Recommended));
+        Assert.Contains(
+            "(Login VSI 4, vdi-harness)",
+            comparison.Findings.Single(each => each.Id == "different-tool").Message
+        );
+        Assert.Contains("measured by different tools", comparison.Configurations[1].Answer);
+    }
+
     [Theory]
     [InlineData("Login Enterprise", null, "different-tool")]
     [InlineData("VDI-Harness", Verdict.Better, null)]
