@@ -12,10 +12,13 @@ public sealed class RecommendationTests : ProductTest
         var size = await Harness("size", RunFolder).ExitsWith(0);
         var json = (await Harness("size", RunFolder, "--json").ExitsWith(0)).Json;
 
+        var report = await Harness("report", RunFolder).ExitsWith(0);
+
         string[] outputs =
         [
             run.Output,
             size.Output,
+            report.Output,
             json.Text("recommendation.answer"),
             File.ReadAllText(Path.Combine(RunFolder, "summary.json")),
             File.ReadAllText(Path.Combine(RunFolder, "report.html")),

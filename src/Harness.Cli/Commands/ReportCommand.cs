@@ -1,6 +1,8 @@
 using System.CommandLine;
 using Harness.Analysis;
+using Harness.Analysis.Comparisons;
 using Harness.Cli.Options;
+using Harness.Cli.Terminal;
 using Harness.Control.Studies;
 using Harness.Protocol.Files;
 using Harness.Reporting;
@@ -43,24 +45,37 @@ internal static class ReportCommand
                     ?? Path.Combine(StudySource.Home(parsed.GetRequiredValue(reading.Paths)), Report.FileName);
                 SharedOptions.RequireReplaceable(file, ".html", ".htm");
                 var study = reading.Open(parsed);
-                var report =
-                    ReadingOptions.OnlyRun(study) is { } run && !sizing.AnyGiven(parsed)
-                        ? Report.Of(run)
-                        : Report.Of(reading.Compare(parsed, study), sizing.Plan(parsed, study.Sizing));
+                var run = sizing.AnyGiven(parsed) ? null : ReadingOptions.OnlyRun(study);
+                var plan = sizing.Plan(parsed, study.Sizing);
+                var comparison = run is null ? reading.Compare(parsed, study).SizedFor(plan) : null;
+                var report = run is null ? Report.Of(comparison!, plan) : Report.Of(run);
 
                 WholeFile.Write(file, report.Html());
                 if (parsed.GetValue(charts) is null && parsed.GetValue(format) is null)
-                    return Written(file, []);
+                    return Written(file, [], comparison);
 
                 var folder = parsed.GetValue(charts) ?? Path.Combine(Path.GetDirectoryName(file) ?? "", "charts");
                 var chartFormat = parsed.GetValue(format) == "svg" ? ChartFormat.Svg : ChartFormat.Png;
                 var saved = report.SaveCharts(folder, chartFormat);
-                return Written(file, saved) with { Warnings = WarnOf(Report.OtherCharts(folder, chartFormat, saved)) };
+                return Written(file, saved, comparison) with
+                {
+                    Warnings = WarnOf(Report.OtherCharts(folder, chartFormat, saved)),
+                };
             });
     }
 
-    private static Reply Written(string file, IReadOnlyList<string> charts) =>
-        new(new { Report = file, Charts = charts }, charts.Prepend(file).Select(written => $"Wrote {written}"));
+    private static Reply Written(string file, IReadOnlyList<string> charts, Comparison? comparison)
+    {
+        var answer = comparison is null ? [] : ComparisonSummary.Recommendation(comparison);
+        var written = charts.Prepend(file).Select(path => $"Wrote {path}");
+        var json = new
+        {
+            Report = file,
+            Charts = charts,
+            comparison?.Recommended,
+        };
+        return new Reply(json, answer.Concat(written));
+    }
 
     private static IEnumerable<string> WarnOf(IReadOnlyList<string> otherCharts)
     {
