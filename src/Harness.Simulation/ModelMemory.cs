@@ -19,6 +19,8 @@ public sealed record ModelMemory
     [Description("What each user adds."), Required, Bytes]
     public long User { get; init; }
 
+    internal double HostMb => Host / BytesInMb;
+
     /// <summary>What does not fit is taken back from the VMs by ballooning.</summary>
     internal IEnumerable<Sample> Sample(double atMs, int vms, int users)
     {

@@ -185,24 +185,20 @@ public sealed class ModelRun(
             [Facts.Cpus] = $"{model.Vcpus}",
             [Facts.Mitigation + "cost of kernel time"] = $"x{model.KernelCost}",
         };
+        var host = new Dictionary<string, string>
+        {
+            [Facts.Cores] = $"{model.Cores}",
+            [Facts.Cpus] = $"{model.LogicalCpus(plan.Scheduler)}",
+            [Facts.Vcpus] = $"{model.Vms * model.Vcpus}",
+            [Facts.VmLayout] = $"{model.Vms} x {model.Vcpus} vCPU",
+            [Facts.ConfiguredScheduler] = Say.Word(plan.Scheduler),
+            [Facts.EffectiveScheduler] = Say.Word(plan.Scheduler),
+        };
+        if (model.Memory is { } memory)
+            host[Facts.MemoryMb] = $"{memory.HostMb:0}";
         return Enumerable
             .Range(0, model.Vms)
             .Select(vm => new Machine(_host.VmName(vm), MachineRole.SessionHost, 0, guest))
-            .Append(
-                new(
-                    VirtualHost.Name,
-                    MachineRole.PhysicalHost,
-                    0,
-                    new Dictionary<string, string>
-                    {
-                        [Facts.Cores] = $"{model.Cores}",
-                        [Facts.Cpus] = $"{model.LogicalCpus(plan.Scheduler)}",
-                        [Facts.Vcpus] = $"{model.Vms * model.Vcpus}",
-                        [Facts.VmLayout] = $"{model.Vms} x {model.Vcpus} vCPU",
-                        [Facts.ConfiguredScheduler] = Say.Word(plan.Scheduler),
-                        [Facts.EffectiveScheduler] = Say.Word(plan.Scheduler),
-                    }
-                )
-            );
+            .Append(new Machine(VirtualHost.Name, MachineRole.PhysicalHost, 0, host));
     }
 }
