@@ -16,7 +16,7 @@ public static class RunAnalysis
     public static RunResult Analyze(Run run)
     {
         var result = Estimate(run);
-        result = result with { Findings = [.. run.Notes, .. Checks.Validity(result)] };
+        result = result with { Findings = [.. run.Notes.Select(NoteDoubts.Add), .. Checks.Validity(result)] };
         if (!result.Valid)
             result = result with { Capacity = Capacity.Unknown, Onset = Capacity.Unknown };
 
@@ -112,10 +112,9 @@ public static class RunAnalysis
         var failingSince = FailureLimit.Since(result);
         if (result.Activity is { } activity)
         {
-            var turnedAway = DesktopPool.TurnedAway(result.Run.Sessions, setup.PoolSize);
             capacity = capacity
                 .LimitedBy(SilenceLimit.Find(activity, result.MeasuredUntilMs))
-                .LimitedBy(LogonLimit.Find([.. result.Run.Sessions.SkipLast(turnedAway.Count)], activity.Load))
+                .LimitedBy(LogonLimit.Find(DesktopPool.Admitted(result.Run), activity.Load))
                 .LimitedBy(
                     failingSince is { } since
                         ? new Capacity(activity.Load.At(since), Reached: true, Limit.Failures)

@@ -1,4 +1,5 @@
 using Harness.Analysis;
+using Harness.Analysis.Findings;
 using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
@@ -96,6 +97,13 @@ public sealed class HoldTests
         };
 
         Assert.Equal(verdict, HoldWords.Verdict(RunAnalysis.Analyze(run).Hold!));
+    }
+
+    [Fact]
+    public void A_host_that_had_not_settled_makes_the_capacity_provisional()
+    {
+        var run = Synthetic.Ramp() with { Notes = [Finding.Warning("not-settled", "It was busy.", "Wait.")] };
+        Assert.Contains("provisional, because a host was still busy", RunAnalysis.Analyze(run).Answer);
     }
 
     [Fact]
