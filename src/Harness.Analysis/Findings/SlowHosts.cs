@@ -1,5 +1,6 @@
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
+using Harness.Analysis.Saturation;
 
 namespace Harness.Analysis.Findings;
 
@@ -81,7 +82,9 @@ internal static class SlowHosts
         var sick = new List<SickHost>();
         foreach (var (name, responses) in besideSoundHosts)
         {
-            if (Stretch.Find(responses, IsSlow) is { } slow && IsLasting(slow, responses.Count))
+            if (Stretch.Find(responses, IsSlow) is not { } slow)
+                continue;
+            if (IsLasting(slow, responses.Count) && !IsNearCapacity(slow, result.Capacity))
                 sick.Add(new SickHost(name, slow));
         }
         return [.. sick.OrderByDescending(host => host.Slow.Matching).ThenBy(host => host.Name)];
@@ -93,6 +96,10 @@ internal static class SlowHosts
         var isWide = isInHold || slow.IsWiderThan(LeastLength * slow.To);
         return isWide && slow.Share >= SickShare && slow.Responses.Count >= LeastLength * responses;
     }
+
+    /// <summary>There, which of several equal hosts turns slow first is chance.</summary>
+    private static bool IsNearCapacity(Stretch slow, Capacity capacity) =>
+        capacity.Reached && slow.From > (1 - Crossing.Window) * capacity.Sessions;
 
     private static string Describe(string host, Stretch slow) =>
         $"On {host}, {slow.Matching:#,0} of {Say.Count(slow.Responses.Count, "response")} {slow.Loads} in all were slow, and took up to {Say.Time(slow.Responses.Max(response => response.Ms))}.";

@@ -38,6 +38,18 @@ public sealed class SimulatedKindsTests : IDisposable
     }
 
     [Theory]
+    [InlineData(1)]
+    [InlineData(2)]
+    [InlineData(3)]
+    public void None_of_several_equal_hosts_is_called_slow(int seed)
+    {
+        var result = Simulate(Storm, $"seed={seed}");
+
+        Assert.True(result.Capacity.Reached);
+        Assert.DoesNotContain(result.Findings, finding => finding.Id == "slow-host");
+    }
+
+    [Theory]
     [InlineData(100, true)]
     [InlineData(175, false)]
     public void A_steady_test_holds_a_load_below_the_capacity_and_not_one_at_it(int sessions, bool held)
