@@ -27,7 +27,7 @@ internal static class SlowHosts
     {
         if (result is not { Valid: true, ThresholdMs: { } threshold })
             return null;
-        var hostOf = HostsOfSessions(result.Run);
+        var hostOf = result.Run.HostsBySession();
         var hostCount = hostOf.Values.Distinct(StringComparer.OrdinalIgnoreCase).Count();
         if (hostCount < 2)
             return null;
@@ -53,13 +53,6 @@ internal static class SlowHosts
                     : $"some {kind}s were far slower than the others",
         };
     }
-
-    private static IReadOnlyDictionary<int, string> HostsOfSessions(Run run) =>
-        run.Timeline is null
-            ? run.HostsOfResponses
-            : run
-                .Sessions.Where(session => session.Host is not null)
-                .ToDictionary(session => session.Number, session => session.Host!);
 
     private static List<SickHost> FindSick(RunResult result, IReadOnlyDictionary<int, string> hostOf, double threshold)
     {

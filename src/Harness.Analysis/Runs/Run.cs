@@ -4,7 +4,7 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Runs;
 
-/// <summary>All that is known of one ramp. Times are milliseconds from its start.</summary>
+/// <summary>All that is known of one test. Times are milliseconds from its start.</summary>
 public sealed record Run
 {
     public required string Name { get; init; }
@@ -48,6 +48,14 @@ public sealed record Run
 
     /// <summary>What was noticed while the run was recorded or read, and cannot be worked out later.</summary>
     public IReadOnlyList<Finding> Notes { get; init; } = [];
+
+    /// <summary>The session host of each session number, where it is known.</summary>
+    public IReadOnlyDictionary<int, string> HostsBySession() =>
+        Timeline is null
+            ? HostsOfResponses
+            : Sessions
+                .Where(session => session.Host is not null)
+                .ToDictionary(session => session.Number, session => session.Host!);
 
     /// <summary>A session without its client draws nothing and takes no input, so what it timed from then on says nothing about the host.</summary>
     internal Run WithoutDisconnected()

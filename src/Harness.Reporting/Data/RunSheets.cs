@@ -9,14 +9,26 @@ internal static class RunSheets
     public static IEnumerable<Sheet> Of(RunResult result)
     {
         var run = result.Run;
+        var hosts = run.HostsBySession();
         object? Time(double ms) => run.Started?.AddMilliseconds(ms);
         object? Load(double ms) => result.Activity?.Load.At(ms);
         yield return new(
             "responses",
-            ["time", "session", "response_ms", "active_sessions", "phase", "outcome"],
+            ["time", "session", "response_ms", "active_sessions", "phase", "outcome", "host"],
             result
                 .ByLoad.OrderBy(r => r.AtMs)
-                .Select(r => new[] { Time(r.AtMs), r.Session, r.Ms, r.Load, Say.Word(r.Phase), Say.Word(r.Outcome) })
+                .Select(r =>
+                    new[]
+                    {
+                        Time(r.AtMs),
+                        r.Session,
+                        r.Ms,
+                        r.Load,
+                        Say.Word(r.Phase),
+                        Say.Word(r.Outcome),
+                        hosts.GetValueOrDefault(r.Session),
+                    }
+                )
         );
         if (run.Timeline is null)
             yield break;

@@ -46,6 +46,20 @@ public sealed class RunReportTests
         Assert.Contains("no real host was measured", Report.Of(again).Html());
     }
 
+    [Fact]
+    public void An_export_keeps_the_host_of_each_response()
+    {
+        using var scratch = new Scratch();
+        var run = new SyntheticHold(4, Hours: 0.1)
+            .Make()
+            .With(_ => true, session => session with { Host = $"rds{session.Number % 2}" });
+        Export.Of(RunAnalysis.Analyze(run)).WriteCsv(scratch.Root);
+
+        var hosts = ResponsesCsv.Read(scratch["responses.csv"]).HostsBySession();
+
+        Assert.Equal(["rds0", "rds0", "rds1", "rds1"], hosts.Values.Order());
+    }
+
     [Theory]
     [InlineData("office", true)]
     [InlineData(Workload.Nameless, false)]
