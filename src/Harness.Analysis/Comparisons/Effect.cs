@@ -16,10 +16,15 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
             _ => null,
         };
 
-    public static string Alone(string name, int runs, string unit, Capacity capacity) =>
-        runs == 0 ? $"{name} has no valid {unit}."
-        : capacity.Sessions is null ? $"{name} has {Say.Count(runs, unit)}."
-        : $"{name} carries {Say.Sessions(capacity)} ({(capacity.Low is null ? "" : $"{Say.Load(capacity.Low)} to {Say.Load(capacity.High)}, ")}{Say.Count(runs, "run")}).";
+    public static string Alone(string name, int runs, string unit, Capacity capacity)
+    {
+        if (runs == 0)
+            return $"{name} has no valid {unit}.";
+        if (capacity.Sessions is null)
+            return $"{name} has {Say.Count(runs, unit)}.";
+        var interval = capacity.Low is null ? "" : $"{Say.Load(capacity.Low)} to {Say.Load(capacity.High)}, ";
+        return $"{name} carries {Say.Sessions(capacity)} ({interval}{Say.Count(runs, "run")}).";
+    }
 
     public string Describe(Side side, Side reference, IReadOnlyList<FigureComparison> figures, bool isBrief)
     {
@@ -78,7 +83,8 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
             return Say.Sessions(total with { Sessions = total.Sessions / hosts });
         }
 
-        return $"carries {Each(side, ours)} on each physical host where {reference.Name} carries {Each(reference, theirs)} (tested on {Say.Count(ours, "host")} and on {theirs})";
+        var tested = $"tested on {Say.Count(ours, "host")} and on {theirs}";
+        return $"carries {Each(side, ours)} on each physical host where {reference.Name} carries {Each(reference, theirs)} ({tested})";
     }
 
     private static string? Part(FigureComparison? figure, string what, string measure) =>
