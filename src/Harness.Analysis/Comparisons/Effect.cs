@@ -53,6 +53,8 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
 
     private static string Tally(IReadOnlyList<FigureComparison> figures)
     {
+        if (figures.Count == 0)
+            return "cannot be compared: they have no figure in common.";
         int Count(Verdict verdict) => figures.Count(figure => figure.Verdict == verdict);
         return $"is shown to be better on {Count(Verdict.Better)} and worse on {Count(Verdict.Worse)} of {Say.Count(figures.Count, "figure")}.";
     }

@@ -193,6 +193,7 @@ public sealed class DiskSpdTests : ImportTest
         Assert.Equal([("4K random, 0% writes, Q8 T1, cached", 200_000)], Iops(Read(files[0])));
         Assert.DoesNotContain(comparison.Comparisons, figure => figure.Ratio is not null);
         Assert.Contains(comparison.Findings, finding => finding.Id == "nothing-to-compare");
+        Assert.EndsWith("they have no figure in common.", comparison.Configurations[1].Answer);
     }
 
     private static IEnumerable<(string Profile, int Iops)> Iops(FileSummary file) =>
