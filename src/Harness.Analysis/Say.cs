@@ -74,6 +74,14 @@ public static class Say
             _ => "no limit was met",
         };
 
+    /// <summary>The first few, and the number of the others, so that a long list does not bury a message.</summary>
+    public static string List(IEnumerable<string> items, int most)
+    {
+        var all = items.ToList();
+        var first = string.Join(", ", all.Take(most));
+        return all.Count <= most ? first : $"{first} and {all.Count - most:#,0} more";
+    }
+
     /// <summary>The way that a choice is spelled in scenarios, JSON and runs.</summary>
     public static string Word(Enum value) => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());
 

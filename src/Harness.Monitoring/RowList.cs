@@ -1,3 +1,4 @@
+using Harness.Analysis;
 using Harness.Monitoring.Csv;
 
 namespace Harness.Monitoring;
@@ -17,9 +18,5 @@ internal static class RowList
     public static string Column(CsvTable table, int column) =>
         string.IsNullOrWhiteSpace(table.Header[column]) ? $"unnamed column {column + 1}" : table.Header[column].Trim();
 
-    public static string Of(IReadOnlyList<string> items)
-    {
-        var shown = string.Join(", ", items.Take(MostShown));
-        return items.Count > MostShown ? $"{shown} and {items.Count - MostShown:#,0} more" : shown;
-    }
+    public static string Of(IReadOnlyList<string> items) => Say.List(items, MostShown);
 }

@@ -33,7 +33,7 @@ internal static class Leftovers
         return left.IsEmpty
             ? $"{first.Offer}; none of {Say.Count(accounts.Count, "account")} has a session"
             : throw new RunFailedException(
-                $"The broker still has a session of {string.Join(", ", accounts.Intersect(left).Take(10))}{(left.Count > 10 ? $" and {left.Count - 10} more" : "")}. Log those off first."
+                $"The broker still has a session of {Say.List(accounts.Intersect(left).Select(account => $"{account}"), most: 10)}. Log those off first."
             );
     }
 }

@@ -1,3 +1,4 @@
+using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
@@ -36,7 +37,7 @@ internal sealed class MonitoredLogs
                             [
                                 Finding.Info(
                                     "log-unreadable",
-                                    $"A monitor could not read {string.Join(", ", _troubles.Take(3))}{(_troubles.Count > 3 ? $" and {_troubles.Count - 3} more" : "")}.",
+                                    $"A monitor could not read {Say.List(_troubles, most: 3)}.",
                                     "Run the monitor as SYSTEM, or as a member of Event Log Readers (S-1-5-32-573), and enable that log."
                                 ),
                             ],

@@ -94,6 +94,5 @@ public static class HostFindings
             ? $"its {state.Processor} is fixed in hardware"
         : null;
 
-    internal static string List(IEnumerable<VmState> vms) =>
-        string.Join(", ", vms.Take(5).Select(vm => vm.Name)) + (vms.Count() > 5 ? $" and {vms.Count() - 5} more" : "");
+    internal static string List(IEnumerable<VmState> vms) => Say.List(vms.Select(vm => vm.Name), most: 5);
 }

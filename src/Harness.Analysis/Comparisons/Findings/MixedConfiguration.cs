@@ -48,15 +48,13 @@ internal static class MixedConfiguration
         ];
     }
 
-    private static string Keys(List<Difference> differences) =>
-        differences[0].Key + (differences.Count > 1 ? $" and {differences.Count - 1} more" : "");
+    private static string Keys(List<Difference> differences) => Say.List(differences.Select(each => each.Key), most: 1);
 
     private static string List(List<Difference> differences)
     {
-        var named = differences
-            .Take(MostNamed)
-            .Select(each => $"{each.Key} ({string.Join(" or ", each.Values.Values.Single().Order())})");
-        var rest = differences.Count > MostNamed ? $" and {differences.Count - MostNamed} more" : "";
-        return string.Join(", ", named) + rest;
+        var named = differences.Select(each =>
+            $"{each.Key} ({string.Join(" or ", each.Values.Values.Single().Order())})"
+        );
+        return Say.List(named, MostNamed);
     }
 }

@@ -64,11 +64,9 @@ internal static class UnlikeEnvironments
     private static bool IsAllModelled(Comparison comparison) =>
         comparison.Study.Configurations.SelectMany(each => each.Results).All(result => result.Simulated);
 
-    private static string? List(IEnumerable<Difference> differences) =>
-        differences.ToList() is [_, ..] all
-            ? string.Join(
-                ", ",
-                all.Take(MostNamed).Select(difference => $"{difference.Key} ({difference.DescribeValues()})")
-            ) + (all.Count > MostNamed ? $" and {all.Count - MostNamed} more" : "")
-            : null;
+    private static string? List(IEnumerable<Difference> differences)
+    {
+        var named = differences.Select(difference => $"{difference.Key} ({difference.DescribeValues()})").ToList();
+        return named.Count == 0 ? null : Say.List(named, MostNamed);
+    }
 }
