@@ -12,10 +12,9 @@ internal static class DesktopPool
     private const int LeastRefusals = 2;
 
     /// <summary>The last logons of a test, if they were refused because no desktop was left.</summary>
-    /// <param name="poolSize">Without it, a pool is known by each session having a machine of its own.</param>
     public static IReadOnlyList<Session> TurnedAway(IReadOnlyList<Session> sessions, int? poolSize)
     {
-        if (poolSize is null && !LooksLikePool(sessions))
+        if (!IsPool(sessions, poolSize))
             return [];
 
         // A Remote Desktop broker that has no desktop ends the connection, as an overloaded host can.
@@ -29,8 +28,11 @@ internal static class DesktopPool
     public static IReadOnlyList<Session> Admitted(Run run) =>
         [.. run.Sessions.SkipLast(TurnedAway(run.Sessions, run.Setup.PoolSize).Count)];
 
-    private static bool LooksLikePool(IReadOnlyList<Session> sessions)
+    /// <param name="poolSize">Without it, a pool is known by each session having a machine of its own.</param>
+    public static bool IsPool(IReadOnlyList<Session> sessions, int? poolSize)
     {
+        if (poolSize is not null)
+            return true;
         var hosts = sessions.Select(session => session.Host).OfType<string>().ToList();
         return hosts.Count >= LeastToRecognise && hosts.Distinct().Count() == hosts.Count;
     }

@@ -8,19 +8,8 @@ namespace Harness.Analysis.Sizing;
 /// <summary>A run whose load is known over time, so that its counters can be set against it.</summary>
 internal sealed record LoadedRun(string Name, RunResult Result, CountOverTime Load, int PhysicalHosts)
 {
-    /// <summary>Fewer sessions on hosts of their own may be the first few on a farm of session hosts.</summary>
-    private const int LeastToRecognisePool = 10;
-
     /// <summary>Each session has a desktop of its own, whose counters do not rise with the number of the others.</summary>
-    public bool IsPool
-    {
-        get
-        {
-            var used = Result.Hosts.Where(host => host.Sessions > 0).ToList();
-            var looksLikeOne = used.Count >= LeastToRecognisePool && used.TrueForAll(host => host.Sessions == 1);
-            return Result.Run.Setup.PoolSize is not null || looksLikeOne;
-        }
-    }
+    public bool IsPool { get; } = DesktopPool.IsPool(Result.Run.Sessions, Result.Run.Setup.PoolSize);
 
     /// <summary>By name, so that the order in which the runs were given changes nothing.</summary>
     public static List<LoadedRun> AllOf(Configuration configuration) =>
