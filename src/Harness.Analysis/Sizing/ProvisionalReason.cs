@@ -72,8 +72,8 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
             bounded.Count == ramps ? "the host never saturated" : $"{bounded.Count} of {ramps} runs never saturated";
         if (bounded.Exists(run => run.PoolRanOut))
             cause = "the pool ran out of desktops";
-        var remedies = bounded.Select(NeverSaturated.RemedyFor).Distinct().Order(StringComparer.Ordinal);
-        return new($"{cause}, so the capacity is only a lower bound", string.Join(' ', remedies));
+
+        return new($"{cause}, so the capacity is only a lower bound", NeverSaturated.RemediesFor(bounded));
     }
 
     /// <summary>A steady test is not pooled with ramps, but one that failed at this density or below speaks against it.</summary>

@@ -17,21 +17,24 @@ internal static class NeverSaturated
             $"{Bounded(each).Count} of {Say.Count(each.Valid.Count, "run")} of {each.Name} never saturated{Cause(each)}."
         );
         var runs = affected.SelectMany(Bounded).ToList();
-        var remedies = runs.Select(RemedyFor).Distinct().Order(StringComparer.Ordinal);
+
         // A steady test or a storm is meant to stay below saturation.
         var severity = runs.Exists(run => run.Test == TestKind.Ramp) ? Severity.Warning : Severity.Info;
         return new Finding(
             Id,
             severity,
             $"{string.Join(' ', counts)} Such a capacity is only a lower bound, and enters no ratio.",
-            string.Join(' ', remedies)
+            RemediesFor(runs)
         );
     }
 
-    public static List<Replicate> Bounded(Configuration configuration) =>
+    public static string RemediesFor(IEnumerable<Replicate> runs) =>
+        string.Join(' ', runs.Select(RemedyFor).Distinct().Order(StringComparer.Ordinal));
+
+    private static List<Replicate> Bounded(Configuration configuration) =>
         configuration.WithCapacity.FindAll(run => !run.Capacity.Reached);
 
-    public static string RemedyFor(Replicate run) =>
+    private static string RemedyFor(Replicate run) =>
         run switch
         {
             _ when run.PoolRanOut => "Add desktops to the pool, so that the host saturates first.",
