@@ -63,7 +63,11 @@ public sealed record Comparison
     [JsonIgnore]
     public Study Study { get; init; } = new("", []);
 
-    public Comparison SizedFor(SizingPlan plan) => this with { Sizing = FarmSizing.Attempt(Study, plan, Margin) };
+    public Comparison SizedFor(SizingPlan plan)
+    {
+        var isSizedAlready = Sizing.Size is not null && Sizing.Plan == plan;
+        return isSizedAlready ? this : this with { Sizing = FarmSizing.Attempt(Study, plan, Margin) };
+    }
 }
 
 public enum Verdict
