@@ -56,7 +56,8 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
         if (figures.Count == 0)
             return "cannot be compared: they have no figure in common.";
         int Count(Verdict verdict) => figures.Count(figure => figure.Verdict == verdict);
-        return $"is shown to be better on {Count(Verdict.Better)} and worse on {Count(Verdict.Worse)} of {Say.Count(figures.Count, "figure")}.";
+        var all = Say.Count(figures.Count, "figure");
+        return $"is shown to be better on {Count(Verdict.Better)} and worse on {Count(Verdict.Worse)} of {all}.";
     }
 
     /// <summary>A side that never saturated has no ratio, but still a figure to set beside the other.</summary>

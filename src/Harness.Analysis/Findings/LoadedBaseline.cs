@@ -21,7 +21,9 @@ internal static class LoadedBaseline
             return null;
         return Finding.Warning(
             "loaded-baseline",
-            $"The responses begin at {lowest:#,0} of {Say.Count(peak, "session")}, so the baseline of {Say.Time(result.BaselineMs)} is that of a loaded host. The threshold, and so the capacity, may be too high.",
+            $"The responses begin at {lowest:#,0} of {Say.Count(peak, "session")}, "
+                + $"so the baseline of {Say.Time(result.BaselineMs)} is that of a loaded host. "
+                + "The threshold, and so the capacity, may be too high.",
             "Add responses of the unloaded host, or give the threshold with --threshold-ms."
         ) with
         {

@@ -34,8 +34,10 @@ internal static class MemoryReclaimed
         var bearsOnCapacity = machines.Exists(machine => machine.GrewAtLoad <= result.Capacity.Sessions);
         return Finding.Warning(
             id,
-            $"The hypervisor {verb} memory: {string.Join("; ", evidence)}{others}. {effect}, so memory may set the density before CPU does.",
-            "Put fewer or smaller VMs on the physical host, or add memory, and see that no VM has a memory limit. What is left from earlier goes when the VMs are powered off."
+            $"The hypervisor {verb} memory: {string.Join("; ", evidence)}{others}. "
+                + $"{effect}, so memory may set the density before CPU does.",
+            "Put fewer or smaller VMs on the physical host, or add memory, and see that no VM has a memory limit. "
+                + "What is left from earlier goes when the VMs are powered off."
         ) with
         {
             Doubt = bearsOnCapacity ? $"the hypervisor {verb} memory at or below the capacity" : null,

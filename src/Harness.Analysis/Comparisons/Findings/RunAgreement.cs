@@ -53,7 +53,9 @@ internal static class RunAgreement
         var far = Say.Load(outlier.CapacityPerHost);
         return Finding.Warning(
             "outlying-run",
-            $"Run {outlier.Name} of {configuration.Name} has a capacity of {far}{Scope(configuration)}, while its other {others.Count} runs have {Range(others)}. That one run distorts every mean, interval and ratio of {configuration.Name}.",
+            $"Run {outlier.Name} of {configuration.Name} has a capacity of {far}{Scope(configuration)}, "
+                + $"while its other {others.Count} runs have {Range(others)}. "
+                + $"That one run distorts every mean, interval and ratio of {configuration.Name}.",
             "Look for a mistyped figure, or for what was different in that run. Then correct it, or leave it out and repeat it."
         ) with
         {
@@ -64,7 +66,9 @@ internal static class RunAgreement
     private static Finding Scattered(Configuration configuration, List<Replicate> runs) =>
         Finding.Warning(
             "scattered-runs",
-            $"The capacities of the runs of {configuration.Name} scatter from {Range(runs)}{Scope(configuration)}, where sound runs vary by 1 to 3%. Their interval is wide, so a density from its lower end may be far too low.",
+            $"The capacities of the runs of {configuration.Name} scatter from {Range(runs)}{Scope(configuration)}, "
+                + "where sound runs vary by 1 to 3%. "
+                + "Their interval is wide, so a density from its lower end may be far too low.",
             "Look for what changes between runs, such as other work on the host or its storage, and repeat them."
         ) with
         {

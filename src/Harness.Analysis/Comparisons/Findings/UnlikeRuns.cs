@@ -18,7 +18,8 @@ internal static class UnlikeRuns
         var tools = pair.Runs.Select(run => run.Tool).OfType<string>().Distinct(StringComparer.OrdinalIgnoreCase);
         return Finding.Warning(
             "different-tool",
-            $"{pair.Names} were measured by different tools ({string.Join(", ", tools.Order())}). Each tool has its own workload and its own meaning of capacity, so there is no ratio and no verdict.",
+            $"{pair.Names} were measured by different tools ({string.Join(", ", tools.Order())}). "
+                + "Each tool has its own workload and its own meaning of capacity, so there is no ratio and no verdict.",
             "Measure both with one tool."
         );
     }
@@ -31,7 +32,8 @@ internal static class UnlikeRuns
             return null;
         return Finding.Warning(
             "unknown-tool",
-            $"For {unknown} of the {runs.Count} runs of {pair.Names}, the tool that measured them is not known. If it was another than for the rest, their capacities do not compare.",
+            $"For {unknown} of the {runs.Count} runs of {pair.Names}, the tool that measured them is not known. "
+                + "If it was another than for the rest, their capacities do not compare.",
             "Name it in a column 'tool' of the results CSV."
         ) with
         {
@@ -46,7 +48,8 @@ internal static class UnlikeRuns
         var tests = pair.Runs.Select(run => run.Test).Distinct().Order().Select(Likeness.NameOf);
         return Finding.Warning(
             "different-test",
-            $"{pair.Names} had different kinds of test ({string.Join(", ", tests)}), so their capacities are not compared, and no figure has a verdict.",
+            $"{pair.Names} had different kinds of test ({string.Join(", ", tests)}), "
+                + "so their capacities are not compared, and no figure has a verdict.",
             "Give both the same `test`. Only a ramp looks for the capacity."
         );
     }
@@ -86,7 +89,8 @@ internal static class UnlikeRuns
             : "There is no verdict.";
         return Finding.Warning(
             "different-workload",
-            $"{pair.Names} ran different workloads, or probed at different rates, so a session is not the same load in both. {consequence}",
+            $"{pair.Names} ran different workloads, or probed at different rates, "
+                + $"so a session is not the same load in both. {consequence}",
             pair.IsExperiment
                 ? "Size from the configuration whose workload is most like your users' work: name it in --reference."
                 : "Use the same workload. If the workload is what you are testing, make both configurations of one experiment."
@@ -100,7 +104,8 @@ internal static class UnlikeRuns
             return null;
         return Finding.Warning(
             "different-launch-rate",
-            $"{pair.Names} launched from {Say.Number(rates.Min())} to {Say.Number(rates.Max())} sessions a minute; logons are load too, so the slower ramp has an edge.",
+            $"{pair.Names} launched from {Say.Number(rates.Min())} to {Say.Number(rates.Max())} sessions a minute; "
+                + "logons are load too, so the slower ramp has an edge.",
             "Keep ramp.over in proportion to ramp.sessions."
         ) with
         {
