@@ -128,7 +128,6 @@ internal sealed class AtspiDriver : IDesktopDriver
         if (_system.ProcessAt(middle) != _system.Describe(window).ProcessId)
             throw new InvalidOperationException("the control is off the screen, or another program's window covers it");
         _system.Input.MoveTo(middle);
-        _system.Input.ButtonDown(PointerButton.Left);
-        _system.Input.ButtonUp(PointerButton.Left);
+        _system.Input.Click(PointerButton.Left, times: 1);
     }
 }

@@ -35,18 +35,31 @@ internal sealed class XTestInput(XConnection x) : IInput
         x.Sync();
     }
 
+    public void Click(PointerButton button, int times) => SendClicks(NumberOf(button), times);
+
     public void ButtonDown(PointerButton button) => SendButton(NumberOf(button), isPress: true);
 
     public void ButtonUp(PointerButton button) => SendButton(NumberOf(button), isPress: false);
 
-    public void TurnWheel(bool down)
-    {
-        var button = down ? WheelDown : WheelUp;
-        SendButton(button, isPress: true);
-        SendButton(button, isPress: false);
-    }
+    public void TurnWheel(bool down) => SendClicks(down ? WheelDown : WheelUp, times: 1);
 
     private static int NumberOf(PointerButton button) => button == PointerButton.Left ? LeftButton : RightButton;
+
+    /// <summary>
+    /// A window manager holds a click back, and then lets it through. If the button is down again by then, X drops the
+    /// release and the next press. While the server is grabbed, the window manager cannot come between the two.
+    /// </summary>
+    private void SendClicks(int button, int times)
+    {
+        XGrabServer(x.Display);
+        for (var click = 0; click < times; click++)
+        {
+            XTestFakeButtonEvent(x.Display, button, 1, 0);
+            XTestFakeButtonEvent(x.Display, button, 0, 0);
+        }
+        XUngrabServer(x.Display);
+        x.Sync();
+    }
 
     private void SendButton(int button, bool isPress)
     {

@@ -16,7 +16,7 @@ public sealed class WineTests(Packages packages) : ProductTest
     public async Task Under_Wine_the_Win32_driver_passes_the_self_test_but_for_menus_and_bench_measures_the_registry()
     {
         var selfTest = await (await Wine("agent/vdi-harness-agent.exe", "selftest")).ExitsWith(3);
-        Assert.Equal(13, Regex.Count(selfTest.Output, "ok +Win32"));
+        Assert.True(Regex.Count(selfTest.Output, "ok +Win32") == 13, selfTest.Output);
         Assert.Matches("ok +the marker", selfTest.Output);
         // Unlike Windows, Wine shows a menu to its own process alone.
         Assert.Matches("FAILED Win32 .* no classic menu with 'File'", selfTest.Output);

@@ -23,6 +23,9 @@ internal interface IInput
 
     Point Pointer { get; }
 
+    /// <summary>Sent as one piece, so that a busy host cannot turn a double click into two single ones.</summary>
+    void Click(PointerButton button, int times);
+
     void ButtonDown(PointerButton button);
 
     void ButtonUp(PointerButton button);

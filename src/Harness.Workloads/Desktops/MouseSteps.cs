@@ -37,8 +37,7 @@ internal sealed class MouseSteps(IWindowSystem system, DialogWatch dialogs, Desk
                 Click(PointerButton.Left);
                 break;
             case MouseGesture.DoubleClick:
-                Click(PointerButton.Left);
-                Click(PointerButton.Left);
+                Click(PointerButton.Left, times: 2);
                 break;
             case MouseGesture.RightClick:
                 Click(PointerButton.Right);
@@ -57,10 +56,9 @@ internal sealed class MouseSteps(IWindowSystem system, DialogWatch dialogs, Desk
     private static Point Place(Spot spot, Rectangle area) =>
         new(area.Left + (int)(spot.X * (area.Width - 1)), area.Top + (int)(spot.Y * (area.Height - 1)));
 
-    private void Click(PointerButton button)
+    private void Click(PointerButton button, int times = 1)
     {
-        Input.ButtonDown(button);
-        Input.ButtonUp(button);
+        Input.Click(button, times);
         dialogs.AwaitAnswer();
     }
 

@@ -104,6 +104,15 @@ internal sealed class FakeWindowSystem(FakeJournal clock) : IWindowSystem, IInpu
 
     public void MoveTo(Point point) => Pointer = point;
 
+    public void Click(PointerButton button, int times)
+    {
+        for (var click = 0; click < times; click++)
+        {
+            ButtonDown(button);
+            ButtonUp(button);
+        }
+    }
+
     public void ButtonDown(PointerButton button) => Receive($"{button} down at {Pointer.X},{Pointer.Y}");
 
     public void ButtonUp(PointerButton button) => Receive($"{button} up at {Pointer.X},{Pointer.Y}");

@@ -57,14 +57,24 @@ internal sealed partial class Win32Input : IInput
             throw Refused();
     }
 
-    public void ButtonDown(PointerButton button) =>
-        Send([Mouse(button == PointerButton.Left ? MOUSEEVENTF_LEFTDOWN : MOUSEEVENTF_RIGHTDOWN)]);
+    public void Click(PointerButton button, int times)
+    {
+        Event[] click = [Down(button), Up(button)];
+        Send([.. Enumerable.Repeat(click, times).SelectMany(events => events)]);
+    }
 
-    public void ButtonUp(PointerButton button) =>
-        Send([Mouse(button == PointerButton.Left ? MOUSEEVENTF_LEFTUP : MOUSEEVENTF_RIGHTUP)]);
+    public void ButtonDown(PointerButton button) => Send([Down(button)]);
+
+    public void ButtonUp(PointerButton button) => Send([Up(button)]);
 
     public void TurnWheel(bool down) =>
         Send([Mouse(MOUSEEVENTF_WHEEL) with { MouseData = down ? -WHEEL_DELTA : WHEEL_DELTA }]);
+
+    private static Event Down(PointerButton button) =>
+        Mouse(button == PointerButton.Left ? MOUSEEVENTF_LEFTDOWN : MOUSEEVENTF_RIGHTDOWN);
+
+    private static Event Up(PointerButton button) =>
+        Mouse(button == PointerButton.Left ? MOUSEEVENTF_LEFTUP : MOUSEEVENTF_RIGHTUP);
 
     private static Event Mouse(uint flags) => new() { Kind = INPUT_MOUSE, MouseFlags = flags };
 
