@@ -13,7 +13,12 @@ internal static class SelfTest
 
     private static readonly Locator Text = new() { Control = "Edit" };
     private static readonly Locator Dialog = new() { Class = Window.DialogClass };
-    private static readonly Spot FirstWord = new() { X = 0.01, Y = 0.02 };
+
+    /// <summary>
+    /// Wine may put a mouse move between a click's press and release, which drags the selection's end to the pointer.
+    /// Past the end of the line, that leaves the last word selected.
+    /// </summary>
+    private static readonly Spot PastLastWord = new() { X = 0.5, Y = 0.02 };
 
     private static bool HasFlaui => File.Exists(Path.Combine(AppContext.BaseDirectory, $"{Workload.FlauiLibrary}.dll"));
 
@@ -83,7 +88,7 @@ internal static class SelfTest
         var cancel = OperatingSystem.IsWindows()
             ? new Locator { Id = "2", Control = "Button" }
             : new Locator { Name = "Cancel" };
-        var backspaces = string.Join(' ', Typed.Select(_ => "backspace"));
+        var backspaces = string.Join(' ', "Café Tea".Select(_ => "backspace"));
 
         yield return new() { Name = "start the editor", Start = editor };
         yield return new() { Name = "click its text", Click = Text };
@@ -91,25 +96,25 @@ internal static class SelfTest
         yield return new() { Name = "read the text back", Assert = Text with { Text = Typed } };
         yield return new()
         {
-            Name = "double-click the first word",
+            Name = "double-click the last word",
             Mouse = new()
             {
                 Do = MouseGesture.DoubleClick,
                 Over = Text,
-                At = FirstWord,
+                At = PastLastWord,
             },
         };
         yield return new()
         {
             Name = "type over it",
             Type = Quickly("Tea"),
-            Until = Text with { Text = "Café", Gone = true },
+            Until = Text with { Text = "42", Gone = true },
         };
         yield return new()
         {
             Name = "delete it all with keys",
             Keys = new() { Press = $"end {backspaces}" },
-            Until = Text with { Text = "T", Gone = true },
+            Until = Text with { Text = "C", Gone = true },
         };
         yield return new()
         {
