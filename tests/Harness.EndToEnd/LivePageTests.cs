@@ -12,10 +12,11 @@ public sealed class LivePageTests : ProductTest
         await run.Says(" hold ");
         var page = new Uri(Regex.Match(run.Errors, @"Live page: (\S+)").Groups[1].Value);
 
-        Assert.Matches(
-            $@"^\S+ +\S+ +\S+ +127\.0\.0\.1:{page.Port} [^\n]*\n$",
-            await Started.OutputOf("ss", "-Hltn", $"sport = :{page.Port}")
-        );
+        var listener = await ListenersOn(page.Port);
+        Assert.Matches($@"^\S+ +\S+ +\S+ +127\.0\.0\.1:{page.Port} [^\n]*\n$", listener);
+        // Another test's run may take the port once it is free, but not this socket.
+        var socket = Regex.Match(listener, @" ino:\d+ ").Value;
+        Assert.NotEmpty(socket);
         var (text, pictures) = await Browser.Print(page.AbsoluteUri);
         Assert.All(
             [
@@ -38,6 +39,8 @@ public sealed class LivePageTests : ProductTest
 
         await Started.Signal("INT", -run.Id);
         await run.ExitsWith(130);
-        Assert.Empty(await Started.OutputOf("ss", "-Hltn", $"sport = :{page.Port}"));
+        Assert.DoesNotContain(socket, await ListenersOn(page.Port));
     }
+
+    private static Task<string> ListenersOn(int port) => Started.OutputOf("ss", "-Hltne", $"sport = :{port}");
 }
