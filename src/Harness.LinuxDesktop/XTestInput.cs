@@ -12,6 +12,7 @@ internal sealed class XTestInput(XConnection x) : IInput
     private const int WheelUp = 4;
     private const int WheelDown = 5;
     private const int CurrentScreen = -1;
+    private const uint AnyButtonMask = 0x1F00;
 
     private readonly X11Keymap _keymap = new(x);
 
@@ -21,6 +22,16 @@ internal sealed class XTestInput(XConnection x) : IInput
         {
             XQueryPointer(x.Display, x.Root, out _, out _, out var across, out var down, out _, out _, out _);
             return new Point(across, down);
+        }
+    }
+
+    /// <summary>While a window manager holds a click back, X reports its button as down.</summary>
+    public bool IsClickPending
+    {
+        get
+        {
+            XQueryPointer(x.Display, x.Root, out _, out _, out _, out _, out _, out _, out var held);
+            return (held & AnyButtonMask) != 0;
         }
     }
 

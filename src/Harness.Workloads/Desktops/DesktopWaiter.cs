@@ -78,6 +78,8 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
         var application = open.Current;
         if (dialogs.FindStillToDismiss(windows) is { } stubborn)
             return $"{stubborn} did not close when it was dismissed. Give its entry under dismiss the keys that answer it.";
+        if (system.Input.IsClickPending)
+            return "A mouse button is still down: the window manager has not passed a click on, or someone holds the button.";
         if (windows.FirstOrDefault(application.IsMain) is { } main)
             return system.Responds(main.Handle) ? null : $"{application.Name} does not respond.";
         if (application.Main is not null)

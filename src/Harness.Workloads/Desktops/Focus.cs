@@ -28,7 +28,7 @@ internal sealed class Focus(IWindowSystem system, OpenApplications open, DialogW
     {
         if (dialogs.FindUnexpected(windows) is { } unexpected)
             throw dialogs.Refuse(unexpected);
-        if (dialogs.FindStillToDismiss(windows) is not null)
+        if (dialogs.FindStillToDismiss(windows) is not null || system.Input.IsClickPending)
             return null;
 
         var inUse = open.InUse(windows);

@@ -23,6 +23,9 @@ internal interface IInput
 
     Point Pointer { get; }
 
+    /// <summary>A click has yet to reach its window, and keys that were sent now would get there first.</summary>
+    bool IsClickPending { get; }
+
     /// <summary>Sent as one piece, so that a busy host cannot turn a double click into two single ones.</summary>
     void Click(PointerButton button, int times);
 

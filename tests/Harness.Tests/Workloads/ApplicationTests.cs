@@ -90,6 +90,32 @@ public sealed class ApplicationTests : DesktopTest
     }
 
     [Fact]
+    public void Keys_do_not_overtake_a_click_that_is_held_back()
+    {
+        Journal.After(500, () => Screen.IsClickPending = true);
+        Journal.After(3000, () => Screen.IsClickPending = false);
+        var wasPending = new List<bool>();
+        Screen.OnInput = _ => wasPending.Add(Screen.IsClickPending);
+
+        Run("start: [word], think: 1s, type: a");
+
+        Assert.Empty(Failures);
+        Assert.Equal([false], wasPending);
+    }
+
+    [Fact]
+    public void A_click_that_never_arrives_times_out_the_next_input_and_says_so()
+    {
+        Journal.After(500, () => Screen.IsClickPending = true);
+
+        Run("start: [word], think: 1s, { name: write, timeout: 300ms, type: a }");
+
+        Assert.Equal(Outcome.TimedOut, Timer("write").Outcome);
+        Assert.Contains("for word to take input. A mouse button is still down", Timer("write").Detail);
+        Assert.Empty(Screen.Received);
+    }
+
+    [Fact]
     public void A_wait_in_vain_says_what_was_in_front()
     {
         Journal.After(500, () => Screen.Show("Server Manager", Stranger));

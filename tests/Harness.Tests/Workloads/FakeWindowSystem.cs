@@ -24,6 +24,8 @@ internal sealed class FakeWindowSystem(FakeJournal clock) : IWindowSystem, IInpu
 
     public bool IsHung { get; set; }
 
+    public bool IsClickPending { get; set; }
+
     public List<int> Started { get; } = [];
 
     /// <summary>Each as "title of the window in front: input".</summary>

@@ -25,6 +25,9 @@ internal sealed partial class Win32Input : IInput
     public Point Pointer =>
         GetCursorPos(out var packed) == 0 ? Point.Empty : new Point((int)packed, (int)(packed >> 32));
 
+    /// <summary>Windows puts clicks and keys into one queue, so they keep their order.</summary>
+    public bool IsClickPending => false;
+
     /// <summary>Windows lets the process that gave the last input choose the window in front.</summary>
     public static void ClaimLastInput() => Send([Mouse(0)]);
 
