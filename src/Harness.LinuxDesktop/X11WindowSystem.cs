@@ -27,8 +27,12 @@ internal sealed class X11WindowSystem : IWindowSystem
 
     public nint Front => _x.FocusedClient;
 
-    public IReadOnlyList<Window> Windows() =>
-        [.. Enumerable.Reverse(_x.Words(_x.Root, "_NET_CLIENT_LIST_STACKING")).Select(Describe)];
+    public IReadOnlyList<Window> Windows()
+    {
+        var frontToBack = Enumerable.Reverse(_x.Words(_x.Root, "_NET_CLIENT_LIST_STACKING"));
+        // A busy window manager still lists a closed window, whose number may now be that of a new one not yet shown.
+        return [.. frontToBack.Where(_x.IsManaged).Select(Describe)];
+    }
 
     /// <summary>A window that takes no pings cannot be asked, and counts as responding.</summary>
     public bool Responds(nint window)

@@ -44,12 +44,15 @@ internal sealed unsafe class XConnection : IDisposable
         {
             const nint PointerRoot = 1;
             XGetInputFocus(Display, out var window, out _);
-            // Window managers put WM_STATE on each window that they manage. The focus may be on a child of that.
-            while (window > PointerRoot && Words(window, "WM_STATE").Length == 0)
+            // The focus may be on a child of the application's window.
+            while (window > PointerRoot && !IsManaged(window))
                 window = ParentOf(window);
             return window > PointerRoot ? window : 0;
         }
     }
+
+    /// <summary>Whether the window manager has taken this window on.</summary>
+    public bool IsManaged(nint window) => Words(window, "WM_STATE").Length > 0;
 
     public nint Atom(string name)
     {
