@@ -92,7 +92,8 @@ internal static class SelfTest
 
         yield return new() { Name = "start the editor", Start = editor };
         yield return new() { Name = "click its text", Click = Text };
-        yield return new() { Name = "type", Type = Quickly(Typed) };
+        // This takes over a second. GTK misses a double click that comes within the double-click time of another click.
+        yield return new() { Name = "type", Type = Slowly(Typed) };
         yield return new() { Name = "read the text back", Assert = Text with { Text = Typed } };
         yield return new()
         {
@@ -153,6 +154,8 @@ internal static class SelfTest
             Until = Dialog,
         };
     }
+
+    private static TypeText Slowly(string text) => new() { Text = text, PerMinute = 200 };
 
     private static TypeText Quickly(string text) => new() { Text = text, PerMinute = 1200 };
 }
