@@ -7,6 +7,13 @@ public sealed class LinuxDesktopTests : ProductTest
 {
     private const string WithDesktopStep = "workload={ steps: [start: [true], think: 1s] }";
 
+    private const string SayReady = "echo ready";
+    private const string Openbox = $"openbox --startup '{SayReady}'";
+
+    /// <summary>As on a saturated host, it holds each click back for a moment.</summary>
+    private const string StarvedWindowManager =
+        $"{Openbox} & while kill -STOP $!; do sleep 0.3; kill -CONT $!; sleep 0.05; done";
+
     private static readonly string InSession =
         $"target={{ connector: command, client: ['{Agent}', --user, '{{user}}', --settings, '{{settings}}'] }}";
 
@@ -22,9 +29,13 @@ public sealed class LinuxDesktopTests : ProductTest
     }
 
     [Fact]
-    public async Task The_self_test_passes_with_its_menu_step()
+    public async Task The_self_test_passes_with_its_menu_step_though_the_window_manager_is_starved()
     {
-        var selfTest = await (await OnDesktop([Agent, "selftest"])).ExitsWith(0);
+        // GTK counts two clicks as one double click only if they reach it within this time, which is usually 400 ms.
+        Scratch.Write("gtk-3.0/settings.ini", "[Settings]\ngtk-double-click-time=1000\n");
+        string[] command = ["env", $"XDG_CONFIG_HOME={Scratch.Root}", Agent, "selftest"];
+
+        var selfTest = await (await OnDesktop(command, StarvedWindowManager)).ExitsWith(0);
 
         Assert.Matches("ok +Atspi .* choose File, Open\n12 passed, 0 failed", selfTest.Output);
     }
@@ -49,7 +60,7 @@ public sealed class LinuxDesktopTests : ProductTest
     public async Task A_session_without_a_shell_fails_its_logon_and_shows_its_screen()
     {
         var run = await (
-            await OnDesktop(RunCommand(InSession, WithDesktopStep, "timeouts.shell=1s"), windowManager: "true")
+            await OnDesktop(RunCommand(InSession, WithDesktopStep, "timeouts.shell=1s"), windowManager: SayReady)
         ).ExitsWith(3);
 
         Assert.Contains(
@@ -79,7 +90,7 @@ public sealed class LinuxDesktopTests : ProductTest
             </openbox_config>
             """
         );
-        var windowManager = $"openbox --config-file '{config}'";
+        var windowManager = $"{Openbox} --config-file '{config}'";
         string[] overrides = [WithDesktopStep, "probe.timeout=3s", "baseline={ probes: 3, warm_up: 0, pause: 1s }"];
 
         var run = await (await OnDesktop(RunCommand(overrides), windowManager)).ExitsWith(3);
@@ -122,7 +133,7 @@ public sealed class LinuxDesktopTests : ProductTest
     private string[] RunCommand(params string[] overrides) =>
         [Cli, "run", Light(), "--out", RunFolder, "--json", .. Settings(overrides)];
 
-    private async Task<Started> OnDesktop(string[] command, string windowManager = "openbox")
+    private async Task<Started> OnDesktop(string[] command, string windowManager = Openbox)
     {
         Needs("Xvfb", "openbox", "dbus-daemon");
         var display = Start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]);
@@ -135,7 +146,9 @@ public sealed class LinuxDesktopTests : ProductTest
         var bus = Start(["dbus-daemon", "--session", "--nofork", "--print-address"], environment);
         await Started.Eventually(() => bus.Output.Length > 0, () => bus.Errors);
         var address = bus.Output.Split('\n')[0];
-        Start(["sh", "-c", $"exec {windowManager}"], environment);
+        // Openbox may miss a window that appears while it starts. Only a session waits for its shell by itself.
+        var manager = Start(["sh", "-c", windowManager], environment);
+        await Started.Eventually(() => manager.Output.Length > 0, () => manager.Errors);
         return Start(
             ["env", "-C", Scratch.Root, .. command],
             [.. environment, ("DBUS_SESSION_BUS_ADDRESS", address), ("BAD_APP", BadApp)]
