@@ -73,6 +73,7 @@ internal static class ResponseChart
             return;
         if (capacity is { Low: { } low, High: { } high })
             chart.Plot.Add.HorizontalSpan(low, high, Chart.Ink.WithAlpha(0.07)).LineStyle.Width = 0;
-        chart.Plot.Add.VerticalLine(sessions, 1.5f, Chart.Ink).LegendText = $"Capacity {sessions:#,0.#}";
+        chart.Plot.Add.VerticalLine(sessions, 1.5f, Chart.Ink).LegendText =
+            $"Capacity {Say.Load(sessions)} (rounded down)";
     }
 }

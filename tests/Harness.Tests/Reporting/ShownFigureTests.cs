@@ -5,6 +5,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Saturation;
 using Harness.Analysis.Sizing;
 using Harness.Reporting;
+using Harness.Reporting.Charts;
 using Harness.Tests.Analysis;
 using static Harness.Tests.Analysis.Studies;
 
@@ -50,6 +51,18 @@ public sealed class ShownFigureTests
 
         Assert.Contains($"Capacity {shown} ", own);
         Assert.Contains($"a only 31 Mar 14:00 {shown} ", study);
+    }
+
+    [Theory]
+    [InlineData(9.96, "Capacity 9 (rounded down)")]
+    [InlineData(139.5, "Capacity 139 (rounded down)")]
+    public void The_chart_rounds_a_capacity_as_the_headline_does(double capacity, string legend)
+    {
+        var result = RunAnalysis.Analyze(Synthetic.Ramp()) with { Capacity = new Capacity(capacity, Reached: true) };
+
+        using var plot = ResponseChart.Of(result).Plot;
+
+        Assert.Contains(legend, plot.Legend.GetItems().Select(item => item.LabelText));
     }
 
     [Theory]
