@@ -23,9 +23,9 @@ internal sealed class Application
     public Window? Main { get; private set; }
 
     /// <summary>A window that was there before has only got a new tab from us, and is not ours to close.</summary>
-    public bool WasThereBefore(Window window) => _before.Any(old => old.Handle == window.Handle);
+    public bool WasThereBefore(Window window) => _before.Any(window.IsSameAs);
 
-    public bool IsMain(Window window) => window.Handle == Main?.Handle && window.ProcessId == Main.ProcessId;
+    public bool IsMain(Window window) => Main?.IsSameAs(window) == true;
 
     public bool MayOwn(Window window) =>
         IsMain(window) || (window.ProcessId == Main?.ProcessId && !WasThereBefore(window));
@@ -36,7 +36,7 @@ internal sealed class Application
         var found = windows
             .Where(window => window.Kind != WindowKind.Other && window.Title.Length > 0)
             .Where(window => window.Matches(_start.Window, _start.Class))
-            .Where(window => !_before.Any(old => old.Handle == window.Handle && old.Title == window.Title))
+            .Where(window => !_before.Any(old => old.IsSameAs(window) && old.Title == window.Title))
             // A first-run dialog may come up together with the main window.
             .OrderBy(window => window.Kind == WindowKind.Dialog)
             .FirstOrDefault(window => Processes.TryClaim(window.ProcessId));

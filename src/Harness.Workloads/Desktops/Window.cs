@@ -26,6 +26,9 @@ internal sealed record Window(
     /// <summary>That of Windows' standard dialogs. On Linux every dialog has it too, so that one workload serves both.</summary>
     public const string DialogClass = "#32770";
 
+    /// <summary>X11 gives a restarted program the window numbers of the one before.</summary>
+    public bool IsSameAs(Window other) => Handle == other.Handle && ProcessId == other.ProcessId;
+
     public bool Matches(string? titlePart, string? classPart) =>
         Captions.Holds(Title, titlePart) && Captions.Holds(Class, classPart);
 

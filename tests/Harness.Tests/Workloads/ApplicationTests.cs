@@ -78,6 +78,18 @@ public sealed class ApplicationTests : DesktopTest
     }
 
     [Fact]
+    public void A_window_that_gets_the_number_and_title_of_a_dying_one_counts_as_new()
+    {
+        var dying = Screen.Show("calc", process: int.MaxValue);
+        Screen.OnStart = (_, process) => Screen.Replace(dying, dying with { ProcessId = process });
+
+        Run("start: [calc], type: a");
+
+        Assert.Empty(Failures);
+        Assert.Equal(["calc: a"], Screen.Received);
+    }
+
+    [Fact]
     public void Typing_into_an_application_that_hangs_times_out_and_says_so()
     {
         Journal.After(500, () => Screen.IsHung = true);

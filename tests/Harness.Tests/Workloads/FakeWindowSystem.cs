@@ -65,6 +65,8 @@ internal sealed class FakeWindowSystem(FakeJournal clock) : IWindowSystem, IInpu
 
     public void Hide(string title) => _windows.Remove(Named(title));
 
+    public void Replace(Window old, Window by) => _windows[_windows.IndexOf(old)] = by;
+
     public IReadOnlyList<Window> Windows() => [.. _windows];
 
     public bool Responds(nint window) => !IsHung;
