@@ -44,7 +44,8 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
         await Started.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
 
-        Assert.Empty(Query("SELECT name || ': ' || detail FROM events WHERE outcome != 'ok'"));
+        var failures = Query("SELECT name || ': ' || detail FROM events WHERE outcome != 'ok'");
+        Assert.True(failures.Count == 0, string.Join('\n', failures));
         Assert.Equal(2, result.Number("sessions.logged_off"));
         Assert.Equal(2, Query("SELECT DISTINCT agent FROM events WHERE name = 'client.frames' AND value > 10").Count);
         Assert.InRange(result.Number("per_user.memory_mb.max"), 100, 4000);

@@ -18,6 +18,7 @@ internal sealed class Desktop : IDisposable
     private readonly Focus _focus;
     private readonly KeyboardSteps _keyboard;
     private readonly MouseSteps _mouse;
+    private readonly CloseStep _closing;
 
     public Desktop(IWindowSystem system, Workload workload, SessionFolder folder, IJournal journal, int seed)
     {
@@ -32,6 +33,7 @@ internal sealed class Desktop : IDisposable
         _focus = new(system, _open, _dialogs, _waiter);
         _keyboard = new(system, _focus, _dialogs, _waiter, new Random(seed));
         _mouse = new(system, _dialogs, _waiter);
+        _closing = new(system, _open, _dialogs, _waiter, _keyboard, journal);
     }
 
     /// <summary>When <see cref="Look"/> should be called during a pause.</summary>
@@ -132,7 +134,7 @@ internal sealed class Desktop : IDisposable
                 UseMouse(mouse, cancel);
                 break;
             case { Close: { } close }:
-                Close(close, cancel);
+                _closing.Close(close, cancel);
                 break;
             default:
                 throw new InvalidOperationException("this agent does not know that desktop step");
@@ -187,7 +189,7 @@ internal sealed class Desktop : IDisposable
     private Window? FindNewDialog(IReadOnlyList<Window> before, IReadOnlyList<Window> windows) =>
         _dialogs
             .DialogsOf(_open.Current, windows)
-            .Where(dialog => before.All(old => old.Handle != dialog.Handle) && !_dialogs.IsBeingDismissed(dialog))
+            .Where(dialog => !before.Any(dialog.IsSameAs) && !_dialogs.IsBeingDismissed(dialog))
             .FirstOrDefault(dialog => _system.Responds(dialog.Handle));
 
     private void Choose(IReadOnlyList<string> path, CancellationToken cancel)
@@ -207,45 +209,5 @@ internal sealed class Desktop : IDisposable
         var found = mouse.Over is { } locator ? Use(locator, cancel) : null;
         var front = _focus.TakeOnceItResponds(cancel);
         _mouse.Do(mouse, found?.Window ?? front, found?.Control, cancel);
-    }
-
-    private void Close(CloseApplication close, CancellationToken cancel)
-    {
-        var application = _open.Named(close.Program);
-        _open.Use(application);
-        var before = _waiter.Until($"a dialog of {application.Name} to be dismissed", LookBeforeClosing, cancel);
-        if (before.FirstOrDefault(application.IsMain) is { } main)
-            _system.AskToClose(main.Handle);
-        _dialogs.Await(_ => true);
-
-        bool IsGone(IReadOnlyList<Window> windows) => !windows.Any(application.IsMain);
-        bool Asks(IReadOnlyList<Window> windows) =>
-            _dialogs
-                .DialogsOf(application, windows)
-                .Exists(dialog => dialog.IsModal && !_dialogs.IsBeingDismissed(dialog));
-        var what = $"{application.Name} to close";
-        var after = _waiter.Until(what, windows => IsGone(windows) || Asks(windows) ? windows : null, cancel);
-        if (!IsGone(after) && close.Keys is null)
-        {
-            if (_open.FindSharer(application) is { } sharer)
-                throw new InvalidOperationException(
-                    $"{application.Name} asks a question as it closes, and cannot be ended without {sharer.Name}. Answer it with close.keys"
-                );
-            _open.End(application);
-            return;
-        }
-        if (!IsGone(after) && close.Keys is { } keys)
-        {
-            _keyboard.Press(keys, cancel);
-            _waiter.Until(what, IsGone, cancel);
-        }
-        _open.LetFinish(application);
-    }
-
-    private IReadOnlyList<Window>? LookBeforeClosing(IReadOnlyList<Window> windows)
-    {
-        if (_dialogs.FindUnexpected(windows) is { } unexpected)
-            throw _dialogs.Refuse(unexpected);
-        return _dialogs.FindStillToDismiss(windows) is null ? windows : null;
     }
 }

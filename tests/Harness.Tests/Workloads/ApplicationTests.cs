@@ -78,6 +78,34 @@ public sealed class ApplicationTests : DesktopTest
     }
 
     [Fact]
+    public void An_application_that_drops_a_request_to_close_while_it_saves_is_asked_again()
+    {
+        Screen.OnClose = _ => Screen.OnClose = null;
+
+        Run("start: [calc], { name: shut, close: calc }");
+
+        Assert.Empty(Failures);
+        Assert.InRange(Timer("shut").Value, 2000, 2300);
+    }
+
+    [Fact]
+    public void Requests_to_close_do_not_pile_up_behind_an_application_that_hangs()
+    {
+        var requests = 0;
+        Screen.OnClose = _ =>
+        {
+            requests++;
+            Screen.IsHung = true;
+        };
+        Journal.After(10_000, () => Screen.Hide("calc"));
+
+        Run("start: [calc], close: calc");
+
+        Assert.Empty(Failures);
+        Assert.Equal(1, requests);
+    }
+
+    [Fact]
     public void A_window_that_gets_the_number_and_title_of_a_dying_one_counts_as_new()
     {
         var dying = Screen.Show("calc", process: int.MaxValue);
