@@ -12,12 +12,13 @@ public sealed class ArchitectureTests
     [InlineData("Harness.Web", "Protocol", "Workloads")]
     [InlineData("Harness.LinuxDesktop", "Protocol", "Workloads")]
     [InlineData("Harness.Analysis", "Protocol")]
-    [InlineData("Harness.Launching", "Protocol", "Web")]
-    [InlineData("Harness.Monitoring", "Protocol", "Analysis")]
+    [InlineData("Harness.Logging")]
+    [InlineData("Harness.Launching", "Protocol", "Web", "Logging")]
+    [InlineData("Harness.Monitoring", "Protocol", "Analysis", "Logging")]
     [InlineData("Harness.Reporting", "Protocol", "Analysis")]
-    [InlineData("Harness.Control", "Protocol", "Analysis", "Launching", "Monitoring", "Simulation")]
+    [InlineData("Harness.Control", "Protocol", "Analysis", "Launching", "Monitoring", "Simulation", "Logging")]
     [InlineData("Harness.Simulation", "Protocol", "Analysis")]
-    [InlineData("vdi-harness", "Protocol", "Analysis", "Launching", "Monitoring", "Control", "Reporting")]
+    [InlineData("vdi-harness", "Protocol", "Analysis", "Launching", "Monitoring", "Control", "Reporting", "Logging")]
     public void A_project_uses_only_those_below_it(string project, params string[] allowed) =>
         Assert.Empty(
             Uses(project)

@@ -1,6 +1,7 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Text.Json;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Files;
 using Harness.Protocol.Messages;
@@ -13,8 +14,13 @@ internal sealed class ControllerIdentity : IDisposable
 {
     private const UnixFileMode OwnerOnly = UnixFileMode.UserRead | UnixFileMode.UserWrite;
 
-    private ControllerIdentity(string folder, Stored stored) =>
-        (Folder, Certificate, Key) = (folder, new X509Certificate2(stored.Certificate), stored.Key);
+    private ControllerIdentity(string folder, Stored stored)
+    {
+        Folder = folder;
+        Certificate = new X509Certificate2(stored.Certificate);
+        Key = stored.Key;
+        Secrets.Add(Key);
+    }
 
     public string Folder { get; }
 

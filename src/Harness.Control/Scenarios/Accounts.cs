@@ -1,5 +1,6 @@
 using System.Text.RegularExpressions;
 using Harness.Launching;
+using Harness.Logging;
 using Harness.Monitoring.Csv;
 using Harness.Protocol;
 
@@ -61,6 +62,7 @@ internal static partial class Accounts
                     ? $@"{row[column]}\{row[user]}"
                     : row[user];
             var secret = password is { } own && row[own].Length > 0 ? row.Exactly(own) : null;
+            Secrets.Add(secret);
             if (!IsName(name))
             {
                 throw table.Problem(

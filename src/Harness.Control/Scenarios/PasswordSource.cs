@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Settings;
 
@@ -22,6 +23,7 @@ public sealed record PasswordSource
             var (password, place) = Env is null
                 ? (System.IO.File.ReadLines(File!).FirstOrDefault(), $"the first line of {File}")
                 : (Environment.GetEnvironmentVariable(Env), $"the environment variable {Env}");
+            Secrets.Add(password);
             return password is not null && Accounts.IsPassword(password)
                 ? password
                 : throw new BadInputException(
