@@ -1,7 +1,9 @@
 using System.CommandLine;
 using Harness.Cli;
 using Harness.Cli.Commands;
+using Harness.Cli.Options;
 using Harness.Launching.Rdp;
+using Harness.Logging;
 using Harness.Protocol;
 
 if (args is [RdpWorker.Command])
@@ -24,6 +26,7 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     HostCommand.Create(),
     LauncherCommand.Create(),
     Reply.JsonOption,
+    SharedOptions.Verbose,
 };
 
 var parsed = root.Parse(
@@ -37,6 +40,8 @@ if (parsed.Errors.Count > 0)
         .Failure(ExitCodes.BadInput, [$"{parsed.Errors[^1].Message} See `vdi-harness {help}`."])
         .Show(args.Contains("--json"));
 }
+
+Logs.Begin(parsed.CommandResult.Command.Name, parsed.GetValue(SharedOptions.Verbose) ? Reply.Progress : null);
 
 // Ctrl+C is ours to handle, since sessions must be logged off first.
 return await parsed.InvokeAsync(new InvocationConfiguration { ProcessTerminationTimeout = null });

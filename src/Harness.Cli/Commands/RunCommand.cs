@@ -28,12 +28,14 @@ internal static class RunCommand
             Description = "Make one run of this configuration, in place of the experiment.",
             HelpName = "NAME",
         };
+        var logOffLeftovers = SharedOptions.LogOffLeftovers();
         return new Command("run", "Make a run or an experiment, and write its report.")
         {
             path,
             output,
             set,
             only,
+            logOffLeftovers,
         }.Does(async parsed =>
         {
             var plan = ScenarioFile.Load(
@@ -52,7 +54,10 @@ internal static class RunCommand
                 Reply.Progress,
                 run => ProgressView.WhileAsync(live?.Url, show => run(live is null ? show : show + live.Show)),
                 (result, into) => Report.Of(result).WriteInto(into)
-            );
+            )
+            {
+                LogOffLeftovers = parsed.GetValue(logOffLeftovers),
+            };
             return plan.IsExperiment
                 ? await ExperimentAsync(plan, folder, context)
                 : await SingleAsync(plan, folder, context);

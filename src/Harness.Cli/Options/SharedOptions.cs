@@ -5,10 +5,19 @@ namespace Harness.Cli.Options;
 
 internal static class SharedOptions
 {
+    public static Option<bool> Verbose { get; } =
+        new("--verbose") { Description = "Show the logs on standard error, as they are written.", Recursive = true };
+
     public static Argument<string> Scenario() => new("SCENARIO") { Description = "A scenario file." };
 
     public static Option<string[]> Set() =>
         new("--set") { Description = "Override a key of the scenario.", HelpName = "KEY=VALUE" };
+
+    public static Option<bool> LogOffLeftovers() =>
+        new("--log-off-leftovers")
+        {
+            Description = "Log off sessions that the scenario's accounts still have. Other users are never touched.",
+        };
 
     public static Option<string> Out(string name, string description) =>
         new("--out") { Description = description, HelpName = name };

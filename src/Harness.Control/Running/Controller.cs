@@ -8,6 +8,7 @@ using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Launching.Remote;
+using Harness.Logging;
 using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
@@ -30,16 +31,12 @@ internal static class Controller
         RunAnalysis.Analyze(
             planned.Scenario.IsSimulated
                 ? Rehearsal.Record(planned, context.Time, context.Interruption.Stop)
-                : await context.Watch(show => RecordAsync(planned, show, context.Time, context.Interruption))
+                : await context.Watch(show => RecordAsync(planned, show, context))
         );
 
-    private static async Task<Run> RecordAsync(
-        PlannedRun planned,
-        Action<RunStatus> show,
-        TimeProvider time,
-        Interruption interruption
-    )
+    private static async Task<Run> RecordAsync(PlannedRun planned, Action<RunStatus> show, RunContext context)
     {
+        var interruption = context.Interruption;
         var (scenario, folder, invocation) = planned;
         RunWriter.RequireUnused(folder);
         Preflight.RequireWorkloads(scenario);
@@ -49,15 +46,15 @@ internal static class Controller
         {
             await using var rig = new Rig(scenario);
             var client = await rig.PrepareAsync(interruption.Stop);
-            if (scenario.Target.FindLeftovers != false)
-                await Leftovers.RequireNoneAsync(rig.Launcher, accounts, interruption.Stop);
             await rig.ListenAsync();
+            await Leftovers.ClearAsync(scenario, rig, accounts, context);
             var esxi = planned.Hypervisor is null ? null : await planned.Hypervisor.Host.ReadAsync(interruption.Stop);
             if (esxi is not null)
                 PlanHypervisors.RequireLabel(esxi, scenario.Vsphere!);
 
-            var clock = new RunClock(time);
+            var clock = new RunClock(context.Time);
             store = RunWriter.Create(folder, scenario, clock.Started, client, invocation);
+            Logs.EnterRun(folder);
             foreach (var note in planned.Notes)
                 store.Note(note);
             var desk = new AgentDesk(scenario, store, clock, intranet: rig.Identity.IntranetAt(""));

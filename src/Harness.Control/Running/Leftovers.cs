@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using Harness.Analysis;
+using Harness.Control.Scenarios;
 using Harness.Launching;
 using Harness.Protocol;
 
@@ -9,6 +10,13 @@ namespace Harness.Control.Running;
 internal static class Leftovers
 {
     private const int AtOnce = 3;
+
+    /// <summary>Before a run, once the rig is listening.</summary>
+    public static async Task ClearAsync(Scenario scenario, Rig rig, IReadOnlyList<Account> accounts, RunContext context)
+    {
+        if (scenario.Target.FindLeftovers != false)
+            await RequireNoneAsync(rig.Launcher, accounts, context.Interruption.Stop);
+    }
 
     /// <summary>The first account goes alone, and any rejection ends it all, so a wrong password is tried once.</summary>
     /// <returns>What the broker offers the first account; null where there is none to ask.</returns>

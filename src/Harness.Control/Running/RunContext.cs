@@ -13,4 +13,8 @@ public sealed record RunContext(
     Action<string> Say,
     Func<Func<Action<RunStatus>, Task<Run>>, Task<Run>> Watch,
     Action<RunResult, string> Finished
-);
+)
+{
+    /// <summary>Sessions that the test accounts still have are logged off, and do not stop the run.</summary>
+    public bool LogOffLeftovers { get; init; }
+}
