@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using Harness.Launching.Processes;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -18,6 +19,9 @@ public sealed record SessionOrder(Account Account, int Number, Action<AgentEvent
 {
     /// <summary>Gets the name of the launcher that took it, and how long ago.</summary>
     public Action<string, double> Taken { get; init; } = (_, _) => { };
+
+    /// <summary>The client decodes its screen throughout, which costs more. It can then be captured after the logon too.</summary>
+    public bool KeepsScreen { get; init; }
 
     internal async Task<T> StageAsync<T>(string name, Func<Task<T>> stage)
     {
@@ -39,6 +43,8 @@ public sealed record SessionOrder(Account Account, int Number, Action<AgentEvent
 /// <param name="close">Ends it within a limit, and gives what went wrong.</param>
 public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>> close)
 {
+    internal static readonly TimeSpan ScreenLimit = TimeSpan.FromSeconds(10);
+
     /// <summary>The stages before the client's own start are over. Those have their own deadlines.</summary>
     public Task Started { get; internal init; } = Task.CompletedTask;
 
@@ -55,6 +61,36 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
 
     /// <summary>Why a logon that times out now would not be the host's doing, if there is such a reason.</summary>
     public Func<ClientExit?> Excuse { get; internal init; } = () => null;
+
+    /// <summary>Null where the connector has no screen.</summary>
+    internal Func<Task<byte[]?>>? Screen { get; init; }
+
+    internal Action OnLoggedOn { get; init; } = () => { };
+
+    internal bool HasLoggedOff { get; private set; }
+
+    /// <summary>What the session shows now, or showed last. Ask before closing it. This never throws, and takes 10 s at most.</summary>
+    /// <returns>A PNG, or null when there is no picture.</returns>
+    public async Task<byte[]?> CaptureScreenAsync()
+    {
+        if (Screen is null)
+            return null;
+        try
+        {
+            return await Screen().WaitAsync(ScreenLimit);
+        }
+        catch (Exception error)
+        {
+            Logs.Clients.Warn($"A client gave no picture of its screen: {error.Message}");
+            return null;
+        }
+    }
+
+    /// <summary>The logon has succeeded, so what was kept for a picture of its screen can go.</summary>
+    public void NoteLoggedOn() => OnLoggedOn();
+
+    /// <summary>The session has ended in order, so its client's last words are not worth logging. Say so before closing it.</summary>
+    public void NoteLoggedOff() => HasLoggedOff = true;
 
     /// <returns>Why the session may still be on the host, if there is such a reason.</returns>
     public Task<string?> CloseAsync(TimeSpan limit) => close(limit);

@@ -58,6 +58,7 @@ public sealed class ChildProcess : IAsyncDisposable
         {
             throw new RunFailedException($"The program '{command[0]}' could not be started: {error.Message}");
         }
+        Id = _process.Id;
         // On Windows a read of these pipes blocks a thread, and a hundred clients would starve the pool.
         Task Follow(StreamReader stream) =>
             OperatingSystem.IsWindows()
@@ -72,6 +73,9 @@ public sealed class ChildProcess : IAsyncDisposable
                 : ReadAsync(stream, onLine, secrets ?? []);
         Exited = WaitAsync(Task.WhenAll(Follow(_process.StandardOutput), Follow(_process.StandardError)));
     }
+
+    /// <summary>On Linux it is also the id of the process group and the session that it leads.</summary>
+    public int Id { get; }
 
     /// <summary>Gives the exit code.</summary>
     public Task<int> Exited { get; }
