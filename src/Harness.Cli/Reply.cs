@@ -1,4 +1,7 @@
 using System.CommandLine;
+using System.Text.Json.Nodes;
+using Harness.Cli.Terminal;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Reporting.Data;
 
@@ -13,33 +16,38 @@ internal sealed record Reply(object Data, IEnumerable<string> Lines, int ExitCod
     /// <summary>For standard error, with or without --json.</summary>
     public IEnumerable<string> Warnings { get; init; } = [];
 
-    public static Reply Failure(int exitCode, IReadOnlyList<string> problems) =>
-        new(
-            new
-            {
-                Error = string.Join('\n', problems),
-                Problems = problems,
-                ExitCode = exitCode,
-            },
-            [],
-            exitCode
-        )
-        {
-            Warnings = problems,
-        };
+    /// <summary>The log file that explains a failure. The JSON gains it as <c>log</c>.</summary>
+    public string? Log { get; init; }
+
+    public bool IsFailure => Data is FailureData;
+
+    public static Reply Failure(int exitCode, IReadOnlyList<string> problems)
+    {
+        var shown = problems.Select(Secrets.Hide).ToList();
+        return new(new FailureData(string.Join('\n', shown), shown, exitCode), [], exitCode) { Warnings = shown };
+    }
 
     /// <summary>Users' text must not steer the terminal.</summary>
     public static string Plain(string text) =>
         string.Concat(text.Select(letter => char.IsControl(letter) && letter != '\n' ? ' ' : letter));
 
-    public static void Progress(string line) => Console.Error.WriteLine(Plain(line));
+    public static void Progress(string line) => Printer.Errors.WriteLine(Printable(line));
 
-    public int Show(bool json)
+    /// <summary>The text for standard output.</summary>
+    public IReadOnlyList<string> Render(bool json) => json ? [RenderJson()] : [.. Lines.Select(Printable)];
+
+    private static string Printable(string text) => Plain(Secrets.Hide(text));
+
+    /// <summary>Secrets are not cut out of finished JSON, where a password such as 1234 may also be a figure.</summary>
+    private string RenderJson()
     {
-        foreach (var line in json ? [Json.Of(Data)] : Lines.Select(Plain))
-            Console.WriteLine(line);
-        foreach (var warning in Warnings)
-            Progress(warning);
-        return ExitCode;
+        var json = Json.Of(Data);
+        if (Log is null)
+            return json;
+        var withLog = JsonNode.Parse(json)!;
+        withLog["log"] = Log;
+        return Json.Of(withLog);
     }
+
+    private sealed record FailureData(string Error, IReadOnlyList<string> Problems, int ExitCode);
 }

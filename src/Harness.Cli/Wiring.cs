@@ -1,5 +1,4 @@
 using System.CommandLine;
-using Harness.Protocol;
 
 namespace Harness.Cli;
 
@@ -16,37 +15,9 @@ internal static class Wiring
     public static Command Does(this Command command, Func<ParseResult, Reply> action) =>
         command.Does(parsed => Task.FromResult(action(parsed)));
 
-    /// <summary>Each failure that a user can bring about becomes one message and an exit code.</summary>
     public static Command Does(this Command command, Func<ParseResult, Task<Reply>> action)
     {
-        command.SetAction(
-            async (parsed, _) =>
-            {
-                Reply reply;
-                try
-                {
-                    reply = parsed.Tokens.Any(token => token.Value.Length == 0)
-                        ? throw new BadInputException("An argument is empty.")
-                        : await action(parsed);
-                }
-                catch (BadInputException error)
-                {
-                    reply = Reply.Failure(ExitCodes.BadInput, error.Problems);
-                }
-                catch (Exception error) when (error is RunFailedException or IOException or UnauthorizedAccessException)
-                {
-                    reply = Reply.Failure(
-                        error is RunFailedException ? ExitCodes.RunFailed : ExitCodes.BadInput,
-                        [error.Message]
-                    );
-                }
-                catch (OperationCanceledException)
-                {
-                    reply = Reply.Failure(ExitCodes.Interrupted, ["Interrupted."]);
-                }
-                return reply.Show(parsed.GetValue(Reply.JsonOption));
-            }
-        );
+        command.SetAction((parsed, _) => new Invocation(parsed).RunAsync(action));
         return command;
     }
 }

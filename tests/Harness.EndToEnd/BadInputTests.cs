@@ -47,7 +47,10 @@ public sealed class BadInputTests : ProductTest
     {
         Needs("xfreerdp");
         var target = $"target={{ connector: freerdp, address: '127.0.0.1:{FreePort()}' }}";
-        Assert.Matches("^Nothing answers at 127.0.0.1:.*\n$", (await Run(target, Accounts).ExitsWith(3)).Errors);
+        Assert.Matches(
+            "^Nothing answers at 127.0.0.1:.*\nThe logs are in .*\n$",
+            (await Run(target, Accounts).ExitsWith(3)).Errors
+        );
         Assert.False(Directory.Exists(RunFolder));
         Assert.Contains(
             "FAILED target      Nothing answers",

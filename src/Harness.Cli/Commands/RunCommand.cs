@@ -1,6 +1,8 @@
 using System.CommandLine;
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Findings;
+using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Cli.Options;
 using Harness.Cli.Terminal;
@@ -9,6 +11,7 @@ using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Control.Studies;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Reporting;
 
@@ -16,9 +19,12 @@ namespace Harness.Cli.Commands;
 
 internal static class RunCommand
 {
+    private const string ControllerFailed = "controller-failed";
+
     public static Command Create()
     {
-        var (path, set) = (SharedOptions.Scenario(), SharedOptions.Set());
+        var path = SharedOptions.Scenario();
+        var set = SharedOptions.Set();
         var output = SharedOptions.Out(
             "DIR",
             "A new or empty folder, or that of an unfinished experiment to resume. The default is runs/NAME-DATE-TIME."
@@ -77,8 +83,20 @@ internal static class RunCommand
             };
         }
 
+        if (HasFault(result.Findings))
+            return WithFault(reply, Logs.ControllerFile) with { ExitCode = ExitCodes.Unexpected };
         return result.End == RunEnd.Interrupted ? reply with { ExitCode = ExitCodes.Interrupted } : reply;
     }
+
+    private static bool HasFault(IEnumerable<Finding> findings) =>
+        findings.Any(finding => finding.Id == ControllerFailed);
+
+    private static Reply WithFault(Reply reply, string? log) =>
+        reply with
+        {
+            Warnings = reply.Warnings.Append($"vdi-harness had an unexpected error. {Faults.Remedy(log)}"),
+            Log = log,
+        };
 
     private static IEnumerable<string> GateVerdict(Study study)
     {
@@ -92,7 +110,29 @@ internal static class RunCommand
 
     private static async Task<Reply> ExperimentAsync(Plan plan, string folder, RunContext context)
     {
-        var errors = await Experiment.RunAsync(plan, folder, context);
+        string? faultLog = null;
+        void NoteFault(RunResult result, string _)
+        {
+            if (HasFault(result.Findings))
+                faultLog = Logs.ControllerFile;
+        }
+
+        var errors = await Experiment.RunAsync(plan, folder, context with { Finished = NoteFault + context.Finished });
+        if (HasFault(errors))
+            faultLog = Logs.ControllerFile;
+
+        var reply = ReportExperiment(plan, folder, errors);
+        if (context.Interruption.Stop.IsCancellationRequested)
+            reply = reply with { ExitCode = ExitCodes.Interrupted };
+        if (faultLog is null)
+            return reply;
+        // A fault that a retry has made good does not fail the experiment.
+        var exitCode = reply.ExitCode == ExitCodes.RunFailed ? ExitCodes.Unexpected : reply.ExitCode;
+        return WithFault(reply, faultLog) with { ExitCode = exitCode };
+    }
+
+    private static Reply ReportExperiment(Plan plan, string folder, IReadOnlyList<Finding> errors)
+    {
         var study = StudySource.Open([folder], new StudyOptions());
         var comparison = StudyAnalysis.Compare(study with { Notes = [.. errors, .. study.Notes] });
         var failedGates = study
@@ -102,20 +142,27 @@ internal static class RunCommand
             )
             .ToList();
 
-        var reply = ComparisonSummary.Of(
-            comparison,
-            $"Report: {Report.Of(comparison, plan.Scenario.Sizing).WriteInto(folder)}"
-        );
-        return reply with
+        var reply = ComparisonSummary.Of(comparison);
+        var isIncomplete = study.Notes.Any(note => note.Id == StudySource.Incomplete);
+        var exitCode = failedGates.Count > 0 ? ExitCodes.GateFailed : ExitCodes.Done;
+        reply = reply with
         {
             Lines = GateVerdict(study).Concat(reply.Lines),
             Warnings = reply.Warnings.Concat(failedGates),
-            ExitCode =
-                context.Interruption.Stop.IsCancellationRequested ? ExitCodes.Interrupted
-                : reply.ExitCode != ExitCodes.Done || study.Notes.Any(note => note.Id == StudySource.Incomplete)
-                    ? ExitCodes.RunFailed
-                : failedGates.Count > 0 ? ExitCodes.GateFailed
-                : ExitCodes.Done,
+            ExitCode = reply.ExitCode != ExitCodes.Done || isIncomplete ? ExitCodes.RunFailed : exitCode,
         };
+
+        try
+        {
+            var report = Report.Of(comparison, plan.Scenario.Sizing).WriteInto(folder);
+            RunReports.WriteMissing(folder);
+            return reply with { Lines = reply.Lines.Append($"Report: {report}") };
+        }
+        catch (IOException error)
+        {
+            // The reply is kept, since it may say that the hosts were not restored.
+            var problem = $"{error.Message} Then run the experiment again with --out on the same folder.";
+            return reply with { Warnings = reply.Warnings.Append(problem), ExitCode = ExitCodes.RunFailed };
+        }
     }
 }

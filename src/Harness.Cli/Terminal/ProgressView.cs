@@ -1,6 +1,8 @@
+using System.Threading.Channels;
 using Harness.Analysis;
 using Harness.Analysis.Runs;
 using Harness.Control.Running;
+using Harness.Logging;
 using Spectre.Console;
 
 namespace Harness.Cli.Terminal;
@@ -10,17 +12,55 @@ internal static class ProgressView
 {
     private const int BarWidth = 40;
 
+    private static readonly TimeSpan ClearingLimit = TimeSpan.FromSeconds(2);
+
     public static async Task<T> WhileAsync<T>(string? livePage, Func<Action<RunStatus>, Task<T>> run)
     {
         if (Console.IsErrorRedirected)
             return await run(PlainLines(livePage));
-        var console = AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error) });
-        return !console.Profile.Capabilities.Ansi
-            ? await run(PlainLines(livePage))
-            : await console
+
+        // The panel asks the terminal for its size, which can fail or wait. So it is drawn apart from the run.
+        var latest = Channel.CreateBounded<RunStatus>(
+            new BoundedChannelOptions(1) { FullMode = BoundedChannelFullMode.DropOldest }
+        );
+        var drawing = Task.Run(() => DrawAsync(latest.Reader.ReadAllAsync(), livePage));
+        try
+        {
+            return await run(status => latest.Writer.TryWrite(status));
+        }
+        finally
+        {
+            latest.Writer.Complete();
+            await drawing.WaitAsync(ClearingLimit).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        }
+    }
+
+    private static async Task DrawAsync(IAsyncEnumerable<RunStatus> statuses, string? livePage)
+    {
+        async Task FollowAsync(Action<RunStatus> show)
+        {
+            await foreach (var status in statuses)
+                show(status);
+        }
+
+        try
+        {
+            var console = AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error) });
+            if (!console.Profile.Capabilities.Ansi)
+            {
+                await FollowAsync(PlainLines(livePage));
+                return;
+            }
+
+            await console
                 .Live(new Text("Preparing..."))
                 .AutoClear(true)
-                .StartAsync(live => run(status => live.UpdateTarget(Panel(status, livePage))));
+                .StartAsync(live => FollowAsync(status => live.UpdateTarget(Panel(status, livePage))));
+        }
+        catch (Exception error)
+        {
+            Logs.Controller.Fault(error, "The progress can no longer be shown. The run goes on.");
+        }
     }
 
     private static Action<RunStatus> PlainLines(string? livePage)
@@ -28,18 +68,14 @@ internal static class ProgressView
         RunStatus? shown = null;
         return status =>
         {
-            if (
-                status.Phase == shown?.Phase
-                && status.ElapsedMs - shown.ElapsedMs < Math.Clamp(status.ElapsedMs / 20, 5000, 30_000)
-            )
-            {
+            var pauseMs = Math.Clamp(status.ElapsedMs / 20, 5000, 30_000);
+            if (status.Phase == shown?.Phase && status.ElapsedMs - shown.ElapsedMs < pauseMs)
                 return;
-            }
 
             if (shown is null && livePage is not null)
-                Console.Error.WriteLine($"Live page: {livePage}");
+                Reply.Progress($"Live page: {livePage}");
             shown = status;
-            Console.Error.WriteLine(
+            Reply.Progress(
                 $"{Clock(status)} {Say.Word(status.Phase), -8} {Counts(status)}; response {Say.Time(status.RecentMs)}"
             );
         };
@@ -47,10 +83,8 @@ internal static class ProgressView
 
     private static Grid Panel(RunStatus status, string? livePage)
     {
-        var (active, launched) = (
-            BarWidth * status.Active / status.Planned,
-            BarWidth * status.Launched / status.Planned
-        );
+        var active = BarWidth * status.Active / status.Planned;
+        var launched = BarWidth * status.Launched / status.Planned;
         var bar =
             $"[blue]{new string('█', active)}[/][yellow]{new string('█', Math.Max(0, launched - active))}[/][grey]{new string('░', BarWidth - launched)}[/]";
         var tone = status.RecentMs > status.ThresholdMs ? "red" : "green";

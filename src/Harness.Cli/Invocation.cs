@@ -1,0 +1,138 @@
+using System.CommandLine;
+using Harness.Cli.Terminal;
+using Harness.Logging;
+using Harness.Protocol;
+
+namespace Harness.Cli;
+
+/// <summary>Carries out one command. However that ends, it gives one reply and an exit code.</summary>
+internal sealed class Invocation(ParseResult parsed)
+{
+    /// <summary>The commands that keep a log. The others only read and write files, and log nothing but a fault.</summary>
+    private static readonly string[] TargetCommands = ["run", "check", "warm-up", "host", "restore", "launcher"];
+
+    /// <summary>Long enough to log sessions off and reboot a host.</summary>
+    private static readonly TimeSpan OrderlyEndLimit = TimeSpan.FromHours(1);
+
+    private readonly bool _touchesTarget = TargetCommands.Contains(parsed.CommandResult.Command.Name);
+    private readonly bool _json = parsed.GetValue(Reply.JsonOption);
+    private readonly List<string> _arguments = [.. parsed.Tokens.Select(token => token.Value)];
+
+    /// <summary>2 is what a file command gives for an output that it cannot write.</summary>
+    private int FileFailureCode => _touchesTarget ? ExitCodes.RunFailed : ExitCodes.BadInput;
+
+    public async Task<int> RunAsync(Func<ParseResult, Task<Reply>> action)
+    {
+        if (_touchesTarget)
+            CommandLog.Start(_arguments);
+
+        var command = Task.Run(() => ReplyOfAsync(action));
+        await Task.WhenAny(command, Faults.OnAnyThread);
+        var reply = Faults.OnAnyThread.IsCompleted ? await AfterFaultAsync(command) : await command;
+
+        if (_touchesTarget)
+            CommandLog.End(reply);
+        return await ShowAsync(WithLogs(reply));
+    }
+
+    private static bool IsWrongPath(Exception error) =>
+        error
+            is FileNotFoundException
+                or DirectoryNotFoundException
+                or PathTooLongException
+                or UnauthorizedAccessException;
+
+    private async Task<Reply> ReplyOfAsync(Func<ParseResult, Task<Reply>> action)
+    {
+        try
+        {
+            if (_arguments.Contains(""))
+                throw new BadInputException("An argument is empty.");
+            var reply = await action(parsed);
+            return reply with { Warnings = [.. reply.Warnings] };
+        }
+        catch (BadInputException error)
+        {
+            return Reply.Failure(ExitCodes.BadInput, error.Problems);
+        }
+        catch (RunFailedException error)
+        {
+            return Reply.Failure(ExitCodes.RunFailed, [error.Message]);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            if (_touchesTarget)
+                Logs.Controller.Fault(error, "A file or a stream failed.");
+            return Reply.Failure(IsWrongPath(error) ? ExitCodes.BadInput : FileFailureCode, [error.Message]);
+        }
+        // Without a signal, it is a time limit that nothing caught.
+        catch (OperationCanceledException) when (Signals.HasStopped)
+        {
+            return Reply.Failure(ExitCodes.Interrupted, ["Interrupted."]);
+        }
+        catch (Exception error)
+        {
+            return Faults.Report(error);
+        }
+    }
+
+    /// <summary>The fault has stopped the command as Ctrl+C would, so it still logs off, restores and reports.</summary>
+    private async Task<Reply> AfterFaultAsync(Task command)
+    {
+        if (_touchesTarget)
+            await command.WaitAsync(OrderlyEndLimit).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        return Faults.Report(await Faults.OnAnyThread);
+    }
+
+    private Reply WithLogs(Reply reply)
+    {
+        var hasLogs = _touchesTarget && File.Exists(Logs.ControllerFile);
+        if (reply.ExitCode != ExitCodes.RunFailed || !hasLogs)
+            return reply;
+        return reply with
+        {
+            Warnings = reply.Warnings.Append($"The logs are in {Logs.Folder}"),
+            Log = reply.IsFailure ? Logs.ControllerFile : reply.Log,
+        };
+    }
+
+    private async Task<int> ShowAsync(Reply reply)
+    {
+        IReadOnlyList<string> lines;
+        try
+        {
+            lines = reply.Render(_json);
+        }
+        catch (Exception error)
+        {
+            reply = Faults.Report(error);
+            lines = reply.Render(_json);
+        }
+
+        // Both streams may go to one terminal, so each waits for the other.
+        await Printer.Errors.DrainAsync();
+        foreach (var line in lines)
+            Printer.Output.WriteLine(line);
+        await Printer.Output.DrainAsync();
+        if (Printer.Output.Failure is { } failure)
+            reply = Unprinted(reply, failure);
+        foreach (var warning in reply.Warnings)
+            Reply.Progress(warning);
+        return reply.ExitCode;
+    }
+
+    /// <summary>A script must not take a result that it never got for a verdict.</summary>
+    private Reply Unprinted(Reply reply, string failure)
+    {
+        var problem =
+            $"The result could not be written to standard output: {failure.TrimEnd('.')}. Send it to a place with room.";
+        if (_touchesTarget)
+            Logs.Controller.Warn(problem);
+        return reply.ExitCode is ExitCodes.Done or ExitCodes.GateFailed
+            ? Reply.Failure(FileFailureCode, [problem])
+            : reply with
+            {
+                Warnings = reply.Warnings.Append(problem),
+            };
+    }
+}
