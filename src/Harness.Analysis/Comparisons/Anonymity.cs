@@ -12,40 +12,21 @@ public sealed class Anonymity
 {
     private const string Hidden = "the details are hidden";
 
-    private static readonly string[] Harmless = ["model.", "vsimax.", "accounts.first"];
-    private static readonly string[] NamingSections =
+    /// <summary>Notes of a CSV or a study that quote no path, column or cell. Any other is hidden.</summary>
+    private static readonly HashSet<string> NamelessNotes =
     [
-        "accounts.",
-        "controller.",
-        "hooks.",
-        "launchers.",
-        "vsphere.password.",
-    ];
-    private static readonly string[] NamingKeys =
-    [
-        "address",
-        "user",
-        "host",
-        "vms",
-        "other_vms",
-        "client",
-        "options",
-        "stop",
-        "certificate",
-        "connected_when",
-        "command",
-        "ready",
-        "file",
-        "from",
-        "to",
-        "goto",
-        "text",
-        "window",
-        "program",
-        "gateway",
-        "load_balance_info",
-        "resource",
-        "sites",
+        "coarse-times",
+        "drain-left-out",
+        "empty-responses",
+        "incomplete",
+        "load-inferred",
+        "repeated-runs",
+        "rows-not-measured",
+        "several-ramps",
+        "stray-load",
+        "stray-time",
+        "summary-rows",
+        "zero-responses",
     ];
 
     private readonly Dictionary<(string Kind, string Name), string> _aliases = [];
@@ -68,6 +49,11 @@ public sealed class Anonymity
 
     /// <summary>Hide imports before anything is worked out from them, since machines become the names of replicates.</summary>
     public ImportSet Hide(ImportSet set) => new([.. set.Imports.Select(Hide)]);
+
+    /// <summary>What stands for a user or a machine of the results that were hidden so far; null for any other word.</summary>
+    public string? FindAlias(string word) =>
+        _aliases.GetValueOrDefault(("user", Names.BareUser(word)))
+        ?? _aliases.GetValueOrDefault(("machine", Names.BareMachine(word)));
 
     private Import Hide(Import import) =>
         import with
@@ -119,7 +105,7 @@ public sealed class Anonymity
 
     private string Machine(string name) => Alias("machine", Names.BareMachine(name));
 
-    private RunResult Hide(RunResult result)
+    public RunResult Hide(RunResult result)
     {
         var run = result.Run;
         return RunAnalysis.Analyze(
@@ -156,7 +142,7 @@ public sealed class Anonymity
                     Invocation = [],
                     Settings = run.Setup.Settings.ToDictionary(
                         setting => setting.Key,
-                        setting => MayName(setting.Key) ? Alias("hidden", setting.Value) : setting.Value
+                        setting => HideSetting(setting.Key, setting.Value)
                     ),
                 },
             }
@@ -190,24 +176,26 @@ public sealed class Anonymity
         ];
     }
 
-    private static Finding Hide(Finding note) => note with { Message = $"The controller noted {note.Id}; {Hidden}." };
+    private static Finding Hide(Finding note) =>
+        note with
+        {
+            Message = $"The controller noted {note.Id}; {Hidden}.",
+            Remedy = "Read it without --hide-names.",
+        };
 
     /// <summary>A CSV's path and its columns can be named after a host or a user.</summary>
     private static Finding HideOfCsv(Finding note) =>
         note.Id switch
         {
+            _ when NamelessNotes.Contains(note.Id) => note,
             "unused-columns" or "text-columns" => note with { Message = $"Some columns did not count; {Hidden}." },
             "empty-cells" => note with { Message = $"Some cells held no number; {Hidden}." },
             "unreadable-names" => note with { Message = $"Some text in a file is garbled; {Hidden}." },
-            _ => note,
+            _ => note with { Message = $"Reading the files noted {note.Id}; {Hidden}." },
         };
 
-    private static bool MayName(string key) =>
-        !Harmless.Any(start => key.StartsWith(start, StringComparison.Ordinal))
-        && (
-            NamingSections.Any(start => key.StartsWith(start, StringComparison.Ordinal))
-            || NamingKeys.Contains(key.Split('.')[^1])
-        );
+    private string HideSetting(string key, string value) =>
+        NamelessSettings.MayShow(key, value) ? value : Alias("hidden", value);
 
     private Replicate Hide(Replicate run)
     {
@@ -224,8 +212,13 @@ public sealed class Anonymity
     }
 
     /// <summary>One name has one alias in every run, so that what differs between runs still does.</summary>
-    private string Alias(string kind, string name) =>
-        _aliases.TryGetValue((kind, name), out var alias)
-            ? alias
-            : _aliases[(kind, name)] = $"{kind}-{_counts[kind] = _counts.GetValueOrDefault(kind) + 1}";
+    private string Alias(string kind, string name)
+    {
+        if (_aliases.TryGetValue((kind, name), out var known))
+            return known;
+        _counts[kind] = _counts.GetValueOrDefault(kind) + 1;
+        var alias = $"{kind}-{_counts[kind]}";
+        _aliases[(kind, name)] = alias;
+        return alias;
+    }
 }

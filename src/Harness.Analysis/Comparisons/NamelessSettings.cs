@@ -1,0 +1,96 @@
+using System.Text.RegularExpressions;
+
+namespace Harness.Analysis.Comparisons;
+
+/// <summary>The settings that <c>--hide-names</c> may show. A key that is not listed here is hidden.</summary>
+internal static partial class NamelessSettings
+{
+    /// <summary>They hold numbers and times. Should one get a key for text, its value is still hidden.</summary>
+    private static readonly HashSet<string> SectionsOfQuantities =
+    [
+        "baseline",
+        "experiment",
+        "gates",
+        "limits",
+        "model",
+        "probe",
+        "ramp",
+        "sizing",
+        "timeouts",
+        "vsimax",
+    ];
+
+    /// <summary>The last word of a key whose value is a number, a time, a size, true or false.</summary>
+    private static readonly HashSet<string> Quantities =
+    [
+        "allow_http",
+        "allow_reboot",
+        "broker_wait",
+        "cpus",
+        "delay",
+        "desktops",
+        "detaches",
+        "entry",
+        "every",
+        "find_leftovers",
+        "first",
+        "flush",
+        "force_scav2",
+        "gone",
+        "headless",
+        "heartbeat",
+        "keep",
+        "max",
+        "min",
+        "min_count",
+        "notches",
+        "pages",
+        "patience",
+        "per_minute",
+        "physical_hosts",
+        "poll_every",
+        "rejected_codes",
+        "repeats",
+        "resolution",
+        "rounds",
+        "sandbox",
+        "scroll",
+        "seed",
+        "sessions",
+        "size",
+        "timeout",
+        "trace_logon",
+        "values",
+        "weight",
+        "x",
+        "y",
+    ];
+
+    /// <summary>The last word of a key whose value is one of our own words.</summary>
+    private static readonly HashSet<string> Choices =
+    [
+        "connector",
+        "do",
+        "driver",
+        "level",
+        "password_via",
+        "scheduler",
+        "test",
+    ];
+
+    public static bool MayShow(string key, string value)
+    {
+        var words = key.Split('.');
+        if (Choices.Contains(words[^1]) || GivenName().IsMatch(key))
+            return true;
+        var holdsQuantity = SectionsOfQuantities.Contains(words[0]) || Quantities.Contains(words[^1]);
+        return holdsQuantity && Quantity().IsMatch(value);
+    }
+
+    /// <summary>That of the scenario, a workload or a timer, which the report is about.</summary>
+    [GeneratedRegex(@"(^|(^|\.)workload\.|(steps|setup)\.\d+\.)name$")]
+    private static partial Regex GivenName();
+
+    [GeneratedRegex(@"^(true|false|\[[-\d,]*\]|-?\d+(\.\d+)?(E[-+]\d+)?(ms|s|m|h|d|x\d+|[KMG]?B|%)?)$")]
+    private static partial Regex Quantity();
+}
