@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text.Encodings.Web;
 using System.Text.Unicode;
 using Fluid;
@@ -34,6 +35,9 @@ internal sealed record Page(
         var options = new TemplateOptions { MemberAccessStrategy = UnsafeMemberAccessStrategy.Instance };
         options.Filters.AddFilter("png", (chart, _, _) =>
             new StringValue(Convert.ToBase64String(((Chart)chart.ToObjectValue()).Png()))
+        );
+        options.Filters.AddFilter("unknown", (block, _, _) =>
+            throw new UnreachableException($"The template cannot show a {((Block)block.ToObjectValue()).Kind}.")
         );
         var context = new TemplateContext(options)
             .SetValue("page", this)
