@@ -1,0 +1,205 @@
+using System.IO.Compression;
+using System.Runtime.InteropServices;
+using System.Text;
+using Harness.Analysis;
+using Harness.Analysis.Comparisons;
+using Harness.Control.Experiments;
+using Harness.Control.Storage;
+using Harness.Logging;
+using Harness.Protocol;
+using Harness.Protocol.Files;
+
+namespace Harness.Control.Diagnosis;
+
+/// <summary>The zip file that <c>diagnose</c> writes. It takes what is there, since a run that needs one may be damaged.</summary>
+public sealed class Bundle
+{
+    private const string ScreenshotFolder = "screenshots";
+
+    /// <summary>A folder may have come from someone else, and a link in it could lead to any file of this user.</summary>
+    private static readonly EnumerationOptions WithoutLinks = new() { AttributesToSkip = FileAttributes.ReparsePoint };
+
+    private readonly Anonymity? _anonymity;
+    private readonly NamelessText? _nameless;
+    private readonly SortedDictionary<string, Func<byte[]>> _entries = new(StringComparer.Ordinal);
+    private readonly List<string> _leftOut = [];
+    private int _hiddenScreenshots;
+
+    private Bundle(bool hideNames)
+    {
+        _anonymity = hideNames ? new Anonymity() : null;
+        _nameless = _anonymity is null ? null : new NamelessText(_anonymity);
+    }
+
+    /// <summary>The run or the experiment that it holds, if any.</summary>
+    public string? Source { get; private set; }
+
+    public IReadOnlyList<string> Files => [.. _entries.Keys];
+
+    /// <summary>Each with its reason.</summary>
+    public IReadOnlyList<string> LeftOut =>
+        _hiddenScreenshots == 0
+            ? _leftOut
+            :
+            [
+                .. _leftOut,
+                $"{Say.Count(_hiddenScreenshots, "screenshot")}, since names cannot be hidden in a picture.",
+            ];
+
+    /// <param name="path">A run or an experiment. Without one, it takes the latest commands and the latest run.</param>
+    public static Bundle Collect(string? path, bool hideNames)
+    {
+        var bundle = new Bundle(hideNames);
+        if (path is null)
+            bundle.AddLatest();
+        else
+            bundle.AddResult(RequireResult(path));
+        bundle._entries["about.txt"] = () => Encoding.UTF8.GetBytes(bundle.About());
+        return bundle;
+    }
+
+    public void Write(string zipFile) => WholeFile.WriteAll([new FileContent(zipFile, WriteZip)]);
+
+    private static string RequireResult(string path)
+    {
+        var folder = RunSource.FolderOf(path) ?? path;
+        if (IsResult(folder))
+            return folder;
+        throw new BadInputException(
+            Path.Exists(path)
+                ? $"{path} is no run or experiment. Leave it out to collect the logs of the latest commands."
+                : $"{path} does not exist. Leave it out to collect the logs of the latest commands."
+        );
+    }
+
+    private static bool IsResult(string folder) =>
+        File.Exists(Path.Combine(folder, RunFormat.FileName))
+        || Journal.IsIn(folder)
+        || Directory.Exists(Path.Combine(folder, Logs.FolderName));
+
+    private void AddLatest()
+    {
+        var commands = CommandLogs.NewestFirst();
+        if (commands.Count == 0)
+        {
+            throw new BadInputException(
+                $"{CommandLogs.Root} holds no logs yet. Repeat the command that failed, or name a run's folder."
+            );
+        }
+
+        foreach (var command in commands)
+            AddLogs(command, $"commands/{Path.GetFileName(command)}");
+        var latest = commands.Select(CommandLogs.ResultFolderOf).OfType<string>().FirstOrDefault(IsResult);
+        if (latest is not null)
+            AddResult(latest);
+    }
+
+    private void AddResult(string folder)
+    {
+        Source = folder;
+        if (!Journal.IsIn(folder))
+        {
+            AddRun(folder, "run");
+            return;
+        }
+
+        AddFolders(folder, "experiment");
+        AddText(Path.Combine(folder, Journal.FileName), $"experiment/{Journal.FileName}");
+        foreach (var run in Directory.GetDirectories(folder, "*", WithoutLinks).Where(IsResult))
+            AddRun(run, $"experiment/{Path.GetFileName(run)}");
+    }
+
+    private void AddRun(string folder, string place)
+    {
+        AddFolders(folder, place);
+        try
+        {
+            var result = RunAnalysis.Analyze(RunReader.Read(folder));
+            var description = RunDescription.Of(_anonymity?.Hide(result) ?? result);
+            _entries[$"{place}/run.txt"] = () => Encoding.UTF8.GetBytes(description);
+        }
+        catch (Exception error)
+        {
+            // This may be the very fault that the user wants to tell us of.
+            _leftOut.Add($"The settings and facts of {place}: {Hide(error.Message)}");
+            _entries[$"{place}/unreadable.txt"] = () => Encoding.UTF8.GetBytes(Hide(error.ToString()));
+        }
+    }
+
+    private void AddFolders(string folder, string place)
+    {
+        foreach (var inner in Directory.GetDirectories(folder, "*", WithoutLinks))
+        {
+            var name = Path.GetFileName(inner);
+            if (name is Logs.FolderName or ScreenshotFolder)
+                AddLogs(inner, $"{place}/{name}");
+        }
+    }
+
+    /// <summary>Takes the logs and the screenshots in a folder and below it.</summary>
+    private void AddLogs(string folder, string place)
+    {
+        foreach (var log in Directory.GetFiles(folder, "*.log", WithoutLinks))
+            AddText(log, $"{place}/{Path.GetFileName(log)}");
+        foreach (var picture in Directory.GetFiles(folder, "*.png", WithoutLinks))
+            AddScreenshot(picture, $"{place}/{Path.GetFileName(picture)}");
+        AddFolders(folder, place);
+    }
+
+    private void AddText(string file, string place)
+    {
+        // Its names are hidden last, when the runs have given them their aliases.
+        if (Read(file, place) is { } bytes)
+            _entries[place] = () => Encoding.UTF8.GetBytes(Hide(Encoding.UTF8.GetString(bytes)));
+    }
+
+    private void AddScreenshot(string file, string place)
+    {
+        if (_anonymity is not null)
+            _hiddenScreenshots++;
+        else if (Read(file, place) is { } bytes)
+            _entries[place] = () => bytes;
+    }
+
+    private byte[]? Read(string file, string place)
+    {
+        try
+        {
+            // A controller may still be writing it.
+            using var stream = File.Open(file, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
+            using var copy = new MemoryStream();
+            stream.CopyTo(copy);
+            return copy.ToArray();
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            _leftOut.Add($"{place}: {Hide(error.Message)}");
+            return null;
+        }
+    }
+
+    private string Hide(string text) => _nameless?.Hide(text) ?? text;
+
+    private string About()
+    {
+        string[] lines =
+        [
+            $"vdi-harness {Product.Version}",
+            $"{RuntimeInformation.FrameworkDescription} on {RuntimeInformation.OSDescription}, {RuntimeInformation.OSArchitecture}",
+            $"Collected: {DateTime.UtcNow:u}",
+            _anonymity is null ? "Names are not hidden." : "Names are hidden.",
+            .. LeftOut.Select(what => $"Left out: {what}"),
+        ];
+        return string.Concat(lines.Select(line => $"{line}\n"));
+    }
+
+    private void WriteZip(Stream file)
+    {
+        using var zip = new ZipArchive(file, ZipArchiveMode.Create, leaveOpen: true);
+        foreach (var (place, read) in _entries)
+        {
+            using var entry = zip.CreateEntry(place).Open();
+            entry.Write(read());
+        }
+    }
+}
