@@ -3,7 +3,7 @@
 # Without root, the tests of the RDP lab are skipped. The last line gives the totals.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
+export MSBUILDDISABLENODEREUSE=1
 
 # The compiler works while the tools are installed, which may ask for a password.
 { dotnet tool restore && dotnet csharpier check . && dotnet build Harness.sln --verbosity quiet; } &

@@ -39,8 +39,7 @@ public sealed class Packages : IAsyncDisposable
         ProductTest.Needs("zip", "chromium");
         using var publish = new Started(
             [Repository.PathOf("tools/publish.sh"), $"{_root}/packages"],
-            ("MSBUILDDISABLENODEREUSE", "1"),
-            ("UseSharedCompilation", "false")
+            ("MSBUILDDISABLENODEREUSE", "1")
         );
         await publish.ExitsWith(0, TimeSpan.FromMinutes(12));
         return $"{_root}/packages";
@@ -55,7 +54,7 @@ public sealed class Packages : IAsyncDisposable
             "--runtime",
             "win-x64",
             "--self-contained",
-            "--disable-build-servers",
+            "-nodeReuse:false",
             "--artifacts-path",
             $"{_root}/bad-app-build",
             "--output",

@@ -23,6 +23,9 @@ internal sealed class Started : IDisposable
             RedirectStandardError = true,
         };
         start.Environment.Remove("DISPLAY");
+        // Most of these programs end within seconds. Without this, a quarter of their CPU time goes into recompiling.
+        start.Environment["DOTNET_TC_CallCountThreshold"] = "1000";
+        start.Environment["DOTNET_EnableWriteXorExecute"] = "0";
         foreach (var (name, value) in environment)
             start.Environment[name] = value;
         _process = Process.Start(start)!;
