@@ -1,7 +1,37 @@
+using System.Text.RegularExpressions;
+
 namespace Harness.EndToEnd;
 
 public sealed class BrowserTests : ProductTest
 {
+    [Fact]
+    public async Task Two_browser_workers_time_their_pages_and_leave_no_browser()
+    {
+        Needs("chromium");
+        var shipped = File.ReadAllText(Repository.PathOf("scenarios/workloads/browser-worker.yaml"));
+        var workload = Scratch.Write("w.yaml", Regex.Replace(shipped, "think: .*", "think: 400ms"));
+        var run = RunScenario(
+            Repository.PathOf("scenarios/browser.yaml"),
+            $"workload={workload}",
+            "baseline={ probes: 2, warm_up: 1, pause: 100ms }",
+            "limits.threshold={ absolute: 1m }",
+            "ramp={ sessions: 2, over: 1s, hold: 1h }"
+        );
+        await run.Says(" hold ");
+
+        foreach (var timer in new[] { "browser.start", "home-page", "search", "video-start" })
+        {
+            var passed = $"SELECT 1 FROM events WHERE name = '{timer}' AND outcome = 'ok'";
+            await Started.Eventually(() => Query(passed).Count > 0, () => $"{timer} has not passed.\n{run.Errors}");
+        }
+        Assert.NotEmpty(Browser.Running(Scratch));
+        await Started.Signal("INT", run.Id);
+        var result = (await run.ExitsWith(130)).Json;
+
+        Assert.InRange(result.Number("agent.memory_mb"), 40, 500);
+        Assert.Empty(Browser.Running(Scratch));
+    }
+
     [Fact]
     public async Task Try_goes_on_after_a_failure_with_a_picture_and_a_new_browser()
     {

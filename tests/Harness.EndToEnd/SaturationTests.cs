@@ -41,6 +41,7 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
             ["report.html", "run.db", "summary.json"],
             Directory.GetFiles(RunFolder).Select(Path.GetFileName).Order()
         );
+        Assert.Contains("quickstart", File.ReadAllText(Path.Combine(RunFolder, "logs/controller.log")));
         Assert.Empty(Directory.GetDirectories(Scratch["tmp"]));
         Assert.Equal(run.Output, File.ReadAllText(Path.Combine(RunFolder, "summary.json")));
 
@@ -113,38 +114,5 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Assert.DoesNotContain(children, Started.IsAlive);
         AssertNoTraceOf(password, run);
         await Lab.NoSessionIsLeft();
-    }
-
-    [Fact]
-    public async Task A_ramp_of_browser_workers_saturates_and_leaves_no_browser()
-    {
-        Needs("chromium");
-        var workload = Scratch.Write(
-            "w.yaml",
-            Regex.Replace(
-                File.ReadAllText(Repository.PathOf("scenarios/workloads/browser-worker.yaml")),
-                "think: .*",
-                "think: { min: 400ms, max: 1200ms }"
-            )
-        );
-        var run = RunScenario(
-            Repository.PathOf("scenarios/browser.yaml"),
-            $"workload={workload}",
-            "probe.every=1s",
-            "limits.threshold={ factor: 4 }",
-            "ramp={ sessions: 24, over: 3m }"
-        );
-        await run.Says(" ramp ");
-        await Started.Eventually(() => Browser.Running(Scratch).Count > 0, () => run.Errors);
-
-        var result = (await run.ExitsWith(0)).Json;
-
-        Assert.Equal(("true", "saturated"), (result.Text("capacity.reached"), result.Text("end")));
-        Assert.Superset(
-            new HashSet<string> { "browser.start", "home-page", "search", "video-start" },
-            result.At("timers").EnumerateArray().Select(timer => timer.Text("name")).ToHashSet()
-        );
-        Assert.InRange(result.Number("agent.memory_mb"), 40, 500);
-        Assert.Empty(Browser.Running(Scratch));
     }
 }
