@@ -19,6 +19,21 @@ public static class Facts
     public const string Mitigation = "mitigation: ";
 
     public const string SessionLimit = "session limit";
+
+    /// <summary>The number after the build of Windows, which each cumulative update raises.</summary>
+    public const string UpdateRevision = "update revision";
+
+    /// <summary>When Remote Desktop measures a client's network.</summary>
+    public const string NetworkDetection = "network detection";
+
+    /// <summary>Each is <see cref="On"/> or <see cref="Off"/>. The first two make a logon wait for a person.</summary>
+    public const string LegalNotice = "legal notice",
+        PasswordPrompt = "password prompt",
+        FairShare = "fair-share CPU scheduling";
+
+    public const string On = "on",
+        Off = "off";
+
     public const string Runtime = ".NET runtime";
     public const string AgentVersion = "agent version";
     public const string ProbeVersion = "probe version";
