@@ -1,8 +1,9 @@
-Test 'The agent starts at logon for the group alone, at normal priority, in parallel and with no time limit' {
+Test 'The agent starts at logon and reconnection for the group alone, at normal priority, in parallel and with no time limit' {
   $sid = Add-TestGroup
   Invoke-Script Install-Agent
   $task = Get-Task 'vdi-harness-agent'
-  Assert-Equal 'LogonTrigger' $task.Triggers.ChildNodes.LocalName
+  Assert-Equal 'LogonTrigger SessionStateChangeTrigger' $task.Triggers.ChildNodes.LocalName
+  Assert-Equal 'RemoteConnect' $task.Triggers.SessionStateChangeTrigger.StateChange
   Assert-Equal "GroupId=$sid RunLevel=LeastPrivilege" ($task.Principals.Principal.ChildNodes | ForEach-Object { "$($_.LocalName)=$($_.InnerText)" })
   Assert-Equal '4 Parallel PT0S' ($task.Settings.Priority, $task.Settings.MultipleInstancesPolicy, $task.Settings.ExecutionTimeLimit)
   Assert-Equal "`"$(Get-Installed 'vdi-harness-agentw.exe')`"" $task.Actions.Exec.InnerText
@@ -105,7 +106,7 @@ Test 'One rule opens TCP 7443 to the local subnet, or to the given addresses' {
   Assert-Equal 'Inbound Allow TCP 8443 192.0.2.0/24 198.51.100.7' $Windows.Rules.Values.Text
 }
 
-Test 'Every log of LogonLog.cs is enabled and enlarged, none is shrunk, and failures stay audited' {
+Test 'The tasks'' log and each of LogonLog.cs is enabled and enlarged, none is shrunk, and failures stay audited' {
   $Windows.Logs.Security.MaximumSizeInBytes, $Windows.Audit = 4GB, 2
   Invoke-Script Enable-LogonLogs
   Assert-Equal $true ($channels.Count -ge 7)
@@ -125,13 +126,14 @@ Test 'A missing log is a warning, and an audit setting that cannot be read stops
   Assert-Equal 1 $Windows.Audit
 }
 
-Test "Three values change for everyone; Office's reach only the group, and touch neither security nor graphics" {
+Test "Four values change for everyone; Office's reach only the group, and touch neither security nor graphics" {
   $sid = Add-TestGroup
   Invoke-Script Disable-FirstRunDialogs
-  Assert-Equal 'Edge\AutoImportAtFirstRun=4 Edge\HideFirstRunExperience=1 ServerManager\DoNotOpenServerManagerAtLogon=1' `
+  Assert-Equal 'Edge\AutoImportAtFirstRun=4 Edge\HideFirstRunExperience=1 OOBE\DisablePrivacyExperience=1 ServerManager\DoNotOpenServerManagerAtLogon=1' `
     ($Windows.Values.Keys | Sort-Object | ForEach-Object { "$_=$($Windows.Values[$_].Value)" })
   $task, $file = (Get-Task 'vdi-harness-first-run'), "$env:ProgramFiles/vdi-harness-first-run/office.reg"
   Assert-Equal "$sid import `"$file`"" ($task.Principals.Principal.GroupId, $task.Actions.Exec.Arguments)
+  Assert-Equal 'LogonTrigger' $task.Triggers.ChildNodes.LocalName
   Assert-Equal '255 254' ([IO.File]::ReadAllBytes($file)[0, 1])
   $lines = [IO.File]::ReadAllText($file) -split "`r`n"
   Assert-Equal 'Windows Registry Editor Version 5.00' ($lines -notmatch '^(\[HKEY_CURRENT_USER\\Software\\Microsoft\\Office\\[^\]]+\]|"\w+"=dword:\d{8}|)$')

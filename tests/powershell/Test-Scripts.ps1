@@ -22,6 +22,7 @@ $channels = [regex]::Matches([IO.File]::ReadAllText("$repository/src/Harness.Pro
     $factory, $prefixed, $name = $_.Groups[1..3].Value
     if ($factory -eq 'Operational') { "Microsoft-Windows-$name/Operational" } elseif ($prefixed) { "Microsoft-Windows-$name" } else { $name }
   }
+$channels += 'Microsoft-Windows-TaskScheduler/Operational'
 
 function Test([string] $Title, [scriptblock] $Body) {
   # Not set globally, because the stand-ins must see the default, as Windows' own modules do.
@@ -29,7 +30,7 @@ function Test([string] $Title, [scriptblock] $Body) {
   $tally.Assertions = 0
   try {
     Reset-Windows "$scratch/$($tally.Passed + $tally.Failed)"
-    $channels | ForEach-Object { $Windows.Logs[$_] = @{ IsEnabled = $_ -notlike '*Winlogon*'; MaximumSizeInBytes = 1052672 } }
+    $channels | ForEach-Object { $Windows.Logs[$_] = @{ IsEnabled = $_ -notmatch 'Winlogon|TaskScheduler'; MaximumSizeInBytes = 1052672 } }
     $null = & $Body
     if (-not $tally.Assertions) { throw 'It asserts nothing.' }
     $tally.Passed++

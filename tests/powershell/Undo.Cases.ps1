@@ -21,6 +21,8 @@ $cases = @(
       $edge = New-Item 'HKLM:\SOFTWARE\Policies\Microsoft\Edge' -ItemType Directory
       New-ItemProperty $edge HideFirstRunExperience DWord 0
       New-ItemProperty $edge AutoImportAtFirstRun String 'two'
+      $oobe = New-Item 'HKLM:\SOFTWARE\Policies\Microsoft\Windows\OOBE' -ItemType Directory -Force
+      New-ItemProperty $oobe DisablePrivacyExperience DWord 0
     }
   }
 )

@@ -1,12 +1,13 @@
 <#
 .SYNOPSIS
-Suppresses the first-run dialogs of Office and Edge, and Server Manager at logon.
+Suppresses the first-run dialogs of Office and Edge, and the privacy questions and Server Manager at logon.
 .DESCRIPTION
 For the test group alone: the task vdi-harness-first-run imports Office's values into HKCU at each logon. They
 also accept Office's licence terms for those accounts. No other user's profile is touched, nor the default one.
 
-For every user of this host: Edge shows no welcome and imports nothing from other browsers, and Server Manager
-does not open at logon. Edge reads these only as policies, which a user's own task may not write.
+For every user of this host: Edge shows no welcome and imports nothing from other browsers, Windows does not
+ask for privacy settings at a first logon, and Server Manager does not open. Edge and Windows read these only as
+policies, which a user's own task may not write.
 
 Protected View, macro security, activation, animations and hardware acceleration stay as they are.
 .PARAMETER Group
@@ -31,6 +32,7 @@ Open-Record $PSCmdlet 'Disable-FirstRunDialogs'
 $forEveryone = @(
   @{ Key = 'HKLM:\SOFTWARE\Policies\Microsoft\Edge'; Name = 'HideFirstRunExperience'; Value = 1 }
   @{ Key = 'HKLM:\SOFTWARE\Policies\Microsoft\Edge'; Name = 'AutoImportAtFirstRun'; Value = 4 }
+  @{ Key = 'HKLM:\SOFTWARE\Policies\Microsoft\Windows\OOBE'; Name = 'DisablePrivacyExperience'; Value = 1 }
   @{ Key = 'HKLM:\SOFTWARE\Microsoft\ServerManager'; Name = 'DoNotOpenServerManagerAtLogon'; Value = 1 }
 )
 

@@ -29,6 +29,8 @@ $channels = @(
   'Microsoft-Windows-GroupPolicy/Operational'
   'Microsoft-Windows-Winlogon/Operational'
   'Microsoft-Windows-Shell-Core/Operational'
+  # It tells whether the agent's task fired.
+  'Microsoft-Windows-TaskScheduler/Operational'
   'Security'
   'Application'
 )
@@ -76,7 +78,7 @@ if ($Undo) {
 $audited = Test-SuccessAudit
 foreach ($channel in $channels) {
   $log = Get-WinEvent -ListLog $channel -ErrorAction SilentlyContinue
-  if (-not $log) { Write-Warning "This Windows has no log $channel, so its logon phases will be missing."; continue }
+  if (-not $log) { Write-Warning "This Windows has no log $channel, so the monitor cannot report what it would tell."; continue }
   $bytes = [Math]::Max([long] $log.MaximumSizeInBytes, [long] $SizeMB * 1MB)
   if ($log.IsEnabled -and $bytes -eq $log.MaximumSizeInBytes) { continue }
   Invoke-Change 'log' $channel "Enable, with room for $([int] ($bytes / 1MB)) MB" @{ Enabled = $log.IsEnabled; Bytes = $log.MaximumSizeInBytes } {

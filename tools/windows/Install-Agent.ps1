@@ -4,7 +4,8 @@ Installs the agent on this session host, and starts it at each logon of the test
 .DESCRIPTION
 Copies the package's agent folder to Program Files\vdi-harness-agent. Only SYSTEM, Administrators and the test group
 may read the settings file there. The task vdi-harness-agent runs in each member's session, at normal priority and
-with no time limit. A second run replaces the files and the task, and restarts the monitor.
+with no time limit. It also runs when a member reconnects to a session, and an agent that finds another one in its
+session ends at once. A second run replaces the files and the task, and restarts the monitor.
 .PARAMETER Settings
 The agent-settings.json that "vdi-harness check" wrote. The default is the one in the package's agent folder.
 .PARAMETER Group
@@ -91,7 +92,9 @@ Invoke-Change 'folder' $AgentFolder "Copy the agent, with settings that $Group m
   }
 }
 
-Invoke-Change 'task' $task "Start the agent at each logon of $Group" @{} { Register-LogonTask $task $groupSid $SessionProgram }
+Invoke-Change 'task' $task "Start the agent at each logon and reconnection of $Group" @{} {
+  Register-LogonTask $task $groupSid $SessionProgram -OnReconnect
+}
 
 if ($AllowRemoteLogon) {
   $recorded = Get-Entry 'member' $groupSid

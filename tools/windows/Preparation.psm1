@@ -162,8 +162,11 @@ function Register-Task([string] $Name, [string] $Program, [string] $Arguments, [
 }
 
 # With a group as its principal, a task runs for members alone, with the interactive token of the one who logged on.
-function Register-LogonTask([string] $Name, [string] $GroupSid, [string] $Program, [string] $Arguments) {
-  Register-Task $Name $Program $Arguments -Triggers '<LogonTrigger />' `
+function Register-LogonTask([string] $Name, [string] $GroupSid, [string] $Program, [string] $Arguments, [switch] $OnReconnect) {
+  $triggers = '<LogonTrigger />'
+  # Connecting to a session that is still there is no logon.
+  if ($OnReconnect) { $triggers += '<SessionStateChangeTrigger><StateChange>RemoteConnect</StateChange></SessionStateChangeTrigger>' }
+  Register-Task $Name $Program $Arguments -Triggers $triggers `
     -Principal "<GroupId>$GroupSid</GroupId><RunLevel>LeastPrivilege</RunLevel>" `
     -Settings '<MultipleInstancesPolicy>Parallel</MultipleInstancesPolicy>'
 }
