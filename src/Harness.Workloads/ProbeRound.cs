@@ -73,7 +73,8 @@ internal sealed class ProbeRound
             if (part.Outcome != Outcome.Ok)
                 break;
         }
-        _desktop?.CloseAll();
+        if (_desktop is not null)
+            Timing.Succeeds(_desktop.CloseAll);
         if (response.Outcome == Outcome.TimedOut)
             response = response with { Value = _probe.Timeout.TotalMilliseconds };
         _journal.Record(response);

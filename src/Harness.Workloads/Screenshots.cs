@@ -16,8 +16,8 @@ internal sealed class Screenshots(string name, SessionFolder folder, IJournal jo
         if (_taken == Most)
             return failure;
         var png = Path.Combine(folder.Root, $"{name}-{_taken + 1}.png");
-        save(png);
-        if (!File.Exists(png))
+        var isSaved = Timing.Succeeds(() => save(png));
+        if (!isSaved || !File.Exists(png))
             return failure;
         _taken++;
         if (journal.Keep(png) is not { } place)

@@ -53,24 +53,22 @@ internal sealed class SessionResources(
         if (step.Browser is not null && _browser is not null)
         {
             failure = _screenshots.Illustrate(failure, _browser.SaveScreen);
-            _browser.Dispose();
+            Timing.Succeeds(_browser.Dispose);
             _browser = null;
         }
         else if (step.IsOnDesktop() && _desktop is { HasOpenApplications: true })
         {
             failure = _screenshots.Illustrate(failure, WindowSystem().SaveScreen);
-            _desktop.CloseAll();
+            Timing.Succeeds(_desktop.CloseAll);
         }
         return failure;
     }
 
     public void Dispose()
     {
-        _desktop?.Dispose();
-        _windowSystem?.Dispose();
-        _browser?.Dispose();
-        if (OperatingSystem.IsWindows())
-            _key?.Dispose();
+        IDisposable?[] held = [_desktop, _windowSystem, _browser, _key];
+        foreach (var resource in held.OfType<IDisposable>())
+            Timing.Succeeds(resource.Dispose);
     }
 
     private Desktop Desktop() => _desktop ??= new Desktop(WindowSystem(), work.Workload, folder, journal, work.Seed);

@@ -95,8 +95,8 @@ public sealed class SimulatedUser : IDisposable
 
     public void Dispose()
     {
-        foreach (var step in _setup.Concat(_steps))
-            (step.Runner as IDisposable)?.Dispose();
+        foreach (var runner in _setup.Concat(_steps).Select(step => step.Runner).OfType<IDisposable>())
+            Timing.Succeeds(runner.Dispose);
         _resources.Dispose();
         _folder.Dispose();
     }
@@ -144,10 +144,12 @@ public sealed class SimulatedUser : IDisposable
         }
         Timing.Succeeds(runner.Prepare);
         // A switch to an application that is open already must not pass for a start.
-        var onlySwitches = step.Start is { } start && _resources.DesktopInUse?.IsKeptOpen(start) == true;
+        var onlySwitches = false;
+        if (step.Start is { } start && _resources.DesktopInUse is { } desktop)
+            Timing.Succeeds(() => onlySwitches = desktop.IsKeptOpen(start));
         var kind = step.Name is null || onlySwitches ? EventKind.Step : EventKind.Timer;
         Attempt(step, kind, onlySwitches ? $"{label} (switch)" : label, runner.Run, logOff);
-        runner.Tidy();
+        Timing.Succeeds(runner.Tidy);
     }
 
     private void Attempt(

@@ -33,9 +33,9 @@ internal static class Timing
         {
             return Ended(Outcome.TimedOut, $"it was not done after {Seconds(journal.NowMs - start)}");
         }
-        catch (Exception error) when (IsFailureOfStep(error))
+        catch (Exception error)
         {
-            return Ended(Outcome.Failed, error.Message);
+            return Ended(Outcome.Failed, Explain(error));
         }
     }
 
@@ -47,14 +47,18 @@ internal static class Timing
             work();
             return true;
         }
-        catch (Exception error) when (error is OperationCanceledException || IsFailureOfStep(error))
+        catch (Exception)
         {
             return false;
         }
     }
 
+    /// <summary>The message of an exception that no step is known to throw says little without its type.</summary>
+    private static string Explain(Exception error) =>
+        IsUsual(error) ? error.Message : $"an unexpected {error.GetType().Name}: {error.Message}";
+
     /// <summary>.NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.</summary>
-    private static bool IsFailureOfStep(Exception error) =>
+    private static bool IsUsual(Exception error) =>
         error
             is IOException
                 or UnauthorizedAccessException

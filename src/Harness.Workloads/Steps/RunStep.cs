@@ -5,9 +5,14 @@ namespace Harness.Workloads.Steps;
 
 internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDisposable
 {
+    private const int LookEveryMs = 100;
+
     private Process? _kept;
     private Process? _started;
     private bool _ready;
+
+    /// <summary>It fails for a program of another user, or one that has raised its rights.</summary>
+    public Action<Process> Kill { get; init; } = process => process.Kill(entireProcessTree: true);
 
     public void Run(CancellationToken cancel)
     {
@@ -31,21 +36,31 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
     public void Tidy()
     {
         if (run.Keep && _ready)
-            (_kept, _started) = (_started, _kept);
-        Close(ref _started);
+        {
+            Close(_kept);
+            _kept = _started;
+        }
+        else
+        {
+            Close(_started);
+        }
+        _started = null;
     }
 
     public void Dispose()
     {
-        Close(ref _started);
-        Close(ref _kept);
+        Close(_started);
+        Close(_kept);
+        _started = null;
+        _kept = null;
     }
 
     private void WaitForSuccess(Process process, CancellationToken cancel)
     {
         process.StandardInput.Close();
-        using (cancel.Register(() => process.Kill(entireProcessTree: true)))
-            process.WaitForExit();
+        // The wait ends as soon as the program does. One that outlasts its limit is killed when the step is tidied.
+        while (!process.WaitForExit(LookEveryMs))
+            cancel.ThrowIfCancellationRequested();
         cancel.ThrowIfCancellationRequested();
         if (process.ExitCode != 0)
             throw new InvalidOperationException($"{run.Command[0]} exited with code {process.ExitCode}");
@@ -71,12 +86,13 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
             throw new InvalidOperationException($"{run.Command[0]} ended without printing '{text}'");
     }
 
-    private static void Close(ref Process? process)
+    private void Close(Process? process)
     {
-        // Killing a tree reads every process on the host, so it is spared when the program has gone already.
-        if (process is { HasExited: false })
-            process.Kill(entireProcessTree: true);
-        process?.Dispose();
-        process = null;
+        using (process)
+        {
+            // Killing a tree reads every process on the host, so it is spared when the program has gone already.
+            if (process is { HasExited: false })
+                Timing.Succeeds(() => Kill(process));
+        }
     }
 }

@@ -1,4 +1,6 @@
 using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
+using Harness.Workloads;
 using Harness.Workloads.Desktops;
 
 namespace Harness.Tests.Workloads;
@@ -17,6 +19,30 @@ public sealed class ApplicationTests : DesktopTest
         Run("{ name: start, start: [word] }");
 
         Assert.InRange(Timer("start").Value, 2000, 1.03 * 2000);
+    }
+
+    [Fact]
+    public void An_exception_of_any_kind_fails_its_step_and_the_workload_goes_on()
+    {
+        Screen.OnInput = _ => throw new FormatException("no such key");
+
+        Run("start: [word], type: a", loops: 2);
+
+        Assert.Equal(2, Failures.Count());
+        Assert.All(Failures, failure =>
+            Assert.StartsWith("an unexpected FormatException: no such key", failure.Detail)
+        );
+    }
+
+    [Fact]
+    public void A_step_that_the_desktop_does_not_know_fails()
+    {
+        using var folder = new SessionFolder("ann");
+        using var desktop = new Desktop(Screen, new Workload(), folder, Journal, seed: 1);
+
+        var result = Journal.Time(EventKind.Step, "step", cancel => desktop.Do(new Step(), cancel), default);
+
+        Assert.Equal((Outcome.Failed, "this agent does not know that desktop step"), (result.Outcome, result.Detail));
     }
 
     [Fact]

@@ -1,3 +1,4 @@
+using System.ComponentModel;
 using System.Diagnostics;
 using System.Security.Cryptography;
 using Harness.Protocol.Messages;
@@ -108,6 +109,25 @@ public sealed class StepTests : IJournal, IDisposable
             },
             action => Assert.Equal(Outcome.TimedOut, Run(action, new CancellationToken(canceled: true)).Outcome)
         );
+
+    [Fact]
+    public void A_program_that_cannot_be_killed_times_its_step_out_and_nothing_more()
+    {
+        var kills = 0;
+        void Refuse(Process process)
+        {
+            kills++;
+            process.Kill();
+            throw new AggregateException(new Win32Exception(5));
+        }
+        using var step = new RunStep(new RunProgram { Command = ["sleep", "600"] }, _folder) { Kill = Refuse };
+        using var limit = new CancellationTokenSource(TimeSpan.FromMilliseconds(50));
+
+        var result = this.Time(EventKind.Step, "step", step.Run, limit.Token);
+        step.Tidy();
+
+        Assert.Equal((Outcome.TimedOut, 1), (result.Outcome, kills));
+    }
 
     [Fact]
     public void Memory_is_held_once_however_often_it_is_touched()
