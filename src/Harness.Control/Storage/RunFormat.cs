@@ -78,7 +78,10 @@ internal static class RunFormat
         where T : struct, Enum => Choice<T>(row.GetString(column));
 
     public static T Choice<T>(string word)
-        where T : struct, Enum => Words<T>.Choices[word];
+        where T : struct, Enum =>
+        Words<T>.Choices.TryGetValue(word, out var choice)
+            ? choice
+            : throw new InvalidDataException($"'{word}' is no {typeof(T).Name}.");
 
     public static string Word<T>(T choice)
         where T : struct, Enum => Words<T>.Spellings[choice];

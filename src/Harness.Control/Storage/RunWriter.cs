@@ -1,10 +1,14 @@
+using System.Runtime.ExceptionServices;
+using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Runs;
 using Harness.Control.Scenarios;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 using Microsoft.Data.Sqlite;
+using SQLitePCL;
 
 namespace Harness.Control.Storage;
 
@@ -13,19 +17,30 @@ internal sealed class RunWriter : IDisposable
 {
     private readonly SqliteConnection _db;
     private readonly string _folder;
+    private readonly Action<Exception>? _onBug;
+    private readonly HashSet<string> _noted = [];
     private SqliteCommand? _append;
+    private SqliteException? _diskFault;
+    private Exception? _bug;
     private bool _isWriting;
+    private bool _isClosed;
     private int _pictures;
 
-    private RunWriter(SqliteConnection db, string folder) => (_db, _folder, Machines) = (db, folder, new(this));
+    private RunWriter(SqliteConnection db, string folder, Action<Exception>? onBug)
+    {
+        _db = db;
+        _folder = folder;
+        _onBug = onBug;
+        Machines = new MachineLog(this);
+    }
 
     public MachineLog Machines { get; }
 
     /// <summary>A note has made the run invalid, so there is no use in going on with it.</summary>
     public bool IsInvalid { get; private set; }
 
-    /// <summary>Why writing failed. Writes do not throw, because sessions must still be logged off when the disk is full.</summary>
-    public string? Fault { get; private set; }
+    /// <summary>Why the disk takes no more. Writes do not throw, because sessions must still be logged off when it is full.</summary>
+    public string? Fault => _diskFault?.Message;
 
     public static void RequireUnused(string folder)
     {
@@ -37,12 +52,14 @@ internal sealed class RunWriter : IDisposable
         }
     }
 
+    /// <param name="onBug">Gets each fault that is not the disk's. That write is rolled back, and later ones go on.</param>
     public static RunWriter Create(
         string folder,
         Scenario scenario,
         DateTimeOffset started,
         string client,
-        IReadOnlyList<string> invocation
+        IReadOnlyList<string> invocation,
+        Action<Exception>? onBug = null
     )
     {
         RequireUnused(folder);
@@ -50,7 +67,7 @@ internal sealed class RunWriter : IDisposable
         // Of two controllers that were given the same folder, this lets only one through.
         File.Open(Path.Combine(folder, RunFormat.FileName), FileMode.CreateNew).Dispose();
 
-        var writer = new RunWriter(RunFormat.Open(folder, SqliteOpenMode.ReadWrite), folder);
+        var writer = new RunWriter(RunFormat.Open(folder, SqliteOpenMode.ReadWrite), folder, onBug);
         // With these, a commit survives the end of this process without waiting for the disk, which local sessions share.
         writer.Write(db => db.Execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"), transaction: false);
         writer.Write(db =>
@@ -66,14 +83,29 @@ internal sealed class RunWriter : IDisposable
         return writer;
     }
 
+    /// <returns>Null while the disk has taken everything.</returns>
+    public RunFailedException? DiskFailure()
+    {
+        if (_diskFault is null)
+            return null;
+        var remedy = _diskFault.SqliteErrorCode switch
+        {
+            raw.SQLITE_BUSY or raw.SQLITE_LOCKED =>
+                $"Do not let another program change {RunFormat.FileName} during a run.",
+            raw.SQLITE_FULL => "Free some space there.",
+            _ => "See that the disk works, and has free space.",
+        };
+        return new RunFailedException(
+            $"The run was stopped, because it could not be stored in {_folder} ({Fault}). What was stored until then is kept. {remedy}"
+        );
+    }
+
     public void ThrowIfFaulted()
     {
-        if (Fault is not null)
-        {
-            throw new RunFailedException(
-                $"The run was stopped, because it could not be stored in {_folder} ({Fault}). What was stored until then is kept. Free some space there."
-            );
-        }
+        if (DiskFailure() is { } failure)
+            throw failure;
+        if (_bug is not null)
+            ExceptionDispatchInfo.Throw(_bug);
     }
 
     /// <summary>Commits many writes as one.</summary>
@@ -85,15 +117,17 @@ internal sealed class RunWriter : IDisposable
         const int MostPictures = 50;
         try
         {
-            var name = $"screenshots/{++_pictures:00}-session-{session}.png";
-            if (_pictures > MostPictures)
+            var number = Interlocked.Increment(ref _pictures);
+            if (number > MostPictures)
                 return null;
+            var name = $"screenshots/{number:00}-session-{session}.png";
             Directory.CreateDirectory(Path.Combine(_folder, "screenshots"));
             File.WriteAllBytes(Path.Combine(_folder, name), png);
             return name;
         }
-        catch (IOException)
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
+            Logs.Controller.Warn($"A screenshot of session {session} could not be saved. {error.Message}");
             return null;
         }
     }
@@ -102,31 +136,35 @@ internal sealed class RunWriter : IDisposable
 
     public void Save(Import import) => Write(db => StoredImports.Add(db, [import]));
 
-    public void Save(Session s) =>
-        _ =
-            s.Number == RunFormat.TracedSession
-            || Write(db =>
-                db.Execute(
-                    "REPLACE INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
-                    s.Number,
-                    s.User,
-                    s.Launcher,
-                    s.DueMs,
-                    s.LaunchedMs,
-                    s.Host,
-                    s.ConnectedMs,
-                    s.StartedMs,
-                    s.ReadyMs,
-                    s.EndedMs,
-                    s.End,
-                    s.Detail
-                )
-            );
+    public void Save(Session s)
+    {
+        if (s.Number == RunFormat.TracedSession)
+            return;
+        Write(db =>
+            db.Execute(
+                "REPLACE INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+                s.Number,
+                s.User,
+                s.Launcher,
+                s.DueMs,
+                s.LaunchedMs,
+                s.Host,
+                s.ConnectedMs,
+                s.StartedMs,
+                s.ReadyMs,
+                s.EndedMs,
+                s.End,
+                s.Detail
+            )
+        );
+    }
 
     /// <summary>Only the first note with each id is kept.</summary>
     public void Note(Finding note)
     {
-        IsInvalid |= note.Severity == Severity.Error;
+        if (note.Severity == Severity.Error)
+            IsInvalid = true;
+        LogOnce(note);
         Write(db =>
             db.Execute(
                 "INSERT OR IGNORE INTO notes VALUES ($1, $2, $3, $4)",
@@ -177,44 +215,114 @@ internal sealed class RunWriter : IDisposable
 
     public void Dispose()
     {
-        // Folds the log into the database, so that a finished run is one file that opens from a read-only share too.
-        // The first step is for when another program has it open, and the second cannot be taken.
-        _db.DefaultTimeout = 5;
-        Write(db => db.Execute("PRAGMA wal_checkpoint(FULL); PRAGMA journal_mode = DELETE"), transaction: false);
-        _append?.Dispose();
-        _db.Dispose();
+        lock (_db)
+        {
+            if (_isClosed)
+                return;
+            // Folds the log into the database, so that a finished run is one file that opens from a read-only share too.
+            // The first step is for when another program has it open, and the second cannot be taken.
+            _db.DefaultTimeout = 5;
+            Write(db => db.Execute("PRAGMA wal_checkpoint(FULL); PRAGMA journal_mode = DELETE"), transaction: false);
+            _isClosed = true;
+            _append?.Dispose();
+            _db.Dispose();
+        }
     }
 
     private static void Put<T>(SqliteConnection db, string key, T value) =>
         db.Execute("REPLACE INTO run VALUES ($1, $2)", key, StoredJson.Write(value));
 
+    /// <summary>The other codes say that our own statement or value was wrong.</summary>
+    private static bool IsOfDisk(SqliteException error) =>
+        error.SqliteErrorCode
+            is raw.SQLITE_FULL
+                or raw.SQLITE_IOERR
+                or raw.SQLITE_CANTOPEN
+                or raw.SQLITE_READONLY
+                or raw.SQLITE_PERM
+                or raw.SQLITE_BUSY
+                or raw.SQLITE_LOCKED
+                or raw.SQLITE_PROTOCOL
+                or raw.SQLITE_CORRUPT
+                or raw.SQLITE_NOTADB
+                or raw.SQLITE_NOLFS;
+
+    private void LogOnce(Finding note)
+    {
+        bool isNew;
+        lock (_noted)
+            isNew = _noted.Add(note.Id);
+        if (!isNew)
+            return;
+        var line = $"Noted {note.Id} ({Say.Word(note.Severity)}): {note.Message}";
+        if (note.Severity == Severity.Info)
+            Logs.Controller.Info(line);
+        else
+            Logs.Controller.Warn(line);
+    }
+
     private bool Write(Action<SqliteConnection> write, bool transaction = true)
     {
         lock (_db)
         {
-            var isOutermost = !_isWriting;
-            try
-            {
-                // Nothing is written after a fault, so a run never has a hole in it. Closing rolls back what is open.
-                if (Fault is not null)
-                    return false;
-                _isWriting = true;
-                if (transaction && isOutermost)
-                    _db.Execute("BEGIN");
-                write(_db);
-                if (transaction && isOutermost && Fault is null)
-                    _db.Execute("COMMIT");
-                return Fault is null;
-            }
-            catch (SqliteException error)
-            {
-                Fault = error.Message;
+            // Nothing is written after a fault of the disk, so a run that reads as valid never has a hole in it.
+            if (_diskFault is not null || _isClosed)
                 return false;
-            }
-            finally
-            {
-                _isWriting = !isOutermost;
-            }
+            if (!_isWriting)
+                return WriteOutermost(write, transaction);
+            write(_db);
+            return true;
         }
+    }
+
+    private bool WriteOutermost(Action<SqliteConnection> write, bool transaction)
+    {
+        _isWriting = true;
+        try
+        {
+            if (transaction)
+                _db.Execute("BEGIN");
+            write(_db);
+            if (transaction)
+                _db.Execute("COMMIT");
+            return true;
+        }
+        catch (Exception error)
+        {
+            RollBack();
+            Remember(error);
+            return false;
+        }
+        finally
+        {
+            _isWriting = false;
+        }
+    }
+
+    private void RollBack()
+    {
+        try
+        {
+            var isInTransaction = raw.sqlite3_get_autocommit(_db.Handle) == 0;
+            if (isInTransaction)
+                _db.Execute("ROLLBACK");
+        }
+        catch (SqliteException error)
+        {
+            // Closing rolls back what is open.
+            _diskFault = error;
+        }
+    }
+
+    private void Remember(Exception error)
+    {
+        if (error is SqliteException refusal && IsOfDisk(refusal))
+        {
+            _diskFault = refusal;
+            Logs.Controller.Warn($"{RunFormat.FileName} in {_folder} cannot be written. {error.Message}");
+            return;
+        }
+        _bug ??= error;
+        _onBug?.Invoke(error);
     }
 }

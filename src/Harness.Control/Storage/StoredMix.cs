@@ -16,9 +16,9 @@ internal static class StoredMix
             return [];
         var workloads = scenario.Workloads;
         if (workloads.Any(workload => workload.Steps.Count == 0))
-            throw new InvalidOperationException("A workload of its mix has no steps.");
+            throw new InvalidDataException("A workload of its mix has no steps.");
         if (sessions.Any(session => session.Number is < 1 or > MostSessions))
-            throw new InvalidOperationException("A session has an impossible number.");
+            throw new InvalidDataException("A session has an impossible number.");
 
         var mix = new WorkloadMix(scenario);
         var numbers = sessions.Select(session => session.Number);
