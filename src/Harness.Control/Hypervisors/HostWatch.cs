@@ -4,12 +4,13 @@ using Harness.Analysis.Runs;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
+using Harness.Logging;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
 namespace Harness.Control.Hypervisors;
 
-/// <summary>Records the ESXi host during a run. When it does not answer, the run goes on.</summary>
+/// <summary>Records the ESXi host during a run. When it does not answer, the run goes on. Any other fault is thrown.</summary>
 /// <param name="first">Its state just before the run.</param>
 internal sealed class HostWatch(
     Hypervisor hypervisor,
@@ -19,91 +20,119 @@ internal sealed class HostWatch(
     RunClock clock
 )
 {
+    /// <summary>A poll gets the samples of the last five minutes, so one that takes longer leaves a gap.</summary>
+    private static readonly TimeSpan PollLimit = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan LastPollLimit = TimeSpan.FromSeconds(20);
+
     private readonly HostCounters _counters = new(hypervisor.Host);
     private readonly MachineLog _log = store.Machines;
     private HostState? _latest;
     private DateTimeOffset? _origin;
-    private (int Polls, int Failed, string? Why) _tally;
+    private int _polls;
+    private int _failedPolls;
+    private string? _firstFailure;
+    private bool _isOut;
     private bool _hasCounters;
+
+    public Func<EsxiHost, CancellationToken, Task<HostState>> ReadHost { get; init; } =
+        (host, cancel) => host.ReadAsync(cancel);
+
+    private VmLists? Lists => settings.Vms is null ? null : hypervisor.Lists;
 
     /// <param name="draining">Measuring is over. The host is looked at once more, since desktops may restart at logoff.</param>
     public async Task WatchAsync(CancellationToken draining)
     {
         _log.Add(first.Name, MachineRole.PhysicalHost, first.Describe());
-        foreach (
-            var finding in HostFindings.Of(first, settings.Scheduler, settings.Vms is null ? null : hypervisor.Lists)
-        )
-        {
+        foreach (var finding in HostFindings.Of(first, settings.Scheduler, Lists))
             store.Note(finding);
-        }
 
         while (!draining.IsCancellationRequested)
         {
-            await PollAsync(draining).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            await TryPollAsync(PollLimit, draining);
             await Task.Delay(settings.PollEvery, clock.Time, draining)
                 .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
-        using var limit = new CancellationTokenSource(TimeSpan.FromSeconds(20));
-        var failed = _tally.Failed;
-        await PollAsync(limit.Token).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await TryPollAsync(LastPollLimit, CancellationToken.None);
 
-        var unseenEnd = _tally.Failed > failed || limit.IsCancellationRequested;
-        if (_tally.Failed > 0 || unseenEnd)
-        {
-            store.Note(
-                Finding.Warning(
-                    "vsphere-outage",
-                    $"{Math.Max(1, _tally.Failed)} of {Say.Count(_tally.Polls, "poll")} of vSphere failed, so its counters may have a gap{(unseenEnd ? ", and whether the VMs stayed put to the end is not known" : "")}. {_tally.Why}".TrimEnd(),
-                    "The responses are not affected. For the counters, run again or import an esxtop capture."
-                )
-            );
-        }
+        if (_failedPolls > 0)
+            store.Note(Outage());
         else if (!_hasCounters)
-        {
-            store.Note(
-                Finding.Info(
-                    "no-host-counters",
-                    $"vSphere gave no counters of {first.Name} for the time of the run.",
-                    "It samples every 20 s. See that the host's clock agrees with vCenter's."
-                )
-            );
-        }
+            store.Note(NoCounters());
     }
+
+    private Finding Outage()
+    {
+        var unseenEnd = _isOut ? ", and whether the VMs stayed put to the end is not known" : "";
+        return Finding.Warning(
+            "vsphere-outage",
+            $"{_failedPolls} of {Say.Count(_polls, "poll")} of vSphere failed, so its counters may have a gap{unseenEnd}. {_firstFailure}",
+            "The responses are not affected. For the counters, run again or import an esxtop capture."
+        );
+    }
+
+    private Finding NoCounters() =>
+        Finding.Info(
+            "no-host-counters",
+            $"vSphere gave no counters of {first.Name} for the time of the run.",
+            "It samples every 20 s. See that the host's clock agrees with vCenter's."
+        );
 
     private bool IsUnderTest(VmState vm) =>
         settings.Vms is null ? !VmLists.Lists(settings.OtherVms, vm) : hypervisor.Lists.IsTest(vm);
 
-    private async Task PollAsync(CancellationToken cancel)
+    private async Task TryPollAsync(TimeSpan limit, CancellationToken draining)
     {
-        _tally.Polls++;
+        using var deadline = new CancellationTokenSource(limit, clock.Time);
+        using var cancel = CancellationTokenSource.CreateLinkedTokenSource(deadline.Token, draining);
         try
         {
-            var state = await hypervisor.Host.ReadAsync(cancel);
-            foreach (
-                var finding in HostFindings
-                    .Of(state, null, settings.Vms is null ? null : hypervisor.Lists)
-                    .Prepend(HostFindings.Between(_latest ?? first, state, IsUnderTest))
-                    .OfType<Finding>()
-            )
-            {
-                store.Note(finding);
-            }
-
-            _latest = state;
-
-            _origin ??= (await _counters.NowAsync(cancel))?.AddMilliseconds(-clock.NowMs) ?? clock.Started;
-            var samples = await _counters.PollAsync(
-                first.Name,
-                state.Vms.Where(vm => vm.IsOn && IsUnderTest(vm)),
-                _origin.Value,
-                cancel
-            );
-            _hasCounters |= samples.Count > 0;
-            _log.Add(samples, (_origin.Value - clock.Started).TotalMilliseconds);
+            await PollAsync(cancel.Token);
+            CountAnswer();
         }
-        catch (RunFailedException error)
+        catch (OperationCanceledException) when (draining.IsCancellationRequested)
         {
-            _tally = (_tally.Polls, _tally.Failed + 1, _tally.Why ?? error.Message);
+            // The last poll takes its place.
         }
+        catch (OperationCanceledException) when (deadline.IsCancellationRequested)
+        {
+            CountFailure($"vSphere did not answer within {Say.Time(limit.TotalMilliseconds)}.");
+        }
+        catch (Exception error) when (error is RunFailedException or IOException or HttpRequestException)
+        {
+            CountFailure(Secrets.Hide(error.Message));
+        }
+    }
+
+    private void CountAnswer()
+    {
+        _polls++;
+        if (_isOut)
+            Logs.Controller.Info("vSphere answers again.");
+        _isOut = false;
+    }
+
+    private void CountFailure(string why)
+    {
+        _polls++;
+        _failedPolls++;
+        _firstFailure ??= why;
+        if (!_isOut)
+            Logs.Controller.Warn($"A poll of vSphere failed. {why}");
+        _isOut = true;
+    }
+
+    private async Task PollAsync(CancellationToken cancel)
+    {
+        var state = await ReadHost(hypervisor.Host, cancel);
+        var change = HostFindings.Between(_latest ?? first, state, IsUnderTest);
+        foreach (var finding in HostFindings.Of(state, null, Lists).Prepend(change).OfType<Finding>())
+            store.Note(finding);
+        _latest = state;
+
+        _origin ??= (await _counters.NowAsync(cancel))?.AddMilliseconds(-clock.NowMs) ?? clock.Started;
+        var vms = state.Vms.Where(vm => vm.IsOn && IsUnderTest(vm));
+        var samples = await _counters.PollAsync(first.Name, vms, _origin.Value, cancel);
+        _hasCounters |= samples.Count > 0;
+        _log.Add(samples, (_origin.Value - clock.Started).TotalMilliseconds);
     }
 }

@@ -27,6 +27,8 @@ internal sealed class IngestServer : IAsyncDisposable
 
     public int Port => _server!.Port;
 
+    public WebServer Web => _server!;
+
     /// <summary>Without one, every agent is told that there is no run for it.</summary>
     public IDesk? Desk { get; set; }
 

@@ -1,15 +1,12 @@
+using System.Runtime.InteropServices;
 using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
-using Harness.Control.Checking;
 using Harness.Control.Hypervisors;
-using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
-using Harness.Control.Storage;
-using Harness.Launching.Remote;
 using Harness.Logging;
-using Harness.Protocol.Messages;
+using Harness.Protocol;
 
 namespace Harness.Control.Running;
 
@@ -27,77 +24,56 @@ internal sealed record PlannedRun(Scenario Scenario, string Folder, IReadOnlyLis
 internal static class Controller
 {
     /// <summary>Runs one test into a new folder. The folder is made only once the path to the target is known to be clear.</summary>
-    public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context) =>
-        RunAnalysis.Analyze(
-            planned.Scenario.IsSimulated
-                ? Rehearsal.Record(planned, context.Time, context.Interruption.Stop)
-                : await context.Watch(show => RecordAsync(planned, show, context))
-        );
-
-    private static async Task<Run> RecordAsync(PlannedRun planned, Action<RunStatus> show, RunContext context)
+    /// <returns>After a fault of our own, an invalid run with the finding <see cref="RunTasks.FailureId"/>.</returns>
+    /// <exception cref="RunFailedException">The run could not begin, or the disk did not take it.</exception>
+    public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context)
     {
-        var interruption = context.Interruption;
-        var (scenario, folder, invocation) = planned;
-        RunWriter.RequireUnused(folder);
-        Preflight.RequireWorkloads(scenario);
-        var accounts = Accounts.Load(scenario);
-        RunWriter? store = null;
+        if (planned.Scenario.IsSimulated)
+            return RunAnalysis.Analyze(Rehearsal.Record(planned, context.Time, context.Interruption.Stop));
+
+        LogStart(planned);
+        var recorder = new RunRecorder(planned, context);
+        var result = Analyze(await recorder.RecordAsync());
+        Logs.Controller.Info($"The result: {result.Answer}");
+        if (recorder.DiskFailure is not { } diskFailure)
+            return result;
+
+        await new CleanUp(context.Time).TryAsync("writing the report", () => context.Finished(result, planned.Folder));
+        throw diskFailure;
+    }
+
+    private static void LogStart(PlannedRun planned)
+    {
+        Logs.Controller.Info(
+            $"vdi-harness {Product.Version} on {RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}. The command: {string.Join(' ', planned.Invocation)}"
+        );
+        Logs.Controller.Info(
+            $"Preparing '{planned.Scenario.Name}' for {planned.Folder}: up to {Say.Count(planned.Scenario.Ramp.Sessions, "session")}, with the connector {Say.Word(planned.Scenario.Target.Connector)}."
+        );
+    }
+
+    /// <summary>A fault that stopped the analysis during the run comes again here, and must not cost the report of its cause.</summary>
+    private static RunResult Analyze(Run run)
+    {
         try
         {
-            await using var rig = new Rig(scenario);
-            var client = await rig.PrepareAsync(interruption.Stop);
-            await rig.ListenAsync();
-            await Leftovers.ClearAsync(scenario, rig, accounts, context);
-            var esxi = planned.Hypervisor is null ? null : await planned.Hypervisor.Host.ReadAsync(interruption.Stop);
-            if (esxi is not null)
-                PlanHypervisors.RequireLabel(esxi, scenario.Vsphere!);
-
-            var clock = new RunClock(context.Time);
-            store = RunWriter.Create(folder, scenario, clock.Started, client, invocation);
-            Logs.EnterRun(folder);
-            foreach (var note in planned.Notes)
-                store.Note(note);
-            var desk = new AgentDesk(scenario, store, clock, intranet: rig.Identity.IntranetAt(""));
-            rig.Server.Desk = desk;
-            rig.Launcher.StartMonitor();
-            if (rig.Launcher is RemoteLaunchers remote)
-            {
-                remote.NoteOutage = outage =>
-                    store.Machines.Add([
-                        new Sample(
-                            clock.NowMs - outage.Ms,
-                            outage.Launcher,
-                            MachineRole.Launcher,
-                            Metrics.LauncherOutage,
-                            outage.Ms
-                        ),
-                    ]);
-            }
-
-            using var done = new CancellationTokenSource();
-            var watcher = new RunWatcher(folder, scenario.Ramp.Sessions, clock, show);
-            var watching = Task.Run(() => watcher.WatchAsync(done.Token));
-            using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
-            var polling = esxi is null
-                ? Task.CompletedTask
-                : new HostWatch(planned.Hypervisor!, scenario.Vsphere!, esxi, store, clock).WatchAsync(draining.Token);
-            try
-            {
-                var parts = new RunParts(scenario, rig.Launcher, desk, store, clock);
-                var trace = scenario.TraceLogon ? new LogonTrace(parts, accounts[^1], rig.Scratch, folder) : null;
-                await new TestDriver(parts, accounts, watcher, interruption).RunAsync(trace, draining.Cancel);
-            }
-            finally
-            {
-                await done.CancelAsync();
-                await Task.WhenAll(watching, polling);
-            }
-            store.ThrowIfFaulted();
+            return RunAnalysis.Analyze(run);
         }
-        finally
+        catch (Exception error)
         {
-            store?.Dispose();
+            Logs.Controller.Fault(error, "The controller failed while analysing the run.");
+            var withoutMeasurements = new Run
+            {
+                Name = run.Name,
+                Started = run.Started,
+                Setup = run.Setup,
+                Timeline = run.Timeline,
+                Notes =
+                [
+                    .. run.Notes.Append(RunTasks.Describe("analysing the run", error)).DistinctBy(note => note.Id),
+                ],
+            };
+            return RunAnalysis.Analyze(withoutMeasurements);
         }
-        return RunReader.Read(folder);
     }
 }

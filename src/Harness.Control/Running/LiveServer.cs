@@ -1,7 +1,9 @@
 using System.Diagnostics;
 using System.Net;
+using System.Runtime.ExceptionServices;
 using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
+using Harness.Logging;
 using Harness.Protocol;
 using Microsoft.AspNetCore.Http;
 
@@ -19,12 +21,19 @@ public sealed class LiveServer : IAsyncDisposable
     private readonly Stopwatch _clock = Stopwatch.StartNew();
     private WebServer? _server;
     private RunStatus? _status;
-    private (RunStatus? Of, string Html, TimeSpan KeepUntil)? _page;
+    private Page? _page;
+    private Fault? _fault;
 
-    private LiveServer(Func<RunStatus?, string> draw, IPAddress address) => (_draw, _address) = (draw, address);
+    private LiveServer(Func<RunStatus?, string> draw, IPAddress address)
+    {
+        _draw = draw;
+        _address = address;
+    }
 
     public string Url =>
-        $"http://{(ControllerSettings.IsEveryInterface(new(_address, 0)) ? $"{Environment.MachineName}:{_server!.Port}" : new IPEndPoint(_address, _server!.Port))}/";
+        ControllerSettings.IsEveryInterface(new(_address, 0))
+            ? $"http://{Environment.MachineName}:{_server!.Port}/"
+            : $"http://{new IPEndPoint(_address, _server!.Port)}/";
 
     /// <returns>Null when the scenario wants no page.</returns>
     public static async Task<LiveServer?> StartAsync(Scenario scenario, Func<RunStatus?, string> draw)
@@ -42,53 +51,82 @@ public sealed class LiveServer : IAsyncDisposable
         {
             live._server = await ListenAsync(0);
         }
+        live._server.Failed = live.Remember;
         return live;
     }
 
-    public void Show(RunStatus status) => _status = status;
+    /// <summary>Throws what drawing this run's page has thrown, so that the run hears of it.</summary>
+    public void Show(RunStatus status)
+    {
+        _status = status;
+        if (_fault is { } fault && fault.RunStarted == status.Run.Started)
+            ExceptionDispatchInfo.Throw(fault.Error);
+    }
 
+    /// <summary>What fails here is only logged.</summary>
     public async ValueTask DisposeAsync()
     {
-        await _server!.DisposeAsync();
+        await new CleanUp(TimeProvider.System).TryAsync("stopping the live page", () =>
+            _server!.DisposeAsync().AsTask()
+        );
         _drawing.Dispose();
+    }
+
+    private void Remember(Exception error)
+    {
+        Logs.Controller.Fault(error, "The live page could not be drawn.");
+        _fault = new Fault(_status?.Run.Started, error);
     }
 
     private async Task AnswerAsync(HttpContext http)
     {
-        // On loopback, any other name is a web site that has pointed its own at this machine.
-        var isOurs =
-            !IPAddress.IsLoopback(_address)
-            || (Uri.TryCreate($"http://{http.Request.Host}", UriKind.Absolute, out var asked) && asked.IsLoopback);
-        http.Response.StatusCode =
-            !isOurs ? StatusCodes.Status421MisdirectedRequest
-            : !HttpMethods.IsGet(http.Request.Method) ? StatusCodes.Status405MethodNotAllowed
-            : http.Request.Path != "/" ? StatusCodes.Status404NotFound
-            : StatusCodes.Status200OK;
+        http.Response.StatusCode = StatusFor(http.Request);
         if (http.Response.StatusCode != StatusCodes.Status200OK)
             return;
-        (http.Response.ContentType, http.Response.Headers.CacheControl) = ("text/html; charset=utf-8", "no-store");
+        http.Response.ContentType = "text/html; charset=utf-8";
+        http.Response.Headers.CacheControl = "no-store";
         await http.Response.WriteAsync(await PageAsync(http.RequestAborted));
     }
+
+    private int StatusFor(HttpRequest request)
+    {
+        // On loopback, any other name is a web site that has pointed its own at this machine.
+        var isOurs = !IPAddress.IsLoopback(_address) || IsLoopbackName(request.Headers.Host.ToString());
+        if (!isOurs)
+            return StatusCodes.Status421MisdirectedRequest;
+        if (!HttpMethods.IsGet(request.Method))
+            return StatusCodes.Status405MethodNotAllowed;
+        return request.Path == "/" ? StatusCodes.Status200OK : StatusCodes.Status404NotFound;
+    }
+
+    private static bool IsLoopbackName(string host) =>
+        Uri.TryCreate($"http://{host}", UriKind.Absolute, out var asked) && asked.IsLoopback;
 
     private async Task<string> PageAsync(CancellationToken cancel)
     {
         await _drawing.WaitAsync(cancel);
         try
         {
-            var (status, start) = (_status, _clock.Elapsed);
-            if (
-                _page is not { } page
-                || (!ReferenceEquals(page.Of, status) && (page.Of is null || start >= page.KeepUntil))
-            )
+            var status = _status;
+            var start = _clock.Elapsed;
+            if (_page is null || _page.IsStale(status, start))
             {
-                _page = (status, _draw(status), _clock.Elapsed + (Rest * (_clock.Elapsed - start)));
+                var html = _draw(status);
+                _page = new Page(status, html, _clock.Elapsed + (Rest * (_clock.Elapsed - start)));
             }
-
-            return _page.Value.Html;
+            return _page.Html;
         }
         finally
         {
             _drawing.Release();
         }
     }
+
+    private sealed record Page(RunStatus? Of, string Html, TimeSpan KeepUntil)
+    {
+        public bool IsStale(RunStatus? latest, TimeSpan now) =>
+            !ReferenceEquals(Of, latest) && (Of is null || now >= KeepUntil);
+    }
+
+    private sealed record Fault(DateTimeOffset? RunStarted, Exception Error);
 }

@@ -3,6 +3,7 @@ using Harness.Analysis.Findings;
 using Harness.Control.Ingest;
 using Harness.Control.Storage;
 using Harness.Launching;
+using Harness.Logging;
 using Harness.Monitoring.Importing;
 using Harness.Protocol;
 
@@ -20,36 +21,21 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
     private readonly string _file = Path.Combine(scratch, "trace.csv.gz");
 
     /// <param name="wait">Waits for a condition, and gives false if the run has to end first.</param>
+    /// <param name="sessions">Gets the traced session, which the caller drains.</param>
     /// <returns>Why the run cannot go on. A trace that fails is only noted.</returns>
-    public async Task<Finding?> RunAsync(Func<Func<bool>, Task<bool>> wait, CancellationToken abandon)
+    public async Task<Finding?> RunAsync(Func<Func<bool>, Task<bool>> wait, OpenSessions sessions)
     {
-        var tracers = run.Desk.Tracers = new Tracers(_file);
+        var tracers = new Tracers(_file);
+        run.Desk.Tracers = tracers;
         try
         {
-            var (joinedBy, startedBy) = (
-                run.Clock.NowMs + ToJoinMs,
-                run.Clock.NowMs + ToStartMs + (3 * run.Scenario.Controller.Heartbeat.TotalMilliseconds)
-            );
-            if (
-                !await wait(() =>
-                    run.Clock.NowMs > startedBy
-                    || (
-                        run.Clock.NowMs > joinedBy
-                        && tracers.All.All(tracer => tracer.IsRecording || tracer.Failure is not null)
-                    )
-                )
-            )
-            {
+            if (!await WaitForTracersAsync(tracers, wait))
                 return null;
-            }
-
-            return tracers.All.Any(tracer => tracer.IsRecording)
-                ? await LogOnAsync(tracers, wait, abandon)
-                : NotTraced(
-                    tracers.All is [var first, ..]
-                        ? $"{first.Hello.Machine}: {first.Failure ?? "its monitor did not answer"}"
-                        : "no session host's monitor has Process Monitor"
-                );
+            if (tracers.All.Any(tracer => tracer.IsRecording))
+                return await LogOnAsync(tracers, wait, sessions);
+            if (tracers.All is [var first, ..])
+                return NotTraced($"{first.Hello.Machine}: {first.Failure ?? "its monitor did not answer"}");
+            return NotTraced("no session host's monitor has Process Monitor");
         }
         finally
         {
@@ -57,44 +43,33 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
         }
     }
 
-    private async Task<Finding?> LogOnAsync(
-        Tracers tracers,
-        Func<Func<bool>, Task<bool>> wait,
-        CancellationToken abandon
-    )
+    private Task<bool> WaitForTracersAsync(Tracers tracers, Func<Func<bool>, Task<bool>> wait)
     {
-        using var giveUp = CancellationTokenSource.CreateLinkedTokenSource(abandon);
-        var (session, life) = LiveSession.Launch(account, RunFormat.TracedSession, run.Clock.NowMs, run, giveUp.Token);
-        try
-        {
-            if (!await wait(() => !session.IsLoggingOn))
-                return null;
-            if (session.State.ReadyMs is null)
-                return StopRules.FirstSessionFailed(session.State);
-            if (
-                tracers.All.LastOrDefault(tracer => tracer.IsRecording && tracer.Hello.Machine == session.State.Host)
-                is not { } chosen
-            )
-            {
-                return NotTraced($"the logon went to {session.State.Host}, where no monitor was tracing");
-            }
+        var joinedBy = run.Clock.NowMs + ToJoinMs;
+        var startedBy = run.Clock.NowMs + ToStartMs + (3 * run.Scenario.Controller.Heartbeat.TotalMilliseconds);
+        bool HaveAllAnswered() => tracers.All.All(tracer => tracer.IsRecording || tracer.Failure is not null);
+        return wait(() => run.Clock.NowMs > startedBy || (run.Clock.NowMs > joinedBy && HaveAllAnswered()));
+    }
 
-            tracers.Choose(chosen);
-            string? Failure() => tracers.All.First(tracer => tracer.Hello.Agent == chosen.Hello.Agent).Failure;
-            var deliveredBy = run.Clock.NowMs + ToDeliverMs;
-            return !await wait(() => tracers.IsDelivered || Failure() is not null || run.Clock.NowMs > deliveredBy)
-                    ? null
-                : tracers.IsDelivered ? Store(chosen)
-                : NotTraced(
-                    $"{chosen.Hello.Machine}: {Failure() ?? $"the trace did not arrive within {Say.Time(ToDeliverMs)}"}"
-                );
-        }
-        finally
-        {
-            session.AskToLeave();
-            giveUp.CancelAfter(run.Scenario.Timeouts.Logoff);
-            await life;
-        }
+    private async Task<Finding?> LogOnAsync(Tracers tracers, Func<Func<bool>, Task<bool>> wait, OpenSessions sessions)
+    {
+        var session = sessions.Launch(account, RunFormat.TracedSession, run.Clock.NowMs);
+        if (!await wait(() => !session.IsLoggingOn))
+            return null;
+        if (session.State.ReadyMs is null)
+            return StopRules.FirstSessionFailed(session.State);
+        var host = session.State.Host;
+        if (tracers.All.LastOrDefault(tracer => tracer.IsRecording && tracer.Hello.Machine == host) is not { } chosen)
+            return NotTraced($"the logon went to {host}, where no monitor was tracing");
+
+        tracers.Choose(chosen);
+        string? Failure() => tracers.All.First(tracer => tracer.Hello.Agent == chosen.Hello.Agent).Failure;
+        var deliveredBy = run.Clock.NowMs + ToDeliverMs;
+        if (!await wait(() => tracers.IsDelivered || Failure() is not null || run.Clock.NowMs > deliveredBy))
+            return null;
+        if (tracers.IsDelivered)
+            return Store(chosen);
+        return NotTraced($"{host}: {Failure() ?? $"the trace did not arrive within {Say.Time(ToDeliverMs)}"}");
     }
 
     private Finding? Store(Tracers.Tracer tracer)
@@ -137,7 +112,19 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
         }
         finally
         {
+            DeleteRows();
+        }
+    }
+
+    private void DeleteRows()
+    {
+        try
+        {
             File.Delete(_file);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            Logs.Controller.Warn($"The trace stays in {_file} until the run ends. {error.Message}");
         }
     }
 

@@ -20,25 +20,10 @@ internal sealed class Rig(Scenario scenario) : IAsyncDisposable
     public IngestServer Server =>
         _server ?? throw new InvalidOperationException("The controller is not listening yet.");
 
-    public ILauncher Launcher =>
-        _launcher ??= scenario.Launchers is { } remote
-            ? new RemoteLaunchers(
-                remote.Access("launchers.password"),
-                new(
-                    remote.Group,
-                    remote.MinCount,
-                    scenario.Ramp.Sessions,
-                    remote.Patience,
-                    scenario.Target,
-                    scenario.Timeouts.Connect
-                )
-            )
-            : new Launcher(
-                new LaunchSetup(scenario.Target, _scratch.FullName, OwnSettings, scenario.SecretVariables)
-                {
-                    ConnectLimit = scenario.Timeouts.Connect,
-                }
-            );
+    /// <summary>Null for the launcher that the scenario asks for.</summary>
+    public Func<Rig, ILauncher>? OpenLauncher { get; init; }
+
+    public ILauncher Launcher => _launcher ??= OpenLauncher?.Invoke(this) ?? OpenScenariosLauncher();
 
     /// <summary>The address by which session hosts reach the controller.</summary>
     public string Url => scenario.Controller.Url ?? OwnUrl;
@@ -64,10 +49,13 @@ internal sealed class Rig(Scenario scenario) : IAsyncDisposable
     private string OwnSettings => Path.Combine(_scratch.FullName, "agent-settings.json");
 
     /// <returns>The client, in words.</returns>
-    public async Task<string> PrepareAsync(CancellationToken cancel) =>
-        await Launcher.PrepareAsync(cancel) is var prepared && prepared.Obstacles.Count == 0
-            ? prepared.Client
-            : throw new RunFailedException(string.Join(' ', prepared.Obstacles));
+    public async Task<string> PrepareAsync(CancellationToken cancel)
+    {
+        var prepared = await Launcher.PrepareAsync(cancel);
+        if (prepared.Obstacles.Count > 0)
+            throw new RunFailedException(string.Join(' ', prepared.Obstacles));
+        return prepared.Client;
+    }
 
     public async Task ListenAsync()
     {
@@ -79,12 +67,47 @@ internal sealed class Rig(Scenario scenario) : IAsyncDisposable
             remote.Settings = Identity.SettingsFor(Url);
     }
 
-    /// <summary>Ends whatever still runs. After this, nothing more is written to the run.</summary>
-    public async ValueTask DisposeAsync()
+    /// <summary>What fails here is only logged.</summary>
+    public async ValueTask DisposeAsync() => await CloseAsync(new CleanUp(TimeProvider.System));
+
+    /// <summary>Ends whatever still runs, and never throws. After this, nothing more is written to the run.</summary>
+    public async Task CloseAsync(CleanUp cleanUp)
     {
-        await (_launcher?.DisposeAsync() ?? default);
-        await (_server?.DisposeAsync() ?? default);
-        _identity?.Dispose();
-        _scratch.Delete(recursive: true);
+        if (_launcher is { } launcher)
+            await cleanUp.TryAsync("stopping the launcher", () => launcher.DisposeAsync().AsTask());
+        if (_server is { } server)
+            await cleanUp.TryAsync("stopping the agents' endpoint", () => server.DisposeAsync().AsTask());
+        if (_identity is { } identity)
+            await cleanUp.TryAsync("releasing the certificate", identity.Dispose);
+        if (!Directory.Exists(Scratch))
+            return;
+
+        // The key goes first, since any other file that is in use would stop the folder's removal.
+        await cleanUp.TryAsync("deleting the agents' key", () => File.Delete(OwnSettings));
+        await cleanUp.TryAsync("removing the temporary folder", () => _scratch.Delete(recursive: true));
+        if (File.Exists(OwnSettings))
+            cleanUp.Note($"The agents' key is still in {OwnSettings}. Delete that file.");
+    }
+
+    private ILauncher OpenScenariosLauncher()
+    {
+        if (scenario.Launchers is not { } remote)
+        {
+            var setup = new LaunchSetup(scenario.Target, Scratch, OwnSettings, scenario.SecretVariables)
+            {
+                ConnectLimit = scenario.Timeouts.Connect,
+            };
+            return new Launcher(setup);
+        }
+
+        var demand = new LauncherDemand(
+            remote.Group,
+            remote.MinCount,
+            scenario.Ramp.Sessions,
+            remote.Patience,
+            scenario.Target,
+            scenario.Timeouts.Connect
+        );
+        return new RemoteLaunchers(remote.Access("launchers.password"), demand);
     }
 }

@@ -17,4 +17,6 @@ public sealed record RunContext(
 {
     /// <summary>Sessions that the test accounts still have are logged off, and do not stop the run.</summary>
     public bool LogOffLeftovers { get; init; }
+
+    internal RunSeams Seams { get; init; } = new();
 }

@@ -1,14 +1,29 @@
+using System.Threading.Channels;
 using Harness.Analysis;
-using Harness.Control.Storage;
+using Harness.Analysis.Results;
+using Harness.Logging;
 using Harness.Protocol;
 
 namespace Harness.Control.Running;
 
 /// <summary>Analyses the stored run while it grows, so that what steers the ramp is what the report will say.</summary>
-internal sealed class RunWatcher(string folder, int planned, RunClock clock, Action<RunStatus> show)
+/// <param name="estimate">Reads the run, and gives its results so far.</param>
+internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock clock)
 {
     /// <summary>It rests this many times as long as it worked, which keeps it at 2% of a core, but never over a tenth of the run so far.</summary>
     private const double Rest = 50;
+
+    /// <summary>When the disk is in trouble, the writer meets the same fault within these, and names it better.</summary>
+    private const int MostFailedReads = 5;
+
+    private static readonly TimeSpan LookLimit = TimeSpan.FromMinutes(10);
+
+    /// <summary>Holds only the latest, so that a terminal that takes no output does not hold up the steering.</summary>
+    private readonly Channel<RunStatus> _toShow = Channel.CreateBounded<RunStatus>(
+        new BoundedChannelOptions(1) { FullMode = BoundedChannelFullMode.DropOldest }
+    );
+
+    private int _failedReads;
 
     public RunStatus? Status { get; private set; }
 
@@ -16,31 +31,57 @@ internal sealed class RunWatcher(string folder, int planned, RunClock clock, Act
 
     public async Task WatchAsync(CancellationToken done)
     {
-        // The first round is mostly compiling, and says nothing of what the next will cost.
-        for (var lastCostMs = 0.0; !done.IsCancellationRequested; )
+        try
         {
-            var start = clock.NowMs;
-            Look();
-            var costMs = clock.NowMs - start;
-            var pause = TimeSpan.FromMilliseconds(
-                Math.Max(1000, Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10))
-            );
-            lastCostMs = costMs;
-            await Task.Delay(pause, clock.Time, done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            // The first round is mostly compiling, and says nothing of what the next will cost.
+            var lastCostMs = 0.0;
+            while (!done.IsCancellationRequested)
+            {
+                var costMs = await TimeLookAsync();
+                var restMs = Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10);
+                lastCostMs = costMs;
+                await Task.Delay(TimeSpan.FromMilliseconds(Math.Max(1000, restMs)), clock.Time, done)
+                    .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            }
         }
+        finally
+        {
+            _toShow.Writer.Complete();
+        }
+    }
+
+    /// <summary>Ends when the watching has.</summary>
+    public async Task ShowAsync(Action<RunStatus> show)
+    {
+        await foreach (var status in _toShow.Reader.ReadAllAsync())
+            show(status);
+    }
+
+    /// <returns>The milliseconds that it took.</returns>
+    private async Task<double> TimeLookAsync()
+    {
+        var startMs = clock.NowMs;
+        var look = Task.Run(Look);
+        if (!await clock.WaitAsync(look, LookLimit, CancellationToken.None))
+            throw new TimeoutException($"their analysis was not done after {Say.Time(LookLimit.TotalMilliseconds)}");
+        await look;
+        return clock.NowMs - startMs;
     }
 
     private void Look()
     {
         try
         {
-            var soFar = RunAnalysis.Estimate(RunReader.Read(folder, withLogs: false));
+            var soFar = estimate();
+            _failedReads = 0;
             PastSaturation = StopRules.IsPastSaturation(soFar);
-            show(Status = RunStatus.Of(soFar, planned));
+            Status = RunStatus.Of(soFar, planned);
+            _toShow.Writer.TryWrite(Status);
         }
-        catch (BadInputException)
+        catch (BadInputException error) when (_failedReads < MostFailedReads)
         {
-            // The disk is in trouble. The writer meets the same fault and ends the run with it.
+            _failedReads++;
+            Logs.Controller.Warn($"The run could not be read for its status. {error.Message}");
         }
     }
 }

@@ -1,8 +1,10 @@
 using System.Diagnostics;
+using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Steering;
 using Harness.Launching;
+using Harness.Logging;
 using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
@@ -11,41 +13,49 @@ namespace Harness.Control.Running;
 internal sealed class TestDriver(
     RunParts run,
     IReadOnlyList<Account> accounts,
+    OpenSessions sessions,
     RunWatcher watcher,
+    RunTasks tasks,
     Interruption interruption
 )
 {
     private const double TickMs = 250;
     private const double SaveEveryMs = 1000;
 
-    private readonly List<LiveSession> _sessions = [];
-    private readonly List<Task> _lives = [];
     private readonly PauseWatch _pauses = new(run.Scenario, run.Clock);
     private Timeline _timeline = new();
     private double _cpuAtRampMs;
 
+    /// <summary>A fault goes to the run's tasks, and the sessions are logged off all the same.</summary>
     public async Task RunAsync(LogonTrace? trace, Action beforeDrain)
     {
-        using var giveUp = CancellationTokenSource.CreateLinkedTokenSource(interruption.Abandon);
         var end = RunEnd.Failed;
         try
         {
-            end = await TraceAsync(trace) ?? await SteerAsync(giveUp.Token);
+            end = await TraceAsync(trace) ?? await SteerAsync();
         }
         catch (Exception error)
         {
-            var message = $"The controller failed during the run: {error.Message}";
-            Fail(Finding.Error("controller-failed", message, "Run it again."));
-            throw;
+            tasks.Fail("steering the test", error);
         }
-        finally
+
+        tasks.EndMeasuring();
+        // Stored before the drain, which a kill may cut short.
+        if (tasks.Failure is { } failure)
+            run.Store.Note(failure);
+        Save(_timeline with { DrainMs = run.Clock.NowMs, ControllerCpuPercent = CpuPercentSinceRamp() });
+        LogPhase($"The test ends as {Say.Word(end)}, and the drain begins");
+        await tasks.CleanUp.TryAsync("telling the background tasks of the drain", beforeDrain);
+        try
         {
-            var cpuPercent = 100 * (OwnCpuMs() - _cpuAtRampMs) / (run.Clock.NowMs - _timeline.RampMs);
-            Save(_timeline with { DrainMs = run.Clock.NowMs, ControllerCpuPercent = cpuPercent });
-            beforeDrain();
-            giveUp.CancelAfter(run.Scenario.Timeouts.Logoff);
-            await DrainAsync(end);
+            await DrainAsync();
         }
+        catch (Exception error)
+        {
+            tasks.CleanUp.Note("logging the sessions off", error);
+        }
+        Save(_timeline with { End = tasks.Failure is null ? end : RunEnd.Failed });
+        LogPhase("The drain is over");
     }
 
     private static double OwnCpuMs()
@@ -54,26 +64,46 @@ internal sealed class TestDriver(
         return self.TotalProcessorTime.TotalMilliseconds;
     }
 
+    private double? CpuPercentSinceRamp()
+    {
+        var sinceMs = run.Clock.NowMs - _timeline.RampMs;
+        return sinceMs > 0 ? 100 * (OwnCpuMs() - _cpuAtRampMs) / sinceMs : null;
+    }
+
+    /// <returns>Null when the test can begin.</returns>
     private async Task<RunEnd?> TraceAsync(LogonTrace? trace)
     {
-        var failure = trace is null ? null : await trace.RunAsync(WaitForAsync, interruption.Abandon);
-        return failure is null ? null : Fail(failure);
+        if (trace is null)
+            return null;
+        LogPhase("The traced logon begins");
+        using var traced = sessions.Another();
+        try
+        {
+            var failure = await trace.RunAsync(isDone => WaitForAsync(isDone, traced), traced);
+            return failure is null ? null : Fail(failure);
+        }
+        finally
+        {
+            await traced.DrainAsync(() => Save(_timeline));
+        }
     }
 
     /// <returns>False when the run has to end first.</returns>
-    private async Task<bool> WaitForAsync(Func<bool> isDone)
+    private async Task<bool> WaitForAsync(Func<bool> isDone, OpenSessions traced)
     {
         while (ReasonToEnd([]) is null)
         {
             if (isDone())
                 return true;
             await TickAsync(untilMs: null);
+            traced.FailIfOverdue();
         }
         return false;
     }
 
-    private async Task<RunEnd> SteerAsync(CancellationToken giveUp)
+    private async Task<RunEnd> SteerAsync()
     {
+        LogPhase("The baseline begins");
         _pauses.Restart();
         var setup = run.Scenario.Setup();
         var machine = new TestMachine(setup.Test, run.Scenario.Ramp, setup.PoolSize);
@@ -81,7 +111,9 @@ internal sealed class TestDriver(
         {
             if (_pauses.Look(areLogonsDue: _timeline.HoldMs is null) is { } pause)
                 run.Store.Note(pause);
-            var states = _sessions.ConvertAll(session => session.State);
+            if (!_pauses.IsCatchingUp)
+                sessions.FailIfOverdue();
+            var states = sessions.All.Select(session => session.State).ToList();
             // Asked first, so that a last probe that fails is seen below before the baseline counts as done.
             var isBaselineDone = IsBaselineDone();
             if (ReasonToEnd(states) is { } reason)
@@ -93,7 +125,7 @@ internal sealed class TestDriver(
             switch (command)
             {
                 case TestCommand.Launch launch:
-                    Launch(launch.DueMs, giveUp);
+                    sessions.Launch(accounts[states.Count], states.Count + 1, launch.DueMs);
                     break;
                 case TestCommand.Wait wait:
                     await TickAsync(wait.UntilMs);
@@ -101,9 +133,11 @@ internal sealed class TestDriver(
                 case TestCommand.Begin { Phase: Phase.Ramp }:
                     _cpuAtRampMs = OwnCpuMs();
                     Save(_timeline with { RampMs = run.Clock.NowMs });
+                    LogPhase("The ramp begins");
                     break;
                 case TestCommand.Begin { Phase: Phase.Hold }:
                     Save(_timeline with { HoldMs = run.Clock.NowMs });
+                    LogPhase("The hold begins");
                     break;
                 case TestCommand.End end:
                     return end.How;
@@ -113,41 +147,30 @@ internal sealed class TestDriver(
         }
     }
 
-    private async Task DrainAsync(RunEnd end)
+    private async Task DrainAsync()
     {
-        _sessions.ForEach(session => session.AskToLeave());
-        var lives = Task.WhenAll(_lives);
         Finding? longPause = null;
-        var isDrained = false;
-        while (!isDrained)
+        await sessions.DrainAsync(() =>
         {
-            isDrained = await run.Clock.WaitAsync(
-                lives,
-                TimeSpan.FromMilliseconds(SaveEveryMs),
-                CancellationToken.None
-            );
             longPause = _pauses.Look(areLogonsDue: false) ?? longPause;
             if (!_pauses.IsCatchingUp)
-                _sessions.ForEach(session => session.GiveUpIfStuck());
+            {
+                foreach (var session in sessions.All)
+                    session.GiveUpIfStuck();
+            }
             Save(_timeline);
-        }
+        });
 
         // The measuring was over, so a pause matters only if it may have made a session look stuck.
-        if (
-            longPause is not null
-            && _sessions.Exists(session => session.State.End is SessionEnd.Abandoned or SessionEnd.Lost)
-        )
+        var isAnyLost = sessions.All.Any(session => session.State.End is SessionEnd.Abandoned or SessionEnd.Lost);
+        if (longPause is not null && isAnyLost)
             run.Store.Note(longPause);
-        Save(_timeline with { End = end });
-        await lives;
     }
 
-    private void Launch(double dueMs, CancellationToken giveUp)
-    {
-        var (session, life) = LiveSession.Launch(accounts[_sessions.Count], _sessions.Count + 1, dueMs, run, giveUp);
-        _sessions.Add(session);
-        _lives.Add(life);
-    }
+    private void LogPhase(string what) =>
+        Logs.Controller.Info(
+            $"{what}, {Say.Time(run.Clock.NowMs)} into the run, with {Say.Count(sessions.All.Count, "session")} launched."
+        );
 
     private Task TickAsync(double? untilMs)
     {
@@ -158,14 +181,14 @@ internal sealed class TestDriver(
     }
 
     private bool IsBaselineDone() =>
-        _sessions is [{ IsLoggingOn: false } first, ..] && first.Baseline.All.Count >= run.Scenario.Baseline.Probes;
+        sessions.All is [{ IsLoggingOn: false } first, ..] && first.Baseline.All.Count >= run.Scenario.Baseline.Probes;
 
     /// <summary>What ends a test of any kind, wherever it stands.</summary>
     private RunEnd? ReasonToEnd(IReadOnlyList<Session> states)
     {
         if (interruption.Stop.IsCancellationRequested)
             return RunEnd.Interrupted;
-        if (run.Store.Fault is not null || run.Store.IsInvalid)
+        if (tasks.Failure is not null || run.Store.Fault is not null || run.Store.IsInvalid)
             return RunEnd.Failed;
         var failure = StopRules.CannotGoOn(states) ?? BaselineFailure();
         return failure is null ? null : Fail(failure);
@@ -173,7 +196,7 @@ internal sealed class TestDriver(
 
     private Finding? BaselineFailure()
     {
-        if (_timeline.RampMs is not null || _sessions is not [var first])
+        if (_timeline.RampMs is not null || sessions.All is not [var first])
             return null;
         var isBroken = first.State.End is not null || watcher.Status is { Silent: > 0 } or { Stuck: > 0 };
         return first.Baseline.Failure(run.Scenario.Baseline.Probes, first.State.Host)

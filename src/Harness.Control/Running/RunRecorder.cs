@@ -1,0 +1,186 @@
+using Harness.Analysis.Findings;
+using Harness.Analysis.Runs;
+using Harness.Control.Checking;
+using Harness.Control.Hypervisors;
+using Harness.Control.Ingest;
+using Harness.Control.Scenarios;
+using Harness.Control.Storage;
+using Harness.Launching;
+using Harness.Launching.Remote;
+using Harness.Logging;
+using Harness.Monitoring.VSphere;
+using Harness.Protocol;
+using Harness.Protocol.Messages;
+
+namespace Harness.Control.Running;
+
+/// <summary>Puts the parts of one real run together, lets it run, and takes them down again whatever happened.</summary>
+internal sealed class RunRecorder
+{
+    private readonly PlannedRun _planned;
+    private readonly Scenario _scenario;
+    private readonly RunContext _context;
+    private readonly CleanUp _cleanUp;
+    private readonly RunTasks _tasks;
+    private RunWriter? _store;
+
+    public RunRecorder(PlannedRun planned, RunContext context)
+    {
+        _planned = planned;
+        _scenario = planned.Scenario;
+        _context = context;
+        _cleanUp = new CleanUp(context.Time) { Perform = context.Seams.PerformCleanUp };
+        _tasks = new RunTasks(_cleanUp);
+    }
+
+    /// <summary>Set when the run was stopped because the disk did not take it.</summary>
+    public RunFailedException? DiskFailure { get; private set; }
+
+    public async Task<Run> RecordAsync()
+    {
+        var run = await RecordWithProgressAsync();
+        // The store may have been broken or closed when these came up.
+        Finding?[] latest = [_tasks.Failure, NotStored(), _cleanUp.Finding];
+        return run with { Notes = [.. latest.OfType<Finding>().UnionBy(run.Notes, note => note.Id)] };
+    }
+
+    private static Sample SampleOf(Outage outage, double nowMs) =>
+        new(nowMs - outage.Ms, outage.Launcher, MachineRole.Launcher, Metrics.LauncherOutage, outage.Ms);
+
+    private Finding? NotStored() =>
+        DiskFailure is null ? null : Finding.Error("not-stored", DiskFailure.Message, "Then run again.");
+
+    private async Task<Run> RecordWithProgressAsync()
+    {
+        Task<Run>? recording = null;
+        try
+        {
+            return await _context.Watch(show => recording = RecordAndReadAsync(show));
+        }
+        catch (Exception error) when (recording is not null)
+        {
+            var isOfDisplay = !recording.IsFaulted && !recording.IsCanceled;
+            if (isOfDisplay)
+                _tasks.FailIfMeasuring("showing progress", error);
+            return await recording;
+        }
+    }
+
+    private async Task<Run> RecordAndReadAsync(Action<RunStatus> show)
+    {
+        RunWriter.RequireUnused(_planned.Folder);
+        Preflight.RequireWorkloads(_scenario);
+        var accounts = Accounts.Load(_scenario);
+        var rig = new Rig(_scenario) { OpenLauncher = _context.Seams.OpenLauncher };
+        try
+        {
+            await PrepareAndRunAsync(rig, accounts, show);
+        }
+        catch (Exception error) when (_store is not null && error is not (RunFailedException or BadInputException))
+        {
+            _tasks.Fail("starting the run", error);
+        }
+        finally
+        {
+            _tasks.EndMeasuring();
+            await rig.CloseAsync(_cleanUp);
+            await CloseStoreAsync();
+        }
+
+        try
+        {
+            return RunReader.Read(_planned.Folder);
+        }
+        catch (BadInputException) when (DiskFailure is not null)
+        {
+            throw DiskFailure;
+        }
+    }
+
+    private async Task PrepareAndRunAsync(Rig rig, IReadOnlyList<Account> accounts, Action<RunStatus> show)
+    {
+        var client = await rig.PrepareAsync(_context.Interruption.Stop);
+        await rig.ListenAsync();
+        Logs.Controller.Info($"Agents are expected at {rig.Url}. The client: {client}.");
+        await Leftovers.ClearAsync(_scenario, rig, accounts, _context);
+        var esxi = await ReadHostAsync();
+
+        var clock = new RunClock(_context.Time);
+        var store = CreateStore(clock, client);
+        var desk = new AgentDesk(_scenario, store, clock, intranet: rig.Identity.IntranetAt(""));
+        rig.Server.Web.Failed = error => _tasks.Fail("answering an agent", error);
+        rig.Server.Desk = desk;
+        rig.Launcher.StartMonitor();
+        if (rig.Launcher is RemoteLaunchers remote)
+            remote.NoteOutage = outage => store.Machines.Add([SampleOf(outage, clock.NowMs)]);
+
+        var parts = new RunParts(_scenario, rig.Launcher, desk, store, clock);
+        var trace = _scenario.TraceLogon ? new LogonTrace(parts, accounts[^1], rig.Scratch, _planned.Folder) : null;
+        using var done = new CancellationTokenSource();
+        using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
+        try
+        {
+            var watcher = StartWatcher(clock, show, done.Token);
+            if (esxi is not null)
+                StartHostWatch(esxi, parts, draining.Token);
+            using var sessions = new OpenSessions(parts, _tasks, _context.Interruption.Abandon);
+            var driver = new TestDriver(parts, accounts, sessions, watcher, _tasks, _context.Interruption);
+            await driver.RunAsync(trace, draining.Cancel);
+        }
+        finally
+        {
+            await _cleanUp.TryAsync("stopping the background tasks", done.CancelAsync);
+            await _tasks.WaitForAllAsync();
+        }
+    }
+
+    private async Task<HostState?> ReadHostAsync()
+    {
+        if (_planned.Hypervisor is null)
+            return null;
+        var esxi = await _planned.Hypervisor.Host.ReadAsync(_context.Interruption.Stop);
+        PlanHypervisors.RequireLabel(esxi, _scenario.Vsphere!);
+        return esxi;
+    }
+
+    private RunWriter CreateStore(RunClock clock, string client)
+    {
+        _store = RunWriter.Create(_planned.Folder, _scenario, clock.Started, client, _planned.Invocation, error =>
+            _tasks.Fail("storing the run", error)
+        );
+        Logs.EnterRun(_planned.Folder);
+        foreach (var note in _planned.Notes)
+            _store.Note(note);
+        return _store;
+    }
+
+    private RunWatcher StartWatcher(RunClock clock, Action<RunStatus> show, CancellationToken done)
+    {
+        var watcher = new RunWatcher(() => _context.Seams.Estimate(_planned.Folder), _scenario.Ramp.Sessions, clock);
+        _tasks.Start("watching the responses", () => watcher.WatchAsync(done));
+        _tasks.Start("showing progress", () => watcher.ShowAsync(show));
+        return watcher;
+    }
+
+    private void StartHostWatch(HostState first, RunParts run, CancellationToken draining)
+    {
+        var watch = new HostWatch(_planned.Hypervisor!, _scenario.Vsphere!, first, run.Store, run.Clock)
+        {
+            ReadHost = _context.Seams.PollHost,
+        };
+        _tasks.StartVital("watching the ESXi host", () => watch.WatchAsync(draining));
+    }
+
+    private async Task CloseStoreAsync()
+    {
+        if (_store is not { } store)
+            return;
+        DiskFailure = store.DiskFailure();
+        await _cleanUp.TryAsync("storing the last findings", () =>
+        {
+            foreach (var note in new[] { _tasks.Failure, _cleanUp.Finding }.OfType<Finding>())
+                store.Note(note);
+        });
+        await _cleanUp.TryAsync("closing run.db", store.Dispose);
+    }
+}

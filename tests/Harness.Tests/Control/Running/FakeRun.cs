@@ -1,0 +1,113 @@
+using Harness.Analysis.Results;
+using Harness.Analysis.Runs;
+using Harness.Control.Experiments;
+using Harness.Control.Running;
+using Harness.Control.Scenarios;
+using Harness.Reporting;
+
+namespace Harness.Tests.Control.Running;
+
+/// <summary>Whole runs of three fake sessions on fake time, with a real store, endpoint, report and restore hook.</summary>
+internal sealed class FakeRun : IDisposable
+{
+    private const string Scenario = """
+        name: fake
+        target: { connector: command, client: [sh] }
+        workload: { steps: [think: 1s] }
+        baseline: { probes: 3, warm_up: 0 }
+        ramp: { sessions: 3, over: 2s, hold: 4s }
+        limits: { silent_after: 1h }
+        timeouts: { connect: 1h, session_start: 1h, workload_ready: 1h, shell: 0s, logoff: 1h }
+        controller: { listen: '127.0.0.1:0', identity: identity, patience: 1h }
+        experiment: { settle: 0s }
+        hooks: { restore: [touch, restored] }
+        """;
+
+    private Action? _underLoad;
+
+    public FakeRun() =>
+        Seams = new RunSeams
+        {
+            OpenLauncher = Open,
+            Estimate = folder => Time.Holding(() => new RunSeams().Estimate(folder)),
+        };
+
+    public Scratch Scratch { get; } = new();
+
+    public PacedTime Time { get; } = new();
+
+    public string Folder => Scratch["out"];
+
+    public List<string> Settings { get; } = [];
+
+    public RunSeams Seams { get; set; }
+
+    public Func<Func<Action<RunStatus>, Task<Run>>, Task<Run>> Watch { get; set; } = run => run(_ => { });
+
+    /// <summary>Gets each run's launcher, before it is used.</summary>
+    public Action<FakeLauncher> Arrange { get; set; } = _ => { };
+
+    public List<FakeLauncher> Launchers { get; } = [];
+
+    /// <summary>That of the latest run.</summary>
+    public FakeLauncher? Launcher { get; private set; }
+
+    public List<RunResult> Reported { get; } = [];
+
+    /// <summary>All three sessions have come to work.</summary>
+    public bool IsLoaded { get; private set; }
+
+    public bool IsRestored => File.Exists(Scratch["restored"]);
+
+    /// <summary>The hold is then longer than a test waits, so only a fault can end the run.</summary>
+    public void UnderLoad(Action inject)
+    {
+        Settings.Add("ramp.hold=24h");
+        _underLoad = inject;
+    }
+
+    public async Task<RunResult> SingleAsync()
+    {
+        var running = Task.Run(() => SingleRun.RunAsync(Plan(), Folder, Context()));
+        await Time.PassUntilAsync(running, Step);
+        return (await running).Result;
+    }
+
+    public Task ExperimentAsync() =>
+        Time.PassUntilAsync(Task.Run(() => Experiment.RunAsync(Plan(), Folder, Context())), Step);
+
+    public Plan Plan() => ScenarioFile.Load(Scratch.Write("fake.yaml", Scenario), Settings);
+
+    public void Dispose()
+    {
+        foreach (var folder in Launchers.Select(launcher => launcher.Rig.Scratch).Where(Directory.Exists))
+            Directory.Delete(folder, recursive: true);
+        Scratch.Dispose();
+    }
+
+    private RunContext Context() => new(Time, default, _ => { }, Watch, WriteReport) { Seams = Seams };
+
+    private void WriteReport(RunResult result, string folder)
+    {
+        Report.Of(result).WriteInto(folder);
+        Reported.Add(result);
+    }
+
+    private FakeLauncher Open(Rig rig)
+    {
+        var launcher = new FakeLauncher(rig, Time);
+        Arrange(launcher);
+        Launchers.Add(launcher);
+        Launcher = launcher;
+        return launcher;
+    }
+
+    private void Step()
+    {
+        Launcher?.Beat();
+        if (IsLoaded || Launcher?.Working != 3)
+            return;
+        IsLoaded = true;
+        _underLoad?.Invoke();
+    }
+}
