@@ -5,8 +5,8 @@ internal static class StandInForms
 {
     public const string Button = "Přihlásit se";
 
-    public static string Status(string result) =>
-        $"<AuthenticationStatus xmlns='http://citrix.com/delivery-services/webAPI/2-6/authStatus'><Result>{result}</Result></AuthenticationStatus>";
+    public static string Status(string result, string? logMessage = null) =>
+        $"<AuthenticationStatus xmlns='http://citrix.com/delivery-services/webAPI/2-6/authStatus'><Result>{result}</Result>{(logMessage is null ? "" : $"<LogMessage>{logMessage}</LogMessage>")}</AuthenticationStatus>";
 
     /// <param name="fields">Each as ID:TYPE.</param>
     public static string Form(string postBack, string fields, string result = "more-info", string? error = null) =>

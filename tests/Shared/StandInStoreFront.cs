@@ -32,6 +32,11 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
 
     public bool IsPasswordExpired { get; init; }
 
+    /// <summary>A user can then launch nothing until a desktop is assigned, and is offered another after that.</summary>
+    public bool AssignsOnFirstUse { get; init; }
+
+    public ConcurrentBag<string> Assigned { get; } = [];
+
     /// <summary>Gets the user, and how often that user has asked before.</summary>
     public Func<string, int, string> Broker { get; init; } = (_, _) => Success;
 
@@ -186,21 +191,11 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
         }
         return path.Split('/') switch
         {
-            ["Resources", "List"] => JsonSerializer.Serialize(
-                new
-                {
-                    resources = Resources.Select(
-                        (name, i) =>
-                            new
-                            {
-                                id = $"Site.{i}",
-                                name,
-                                launchstatusurl = $"Resources/GetLaunchStatus/{i}",
-                                launchurl = $"Resources/LaunchIca/{i}.ica?v=1",
-                            }
-                    ),
-                }
-            ),
+            ["Resources", "List"] => List(visit, user),
+            // The Web Proxy knows only the resources that it has listed for this logon.
+            ["Resources", _, _] when !visit.HasListed => With(http, 404),
+            ["Resources", "AssignDesktop", _] => Assign(user),
+            ["Resources", _, _] when AssignsOnFirstUse && !Assigned.Contains(user) => Failure("UnavailableDesktop"),
             ["Resources", "GetLaunchStatus", _] => Broker(user, visit.Polls++),
             ["Resources", "LaunchIca", var file] => Ica(user, Resources[file[0] - '0']),
             ["Sessions", "ListAvailable"] => WithSession.Contains(user) && form["resourceTypes"] == "Citrix.MPS.Desktop"
@@ -211,12 +206,38 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
         };
     }
 
+    private string List(Visit visit, string user)
+    {
+        static object Entry(string name, int id, bool isUnassigned) =>
+            new
+            {
+                id = $"Site.{id}",
+                name,
+                launchstatusurl = $"Resources/GetLaunchStatus/{id}",
+                launchurl = $"Resources/LaunchIca/{id}.ica?v=1",
+                assigndesktopurl = isUnassigned ? $"Resources/AssignDesktop/{id}" : null,
+            };
+
+        visit.HasListed = true;
+        List<object> resources = AssignsOnFirstUse ? [Entry(Resources[0], 9, isUnassigned: true)] : [];
+        if (!AssignsOnFirstUse || Assigned.Contains(user))
+            resources.AddRange(Resources.Select((name, id) => Entry(name, id, isUnassigned: false)));
+        return JsonSerializer.Serialize(new { resources });
+    }
+
+    private string Assign(string user)
+    {
+        Assigned.Add(user);
+        return """{"status":"success","hostName":"vdi001"}""";
+    }
+
     private string? AtLogon(string path, IFormCollection form, Visit visit, string? gatewayUser)
     {
         const string Attempt = "ExplicitAuth/LoginAttempt";
         string LogOn(string? user)
         {
             visit.User = user!.Split('\\')[^1];
+            visit.HasListed = false;
             return Status("success");
         }
 
@@ -237,7 +258,7 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
             "CitrixAGBasic/Login" => LogOn(gatewayUser),
             "PostCredentials/Login" => Accepts(form["username"], form["password"])
                 ? LogOn(form["username"])
-                : Status("failure"),
+                : Status("failure", "loginfailed"),
             "ExplicitForms/Login" => Form(Attempt, Fields),
             Attempt when !IsWhole(form) || !Accepts(form["username"], form["password"]) => Form(
                 Attempt,
@@ -265,6 +286,8 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
         public string? Csrf { get; set; }
 
         public string? User { get; set; }
+
+        public bool HasListed { get; set; }
 
         public int Polls { get; set; }
     }

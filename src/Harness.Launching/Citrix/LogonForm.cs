@@ -22,13 +22,16 @@ internal sealed class LogonForm(XElement reply)
 
     public bool AsksPassword => _fields.Exists(field => field.Type == "password");
 
+    /// <summary>Why StoreFront ended a logon without another form: loginfailed, sessiontimeout or fatalerror.</summary>
+    public string? LogMessage => reply.Text("LogMessage");
+
     public string? Error =>
         reply
             .All("Label")
             .Where(label => label.Text("Type") is "error" or "nsg-l20n-error")
             .Select(label => label.Text("Text"))
             .FirstOrDefault()
-        ?? reply.Text("LogMessage");
+        ?? LogMessage;
 
     public List<(string Name, string Value)> Fill(Account account)
     {

@@ -1,5 +1,6 @@
 using System.Net;
 using System.Text.RegularExpressions;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -27,15 +28,15 @@ internal sealed partial class Site : IDisposable
     private readonly CookieContainer _cookies = new() { PerDomainCapacity = 100 };
     private readonly HttpClient _http;
     private readonly Uri _origin;
+    private readonly RequestLog _log;
 
-    public Site(Target target, TimeSpan limit)
+    public Site(Target target, TimeSpan limit, RequestLog log)
     {
+        _log = log;
+        _origin = target.Endpoint()!;
         var handler = CertificatePin.Handler(target.Certificate, _ => { });
         handler.CookieContainer = _cookies;
-        (_origin, _http) = (
-            target.Endpoint()!,
-            new HttpClient(handler) { Timeout = limit, MaxResponseContentBufferSize = 32 << 20 }
-        );
+        _http = new HttpClient(handler) { Timeout = limit, MaxResponseContentBufferSize = 32 << 20 };
         _http.DefaultRequestHeaders.UserAgent.ParseAdd($"Mozilla/5.0 (compatible; vdi-harness/{Product.Version})");
     }
 
@@ -122,7 +123,11 @@ internal sealed partial class Site : IDisposable
                 "a reply of the store lacks an address that it should have"
             );
 
-    public void Dispose() => _http.Dispose();
+    public void Dispose()
+    {
+        _log.Flush();
+        _http.Dispose();
+    }
 
     [GeneratedRegex(
         """<meta[^>]+http-equiv=["']?refresh[^>]+url=['"]?([^"'>]+)""",
@@ -139,12 +144,20 @@ internal sealed partial class Site : IDisposable
     )
     {
         using var sent = request;
+        var start = TimeProvider.System.GetTimestamp();
+        // A query can hold a token, so only the path is named.
+        var path = request.RequestUri!.AbsolutePath.Split(';')[0];
+        var isPolling = path.Contains("GetLaunchStatus", StringComparison.OrdinalIgnoreCase);
+        void Log(string outcome, bool hasFailed) =>
+            _log.Add($"{request.Method} {path}", outcome, start, hasFailed, isPolling);
         try
         {
             using var response = await _http.SendAsync(request, cancel);
             var challenge = response.Headers.TryGetValues("CitrixWebReceiver-Authenticate", out var values)
                 ? Location().Match(string.Concat(values)).Groups[1].Value
                 : null;
+            var status = (int)response.StatusCode;
+            Log(challenge is null ? $"status {status}" : $"status {status}, asking for a logon", status >= 400);
             return (
                 new(
                     request.RequestUri!,
@@ -160,11 +173,9 @@ internal sealed partial class Site : IDisposable
                 || (error is OperationCanceledException && !cancel.IsCancellationRequested)
             )
         {
-            // A query can hold a token, so only the path is named.
-            throw new LaunchException(
-                SessionEnd.BrokerRefused,
-                $"the store did not answer {request.RequestUri!.AbsolutePath} ({error.GetBaseException().Message.TrimEnd('.')})"
-            );
+            var cause = error.GetBaseException().Message.TrimEnd('.');
+            Log($"no answer ({cause})", hasFailed: true);
+            throw new LaunchException(SessionEnd.BrokerRefused, $"the store did not answer {path} ({cause})");
         }
     }
 }

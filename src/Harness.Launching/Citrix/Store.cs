@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Net;
 using System.Text.Json;
 using System.Xml.Linq;
+using Harness.Logging;
 using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Citrix;
@@ -9,6 +10,8 @@ namespace Harness.Launching.Citrix;
 /// <summary>One user's visit to a StoreFront website, from the first page to the logoff.</summary>
 internal sealed class Store : IDisposable
 {
+    private static readonly (string, string)[] ListQuery = [("format", "json"), ("resourceDetails", "Default")];
+
     private readonly Target _target;
     private readonly Site _site;
     private readonly StoreLogon _logon;
@@ -16,9 +19,13 @@ internal sealed class Store : IDisposable
     private XElement? _configuration;
 
     public Store(LaunchSetup setup, Account account)
+        : this(setup, account, new RequestLog(Logs.StoreFront, account.Name, TimeProvider.System)) { }
+
+    internal Store(LaunchSetup setup, Account account, RequestLog log)
     {
-        (_target, _base) = (setup.Target, setup.Target.Endpoint()!);
-        _site = new Site(_target, setup.ConnectLimit);
+        _target = setup.Target;
+        _base = _target.Endpoint()!;
+        _site = new Site(_target, setup.ConnectLimit, log);
         _logon = new StoreLogon(_site, account);
     }
 
@@ -27,19 +34,14 @@ internal sealed class Store : IDisposable
 
     public async Task<Resource> FindAsync(SessionOrder timed, CancellationToken cancel)
     {
-        (string, string)[] query = [("format", "json"), ("resourceDetails", "Default")];
         await EnterAsync(timed, cancel);
         await timed.StageAsync("authenticate", async () =>
         {
-            if ((await _site.CallAsync(Url("resourcesProxy", "listURL"), query, cancel)).Challenge is { } challenge)
-                await _logon.ToStoreAsync(_base, challenge, cancel);
+            var reply = await _site.CallAsync(Url("resourcesProxy", "listURL"), ListQuery, cancel);
+            if (reply.Challenge is { } challenge)
+                await LogOnAsync(challenge, cancel);
         });
-        return await timed.StageAsync("enumerate", async () =>
-            StoreReplies.Choose(
-                StoreReplies.Json(await CallAsync(() => Url("resourcesProxy", "listURL"), query, cancel)),
-                _target.Resource!
-            )
-        );
+        return await timed.StageAsync("enumerate", () => ListAsync(cancel));
     }
 
     public async Task<bool> HasSessionAsync(CancellationToken cancel) =>
@@ -48,8 +50,9 @@ internal sealed class Store : IDisposable
     /// <summary>Waits for a machine, and only then fetches the file, whose ticket soon expires.</summary>
     public async Task<IcaFile> LaunchAsync(Resource resource, SessionOrder timed, CancellationToken cancel)
     {
-        var (limit, start) = (_target.BrokerWait ?? TimeSpan.FromMinutes(2), Stopwatch.GetTimestamp());
-        async Task WaitAsync(Reply status)
+        var limit = _target.BrokerWait ?? TimeSpan.FromMinutes(2);
+        var start = Stopwatch.GetTimestamp();
+        async Task WaitAsync(Reply status, Func<Task<Reply>> askAgain)
         {
             while (StoreReplies.Wait(StoreReplies.Json(status)) is { } pause)
             {
@@ -62,33 +65,51 @@ internal sealed class Store : IDisposable
                 }
 
                 await Task.Delay(pause, cancel);
-                status = await AskAsync();
+                status = await askAgain();
             }
         }
-        Task<Reply> AskAsync() =>
-            CallAsync(
-                () => _site.Resolve(_base, resource.StatusUrl),
-                [("displayNameDesktopTitle", resource.Name), ("createFileFetchTicket", "false")],
-                cancel
+
+        // A new web session knows no resource until it has listed them, and says so with a 404.
+        async Task<Reply> CallResourceAsync(Func<Resource, string?> link, (string, string)[]? form)
+        {
+            Uri Address() => _site.Resolve(_base, link(resource));
+            var reply = await CallAsync(Address, form, cancel);
+            if (reply.Status != HttpStatusCode.NotFound)
+                return reply;
+            resource = await ListAsync(cancel);
+            reply = await CallAsync(Address, form, cancel);
+            if (reply.Status != HttpStatusCode.NotFound)
+                return reply;
+            throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                $"the store lists '{resource.Name}', but does not know it when it is launched (status 404). Behind a load balancer, see that a session stays on one StoreFront server"
             );
-        Uri FileUrl() =>
-            _site.Resolve(
-                _base,
-                resource.LaunchUrl is not { } url
-                    ? null
-                    : $"{url}{(url.Contains('?') ? '&' : '?')}CsrfToken={Uri.EscapeDataString(_site.Cookie(_base, "CsrfToken") ?? "")}"
-                        + $"&IsUsingHttps={_site.IsHttps}&displayNameDesktopTitle={Uri.EscapeDataString(resource.Name)}&launchId={Stopwatch.GetTimestamp()}"
+        }
+
+        Task<Reply> AssignAsync() => CallResourceAsync(listed => listed.AssignUrl, []);
+        Task<Reply> AskAsync() =>
+            CallResourceAsync(
+                listed => listed.StatusUrl,
+                [("displayNameDesktopTitle", resource.Name), ("createFileFetchTicket", "false")]
             );
 
-        await timed.StageAsync("wait for a machine", async () => await WaitAsync(await AskAsync()));
+        if (resource.AssignUrl is not null)
+        {
+            await timed.StageAsync("assign a desktop", async () =>
+            {
+                await WaitAsync(await AssignAsync(), AssignAsync);
+                resource = await ListAsync(cancel);
+            });
+        }
+        await timed.StageAsync("wait for a machine", async () => await WaitAsync(await AskAsync(), AskAsync));
         return await timed.StageAsync("fetch the .ica file", async () =>
         {
             for (var tries = 0; tries < 5; tries++)
             {
-                var reply = await CallAsync(FileUrl, null, cancel);
+                var reply = await CallResourceAsync(FileLink, null);
                 if (IcaFile.Of(reply) is { } file)
                     return file;
-                await WaitAsync(reply);
+                await WaitAsync(reply, AskAsync);
             }
             throw new LaunchException(
                 SessionEnd.BrokerRefused,
@@ -136,6 +157,35 @@ internal sealed class Store : IDisposable
     private Uri Url(string element, string attribute) =>
         _site.Resolve(_base, StoreReplies.Url(_configuration!, element, attribute));
 
+    private string? FileLink(Resource resource)
+    {
+        if (resource.LaunchUrl is not { } url)
+            return null;
+        var token = Uri.EscapeDataString(_site.Cookie(_base, "CsrfToken") ?? "");
+        var title = Uri.EscapeDataString(resource.Name);
+        return $"{url}{(url.Contains('?') ? '&' : '?')}CsrfToken={token}&IsUsingHttps={_site.IsHttps}"
+            + $"&displayNameDesktopTitle={title}&launchId={Stopwatch.GetTimestamp()}";
+    }
+
+    private async Task<Resource> ListAsync(CancellationToken cancel)
+    {
+        var reply = await CallAsync(() => Url("resourcesProxy", "listURL"), ListQuery, cancel);
+        return StoreReplies.Choose(StoreReplies.Json(reply), _target.Resource!);
+    }
+
+    private async Task LogOnAsync(string challenge, CancellationToken cancel)
+    {
+        if (await _logon.ToStoreAsync(_base, challenge, cancel))
+            return;
+        await EnterAsync(null, cancel);
+        if (await _logon.ToStoreAsync(_base, challenge, cancel))
+            return;
+        throw new LaunchException(
+            SessionEnd.BrokerRefused,
+            "the store's web session timed out twice during the logon (sessiontimeout). Behind a load balancer, see that a session stays on one StoreFront server"
+        );
+    }
+
     private async Task EnterAsync(SessionOrder? timed, CancellationToken cancel)
     {
         Task Stage(string name, Func<Task> stage) => timed?.StageAsync(name, stage) ?? stage();
@@ -177,7 +227,7 @@ internal sealed class Store : IDisposable
         }
         if (reply.Challenge is not { } challenge)
             return reply;
-        await _logon.ToStoreAsync(_base, challenge, cancel);
+        await LogOnAsync(challenge, cancel);
         return await _site.CallAsync(address(), form, cancel) is { Challenge: null } again
             ? again
             : throw new LaunchException(SessionEnd.BrokerRefused, "the store asks for a logon again after each one");

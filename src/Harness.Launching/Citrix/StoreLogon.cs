@@ -53,7 +53,8 @@ internal sealed class StoreLogon(Site site, Account account)
         _isPasswordInDoubt = false;
     }
 
-    public async Task ToStoreAsync(Uri store, string challenge, CancellationToken cancel)
+    /// <returns>False when the web session had timed out, so that no password was checked.</returns>
+    public async Task<bool> ToStoreAsync(Uri store, string challenge, CancellationToken cancel)
     {
         var offered = StoreReplies
             .Xml(await site.CallAsync(site.Resolve(store, challenge), [], cancel))
@@ -73,7 +74,7 @@ internal sealed class StoreLogon(Site site, Account account)
         }
 
         var address = site.Resolve(store, url);
-        await ConverseAsync(
+        return await ConverseAsync(
             store,
             Method == "PostCredentials"
                 ? await SendPasswordAsync(
@@ -92,7 +93,8 @@ internal sealed class StoreLogon(Site site, Account account)
             $"the password or the account was rejected{(why is null ? "" : $" ({why.Replace(account.Password ?? "\0", "***", StringComparison.Ordinal).TrimEnd('.')})")}"
         );
 
-    private async Task ConverseAsync(Uri from, Reply reply, CancellationToken cancel)
+    /// <returns>False when the web session had timed out.</returns>
+    private async Task<bool> ConverseAsync(Uri from, Reply reply, CancellationToken cancel)
     {
         for (var forms = 0; forms < MostForms; forms++)
         {
@@ -110,7 +112,19 @@ internal sealed class StoreLogon(Site site, Account account)
                     );
                 }
 
-                return;
+                return true;
+            }
+            if (form.LogMessage == "sessiontimeout")
+            {
+                _isPasswordInDoubt = false;
+                return false;
+            }
+            if (form.LogMessage == "fatalerror" && _isPasswordInDoubt)
+            {
+                throw new LaunchException(
+                    SessionEnd.BrokerRefused,
+                    "the store could not process the logon (fatalerror). The event log of the StoreFront server says why"
+                );
             }
             if (form.Result == "update-credentials")
                 throw Rejected("it has expired");

@@ -7,7 +7,8 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Citrix;
 
-internal sealed record Resource(string Id, string Name, string? StatusUrl, string? LaunchUrl);
+/// <param name="AssignUrl">Only a desktop that is assigned on first use has one, until it is assigned.</param>
+internal sealed record Resource(string Id, string Name, string? StatusUrl, string? LaunchUrl, string? AssignUrl);
 
 /// <summary>What StoreFront's replies say. It reports most failures with status 200, and its real XML has namespaces that its documentation lacks.</summary>
 internal static class StoreReplies
@@ -46,15 +47,18 @@ internal static class StoreReplies
                         each.Text("id") ?? "",
                         each.Text("name") ?? "",
                         each.Text("launchstatusurl"),
-                        each.Text("launchurl")
+                        each.Text("launchurl"),
+                        each.Text("assigndesktopurl")
                     ))
                     .ToList()
                 : [];
-        return (
-            offered.Find(each => each.Id == wanted) is { } exact
-                ? [exact]
-                : offered.FindAll(each => each.Name.Equals(wanted, StringComparison.OrdinalIgnoreCase))
-        ) switch
+        var matches = offered.Find(each => each.Id == wanted) is { } exact
+            ? [exact]
+            : offered.FindAll(each => each.Name.Equals(wanted, StringComparison.OrdinalIgnoreCase));
+        // A user who may have several desktops of a group is offered another beside the one that is assigned.
+        if (matches.FindAll(each => each.AssignUrl is null) is [var assigned])
+            return assigned;
+        return matches switch
         {
             [var only] => only,
             [] => throw new LaunchException(

@@ -142,6 +142,67 @@ public sealed class StoreTests
     }
 
     [Theory]
+    [InlineData("loginfailed", SessionEnd.Rejected, 1)]
+    [InlineData(null, SessionEnd.Rejected, 1)]
+    [InlineData("fatalerror", SessionEnd.BrokerRefused, 1)]
+    [InlineData("sessiontimeout", SessionEnd.BrokerRefused, 2)]
+    public async Task A_store_s_own_failure_is_no_rejected_password(string? logMessage, SessionEnd meaning, int posts)
+    {
+        using var site = new StandInStoreFront(Password) { Methods = "PostCredentials" };
+        site.Intercept = (path, _) =>
+            path == "PostCredentials/Login" ? StandInForms.Status("failure", logMessage) : null;
+
+        await AssertRefusal(site, meaning, logMessage ?? "rejected");
+        Assert.Equal(posts, site.Requests.Count(path => path == "PostCredentials/Login"));
+    }
+
+    [Fact]
+    public async Task A_web_session_that_times_out_during_the_logon_is_begun_again()
+    {
+        using var site = new StandInStoreFront(Password);
+        var answers = new Queue<string?>([StandInForms.Status("failure", "sessiontimeout"), null]);
+        site.Intercept = (path, _) => path == "ExplicitAuth/LoginAttempt" ? answers.Dequeue() : null;
+        using var store = Open(site);
+
+        Assert.Equal((await Launch(store))[0], site.Tickets.Single());
+        Assert.Equal(2, site.Requests.Count(path => path == "Home/Configuration"));
+    }
+
+    [Fact]
+    public async Task A_desktop_that_is_assigned_on_first_use_is_assigned_once_and_never_by_a_look()
+    {
+        using var site = new StandInStoreFront(Password) { AssignsOnFirstUse = true };
+        using var look = Open(site);
+        await look.FindAsync(Order(), default);
+        Assert.Empty(site.Assigned);
+
+        using var first = Open(site);
+        await Launch(first);
+        using var second = Open(site);
+        await Launch(second);
+
+        Assert.Equal(["ann"], site.Assigned);
+        Assert.Equal(2, site.Tickets.Count);
+        Assert.Single(_stages, "assign a desktop");
+    }
+
+    [Fact]
+    public async Task Each_request_is_logged_without_its_query_and_polling_as_a_count()
+    {
+        using var site = new StandInStoreFront(Password) { Broker = (_, polls) => polls < 3 ? Retry : Success };
+        var log = new CollectedLog();
+        using (var store = new Store(Setup(site), new("ann", Password), new(log, "ann", TimeProvider.System)))
+            await Launch(store);
+
+        Assert.Contains("ann: POST /Citrix/StoreWeb/Resources/List: status 200, asking for a logon, in ", log.Text);
+        Assert.Matches(@"ann: GET /Citrix/StoreWeb/Resources/LaunchIca/0\.ica: status 200, in \d+ ms", log.Text);
+        Assert.Matches(@"GetLaunchStatus/0: status 200, \d more", log.Text);
+        Assert.DoesNotMatch($"Csrf|wörd|{site.Tickets.Single()}", log.Text);
+    }
+
+    [Theory]
+    [InlineData("Resources/GetLaunchStatus/0", 404, SessionEnd.BrokerRefused, "does not know it when it is launched")]
+    [InlineData("Resources/LaunchIca/0.ica", 404, SessionEnd.BrokerRefused, "does not know it when it is launched")]
     [InlineData("Resources/GetLaunchStatus/0", 403, SessionEnd.BrokerRefused, "with status 403")]
     [InlineData("Resources/List", 500, SessionEnd.BrokerRefused, "with status 500")]
     [InlineData("Home/Configuration", 404, SessionEnd.Misconfigured, "that of its website")]
@@ -242,23 +303,20 @@ public sealed class StoreTests
         string resource = "Desktop",
         string password = Password,
         int waitSeconds = 120
-    ) =>
-        new(
-            new(
-                new()
-                {
-                    Connector = ConnectorKind.Citrix,
-                    Address = site.Url,
-                    Certificate = site.Pin,
-                    Resource = resource,
-                    BrokerWait = TimeSpan.FromSeconds(waitSeconds),
-                },
-                "",
-                "",
-                []
-            ),
-            new(@"LAB\ann", password)
-        );
+    ) => new(Setup(site, resource, waitSeconds), new(@"LAB\ann", password));
+
+    private static LaunchSetup Setup(StandInStoreFront site, string resource = "Desktop", int waitSeconds = 120)
+    {
+        var target = new Target
+        {
+            Connector = ConnectorKind.Citrix,
+            Address = site.Url,
+            Certificate = site.Pin,
+            Resource = resource,
+            BrokerWait = TimeSpan.FromSeconds(waitSeconds),
+        };
+        return new(target, "", "", []);
+    }
 
     private SessionOrder Order() => new(new("ann", null), 1, stage => _stages.Add(stage.Name!));
 
