@@ -22,6 +22,7 @@ internal sealed class StandInEsxi : StandInServer
     private readonly Dictionary<string, string[]> _pages = [];
     private readonly List<string> _changes = [];
     private string? _session;
+    private string? _taskFault;
     private TimeSpan _ahead = TimeSpan.FromHours(3);
     private DateTimeOffset _booted = DateTimeOffset.UnixEpoch;
     private long _downUntil;
@@ -54,6 +55,14 @@ internal sealed class StandInEsxi : StandInServer
     public bool IsPending { get; private set; }
 
     public bool IsDown { get; set; }
+
+    /// <summary>Properties that come in missingSet, each with the kind of its fault.</summary>
+    public Dictionary<string, string> Unreadable { get; } = [];
+
+    /// <summary>How the next reboots are refused: a fault's kind, "task" and a kind for a task that fails, or "503".</summary>
+    public Queue<string> RebootRefusals { get; } = [];
+
+    public int RebootRequests { get; private set; }
 
     public int Logins { get; private set; }
 
@@ -98,12 +107,27 @@ internal sealed class StandInEsxi : StandInServer
     private static string Value(string xml, string type = "") =>
         $"<returnval{(type == "" ? "" : $" type='{type}'")}>{xml}</returnval>";
 
-    private static string Object(string type, string id, string[] paths, Func<string, string?> read) =>
-        $"<objects><obj type='{type}'>{id}</obj>{string.Concat(paths.Where(path => read(path) is not null).Select(path => $"<propSet><name>{path}</name><val type='OptionManager'>{read(path)}</val></propSet>"))}</objects>";
+    private string Object(string type, string id, string[] paths, Func<string, string?> read)
+    {
+        var values = paths
+            .Where(path => !Unreadable.ContainsKey(path) && read(path) is not null)
+            .Select(path => $"<propSet><name>{path}</name><val type='OptionManager'>{read(path)}</val></propSet>");
+        var missing = paths
+            .Where(Unreadable.ContainsKey)
+            .Select(path =>
+                $"<missingSet><path>{path}</path><fault><fault xsi:type='{Unreadable[path]}'/></fault></missingSet>"
+            );
+        return $"<objects><obj type='{type}'>{id}</obj>{string.Concat(values.Concat(missing))}</objects>";
+    }
 
     private string? Envelope(XElement call, HttpContext http)
     {
         var answer = Answer(call.Name.LocalName, call, http);
+        if (answer == "!503")
+        {
+            http.Response.StatusCode = 503;
+            return "503 Service Unavailable";
+        }
         http.Response.StatusCode = answer is ['!', ..] ? 500 : 200;
         var body = answer is ['!', .. var fault]
             ? $"<s:Fault><faultstring>Fehler</faultstring><detail><f xsi:type='{fault}'/></detail></s:Fault>"
@@ -117,6 +141,10 @@ internal sealed class StandInEsxi : StandInServer
     private string? Answer(string method, XElement call, HttpContext http)
     {
         var vm = Vms.Find(each => each.Name == All(call, "_this")[0]);
+        if (method == "RebootHost_Task")
+            RebootRequests++;
+        if (method.EndsWith("_Task", StringComparison.Ordinal))
+            _taskFault = null;
         switch (method)
         {
             case "RetrieveServiceContent":
@@ -177,6 +205,8 @@ internal sealed class StandInEsxi : StandInServer
                 when !Vms.Exists(each => each.IsOn)
                     && InMaintenance != method.StartsWith("Enter", StringComparison.Ordinal):
                 return Changed((InMaintenance = !InMaintenance) ? "enter" : "exit");
+            case "RebootHost_Task" when RebootRefusals.Count > 0:
+                return Refuse(RebootRefusals.Dequeue());
             case "RebootHost_Task" when InMaintenance:
                 Running =
                     IsAffected && Options[Mitigation] && Options[IntraVm] ? "scav1"
@@ -188,6 +218,14 @@ internal sealed class StandInEsxi : StandInServer
             default:
                 return "!InvalidState";
         }
+    }
+
+    private string Refuse(string how)
+    {
+        if (how.Split(' ') is not ["task", var kind])
+            return $"!{how}";
+        _taskFault = kind;
+        return Value("task", "Task");
     }
 
     private string? Changed(string what, string? reply = "<returnval type='Task'>task</returnval>")
@@ -235,6 +273,8 @@ internal sealed class StandInEsxi : StandInServer
             "runtime.connectionState" => "connected",
             "runtime.inMaintenanceMode" => $"{InMaintenance}",
             "configManager.advancedOption" => "options",
+            "info" when _taskFault is not null =>
+                $"<state>error</state><error><fault xsi:type='{_taskFault}'/></error>",
             "info" => "<state>success</state>",
             "licenses" => $"<LicenseManagerLicenseInfo><editionKey>{Edition}</editionKey></LicenseManagerLicenseInfo>",
             "perfCounter" => string.Concat(

@@ -118,7 +118,8 @@ public sealed class EsxiHost(VSphereSession session, string? name)
                 ["licenses"],
                 cancel
             )
-        )["licenses"]
+        )
+            .IfReadable("licenses")
             ?.Elements()
             .ToList()
             is [_, ..] licences

@@ -48,10 +48,17 @@ public sealed record HostState
     /// <summary>The address of the vCenter that manages it.</summary>
     public string? Manager { get; init; }
 
-    public Scheduler Configured => Options.Configured;
+    /// <summary>Forcing SCAv2 gives way to the options for SCAv1 only on a CPU on which those act.</summary>
+    public Scheduler Configured => Options.Force == true && IgnoresMitigation ? Scheduler.Scav2 : Options.Configured;
 
     /// <summary>Null when the evidence allows more than one.</summary>
     public Scheduler? Effective => Possible() is [var only] ? only : null;
+
+    /// <summary>When the CPU's name does not tell, threads in use with no reboot pending do.</summary>
+    private bool IgnoresMitigation =>
+        Processors.LeaksAcrossThreads(Processor) is { } leaks ? !leaks : UsesHyperThreading && !RebootPending;
+
+    private bool IsForced => Options.Force == true && Configured == Scheduler.Scav2;
 
     public static bool IsSameBoot(DateTimeOffset? one, DateTimeOffset? other) =>
         !((one - other)?.Duration() > BootJitter);
@@ -87,7 +94,7 @@ public sealed record HostState
             (Facts.Cpus, $"{Threads}"),
             (Facts.MemoryMb, $"{MemoryMb}"),
             (Facts.PowerPolicy, PowerPolicy),
-            (Facts.ConfiguredScheduler, Say.Word(Configured) + (Options.Force == true ? " (forced)" : "")),
+            (Facts.ConfiguredScheduler, Say.Word(Configured) + (IsForced ? " (forced)" : "")),
             (Facts.EffectiveScheduler, Effective is { } known ? Say.Word(known) : "unknown"),
             (Facts.Vcpus, $"{Vms.Where(vm => vm.IsOn).Sum(vm => vm.Vcpus)}"),
             (

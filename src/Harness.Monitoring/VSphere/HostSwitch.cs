@@ -1,4 +1,5 @@
 using Harness.Analysis;
+using Harness.Logging;
 using Harness.Protocol;
 
 namespace Harness.Monitoring.VSphere;
@@ -14,6 +15,8 @@ public sealed class HostSwitch(
     TimeProvider time
 )
 {
+    private const string Reboot = "RebootHost_Task";
+
     /// <summary>Waits, in case it is in the middle of a reboot.</summary>
     public Task<HostState> ReachAsync(CancellationToken cancel) =>
         UntilAsync("answer", _ => Task.FromResult(true), cancel);
@@ -30,19 +33,7 @@ public sealed class HostSwitch(
 
         beforeReboot();
         say("rebooting");
-        try
-        {
-            await FinishAsync("RebootHost_Task", await host.SelfAsync(cancel), [Soap.Element("force", false)], cancel);
-        }
-        catch (RunFailedException error) when (error.MayPass)
-        {
-            // A host that is spoken to directly answers a reboot by hanging up.
-        }
-        var after = await UntilAsync(
-            "come back from its reboot",
-            state => Task.FromResult(!HostState.IsSameBoot(before.Booted, state.Booted)),
-            cancel
-        );
+        var after = await RebootAsync(before, cancel);
         host.SeenBoot =
             after.Options == options
                 ? (after.Booted, options)
@@ -128,6 +119,68 @@ public sealed class HostSwitch(
         return true;
     }
 
+    /// <summary>A reboot that was refused is asked for again. One that may have begun never is.</summary>
+    private async Task<HostState> RebootAsync(HostState before, CancellationToken cancel)
+    {
+        var refusal = await AskToRebootAsync(cancel);
+        if (refusal is not null && host.Session.Failure(Reboot, refusal) is { MayPass: false } lasting)
+            throw lasting;
+        return await UntilAsync(
+            "come back from its reboot",
+            async state =>
+            {
+                if (!HostState.IsSameBoot(before.Booted, state.Booted))
+                    return true;
+                if (refusal is null)
+                    return false;
+                refusal = await AskToRebootAsync(cancel);
+                if (refusal is null)
+                    return false;
+                throw new RunFailedException(host.Session.Failure(Reboot, refusal).Message) { MayPass = true };
+            },
+            cancel
+        );
+    }
+
+    /// <returns>Why it refused; null when the reboot may have begun.</returns>
+    private async Task<Fault?> AskToRebootAsync(CancellationToken cancel)
+    {
+        var self = await host.SelfAsync(cancel);
+        try
+        {
+            var (values, fault) = await host.Session.TryCallAsync(Reboot, self, [Soap.Element("force", false)], cancel);
+            fault ??= await FaultOfTaskAsync(Managed.Of(values.FirstOrDefault()), cancel);
+            // That is vCenter's word for a host that hung up on it.
+            return fault?.Kind == "HostCommunication" ? null : fault;
+        }
+        catch (RunFailedException error) when (error.MayPass)
+        {
+            // A host that is spoken to directly answers a reboot by hanging up.
+            return null;
+        }
+    }
+
+    /// <summary>Waits for it, within the limit.</summary>
+    private async Task<Fault?> FaultOfTaskAsync(Managed? task, CancellationToken cancel)
+    {
+        var start = time.GetTimestamp();
+        while (task is not null && time.GetElapsedTime(start) < limit)
+        {
+            var info = (await Properties.OfAsync(host.Session, task, ["info"], cancel))["info"];
+            if (info.Text("state") is "success" or null)
+                return null;
+            if (info.Text("state") is "error")
+            {
+                var kind = info.At("error.fault").TypeName() ?? "Fault";
+                var text = info.Text("error.localizedMessage") ?? "";
+                Logs.VSphere.Warn($"{host.Session.Server.Authority}: the task {task.Id} failed: {kind} ({text})");
+                return new(kind, text);
+            }
+            await Task.Delay(pause / 4, time, cancel);
+        }
+        return null;
+    }
+
     /// <summary>vCenter stops and starts its cluster services itself.</summary>
     private bool IsOurs(VmState vm) =>
         !(host.Session.IsVCenter && vm.Name.StartsWith("vCLS", StringComparison.Ordinal));
@@ -175,27 +228,8 @@ public sealed class HostSwitch(
         try
         {
             var task = Managed.Of((await host.Session.CallAsync(method, on, arguments, cancel)).FirstOrDefault());
-            for (
-                var start = time.GetTimestamp();
-                task is not null && time.GetElapsedTime(start) < limit;
-                await Task.Delay(pause / 4, time, cancel)
-            )
-            {
-                var info = (await Properties.OfAsync(host.Session, task, ["info"], cancel))["info"];
-                if (info.Text("state") is "error")
-                {
-                    throw host.Session.Failure(
-                        method,
-                        new Fault(
-                            info.At("error.fault").TypeName() ?? "Fault",
-                            info.Text("error.localizedMessage") ?? ""
-                        )
-                    );
-                }
-
-                if (info.Text("state") is "success" or null)
-                    return;
-            }
+            if (await FaultOfTaskAsync(task, cancel) is { } fault)
+                throw host.Session.Failure(method, fault);
         }
         catch (RunFailedException error) when (mayPass && !host.Session.IsRejected)
         {

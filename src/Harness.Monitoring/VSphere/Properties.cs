@@ -4,7 +4,7 @@ using Harness.Protocol;
 namespace Harness.Monitoring.VSphere;
 
 /// <summary>Some properties of one object. One that is unset, or that the server does not know, is null.</summary>
-internal sealed class Properties(XElement content)
+internal sealed class Properties(XElement content, VSphereSession session)
 {
     private readonly ILookup<string?, XElement?> _values = content
         .All("propSet")
@@ -12,7 +12,14 @@ internal sealed class Properties(XElement content)
 
     public Managed Object { get; } = Managed.Of(content.At("obj")) ?? new("", "");
 
-    public XElement? this[string path] => _values[path].FirstOrDefault();
+    /// <exception cref="RunFailedException">The server has this property, and could not or would not give it.</exception>
+    public XElement? this[string path] =>
+        FaultOf(path) is { } fault
+            ? throw session.Failure($"Reading {path} of {IfReadable("name")?.Value ?? Object.Id}", fault)
+            : IfReadable(path);
+
+    /// <summary>Only for a property that nothing rests on.</summary>
+    public XElement? IfReadable(string path) => _values[path].FirstOrDefault();
 
     public static async Task<Properties> OfAsync(
         VSphereSession session,
@@ -21,7 +28,7 @@ internal sealed class Properties(XElement content)
         CancellationToken cancel
     ) =>
         (await ReadAsync(session, one.Type, paths, [one.As("obj")], cancel)).FirstOrDefault()
-        ?? new(Soap.Element("objects"));
+        ?? new(Soap.Element("objects"), session);
 
     /// <summary>Of the objects that one of the parent's properties lists.</summary>
     public static Task<List<Properties>> UnderAsync(
@@ -92,6 +99,15 @@ internal sealed class Properties(XElement content)
                     MayPass = true,
                 };
         }
-        return [.. pages.SelectMany(page => page.All("objects")).Select(each => new Properties(each))];
+        return [.. pages.SelectMany(page => page.All("objects")).Select(each => new Properties(each, session))];
+    }
+
+    private Fault? FaultOf(string path)
+    {
+        var missing = content.All("missingSet").FirstOrDefault(each => each.Text("path") == path);
+        var kind = missing.At("fault.fault").TypeName() ?? "Fault";
+        if (missing is null || kind == "InvalidProperty")
+            return null;
+        return new(kind, missing.Text("fault.localizedMessage") ?? "It gave no reason");
     }
 }

@@ -2,6 +2,7 @@ using System.Net;
 using System.Text;
 using System.Xml;
 using System.Xml.Linq;
+using Harness.Logging;
 using Harness.Protocol;
 
 namespace Harness.Monitoring.VSphere;
@@ -10,6 +11,10 @@ namespace Harness.Monitoring.VSphere;
 /// <param name="pin">The fingerprint of the server's certificate, unless this machine trusts it.</param>
 public sealed class VSphereSession(Uri server, string user, string password, string? pin) : IAsyncDisposable
 {
+    /// <summary>Stands for HTTP status 503, with which the server's proxy refuses what it cannot pass on.</summary>
+    private const string Unavailable = "ServiceUnavailable";
+    private const string VersionsPath = "/sdk/vimServiceVersions.xml";
+
     internal static readonly Managed Root = new("ServiceInstance", "ServiceInstance");
     private static readonly string[] Passing =
     [
@@ -21,6 +26,16 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         "TaskInProgress",
         "ManagedObjectNotFound",
         "NotAuthenticated",
+        Unavailable,
+    ];
+
+    private static readonly string[] Polling =
+    [
+        "RetrievePropertiesEx",
+        "ContinueRetrievePropertiesEx",
+        "QueryOptions",
+        "QueryPerf",
+        "CurrentTime",
     ];
 
     private HttpClient? _client;
@@ -31,6 +46,8 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     public Uri Server => server;
 
     public bool IsRejected { get; private set; }
+
+    internal RequestLog Log { get; init; } = new(Logs.VSphere, server.Authority, TimeProvider.System);
 
     /// <summary>Known after the first call.</summary>
     internal bool IsVCenter => _content.Text("about.apiType") == "VirtualCenter";
@@ -45,6 +62,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
             );
         }
 
+        Log.Flush();
         _client?.Dispose();
     }
 
@@ -63,14 +81,26 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         string? tolerated = null
     )
     {
-        _ = _content ?? await LogInAsync(cancel);
-        var (values, fault) = await SendAsync(method, on, arguments, cancel);
-        if (fault?.Kind == "NotAuthenticated")
-        {
-            await LogInAsync(cancel);
-            (values, fault) = await SendAsync(method, on, arguments, cancel);
-        }
+        var (values, fault) = await TryCallAsync(method, on, arguments, cancel);
         return fault is null || fault.Kind == tolerated ? values : throw Failure(method, fault);
+    }
+
+    /// <summary>With a fault the server has refused the call. Without any answer it may have carried it out.</summary>
+    /// <exception cref="RunFailedException">No answer.</exception>
+    internal async Task<(List<XElement> Values, Fault? Fault)> TryCallAsync(
+        string method,
+        Managed on,
+        object?[] arguments,
+        CancellationToken cancel
+    )
+    {
+        if (_content is null)
+            await LogInAsync(cancel);
+        var reply = await SendAsync(method, on, arguments, cancel);
+        if (reply.Fault?.Kind != "NotAuthenticated")
+            return reply;
+        await LogInAsync(cancel);
+        return await SendAsync(method, on, arguments, cancel);
     }
 
     internal RunFailedException Failure(string method, Fault fault) =>
@@ -90,14 +120,11 @@ public sealed class VSphereSession(Uri server, string user, string password, str
 
     private async Task<XElement> LogInAsync(CancellationToken cancel)
     {
+        Secrets.Add(password);
         _content = null;
         if (!IsRejected)
         {
-            _version = await ExchangeAsync(
-                new(HttpMethod.Get, "/sdk/vimServiceVersions.xml"),
-                Soap.NewestVersion,
-                cancel
-            );
+            _version = await NewestVersionAsync(cancel);
             var content = (await SendAsync("RetrieveServiceContent", Root, [], cancel)).Values.FirstOrDefault();
             var sessions = Managed.Of(content.At("sessionManager"))
                 ?? throw new RunFailedException($"{server.Authority} does not offer the vSphere API.")
@@ -119,57 +146,87 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         );
     }
 
-    private Task<(List<XElement> Values, Fault? Fault)> SendAsync(
+    private static bool IsNoAnswer(Exception error, CancellationToken cancel) =>
+        error is HttpRequestException or XmlException
+        || (error is OperationCanceledException && !cancel.IsCancellationRequested);
+
+    private static async Task<(List<XElement> Values, Fault? Fault)> ReadAsync(
+        HttpResponseMessage response,
+        CancellationToken cancel
+    )
+    {
+        if (response.StatusCode == HttpStatusCode.ServiceUnavailable)
+            return ([], new(Unavailable, "HTTP status 503"));
+        // A fault comes with status 500.
+        if (response.StatusCode != HttpStatusCode.InternalServerError)
+            response.EnsureSuccessStatusCode();
+        return Soap.Reply(await response.Content.ReadAsStringAsync(cancel));
+    }
+
+    private async Task<string?> NewestVersionAsync(CancellationToken cancel)
+    {
+        const string Name = $"GET {VersionsPath}";
+        var start = TimeProvider.System.GetTimestamp();
+        try
+        {
+            var version = Soap.NewestVersion(await NextClient().GetStringAsync(VersionsPath, cancel));
+            Log.Add(Name, $"status 200, API {version}", start, hasFailed: false, isPolling: true);
+            return version;
+        }
+        catch (Exception error) when (IsNoAnswer(error, cancel))
+        {
+            throw NoAnswer(Name, start, error, isPolling: true);
+        }
+    }
+
+    private async Task<(List<XElement> Values, Fault? Fault)> SendAsync(
         string method,
         Managed on,
         object?[] arguments,
         CancellationToken cancel
-    ) =>
-        ExchangeAsync(
-            new(HttpMethod.Post, "/sdk")
-            {
-                Content = new StringContent(Soap.Request(method, on, arguments), Encoding.UTF8, "text/xml"),
-                Headers = { { "SOAPAction", $"\"urn:vim25/{_version}\"" } },
-            },
-            Soap.Reply,
-            cancel
-        );
-
-    private async Task<T> ExchangeAsync<T>(HttpRequestMessage request, Func<string, T> read, CancellationToken cancel)
+    )
     {
+        using var request = new HttpRequestMessage(HttpMethod.Post, "/sdk")
+        {
+            Content = new StringContent(Soap.Request(method, on, arguments), Encoding.UTF8, "text/xml"),
+            Headers = { { "SOAPAction", $"\"urn:vim25/{_version}\"" } },
+        };
+        var name = $"{method} on {on.Id}";
+        var isPolling = Polling.Contains(method);
+        var start = TimeProvider.System.GetTimestamp();
+        try
+        {
+            using var response = await NextClient().SendAsync(request, cancel);
+            var reply = await ReadAsync(response, cancel);
+            var fault = reply.Fault is null ? "" : $", {reply.Fault.Kind} ({reply.Fault.Text.TrimEnd('.')})";
+            Log.Add(name, $"status {(int)response.StatusCode}{fault}", start, reply.Fault is not null, isPolling);
+            return reply;
+        }
+        catch (Exception error) when (IsNoAnswer(error, cancel))
+        {
+            throw NoAnswer(name, start, error, isPolling);
+        }
+    }
+
+    /// <summary>The client for one more request.</summary>
+    private HttpClient NextClient()
+    {
+        _refusedCertificate = null;
         _client ??= new(CertificatePin.Handler(pin, seen => _refusedCertificate = seen))
         {
             BaseAddress = server,
             Timeout = TimeSpan.FromSeconds(60),
             MaxResponseContentBufferSize = 1 << 28,
         };
-        _refusedCertificate = null;
-        using var sent = request;
-        try
-        {
-            using var response = await _client.SendAsync(request, cancel);
-            // A fault comes with status 500.
-            return read(
-                await (
-                    response.StatusCode == HttpStatusCode.InternalServerError
-                        ? response
-                        : response.EnsureSuccessStatusCode()
-                ).Content.ReadAsStringAsync(cancel)
-            );
-        }
-        catch (Exception error)
-            when (error is HttpRequestException or XmlException
-                || (error is OperationCanceledException && !cancel.IsCancellationRequested)
-            )
-        {
-            throw _refusedCertificate is { } seen
-                ? new RunFailedException(CertificatePin.Refusal(server, pin, seen, "vsphere.certificate"))
-                : new RunFailedException(
-                    $"{server.Authority} does not answer as vSphere ({error.GetBaseException().Message.TrimEnd('.')})."
-                )
-                {
-                    MayPass = true,
-                };
-        }
+        return _client;
+    }
+
+    private RunFailedException NoAnswer(string request, long start, Exception error, bool isPolling)
+    {
+        var cause = error.GetBaseException().Message.TrimEnd('.');
+        Log.Add(request, $"no answer ({cause})", start, hasFailed: true, isPolling);
+        return _refusedCertificate is { } seen
+            ? new(CertificatePin.Refusal(server, pin, seen, "vsphere.certificate"))
+            : new($"{server.Authority} does not answer as vSphere ({cause}).") { MayPass = true };
     }
 }
