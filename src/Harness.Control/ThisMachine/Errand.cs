@@ -23,8 +23,10 @@ public static class Errand
     )
     {
         var (events, lines) = (new List<AgentEvent>(), Channel.CreateUnbounded<string>());
-        await using var agent = new ChildProcess([LaunchSetup.Agent, mode], new Dictionary<string, string?>(), line =>
-            lines.Writer.TryWrite(line)
+        await using var agent = ChildProcess.StartClient(
+            [LaunchSetup.Agent, mode],
+            new Dictionary<string, string?>(),
+            line => lines.Writer.TryWrite(line)
         );
         _ = agent.Exited.ContinueWith(_ => lines.Writer.Complete(), TaskScheduler.Default);
         if (order is not null)

@@ -37,8 +37,8 @@ internal sealed class CpuConfinement
     {
         // Linux confines threads, not processes, so it has to happen before the program starts its first.
         if (!OperatingSystem.IsWindows())
-            return new ChildProcess(["taskset", "-c", string.Join(',', _cpus), .. command], environment);
-        var child = new ChildProcess(command, environment);
+            return ChildProcess.StartClient(["taskset", "-c", string.Join(',', _cpus), .. command], environment);
+        var child = ChildProcess.StartClient(command, environment);
         child.Process.ProcessorAffinity = (nint)_cpus.Sum(cpu => 1L << cpu);
         return child;
     }

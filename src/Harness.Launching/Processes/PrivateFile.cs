@@ -15,7 +15,7 @@ internal static class PrivateFile
             using var file = new FileStream(path, options);
             file.Write(content);
         }
-        catch (IOException error)
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
             throw new RunFailedException($"The client's file could not be written: {error.Message}");
         }
@@ -27,7 +27,7 @@ internal static class PrivateFile
         {
             File.Delete(path);
         }
-        catch (IOException)
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
             // The client still has it open, and it goes with its folder at the end of the run.
         }

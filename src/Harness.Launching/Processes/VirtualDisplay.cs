@@ -30,7 +30,7 @@ internal sealed class VirtualDisplay(ChildProcess server, string display, string
         );
 
         var number = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
-        var server = new ChildProcess(
+        var server = ChildProcess.StartClient(
             [
                 "sh",
                 "-c",
