@@ -23,6 +23,8 @@ public sealed record SessionOrder(Account Account, int Number, Action<AgentEvent
     /// <summary>The client decodes its screen throughout, which costs more. It can then be captured after the logon too.</summary>
     public bool KeepsScreen { get; init; }
 
+    internal string Owner => $"session {Number} ({Account})";
+
     internal async Task<T> StageAsync<T>(string name, Func<Task<T>> stage)
     {
         var start = Stopwatch.GetTimestamp();
@@ -45,6 +47,8 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
 {
     internal static readonly TimeSpan ScreenLimit = TimeSpan.FromSeconds(10);
 
+    private bool _hasLoggedOn;
+
     /// <summary>The stages before the client's own start are over. Those have their own deadlines.</summary>
     public Task Started { get; internal init; } = Task.CompletedTask;
 
@@ -65,6 +69,12 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
     /// <summary>Null where the connector has no screen.</summary>
     internal Func<Task<byte[]?>>? Screen { get; init; }
 
+    /// <summary>Whose it is, for the log.</summary>
+    internal string Owner { get; set; } = "a session";
+
+    /// <summary>The last lines that it printed, without secrets.</summary>
+    internal Func<string> LastWords { get; init; } = () => "";
+
     internal Action OnLoggedOn { get; init; } = () => { };
 
     internal bool HasLoggedOff { get; private set; }
@@ -81,19 +91,35 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
         }
         catch (Exception error)
         {
-            Logs.Clients.Warn($"A client gave no picture of its screen: {error.Message}");
+            Logs.Clients.Warn($"The client of {Owner} gave no picture of its screen: {error.Message}");
             return null;
         }
     }
 
     /// <summary>The logon has succeeded, so what was kept for a picture of its screen can go.</summary>
-    public void NoteLoggedOn() => OnLoggedOn();
+    public void NoteLoggedOn()
+    {
+        _hasLoggedOn = true;
+        OnLoggedOn();
+    }
 
     /// <summary>The session has ended in order, so its client's last words are not worth logging. Say so before closing it.</summary>
     public void NoteLoggedOff() => HasLoggedOff = true;
 
     /// <returns>Why the session may still be on the host, if there is such a reason.</returns>
-    public Task<string?> CloseAsync(TimeSpan limit) => close(limit);
+    public async Task<string?> CloseAsync(TimeSpan limit)
+    {
+        var how = exited.IsCompletedSuccessfully ? $"ended by itself: {exited.Result.Detail}" : "was closed by us";
+        try
+        {
+            return await close(limit);
+        }
+        finally
+        {
+            if (!HasLoggedOff)
+                LogLastWords(how);
+        }
+    }
 
     /// <summary>For a client that is one process.</summary>
     /// <param name="graceMs">How long it may take to end by itself.</param>
@@ -109,6 +135,14 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
             await Task.WhenAny(process.Exited, Task.Delay(graceMs));
             return problem;
         };
+
+    private void LogLastWords(string how)
+    {
+        var when = _hasLoggedOn ? "before its logoff" : "during its logon";
+        var words = LastWords();
+        var said = words.Length == 0 ? "It printed nothing." : $"Its last words:\n{words}";
+        Logs.Clients.Warn($"The client of {Owner}, {when}, {how.TrimEnd('.')}. {said}");
+    }
 }
 
 /// <summary>A logon that ended before its client was started. The message goes on from "failed: ".</summary>

@@ -1,16 +1,25 @@
 using Harness.Launching.Connectors;
 using Harness.Launching.Processes;
+using Harness.Logging;
 
 namespace Harness.Launching;
 
 /// <summary>Opens and holds sessions from this machine.</summary>
 public sealed class Launcher(LaunchSetup setup) : ILauncher
 {
+    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(45);
+
     private readonly IConnector _connector = IConnector.Kind(setup.Target.Connector).Create(setup);
     private ChildProcess? _monitor;
 
-    public async Task<Prepared> PrepareAsync(CancellationToken cancel) =>
-        new(await _connector.PrepareAsync(cancel), [.. _connector.Obstacles()]);
+    public async Task<Prepared> PrepareAsync(CancellationToken cancel)
+    {
+        var prepared = new Prepared(await _connector.PrepareAsync(cancel), [.. _connector.Obstacles()]);
+        Logs.Launchers.Info($"{setup.Name} is ready, with {prepared.Client}.");
+        foreach (var obstacle in prepared.Obstacles)
+            Logs.Launchers.Warn(obstacle);
+        return prepared;
+    }
 
     /// <summary>As the session host when sessions are local, and otherwise as the launcher.</summary>
     public void StartMonitor() =>
@@ -18,18 +27,32 @@ public sealed class Launcher(LaunchSetup setup) : ILauncher
             ? local.StartAgent("monitor", "--once")
             : new LocalConnector(setup).StartAgent("monitor", "--once", "--launcher", setup.Name);
 
-    public Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel) =>
-        _connector.EnquireAsync(account, cancel);
+    public Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel)
+    {
+        Secrets.Add(account.Password);
+        return _connector.EnquireAsync(account, cancel);
+    }
 
     public Client Open(SessionOrder order)
     {
+        Secrets.Add(order.Account.Password);
+        Logs.Launchers.Info($"{setup.Name} opens {order.Owner}.");
         order.Taken(setup.Name, 0);
-        return _connector.Open(order);
+        var client = _connector.Open(order);
+        client.Owner = order.Owner;
+        return client;
     }
 
     public async ValueTask DisposeAsync()
     {
-        await using var connector = _connector;
+        await Attempt.OfAsync("Stopping the launcher's monitor", StopMonitorAsync, ToStop);
+        await Attempt.OfAsync("Stopping the connector", () => _connector.DisposeAsync().AsTask(), ToStop);
+    }
+
+    private async Task StopMonitorAsync()
+    {
         await using var monitor = _monitor;
+        if (monitor is { Exited: { IsCompletedSuccessfully: true, Result: not 0 } })
+            Logs.Launchers.Warn($"The monitor of {setup.Name} {monitor.DescribeExit()}\n{monitor.LastWords}");
     }
 }

@@ -51,6 +51,9 @@ public sealed class WebPage : IAsyncDisposable
 
     public bool ShowsError => Page.Url.StartsWith("chrome-error:", StringComparison.Ordinal);
 
+    /// <summary>The page's address without its query, which can hold a ticket.</summary>
+    public string Place => Page.Url.Split('?', '#', ';')[0];
+
     internal IPage Page { get; private set; }
 
     public async ValueTask DisposeAsync() =>
@@ -58,6 +61,10 @@ public sealed class WebPage : IAsyncDisposable
             .CloseAsync()
             .WaitAsync(TimeSpan.FromSeconds(30))
             .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+
+    /// <returns>A PNG.</returns>
+    public Task<byte[]> CaptureAsync(TimeSpan limit) =>
+        Page.ScreenshotAsync(new() { Timeout = (float)limit.TotalMilliseconds });
 
     /// <param name="expand">Fills placeholders into an address, a selector or a text.</param>
     /// <exception cref="InvalidOperationException">It failed.</exception>

@@ -10,6 +10,8 @@ namespace Harness.Launching.Connectors;
 /// <summary>Sessions in a web client. One browser holds them all, each in a context of its own, and reaches only the sites that the target names.</summary>
 internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
 {
+    private static readonly TimeSpan ToOpenPage = TimeSpan.FromMinutes(2);
+
     private readonly Target _target = setup.Target;
     private InstalledBrowser? _browser;
 
@@ -69,7 +71,8 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
     public Client Open(SessionOrder order)
     {
         var size = Array.ConvertAll(_target.ResolutionOrDefault().Split('x'), int.Parse);
-        var (page, cancel) = (_browser!.OpenAsync(size[0], size[1]), new CancellationTokenSource());
+        var page = OpenPageAsync(size[0], size[1]);
+        var cancel = new CancellationTokenSource();
         var opened = OpenAsync(page, order, cancel.Token);
         async Task<string?> CloseAsync(TimeSpan limit)
         {
@@ -87,7 +90,12 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
                 : $"target.stop_steps failed: {stopped.Exception?.InnerException?.Message ?? "they took too long"}";
         }
 
-        return new Client(FollowAsync(opened, page), CloseAsync) { Started = opened };
+        return new Client(FollowAsync(opened, page), CloseAsync)
+        {
+            Started = opened,
+            Screen = async () => await (await page).CaptureAsync(Client.ScreenLimit),
+            LastWords = () => page.IsCompletedSuccessfully ? $"Its page was at {page.Result.Place}" : "",
+        };
     }
 
     public ValueTask DisposeAsync() => _browser?.DisposeAsync() ?? default;
@@ -113,6 +121,18 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
         }
     }
 
+    private async Task<WebPage> OpenPageAsync(int width, int height)
+    {
+        try
+        {
+            return await _browser!.OpenAsync(width, height).WaitAsync(ToOpenPage);
+        }
+        catch (TimeoutException)
+        {
+            throw new InvalidOperationException($"the browser opened no page within {ToOpenPage.TotalSeconds} s");
+        }
+    }
+
     private async Task OpenAsync(Task<WebPage> opening, SessionOrder order, CancellationToken cancel)
     {
         var page = await opening;
@@ -133,18 +153,24 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
         var rejection = _target.RejectedWhen is { } shown
             ? page.DoAsync(new() { WaitFor = shown }, text => text, either.Token)
             : script;
-        var first = await Task.WhenAny(script, rejection);
-        // The browser's own error page has words such as "incorrect".
-        if (first != script && rejection.IsCompletedSuccessfully && !page.ShowsError)
+        try
+        {
+            var first = await Task.WhenAny(script, rejection);
+            // The browser's own error page has words such as "incorrect".
+            if (first != script && rejection.IsCompletedSuccessfully && !page.ShowsError)
+            {
+                throw new LaunchException(
+                    SessionEnd.Rejected,
+                    "the site rejected the password or the account (target.rejected_when)"
+                );
+            }
+            await script;
+        }
+        finally
         {
             await either.CancelAsync();
-            throw new LaunchException(
-                SessionEnd.Rejected,
-                "the site rejected the password or the account (target.rejected_when)"
-            );
+            await Task.WhenAll(script, rejection).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
-        await script;
-        await either.CancelAsync();
     }
 
     private async Task RunAsync(WebPage page, IReadOnlyList<Step> steps, SessionOrder order, CancellationToken cancel)

@@ -101,11 +101,9 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
 
     public Client Open(SessionOrder order)
     {
-        var (store, cancel, path) = (
-            new Store(setup, order.Account),
-            new CancellationTokenSource(),
-            Path.Combine(setup.Scratch, $"{Guid.NewGuid():N}.ica")
-        );
+        var store = new Store(setup, order.Account);
+        var cancel = new CancellationTokenSource();
+        var path = Path.Combine(setup.Scratch, $"{Guid.NewGuid():N}.ica");
         var started = StartAsync(store, order, path, cancel.Token);
         async Task<string?> CloseAsync(TimeSpan limit)
         {
@@ -126,6 +124,7 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
         return new Client(FollowAsync(started, path), CloseAsync)
         {
             Started = started,
+            LastWords = () => started.IsCompletedSuccessfully ? started.Result.Process.LastWords : "",
             Excuse = () =>
                 started is { IsCompletedSuccessfully: true, Result.IsRemovedByClient: true } && File.Exists(path)
                     ? new(SessionEnd.LauncherFailed, "the client hung, and never took its .ica file")
@@ -147,7 +146,7 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
     {
         var file = await store.LaunchAsync(await store.FindAsync(order, cancel), order, cancel);
         file.Save(path);
-        var process = new ChildProcess(
+        var process = ChildProcess.StartClient(
             [Program, .. _command.Skip(1).Select(argument => argument.Replace(Ica, path, StringComparison.Ordinal))],
             _environment,
             secrets: file.Secrets

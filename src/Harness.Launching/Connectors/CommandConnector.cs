@@ -86,27 +86,40 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
         if (_target.PasswordVia == PasswordRoute.Environment)
             environment[PasswordVariable] = account.Password;
         ChildProcess Start(IReadOnlyList<string> command, Action<string>? onLine = null) =>
-            new(
+            ChildProcess.StartClient(
                 [.. command.Select(argument => Fill(argument, account, session))],
                 environment,
                 onLine,
                 [account.Password]
             );
 
-        var client = Start(_target.Client!, line =>
-            _ =
-                _target.ConnectedWhen is { } text
-                && line.Contains(text, StringComparison.Ordinal)
-                && connected.TrySetResult()
-        );
+        void Hear(string line)
+        {
+            if (_target.ConnectedWhen is { } text && line.Contains(text, StringComparison.Ordinal))
+                connected.TrySetResult();
+        }
+
+        var client = Start(_target.Client!, Hear);
         client.CloseInput(_target.PasswordVia == PasswordRoute.Stdin ? account.Password + "\n" : "");
-        async Task<string?> StopAsync(TimeSpan limit) =>
-            _target.Stop is { } stop && await Start(stop).FinishAsync(limit) is { } problem
-                ? $"the stop command {problem}"
-                : null;
+        async Task<string?> StopAsync(TimeSpan limit)
+        {
+            if (_target.Stop is not { } stop)
+                return null;
+            try
+            {
+                var problem = await Start(stop).FinishAsync(limit);
+                return problem is null ? null : $"the stop command {problem}";
+            }
+            catch (RunFailedException error)
+            {
+                return $"the stop command failed: {error.Message}";
+            }
+        }
+
         return new Client(ExplainAsync(client), Client.Ending(client, 2000, StopAsync))
         {
             Connected = _target.ConnectedWhen is null ? null : connected.Task,
+            LastWords = () => client.LastWords,
         };
     }
 

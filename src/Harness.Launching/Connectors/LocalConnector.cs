@@ -20,6 +20,7 @@ internal sealed class LocalConnector(LaunchSetup setup) : IConnector
         {
             Connected = Task.CompletedTask,
             EndsWithSession = true,
+            LastWords = () => agent.LastWords,
         };
     }
 
@@ -28,7 +29,7 @@ internal sealed class LocalConnector(LaunchSetup setup) : IConnector
         var environment = setup.CleanEnvironment();
         environment[OperatingSystem.IsWindows() ? "TMP" : "TMPDIR"] = setup.Scratch;
         string[] command = [LaunchSetup.Agent, .. arguments, "--settings", setup.AgentSettings];
-        return _confinement?.Start(command, environment) ?? new ChildProcess(command, environment);
+        return _confinement?.Start(command, environment) ?? ChildProcess.StartClient(command, environment);
     }
 
     public ValueTask DisposeAsync() => default;
