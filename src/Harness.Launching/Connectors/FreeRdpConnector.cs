@@ -7,7 +7,15 @@ namespace Harness.Launching.Connectors;
 /// <summary>Real RDP logons through FreeRDP's stock client, version 2 or 3.</summary>
 internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
 {
-    private static readonly string[] UsualNames = ["xfreerdp3", "xfreerdp", "sdl-freerdp", "wfreerdp"];
+    private static readonly string[] UsualNames =
+    [
+        "xfreerdp3",
+        "xfreerdp",
+        "sdl3-freerdp",
+        "sdl2-freerdp",
+        "sdl-freerdp",
+        "wfreerdp",
+    ];
 
     private readonly Dictionary<string, string?> _environment = setup.CleanEnvironment();
     private VirtualDisplay? _display;
@@ -16,11 +24,7 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        _program = setup.Target.Client?[0]
-            ?? UsualNames.FirstOrDefault(name => Programs.Find(name) is not null)
-            ?? throw new RunFailedException(
-                "No FreeRDP client was found. Install one (Debian: freerdp2-x11 or freerdp3-x11), or name it in target.client."
-            );
+        _program = setup.Target.Client?[0] ?? FindProgram(name => Programs.Find(name) is not null);
         await Reachability.RequireRdpAsync(setup.Target, cancel);
         if (VirtualDisplay.IsNeeded)
         {
@@ -38,21 +42,17 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
         }
         var version = await AskVersionAsync(cancel);
         _isVersion2 = version.StartsWith("2.", StringComparison.Ordinal);
-        return
-            FreeRdpOptions.GatewayPort(setup.Target) is not null
-            && version.Split('.') is ["3", var minor, ..]
-            && int.Parse(minor) <= 12
-            ? throw new RunFailedException(
-                $"FreeRDP {version} ignores the port of target.gateway. Use the rdp connector, or FreeRDP 2 or 3.13 or later."
-            )
-            : $"FreeRDP {version}";
+        if (Refusal(version, setup.Target, OperatingSystem.IsWindows()) is { } refusal)
+            throw new RunFailedException(refusal);
+        return $"FreeRDP {version}";
     }
 
     public Client Open(SessionOrder order)
     {
-        var (account, log) = (order.Account, new FreeRdpLog());
+        var account = order.Account;
+        var log = new FreeRdpLog();
         var options = FreeRdpOptions.For(setup.Target, account, setup.ConnectLimit, _isVersion2);
-        var client = new ChildProcess(
+        var client = ChildProcess.StartClient(
             _isVersion2 ? [_program, .. options, "/from-stdin:force"] : [_program, "/args-from:stdin"],
             _environment,
             log.Read,
@@ -65,10 +65,28 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
         {
             Connected = OperatingSystem.IsWindows() ? null : log.Connected,
             EndsWithSession = true,
+            LastWords = () => client.LastWords,
         };
     }
 
     public ValueTask DisposeAsync() => _display?.DisposeAsync() ?? default;
+
+    internal static string FindProgram(Func<string, bool> isInstalled) =>
+        UsualNames.FirstOrDefault(isInstalled)
+        ?? throw new RunFailedException(
+            "No FreeRDP client was found. Install one (Debian: freerdp2-x11 or freerdp3-x11), or name it in target.client. On Windows, use the mstsc connector."
+        );
+
+    /// <returns>Why this version cannot open the target's sessions, if it cannot.</returns>
+    internal static string? Refusal(string version, Target target, bool isWindows)
+    {
+        var parts = version.Split('.');
+        if (isWindows && parts is ["2", ..])
+            return $"On Windows, FreeRDP {version} cannot read a password from standard input. Use the mstsc connector, or FreeRDP 3.";
+        if (FreeRdpOptions.GatewayPort(target) is not null && parts is ["3", var minor, ..] && int.Parse(minor) <= 12)
+            return $"FreeRDP {version} ignores the port of target.gateway. Use the rdp connector, or FreeRDP 2 or 3.13 or later.";
+        return null;
+    }
 
     private static async Task<ClientExit> FollowAsync(ChildProcess client, FreeRdpLog log)
     {
@@ -81,7 +99,7 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
     private async Task<string> AskVersionAsync(CancellationToken cancel)
     {
         string? version = null;
-        var client = new ChildProcess([_program, "--version"], _environment, line =>
+        var client = ChildProcess.StartClient([_program, "--version"], _environment, line =>
             version ??= Version().Match(line) is { Success: true } found ? found.Groups[1].Value : null
         );
         var problem = await client.FinishAsync(TimeSpan.FromSeconds(30), cancel);

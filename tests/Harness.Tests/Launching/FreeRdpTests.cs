@@ -53,4 +53,20 @@ public sealed class FreeRdpTests
         );
         Assert.DoesNotContain("hunter2", string.Concat(options));
     }
+
+    [Theory]
+    [InlineData("sdl3-freerdp")]
+    [InlineData("sdl2-freerdp")]
+    public void The_SDL_clients_are_found_before_the_deprecated_one_for_Windows(string name) =>
+        Assert.Equal(name, FreeRdpConnector.FindProgram(program => program == name || program == "wfreerdp"));
+
+    [Fact]
+    public void Version_2_is_refused_on_Windows_only()
+    {
+        var target = new Target { Address = "localhost" };
+
+        Assert.Contains("cannot read a password", FreeRdpConnector.Refusal("2.11.7", target, isWindows: true));
+        Assert.Null(FreeRdpConnector.Refusal("2.11.7", target, isWindows: false));
+        Assert.Null(FreeRdpConnector.Refusal("3.10.3", target, isWindows: true));
+    }
 }
