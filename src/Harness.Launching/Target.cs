@@ -85,6 +85,10 @@ public sealed record Target
     [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc)]
     public string? Gateway { get; init; }
 
+    [Description("mstsc: the thumbprint of a certificate on the launcher, with which rdpsign signs each .rdp file.")]
+    [For(ConnectorKind.Mstsc)]
+    public string? SignWith { get; init; }
+
     [Description("citrix: the name or the id of the desktop or the application.")]
     [For(ConnectorKind.Citrix)]
     public string? Resource { get; init; }

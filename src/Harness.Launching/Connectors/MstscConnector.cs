@@ -4,31 +4,32 @@ using System.Text;
 using Harness.Launching.Processes;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
-using Microsoft.Win32;
 
 namespace Harness.Launching.Connectors;
 
 /// <summary>Windows' own client. Each user's password is in a file of its own, because launches that overlap would overwrite a shared cmdkey entry.</summary>
 internal sealed class MstscConnector(LaunchSetup setup) : IConnector
 {
-    private const string ClientKey = @"Software\Microsoft\Terminal Server Client";
-
     private readonly IReadOnlyList<string> _command = setup.Target.Client ?? ["mstsc"];
+    private readonly RdpFileSigner? _signer = setup.Target.SignWith is { } thumbprint
+        ? new(thumbprint, setup.CleanEnvironment())
+        : null;
 
-    public static IEnumerable<(string Key, string Message)> Check(Target target) =>
-        FreeRdpOptions
-            .Check(target)
-            .Concat(
-                target.Certificate is { } certificate && !FreeRdpOptions.Ignores(certificate)
-                    ?
-                    [
-                        (
-                            "certificate",
-                            "mstsc cannot pin a certificate. Make Windows trust it, or set target.certificate to ignore."
-                        ),
-                    ]
-                    : []
+    public static IEnumerable<(string Key, string Message)> Check(Target target)
+    {
+        foreach (var problem in FreeRdpOptions.Check(target))
+            yield return problem;
+        if (target.Certificate is { } certificate && !FreeRdpOptions.Ignores(certificate))
+        {
+            yield return (
+                "certificate",
+                "mstsc cannot pin a certificate. Make Windows trust it, or set target.certificate to ignore."
             );
+        }
+
+        if (target.SignWith is { } thumbprint && !RdpFileSigner.IsThumbprint(thumbprint))
+            yield return ("sign_with", "target.sign_with must be a thumbprint of 40 or 64 hexadecimal digits.");
+    }
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
@@ -37,44 +38,37 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
                 $"'{_command[0]}' was not found. It needs a Windows launcher; elsewhere use the rdp connector."
             );
         await Reachability.RequireRdpAsync(setup.Target, cancel);
+        if (_signer is not null)
+        {
+            // A certificate that cannot sign then shows before any logon.
+            var trial = WriteFile(new Account("user", null));
+            await _signer.SignAsync(trial, cancel);
+            PrivateFile.Remove(trial);
+        }
         return $"mstsc {FileVersionInfo.GetVersionInfo(program).FileVersion}";
     }
 
     public IEnumerable<string> Obstacles() =>
-        Obstacles((key, name) => OperatingSystem.IsWindows() ? Registry.GetValue(key, name, null) as int? : null);
+        MstscPolicies.Obstacles(MstscPolicies.ReadRegistry, signsFiles: _signer is not null);
 
     public Client Open(SessionOrder order)
     {
-        var path = Path.Combine(setup.Scratch, $"{Guid.NewGuid():N}.rdp");
-        var secret = OperatingSystem.IsWindows()
-            ? ProtectedData.Protect(
-                Encoding.Unicode.GetBytes(order.Account.Password ?? ""),
-                null,
-                DataProtectionScope.CurrentUser
-            )
-            : [];
-        PrivateFile.Write(
-            path,
-            [.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(RdpFile(setup.Target, order.Account, secret))]
-        );
-        var client = new ChildProcess([_command[0], path, .. _command.Skip(1)], setup.CleanEnvironment());
-        return new Client(FollowAsync(client, path), Client.Ending(client, 2000));
+        var path = WriteFile(order.Account);
+        var started = StartAsync(order, path);
+        async Task<string?> CloseAsync(TimeSpan limit)
+        {
+            await ((Task)started).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            return started.IsCompletedSuccessfully ? await Client.Ending(started.Result, 2000)(limit) : null;
+        }
+
+        return new Client(FollowAsync(started, path), CloseAsync)
+        {
+            Started = started,
+            LastWords = () => started.IsCompletedSuccessfully ? started.Result.LastWords : "",
+        };
     }
 
     public ValueTask DisposeAsync() => default;
-
-    internal static IEnumerable<string> Obstacles(Func<string, string, int?> read)
-    {
-        const string Policy = @"HKEY_LOCAL_MACHINE\Software\Policies\Microsoft\Windows NT\Terminal Services\Client",
-            Own = $@"HKEY_CURRENT_USER\{ClientKey}",
-            Suppress = "RemoteDesktop_SuppressWhenMinimized";
-        if (read(Policy, "RedirectionWarningDialogVersion") != 1 || read(Own, "RdpLaunchConsentAccepted") != 1)
-            yield return $"Since April 2026, mstsc stops at a dialog for each unsigned .rdp file. Set the DWORD RedirectionWarningDialogVersion to 1 in {Policy}, and RdpLaunchConsentAccepted to 1 in {Own}.";
-        if ((read(Own, Suppress) ?? read($@"HKEY_LOCAL_MACHINE\{ClientKey}", Suppress)) != 2)
-            yield return $"A minimised mstsc tells its host to stop drawing, which breaks desktop steps and flatters the host. Set the DWORD {Suppress} to 2 in {Own}.";
-        if ((read(Policy[..^7], "DisablePasswordSaving") ?? 0) != 0)
-            yield return "The policy 'Do not allow passwords to be saved' makes mstsc ask for each password. Lift it on the launcher.";
-    }
 
     internal static string RdpFile(Target target, Account account, byte[] protectedPassword)
     {
@@ -118,10 +112,40 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
     }
 
     /// <summary>It shows its errors in a dialog and stays running, so an exit says little.</summary>
-    private static async Task<ClientExit> FollowAsync(ChildProcess client, string path)
+    private static async Task<ClientExit> FollowAsync(Task<ChildProcess> started, string path)
     {
-        await client.Exited;
-        PrivateFile.Remove(path);
-        return new(SessionEnd.LauncherFailed, $"mstsc {client.DescribeExit()}");
+        try
+        {
+            var client = await started;
+            await client.Exited;
+            return new(SessionEnd.LauncherFailed, $"mstsc {client.DescribeExit()}");
+        }
+        catch (RunFailedException error)
+        {
+            return new(SessionEnd.LauncherFailed, error.Message);
+        }
+        finally
+        {
+            PrivateFile.Remove(path);
+        }
+    }
+
+    private string WriteFile(Account account)
+    {
+        var path = Path.Combine(setup.Scratch, $"{Guid.NewGuid():N}.rdp");
+        var password = Encoding.Unicode.GetBytes(account.Password ?? "");
+        var secret = OperatingSystem.IsWindows()
+            ? ProtectedData.Protect(password, null, DataProtectionScope.CurrentUser)
+            : [];
+        var text = RdpFile(setup.Target, account, secret);
+        PrivateFile.Write(path, [.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(text)]);
+        return path;
+    }
+
+    private async Task<ChildProcess> StartAsync(SessionOrder order, string path)
+    {
+        if (_signer is not null)
+            await order.StageAsync("sign the .rdp file", () => _signer.SignAsync(path, CancellationToken.None));
+        return ChildProcess.StartClient([_command[0], path, .. _command.Skip(1)], setup.CleanEnvironment());
     }
 }

@@ -33,6 +33,7 @@ internal sealed class Permits(IReadOnlyList<Target> allowed)
                 target.Stop,
                 target.PasswordVia,
                 target.Browser,
+                target.SignWith,
             }
         );
 }

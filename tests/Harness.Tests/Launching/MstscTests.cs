@@ -1,10 +1,13 @@
 using Harness.Launching;
 using Harness.Launching.Connectors;
+using Harness.Protocol;
 
 namespace Harness.Tests.Launching;
 
 public sealed class MstscTests
 {
+    private const string Thumbprint = "0123456789abcdef0123456789ABCDEF01234567";
+
     private static readonly Target Farm = new()
     {
         Address = "broker.example",
@@ -43,21 +46,64 @@ public sealed class MstscTests
             FreeRdpOptions.For(Farm, new("ann", null), TimeSpan.Zero, isVersion2).ToHashSet()
         );
 
-    [Fact]
-    public void Settings_that_stop_an_unattended_launcher_are_named()
+    [Theory]
+    [InlineData(false, "", null, null)]
+    [InlineData(false, "RedirectionWarningDialogVersion", null, "a dialog for each unsigned")]
+    [InlineData(false, "RdpLaunchConsentAccepted", null, "consent")]
+    [InlineData(false, "RemoteDesktop_SuppressWhenMinimized", null, "minimised")]
+    [InlineData(false, "DisablePasswordSaving", 1, "passwords to be saved")]
+    [InlineData(false, "AllowUnsignedFiles", 0, "unknown publishers' is disabled")]
+    [InlineData(true, "AllowUnsignedFiles", 0, null)]
+    [InlineData(true, "RedirectionWarningDialogVersion", null, null)]
+    [InlineData(true, "TrustedCertThumbprints", null, "trusts no publisher")]
+    public void Settings_that_stop_an_unattended_launcher_are_named(
+        bool signsFiles,
+        string changed,
+        int? value,
+        string? obstacle
+    )
     {
-        var settings = new Dictionary<string, int?>
+        var settings = new Dictionary<string, object?>
         {
             ["RedirectionWarningDialogVersion"] = 1,
             ["RdpLaunchConsentAccepted"] = 1,
             ["RemoteDesktop_SuppressWhenMinimized"] = 2,
+            ["TrustedCertThumbprints"] = Thumbprint,
+            [changed] = value,
         };
 
-        Assert.Equal(2, MstscConnector.Obstacles((_, _) => null).Count());
-        Assert.Empty(MstscConnector.Obstacles((_, name) => settings.GetValueOrDefault(name)));
-        Assert.Contains(
-            "passwords to be saved",
-            MstscConnector.Obstacles((_, name) => settings.GetValueOrDefault(name, 1)).Single()
-        );
+        var obstacles = MstscPolicies.Obstacles((_, name) => settings.GetValueOrDefault(name), signsFiles);
+
+        if (obstacle is null)
+            Assert.Empty(obstacles);
+        else
+            Assert.Contains(obstacle, Assert.Single(obstacles));
     }
+
+    [Theory]
+    [InlineData($"""[ "$1 $2" = "/sha256 {Thumbprint}" ] && echo signature:s:AQAB >>"$3" """, null)]
+    [InlineData("echo The rdp file could not be signed.", "wrote no signature: The rdp file could not be signed")]
+    [InlineData("echo No such certificate; exit 1", "exited with code 1: No such certificate")]
+    public async Task A_file_counts_as_signed_only_when_rdpsign_has_signed_it(string script, string? problem)
+    {
+        using var scratch = new Scratch();
+        var program = scratch.Write("rdpsign", $"#!/bin/sh\n{script}\n");
+        if (!OperatingSystem.IsWindows())
+            File.SetUnixFileMode(program, UnixFileMode.UserRead | UnixFileMode.UserExecute);
+        var file = scratch.Write("ann.rdp", "full address:s:broker.example\n");
+        var signer = new RdpFileSigner(Thumbprint, new Dictionary<string, string?>(), program);
+
+        var error = await Record.ExceptionAsync(() => signer.SignAsync(file, default));
+
+        if (problem is null)
+            Assert.Null(error);
+        else
+            Assert.Contains(problem, Assert.IsType<RunFailedException>(error).Message);
+    }
+
+    [Theory]
+    [InlineData(Thumbprint, 0)]
+    [InlineData("CN=launcher", 1)]
+    public void A_certificate_is_named_by_its_thumbprint(string text, int problems) =>
+        Assert.Equal(problems, MstscConnector.Check(Farm with { SignWith = text }).Count());
 }
