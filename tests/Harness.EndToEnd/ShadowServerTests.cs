@@ -27,6 +27,10 @@ public sealed class ShadowServerTests : ProductTest
         var run = await RunAgainst(client, "ignore").ExitsWith(3);
         Assert.Equal(["password-rejected"], Findings(run.Json));
         Assert.Equal((1, 1), (run.Json.Number("sessions.launched"), _attempts));
+        Assert.Matches(
+            "(?s)Its last words:.*ERRCONNECT_",
+            File.ReadAllText(Path.Combine(RunFolder, "logs", "clients.log"))
+        );
         AssertNoTraceOf(Password, run);
     }
 

@@ -21,11 +21,14 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
         lock (_workers)
         {
             var keys = setup.Target.KeyToFrame?.Covers(order.Number) == true ? setup.Target.KeyToFrame : null;
-            var client = WithRoom()
-                .Open(
-                    new(order.Number, OptionsFor(order.Account), keys, FreeRdpOptions.GatewayPort(setup.Target)),
-                    order.Measured
-                );
+            var opening = new WorkerOrder(WorkerAction.Open, order.Number)
+            {
+                Options = OptionsFor(order.Account),
+                Keys = keys,
+                GatewayPort = FreeRdpOptions.GatewayPort(setup.Target),
+                KeepsScreen = order.KeepsScreen,
+            };
+            var client = WithRoom().Open(opening, order.Measured);
             // The next worker starts ahead of its first session.
             WithRoom();
             return client;
@@ -40,8 +43,10 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
 
     private WorkerProcess WithRoom()
     {
-        if (_workers.Find(worker => worker is { IsAlive: true, Sessions: < SessionsPerWorker }) is not { } found)
-            _workers.Add(found = new WorkerProcess(setup, OptionsFor(new("user", "none"))));
-        return found;
+        if (_workers.Find(worker => worker is { IsAlive: true, Sessions: < SessionsPerWorker }) is { } found)
+            return found;
+        var added = new WorkerProcess(setup, OptionsFor(new("user", "none")));
+        _workers.Add(added);
+        return added;
     }
 }

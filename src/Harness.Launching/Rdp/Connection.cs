@@ -25,7 +25,7 @@ internal sealed unsafe class Connection : IDisposable
     private readonly Picture _picture;
     private uint _hiddenError;
 
-    public Connection(WorkerOrder order, Action<AgentEvent> measured)
+    public Connection(WorkerOrder order, ScreenRecording recording, Action<AgentEvent> measured)
     {
         Pointer(_instance, Offsets.PreConnect) = (nint)(delegate* unmanaged<nint, int>)&BeforeConnecting;
         Pointer(_instance, Offsets.PostConnect) = (nint)(delegate* unmanaged<nint, int>)&AfterConnecting;
@@ -34,10 +34,11 @@ internal sealed unsafe class Connection : IDisposable
             freerdp_context_new(_instance) != 0
                 ? Pointer(_instance, Offsets.Context)
                 : throw new InsufficientMemoryException();
-        (_measured, ByContext[_context]) = (measured, this);
+        _measured = measured;
+        ByContext[_context] = this;
         _keys = order.Keys is null ? null : new KeyTimer(order.Keys, order.Session, TimeProvider.System, measured);
-        _picture = new Picture(_context, _keys);
-        TookOptions = Apply(order.Options ?? []);
+        _picture = new Picture(_context, _keys, recording);
+        TookOptions = Apply(order.Options);
         _ = freerdp_settings_set_bool(
             Pointer(_context, Offsets.Settings),
             Key("DeactivateClientDecoding"),

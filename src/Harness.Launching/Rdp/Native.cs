@@ -11,6 +11,16 @@ internal static unsafe partial class Native
 
     public static ref nint Pointer(nint structure, int offset) => ref *(nint*)(structure + offset);
 
+    public static uint UInt32At(nint structure, int offset) => *(uint*)(structure + offset);
+
+    public static ushort UInt16At(nint structure, int offset) => *(ushort*)(structure + offset);
+
+    public static int Call(nint callback, nint owner, nint message) =>
+        ((delegate* unmanaged<nint, nint, int>)callback)(owner, message);
+
+    public static uint Setting(nint context, string name) =>
+        freerdp_settings_get_uint32(Pointer(context, Offsets.Settings), Key(name));
+
     public static string Text(nint utf8) => Marshal.PtrToStringUTF8(utf8) ?? "";
 
     public static nint ClientFunction(string name) => NativeLibrary.GetExport(NativeLibrary.Load(Client), name);
@@ -116,6 +126,27 @@ internal static unsafe partial class Native
 
     [LibraryImport(Core)]
     public static partial void gdi_graphics_pipeline_uninit(nint gdi, nint pipeline);
+
+    [LibraryImport(Core)]
+    public static partial nint freerdp_client_codecs_new(uint threadingFlags);
+
+    [LibraryImport(Core)]
+    public static partial int freerdp_client_codecs_prepare(nint codecs, uint which, uint width, uint height);
+
+    [LibraryImport(Core)]
+    public static partial void freerdp_client_codecs_free(nint codecs);
+
+    [LibraryImport(Base)]
+    public static partial nint WLog_GetRoot();
+
+    [LibraryImport(Base)]
+    public static partial int WLog_SetLogAppenderType(nint log, uint type);
+
+    [LibraryImport(Base)]
+    public static partial nint WLog_GetLogAppender(nint log);
+
+    [LibraryImport(Base, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int WLog_ConfigureAppender(nint appender, string setting, void* value);
 
     [LibraryImport(Base)]
     public static partial uint WaitForMultipleObjects(uint count, nint* handles, int all, uint ms);

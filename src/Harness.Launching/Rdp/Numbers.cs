@@ -19,4 +19,22 @@ internal static class Numbers
 
     [InC("KBD_FLAGS_RELEASE")]
     public const ushort KeyUp = 0x8000;
+
+    [InC("RDPGFX_CODECID_AVC420")]
+    public const uint RDPGFX_CODECID_AVC420 = 11;
+
+    [InC("RDPGFX_CODECID_AVC444")]
+    public const uint RDPGFX_CODECID_AVC444 = 14;
+
+    [InC("RDPGFX_CODECID_AVC444v2")]
+    public const uint RDPGFX_CODECID_AVC444v2 = 15;
+
+    [InC("FREERDP_CODEC_ALL")]
+    public const uint FREERDP_CODEC_ALL = 0x7FFFFFFF;
+
+    [InC("THREADING_FLAGS_DISABLE_THREADS")]
+    public const uint THREADING_FLAGS_DISABLE_THREADS = 1;
+
+    [InC("WLOG_APPENDER_CALLBACK")]
+    public const uint WLOG_APPENDER_CALLBACK = 3;
 }

@@ -92,4 +92,73 @@ internal static class Offsets
 
     [InC("RDPGFX_SURFACE_COMMAND", "codecId")]
     public const int PipelineCodec = 4;
+
+    [InC("RdpgfxClientContext", "ResetGraphics")]
+    public const int ResetGraphics = 16;
+
+    [InC("RdpgfxClientContext", "StartFrame")]
+    public const int StartFrame = 24;
+
+    [InC("RdpgfxClientContext", "DeleteEncodingContext")]
+    public const int DeleteEncodingContext = 48;
+
+    [InC("RdpgfxClientContext", "CreateSurface")]
+    public const int CreateSurface = 56;
+
+    [InC("RdpgfxClientContext", "DeleteSurface")]
+    public const int DeleteSurface = 64;
+
+    [InC("RdpgfxClientContext", "SolidFill")]
+    public const int SolidFill = 72;
+
+    [InC("RdpgfxClientContext", "SurfaceToSurface")]
+    public const int SurfaceToSurface = 80;
+
+    [InC("RdpgfxClientContext", "SurfaceToCache")]
+    public const int SurfaceToCache = 88;
+
+    [InC("RdpgfxClientContext", "CacheToSurface")]
+    public const int CacheToSurface = 96;
+
+    [InC("RdpgfxClientContext", "EvictCacheEntry")]
+    public const int EvictCacheEntry = 136;
+
+    [InC("RdpgfxClientContext", "MapSurfaceToOutput")]
+    public const int MapSurfaceToOutput = 144;
+
+    [InC("RdpgfxClientContext", "MapSurfaceToScaledOutput")]
+    public const int MapSurfaceToScaledOutput = 152;
+
+    [InC("RdpgfxClientContext", "GetSurfaceIds")]
+    public const int GetSurfaceIds = 176;
+
+    [InC("RdpgfxClientContext", "SetSurfaceData")]
+    public const int SetSurfaceData = 184;
+
+    [InC("RdpgfxClientContext", "GetSurfaceData")]
+    public const int GetSurfaceData = 192;
+
+    [InC("RdpgfxClientContext", "SetCacheSlotData")]
+    public const int SetCacheSlotData = 200;
+
+    [InC("RdpgfxClientContext", "GetCacheSlotData")]
+    public const int GetCacheSlotData = 208;
+
+    [InC("rdpContext", "codecs")]
+    public const int Codecs = 336;
+
+    [InC("rdpGdi", "width")]
+    public const int Width = 8;
+
+    [InC("rdpGdi", "height")]
+    public const int Height = 12;
+
+    [InC("wLogCallbacks", "message")]
+    public const int LogMessage = 16;
+
+    [InC("wLogMessage", "PrefixString")]
+    public const int LogPrefix = 8;
+
+    [InC("wLogMessage", "TextString")]
+    public const int LogText = 24;
 }

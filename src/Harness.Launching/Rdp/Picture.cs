@@ -5,13 +5,19 @@ using static Harness.Launching.Rdp.Native;
 
 namespace Harness.Launching.Rdp;
 
-/// <summary>Counts and acknowledges what a host draws. It is decoded only for a session that times its keys.</summary>
+/// <summary>Counts, records and acknowledges what a host draws. It is decoded here only for a session that times its keys.</summary>
 internal sealed unsafe class Picture : IDisposable
 {
     private const string Pipeline = "Microsoft::Windows::RDS::Graphics";
 
     /// <summary>By the context, and by the pipeline, which is all that its callbacks are given.</summary>
     private static readonly ConcurrentDictionary<nint, Picture> ByOwner = new();
+
+    /// <summary>The library calls these for as long as the process lives.</summary>
+    private static readonly Dictionary<UpdateKind, Callback> Receivers = UpdateKind.All.ToDictionary(
+        kind => kind,
+        ReceiverOf
+    );
 
     private static readonly Dictionary<uint, string> SurfaceCodecs = new()
     {
@@ -38,20 +44,23 @@ internal sealed unsafe class Picture : IDisposable
 
     private readonly nint _context;
     private readonly KeyTimer? _keys;
+    private readonly ScreenRecording _recording;
     private readonly Dictionary<string, long> _commands = [];
-    private nint _decodeBitmap,
-        _decodeSurface,
-        _decodeCommand,
-        _endFrame;
-    private bool _marksFrames,
-        _wasDrawn;
+    private readonly ConcurrentDictionary<UpdateKind, nint> _decoders = new();
+    private bool _marksFrames;
+    private bool _wasDrawn;
 
-    public Picture(nint context, KeyTimer? keys)
+    public Picture(nint context, KeyTimer? keys, ScreenRecording recording)
     {
-        (_context, _keys, ByOwner[context]) = (context, keys, this);
+        _context = context;
+        _keys = keys;
+        _recording = recording;
+        ByOwner[context] = this;
         _ = PubSub_Subscribe(Pointer(context, Offsets.Events), "ChannelConnected", &ChannelOpened);
         _ = PubSub_Subscribe(Pointer(context, Offsets.Events), "ChannelDisconnected", &ChannelClosed);
     }
+
+    private delegate int Callback(nint owner, nint message);
 
     /// <summary>From a host that marks no frames, each update counts as one.</summary>
     public long Frames { get; private set; }
@@ -71,26 +80,25 @@ internal sealed unsafe class Picture : IDisposable
     public bool Attach(nint instance)
     {
         // The library's caches are needed even without decoding, and its frame buffer is not.
-        if (gdi_init(instance, Numbers.Bgrx32) == 0 || (_keys is null && gdi_resize(Gdi, 16, 16) == 0))
+        if (gdi_init(instance, Numbers.Bgrx32) == 0)
+            return false;
+        if (_keys is null && gdi_resize(Gdi, 16, 16) == 0)
             return false;
         var update = Pointer(_context, Offsets.Update);
         Pointer(update, Offsets.EndPaint) = (nint)(delegate* unmanaged<nint, int>)&Painted;
         Pointer(update, Offsets.DesktopResize) = (nint)(delegate* unmanaged<nint, int>)&Resized;
+        Pointer(update, Offsets.FrameMarker) = (nint)(delegate* unmanaged<nint, nint, int>)&FrameMarked;
         // With no callback, an update of the mouse pointer on the slow path would end the connection.
         for (var offset = Offsets.FirstMouseCallback; offset <= Offsets.LastMouseCallback; offset += sizeof(nint))
-            _ = Hook(Pointer(update, Offsets.Mouse), offset, &Ignore);
-        _ = Hook(update, Offsets.FrameMarker, &FrameMarked);
-        (_decodeBitmap, _decodeSurface) = (
-            Hook(update, Offsets.BitmapUpdate, &GotBitmap),
-            Hook(update, Offsets.SurfaceBits, &GotSurface)
-        );
+            Pointer(Pointer(update, Offsets.Mouse), offset) = (nint)(delegate* unmanaged<nint, nint, int>)&Ignore;
+        TakeOver(update, isPipeline: false);
         return true;
     }
 
     public void Dispose() => ByOwner.TryRemove(_context, out _);
 
-    private static int PassOn(nint callback, nint owner, nint message, int otherwise) =>
-        callback == 0 ? otherwise : ((delegate* unmanaged<nint, nint, int>)callback)(owner, message);
+    private static Callback ReceiverOf(UpdateKind kind) =>
+        (owner, message) => ByOwner.GetValueOrDefault(owner)?.Receive(kind, owner, message) ?? kind.Success;
 
     [UnmanagedCallersOnly]
     private static int Ignore(nint context, nint update) => 1;
@@ -101,71 +109,32 @@ internal sealed unsafe class Picture : IDisposable
         if (Text(Pointer(channel, Offsets.ChannelName)) != Pipeline)
             return;
         var pipeline = Pointer(channel, Offsets.Channel);
-        var picture = ByOwner[pipeline] = ByOwner[context];
+        var picture = ByOwner[context];
+        ByOwner[pipeline] = picture;
         if (picture._keys is not null)
             _ = gdi_graphics_pipeline_init(picture.Gdi, pipeline);
-        (picture._decodeCommand, picture._endFrame) = (
-            picture.Hook(pipeline, Offsets.SurfaceCommand, &GotCommand),
-            picture.Hook(pipeline, Offsets.EndFrame, &FrameEnded)
-        );
+        picture.TakeOver(pipeline, isPipeline: true);
     }
 
     [UnmanagedCallersOnly]
     private static void ChannelClosed(nint context, nint channel)
     {
-        if (
-            Text(Pointer(channel, Offsets.ChannelName)) == Pipeline
-            && ByOwner.TryRemove(Pointer(channel, Offsets.Channel), out var picture)
-            && picture._keys is not null
-        )
-        {
-            gdi_graphics_pipeline_uninit(picture.Gdi, Pointer(channel, Offsets.Channel));
-        }
+        if (Text(Pointer(channel, Offsets.ChannelName)) != Pipeline)
+            return;
+        var pipeline = Pointer(channel, Offsets.Channel);
+        ByOwner.TryRemove(pipeline, out var picture);
+        if (picture?._keys is not null)
+            gdi_graphics_pipeline_uninit(picture.Gdi, pipeline);
     }
-
-    [UnmanagedCallersOnly]
-    private static int GotBitmap(nint context, nint update) =>
-        PassOn(ByOwner[context].Count("bitmaps")._decodeBitmap, context, update, 1);
-
-    [UnmanagedCallersOnly]
-    private static int GotSurface(nint context, nint command) =>
-        PassOn(
-            ByOwner[context]
-                .Count(SurfaceCodecs.GetValueOrDefault(*(ushort*)(command + Offsets.SurfaceCodec), "unknown"))
-                ._decodeSurface,
-            context,
-            command,
-            1
-        );
-
-    /// <summary>The pipeline's callbacks return 0 for success.</summary>
-    [UnmanagedCallersOnly]
-    private static int GotCommand(nint pipeline, nint command) =>
-        !ByOwner.TryGetValue(pipeline, out var picture)
-            ? 0
-            : PassOn(
-                picture
-                    .Count(PipelineCodecs.GetValueOrDefault(*(uint*)(command + Offsets.PipelineCodec), "EGFX"))
-                    ._decodeCommand,
-                pipeline,
-                command,
-                0
-            );
-
-    /// <summary>The channel itself acknowledges the frame.</summary>
-    [UnmanagedCallersOnly]
-    private static int FrameEnded(nint pipeline, nint frame) =>
-        ByOwner.TryGetValue(pipeline, out var picture) ? PassOn(picture.CountFrame()._endFrame, pipeline, frame, 0) : 0;
 
     [UnmanagedCallersOnly]
     private static int FrameMarked(nint context, nint marker)
     {
-        if (*(uint*)(marker + Offsets.FrameAction) != Numbers.FrameEnd)
+        if (UInt32At(marker, Offsets.FrameAction) != Numbers.FrameEnd)
             return 1;
         ByOwner[context].CountFrame();
-        return (
-            (delegate* unmanaged<nint, uint, int>)Pointer(Pointer(context, Offsets.Update), Offsets.FrameAcknowledge)
-        )(context, *(uint*)(marker + Offsets.FrameId));
+        var acknowledge = Pointer(Pointer(context, Offsets.Update), Offsets.FrameAcknowledge);
+        return ((delegate* unmanaged<nint, uint, int>)acknowledge)(context, UInt32At(marker, Offsets.FrameId));
     }
 
     [UnmanagedCallersOnly]
@@ -183,36 +152,53 @@ internal sealed unsafe class Picture : IDisposable
     [UnmanagedCallersOnly]
     private static int Resized(nint context)
     {
-        uint Setting(string name) => freerdp_settings_get_uint32(Pointer(context, Offsets.Settings), Key(name));
-        return ByOwner[context] is { _keys: not null } picture
-            ? gdi_resize(
-                picture.Gdi,
-                Math.Max(2 * KeyToFrame.Side, Setting("DesktopWidth")),
-                Math.Max(KeyToFrame.Side, Setting("DesktopHeight"))
-            )
-            : 1;
+        if (ByOwner[context] is not { _keys: not null } picture)
+            return 1;
+        return gdi_resize(
+            picture.Gdi,
+            Math.Max(2 * KeyToFrame.Side, Setting(context, "DesktopWidth")),
+            Math.Max(KeyToFrame.Side, Setting(context, "DesktopHeight"))
+        );
     }
 
-    /// <returns>The callback that was there, if it is to decode.</returns>
-    private nint Hook(nint table, int offset, delegate* unmanaged<nint, nint, int> callback)
+    /// <summary>The callbacks that were there are kept if they are to decode.</summary>
+    private void TakeOver(nint table, bool isPipeline)
     {
-        var decoder = _keys is null ? 0 : Pointer(table, offset);
-        Pointer(table, offset) = (nint)callback;
-        return decoder;
+        _recording.Restart(Setting(_context, "DesktopWidth"), Setting(_context, "DesktopHeight"));
+        foreach (var (kind, receiver) in Receivers.Where(each => each.Key.IsPipeline == isPipeline))
+        {
+            if (_keys is not null)
+                _decoders[kind] = Pointer(table, kind.Callback);
+            Pointer(table, kind.Callback) = Marshal.GetFunctionPointerForDelegate(receiver);
+        }
     }
 
-    private Picture Count(string codec)
+    private int Receive(UpdateKind kind, nint owner, nint message)
+    {
+        if (kind == UpdateKind.Bitmaps)
+            Count("bitmaps");
+        else if (kind == UpdateKind.SurfaceBits)
+            Count(SurfaceCodecs.GetValueOrDefault(UInt16At(message, Offsets.SurfaceCodec), "unknown"));
+        else if (kind == UpdateKind.SurfaceCommand)
+            Count(PipelineCodecs.GetValueOrDefault(UInt32At(message, Offsets.PipelineCodec), "EGFX"));
+        else if (kind == UpdateKind.EndFrame)
+            CountFrame(); // The channel itself acknowledges it.
+        _recording.Add(kind, message);
+        var decoder = _decoders.GetValueOrDefault(kind);
+        return decoder == 0 ? kind.Success : Call(decoder, owner, message);
+    }
+
+    private void Count(string codec)
     {
         _wasDrawn = true;
         lock (_commands)
             CollectionsMarshal.GetValueRefOrAddDefault(_commands, codec, out _)++;
-        return this;
     }
 
-    private Picture CountFrame()
+    private void CountFrame()
     {
-        (_marksFrames, Frames) = (true, _marksFrames ? Frames + 1 : 1);
-        return this;
+        Frames = _marksFrames ? Frames + 1 : 1;
+        _marksFrames = true;
     }
 
     private int MarkerColour(int square)

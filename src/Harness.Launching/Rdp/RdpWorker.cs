@@ -3,47 +3,32 @@ using System.Text;
 using System.Text.Json;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
-using Harness.Protocol.Workloads;
 
 namespace Harness.Launching.Rdp;
-
-/// <summary>Opens a session, or without options closes it. Session 0 only asks whether the library takes the options.</summary>
-internal sealed record WorkerOrder(
-    int Session,
-    IReadOnlyList<string>? Options = null,
-    KeyToFrame? Keys = null,
-    int? GatewayPort = null
-);
-
-internal sealed record WorkerNews(
-    int Session,
-    bool Connected = false,
-    AgentEvent? Measured = null,
-    ClientExit? Exit = null,
-    string? Version = null
-);
 
 /// <summary>The process that holds RDP connections. It takes and gives lines of JSON, and ends when its input does.</summary>
 public static class RdpWorker
 {
     public const string Command = "rdp-worker";
 
-    private static readonly Dictionary<int, Connection> Open = [];
+    private static readonly Dictionary<int, Connection> Connections = [];
+
+    /// <summary>Each outlasts its connection, until the session is closed.</summary>
+    private static readonly Dictionary<int, ScreenRecording> Recordings = [];
+
+    /// <summary>The session that this thread works for. It is 0 on the library's own threads.</summary>
+    private static readonly ThreadLocal<int> ThreadSession = new();
 
     public static int Run()
     {
         using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
-        var version =
-            RuntimeInformation.ProcessArchitecture == Architecture.X64
-            && OperatingSystem.IsLinux()
-            && NativeLibrary.TryLoad(Native.Client, out _)
-                ? Native.Text(Native.freerdp_get_version_string())
-                : null;
+        var version = LibraryVersion();
         if (Refusal(version) is { } refusal)
         {
             Tell(new(0, Exit: new(SessionEnd.LauncherFailed, refusal)));
             return ExitCodes.RunFailed;
         }
+        LibraryLog.SendTo(message => Tell(new(ThreadSession.Value, Said: message)));
         _ = Native.freerdp_register_addin_provider(
             Native.ClientFunction("freerdp_channels_load_static_addin_entry"),
             0
@@ -60,44 +45,93 @@ public static class RdpWorker
             : $"The rdp connector needs FreeRDP's library {string.Join(" or ", Offsets.Checked)} on x64 Linux (Debian 12: libfreerdp-client3-3, in backports), and found {version ?? "none"}. "
                 + "Install it, or set target.connector to freerdp, which works with any stock client.";
 
+    private static string? LibraryVersion()
+    {
+        var isSupported = RuntimeInformation.ProcessArchitecture == Architecture.X64 && OperatingSystem.IsLinux();
+        if (!isSupported || !NativeLibrary.TryLoad(Native.Client, out _))
+            return null;
+        return Native.Text(Native.freerdp_get_version_string());
+    }
+
     private static void Follow(WorkerOrder order, string version)
     {
-        if (order.Session == 0)
+        ThreadSession.Value = order.Session;
+        switch (order.Action)
         {
-            using var trial = new Connection(order, _ => { });
-            Tell(
-                trial.TookOptions
-                    ? new(0, Version: version)
-                    : new(
-                        0,
-                        Exit: new(
-                            SessionEnd.LauncherFailed,
-                            "FreeRDP does not take target.options. `xfreerdp3 /help` lists them."
-                        )
-                    )
-            );
-            return;
+            case WorkerAction.TryOptions:
+                TryOptions(order, version);
+                break;
+            case WorkerAction.Open:
+                Open(order);
+                break;
+            case WorkerAction.NoteLoggedOn:
+                Recordings.GetValueOrDefault(order.Session)?.NoteLoggedOn();
+                break;
+            case WorkerAction.Capture:
+                var recording = Recordings.GetValueOrDefault(order.Session);
+                // Decoding takes long enough to delay another session's logon.
+                StartThread(order.Session, () => Capture(order, recording));
+                break;
+            case WorkerAction.Close:
+                Close(order.Session);
+                break;
+            default:
+                throw new ArgumentOutOfRangeException(nameof(order));
         }
-        lock (Open)
-        {
-            if (order.Options is null)
-            {
-                Open.GetValueOrDefault(order.Session)?.Close();
-                return;
-            }
-            var connection = Open[order.Session] = new Connection(order, measured =>
-                Tell(new(order.Session, Measured: measured))
-            );
-            new Thread(() => Hold(order.Session, connection)) { IsBackground = true }.Start();
-        }
+    }
+
+    private static void TryOptions(WorkerOrder order, string version)
+    {
+        const string Refused = "FreeRDP does not take target.options. `xfreerdp3 /help` lists them.";
+        using var recording = new ScreenRecording(decodesAtOnce: false);
+        using var trial = new Connection(order, recording, _ => { });
+        Tell(trial.TookOptions ? new(0, Version: version) : new(0, Exit: new(SessionEnd.LauncherFailed, Refused)));
+    }
+
+    private static void Open(WorkerOrder order)
+    {
+        var recording = new ScreenRecording(order.KeepsScreen);
+        Recordings[order.Session] = recording;
+        var connection = new Connection(order, recording, measured => Tell(new(order.Session, Measured: measured)));
+        lock (Connections)
+            Connections[order.Session] = connection;
+        StartThread(order.Session, () => Hold(order.Session, connection));
     }
 
     private static void Hold(int session, Connection connection)
     {
-        Tell(new(session, Exit: connection.Run(() => Tell(new(session, Connected: true)))));
-        lock (Open)
-            Open.Remove(session);
+        var exit = connection.Run(() => Tell(new(session, Connected: true)));
+        Tell(new(session, Exit: exit));
+        lock (Connections)
+            Connections.Remove(session);
         connection.Dispose();
+    }
+
+    private static void Capture(WorkerOrder order, ScreenRecording? recording)
+    {
+        var problem = recording is null ? "it was closed" : recording.Save(order.PictureFile!);
+        if (problem is not null)
+            Tell(new(order.Session, Said: $"There is no picture of its screen, because {problem}."));
+        Tell(new(order.Session, Captured: true));
+    }
+
+    private static void Close(int session)
+    {
+        lock (Connections)
+            Connections.GetValueOrDefault(session)?.Close();
+        Recordings.Remove(session, out var recording);
+        recording?.Dispose();
+    }
+
+    private static void StartThread(int session, Action work)
+    {
+        var thread = new Thread(() =>
+        {
+            ThreadSession.Value = session;
+            work();
+        });
+        thread.IsBackground = true;
+        thread.Start();
     }
 
     private static void Tell(WorkerNews news) => Console.WriteLine(JsonSerializer.Serialize(news));

@@ -10,10 +10,16 @@ namespace Harness.Launching.Rdp;
 /// <summary>The launcher's end of one <see cref="RdpWorker"/>.</summary>
 internal sealed class WorkerProcess : IAsyncDisposable
 {
-    private readonly ConcurrentDictionary<int, Action<WorkerNews>> _listeners = new();
+    private const string NewsStart = "{\"Session\"";
+
+    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(60);
+
+    private readonly ConcurrentDictionary<int, WorkerSession> _sessions = new();
     private readonly TaskCompletionSource<WorkerNews> _greeting = new(
         TaskCreationOptions.RunContinuationsAsynchronously
     );
+    private readonly OutputTail _ownWords = new([]);
+    private readonly string _scratch;
     private readonly ChildProcess _process;
     private readonly Task<ClientExit> _died;
     private int _opened;
@@ -22,65 +28,79 @@ internal sealed class WorkerProcess : IAsyncDisposable
     public WorkerProcess(LaunchSetup setup, IReadOnlyList<string> options)
     {
         var environment = setup.CleanEnvironment();
-        environment["WLOG_LEVEL"] = "OFF";
+        environment["WLOG_LEVEL"] = "WARN";
+        environment["WLOG_PREFIX"] = "%hr:%mi:%se.%ml %lv %fn: ";
         // The young heap would grow to the size of the processor's cache, and each thread would get a heap of its own.
-        (environment["DOTNET_GCgen0size"], environment["MALLOC_ARENA_MAX"]) = ("100000", "2");
+        environment["DOTNET_GCgen0size"] = "100000";
+        environment["MALLOC_ARENA_MAX"] = "2";
         // Compiling its little code a second time would cost more than it saves.
         environment["DOTNET_TieredCompilation"] = "0";
         string[] program =
             Path.GetFileNameWithoutExtension(Environment.ProcessPath) == "dotnet"
                 ? [Environment.ProcessPath!, Assembly.GetEntryAssembly()!.Location]
                 : [Environment.ProcessPath!];
-        _process = new ChildProcess([.. program, RdpWorker.Command], environment, Hear);
+        _scratch = setup.Scratch;
+        _process = ChildProcess.StartClient([.. program, RdpWorker.Command], environment, Hear);
         _died = DieAsync();
-        Send(new(0, options));
+        Send(new(WorkerAction.TryOptions, 0) { Options = options });
     }
 
-    public int Sessions => _listeners.Count;
+    public int Sessions => _sessions.Values.Count(session => !session.Exited.IsCompleted);
 
     public bool IsAlive => !_process.Exited.IsCompleted;
 
     /// <returns>The library's version.</returns>
-    public async Task<string> GreetAsync(CancellationToken cancel) =>
-        await Task.WhenAny(_greeting.Task, _died, Task.Delay(TimeSpan.FromSeconds(60), cancel)) is var _
-        && _greeting.Task.IsCompleted
-            ? _greeting.Task.Result.Version ?? throw new RunFailedException(_greeting.Task.Result.Exit!.Detail)
-            : throw (
-                cancel.IsCancellationRequested
-                    ? new OperationCanceledException()
-                    : new RunFailedException($"The RDP worker did not start: {_process.LastLine}")
-            );
+    public async Task<string> GreetAsync(CancellationToken cancel)
+    {
+        await Task.WhenAny(_greeting.Task, _died, Task.Delay(ToStart, cancel));
+        if (!_greeting.Task.IsCompleted)
+        {
+            cancel.ThrowIfCancellationRequested();
+            throw new RunFailedException($"The RDP worker did not start: {_process.LastLine}");
+        }
+        var greeting = await _greeting.Task;
+        return greeting.Version ?? throw new RunFailedException(greeting.Exit!.Detail);
+    }
 
     public Client Open(WorkerOrder order, Action<AgentEvent> measured)
     {
-        var (connected, exited) = (
-            new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously),
-            new TaskCompletionSource<ClientExit>(TaskCreationOptions.RunContinuationsAsynchronously)
-        );
         var id = Interlocked.Increment(ref _opened);
-        _listeners[id] = news =>
-        {
-            if (news.Connected)
-                connected.TrySetResult();
-            if (news.Measured is { } happened)
-                measured(happened);
-            if (news.Exit is { } exit && exited.TrySetResult(exit))
-                _listeners.TryRemove(id, out _);
-        };
+        var session = new WorkerSession(measured);
+        _sessions[id] = session;
         Send(order with { Session = id });
-        var over = Task.WhenAny(exited.Task, _died).Unwrap();
+        var over = Task.WhenAny(session.Exited, _died).Unwrap();
         async Task<string?> CloseAsync(TimeSpan limit)
         {
-            Send(new(id));
+            Send(new(WorkerAction.Close, id));
             await Task.WhenAny(over, Task.Delay(limit));
-            _listeners.TryRemove(id, out _);
+            _sessions.TryRemove(id, out _);
             return null;
         }
 
-        return new Client(over, CloseAsync) { Connected = connected.Task, EndsWithSession = true };
+        return new Client(over, CloseAsync)
+        {
+            Connected = session.Connected,
+            EndsWithSession = true,
+            Screen = () => CaptureAsync(id, session),
+            OnLoggedOn = () => Send(new(WorkerAction.NoteLoggedOn, id)),
+            LastWords = () => IsAlive ? session.Words.Text : $"{session.Words.Text}\n{_ownWords.Text}".Trim(),
+        };
     }
 
     public async ValueTask DisposeAsync() => await _process.FinishAsync(TimeSpan.FromSeconds(2));
+
+    private async Task<byte[]?> CaptureAsync(int id, WorkerSession session)
+    {
+        var file = Path.Combine(_scratch, $"{Guid.NewGuid():N}.png");
+        var captured = session.ExpectCapture();
+        Send(new(WorkerAction.Capture, id) { PictureFile = file });
+        await Task.WhenAny(captured, _died).WaitAsync(Client.ScreenLimit);
+        if (!captured.IsCompleted || !File.Exists(file))
+            return null;
+        var png = await File.ReadAllBytesAsync(file);
+        PrivateFile.Remove(file);
+        return png;
+    }
 
     private async Task<ClientExit> DieAsync() =>
         new(SessionEnd.Disconnected, $"the worker process that held it ended with code {await _process.Exited}");
@@ -93,20 +113,27 @@ internal sealed class WorkerProcess : IAsyncDisposable
 
     private void Hear(string line)
     {
-        // The library prints a few things whatever its log's level.
-        var start = line.IndexOf("{\"Session\"", StringComparison.Ordinal);
-        if (
-            start < 0
-            || !line.EndsWith('}')
-            || JsonSerializer.Deserialize<WorkerNews>(line.AsSpan(start)) is not { } news
-        )
+        // The library prints a few things past its log, and so does the runtime when it crashes.
+        var start = line.IndexOf(NewsStart, StringComparison.Ordinal);
+        if (start < 0 || !line.EndsWith('}'))
         {
+            _ownWords.Add(line);
             return;
         }
 
-        if (news.Session == 0)
-            _greeting.TrySetResult(news);
+        var news = JsonSerializer.Deserialize<WorkerNews>(line.AsSpan(start))!;
+        if (news.Session != 0)
+            _sessions.GetValueOrDefault(news.Session)?.Hear(news);
+        else if (news.Said is { } message)
+            TellEach(message);
         else
-            _listeners.GetValueOrDefault(news.Session)?.Invoke(news);
+            _greeting.TrySetResult(news);
+    }
+
+    /// <summary>Nothing tells which session one of the library's own threads works for.</summary>
+    private void TellEach(string message)
+    {
+        foreach (var session in _sessions.Values)
+            session.Words.Add($"(any session of this worker) {message}");
     }
 }

@@ -25,7 +25,7 @@ public sealed class RdpTests
         );
         using var scratch = new Scratch();
         var claims =
-            from type in new[] { typeof(Offsets), typeof(Numbers) }
+            from type in new[] { typeof(Offsets), typeof(Layouts), typeof(Numbers) }
             from field in type.GetFields().Where(field => field.IsLiteral)
             from inC in field
                 .GetCustomAttributes<InCAttribute>()
@@ -67,7 +67,7 @@ public sealed class RdpTests
         )!;
 
         Assert.Equal("", await gcc.StandardError.ReadToEndAsync());
-        Assert.InRange(claims.Count(), 30, 100);
+        Assert.InRange(claims.Count(), 100, 200);
     }
 
     [Theory]

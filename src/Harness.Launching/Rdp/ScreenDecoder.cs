@@ -1,0 +1,71 @@
+using System.Runtime.InteropServices;
+using static Harness.Launching.Rdp.Native;
+
+namespace Harness.Launching.Rdp;
+
+/// <summary>Draws a host's updates, with an instance of the library that is never connected. No session is touched by what it does.</summary>
+internal sealed unsafe class ScreenDecoder : IDisposable
+{
+    private readonly nint _instance = freerdp_new();
+    private readonly nint _context;
+    private readonly DecodingPipeline _pipeline;
+
+    public ScreenDecoder(uint width, uint height)
+    {
+        Require(freerdp_context_new(_instance));
+        _context = Pointer(_instance, Offsets.Context);
+        var settings = Pointer(_context, Offsets.Settings);
+        Require(freerdp_settings_set_uint32(settings, Key("DesktopWidth"), width));
+        Require(freerdp_settings_set_uint32(settings, Key("DesktopHeight"), height));
+        Require(freerdp_settings_set_uint32(settings, Key("ThreadingFlags"), Numbers.THREADING_FLAGS_DISABLE_THREADS));
+
+        var codecs = freerdp_client_codecs_new(Numbers.THREADING_FLAGS_DISABLE_THREADS);
+        Pointer(_context, Offsets.Codecs) = codecs;
+        Require(freerdp_client_codecs_prepare(codecs, Numbers.FREERDP_CODEC_ALL, width, height));
+        Require(gdi_init(_instance, Numbers.Bgrx32));
+        Pointer(Updates, Offsets.DesktopResize) = (nint)(delegate* unmanaged<nint, int>)&Resized;
+        _pipeline = new DecodingPipeline(Gdi);
+    }
+
+    private nint Gdi => Pointer(_context, Offsets.Gdi);
+
+    private nint Updates => Pointer(_context, Offsets.Update);
+
+    /// <summary>An update that cannot be decoded leaves its part of the screen as it was.</summary>
+    public void Draw(UpdateKind kind, nint message)
+    {
+        if (kind.IsPipeline)
+            _ = Call(Pointer(_pipeline.Address, kind.Callback), _pipeline.Address, message);
+        else
+            _ = Call(Pointer(Updates, kind.Callback), _context, message);
+    }
+
+    public bool TrySave(string png) =>
+        PngFile.TryWrite(
+            png,
+            Pointer(Gdi, Offsets.Pixels),
+            (int)UInt32At(Gdi, Offsets.Width),
+            (int)UInt32At(Gdi, Offsets.Height),
+            (int)UInt32At(Gdi, Offsets.Stride)
+        );
+
+    public void Dispose()
+    {
+        _pipeline.Dispose();
+        gdi_free(_instance);
+        freerdp_client_codecs_free(Pointer(_context, Offsets.Codecs));
+        Pointer(_context, Offsets.Codecs) = 0;
+        freerdp_context_free(_instance);
+        freerdp_free(_instance);
+    }
+
+    private static void Require(int success)
+    {
+        if (success == 0)
+            throw new InsufficientMemoryException("FreeRDP could not set up a decoder.");
+    }
+
+    [UnmanagedCallersOnly]
+    private static int Resized(nint context) =>
+        gdi_resize(Pointer(context, Offsets.Gdi), Setting(context, "DesktopWidth"), Setting(context, "DesktopHeight"));
+}

@@ -1,0 +1,40 @@
+using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
+
+namespace Harness.Launching.Rdp;
+
+internal enum WorkerAction
+{
+    /// <summary>Only asks whether the library takes the options.</summary>
+    TryOptions,
+    Open,
+    NoteLoggedOn,
+    Capture,
+    Close,
+}
+
+internal sealed record WorkerOrder(WorkerAction Action, int Session)
+{
+    public IReadOnlyList<string> Options { get; init; } = [];
+
+    public KeyToFrame? Keys { get; init; }
+
+    public int? GatewayPort { get; init; }
+
+    public bool KeepsScreen { get; init; }
+
+    public string? PictureFile { get; init; }
+}
+
+/// <param name="Session">0 for the worker as a whole.</param>
+/// <param name="Said">A message for the session's last words.</param>
+/// <param name="Captured">The picture's file is written, unless there is no picture.</param>
+internal sealed record WorkerNews(
+    int Session,
+    bool Connected = false,
+    AgentEvent? Measured = null,
+    ClientExit? Exit = null,
+    string? Version = null,
+    string? Said = null,
+    bool Captured = false
+);
