@@ -39,6 +39,40 @@ public sealed class RemoteLauncherTests : NatsTest
     }
 
     [Fact]
+    public async Task A_remote_client_s_last_words_reach_the_run_and_neither_side_logs_its_password()
+    {
+        await Server();
+        var scenario = Scratch.Write(
+            "talker.yaml",
+            """
+            target:
+              connector: command
+              client: [sh, -c, 'read -r secret; echo "tried $secret"; echo no licence server; exit 7']
+              password_via: stdin
+            controller: { listen: '127.0.0.1:0' }
+            accounts: { pattern: 'u{n}', password: { env: VDI_PASSWORD } }
+            ramp: { sessions: 1, over: 1s }
+            workload: { steps: [think: 1s] }
+            """
+        );
+        Launcher([], "--name", "far", "--allow", scenario);
+
+        var run = await RunScenario(scenario, Launchers("min_count: 1")).ExitsWith(3);
+
+        string Log(string name) => File.ReadAllText(Path.Combine(RunFolder, "logs", name));
+        Assert.Matches(@"session 1 \(u1\) on far.*code 7.*\s+tried \*\*\*\s+no licence server", Log("clients.log"));
+        Assert.Contains("Launcher far is released", Log("launchers.log"));
+        AssertNoTraceOf(Password, run);
+        var launcherLogs = Directory
+            .GetDirectories(Path.Combine(Scratch["data"], "vdi-harness", "logs"), "*-launcher")
+            .SelectMany(Directory.GetFiles);
+        var onLauncher = string.Concat(launcherLogs.Select(File.ReadAllText));
+        Assert.Contains("far opens session 1 (u1)", onLauncher);
+        Assert.Contains("tried ***", onLauncher);
+        Assert.DoesNotContain(Password, onLauncher);
+    }
+
+    [Fact]
     public async Task A_command_that_the_operator_did_not_allow_is_never_run()
     {
         await Server();

@@ -1,42 +1,48 @@
-using System.Diagnostics;
 using System.Text.Json;
 using Harness.Launching.Processes;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Remote;
 
-/// <summary>A remote launcher's part in one run. It keeps each notice until the controller has it, and follows no order twice.</summary>
+/// <summary>A remote launcher's part in one run. It follows no order twice, and one that fails costs no other.</summary>
 internal sealed class Engagement : IAsyncDisposable
 {
-    private const int MostNotices = 1000;
-
+    internal static readonly TimeSpan ToPrepare = TimeSpan.FromMinutes(2);
+    internal static readonly TimeSpan ToStop = TimeSpan.FromMinutes(1);
     private static readonly TimeSpan ToClose = TimeSpan.FromSeconds(10);
 
     private readonly DirectoryInfo _scratch = Directory.CreateTempSubdirectory("vdi-harness-");
-    private readonly Stopwatch _clock = Stopwatch.StartNew();
     private readonly HashSet<int> _ordered = [];
-    private readonly Dictionary<int, Client> _open = [];
+    private readonly Dictionary<int, HeldSession> _open = [];
     private readonly List<Task> _closing = [];
-    private readonly Queue<Notice> _notices = [];
+    private readonly NoticeQueue _notices = new();
     private readonly Booking _booking;
     private readonly LaunchSetup _setup;
     private readonly ILauncher _launcher;
     private readonly Func<byte[], string> _unseal;
+    private readonly TimeProvider _time;
+    private readonly long _start;
     private readonly int _capacity;
-    private TimeSpan _heardAt;
-    private long _noticed;
-    private bool _hasSettings,
-        _isMonitored,
-        _isOver;
+    private double _heardMs;
+    private bool _hasSettings;
+    private bool _isMonitored;
+    private bool _isOver;
 
     public Engagement(
         Booking booking,
         LauncherOffer offer,
         Func<LaunchSetup, ILauncher> create,
-        Func<byte[], string> unseal
+        Func<byte[], string> unseal,
+        TimeProvider time
     )
     {
+        _booking = booking;
+        _unseal = unseal;
+        _capacity = offer.Capacity;
+        _time = time;
+        _start = time.GetTimestamp();
         _setup = new(
             booking.Target,
             _scratch.FullName,
@@ -47,51 +53,56 @@ internal sealed class Engagement : IAsyncDisposable
             ConnectLimit = booking.ConnectLimit,
             Name = offer.Name,
         };
-        (_booking, _launcher, _unseal, _capacity) = (booking, create(_setup), unseal, offer.Capacity);
+        _launcher = create(_setup);
     }
 
     public string Run => _booking.Run;
 
-    public bool HasLapsed => _clock.Elapsed - _heardAt > _booking.Lease;
+    public bool HasLapsed => NowMs - _heardMs > _booking.Lease.TotalMilliseconds;
 
-    private double NowMs => _clock.Elapsed.TotalMilliseconds;
+    private double NowMs => _time.GetElapsedTime(_start).TotalMilliseconds;
 
     public async Task<Prepared> PrepareAsync(CancellationToken cancel)
     {
         try
         {
-            return await _launcher.PrepareAsync(cancel);
+            return await _launcher.PrepareAsync(cancel).WaitAsync(ToPrepare, _time, cancel);
+        }
+        catch (TimeoutException)
+        {
+            throw new RunFailedException($"Its client was not ready within {ToPrepare.TotalSeconds} s. See its log.");
         }
         finally
         {
-            _heardAt = _clock.Elapsed;
+            _heardMs = NowMs;
         }
     }
 
     public Task<Enquiry?> EnquireAsync(SealedAccount account, CancellationToken cancel) =>
         _launcher.EnquireAsync(Unseal(account), cancel);
 
+    public Task<ScreenPart> CaptureAsync(ScreenRequest request)
+    {
+        HeldSession? session;
+        lock (_open)
+            session = _open.GetValueOrDefault(request.Id);
+        return session?.CaptureAsync(request.Offset) ?? Task.FromResult(new ScreenPart(0, []));
+    }
+
     public News Follow(Orders orders)
     {
         lock (_open)
         {
             ObjectDisposedException.ThrowIf(_isOver, this);
-            _heardAt = _clock.Elapsed;
+            _heardMs = NowMs;
             SetUpAgents(orders);
-            foreach (var opening in orders.Open.Where(opening => _ordered.Add(opening.Id)))
+            foreach (var opening in orders.Open)
                 Open(opening);
+            foreach (var id in orders.LoggedOn)
+                Try($"Noting the logon of order {id}", () => _open.GetValueOrDefault(id)?.NoteLoggedOn());
             foreach (var closing in orders.Close)
                 Close(closing);
-            var excuses = _open
-                .Select(each => (each.Key, Excuse: each.Value.Excuse()))
-                .Where(each => each.Excuse is not null)
-                .ToDictionary(each => each.Key, each => each.Excuse!);
-            lock (_notices)
-            {
-                while (_notices.TryPeek(out var notice) && notice.Number <= orders.Heard)
-                    _notices.Dequeue();
-                return new(NowMs, [.. _notices.Take(MostNotices)], excuses);
-            }
+            return new(NowMs, _notices.After(orders.Heard), Excuses());
         }
     }
 
@@ -103,97 +114,107 @@ internal sealed class Engagement : IAsyncDisposable
             foreach (var id in _open.Keys.ToList())
                 Close(new(id, ToClose));
         }
-        await Task.WhenAll(_closing).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        await _launcher.DisposeAsync();
-        _scratch.Delete(recursive: true);
+        await Attempt.OfAsync("Closing the clients", () => Task.WhenAll(_closing), ToStop, _time);
+        await Attempt.OfAsync("Stopping the connector", () => _launcher.DisposeAsync().AsTask(), ToStop, _time);
+        // The key goes first, in case a client keeps another file of the folder open.
+        Try("Removing the agents' key", () => File.Delete(_setup.AgentSettings));
+        Try($"Removing {_scratch.FullName}", () => _scratch.Delete(recursive: true));
+    }
+
+    private static void Try(string what, Action step)
+    {
+        try
+        {
+            step();
+        }
+        catch (Exception error)
+        {
+            Logs.Launchers.Fault(error, $"{what} failed.");
+        }
     }
 
     private void SetUpAgents(Orders orders)
     {
         if (orders.Settings is { } settings && !_hasSettings)
         {
-            PrivateFile.Write(
-                _setup.AgentSettings,
-                JsonSerializer.SerializeToUtf8Bytes(
-                    new AgentSettings(settings.Address, settings.Pin, _unseal(settings.Key)),
-                    Wire.Default.AgentSettings
-                )
-            );
+            _hasSettings = true;
+            Try("Writing the agents' settings", () => WriteSettings(settings));
         }
 
         if (orders.Monitor && !_isMonitored)
-            _launcher.StartMonitor();
-        (_hasSettings, _isMonitored) = (_hasSettings || orders.Settings is not null, _isMonitored || orders.Monitor);
+        {
+            _isMonitored = true;
+            Try("Starting this launcher's monitor", _launcher.StartMonitor);
+        }
+    }
+
+    private void WriteSettings(SealedSettings settings)
+    {
+        var plain = new AgentSettings(settings.Address, settings.Pin, Unseal(settings.Key));
+        PrivateFile.Write(_setup.AgentSettings, JsonSerializer.SerializeToUtf8Bytes(plain, Wire.Default.AgentSettings));
+    }
+
+    private string Unseal(byte[] sealedSecret)
+    {
+        var secret = _unseal(sealedSecret);
+        Secrets.Add(secret);
+        return secret;
     }
 
     /// <summary>Clients read their options line by line, so a line break would add one that nobody allowed.</summary>
-    private Account Unseal(SealedAccount account) =>
-        (account.Password is null ? null : _unseal(account.Password)) is var password
-        && (account.Name + password).AsSpan().IndexOfAny("\r\n\0") < 0
-            ? new(account.Name, password)
-            : throw new RunFailedException("An account's name or password has a line break.");
+    private Account Unseal(SealedAccount account)
+    {
+        var password = account.Password is null ? null : Unseal(account.Password);
+        if ((account.Name + password).AsSpan().IndexOfAny("\r\n\0") >= 0)
+            throw new RunFailedException("An account's name or password has a line break.");
+        return new(account.Name, password);
+    }
 
     private void Open(Opening opening)
     {
-        var id = opening.Id;
-        var isLate = NowMs > opening.UntilMs;
-        Tell(new(id, isLate ? NoticeKind.Missed : NoticeKind.Opened));
-        if (!isLate)
-            _ = FollowAsync(id, _open[id] = Start(opening));
+        var isNew = _ordered.Add(opening.Id);
+        if (!isNew)
+            return;
+        if (NowMs > opening.UntilMs)
+        {
+            Logs.Launchers.Warn($"The order for session {opening.Session} came too late, and is handed back.");
+            Tell(new(opening.Id, NoticeKind.Missed));
+            return;
+        }
+        Tell(new(opening.Id, NoticeKind.Opened));
+        _open[opening.Id] = new HeldSession(opening.Id, () => Start(opening), Tell);
     }
 
     private Client Start(Opening opening)
     {
-        try
-        {
-            return _open.Count < _capacity
-                ? _launcher.Open(
-                    new(Unseal(opening.Account), opening.Session, measured =>
-                        Tell(new(opening.Id, NoticeKind.Measured) { Measured = measured })
-                    )
-                )
-                : throw new RunFailedException("its launcher was full");
-        }
-        catch (RunFailedException error)
-        {
-            return new(Task.FromResult(new ClientExit(SessionEnd.LauncherFailed, error.Message)), _ =>
-                Task.FromResult<string?>(null)
-            );
-        }
+        if (_open.Count >= _capacity)
+            throw new RunFailedException("its launcher was full");
+        void Measured(AgentEvent measured) => Tell(new(opening.Id, NoticeKind.Measured) { Measured = measured });
+        return _launcher.Open(
+            new(Unseal(opening.Account), opening.Session, Measured) { KeepsScreen = opening.KeepsScreen }
+        );
     }
 
     private void Close(Closing closing)
     {
-        async Task CloseAsync(Client client) =>
-            Tell(new(closing.Id, NoticeKind.Closed) { Problem = await client.CloseAsync(closing.Limit) });
-        if (_open.Remove(closing.Id, out var client))
-            _closing.Add(Task.Run(() => CloseAsync(client)));
+        _open.Remove(closing.Id, out var session);
+        if (session is not null)
+            _closing.Add(Task.Run(() => session.CloseAsync(closing, _time)));
     }
 
-    private async Task FollowAsync(int id, Client client)
+    private Dictionary<int, ClientExit> Excuses()
     {
-        if (
-            await Task.WhenAny(client.Started, client.Exited) == client.Started
-            && client.Started.IsCompletedSuccessfully
-        )
+        Dictionary<int, ClientExit> excuses = [];
+        foreach (var (id, session) in _open)
         {
-            Tell(
-                new(id, NoticeKind.Started)
-                {
-                    TellsConnected = client.Connected is not null,
-                    EndsWithSession = client.EndsWithSession,
-                }
-            );
+            Try($"Asking the client of order {id}", () =>
+            {
+                if (session.Excuse() is { } excuse)
+                    excuses[id] = excuse;
+            });
         }
-
-        if (client.Connected is { } connected && await Task.WhenAny(connected, client.Exited) == connected)
-            Tell(new(id, NoticeKind.Connected));
-        Tell(new(id, NoticeKind.Exited) { Exit = await client.Exited });
+        return excuses;
     }
 
-    private void Tell(Notice notice)
-    {
-        lock (_notices)
-            _notices.Enqueue(notice with { Number = ++_noticed, AtMs = NowMs });
-    }
+    private void Tell(Notice notice) => _notices.Add(notice with { AtMs = NowMs });
 }

@@ -1,5 +1,6 @@
 using System.Security.Cryptography;
 using System.Text.Json;
+using Harness.Logging;
 using Harness.Protocol;
 using NATS.Client.Services;
 
@@ -18,6 +19,9 @@ public sealed record LauncherOffer(
 public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILauncher> create, Action<string> say)
     : IDisposable
 {
+    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(10);
+
+    private readonly List<Task> _replies = [];
     private readonly RSA _key = RSA.Create(3072);
     private readonly Permits _permits = new(offer.Allowed);
     private readonly SemaphoreSlim _changing = new(1);
@@ -43,7 +47,7 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
             service.AddEndpointAsync<byte[]>(
                 request =>
                 {
-                    _ = ReplyAsync(request, answer);
+                    Keep(ReplyAsync(name, request, answer));
                     return default;
                 },
                 name,
@@ -54,15 +58,17 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         await Serve<Booking, Prepared>("book", booking => BookAsync(booking, stop));
         await Serve<Question, Enquiry?>("enquire", question => Of(question.Run).EnquireAsync(question.Account, stop));
         await Serve<Orders, News>("orders", orders => Task.FromResult(Of(orders.Run).Follow(orders)));
+        await Serve<ScreenRequest, ScreenPart>("screen", request => Of(request.Run).CaptureAsync(request));
         await Serve<string, bool>("release", run => EndAsync(engagement => engagement.Run == run, "is over"));
-        say($"{offer.Name} is ready for {offer.Capacity} sessions, by {_permits.Connectors}.");
+        Say($"{offer.Name} is ready for {offer.Capacity} sessions, by {_permits.Connectors}.");
         while (!stop.IsCancellationRequested)
         {
             await Task.Delay(1000, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             await EndAsync(engagement => engagement.HasLapsed, "has lost its controller, so its clients are closed");
         }
-        await service.StopAsync(CancellationToken.None);
+        await Attempt.OfAsync("Leaving the service", () => service.StopAsync(CancellationToken.None).AsTask(), ToStop);
         await EndAsync(_ => true, "loses this launcher");
+        await Attempt.OfAsync("Sending the last replies", AllRepliesAsync, ToStop);
     }
 
     public void Dispose()
@@ -72,26 +78,58 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
     }
 
     private static async Task ReplyAsync<TRequest, TAnswer>(
+        string name,
         NatsSvcMsg<byte[]> request,
         Func<TRequest, Task<TAnswer>> answer
     )
     {
-        Answer<TAnswer> reply;
+        var reply = await AnswerAsync(name, () => answer(JsonSerializer.Deserialize<TRequest>(request.Data)!));
+        await Attempt.OfAsync(
+            $"Replying to '{name}'",
+            () => request.ReplyAsync(JsonSerializer.SerializeToUtf8Bytes(reply)).AsTask(),
+            ToStop
+        );
+    }
+
+    /// <summary>Whatever one request does wrong, the sessions that are open must stay so.</summary>
+    private static async Task<Answer<T>> AnswerAsync<T>(string name, Func<Task<T>> answer)
+    {
         try
         {
-            reply = new(await answer(JsonSerializer.Deserialize<TRequest>(request.Data)!));
+            return new(await answer());
+        }
+        catch (RunFailedException error)
+        {
+            Logs.Launchers.Warn($"The request '{name}' is refused: {error.Message}");
+            return new(default, Secrets.Hide(error.Message), error.MayPass, error.EndangersAccounts);
         }
         catch (Exception error)
         {
-            // Whatever one request does wrong, the sessions that are open must stay so.
-            reply = new(
-                default,
-                error.Message,
-                error is RunFailedException { MayPass: true },
-                error is RunFailedException { EndangersAccounts: true }
-            );
+            Logs.Launchers.Fault(error, $"The request '{name}' failed.");
+            return new(default, Secrets.Hide(error.Message));
         }
-        await request.ReplyAsync(JsonSerializer.SerializeToUtf8Bytes(reply));
+    }
+
+    /// <summary>A slow request must not hold up the next, so replies are awaited only at the end.</summary>
+    private void Keep(Task reply)
+    {
+        lock (_replies)
+        {
+            _replies.RemoveAll(earlier => earlier.IsCompleted);
+            _replies.Add(reply);
+        }
+    }
+
+    private Task AllRepliesAsync()
+    {
+        lock (_replies)
+            return Task.WhenAll(_replies);
+    }
+
+    private void Say(string text)
+    {
+        Logs.Launchers.Info(text);
+        say(text);
     }
 
     private Engagement Of(string run) =>
@@ -114,8 +152,14 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         try
         {
             if (_engagement is null)
-                say($"A run on {booking.Target.Address ?? "its target"} has taken this launcher.");
-            _engagement ??= new Engagement(booking, offer, create, secret => Presence.Unseal(_key, secret));
+                Say($"A run on {booking.Target.Address ?? "its target"} has taken this launcher.");
+            _engagement ??= new Engagement(
+                booking,
+                offer,
+                create,
+                secret => Presence.Unseal(_key, secret),
+                TimeProvider.System
+            );
             return _engagement.Run == booking.Run
                 ? await _engagement.PrepareAsync(stop)
                 : throw new RunFailedException(
@@ -139,8 +183,8 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
             if (_engagement is not { } engagement || !isDue(engagement))
                 return false;
             _engagement = null;
-            say($"The run {why}.");
-            await engagement.DisposeAsync();
+            await using (engagement)
+                Say($"The run {why}.");
             return true;
         }
         finally

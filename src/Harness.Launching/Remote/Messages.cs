@@ -22,13 +22,27 @@ internal sealed record Orders(
     IReadOnlyList<Closing> Close,
     SealedSettings? Settings,
     bool Monitor
-);
+)
+{
+    /// <summary>The orders whose logons have succeeded.</summary>
+    public IReadOnlyList<int> LoggedOn { get; init; } = [];
+}
 
 /// <param name="Id">Of this order, where <paramref name="Session"/> may be ordered again after it was missed.</param>
 /// <param name="UntilMs">Later, the launch would fall out of the ramp's pace, and is missed.</param>
-internal sealed record Opening(int Id, int Session, SealedAccount Account, double UntilMs);
+internal sealed record Opening(int Id, int Session, SealedAccount Account, double UntilMs, bool KeepsScreen = false);
 
-internal sealed record Closing(int Id, TimeSpan Limit);
+internal sealed record Closing(int Id, TimeSpan Limit, bool HasLoggedOff = false);
+
+/// <param name="Offset">Of the part that is wanted, in bytes.</param>
+internal sealed record ScreenRequest(string Run, int Id, int Offset);
+
+/// <summary>A picture comes in parts, since NATS takes 1 MB in a message.</summary>
+/// <param name="Total">The size of the whole PNG; 0 when there is none.</param>
+internal sealed record ScreenPart(int Total, byte[] Bytes)
+{
+    public const int MostBytes = 256 << 10;
+}
 
 /// <summary>How agents on the launcher reach the controller.</summary>
 internal sealed record SealedSettings(string Address, string Pin, byte[] Key);
@@ -62,6 +76,8 @@ internal sealed record Notice(int Id, NoticeKind Kind)
     public ClientExit? Exit { get; init; }
 
     public string? Problem { get; init; }
+
+    public string? LastWords { get; init; }
 }
 
 internal sealed record Answer<T>(

@@ -1,4 +1,5 @@
 using System.Security.Cryptography;
+using Harness.Logging;
 using Harness.Protocol;
 using NATS.Client.Core;
 
@@ -20,6 +21,7 @@ public sealed class NatsAccess(string server, string? user, string? password, st
     /// <summary>Once it has connected, it connects again by itself for as long as it takes.</summary>
     internal async Task<NatsConnection> ConnectAsync(string name)
     {
+        Secrets.Add(password);
         NatsConnection? nats = null;
         try
         {
@@ -44,6 +46,8 @@ public sealed class NatsAccess(string server, string? user, string? password, st
                     IgnoreAuthErrorAbort = true,
                 }
             );
+            nats.ConnectionOpened += (_, _) => Log($"The {name} is connected to {server}.");
+            nats.ConnectionDisconnected += (_, _) => Log($"The connection of the {name} to {server} has ended.");
             await nats.ConnectAsync();
             return nats;
         }
@@ -62,5 +66,11 @@ public sealed class NatsAccess(string server, string? user, string? password, st
                     || cause.Message.StartsWith("can not connect", StringComparison.Ordinal),
             };
         }
+    }
+
+    private static ValueTask Log(string text)
+    {
+        Logs.Launchers.Info(text);
+        return default;
     }
 }

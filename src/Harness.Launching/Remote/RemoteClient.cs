@@ -1,7 +1,12 @@
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Remote;
+
+/// <summary>Where a session can go. It is locked while one is placed.</summary>
+/// <param name="Next">Null while no launcher with room answers.</param>
+internal sealed record LauncherChoice(Func<RemoteLauncher?> Next, Func<bool> MayHaveRoom, TimeSpan Patience);
 
 /// <summary>A session's client on another machine. It is ordered from a second launcher only when the first has said that it missed the order.</summary>
 internal sealed class RemoteClient
@@ -11,15 +16,26 @@ internal sealed class RemoteClient
     private readonly TaskCompletionSource<ClientExit> _exited = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<string?> _closed = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly SessionOrder _order;
-    private readonly RemoteLaunchers _launchers;
+    private readonly LauncherChoice _launchers;
     private (RemoteLauncher Launcher, int Id, int Outages)? _place;
+    private Task _placing;
+    private string _lastWords = "(its launcher did not pass them on; see clients.log there)";
     private bool _isClosing;
 
-    public RemoteClient(SessionOrder order, RemoteLaunchers launchers)
+    public RemoteClient(SessionOrder order, LauncherChoice launchers)
     {
-        (_order, _launchers) = (order, launchers);
-        Client = new Client(_exited.Task, CloseAsync) { Started = _started.Task, Excuse = Excuse };
-        _ = PlaceAsync();
+        _order = order;
+        _launchers = launchers;
+        Client = new Client(_exited.Task, CloseAsync)
+        {
+            Owner = order.Owner,
+            Started = _started.Task,
+            Excuse = Excuse,
+            Screen = CaptureAsync,
+            OnLoggedOn = () => _place?.Launcher.NoteLoggedOn(_place.Value.Id),
+            LastWords = () => _lastWords,
+        };
+        _placing = PlaceAsync();
     }
 
     public Client Client { get; }
@@ -31,17 +47,16 @@ internal sealed class RemoteClient
         switch (notice.Kind)
         {
             case NoticeKind.Missed:
+                Logs.Launchers.Warn($"The order for {_order.Owner} came too late, and is given again.");
                 _place = null;
-                _ = PlaceAsync();
+                _placing = PlaceAsync();
                 break;
             case NoticeKind.Opened:
                 _order.Taken(_place!.Value.Launcher.Name, agoMs);
                 break;
             case NoticeKind.Started:
-                (Client.Connected, Client.EndsWithSession) = (
-                    notice.TellsConnected ? _connected.Task : null,
-                    notice.EndsWithSession
-                );
+                Client.Connected = notice.TellsConnected ? _connected.Task : null;
+                Client.EndsWithSession = notice.EndsWithSession;
                 _started.TrySetResult();
                 break;
             case NoticeKind.Connected:
@@ -71,6 +86,7 @@ internal sealed class RemoteClient
                 );
                 break;
             case NoticeKind.Closed:
+                _lastWords = notice.LastWords ?? "";
                 _closed.TrySetResult(notice.Problem);
                 break;
         }
@@ -79,6 +95,8 @@ internal sealed class RemoteClient
     public void Place(RemoteLauncher launcher, int id)
     {
         _place = (launcher, id, launcher.Outages);
+        Client.Owner = $"{_order.Owner} on {launcher.Name}";
+        Logs.Launchers.Info($"Launcher {launcher.Name} gets {_order.Owner}, as its order {id}.");
         _order.Taken(launcher.Name, 0);
     }
 
@@ -100,7 +118,7 @@ internal sealed class RemoteClient
         {
             for (var waitedMs = 0; !TryPlace(); waitedMs += 100)
             {
-                if (waitedMs > _launchers.Patience.TotalMilliseconds || !_launchers.MayHaveRoom)
+                if (waitedMs > _launchers.Patience.TotalMilliseconds || !_launchers.MayHaveRoom())
                     throw new RunFailedException("no launcher with room for it answered");
                 await Task.Delay(100);
             }
@@ -109,7 +127,16 @@ internal sealed class RemoteClient
         {
             _exited.TrySetResult(new(SessionEnd.LauncherFailed, error.Message));
         }
+        catch (Exception error)
+        {
+            _exited.TrySetException(error);
+        }
     }
+
+    private Task<byte[]?> CaptureAsync() =>
+        _place is var (launcher, id, _) && launcher.IsPrompt
+            ? launcher.CaptureAsync(id)
+            : Task.FromResult<byte[]?>(null);
 
     private bool TryPlace()
     {
@@ -136,9 +163,10 @@ internal sealed class RemoteClient
     {
         lock (_launchers)
             _isClosing = true;
+        await _placing;
         if (_place is not var (launcher, id, _))
             return null;
-        launcher.Close(id, limit);
+        launcher.Close(new(id, limit, Client.HasLoggedOff));
         for (
             var waitedMs = 0;
             !_closed.Task.IsCompleted

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Text.Json;
+using Harness.Logging;
 using Harness.Protocol;
 using NATS.Client.Core;
 
@@ -24,6 +25,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private readonly Dictionary<int, RemoteClient> _clients = [];
     private readonly Dictionary<int, Opening> _toOpen = [];
     private readonly Dictionary<int, Closing> _toClose = [];
+    private readonly HashSet<int> _loggedOn = [];
     private Dictionary<int, ClientExit> _excuses = [];
     private double _offsetMs = double.PositiveInfinity,
         _answeredMs;
@@ -31,6 +33,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private long _heard;
     private int _orders;
     private bool _answers;
+    private bool _hasStopped;
 
     public string Name => presence.Name;
 
@@ -40,7 +43,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
 
     public double SilentMs => NowMs - _answeredMs;
 
-    public bool IsPrompt => _answers && SilentMs < PromptMs / 2;
+    public bool IsPrompt => _answers && !_hasStopped && SilentMs < PromptMs / 2;
 
     public bool IsLost { get; private set; }
 
@@ -94,21 +97,48 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         lock (_clients)
         {
             var id = ++_orders;
-            (_toOpen[id], _clients[id]) = (new(id, order.Number, account, NowMs - _offsetMs + PromptMs), client);
+            _toOpen[id] = new(id, order.Number, account, NowMs - _offsetMs + PromptMs, order.KeepsScreen);
+            _clients[id] = client;
             client.Place(this, id);
+            if (_hasStopped)
+                client.Lose();
         }
         Wake();
     }
 
-    public void Close(int id, TimeSpan limit)
+    public void NoteLoggedOn(int id)
     {
         lock (_clients)
-            _toClose[id] = new(id, limit);
+            _loggedOn.Add(id);
+    }
+
+    public async Task<byte[]?> CaptureAsync(int id)
+    {
+        List<byte> png = [];
+        ScreenPart part;
+        do
+        {
+            var request = new ScreenRequest(run, id, png.Count);
+            part = (await AskAsync<ScreenPart>("screen", request, Client.ScreenLimit, CancellationToken.None))!;
+            png.AddRange(part.Bytes);
+        } while (part.Bytes.Length > 0 && png.Count < part.Total);
+        return part.Total > 0 ? [.. png] : null;
+    }
+
+    public void Close(Closing closing)
+    {
+        lock (_clients)
+        {
+            if (_hasStopped)
+                return;
+            _toClose[closing.Id] = closing;
+        }
         Wake();
     }
 
     public ClientExit? ExcuseOf(int id) => _excuses.GetValueOrDefault(id);
 
+    /// <summary>However this ends, none of the launcher's sessions is left waiting for news.</summary>
     /// <param name="standing">What every request says besides its orders.</param>
     public async Task KeepInTouchAsync(
         Func<(SealedSettings? Settings, bool Monitor)> standing,
@@ -116,39 +146,25 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         CancellationToken done
     )
     {
-        for (_answeredMs = NowMs; !done.IsCancellationRequested && !IsLost; )
+        try
         {
-            var (settings, monitor) = standing();
-            Orders orders;
-            lock (_clients)
+            _answeredMs = NowMs;
+            while (!done.IsCancellationRequested && !IsLost)
             {
-                orders = new(
-                    run,
-                    _heard,
-                    [.. _toOpen.Values.Take(MostOrders)],
-                    [.. _toClose.Values.Take(MostOrders)],
-                    settings,
-                    monitor
-                );
+                var (settings, monitor) = standing();
+                await ExchangeAsync(Unanswered(settings, monitor), note, done);
+                await ((Task)_wake.WaitAsync(AskEvery, done)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             }
-
-            var asked = AskAsync<News>("orders", orders, TimeSpan.FromMilliseconds(PromptMs), done);
-            await ((Task)asked).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            _answers = _answers && asked.IsCompletedSuccessfully;
-            IsLost = !asked.IsCompletedSuccessfully && SilentMs > patience.TotalMilliseconds;
-            if (SilentMs > PromptMs && (asked.IsCompletedSuccessfully || IsLost || done.IsCancellationRequested))
-            {
-                Outages++;
-                note(new(Name, SilentMs));
-            }
-            if (asked.IsCompletedSuccessfully)
-                Hear(asked.Result!);
-            await ((Task)_wake.WaitAsync(AskEvery, done)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
-        lock (_clients)
+        catch (Exception error)
         {
-            foreach (var client in _clients.Values)
-                client.Lose();
+            IsLost = true;
+            Logs.Launchers.Fault(error, $"The controller failed while it followed launcher {Name}.");
+            throw;
+        }
+        finally
+        {
+            LoseClients();
         }
     }
 
@@ -160,13 +176,84 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
 
     public void Dispose() => _wake.Dispose();
 
+    private Orders Unanswered(SealedSettings? settings, bool monitor)
+    {
+        lock (_clients)
+        {
+            return new(
+                run,
+                _heard,
+                [.. _toOpen.Values.Take(MostOrders)],
+                [.. _toClose.Values.Take(MostOrders)],
+                settings,
+                monitor
+            )
+            {
+                LoggedOn = [.. _loggedOn],
+            };
+        }
+    }
+
+    private async Task ExchangeAsync(Orders orders, Action<Outage> note, CancellationToken done)
+    {
+        var news = await SendAsync(orders, done);
+        if (news is null)
+        {
+            _answers = false;
+            IsLost = SilentMs > patience.TotalMilliseconds;
+        }
+        if (SilentMs > PromptMs && (news is not null || IsLost || done.IsCancellationRequested))
+        {
+            var outcome = IsLost ? $"is given up with its {Sessions} sessions" : "is still counted on";
+            Logs.Launchers.Warn($"Launcher {Name} was silent for {SilentMs / 1000:0.#} s, and {outcome}.");
+            Outages++;
+            note(new(Name, SilentMs));
+        }
+        if (news is null)
+            return;
+        lock (_clients)
+            _loggedOn.ExceptWith(orders.LoggedOn);
+        Hear(news);
+    }
+
+    /// <returns>Null without an answer.</returns>
+    private async Task<News?> SendAsync(Orders orders, CancellationToken done)
+    {
+        try
+        {
+            return await AskAsync<News>("orders", orders, TimeSpan.FromMilliseconds(PromptMs), done);
+        }
+        catch (RunFailedException error)
+        {
+            if (_answers)
+                Logs.Launchers.Warn(error.Message);
+            return null;
+        }
+        catch (OperationCanceledException)
+        {
+            return null;
+        }
+    }
+
+    private void LoseClients()
+    {
+        lock (_clients)
+        {
+            _hasStopped = true;
+            foreach (var client in _clients.Values)
+                client.Lose();
+        }
+    }
+
     private void Hear(News news)
     {
         // Delay on the way only adds to the gap between the clocks, so the smallest is the truest, but for their drift.
         _offsetMs = Math.Min(_offsetMs + (SilentMs / 1000), NowMs - news.ClockMs);
         if (SilentMs > PromptMs)
             _lastOutageMs = (_answeredMs - PromptMs, NowMs + PromptMs);
-        (_answeredMs, _answers, _excuses) = (NowMs, true, news.Excuses);
+        _answeredMs = NowMs;
+        _answers = true;
+        _excuses = news.Excuses;
         foreach (var notice in news.Notices.Where(notice => notice.Number > _heard))
         {
             RemoteClient? client;
@@ -176,7 +263,10 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
                 _toOpen.Remove(notice.Id);
                 client = _clients.GetValueOrDefault(notice.Id);
                 if (notice.Kind is NoticeKind.Missed or NoticeKind.Closed)
-                    _ = (_clients.Remove(notice.Id), _toClose.Remove(notice.Id));
+                {
+                    _clients.Remove(notice.Id);
+                    _toClose.Remove(notice.Id);
+                }
             }
             var atMs = Math.Min(NowMs, notice.AtMs + _offsetMs);
             client?.Hear(notice, NowMs - atMs, atMs > _lastOutageMs.From && atMs < _lastOutageMs.To);

@@ -1,3 +1,4 @@
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 using NATS.Client.Core;
@@ -20,11 +21,15 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
 {
     private const int Looks = 10;
 
+    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(10);
+
+    private readonly TaskCompletionSource _fault = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly string _run = $"{Guid.NewGuid():N}";
     private readonly CancellationTokenSource _done = new();
     private readonly Dictionary<RemoteLauncher, Task> _inTouch = [];
     private List<RemoteLauncher> _all = [];
     private NatsConnection? _nats;
+    private LauncherChoice? _choice;
     private bool _monitor;
 
     /// <summary>For the launchers' monitors, once the controller listens.</summary>
@@ -32,9 +37,8 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
 
     public Action<Outage> NoteOutage { get; set; } = _ => { };
 
-    internal TimeSpan Patience => demand.Patience;
-
-    internal bool MayHaveRoom => _all.Exists(launcher => !launcher.IsLost && launcher.Sessions < launcher.Capacity);
+    /// <summary>Fails when following a launcher does, through a fault of this program. It never ends otherwise.</summary>
+    public Task Fault => _fault.Task;
 
     public async Task<Prepared> PrepareAsync(CancellationToken cancel)
     {
@@ -63,31 +67,63 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
         _all[0]
             .AskAsync<Enquiry>("enquire", new Question(_run, _all[0].Seal(account)), 10 * demand.ConnectLimit, cancel);
 
-    public Client Open(SessionOrder order) => new RemoteClient(order, this).Client;
+    public Client Open(SessionOrder order)
+    {
+        var choice = LazyInitializer.EnsureInitialized(ref _choice, () => new(Next, MayHaveRoom, demand.Patience));
+        return new RemoteClient(order, choice).Client;
+    }
 
     public async ValueTask DisposeAsync()
     {
         await _done.CancelAsync();
-        await Task.WhenAll(_inTouch.Values);
-        // One that does not hear this is free when its lease lapses.
-        var releases = _all.Select(launcher =>
-            launcher.AskAsync<bool>(
-                "release",
-                _run,
-                TimeSpan.FromSeconds(launcher.IsPrompt ? 30 : 2),
-                CancellationToken.None
-            )
-        );
-        await ((Task)Task.WhenAll(releases)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        await (_nats?.DisposeAsync() ?? default);
+        await Attempt.OfAsync("Ending the orders to the launchers", () => Task.WhenAll(_inTouch.Values), ToStop);
+        await Task.WhenAll(_all.Select(ReleaseAsync));
+        if (_nats is { } nats)
+            await Attempt.OfAsync("Leaving the nats-server", () => nats.DisposeAsync().AsTask(), ToStop);
         _all.ForEach(launcher => launcher.Dispose());
         _done.Dispose();
     }
 
     /// <summary>One that does not answer promptly is passed over, so that the others keep the ramp's pace.</summary>
-    internal RemoteLauncher? Next() =>
+    private RemoteLauncher? Next() =>
         _all.Where(launcher => launcher.IsPrompt && launcher.Sessions < launcher.Capacity)
             .MinBy(launcher => (launcher.Sessions + 0.5) / launcher.Capacity);
+
+    private bool MayHaveRoom() => _all.Exists(launcher => !launcher.IsLost && launcher.Sessions < launcher.Capacity);
+
+    private async Task ReleaseAsync(RemoteLauncher launcher)
+    {
+        var limit = TimeSpan.FromSeconds(launcher.SilentMs < RemoteLauncher.PromptMs ? 30 : 2);
+        try
+        {
+            await launcher.AskAsync<bool>("release", _run, limit, CancellationToken.None);
+            Logs.Launchers.Info($"Launcher {launcher.Name} is released.");
+        }
+        catch (Exception error)
+        {
+            Logs.Launchers.Warn($"Launcher {launcher.Name} is free only when its lease lapses: {error.Message}");
+        }
+    }
+
+    private async Task KeepInTouchAsync(RemoteLauncher launcher)
+    {
+        SealedSettings? settings = null;
+        (SealedSettings?, bool) Standing()
+        {
+            if (settings is null && Settings is { } plain)
+                settings = new(plain.Address, plain.Pin, launcher.Seal(plain.Key));
+            return (settings, _monitor);
+        }
+
+        try
+        {
+            await launcher.KeepInTouchAsync(Standing, outage => NoteOutage(outage), _done.Token);
+        }
+        catch (Exception error)
+        {
+            _fault.TrySetException(error);
+        }
+    }
 
     private async Task<List<RemoteLauncher>> FindAsync(NatsConnection nats, CancellationToken cancel)
     {
@@ -131,26 +167,16 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
         // The lease outlasts the patience, so a launcher never drops sessions that are still counted on.
         var prepared = await launcher.AskAsync<Prepared>(
             "book",
-            new Booking(_run, demand.Target, demand.ConnectLimit, Patience + TimeSpan.FromSeconds(15)),
-            TimeSpan.FromMinutes(2),
+            new Booking(_run, demand.Target, demand.ConnectLimit, demand.Patience + TimeSpan.FromSeconds(15)),
+            Engagement.ToPrepare + ToStop,
             cancel
         );
-        SealedSettings? settings = null;
-        (SealedSettings?, bool) Standing() =>
-            (
-                settings ??= Settings is { } plain ? new(plain.Address, plain.Pin, launcher.Seal(plain.Key)) : null,
-                _monitor
-            );
+        Logs.Launchers.Info($"Launcher {launcher.Name} is booked: {launcher.Capacity} sessions, {prepared!.Client}.");
         lock (_inTouch)
         {
             if (!_inTouch.ContainsKey(launcher))
-            {
-                _inTouch[launcher] = Task.Run(
-                    () => launcher.KeepInTouchAsync(Standing, outage => NoteOutage(outage), _done.Token),
-                    CancellationToken.None
-                );
-            }
+                _inTouch[launcher] = Task.Run(() => KeepInTouchAsync(launcher), CancellationToken.None);
         }
-        return prepared!;
+        return prepared;
     }
 }
