@@ -34,6 +34,7 @@ internal static class Checks
         LauncherTrouble.Outages,
         LauncherTrouble.Unwatched,
         UntimedKeys.Check,
+        StoppedFrames.Check,
         LauncherTrouble.Overload,
         AgentOverhead.Check,
         BusyController.Check,

@@ -59,4 +59,10 @@ public sealed record Session(int Number, string User, string Launcher, double Du
 }
 
 /// <summary>What a client had got from its host by some time.</summary>
-public sealed record Received(double AtMs = 0, string? Codec = null, double Frames = 0, double Bytes = 0);
+public sealed record Received(double AtMs = 0, string? Codec = null, double Frames = 0, double Bytes = 0)
+{
+    public IReadOnlyList<FrameGap> Gaps { get; init; } = [];
+}
+
+/// <summary>A time in which a client is known to have got no frame.</summary>
+public sealed record FrameGap(double FromMs, double ToMs);

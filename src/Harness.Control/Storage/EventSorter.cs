@@ -12,6 +12,7 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
     private readonly HashSet<(string Machine, MachineRole Role, string Name, string Text)> _facts = [];
     private readonly Dictionary<int, List<LogonPart>> _stages = [];
     private readonly Dictionary<int, Received> _received = [];
+    private readonly Dictionary<int, FrameCounts> _frames = [];
 
     public List<Response> Responses { get; } = [];
 
@@ -140,11 +141,15 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
         }
         else if (measured.Name == Metrics.ClientFrames)
         {
+            if (!_frames.TryGetValue(session, out var counts))
+                _frames[session] = counts = new();
+            counts.Add(measured.AtMs, measured.Value);
             _received[session] = (_received.GetValueOrDefault(session) ?? new()) with
             {
                 AtMs = measured.AtMs,
                 Frames = measured.Value,
                 Codec = measured.Detail,
+                Gaps = counts.Gaps,
             };
         }
     }
