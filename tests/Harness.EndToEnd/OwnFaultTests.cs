@@ -1,6 +1,8 @@
+using Microsoft.Data.Sqlite;
+
 namespace Harness.EndToEnd;
 
-/// <summary>A frozen agent or controller is never read as what the host can carry.</summary>
+/// <summary>An agent or a controller that freezes or fails is never read as what the host can carry.</summary>
 public sealed class OwnFaultTests : ProductTest
 {
     [Fact]
@@ -20,6 +22,33 @@ public sealed class OwnFaultTests : ProductTest
 
         Assert.Equal((3, "false"), (result.Number("capacity.sessions"), result.Text("capacity.reached")));
         Assert.Equal(["its agent stopped answering"], Query("SELECT detail FROM sessions WHERE ending = 'abandoned'"));
+    }
+
+    [Fact]
+    public async Task A_fault_in_the_controller_logs_the_sessions_off_and_is_reported_and_logged()
+    {
+        const string RefuseTimeline = """
+            CREATE TRIGGER fault BEFORE INSERT ON run WHEN new.json NOT LIKE '%drain_ms%'
+            BEGIN SELECT RAISE(ABORT, 'planted'); END
+            """;
+        var run = Run("ramp={ sessions: 2, over: 1s, hold: 1h }");
+        await run.Says(" hold ");
+        using (var db = new SqliteConnection($"Data Source={Path.Combine(RunFolder, "run.db")};Pooling=False"))
+        {
+            db.Open();
+            using var plant = new SqliteCommand(RefuseTimeline, db);
+            plant.ExecuteNonQuery();
+        }
+
+        var result = (await run.ExitsWith(4)).Json;
+
+        Assert.Equal(("false", 2), (result.Text("valid"), result.Number("sessions.logged_off")));
+        Assert.Contains("The controller failed while storing the run", result.Text("answer"));
+        Assert.Contains("planted", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
+        Assert.Matches(
+            "(?s)The command: run .*Launching session 2.*The hold begins.*SqliteException.*Noted controller-failed.*The drain is over",
+            File.ReadAllText(Path.Combine(RunFolder, "logs", "controller.log"))
+        );
     }
 
     [Fact]

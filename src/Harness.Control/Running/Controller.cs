@@ -45,7 +45,7 @@ internal static class Controller
     private static void LogStart(PlannedRun planned)
     {
         Logs.Controller.Info(
-            $"vdi-harness {Product.Version} on {RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}. The command: {string.Join(' ', planned.Invocation)}"
+            $"vdi-harness {Product.Version} on {RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}. The command: run {string.Join(' ', planned.Invocation)}"
         );
         Logs.Controller.Info(
             $"Preparing '{planned.Scenario.Name}' for {planned.Folder}: up to {Say.Count(planned.Scenario.Ramp.Sessions, "session")}, with the connector {Say.Word(planned.Scenario.Target.Connector)}."

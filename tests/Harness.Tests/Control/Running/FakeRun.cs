@@ -47,6 +47,9 @@ internal sealed class FakeRun : IDisposable
     /// <summary>Gets each run's launcher, before it is used.</summary>
     public Action<FakeLauncher> Arrange { get; set; } = _ => { };
 
+    /// <summary>Is called whenever time has passed.</summary>
+    public Action EachStep { get; set; } = () => { };
+
     public List<FakeLauncher> Launchers { get; } = [];
 
     /// <summary>That of the latest run.</summary>
@@ -105,6 +108,7 @@ internal sealed class FakeRun : IDisposable
     private void Step()
     {
         Launcher?.Beat();
+        EachStep();
         if (IsLoaded || Launcher?.Working != 3)
             return;
         IsLoaded = true;

@@ -15,8 +15,12 @@ internal sealed class PacedTime : FakeTimeProvider
     private DateTimeOffset _wantedUntil;
     private int _holds;
 
+    /// <summary>Gets the length of each wait, on the thread that begins it.</summary>
+    public Action<TimeSpan> OnWait { get; set; } = _ => { };
+
     public override ITimer CreateTimer(TimerCallback callback, object? state, TimeSpan dueTime, TimeSpan period)
     {
+        OnWait(dueTime);
         var timer = base.CreateTimer(callback, state, dueTime, period);
         var due = GetUtcNow() + dueTime;
         lock (_gate)

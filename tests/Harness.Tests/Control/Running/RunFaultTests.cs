@@ -36,6 +36,15 @@ public sealed class RunFaultTests : IDisposable
     }
 
     [Fact]
+    public async Task The_steering_fails()
+    {
+        // Only the steering waits for a quarter of a second.
+        _run.UnderLoad(() => _run.Time.OnWait = length => FailIf(length.TotalMilliseconds == 250));
+
+        AssertFailed(await _run.SingleAsync(), "steering the test: A planted fault.");
+    }
+
+    [Fact]
     public async Task The_watcher_fails()
     {
         var estimate = _run.Seams.Estimate;
@@ -70,7 +79,7 @@ public sealed class RunFaultTests : IDisposable
     [Fact]
     public async Task Showing_a_status_fails()
     {
-        _run.Watch = run => run(status => _ = status.Active == 3 ? throw Bug : 0);
+        _run.Watch = run => run(status => FailIf(status.Active == 3));
         _run.UnderLoad(() => { });
 
         AssertFailed(await _run.SingleAsync(), "showing progress: A planted fault.");
@@ -130,10 +139,27 @@ public sealed class RunFaultTests : IDisposable
     public async Task A_sessions_task_fails(int number)
     {
         _run.UnderLoad(() => { });
-        _run.Arrange = launcher => launcher.OnOpen = order => _ = order.Number == number ? throw Bug : 0;
+        _run.Arrange = launcher => launcher.OnOpen = order => FailIf(order.Number == number);
 
         AssertFailed(await _run.SingleAsync(), $"following session {number}: A planted fault.");
         Assert.Equal(number - 1, _run.Launcher!.Opened);
+    }
+
+    [Fact]
+    public async Task The_traced_sessions_task_fails()
+    {
+        _run.Settings.Add("trace_logon=true");
+        _run.Arrange = launcher => launcher.OnOpen = _ => throw Bug;
+        _run.EachStep = () =>
+        {
+            var desk = Directory.Exists(_run.Folder) ? _run.Launcher!.Rig.Server.Desk : null;
+            desk?.CheckIn(
+                new CheckIn("monitor", AgentRole.Monitor, "", "rdsh01", 0, _run.Time.GetUtcNow(), CanTrace: true)
+            );
+            desk?.Receive(new EventBatch("monitor", 0, 0, [new AgentEvent(EventKind.Tracing, 0)]));
+        };
+
+        AssertFailed(await _run.SingleAsync(), "following session 0: A planted fault.");
     }
 
     [Fact]
@@ -172,7 +198,7 @@ public sealed class RunFaultTests : IDisposable
     [Fact]
     public async Task The_start_fails_once_the_folder_is_made()
     {
-        _run.Arrange = launcher => launcher.OnStartMonitor = () => _ = Directory.Exists(_run.Folder) ? throw Bug : 0;
+        _run.Arrange = launcher => launcher.OnStartMonitor = () => FailIf(Directory.Exists(_run.Folder));
 
         AssertFailed(await _run.SingleAsync(), "starting the run: A planted fault.");
     }
@@ -192,7 +218,7 @@ public sealed class RunFaultTests : IDisposable
     public async Task An_experiment_reports_the_failed_run_and_restores_the_hosts()
     {
         _run.Settings.AddRange(["repeats=2", "experiment.retries=0"]);
-        _run.Arrange = launcher => launcher.OnOpen = order => _ = order.Number == 3 ? throw Bug : 0;
+        _run.Arrange = launcher => launcher.OnOpen = order => FailIf(order.Number == 3);
 
         await _run.ExperimentAsync();
 
@@ -203,6 +229,12 @@ public sealed class RunFaultTests : IDisposable
         Assert.All(_run.Launchers, launcher => Assert.Equal((2, 2), (launcher.Opened, launcher.LoggedOff)));
         Assert.NotEmpty(Directory.GetFiles(Directory.GetDirectories(_run.Folder, "01-*")[0], Report.FileName));
         Assert.True(_run.IsRestored);
+    }
+
+    private static void FailIf(bool isDue)
+    {
+        if (isDue)
+            throw Bug;
     }
 
     private static Finding Error(RunResult result) =>
