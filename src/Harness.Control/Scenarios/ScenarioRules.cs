@@ -1,4 +1,5 @@
 using System.Net;
+using Harness.Control.Yaml;
 using Harness.Launching;
 using Harness.Launching.Remote;
 using Harness.Protocol.Workloads;
@@ -85,7 +86,11 @@ internal static class ScenarioRules
     {
         if (accounts is { Pattern: not null, Csv: not null })
             yield return ("accounts", "accounts takes a pattern or a csv, not both.");
-        if (accounts.Pattern is { } pattern && !Accounts.IsPattern(pattern))
+        if (Escapes.Problem("accounts.pattern", accounts.Pattern, @"LAB\vdi{n:000}") is { } escaped)
+        {
+            yield return ("accounts.pattern", escaped);
+        }
+        else if (accounts.Pattern is { } pattern && !Accounts.IsPattern(pattern))
         {
             yield return (
                 "accounts.pattern",

@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.ComponentModel.DataAnnotations;
 using Harness.Analysis.Runs;
+using Harness.Control.Yaml;
 using Harness.Protocol;
 
 namespace Harness.Control.Scenarios;
@@ -47,6 +48,8 @@ public sealed record VSphereSettings
 
     internal bool Switches => Address is not null && Scheduler is not null && AllowReboot;
 
+    internal string HostName => Host ?? Address ?? "";
+
     /// <summary>Null when the address is none.</summary>
     internal Uri? Server() =>
         Uri.TryCreate(Address?.Contains("://") == true ? Address : $"https://{Address}", UriKind.Absolute, out var uri)
@@ -66,6 +69,8 @@ public sealed record VSphereSettings
 
         if (User is null || Password?.NamesOnePlace() != true)
             yield return ("vsphere", "vsphere needs a user, and a password with one of env and file.");
+        if (Escapes.Problem("vsphere.user", User, @"LAB\admin") is { } escaped)
+            yield return ("vsphere.user", escaped);
         if (Certificate is not null && CertificatePin.Parse(Certificate) is null)
         {
             yield return (

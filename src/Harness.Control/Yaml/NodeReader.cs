@@ -59,6 +59,8 @@ internal sealed class NodeReader
         {
             var at = (error as YamlException)?.Start ?? reader._parser.Current?.End ?? Mark.Empty;
             var why = error is YamlException ? error.Message : "A bracket or a quote is probably not closed.";
+            if (Escapes.AreCauseOf(why))
+                why = $"{why} {Escapes.Advice}.";
             // The parser blames the line before a tab.
             var tabbed = why.Contains(" tab ", StringComparison.Ordinal)
                 ? source.Lines.ToList().FindIndex(line => line.TrimStart(' ').StartsWith('\t'))

@@ -25,7 +25,8 @@ internal static partial class Scalars
             _ when type == typeof(int) => ParseWhole(trimmed, key),
             _ when type == typeof(double) => ParseNumber(trimmed, key),
             _ when type == typeof(bool) => (Truth(trimmed), "true or false"),
-            _ when type == typeof(string) => (text is null || text.Contains('\0') ? null : text, "text"),
+            _ when type == typeof(string) && trimmed.Contains('\0') => (null, $"text, with no \\0. {Escapes.Advice}"),
+            _ when type == typeof(string) => (text, "text"),
             { IsEnum: true } => (Choice(trimmed, type), $"one of {string.Join(", ", Choices(type))}"),
             _ => throw new NotSupportedException($"The key {key.Name} is a {type.Name}, which has no spelling."),
         };
