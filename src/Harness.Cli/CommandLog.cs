@@ -20,6 +20,8 @@ internal static partial class CommandLog
 
     public static void End(Reply reply)
     {
+        if (reply.Lines.Any())
+            Logs.Controller.Info(string.Join('\n', reply.Lines));
         foreach (var warning in reply.Warnings)
             Logs.Controller.Warn(warning);
         Logs.Controller.Info($"The command ends with exit code {reply.ExitCode}.");

@@ -1,5 +1,9 @@
 using System.CommandLine;
+using System.CommandLine.Parsing;
+using Harness.Cli.Commands;
 using Harness.Cli.Terminal;
+using Harness.Control.Experiments;
+using Harness.Control.Studies;
 using Harness.Logging;
 using Harness.Protocol;
 
@@ -48,8 +52,10 @@ internal sealed class Invocation(ParseResult parsed)
         {
             if (_arguments.Contains(""))
                 throw new BadInputException("An argument is empty.");
+            WarnOfUnrestoredHosts();
             var reply = await action(parsed);
-            return reply with { Warnings = [.. reply.Warnings] };
+            // They are worked out here, so that a fault in them is caught.
+            return reply with { Lines = [.. reply.Lines], Warnings = [.. reply.Warnings] };
         }
         catch (BadInputException error)
         {
@@ -73,6 +79,32 @@ internal sealed class Invocation(ParseResult parsed)
         catch (Exception error)
         {
             return Faults.Report(error);
+        }
+    }
+
+    /// <summary>Said first, since the command may take all night.</summary>
+    private void WarnOfUnrestoredHosts()
+    {
+        if (parsed.CommandResult.Command.Name == RestoreCommand.Name)
+            return;
+        try
+        {
+            var values = parsed.Tokens.Where(token => token.Type == TokenType.Argument).Select(token => token.Value);
+            var paths = StudySource.Paths(values).Where(Path.Exists).ToList();
+            var warnings = new Restoration(Reply.Progress, TimeProvider.System).Warnings(
+                paths,
+                ofAnyScenario: _touchesTarget
+            );
+            foreach (var warning in warnings.Select(RunSummary.Describe))
+            {
+                Reply.Progress(warning);
+                if (_touchesTarget)
+                    Logs.Controller.Warn(warning);
+            }
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            Logs.Controller.Fault(error, "It could not be seen whether an earlier run left its hosts changed.");
         }
     }
 

@@ -28,6 +28,7 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     TryCommand.Create(),
     BenchCommand.Create(),
     HostCommand.Create(),
+    RestoreCommand.Create(),
     LauncherCommand.Create(),
     Reply.JsonOption,
     SharedOptions.Verbose,

@@ -1,5 +1,7 @@
 using Harness.Analysis;
+using Harness.Analysis.Comparisons;
 using Harness.Control.Storage;
+using Harness.Control.Studies;
 using Harness.Logging;
 using Harness.Protocol;
 using Harness.Reporting;
@@ -24,6 +26,24 @@ internal static class RunReports
             {
                 Logs.Controller.Warn($"{run} gets no report. {error.Message}");
             }
+        }
+        return written;
+    }
+
+    /// <summary>Also writes an experiment's own report, unless it already has every attempt.</summary>
+    public static List<string> BringUpToDate(string folder)
+    {
+        var written = WriteMissing(folder);
+        var isExperiment = RunSource.FolderOf(folder) is null && StudySource.Home([folder]) == folder;
+        if (!isExperiment)
+            return written;
+
+        var reported = File.GetLastWriteTimeUtc(Path.Combine(folder, Report.FileName));
+        var changed = File.GetLastWriteTimeUtc(Path.Combine(folder, "experiment.json"));
+        if (reported < changed)
+        {
+            var study = StudySource.Open([folder], new StudyOptions());
+            written.Add(Report.Of(StudyAnalysis.Compare(study), study.Sizing).WriteInto(folder));
         }
         return written;
     }

@@ -5,7 +5,7 @@ public sealed class ExperimentTests : ProductTest
     private string[] Hooked => File.Exists(Scratch["hooks.log"]) ? File.ReadAllLines(Scratch["hooks.log"]) : [];
 
     private string[] Folders =>
-        [.. Directory.GetDirectories(RunFolder).Select(folder => Path.GetFileName(folder)).Order()];
+        [.. Directory.GetDirectories(RunFolder, "0*").Select(folder => Path.GetFileName(folder)).Order()];
 
     [Fact]
     public async Task An_experiment_killed_in_its_third_run_resumes_without_repeating_the_first_two()
@@ -27,7 +27,7 @@ public sealed class ExperimentTests : ProductTest
         );
 
         var resumed = await Experiment().ExitsWith(0);
-        Assert.StartsWith("Resuming with 2 of 4 runs", resumed.Errors);
+        Assert.Matches("^warning not-restored: .*'b' is still applied.*\nResuming with 2 of 4 runs", resumed.Errors);
         Assert.Equal(["01-a", "02-b", "03-b", "03-b-try2", "04-a"], Folders);
         Assert.Equal(kept, Kept());
         Assert.Equal(

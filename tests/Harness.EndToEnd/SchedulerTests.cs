@@ -58,12 +58,14 @@ public sealed class SchedulerTests : ProductTest
         AssertNoTraceOf(StandInEsxi.Password, run);
     }
 
-    [Fact]
-    public async Task After_a_kill_the_host_can_be_restored_by_hand()
+    [Theory]
+    [InlineData("host", "--restore", "--allow-reboot")]
+    [InlineData("restore")]
+    public async Task After_a_kill_one_command_restores_the_host(string command, params string[] flags)
     {
         await KillAt("boot scav2", Command("run", "vsphere.scheduler=scav2", "vsphere.allow_reboot=true"));
 
-        await Command("host", "--restore", "--allow-reboot").ExitsWith(0);
+        await Command(command, flags).ExitsWith(0);
 
         AssertRestored();
     }

@@ -50,7 +50,7 @@ internal static class RunCommand
                 parsed.GetValue(only)
             );
             var folder = parsed.GetValue(output) ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
-            using var signals = new Signals();
+            using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };
             await using var live = await LiveServer.StartAsync(plan.Scenario, status =>
                 Report.Live(plan.Name, status is null ? null : RunAnalysis.Analyze(status.Run))
             );

@@ -52,11 +52,16 @@ public static class Preflight
             results.Add(
                 await TryAsync("hooks", () =>
                     Task.FromResult<string?>(
-                        $"{Say.Count(new HookRunner(plan, _ => { }).RequirePrograms(), "program")} found, and not run"
+                        $"{Say.Count(HookRules.RequirePrograms(plan), "program")} found, and not run"
                     )
                 )
             );
         }
+
+        if (HookRules.UnknownPlaceholders(plan.Variants) is { } warning)
+            results.Add(
+                new("hooks", true, $"warning {warning.Id}: {warning.Message} {warning.Remedy}", ExitCodes.Done)
+            );
 
         if (plan.IsExperiment)
         {
@@ -84,7 +89,7 @@ public static class Preflight
     /// <summary>Fails now on what would otherwise fail hours into the night. A target may be down until a hook or a switch starts it.</summary>
     internal static async Task RequireAsync(Plan plan, PlanHypervisors hypervisors, CancellationToken cancel)
     {
-        new HookRunner(plan, _ => { }).RequirePrograms();
+        HookRules.RequirePrograms(plan);
         foreach (
             var scenario in plan.Variants.Select(variant => variant.Scenario).Where(scenario => !scenario.IsSimulated)
         )

@@ -7,6 +7,7 @@ using Harness.Control.Hypervisors;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Launching;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -20,22 +21,21 @@ public sealed class Experiment
     private readonly RunContext _context;
     private readonly PlanHypervisors _hypervisors;
     private readonly Stage _stage;
+    private readonly Progress _progress;
 
-    private Experiment(Plan plan, PlanHypervisors hypervisors, ExperimentFolder folder, RunContext context)
+    private Experiment(Plan plan, PlanHypervisors hypervisors, ExperimentFolder folder, Stage stage, RunContext context)
     {
-        (_plan, _hypervisors, _folder, _context) = (plan, hypervisors, folder, context);
-        _stage = new Stage(
-            plan,
-            hypervisors,
-            folder.Journal.Applied,
-            applied => folder.Update(journal => journal with { Applied = applied }),
-            context.Say,
-            context.Time
-        );
+        _plan = plan;
+        _hypervisors = hypervisors;
+        _folder = folder;
+        _stage = stage;
+        _context = context;
+        _progress = new Progress(context.Say);
     }
 
     private CancellationToken Stop => _context.Interruption.Stop;
 
+    /// <summary>Once the folder is open, a failure is returned and not thrown, so that what was stored gets its report.</summary>
     /// <returns>Errors of the experiment as a whole: why it stopped, or that the hosts were not restored.</returns>
     public static async Task<IReadOnlyList<Finding>> RunAsync(Plan plan, string path, RunContext context)
     {
@@ -43,17 +43,20 @@ public sealed class Experiment
         await using var hypervisors = new PlanHypervisors(plan, context.Say, context.Time);
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
         using var folder = ExperimentFolder.Open(path, plan);
-        var experiment = new Experiment(plan, hypervisors, folder, context);
-        Finding? stopped,
-            notRestored;
+        Logs.EnterExperiment(path);
+        var stage = await Stage.OpenAsync(plan, path, folder, hypervisors, context);
+
+        Finding? stopped;
         try
         {
-            stopped = await experiment.RunOpenPlacesAsync();
+            stopped = await new Experiment(plan, hypervisors, folder, stage, context).RunOpenPlacesAsync();
         }
-        finally
+        catch (Exception error)
         {
-            notRestored = await experiment._stage.RestoreAsync(context.Interruption.Abandon);
+            Logs.Controller.Fault(error, "The experiment was stopped.");
+            stopped = StoppedBy(error);
         }
+        var notRestored = await stage.RestoreAsync(context.Interruption.Abandon);
         return Finding.Merge([stopped, notRestored]);
     }
 
@@ -81,17 +84,39 @@ public sealed class Experiment
                 })
         );
 
-    /// <summary>The next run would try the same password again. A server that only hangs up, or a client that only shows a dialog, may mean a wrong one too.</summary>
-    private static bool EndangersAccounts(Run run, Target target) =>
-        target.NeedsPassword()
-        && (
-            run.Sessions.Any(session => session.End == SessionEnd.Rejected)
-            || run.Sessions is [{ End: SessionEnd.Refused }]
-            || (
-                target.Connector is ConnectorKind.Mstsc or ConnectorKind.Browser or ConnectorKind.Command
-                && run.Sessions is [{ End: SessionEnd.TimedOut or SessionEnd.BrokerRefused, StartedMs: null }]
-            )
+    /// <summary>The next run would try the same password again.</summary>
+    private static bool EndangersAccounts(Run run, Target target)
+    {
+        var wasRejected = run.Sessions.Any(session => session.End == SessionEnd.Rejected);
+        // A server that only hangs up, or a client that only shows a dialog, may mean a wrong password too.
+        var wasHungUpOn = run.Sessions is [{ End: SessionEnd.Refused }];
+        var mayShowDialog = target.Connector is ConnectorKind.Mstsc or ConnectorKind.Browser or ConnectorKind.Command;
+        var neverStarted = run.Sessions is [{ End: SessionEnd.TimedOut or SessionEnd.BrokerRefused, StartedMs: null }];
+        return target.NeedsPassword() && (wasRejected || wasHungUpOn || (mayShowDialog && neverStarted));
+    }
+
+    private static Attempt Ended(Attempt attempt, RunResult result)
+    {
+        var end = result.Valid ? AttemptEnd.Valid : AttemptEnd.Invalid;
+        return attempt with
+        {
+            End = result.End == RunEnd.Interrupted ? AttemptEnd.Interrupted : end,
+            Reason = result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Message,
+            Monitors = result.Hosts.Count(host => host.Counters.Count > 0),
+        };
+    }
+
+    private static Finding StoppedBy(Exception error)
+    {
+        var cause = Secrets.Hide(error.Message).TrimEnd('.');
+        if (error is IOException or UnauthorizedAccessException or BadInputException or RunFailedException)
+            return Stopped($"of this: {cause}.");
+        return Finding.Error(
+            "controller-failed",
+            $"The experiment was stopped by an unexpected error in the controller ({error.GetType().Name}: {cause}).",
+            "Its trace is in logs/controller.log. Run the experiment again on the same folder to resume."
         );
+    }
 
     private static Finding Stopped(string why) =>
         Finding.Error(
@@ -102,11 +127,14 @@ public sealed class Experiment
 
     private async Task<Finding?> RunOpenPlacesAsync()
     {
-        var (order, open) = (_plan.Order(), _folder.Journal.OpenPlaces().ToList());
-        _context.Say(
+        var order = _plan.Order();
+        var open = _folder.Journal.OpenPlaces().ToList();
+        var runs = Say.Count(order.Count, "run");
+        var resuming = open.Count < order.Count ? $"Resuming with {open.Count} of " : "";
+        _progress.Tell(
             open.Count == 0
-                ? $"All {Say.Count(order.Count, "run")} in {_folder.Path} are done."
-                : $"{(open.Count < order.Count ? $"Resuming with {open.Count} of " : "")}{Say.Count(order.Count, "run")} into {_folder.Path}. {Expected(open.Select(place => order[place - 1]))}"
+                ? $"All {runs} in {_folder.Path} are done."
+                : $"{resuming}{runs} into {_folder.Path}. {Expected(open.Select(place => order[place - 1]))}"
         );
         await OutwaitKilledRunAsync();
 
@@ -117,8 +145,9 @@ public sealed class Experiment
             {
                 if (Stop.IsCancellationRequested)
                     return null;
-                _context.Say($"Run {place} of {order.Count}: {variant.Name}{(tries > 0 ? ", again" : "")}");
-                if (await AttemptAsync(_folder.Begin(place), variant))
+                _progress.Tell($"Run {place} of {order.Count}: {variant.Name}{(tries > 0 ? ", again" : "")}");
+                var endangersAccounts = await AttemptAsync(_folder.Begin(place), variant);
+                if (endangersAccounts)
                     return Stopped("a logon was rejected or refused, and further runs could lock the account.");
                 if (_hypervisors.IsRejected)
                     return Stopped("vSphere rejected its password.");
@@ -156,65 +185,55 @@ public sealed class Experiment
     /// <returns>Whether another could lock an account.</returns>
     private async Task<bool> AttemptAsync(Attempt attempt, Variant variant)
     {
-        var (result, isRejected) = ((RunResult?)null, false);
+        var runFolder = Path.Combine(_folder.Path, attempt.Folder);
         try
         {
-            var monitors = _folder
-                .Journal.Attempts.LastOrDefault(earlier =>
-                    earlier.Configuration == variant.Name && earlier.End == AttemptEnd.Valid
-                )
-                ?.Monitors
-                ?? 0;
-            var notes = await _stage.PrepareAsync(variant, monitors, Stop);
-            var planned = new PlannedRun(
-                variant.Scenario,
-                Path.Combine(_folder.Path, attempt.Folder),
-                _plan.Invocation
-            );
-            result = await Controller.RunAsync(
-                planned with
-                {
-                    Notes = notes,
-                    Hypervisor = _hypervisors.Of(variant.Scenario),
-                    Attempt = _folder.Journal.Attempts.Count,
-                },
-                _context
-            );
-            attempt = attempt with
-            {
-                End =
-                    result.End == RunEnd.Interrupted ? AttemptEnd.Interrupted
-                    : result.Valid ? AttemptEnd.Valid
-                    : AttemptEnd.Invalid,
-                Reason = result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Message,
-                Monitors = result.Hosts.Count(host => host.Counters.Count > 0),
-            };
+            var result = await RunAsync(variant, runFolder);
+            Finish(Ended(attempt, result), result.Answer);
+            _context.Finished(result, runFolder);
+            return EndangersAccounts(result.Run, variant.Scenario.Target);
         }
         catch (RunFailedException error)
         {
-            (attempt, isRejected) = (
-                attempt with
-                {
-                    End = AttemptEnd.Invalid,
-                    Reason = error.Message,
-                },
-                error.EndangersAccounts
-            );
+            Finish(attempt with { End = AttemptEnd.Invalid, Reason = Secrets.Hide(error.Message) });
+            return error.EndangersAccounts;
         }
-        catch (OperationCanceledException)
+        catch (OperationCanceledException) when (Stop.IsCancellationRequested)
         {
-            attempt = attempt with { End = AttemptEnd.Interrupted };
+            Finish(attempt with { End = AttemptEnd.Interrupted });
+            return false;
         }
-        _folder.Finish(attempt);
-        if (result is not null)
-            _context.Finished(result, Path.Combine(_folder.Path, attempt.Folder));
-        if (attempt.End != AttemptEnd.Valid)
-            _stage.Doubt();
-        _context.Say(
-            attempt.End == AttemptEnd.Valid
-                ? $"  {result!.Answer}"
-                : $"  {Say.Word(attempt.End)}{(attempt.Reason is null ? "" : $": {attempt.Reason}")}"
+        finally
+        {
+            Logs.EnterExperiment(_folder.Path);
+        }
+    }
+
+    private async Task<RunResult> RunAsync(Variant variant, string runFolder)
+    {
+        var attempts = _folder.Journal.Attempts;
+        var lastValid = attempts.LastOrDefault(each =>
+            each.Configuration == variant.Name && each.End == AttemptEnd.Valid
         );
-        return isRejected || (result is not null && EndangersAccounts(result.Run, variant.Scenario.Target));
+        var notes = await _stage.PrepareAsync(variant, lastValid?.Monitors ?? 0, Stop);
+        var planned = new PlannedRun(variant.Scenario, runFolder, _plan.Invocation)
+        {
+            Notes = notes,
+            Hypervisor = _hypervisors.Of(variant.Scenario),
+            Attempt = attempts.Count,
+        };
+        return await Controller.RunAsync(planned, _context);
+    }
+
+    private void Finish(Attempt attempt, string? answer = null)
+    {
+        _folder.Finish(attempt);
+        if (attempt.End == AttemptEnd.Valid)
+        {
+            _progress.Tell($"  {answer}");
+            return;
+        }
+        _stage.ForceReapply();
+        _progress.Tell($"  {Say.Word(attempt.End)}{(attempt.Reason is null ? "" : $": {attempt.Reason}")}");
     }
 }

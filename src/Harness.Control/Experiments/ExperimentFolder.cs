@@ -1,6 +1,7 @@
 using Harness.Analysis.Comparisons;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
+using Harness.Logging;
 using Harness.Protocol;
 
 namespace Harness.Control.Experiments;
@@ -23,8 +24,12 @@ internal sealed class ExperimentFolder : IDisposable
 
     private readonly FileStream _lock;
 
-    private ExperimentFolder(string path, FileStream held, Journal journal) =>
-        (Path, _lock, Journal) = (path, held, journal);
+    private ExperimentFolder(string path, FileStream held, Journal journal)
+    {
+        Path = path;
+        _lock = held;
+        Journal = journal;
+    }
 
     public string Path { get; }
 
@@ -43,10 +48,8 @@ internal sealed class ExperimentFolder : IDisposable
         );
         if (!Journal.IsIn(path))
             RunWriter.RequireUnused(path);
-        var held = Claim.Of(
-            System.IO.Path.Combine(Directory.CreateDirectory(path).FullName, LockName),
-            $"is running the experiment in {path}."
-        );
+        Directory.CreateDirectory(path);
+        var held = Lock(path);
         try
         {
             if (!Journal.IsIn(path))
@@ -65,15 +68,56 @@ internal sealed class ExperimentFolder : IDisposable
         }
     }
 
-    public void Update(Func<Journal, Journal> change) => (Journal = change(Journal)).Write(Path);
+    /// <returns>The configuration that its journal shows as applied last, if a restore hook has yet to undo it.</returns>
+    public static string? LeftApplied(string path)
+    {
+        if (!Journal.IsIn(path))
+            return null;
+        try
+        {
+            var journal = Journal.Read(path);
+            bool HasRestoreHook(string name) =>
+                journal.Settings.GetValueOrDefault(name)?.ContainsKey("hooks.restore.command") == true;
+            return journal.Applied.LastOrDefault(HasRestoreHook);
+        }
+        catch (BadInputException)
+        {
+            // Whatever goes on to read the experiment says what is wrong with it.
+            return null;
+        }
+    }
+
+    /// <summary>Tells an experiment that another command has restored its hosts. Any other path is left alone.</summary>
+    public static void TryMarkRestored(string? path)
+    {
+        if (path is null || !Journal.IsIn(path))
+            return;
+        try
+        {
+            using var held = Lock(path);
+            var restored = Journal.Read(path) with { Applied = [] };
+            restored.Write(path);
+        }
+        catch (Exception error)
+            when (error is IOException or UnauthorizedAccessException or RunFailedException or BadInputException)
+        {
+            Logs.Controller.Warn(
+                $"The experiment in {path} could not be told that its hosts are restored. {error.Message}"
+            );
+        }
+    }
+
+    public void Update(Func<Journal, Journal> change)
+    {
+        Journal = change(Journal);
+        Journal.Write(Path);
+    }
 
     /// <summary>Each attempt has a folder of its own, so none is ever overwritten.</summary>
     public Attempt Begin(int place)
     {
-        var (configuration, earlier) = (
-            Journal.Order[place - 1],
-            Journal.Attempts.Count(attempt => attempt.Place == place)
-        );
+        var configuration = Journal.Order[place - 1];
+        var earlier = Journal.Attempts.Count(attempt => attempt.Place == place);
         var attempt = new Attempt(
             place,
             configuration,
@@ -87,6 +131,9 @@ internal sealed class ExperimentFolder : IDisposable
         Update(journal => journal with { Attempts = [.. journal.Attempts.SkipLast(1), attempt] });
 
     public void Dispose() => _lock.Dispose();
+
+    private static FileStream Lock(string path) =>
+        Claim.Of(System.IO.Path.Combine(path, LockName), $"is running the experiment in {path}.");
 
     private static string? Changes(Journal stored, Journal planned)
     {

@@ -1,25 +1,53 @@
+using System.Diagnostics;
 using Harness.Control.Scenarios;
 using Harness.Launching.Processes;
+using Harness.Logging;
 using Harness.Protocol;
 
 namespace Harness.Control.Experiments;
 
-/// <summary>Runs a plan's hooks in the scenario's folder, and passes on what they print.</summary>
-internal sealed class HookRunner(Plan plan, Action<string> say)
+/// <summary>Runs hooks in the scenario's folder, and passes on what they print.</summary>
+/// <param name="record">Learns of each hook's process, which outlives a killed controller.</param>
+internal sealed class HookRunner(ChangeRecord record, Progress progress)
 {
-    /// <summary>A missing restore hook would otherwise show only at the end, with the hosts changed.</summary>
-    /// <returns>How many programs there are.</returns>
-    public int RequirePrograms()
+    public const string Placeholder = "configuration";
+
+    private static readonly TimeSpan EndingLimit = TimeSpan.FromSeconds(30);
+
+    /// <summary>Configurations for which this is equal are restored by one run of their hook.</summary>
+    public static string RestoreCommand(Variant variant) =>
+        string.Join('\0', variant.Scenario.Hooks.Restore?.Command ?? []);
+
+    public static string[] Command(Hook hook, Variant variant, string folder)
     {
-        var programs = plan
-            .Variants.SelectMany(variant => variant.Scenario.Hooks.All().Select(hook => Command(hook, variant)[0]))
-            .Distinct()
-            .ToList();
-        return programs.Find(program => Programs.Find(program) is null) is { } missing
-            ? throw new BadInputException(
-                $"The hook program '{missing}' was not found, or is not executable. A path is relative to the scenario's folder."
-            )
-            : programs.Count;
+        string[] command =
+        [
+            .. hook.Command.Select(argument =>
+                argument.Replace($"{{{Placeholder}}}", variant.Name, StringComparison.Ordinal)
+            ),
+        ];
+        if (Path.GetFileName(command[0]) != command[0])
+            command[0] = Path.Combine(folder, command[0]);
+        return command;
+    }
+
+    /// <summary>A killed controller's hook could otherwise finish after the restore, and undo it.</summary>
+    /// <exception cref="RunFailedException">It could not be ended.</exception>
+    public async Task EndLeftoversAsync(CancellationToken cancel)
+    {
+        var hooks = record.Earlier().Prepend(record).Select(each => each.Changes.Hook).OfType<ProcessMark>();
+        foreach (var hook in hooks.Where(hook => hook.IsRunning))
+        {
+            progress.Tell($"Ending a hook that an earlier controller left running, process {hook.Id}.");
+            var hasEnded = hook.TryKill() && await hook.WaitForEndAsync(EndingLimit, cancel);
+            if (!hasEnded)
+            {
+                throw new RunFailedException(
+                    $"A hook of an earlier controller still runs as process {hook.Id}, and could not be ended. "
+                        + "End it or wait for it, and try again."
+                );
+            }
+        }
     }
 
     /// <exception cref="RunFailedException">It failed, or passed its time limit.</exception>
@@ -27,30 +55,38 @@ internal sealed class HookRunner(Plan plan, Action<string> say)
     {
         if (hook is null)
             return;
+        cancel.ThrowIfCancellationRequested();
+        var folder = record.Changes.HookFolder;
+        var command = Command(hook, variant, folder);
         var environment = new Dictionary<string, string?> { ["VDI_HARNESS_CONFIGURATION"] = variant.Name };
         foreach (var secret in variant.Scenario.SecretVariables)
             environment[secret] = null;
-        say($"  {name} {variant.Name}");
-        var process = new ChildProcess(
-            Command(hook, variant),
-            environment,
-            line => say($"    {line}"),
-            folder: plan.Folder
-        );
-        if (await process.FinishAsync(hook.Timeout, cancel) is { } problem)
-            throw new RunFailedException($"The {name} hook of {variant.Name} {problem.TrimEnd('.')}.");
+
+        var title = $"The {name} hook of {variant.Name}";
+        progress.Tell($"  {name} {variant.Name}");
+        Logs.Hooks.Info($"{title} starts in {folder}: {string.Join(' ', command)}");
+        var elapsed = Stopwatch.StartNew();
+        var outcome = "was not run to its end";
+        try
+        {
+            var process = new ChildProcess(command, environment, PassOn, folder: folder);
+            record.Save(record.Changes with { Hook = ProcessMark.Of(process.Id) });
+            var problem = await process.FinishAsync(hook.Timeout, cancel);
+            outcome = problem?.TrimEnd('.') ?? "exited with code 0";
+            if (problem is not null)
+                throw new RunFailedException(
+                    Secrets.Hide($"{title} {outcome}.{HookRules.LikelyCause(command, folder)}")
+                );
+        }
+        finally
+        {
+            Logs.Hooks.Info($"After {elapsed.Elapsed.TotalSeconds:0.0} s: {title} {outcome}.");
+        }
     }
 
-    private string[] Command(Hook hook, Variant variant)
+    private void PassOn(string line)
     {
-        string[] command =
-        [
-            .. hook.Command.Select(argument =>
-                argument.Replace("{configuration}", variant.Name, StringComparison.Ordinal)
-            ),
-        ];
-        if (Path.GetFileName(command[0]) != command[0])
-            command[0] = Path.Combine(plan.Folder, command[0]);
-        return command;
+        Logs.Hooks.Info($"> {line}");
+        progress.Show($"    {line}");
     }
 }

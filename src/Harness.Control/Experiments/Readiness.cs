@@ -10,11 +10,11 @@ namespace Harness.Control.Experiments;
 
 /// <summary>Waits until the session hosts are up, free of the test's sessions, and quiet.</summary>
 /// <param name="monitors">How many session hosts to wait for, unless the scenario says.</param>
-internal sealed class Readiness(Scenario scenario, int monitors, Action<string> say, TimeProvider time)
+internal sealed class Readiness(Scenario scenario, int monitors, RunContext context)
 {
     private static readonly TimeSpan Tick = TimeSpan.FromMilliseconds(250);
 
-    private readonly RunClock _clock = new(time);
+    private readonly RunClock _clock = new(context.Time);
     private readonly double _settleMs = scenario.Experiment.SettleWith(scenario.Target).TotalMilliseconds;
     private readonly double _waitMs = scenario.Experiment.ReadyTimeoutWith(scenario.Target).TotalMilliseconds;
     private string? _said;
@@ -25,17 +25,17 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
         await using var rig = new Rig(scenario);
         await UntilReachableAsync(rig.Launcher, cancel);
         await rig.ListenAsync();
+        if (context.LogOffLeftovers)
+            await Leftovers.ClearAsync(scenario, rig, Accounts.Load(scenario), context);
         var isLocal = scenario.Target.Connector == ConnectorKind.Local;
         var lobby = new Lobby(scenario, _clock);
         rig.Server.Desk = lobby;
         if (isLocal)
             rig.Launcher.StartMonitor();
 
-        var (users, expected) = (
-            Accounts.Load(scenario).Select(account => account.User).ToList(),
-            scenario.Experiment.SessionHosts ?? (isLocal ? 1 : monitors)
-        );
-        for (var clearSince = _clock.NowMs; ; await Task.Delay(Tick, time, cancel))
+        var users = Accounts.Load(scenario).Select(account => account.User).ToList();
+        var expected = scenario.Experiment.SessionHosts ?? (isLocal ? 1 : monitors);
+        for (var clearSince = _clock.NowMs; ; await Task.Delay(Tick, context.Time, cancel))
         {
             var hosts = lobby.Hosts(_settleMs);
             if (Obstacle(hosts, expected, users) is { } obstacle)
@@ -90,7 +90,7 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
             catch (RunFailedException error) when (error.MayPass)
             {
                 Wait(error.Message);
-                await Task.Delay(8 * Tick, time, cancel);
+                await Task.Delay(8 * Tick, context.Time, cancel);
             }
         }
     }
@@ -110,7 +110,9 @@ internal sealed class Readiness(Scenario scenario, int monitors, Action<string> 
     /// <summary>The first seconds are always spent waiting for something, so those pass in silence.</summary>
     private void Tell(string obstacle)
     {
-        if (obstacle != _said && _clock.NowMs > 10_000)
-            say($"  waiting: {_said = obstacle}");
+        if (obstacle == _said || _clock.NowMs <= 10_000)
+            return;
+        _said = obstacle;
+        new Progress(context.Say).Tell($"  waiting: {obstacle}");
     }
 }

@@ -5,6 +5,7 @@ using Harness.Control.Hypervisors;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
+using Harness.Protocol;
 
 namespace Harness.Control.Experiments;
 
@@ -36,19 +37,20 @@ public static class SingleRun
             return (await RecordAsync([]), null);
 
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
-        var stage = new Stage(plan, hypervisors, [], _ => { }, context.Say, context.Time);
+        var stage = await Stage.OpenAsync(plan, folder, experiment: null, hypervisors, context);
         RunResult result;
-        Finding? notRestored;
         try
         {
-            result = await RecordAsync(
-                await stage.PrepareAsync(plan.Variants[0], monitors: 0, context.Interruption.Stop)
-            );
+            var notes = await stage.PrepareAsync(plan.Variants[0], monitors: 0, context.Interruption.Stop);
+            result = await RecordAsync(notes);
         }
-        finally
+        catch (Exception error)
         {
-            notRestored = await stage.RestoreAsync(context.Interruption.Abandon);
+            var notRestored = await stage.RestoreAsync(context.Interruption.Abandon);
+            if (notRestored is not null && error is RunFailedException)
+                throw new RunFailedException($"{error.Message} {notRestored.Message} {notRestored.Remedy}");
+            throw;
         }
-        return (result, notRestored);
+        return (result, await stage.RestoreAsync(context.Interruption.Abandon));
     }
 }

@@ -1,30 +1,51 @@
 using Harness.Analysis.Findings;
 using Harness.Control.Hypervisors;
+using Harness.Control.Running;
 using Harness.Control.Scenarios;
-using Harness.Protocol;
+using Harness.Logging;
 
 namespace Harness.Control.Experiments;
 
-/// <summary>Sets the hosts up for each run, and puts them back at the end.</summary>
-/// <param name="applied">What an earlier sitting changed and did not restore.</param>
-/// <param name="remember">Stores that list. It is called before a hook changes anything.</param>
-internal sealed class Stage(
-    Plan plan,
-    PlanHypervisors hypervisors,
-    IReadOnlyList<string> applied,
-    Action<IReadOnlyList<string>> remember,
-    Action<string> say,
-    TimeProvider time
-)
+/// <summary>Sets the hosts up for each run, and puts them back at the end. Each change is recorded before it is made.</summary>
+internal sealed class Stage
 {
-    private readonly HookRunner _hooks = new(plan, say);
-    private readonly List<Variant> _applied =
-    [
-        .. applied.SelectMany(name => plan.Variants.Where(variant => variant.Name == name)),
-    ];
+    private readonly PlanHypervisors _hypervisors;
+    private readonly ExperimentFolder? _experiment;
+    private readonly RunContext _context;
+    private readonly Progress _progress;
+    private readonly ChangeRecord _record;
+    private readonly HookRunner _hooks;
 
     /// <summary>Unknown at the start and after any trouble, so that the configuration is applied again.</summary>
     private Variant? _current;
+
+    private Stage(ChangeRecord record, PlanHypervisors hypervisors, ExperimentFolder? experiment, RunContext context)
+    {
+        _record = record;
+        _hypervisors = hypervisors;
+        _experiment = experiment;
+        _context = context;
+        _progress = new Progress(context.Say);
+        _hooks = new HookRunner(record, _progress);
+    }
+
+    /// <param name="experiment">Null for a single run.</param>
+    public static async Task<Stage> OpenAsync(
+        Plan plan,
+        string folder,
+        ExperimentFolder? experiment,
+        PlanHypervisors hypervisors,
+        RunContext context
+    )
+    {
+        var record = ChangeRecord.Begin(plan, folder, context.Time.GetUtcNow());
+        var stage = new Stage(record, hypervisors, experiment, context);
+        if (HookRules.UnknownPlaceholders(plan.Variants) is { } warning)
+            stage._progress.Tell($"warning {warning.Id}: {warning.Message} {warning.Remedy}");
+        await stage._hooks.EndLeftoversAsync(context.Interruption.Stop);
+        stage.TakeOver(plan, experiment?.Journal.Applied ?? []);
+        return stage;
+    }
 
     /// <param name="monitors">How many session hosts to wait for, unless the scenario says.</param>
     /// <returns>What the run should note about its start.</returns>
@@ -32,72 +53,73 @@ internal sealed class Stage(
     {
         if (variant.Scenario.IsSimulated)
             return [];
-        var (hooks, changes) = (variant.Scenario.Hooks, _current != variant);
+        var hooks = variant.Scenario.Hooks;
+        var changes = _current != variant;
         _current = null;
-        _applied.Remove(variant);
-        _applied.Add(variant);
-        remember([.. _applied.Select(each => each.Name)]);
+        _experiment?.Update(journal =>
+            journal with
+            {
+                Applied = [.. journal.Applied.Except([variant.Name]), variant.Name],
+            }
+        );
+        Record(variant);
 
         if (variant.Scenario.Vsphere is { Switches: true } wanted)
         {
-            PlanHypervisors.RequireLabel(
-                await hypervisors.Of(variant.Scenario)!.SwitchAsync(wanted, keep: false, cancel),
-                wanted
-            );
+            var switched = await _hypervisors.Of(variant.Scenario)!.SwitchAsync(wanted, keep: false, cancel);
+            PlanHypervisors.RequireLabel(switched, wanted);
         }
 
         await _hooks.RunAsync("apply", changes ? hooks.Apply : null, variant, cancel);
         await _hooks.RunAsync("reset", hooks.Reset, variant, cancel);
-        var notes = await new Readiness(variant.Scenario, monitors, say, time).WaitAsync(cancel);
+        var notes = await new Readiness(variant.Scenario, monitors, _context).WaitAsync(cancel);
         await _hooks.RunAsync("verify", hooks.Verify, variant, cancel);
         _current = variant;
-        return notes;
+        return Finding.Merge([.. notes, HookRules.UnknownPlaceholders([variant])]);
     }
 
-    public void Doubt() => _current = null;
+    public void ForceReapply() => _current = null;
 
-    /// <summary>Restores ESXi hosts, and then runs each different restore hook once, the latest configuration's first. One that fails does not hold up the others.</summary>
+    /// <summary>Never throws.</summary>
     /// <returns>What went wrong, if anything.</returns>
     public async Task<Finding?> RestoreAsync(CancellationToken abandon)
     {
-        var problems = new List<string>();
-        async Task Try(string what, Func<Task> restore)
+        var notRestored = await new Restorer(_record, _hypervisors, _progress).RestoreAsync(abandon);
+        try
         {
-            try
-            {
-                await restore();
-            }
-            catch (Exception error) when (error is RunFailedException or OperationCanceledException or IOException)
-            {
-                problems.Add(error is OperationCanceledException ? $"{what} was interrupted." : error.Message);
-                // Said at once as well, since the run may be on its way out with another error.
-                say($"  {problems[^1]}");
-            }
+            if (notRestored is null)
+                _experiment?.Update(journal => journal with { Applied = [] });
         }
-
-        foreach (var host in hypervisors.Unrestored())
-            await Try("Restoring the ESXi host", () => host.RestoreAsync(abandon));
-        foreach (
-            var variant in Enumerable
-                .Reverse(_applied)
-                .DistinctBy(variant => string.Join('\0', variant.Scenario.Hooks.Restore?.Command ?? []))
-        )
+        catch (Exception error)
         {
-            await Try($"The restore hook of {variant.Name}", () =>
-                _hooks.RunAsync("restore", variant.Scenario.Hooks.Restore, variant, abandon)
+            Logs.Controller.Fault(error, "The hosts are restored, but the experiment's folder could not be told so.");
+        }
+        return notRestored;
+    }
+
+    /// <summary>A resumed experiment restores what it applied earlier, with its hooks as they are now, so they can be mended.</summary>
+    private void TakeOver(Plan plan, IReadOnlyList<string> applied)
+    {
+        if (applied.Count == 0)
+            return;
+        foreach (var name in applied)
+        {
+            if (plan.Variants.FirstOrDefault(variant => variant.Name == name) is { } variant)
+                Record(variant);
+        }
+        foreach (var earlier in _record.Earlier().Where(each => each.Changes.IsOfFolder(_record.Changes.Folder)))
+            earlier.Delete();
+    }
+
+    private void Record(Variant variant)
+    {
+        var scenario = variant.Scenario;
+        var host = scenario.Vsphere is { Switches: true } ? _hypervisors.Of(scenario)!.Switched : null;
+        if (host is null && !scenario.Hooks.All().Any())
+            return;
+        if (!_record.Add(variant, host))
+            _progress.Show(
+                "  What is applied cannot be recorded, so after a kill `restore` would not know of it. The log says why."
             );
-        }
-
-        if (problems.Count > 0)
-        {
-            return Finding.Error(
-                "not-restored",
-                $"{string.Join(' ', problems)} The hosts may not be as they were.",
-                "Restore them by hand, or an ESXi host with `vdi-harness host SCENARIO --restore`. For an experiment, running it again on the same folder tries once more."
-            );
-        }
-
-        remember([]);
-        return null;
     }
 }

@@ -1,5 +1,6 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
+using Harness.Control.Experiments;
 using Harness.Control.Scenarios;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
@@ -48,7 +49,7 @@ public static class HostByHand
         if (order is { DryRun: false, Restore: true })
             await hypervisor.RestoreAsync(cancel);
         var state = order is { DryRun: false, Scheduler: not null }
-            ? await hypervisor.SwitchAsync(wanted, keep: true, cancel)
+            ? await SwitchAsync(plan, hypervisor, wanted, cancel)
             : await hypervisor.Host.ReadAsync(cancel);
         if (
             order is { DryRun: true, Scheduler: not null }
@@ -78,13 +79,34 @@ public static class HostByHand
             Overcommit.Of(state.Name, state.Describe().ToDictionary()),
             original is { Kept: false }
                 ? Finding.Warning(
-                    "not-restored",
+                    Restoration.NotRestored,
                     $"A switch of {state.Name} was begun on {original.Saved.UtcDateTime:d MMM yyyy} and not undone.",
                     "Resume its experiment, or give --restore."
                 )
                 : null,
         ];
         return new HostReport(state, Finding.Merge(findings), steps, original is null ? null : hypervisor.StateFile);
+    }
+
+    /// <summary>It is on record until it is through, so that <c>restore</c> can undo half a switch.</summary>
+    private static async Task<HostState> SwitchAsync(
+        Plan plan,
+        Hypervisor hypervisor,
+        VSphereSettings wanted,
+        CancellationToken cancel
+    )
+    {
+        var scenario = plan.Scenario with { Hooks = new(), Vsphere = wanted with { AllowReboot = true } };
+        var record = ChangeRecord.Begin(plan, folder: null, TimeProvider.System.GetUtcNow());
+        record.Add(plan.Variants[0] with { Scenario = scenario }, hypervisor.Switched);
+        try
+        {
+            return await hypervisor.SwitchAsync(wanted, keep: true, cancel);
+        }
+        finally
+        {
+            record.Release();
+        }
     }
 
     private static string[] Steps(HostState state, SchedulerOptions options, Func<VmState, bool> runs)

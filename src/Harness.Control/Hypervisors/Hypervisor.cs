@@ -1,5 +1,7 @@
+using Harness.Control.Experiments;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
+using Harness.Logging;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
@@ -12,7 +14,7 @@ internal sealed class Hypervisor(
     VSphereSettings settings,
     VmLists lists,
     string folder,
-    Action<string> say,
+    Progress progress,
     TimeProvider time
 ) : IDisposable
 {
@@ -30,6 +32,8 @@ internal sealed class Hypervisor(
             "hosts",
             $"{FolderNames.Safe(settings.Server()!.Authority)}{(settings.Host is { } name ? $"-{FolderNames.Safe(name)}" : "")}.json".ToLowerInvariant()
         );
+
+    public SwitchedHost Switched => new(settings.HostName, StateFile);
 
     /// <summary>A switch was begun and not undone, so the host may be in the middle of a reboot.</summary>
     public bool IsUnrestored => OriginalState.Read(StateFile) is { Kept: false };
@@ -95,6 +99,7 @@ internal sealed class Hypervisor(
         return await steps.ReachAsync(cancel);
     }
 
+    /// <summary>Tries every step, so that a reboot that fails does not also leave the VMs off. The way back is kept until all have worked.</summary>
     public async Task RestoreAsync(CancellationToken cancel)
     {
         var original = OriginalState.Read(StateFile)
@@ -103,25 +108,56 @@ internal sealed class Hypervisor(
             );
         var steps = Begin(original.Lists);
         var state = await steps.ReachAsync(cancel);
-        Say($"restoring {state.Name} to {Analysis.Say.Word(original.Options.Configured)}");
-        if (original.Rebooted && !(state.BootedWithOptions && state.Options == original.Options))
+        var restored = state with { Options = original.Options };
+        Say($"restoring {state.Name} to {Analysis.Say.Word(restored.Configured)}");
+
+        var failures = new List<Exception>();
+        async Task TryAsync(Func<Task> step)
         {
-            if (Refusal(state, await SwitchRules.OfRebootAsync(host, state, original.Lists, cancel)) is { } refusal)
-                throw refusal;
-            await steps.RebootWithAsync(original.Options, () => { }, cancel);
+            try
+            {
+                await step();
+            }
+            catch (Exception error) when (!cancel.IsCancellationRequested)
+            {
+                Logs.Controller.Fault(error, $"A step of restoring {state.Name} failed.");
+                failures.Add(error);
+            }
         }
-        await steps.SetOptionsAsync(original.Options, cancel);
+
+        var runsAsBefore = state.BootedWithOptions && state.Options == original.Options;
+        if (original.Rebooted && !runsAsBefore)
+            await TryAsync(() => RebootIntoAsync(original, state, steps, cancel));
+        await TryAsync(() => steps.SetOptionsAsync(original.Options, cancel));
         if (!original.InMaintenance)
-            await steps.SetMaintenanceAsync(false, cancel);
-        await steps.RunOnlyAsync(vm => original.Running.Contains(vm.Name), cancel);
-        await steps.SetMaintenanceAsync(original.InMaintenance, cancel);
+            await TryAsync(() => steps.SetMaintenanceAsync(false, cancel));
+        await TryAsync(() => steps.RunOnlyAsync(vm => original.Running.Contains(vm.Name), cancel));
+        await TryAsync(() => steps.SetMaintenanceAsync(original.InMaintenance, cancel));
+        if (failures.Count > 0)
+            throw new RunFailedException(string.Join(' ', failures.Select(failure => failure.Message).Distinct()));
         File.Delete(StateFile);
+        Say($"{state.Name} is restored");
     }
 
     public void Dispose() => _lock?.Dispose();
 
     private static RunFailedException? Refusal(HostState state, List<string> reasons) =>
         reasons.Count == 0 ? null : new($"{state.Name} is not switched. {string.Join(' ', reasons)}");
+
+    private async Task RebootIntoAsync(
+        OriginalState original,
+        HostState state,
+        HostSwitch steps,
+        CancellationToken cancel
+    )
+    {
+        var reasons = await SwitchRules.OfRebootAsync(host, state, original.Lists, cancel);
+        if (reasons.Count > 0)
+            throw new RunFailedException(
+                $"{state.Name} needs a reboot to be restored, and was not rebooted. {string.Join(' ', reasons)}"
+            );
+        await steps.RebootWithAsync(original.Options, () => { }, cancel);
+    }
 
     private bool RunsWith(VSphereSettings wanted, VmState vm) =>
         lists.IsTest(vm) && VmLists.Lists(wanted.Vms ?? [], vm);
@@ -140,11 +176,9 @@ internal sealed class Hypervisor(
                 FileOptions.DeleteOnClose
             );
         }
-        catch (IOException)
+        catch (IOException) when (File.Exists(StateFile + ".lock"))
         {
-            throw new RunFailedException(
-                $"Another controller on this machine is switching {settings.Host ?? settings.Address}."
-            );
+            throw new RunFailedException($"Another controller on this machine is switching {settings.HostName}.");
         }
         return new HostSwitch(host, known, settings.Timeout, settings.PollEvery / 4, Say, time);
     }
@@ -153,6 +187,7 @@ internal sealed class Hypervisor(
     private void Say(string line)
     {
         if (line != _said)
-            say($"  {_said = line}");
+            progress.Tell($"  {line}");
+        _said = line;
     }
 }

@@ -21,15 +21,28 @@ internal sealed record OriginalState(
     /// <summary>A switch by hand went through, and is meant to last. Only <c>host --restore</c> undoes it.</summary>
     public bool Kept { get; init; }
 
-    public static OriginalState? Read(string file)
+    /// <summary>A switch was begun and not undone. A file that cannot be read may be one.</summary>
+    public static bool IsOutstanding(string file)
     {
         try
         {
-            return !File.Exists(file) ? null
-                : StoredJson.Read<OriginalState>(File.ReadAllText(file))
-                    is { Options: not null, Running: not null, Lists: { Test: not null, Other: not null } } state
-                    ? state
-                : throw new JsonException();
+            return Read(file) is { Kept: false };
+        }
+        catch (Exception error) when (error is RunFailedException or IOException or UnauthorizedAccessException)
+        {
+            return true;
+        }
+    }
+
+    public static OriginalState? Read(string file)
+    {
+        if (!File.Exists(file))
+            return null;
+        try
+        {
+            var state = StoredJson.Read<OriginalState>(File.ReadAllText(file));
+            var isWhole = state is { Options: not null, Running: not null, Lists: { Test: not null, Other: not null } };
+            return isWhole ? state : throw new JsonException();
         }
         catch (JsonException)
         {

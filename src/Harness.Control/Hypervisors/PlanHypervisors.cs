@@ -1,7 +1,9 @@
 using Harness.Analysis;
 using Harness.Analysis.Findings;
+using Harness.Control.Experiments;
 using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
+using Harness.Logging;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
@@ -50,7 +52,7 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
             settings,
             lists,
             ControllerIdentity.FolderOr(scenario.Controller.Identity),
-            say,
+            new Progress(say),
             time
         );
     }
@@ -107,20 +109,25 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
         }
     }
 
-    /// <summary>Those that this plan, in this sitting or an earlier one, has left switched.</summary>
-    public IEnumerable<Hypervisor> Unrestored() =>
-        Scenarios
-            .Where(scenario => scenario.Vsphere!.Switches)
-            .Select(scenario => Of(scenario)!)
-            .Distinct()
-            .Where(host => host.IsUnrestored);
+    /// <summary>One scenario for each host that this plan switches.</summary>
+    public IEnumerable<Scenario> Switching() =>
+        Scenarios.Where(scenario => scenario.Vsphere!.Switches).DistinctBy(scenario => Key(scenario.Vsphere!));
 
     public async ValueTask DisposeAsync()
     {
         foreach (var host in _hosts.Values)
             host.Dispose();
         foreach (var session in _sessions.Values)
-            await session.DisposeAsync();
+        {
+            try
+            {
+                await session.DisposeAsync();
+            }
+            catch (Exception error)
+            {
+                Logs.Controller.Fault(error, "Logging out of vSphere failed.");
+            }
+        }
     }
 
     private static (Uri?, string?) Key(VSphereSettings settings) =>

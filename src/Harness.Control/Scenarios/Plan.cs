@@ -1,3 +1,5 @@
+using Harness.Control.Experiments;
+
 namespace Harness.Control.Scenarios;
 
 /// <summary>A configuration with all of its keys resolved.</summary>
@@ -18,6 +20,12 @@ public sealed record Plan(
 
     /// <summary>Every configuration of the file, also when only one is run.</summary>
     internal IReadOnlyList<Variant> Siblings { get; init; } = [];
+
+    /// <summary>Where what it applies to the hosts is recorded.</summary>
+    internal string RecordFolder { get; init; } = ChangeRecord.UsualFolder;
+
+    /// <summary>The scenario's full path.</summary>
+    internal string File => Invocation.Count > 0 ? Invocation[0] : Path.Combine(Folder, Name);
 
     /// <summary>The only one, or the reference's.</summary>
     public Scenario Scenario => Variants[0].Scenario;

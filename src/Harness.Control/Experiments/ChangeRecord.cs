@@ -1,0 +1,135 @@
+using System.Text.Json;
+using Harness.Control.Ingest;
+using Harness.Control.Scenarios;
+using Harness.Control.Storage;
+using Harness.Logging;
+using Harness.Protocol.Files;
+
+namespace Harness.Control.Experiments;
+
+/// <summary>
+/// The file that keeps <see cref="AppliedChanges"/> through a kill or a power cut. All are in one folder of the user's,
+/// so that the scenario and the run's folder both lead to them.
+/// </summary>
+internal sealed class ChangeRecord
+{
+    private readonly string _file;
+
+    private ChangeRecord(string file, AppliedChanges changes)
+    {
+        _file = file;
+        Changes = changes;
+    }
+
+    public static string UsualFolder => Path.Combine(ControllerIdentity.FolderOr(null), "applied");
+
+    public AppliedChanges Changes { get; private set; }
+
+    /// <summary>Nothing will restore the hosts, unless the user asks for it.</summary>
+    public bool IsAbandoned => !Changes.Controller.IsRunning;
+
+    /// <summary>The file is made with the first change.</summary>
+    public static ChangeRecord Begin(Plan plan, string? folder, DateTimeOffset now)
+    {
+        var fullFolder = folder is null ? null : Path.GetFullPath(folder);
+        var changes = new AppliedChanges(plan.Name, plan.File, plan.Folder, fullFolder, now, ProcessMark.Own);
+        return new(Path.Combine(plan.RecordFolder, $"{Guid.NewGuid():N}.json"), changes);
+    }
+
+    /// <returns>The latest first.</returns>
+    public static List<ChangeRecord> ReadAll(string recordFolder)
+    {
+        var files = Directory.Exists(recordFolder) ? Directory.GetFiles(recordFolder, "*.json") : [];
+        return [.. files.Select(Read).OfType<ChangeRecord>().OrderByDescending(record => record.Changes.Began)];
+    }
+
+    /// <summary>Those of the same scenario or folder that an earlier command left.</summary>
+    public List<ChangeRecord> Earlier() =>
+        ReadAll(Path.GetDirectoryName(_file)!)
+            .FindAll(other =>
+                other._file != _file
+                && other.IsAbandoned
+                && (other.Changes.Concerns(Changes.ScenarioFile) || other.Changes.IsOfFolder(Changes.Folder))
+            );
+
+    /// <summary>Call it before anything is changed.</summary>
+    public bool Add(Variant configuration, SwitchedHost? host) =>
+        Save(
+            Changes with
+            {
+                Configurations =
+                [
+                    .. Changes.Configurations.Where(each => each.Name != configuration.Name),
+                    configuration,
+                ],
+                Hosts = host is null ? Changes.Hosts : [.. Changes.Hosts.Union([host])],
+            }
+        );
+
+    /// <returns>False when it could not be written. That never holds up a hook or a restore.</returns>
+    public bool Save(AppliedChanges changes)
+    {
+        Changes = changes;
+        return TryOnDisk(() => WholeFile.Write(_file, StoredJson.Write(changes)));
+    }
+
+    /// <summary>Notes that restore hooks have done their work.</summary>
+    public void MarkRestored(Func<Variant, bool> isRestored)
+    {
+        Variant WithoutHooks(Variant each) => each with { Scenario = each.Scenario with { Hooks = new() } };
+        Changes = Changes with
+        {
+            Configurations = [.. Changes.Configurations.Select(each => isRestored(each) ? WithoutHooks(each) : each)],
+        };
+    }
+
+    /// <summary>Removes the file if all is as it was, and otherwise leaves the rest to <c>restore</c>.</summary>
+    public void Release()
+    {
+        if (Changes.Outstanding().Count == 0)
+            Delete();
+        else
+            Save(Changes with { Controller = Changes.Controller with { Started = "" } });
+    }
+
+    public void Delete()
+    {
+        if (File.Exists(_file))
+            TryOnDisk(() => File.Delete(_file));
+    }
+
+    private static ChangeRecord? Read(string file)
+    {
+        try
+        {
+            var changes = StoredJson.Read<AppliedChanges>(File.ReadAllText(file));
+            var isWhole =
+                changes is { ScenarioFile: not null, Controller: not null, Configurations: not null, Hosts: not null };
+            return isWhole ? new(file, changes) : throw new JsonException("A part of it is missing.");
+        }
+        catch (FileNotFoundException)
+        {
+            // Its controller has just finished.
+            return null;
+        }
+        catch (Exception error) when (error is JsonException or IOException or UnauthorizedAccessException)
+        {
+            Logs.Controller.Warn($"{file} should say what a run applied, and cannot be read. {error.Message}");
+            return null;
+        }
+    }
+
+    private static bool TryOnDisk(Action write)
+    {
+        try
+        {
+            write();
+            return true;
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            Logs.Controller.Warn($"What is applied could not be recorded. {error.Message}");
+            return false;
+        }
+    }
+}

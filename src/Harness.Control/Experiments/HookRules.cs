@@ -1,0 +1,89 @@
+using System.Text;
+using System.Text.RegularExpressions;
+using Harness.Analysis.Findings;
+using Harness.Control.Scenarios;
+using Harness.Protocol;
+
+namespace Harness.Control.Experiments;
+
+/// <summary>Mistakes in hooks that show without running them.</summary>
+internal static partial class HookRules
+{
+    /// <summary>A restore hook that cannot start would otherwise show only at the end, with the hosts changed.</summary>
+    /// <returns>How many programs there are.</returns>
+    public static int RequirePrograms(Plan plan)
+    {
+        var programs = plan
+            .Variants.SelectMany(variant =>
+                variant.Scenario.Hooks.All().Select(hook => HookRunner.Command(hook, variant, plan.Folder)[0])
+            )
+            .Distinct()
+            .ToList();
+        foreach (var program in programs)
+        {
+            var file = Programs.Find(program)
+                ?? throw new BadInputException(
+                    $"The hook program '{program}' was not found, or is not executable. A path is relative to the scenario's folder."
+                );
+            if (IsScriptWithCrLf(file, needsShebang: true))
+                throw new BadInputException(CrLfProblem(file));
+        }
+        return programs.Count;
+    }
+
+    /// <summary>Only a warning, since a script may have braces of its own.</summary>
+    public static Finding? UnknownPlaceholders(IEnumerable<Variant> variants)
+    {
+        var unknown = variants
+            .SelectMany(variant => variant.Scenario.Hooks.All())
+            .SelectMany(hook => hook.Command)
+            .SelectMany(argument => WordInBraces().Matches(argument))
+            .Select(match => match.Value)
+            .Where(placeholder => placeholder != $"{{{HookRunner.Placeholder}}}")
+            .Distinct()
+            .ToList();
+        if (unknown.Count == 0)
+            return null;
+        return Finding.Warning(
+            "unknown-placeholder",
+            $"A hook has {string.Join(" and ", unknown)}, which is not filled in, so it gets the same text for every configuration.",
+            $"Did you mean {{{HookRunner.Placeholder}}}?"
+        );
+    }
+
+    /// <returns>A sentence to add to a hook's failure, or nothing.</returns>
+    public static string LikelyCause(IReadOnlyList<string> command, string folder)
+    {
+        var isShell = Path.GetFileName(command[0]) is "sh" or "bash" or "dash" or "zsh" or "ksh";
+        var file = isShell ? command.Skip(1).FirstOrDefault(argument => !argument.StartsWith('-')) : command[0];
+        var script = Path.Combine(folder, file ?? "");
+        return IsScriptWithCrLf(script, needsShebang: !isShell) ? $" {CrLfProblem(script)}" : "";
+    }
+
+    private static string CrLfProblem(string file) =>
+        $"The script {Path.GetFullPath(file)} has Windows line ends (CRLF), which Linux takes as part of each command. "
+        + "Save it with LF line ends, or run dos2unix on it.";
+
+    private static bool IsScriptWithCrLf(string file, bool needsShebang)
+    {
+        if (OperatingSystem.IsWindows() || !File.Exists(file))
+            return false;
+        try
+        {
+            var start = new byte[512];
+            using var stream = File.OpenRead(file);
+            var text = Encoding.Latin1.GetString(start, 0, stream.Read(start));
+            var firstLine = text.Split('\n')[0];
+            return firstLine.EndsWith('\r') && (!needsShebang || firstLine.StartsWith("#!", StringComparison.Ordinal));
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            // A program may be run without the right to read it.
+            return false;
+        }
+    }
+
+    /// <summary>Leaves out the shells' own ${name}, @{name} and %{name}.</summary>
+    [GeneratedRegex(@"(?<![$@%])\{[A-Za-z_][A-Za-z_.]*\}")]
+    private static partial Regex WordInBraces();
+}

@@ -1,0 +1,82 @@
+using System.ComponentModel;
+using System.Diagnostics;
+
+namespace Harness.Control.Experiments;
+
+/// <summary>Names one process for good. An id alone is given out again, above all after a restart.</summary>
+internal sealed record ProcessMark(int Id, string Started)
+{
+    public static ProcessMark Own { get; } = Of(Environment.ProcessId) ?? new(Environment.ProcessId, "");
+
+    public bool IsRunning => Of(Id) == this;
+
+    /// <returns>Null when no such process runs.</returns>
+    public static ProcessMark? Of(int id)
+    {
+        try
+        {
+            var started = OperatingSystem.IsLinux() ? StartOnLinux(id) : StartElsewhere(id);
+            return started is null ? null : new(id, started);
+        }
+        catch (Exception error)
+            when (error
+                    is IOException
+                        or UnauthorizedAccessException
+                        or ArgumentException
+                        or InvalidOperationException
+                        or Win32Exception
+            )
+        {
+            return null;
+        }
+    }
+
+    /// <summary>Ends it and all that it started.</summary>
+    /// <returns>False if that is not allowed.</returns>
+    public bool TryKill()
+    {
+        try
+        {
+            using var process = Process.GetProcessById(Id);
+            if (IsRunning)
+                process.Kill(entireProcessTree: true);
+            return true;
+        }
+        catch (Exception error) when (error is ArgumentException or InvalidOperationException)
+        {
+            // It has ended by itself.
+            return true;
+        }
+        catch (Exception error) when (error is Win32Exception or AggregateException)
+        {
+            return false;
+        }
+    }
+
+    /// <returns>False if it still runs after that time.</returns>
+    public async Task<bool> WaitForEndAsync(TimeSpan limit, CancellationToken cancel)
+    {
+        var waited = Stopwatch.StartNew();
+        while (IsRunning && waited.Elapsed < limit)
+            await Task.Delay(50, cancel);
+        return !IsRunning;
+    }
+
+    /// <summary>.NET's start time moves with the time of day there, and the kernel's count does not.</summary>
+    private static string? StartOnLinux(int id)
+    {
+        const int State = 0;
+        const int StartTime = 19;
+        var stat = File.ReadAllText($"/proc/{id}/stat");
+        var afterName = stat[(stat.LastIndexOf(')') + 2)..].Split(' ');
+        var boot = File.ReadAllText("/proc/sys/kernel/random/boot_id").Trim();
+        var hasEnded = afterName[State] is "Z" or "X";
+        return hasEnded ? null : $"{boot}/{afterName[StartTime]}";
+    }
+
+    private static string? StartElsewhere(int id)
+    {
+        using var process = Process.GetProcessById(id);
+        return process.HasExited ? null : $"{process.StartTime.ToUniversalTime():O}";
+    }
+}
