@@ -30,6 +30,7 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     HostCommand.Create(),
     RestoreCommand.Create(),
     LauncherCommand.Create(),
+    DiagnoseCommand.Create(),
     Reply.JsonOption,
     SharedOptions.Verbose,
 };
