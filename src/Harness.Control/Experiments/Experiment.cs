@@ -112,7 +112,7 @@ public sealed class Experiment
         if (error is IOException or UnauthorizedAccessException or BadInputException or RunFailedException)
             return Stopped($"of this: {cause}.");
         return Finding.Error(
-            "controller-failed",
+            RunTasks.FailureId,
             $"The experiment was stopped by an unexpected error in the controller ({error.GetType().Name}: {cause}).",
             "Its trace is in logs/controller.log. Run the experiment again on the same folder to resume."
         );
