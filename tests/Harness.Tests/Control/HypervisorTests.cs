@@ -235,5 +235,8 @@ public sealed class HypervisorTests : IDisposable
                 $"controller.identity={_scratch.Root}",
                 .. overrides,
             ]
-        );
+        ) with
+        {
+            RecordFolder = _scratch["applied"],
+        };
 }
