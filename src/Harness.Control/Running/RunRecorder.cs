@@ -112,7 +112,10 @@ internal sealed class RunRecorder
         rig.Server.Desk = desk;
         rig.Launcher.StartMonitor();
         if (rig.Launcher is RemoteLaunchers remote)
+        {
             remote.NoteOutage = outage => store.Machines.Add([SampleOf(outage, clock.NowMs)]);
+            _ = _tasks.FollowAsync("keeping in touch with the launchers", remote.Fault);
+        }
 
         var parts = new RunParts(_scenario, rig.Launcher, desk, store, clock);
         var trace = _scenario.TraceLogon ? new LogonTrace(parts, accounts[^1], rig.Scratch, _planned.Folder) : null;
