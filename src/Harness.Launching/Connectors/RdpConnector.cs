@@ -43,7 +43,7 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
 
     private WorkerProcess WithRoom()
     {
-        if (_workers.Find(worker => worker is { IsAlive: true, Sessions: < SessionsPerWorker }) is { } found)
+        if (_workers.Find(worker => worker is { TakesSessions: true, Sessions: < SessionsPerWorker }) is { } found)
             return found;
         var added = new WorkerProcess(setup, OptionsFor(new("user", "none")));
         _workers.Add(added);

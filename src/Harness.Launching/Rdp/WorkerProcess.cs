@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using System.Reflection;
 using System.Text.Json;
 using Harness.Launching.Processes;
+using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -23,6 +24,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
     private readonly ChildProcess _process;
     private readonly Task<ClientExit> _died;
     private int _opened;
+    private bool _mayBeStuck;
 
     /// <param name="options">Like a session's. Trying them also loads the library, which then delays no logon.</param>
     public WorkerProcess(LaunchSetup setup, IReadOnlyList<string> options)
@@ -47,7 +49,10 @@ internal sealed class WorkerProcess : IAsyncDisposable
 
     public int Sessions => _sessions.Values.Count(session => !session.Exited.IsCompleted);
 
-    public bool IsAlive => !_process.Exited.IsCompleted;
+    /// <summary>Orders to one that hangs would fill its pipe, and the launcher would then hang too.</summary>
+    public bool TakesSessions => IsAlive && !_mayBeStuck;
+
+    private bool IsAlive => !_process.Exited.IsCompleted;
 
     /// <returns>The library's version.</returns>
     public async Task<string> GreetAsync(CancellationToken cancel)
@@ -73,6 +78,11 @@ internal sealed class WorkerProcess : IAsyncDisposable
         {
             Send(new(WorkerAction.Close, id));
             await Task.WhenAny(over, Task.Delay(limit));
+            if (!over.IsCompleted)
+            {
+                _mayBeStuck = true;
+                Logs.Launchers.Warn($"The RDP worker {_process.Id} did not close a session, and gets no new ones.");
+            }
             _sessions.TryRemove(id, out _);
             return null;
         }
