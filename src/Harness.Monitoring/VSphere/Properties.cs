@@ -15,7 +15,7 @@ internal sealed class Properties(XElement content, VSphereSession session)
     /// <exception cref="RunFailedException">The server has this property, and could not or would not give it.</exception>
     public XElement? this[string path] =>
         FaultOf(path) is { } fault
-            ? throw session.Failure($"Reading {path} of {IfReadable("name")?.Value ?? Object.Id}", fault)
+            ? throw session.Failure($"RetrievePropertiesEx ({path} of {IfReadable("name")?.Value ?? Object.Id})", fault)
             : IfReadable(path);
 
     /// <summary>Only for a property that nothing rests on.</summary>
