@@ -97,7 +97,7 @@ public sealed class RestoreTests : ProductTest
 
         var warning = $"'b' is still applied. Put the hosts back with `vdi-harness restore \"{RunFolder}\"`";
         Assert.Contains(warning, (await Harness("check", Scenario(), "--no-logon").ExitsWith(0)).Errors);
-        Assert.Contains(warning, (await Harness("report", RunFolder, "--out", Scratch["r.html"]).ExitsWith(0)).Errors);
+        Assert.Contains(warning, (await Harness("size", RunFolder).ExitsWith(2)).Errors);
         Assert.Equal("b", State);
 
         await Harness("restore", RunFolder).ExitsWith(0);
@@ -142,7 +142,7 @@ public sealed class RestoreTests : ProductTest
         Assert.Contains("\"applied\":[]", File.ReadAllText(Path.Combine(RunFolder, "experiment.json")));
     }
 
-    /// <summary>A folder in the place of the run's report stands in for a full disk.</summary>
+    /// <summary>A limit on the size of files stands in for a full disk: the run fits under it, and its report does not.</summary>
     [Fact]
     public async Task A_report_that_cannot_be_written_is_exit_code_3_and_the_resume_writes_it()
     {
@@ -151,13 +151,25 @@ public sealed class RestoreTests : ProductTest
             "{ target: { connector: model }, configurations: { a: }, repeats: 1, ramp: { sessions: 20, over: 5m } }"
         );
         var report = Path.Combine(RunFolder, "01-a/report.html");
-        await RunScenario(scenario).ExitsWith(0);
-        File.Delete(report);
-        Directory.CreateDirectory(report);
+        var full = Start(
+            [
+                "bash",
+                "-c",
+                "trap '' XFSZ; ulimit -f 300; exec \"$@\"",
+                "bash",
+                Cli,
+                "run",
+                scenario,
+                "--out",
+                RunFolder,
+            ],
+            // The runtime would otherwise map its code through a large file.
+            ("DOTNET_EnableWriteXorExecute", "0")
+        );
 
-        Assert.Contains($"{report} could not be written", (await RunScenario(scenario).ExitsWith(3)).Errors);
+        Assert.Contains($"{report} could not be written", (await full.ExitsWith(3)).Errors);
+        Assert.False(File.Exists(report));
 
-        Directory.Delete(report);
         await RunScenario(scenario).ExitsWith(0);
         Assert.True(File.Exists(report));
     }
