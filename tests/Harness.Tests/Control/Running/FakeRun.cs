@@ -79,7 +79,11 @@ internal sealed class FakeRun : IDisposable
     public Task ExperimentAsync() =>
         Time.PassUntilAsync(Task.Run(() => Experiment.RunAsync(Plan(), Folder, Context())), Step);
 
-    public Plan Plan() => ScenarioFile.Load(Scratch.Write("fake.yaml", Scenario), Settings);
+    public Plan Plan() =>
+        ScenarioFile.Load(Scratch.Write("fake.yaml", Scenario), Settings) with
+        {
+            RecordFolder = Scratch["applied"],
+        };
 
     public void Dispose()
     {
