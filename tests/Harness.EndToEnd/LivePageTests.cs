@@ -5,6 +5,8 @@ namespace Harness.EndToEnd;
 
 public sealed class LivePageTests : ProductTest
 {
+    private const string Refresh = """<meta http-equiv="refresh" content="5">""";
+
     [Fact]
     public async Task It_shows_the_run_so_far_on_loopback_takes_no_input_and_ends_with_the_run()
     {
@@ -17,7 +19,11 @@ public sealed class LivePageTests : ProductTest
         // Another test's run may take the port once it is free, but not this socket.
         var socket = Regex.Match(listener, @" ino:\d+ ").Value;
         Assert.NotEmpty(socket);
-        var (text, pictures) = await Browser.Print(page.AbsoluteUri);
+        using var client = new HttpClient();
+        var html = await client.GetStringAsync(page);
+        Assert.Contains(Refresh, html);
+        // On a busy machine, the refresh would take the page away while Chromium prints it.
+        var (text, pictures) = await Browser.Print(Scratch.Write("live.html", html.Replace(Refresh, "")));
         Assert.All(
             [
                 "<b>farm</b>",
@@ -31,7 +37,6 @@ public sealed class LivePageTests : ProductTest
         );
         Assert.InRange(pictures, 3, 20);
 
-        using var client = new HttpClient();
         Assert.Equal(HttpStatusCode.MethodNotAllowed, (await client.PostAsync(page, null)).StatusCode);
         Assert.Equal(HttpStatusCode.NotFound, (await client.GetAsync(new Uri(page, "run.db"))).StatusCode);
         client.DefaultRequestHeaders.Host = "elsewhere.invalid";
