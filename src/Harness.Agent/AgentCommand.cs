@@ -1,5 +1,7 @@
 using System.Runtime.InteropServices;
+using Harness.Agent.Logging;
 using Harness.Protocol;
+using Harness.Protocol.Messages;
 
 namespace Harness.Agent;
 
@@ -28,22 +30,47 @@ internal static class AgentCommand
         }
         using var interrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, Stop);
         using var terminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, Stop);
+        var log = new AgentLog(TimeProvider.System);
+        // A fault on another thread ends the process without passing through here.
+        AppDomain.CurrentDomain.UnhandledException += (_, crash) => log.Crash((Exception)crash.ExceptionObject);
         try
         {
-            Dispatch(new Queue<string>(args), stop.Token);
+            Dispatch(new Queue<string>(args), log, stop.Token);
             return stop.IsCancellationRequested ? ExitCodes.Interrupted : ExitCodes.Done;
         }
-        catch (Exception error) when (error is BadInputException or IOException or UnauthorizedAccessException)
+        catch (Exception error)
+        {
+            return Report(error, log);
+        }
+    }
+
+    /// <returns>The exit code.</returns>
+    private static int Report(Exception error, AgentLog log)
+    {
+        if (error is ControllerException failure)
+        {
+            log.Write(failure.Kind, failure.Message);
+            Console.Error.WriteLine(failure.Message);
+            return failure.NeedsNewSettings ? ExitCodes.BadInput : ExitCodes.RunFailed;
+        }
+
+        log.Crash(error);
+        if (error is BadInputException or IOException or UnauthorizedAccessException)
         {
             Console.Error.WriteLine(error.Message);
             return error is BadInputException ? ExitCodes.BadInput : ExitCodes.RunFailed;
         }
+
+        // A launcher quotes the last line.
+        Console.Error.WriteLine(error);
+        Console.Error.WriteLine($"The agent crashed with {AgentLog.Summary(error)}");
+        return ExitCodes.Unexpected;
     }
 
     private static string Existing(string file) =>
         File.Exists(file) ? Path.GetFullPath(file) : throw new BadInputException($"{file} does not exist.");
 
-    private static void Dispatch(Queue<string> args, CancellationToken stop)
+    private static void Dispatch(Queue<string> args, AgentLog log, CancellationToken stop)
     {
         Action<CancellationToken>? errand = (args.TryPeek(out var mode) && args.Count == 1 ? mode : null) switch
         {
@@ -100,17 +127,27 @@ internal static class AgentCommand
         }
         if (monitor)
         {
-            MonitorMode.Run(
-                settings,
-                launcher,
-                once,
-                procmon is null ? null : new ProcessMonitor(procmon, procmonConfig),
-                stop
-            );
+            // One that a controller or a launcher starts for one run has its standard error read.
+            if (!once)
+                log.Open(LogFiles.OfMonitor(settings));
+            var tool = procmon is null ? null : new ProcessMonitor(procmon, procmonConfig);
+            MonitorMode.Run(settings, launcher, once, tool, log, stop);
+            return;
         }
-        else
+
+        var isLogon = user is null;
+        using var claim = isLogon && OperatingSystem.IsWindows() ? SessionClaim.Take() : null;
+        if (isLogon)
+            log.Open(LogFiles.Own());
+        if (claim is { IsFirst: false })
         {
-            SessionMode.Run(settings, user, stop);
+            log.Write(AgentLogKind.Note, "A second agent was started in this session, and left it to the first.");
+            return;
         }
+        log.Write(
+            AgentLogKind.Started,
+            $"Version {Product.Version}, as {user ?? Environment.UserName}, with {settings}"
+        );
+        SessionMode.Run(settings, user, log, stop);
     }
 }

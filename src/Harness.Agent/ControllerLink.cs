@@ -1,22 +1,33 @@
 using System.Net;
+using System.Net.Sockets;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
-using Harness.Protocol;
+using Harness.Agent.Logging;
 using Harness.Protocol.Messages;
 
 namespace Harness.Agent;
 
-/// <summary>Requests to the controller. An <see cref="IOException"/> is worth another try; bad input is not.</summary>
+/// <summary>Requests to the controller. Each way in which one can fail is a kind of <see cref="ControllerException"/>.</summary>
 internal sealed class ControllerLink : IDisposable
 {
     private readonly string _settingsFile;
+    private readonly Func<TimeSpan, Action, HttpClient> _connect;
     private readonly HttpClient _client;
     private bool _wrongCertificate;
 
-    public ControllerLink(string settingsFile)
+    /// <param name="connect">Makes a client with a time limit, which calls the action when it meets a wrong certificate.</param>
+    public ControllerLink(string settingsFile, Func<TimeSpan, Action, HttpClient> connect)
     {
         _settingsFile = settingsFile;
-        _client = ReadSettings().CreateClient(Wire.AnswerLimit, () => _wrongCertificate = true);
+        _connect = connect;
+        _client = Connect(Wire.AnswerLimit);
+    }
+
+    public static ControllerLink Open(string settingsFile, AgentLog log)
+    {
+        var settings = ReadSettings(settingsFile);
+        log.Secret = settings.Key;
+        return new ControllerLink(settingsFile, settings.CreateClient);
     }
 
     /// <returns>Null when the controller has no run for this agent.</returns>
@@ -35,21 +46,19 @@ internal sealed class ControllerLink : IDisposable
         try
         {
             using var response = _client.Send(request);
-            return response.StatusCode switch
-            {
-                HttpStatusCode.OK => JsonSerializer.Deserialize(response.Content.ReadAsStream(), replyType),
-                HttpStatusCode.Gone => null,
-                HttpStatusCode.Unauthorized => throw Stale("refused this agent's key"),
-                var status => throw new IOException(
-                    $"The controller at {_client.BaseAddress} answered with status {(int)status}."
-                ),
-            };
+            if (response.StatusCode == HttpStatusCode.Gone)
+                return null;
+            if (response.StatusCode != HttpStatusCode.OK)
+                throw FailureOf(response.StatusCode, route);
+            return JsonSerializer.Deserialize(response.Content.ReadAsStream(), replyType) ?? throw new JsonException();
+        }
+        catch (JsonException)
+        {
+            throw BadReply("gave an answer that is not a controller's");
         }
         catch (Exception error) when (error is HttpRequestException or OperationCanceledException)
         {
-            throw _wrongCertificate
-                ? Stale("has a certificate that does not match the pin")
-                : new IOException($"The controller at {_client.BaseAddress} does not answer: {error.Message}", error);
+            throw FailureOf(error);
         }
     }
 
@@ -58,7 +67,7 @@ internal sealed class ControllerLink : IDisposable
     /// <returns>What the controller says about it.</returns>
     public string Upload(string route, string file, TimeSpan limit)
     {
-        using var patient = ReadSettings().CreateClient(limit);
+        using var patient = Connect(limit);
         using var request = new HttpRequestMessage(HttpMethod.Post, route)
         {
             Content = new StreamContent(File.OpenRead(file)),
@@ -74,33 +83,70 @@ internal sealed class ControllerLink : IDisposable
         }
     }
 
+    public ControllerException BadReply(string what) => new(AgentLogKind.BadReply, Sentence(what));
+
     public void Dispose() => _client.Dispose();
 
-    private BadInputException Stale(string what) =>
-        new(
-            $"The controller at {_client.BaseAddress} {what}. Replace {_settingsFile} with the file that `vdi-harness check` writes."
-        );
-
-    private AgentSettings ReadSettings()
+    private static AgentSettings ReadSettings(string file)
     {
         try
         {
-            var settings = JsonSerializer.Deserialize(File.ReadAllText(_settingsFile), Wire.Default.AgentSettings);
-            return
-                settings is { Pin: not null, Key: { } key }
-                && !key.Any(char.IsControl)
-                && Uri.TryCreate(settings.Address, UriKind.Absolute, out var address)
-                && address.Scheme == Uri.UriSchemeHttps
-                ? settings
-                : throw new JsonException();
+            var settings = JsonSerializer.Deserialize(File.ReadAllText(file), Wire.Default.AgentSettings);
+            return IsSound(settings) ? settings! : throw new JsonException();
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or JsonException)
         {
             var why =
                 error is JsonException ? "It must be JSON with an https address, a pin and a key." : error.Message;
-            throw new BadInputException(
-                $"The agent's settings cannot be read from {_settingsFile}. {why} `vdi-harness check` writes this file."
+            throw new ControllerException(
+                AgentLogKind.BadSettings,
+                $"The agent's settings cannot be read from {file}. {why} `vdi-harness check` writes this file."
             );
         }
     }
+
+    private static bool IsSound(AgentSettings? settings) =>
+        settings is { Pin: not null, Key: { } key }
+        && !key.Any(char.IsControl)
+        && Uri.TryCreate(settings.Address, UriKind.Absolute, out var address)
+        && address.Scheme == Uri.UriSchemeHttps;
+
+    private HttpClient Connect(TimeSpan limit) => _connect(limit, () => _wrongCertificate = true);
+
+    private ControllerException FailureOf(HttpStatusCode status, string route) =>
+        status switch
+        {
+            HttpStatusCode.Unauthorized => Stale(AgentLogKind.WrongKey, "refused this agent's key"),
+            HttpStatusCode.RequestTimeout or HttpStatusCode.ServiceUnavailable => new(
+                AgentLogKind.NoAnswer,
+                Sentence($"is too busy to answer (status {(int)status})")
+            ),
+            _ => BadReply($"answered {route} with status {(int)status}"),
+        };
+
+    private ControllerException FailureOf(Exception error)
+    {
+        if (_wrongCertificate)
+            return Stale(AgentLogKind.WrongCertificate, "has a certificate that does not match the pin");
+        var failedToConnect =
+            error is HttpRequestException
+            {
+                HttpRequestError: HttpRequestError.ConnectionError or HttpRequestError.NameResolutionError
+            };
+        // A host that is overloaded, or out of buffers, fails to connect too.
+        var mayBeLoad =
+            error.InnerException is SocketException
+            {
+                SocketErrorCode: SocketError.TimedOut
+                    or SocketError.NoBufferSpaceAvailable
+                    or SocketError.TooManyOpenSockets
+            };
+        var kind = failedToConnect && !mayBeLoad ? AgentLogKind.Unreachable : AgentLogKind.NoAnswer;
+        return new(kind, Sentence($"does not answer: {error.Message.TrimEnd('.')}"), error);
+    }
+
+    private ControllerException Stale(AgentLogKind kind, string what) =>
+        new(kind, $"{Sentence(what)} Replace {_settingsFile} with the file that `vdi-harness check` writes.");
+
+    private string Sentence(string what) => $"The controller at {_client.BaseAddress} {what}.";
 }

@@ -14,6 +14,7 @@ internal static class OwnFeatures
         AgentFeatures.PdfDocuments,
         AgentFeatures.Probe2,
         AgentFeatures.ShellWait,
+        AgentFeatures.Questions,
     ];
 
     public static string[] All { get; } =

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Runtime.InteropServices;
+using Harness.Agent.Logging;
 using Harness.Agent.Machine;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
@@ -14,27 +15,45 @@ internal static class SessionMode
     private static readonly TimeSpan Grace = TimeSpan.FromSeconds(5);
 
     /// <param name="user">Who to check in as, when the session is only a process and not a logon of that user.</param>
-    public static void Run(string settingsFile, string? user, CancellationToken stop)
+    public static void Run(string settingsFile, string? user, AgentLog log, CancellationToken stop)
     {
         var footprint = new Footprint();
         if (user is null && OperatingSystem.IsWindows())
             WindowsApi.HideOwnConsole();
-        using var controller = new ControllerLink(settingsFile);
-        using var uplink = new Uplink(controller);
+        using var controller = ControllerLink.Open(settingsFile, log);
+        using var uplink = new Uplink(controller, log, TimeProvider.System);
         var name = user ?? Environment.UserName;
+        // Only the controller knows that this is a test's session. Until it has said so, the user is never logged off.
         if (uplink.CheckIn(AgentRole.Session, name, stop) is not { } assignment)
         {
-            Console.Error.WriteLine($"{name} is in no active run.");
+            var why = $"{name} is in no active run.";
+            log.Write(stop.IsCancellationRequested ? AgentLogKind.Stopped : AgentLogKind.NotExpected, why);
+            Console.Error.WriteLine(why);
             return;
         }
+
+        log.Write(AgentLogKind.CheckedIn, "The controller expected this user.");
         try
         {
-            Attend(assignment, name, uplink, footprint, stop);
+            Attend(assignment, name, uplink, log, footprint, stop);
+            if (stop.IsCancellationRequested)
+                log.Write(AgentLogKind.Stopped, "A signal, or the end of the session, stopped the agent.");
+            else
+                log.Write(AgentLogKind.Finished, "The controller asked it to log off.");
+        }
+        catch (Exception error) when (error is not ControllerException)
+        {
+            // Now, because the logoff may end this process.
+            log.Crash(error);
+            throw;
         }
         finally
         {
             if (user is null && OperatingSystem.IsWindows() && !LogOff.Try(WindowsApi.LogOff, uplink))
+            {
+                log.Write(AgentLogKind.Note, "Windows refused to log the session off.");
                 uplink.Send();
+            }
         }
     }
 
@@ -42,6 +61,7 @@ internal static class SessionMode
         Assignment assignment,
         string user,
         Uplink uplink,
+        AgentLog log,
         Footprint footprint,
         CancellationToken stop
     )
@@ -81,10 +101,27 @@ internal static class SessionMode
         // Only an orderly end is confirmed. Any other must read as a session that stopped working.
         if (askedToLeave && finished && !workload.IsFaulted)
             uplink.Record(new AgentEvent(EventKind.LoggedOff, uplink.NowMs));
-        for (uplink.Send(); !uplink.IsEmpty && !stop.IsCancellationRequested; uplink.Send())
+        var fault = workload.Exception?.InnerException;
+        if (fault is not null)
+            Confess(fault, uplink, log);
+        uplink.Send();
+        while (!uplink.IsEmpty && !stop.IsCancellationRequested)
+        {
             uplink.WaitForTurn(assignment.Heartbeat);
-        if (workload.Exception?.InnerException is { } fault)
+            uplink.Send();
+        }
+        if (fault is not null)
             throw new IOException($"The workload could not go on: {fault.Message}", fault);
+    }
+
+    private static void Confess(Exception fault, Uplink uplink, AgentLog log)
+    {
+        log.Crash(fault);
+        // A lack of memory is the host's limit, and must read as a session that stopped working.
+        if (fault.GetBaseException() is OutOfMemoryException)
+            return;
+        var detail = AgentLog.Summary(fault);
+        uplink.Record(new AgentEvent(EventKind.AgentFailed, uplink.NowMs, Outcome: Outcome.Failed, Detail: detail));
     }
 
     private static void Work(SessionWork work, string user, Uplink uplink, CancellationToken logOff)

@@ -1,4 +1,4 @@
-using System.Diagnostics;
+using Harness.Agent.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 using Harness.Workloads;
@@ -6,17 +6,21 @@ using Harness.Workloads;
 namespace Harness.Agent;
 
 /// <summary>Keeps each event until the controller has stored it, so that an outage loses nothing.</summary>
-internal sealed class Uplink(ControllerLink controller, string? machine = null) : IJournal, IDisposable
+internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvider time, string? machine = null)
+    : IJournal,
+        IDisposable
 {
+    private static readonly TimeSpan CheckInPause = TimeSpan.FromSeconds(1);
+
     private readonly string _agent = Guid.NewGuid().ToString("N");
-    private readonly long _origin = Stopwatch.GetTimestamp();
+    private readonly long _origin = time.GetTimestamp();
     private readonly List<AgentEvent> _unsent = [];
     private readonly AutoResetEvent _wake = new(false);
     private TimeSpan _patience = TimeSpan.FromSeconds(30);
     private long _first;
     private long? _failingSince;
 
-    public double NowMs => Stopwatch.GetElapsedTime(_origin).TotalMilliseconds;
+    public double NowMs => time.GetElapsedTime(_origin).TotalMilliseconds;
 
     public bool IsEmpty
     {
@@ -30,6 +34,20 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
     /// <summary>As of the latest receipt.</summary>
     public TraceOrder? TraceOrder { get; private set; }
 
+    /// <summary>As of the latest receipt.</summary>
+    public IReadOnlyList<HostQuestion> Questions { get; private set; } = [];
+
+    public void Answer(HostAnswer answer) =>
+        controller.Post(
+            Wire.AnswerRoute,
+            answer with
+            {
+                Agent = _agent,
+            },
+            Wire.Default.HostAnswer,
+            Wire.Default.Receipt
+        );
+
     public void Upload(string trace) =>
         controller.Upload($"{Wire.TraceRoute}?agent={_agent}", trace, TimeSpan.FromMinutes(5));
 
@@ -41,8 +59,9 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
         {
             return controller.Upload($"{Wire.PictureRoute}?agent={_agent}", picture, TimeSpan.FromSeconds(15));
         }
-        catch (IOException)
+        catch (IOException error)
         {
+            log.Write(AgentLogKind.Note, error.Message);
             return null;
         }
     }
@@ -72,39 +91,26 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
         {
             try
             {
-                var hello = new CheckIn(
-                    _agent,
-                    role,
-                    user,
-                    machine ?? Environment.MachineName,
-                    NowMs,
-                    canTrace ? DateTimeOffset.Now : DateTimeOffset.UtcNow,
-                    canTrace
-                )
-                {
-                    Version = Product.Version,
-                    Features = OwnFeatures.All,
-                };
+                var hello = Hello(role, user, canTrace);
                 var assignment = controller.Post(
                     Wire.CheckInRoute,
                     hello,
                     Wire.Default.CheckIn,
                     Wire.Default.Assignment
                 );
-                (_patience, _failingSince) = (assignment?.Patience ?? _patience, null);
+                if (assignment is not null && assignment.Heartbeat <= TimeSpan.Zero)
+                    throw controller.BadReply("gave an answer that is no assignment");
+                _patience = assignment?.Patience ?? _patience;
+                NoteAnswer();
                 return assignment;
             }
-            catch (IOException error)
-                when (error.InnerException
-                        is not HttpRequestException
-                        {
-                            HttpRequestError: HttpRequestError.ConnectionError or HttpRequestError.NameResolutionError
-                        }
-                    && StillPatient()
-                )
+            catch (ControllerException failure)
             {
-                // Someone is there but slow, as is likely on a saturated host.
-                stop.WaitHandle.WaitOne(1000);
+                // Someone may be there but slow, as is likely on a saturated host. A closed port means no run.
+                NoteFailure(failure);
+                if (failure.Kind != AgentLogKind.NoAnswer || !IsPatient)
+                    throw;
+                Task.WaitAny(Task.Delay(CheckInPause, time, stop));
             }
         }
         return null;
@@ -112,52 +118,90 @@ internal sealed class Uplink(ControllerLink controller, string? machine = null) 
 
     /// <summary>Sends what is waiting, or an empty heartbeat.</summary>
     /// <returns>Whether the controller wants this agent to finish.</returns>
-    /// <exception cref="IOException">The run is over, or the controller has been out of reach for too long.</exception>
+    /// <exception cref="ControllerException">The run is over, the controller refuses this agent, or it has been out of reach for too long.</exception>
     public bool Send()
     {
-        Receipt? receipt;
         try
         {
-            bool full;
-            do
-            {
-                AgentEvent[] events;
-                var characters = 0;
-                lock (_unsent)
-                {
-                    events = _unsent
-                        .Take(EventBatch.MostEvents)
-                        .TakeWhile(happened =>
-                            (characters += happened.Detail?.Length ?? 0) <= EventBatch.MostCharacters
-                        )
-                        .ToArray();
-                    full = events.Length < _unsent.Count;
-                }
-                receipt = controller.Post(
-                    Wire.EventsRoute,
-                    new EventBatch(_agent, NowMs, _first, events),
-                    Wire.Default.EventBatch,
-                    Wire.Default.Receipt
-                );
-                Forget(receipt?.Next ?? _first);
-            } while (full && receipt is not null);
-            (_failingSince, TraceOrder) = (null, receipt?.Trace);
+            var receipt = SendAll();
+            NoteAnswer();
+            TraceOrder = receipt.Trace;
+            Questions = receipt.Questions ?? [];
+            return receipt.LogOff;
         }
-        catch (IOException) when (StillPatient())
+        catch (ControllerException failure)
         {
+            NoteFailure(failure);
+            // The controller may have stopped waiting for the answers.
+            Questions = [];
+            if (!failure.IsOutage || !IsPatient)
+                throw;
             return false;
         }
-        return receipt?.LogOff ?? throw new IOException("The run that this agent belonged to is over.");
     }
 
     public void Dispose() => _wake.Dispose();
 
-    private void Forget(long next)
+    private bool IsPatient => _failingSince is not { } since || time.GetElapsedTime(since) < _patience;
+
+    private CheckIn Hello(AgentRole role, string user, bool canTrace)
     {
-        lock (_unsent)
-            _unsent.RemoveRange(0, (int)(next - _first));
-        _first = next;
+        var wallClock = canTrace ? time.GetLocalNow() : time.GetUtcNow();
+        return new CheckIn(_agent, role, user, machine ?? Environment.MachineName, NowMs, wallClock, canTrace)
+        {
+            Version = Product.Version,
+            Features = OwnFeatures.All,
+        };
     }
 
-    private bool StillPatient() => Stopwatch.GetElapsedTime(_failingSince ??= Stopwatch.GetTimestamp()) < _patience;
+    private Receipt SendAll()
+    {
+        while (true)
+        {
+            var (events, isLast) = NextBatch();
+            var batch = new EventBatch(_agent, NowMs, _first, events);
+            var receipt = controller.Post(Wire.EventsRoute, batch, Wire.Default.EventBatch, Wire.Default.Receipt)
+                ?? throw new ControllerException(AgentLogKind.RunOver, "The run that this agent belonged to is over.");
+            if (receipt.Next != _first + events.Count)
+                throw controller.BadReply("gave a receipt for other events than were sent");
+            lock (_unsent)
+                _unsent.RemoveRange(0, events.Count);
+            _first = receipt.Next;
+            if (isLast)
+                return receipt;
+        }
+    }
+
+    private (List<AgentEvent> Events, bool IsLast) NextBatch()
+    {
+        var events = new List<AgentEvent>();
+        var characters = 0;
+        lock (_unsent)
+        {
+            foreach (var happened in _unsent)
+            {
+                characters += happened.Detail?.Length ?? 0;
+                if (events.Count == EventBatch.MostEvents || characters > EventBatch.MostCharacters)
+                    return (events, false);
+                events.Add(happened);
+            }
+        }
+        return (events, true);
+    }
+
+    private void NoteFailure(ControllerException failure)
+    {
+        _failingSince ??= time.GetTimestamp();
+        log.Write(failure.Kind, failure.Message);
+    }
+
+    private void NoteAnswer()
+    {
+        if (_failingSince is { } since)
+            log.Write(
+                AgentLogKind.Recovered,
+                $"The controller answers again, after {time.GetElapsedTime(since).TotalSeconds:0} s."
+            );
+        _failingSince = null;
+    }
 }

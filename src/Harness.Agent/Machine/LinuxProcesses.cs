@@ -29,6 +29,15 @@ internal static class LinuxProcesses
         return timed.ConvertAll(WithMemory);
     }
 
+    /// <summary>Those of one user that have not ended.</summary>
+    public static List<(int Id, string Name)> Of(uint uid) =>
+        [.. Running().Where(process => process.Uid == uid).Select(process => (process.Id, process.Name))];
+
+    public static HashSet<uint> Owners() => [.. Running().Select(process => process.Uid)];
+
+    private static IEnumerable<Identity> Running() =>
+        ProcessIds().Select(Identify).OfType<Identity>().Where(process => !process.HasEnded);
+
     private static IEnumerable<int> ProcessIds() =>
         Directory
             .EnumerateDirectories("/proc")

@@ -31,7 +31,7 @@ internal static class TestUsers
         return users;
     }
 
-    private static bool IsAgent(string process) =>
+    public static bool IsAgent(string process) =>
         process.Equals(Agent, StringComparison.OrdinalIgnoreCase)
         || process.Equals(WindowlessAgent, StringComparison.OrdinalIgnoreCase);
 }

@@ -30,6 +30,9 @@ public enum EventKind
 
     /// <summary>The system would not end the session, and the detail says why.</summary>
     LogoffFailed = 16,
+
+    /// <summary>The workload ended with a fault of the agent's own, which the detail names.</summary>
+    AgentFailed = 17,
 }
 
 public enum Outcome
@@ -65,7 +68,11 @@ public sealed record EventBatch(string Agent, double ClockMs, long First, IReadO
 }
 
 /// <param name="Next">Every event numbered below this is stored.</param>
-public sealed record Receipt(long Next, bool LogOff, TraceOrder? Trace = null);
+public sealed record Receipt(long Next, bool LogOff, TraceOrder? Trace = null)
+{
+    /// <summary>Only for a monitor that has <see cref="AgentFeatures.Questions"/>.</summary>
+    public IReadOnlyList<HostQuestion>? Questions { get; init; }
+}
 
 /// <summary>What a monitor that has Process Monitor is to do with it. Without an order it does not trace.</summary>
 public enum TraceOrder

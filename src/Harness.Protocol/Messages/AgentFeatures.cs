@@ -14,4 +14,5 @@ public static class AgentFeatures
     public const string LinuxDesktop = "linux-desktop";
     public const string Probe2 = "probe-2";
     public const string ShellWait = "shell-wait";
+    public const string Questions = "questions";
 }

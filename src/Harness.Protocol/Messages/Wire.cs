@@ -12,12 +12,14 @@ namespace Harness.Protocol.Messages;
 [JsonSerializable(typeof(Assignment))]
 [JsonSerializable(typeof(EventBatch))]
 [JsonSerializable(typeof(Receipt))]
+[JsonSerializable(typeof(HostAnswer))]
 [JsonSerializable(typeof(BenchOrder))]
 public sealed partial class Wire : JsonSerializerContext
 {
     public const string PingRoute = "/v1/ping";
     public const string CheckInRoute = "/v1/check-in";
     public const string EventsRoute = "/v1/events";
+    public const string AnswerRoute = "/v1/answer";
     public const string TraceRoute = "/v1/trace";
     public const string PictureRoute = "/v1/picture";
     public const string IntranetRoute = "/intranet";

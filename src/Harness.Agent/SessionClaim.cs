@@ -1,0 +1,20 @@
+namespace Harness.Agent;
+
+/// <summary>The logon task fires at a logon and at each reconnection, and a session must have one agent.</summary>
+internal sealed class SessionClaim : IDisposable
+{
+    private readonly Mutex _name;
+
+    private SessionClaim()
+    {
+        // Windows keeps names under Local apart by session, and drops one with the last process that has it open.
+        _name = new Mutex(initiallyOwned: false, @"Local\vdi-harness-agent", out var isFirst);
+        IsFirst = isFirst;
+    }
+
+    public bool IsFirst { get; }
+
+    public static SessionClaim Take() => new();
+
+    public void Dispose() => _name.Dispose();
+}
