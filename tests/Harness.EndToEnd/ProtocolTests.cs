@@ -92,6 +92,41 @@ public sealed class ProtocolTests : ProductTest
         AssertNoTraceOf(settings.Key, run);
     }
 
+    [Fact]
+    public async Task Without_a_monitor_an_agent_that_hangs_up_on_the_certificate_is_still_named()
+    {
+        var script = Scratch.Write(
+            "client.sh",
+            $"""
+            sed 's/"pin":"./"pin":"x/' "$2" > '{Scratch["stale.json"]}'
+            until grep -qs 'left without a request' '{RunFolder}/logs/controller.log'; do
+              "$1" --user user001 --settings '{Scratch["stale.json"]}'
+            done
+            exit 1
+            """
+        );
+
+        var run = await Run($"target={{ connector: command, client: [sh, '{script}', '{{agent}}', '{{settings}}'] }}")
+            .ExitsWith(3);
+
+        Assert.Contains(
+            "127.0.0.1 connected and hung up, as an agent does that pins another certificate",
+            run.Json.Text("answer")
+        );
+    }
+
+    [Fact]
+    public async Task An_agent_tells_the_controller_of_a_fault_in_its_workload_itself()
+    {
+        var client =
+            $"[env, 'TMPDIR={Scratch["missing"]}', '{{agent}}', --user, '{{user}}', --settings, '{{settings}}']";
+
+        var run = await Run($"target={{ connector: command, client: {client} }}").ExitsWith(3);
+
+        Assert.Matches(@"its agent on .* crashed with \w+Exception", run.Json.Text("answer"));
+        Assert.Equal(["blocked"], Query("SELECT ending FROM sessions"));
+    }
+
     private async Task<(Started Run, AgentSettings Settings)> WaitingController()
     {
         var run = Run(

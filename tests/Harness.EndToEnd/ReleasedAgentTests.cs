@@ -29,6 +29,28 @@ public sealed class ReleasedAgentTests : ProductTest
     }
 
     [Fact]
+    public async Task As_a_monitor_it_is_asked_nothing_and_check_says_what_it_cannot_do()
+    {
+        var target = Target;
+        var settings = Scratch["agent.json"];
+        Start([Released, "monitor", "--settings", settings]);
+
+        var check = await Harness(
+                "check",
+                Light(),
+                "--set",
+                target,
+                "--set",
+                $"controller.agent_settings={settings}",
+                "--set",
+                "experiment.session_hosts=1"
+            )
+            .ExitsWith(0);
+
+        Assert.Matches("ok +leftovers .*is too old to tell of sessions", check.Output);
+    }
+
+    [Fact]
     public async Task A_step_that_it_does_not_know_stops_the_run_by_its_name_and_does_not_crash_it()
     {
         var run = await Run(Target, "workload={ steps: [start: [a], mouse: click, think: 1s] }").ExitsWith(3);

@@ -29,6 +29,8 @@ internal static class Checks
         FailedLogons.OfAccounts,
         FailedLogons.OfBroker,
         FailedLogons.OfUsers,
+        FailedLogons.OfSetUp,
+        FailedLogons.OfAgents,
         LauncherTrouble.Failures,
         LauncherTrouble.Lag,
         LauncherTrouble.Outages,

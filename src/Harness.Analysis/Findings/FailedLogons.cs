@@ -52,6 +52,24 @@ internal static class FailedLogons
             )
             : null;
 
+    public static Finding? OfSetUp(RunResult result) =>
+        result.Valid && Describe(result, SessionEnd.Blocked) is { } evidence
+            ? Finding.Warning(
+                "logons-blocked",
+                $"{evidence} Load was not the cause, so these are not taken as the host's capacity.",
+                "Remove the cause that each of these sessions names, and run `vdi-harness check`."
+            )
+            : null;
+
+    public static Finding? OfAgents(RunResult result) =>
+        result.Valid && Describe(result, SessionEnd.AgentFailed) is { } evidence
+            ? Finding.Warning(
+                "agent-failed",
+                $"{evidence} These left the load, and are not counted against the host.",
+                "Remove the cause that each of these sessions names. The run's agents.log has their last words."
+            )
+            : null;
+
     internal static string? Describe(RunResult result, params SessionEnd[] ends) => Describe(result.Run.Sessions, ends);
 
     private static string? Describe(IReadOnlyList<Session> sessions, params SessionEnd[] ends) =>

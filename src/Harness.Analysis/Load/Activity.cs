@@ -60,7 +60,8 @@ public sealed class Activity
     {
         if (session.ReadyMs is not { } activeFrom || session.FailedToLogOn)
             yield break;
-        var left = session.End is SessionEnd.LoggedOff or SessionEnd.Disconnected ? session.EndedMs : null;
+        var hasLeft = session.End is SessionEnd.LoggedOff or SessionEnd.Disconnected or SessionEnd.AgentFailed;
+        var left = hasLeft ? session.EndedMs : null;
         var last = activeFrom;
         foreach (
             var progress in left is { } end

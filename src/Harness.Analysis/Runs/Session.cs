@@ -47,7 +47,8 @@ public sealed record Session(int Number, string User, string Launcher, double Du
                 or SessionEnd.Misconfigured
                 or SessionEnd.Unlicensed
                 or SessionEnd.WrongUser
-                or SessionEnd.AgentUnfit;
+                or SessionEnd.AgentUnfit
+                or SessionEnd.Blocked;
 
     public double? ConnectMs => ConnectedMs - LaunchedMs;
 

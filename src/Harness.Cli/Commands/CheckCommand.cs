@@ -10,7 +10,9 @@ internal static class CheckCommand
 {
     public static Command Create()
     {
-        var (path, set) = (SharedOptions.Scenario(), SharedOptions.Set());
+        var path = SharedOptions.Scenario();
+        var set = SharedOptions.Set();
+        var logOffLeftovers = SharedOptions.LogOffLeftovers();
         var noLogon = new Option<bool>("--no-logon")
         {
             Description = "Log no test account on, as when the agent is not installed yet.",
@@ -23,12 +25,14 @@ internal static class CheckCommand
             path,
             set,
             noLogon,
+            logOffLeftovers,
         }.Does(async parsed =>
         {
             using var signals = new Signals();
             var checks = await Preflight.RunAsync(
                 ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []),
                 !parsed.GetValue(noLogon),
+                parsed.GetValue(logOffLeftovers),
                 signals.Interruption
             );
             return new Reply(

@@ -11,7 +11,9 @@ internal static class WarmUpCommand
 {
     public static Command Create()
     {
-        var (path, set) = (SharedOptions.Scenario(), SharedOptions.Set());
+        var path = SharedOptions.Scenario();
+        var set = SharedOptions.Set();
+        var logOffLeftovers = SharedOptions.LogOffLeftovers();
         var atOnce = Number.Option(
             "--at-once",
             "How many accounts are logged on at a time. The default is 3.",
@@ -24,12 +26,14 @@ internal static class WarmUpCommand
             path,
             set,
             atOnce,
+            logOffLeftovers,
         }.Does(async parsed =>
         {
             using var signals = new Signals();
             var result = await ProfileWarmUp.RunAsync(
                 ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []),
                 (int)(parsed.GetValue(atOnce) ?? 3),
+                parsed.GetValue(logOffLeftovers),
                 Reply.Progress,
                 signals.Interruption
             );

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using Harness.Logging;
 
 namespace Harness.Control.Checking;
 
@@ -9,8 +10,25 @@ internal static partial class KeptScreenshots
     public static string CopyHere(string message, string runFolder) =>
         Reference().Replace(message, match => Copy(Path.Combine(runFolder, match.Groups[1].Value)));
 
+    /// <summary>That is where <c>diagnose</c> looks.</summary>
+    private static void CopyToLogs(string picture)
+    {
+        if (Logs.Folder is not { } folder)
+            return;
+        try
+        {
+            Directory.CreateDirectory(folder);
+            File.Copy(picture, Path.Combine(folder, Path.GetFileName(picture)), overwrite: true);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            Logs.Controller.Warn($"A screenshot could not be kept with the logs: {error.Message}");
+        }
+    }
+
     private static string Copy(string picture)
     {
+        CopyToLogs(picture);
         var copy = Path.GetFullPath($"failure-{DateTime.Now:yyyyMMdd-HHmmss}-{Path.GetFileName(picture)}");
         try
         {

@@ -2,6 +2,7 @@ using System.Net;
 using System.Net.Sockets;
 using Harness.Analysis;
 using Harness.Analysis.Runs;
+using Harness.Control.Explaining;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Protocol;
@@ -16,10 +17,16 @@ internal static class PathChecks
     private const double MostClockOffsetMs = 300_000;
 
     /// <param name="logOn">Also asks the broker, and ends with a real session on each host.</param>
-    public static async Task<List<CheckResult>> RunAsync(Scenario scenario, bool logOn, Interruption interruption)
+    public static async Task<List<CheckResult>> RunAsync(
+        Scenario scenario,
+        bool logOn,
+        bool logOffLeftovers,
+        Interruption interruption
+    )
     {
         await using var rig = new Rig(scenario);
-        var (results, cancel) = (new List<CheckResult>(), interruption.Stop);
+        var results = new List<CheckResult>();
+        var cancel = interruption.Stop;
         async Task Add(string name, Func<Task<string?>> check)
         {
             if (await Preflight.TryAsync(name, check) is { Detail: not null } result)
@@ -39,21 +46,21 @@ internal static class PathChecks
             await rig.PrepareAsync(cancel) + (scenario.Target.Address is { } address ? $", for {address}" : "")
         );
         await Add("controller", () => ListenAndCallAsync(rig, cancel));
-        if (logOn && results.TrueForAll(result => result.Passed))
-        {
-            await Add("broker", () =>
-                Leftovers.RequireNoneAsync(
-                    rig.Launcher,
-                    [.. Accounts.Load(scenario).Take(scenario.Target.FindLeftovers == false ? 1 : int.MaxValue)],
-                    cancel
-                )
-            );
-        }
+        if (!logOn || !results.TrueForAll(result => result.Passed))
+            return results;
 
-        if (logOn && results.TrueForAll(result => result.Passed))
+        var accounts = Accounts.Load(scenario);
+        var leftovers = new HostLeftovers(scenario, accounts, logOffLeftovers, TimeProvider.System);
+        await Add("leftovers", () => ClearHostsAsync(leftovers, rig, cancel));
+        if (results.TrueForAll(result => result.Passed))
         {
-            results.AddRange(await OfLogonsAsync(scenario, rig, interruption));
+            var toAsk = scenario.Target.FindLeftovers == false ? [accounts[0]] : accounts;
+            await Add("broker", () => Leftovers.RequireNoneAsync(rig.Launcher, toAsk, cancel));
         }
+        if (results.TrueForAll(result => result.Passed))
+            results.AddRange(
+                await OfLogonsAsync(scenario, new LogonPass(scenario, rig, leftovers.Hosts.Count, interruption))
+            );
         return results;
     }
 
@@ -72,7 +79,7 @@ internal static class PathChecks
                 : Result(
                     "session",
                     false,
-                    $"That of {session.User} failed: {session.Detail?.TrimEnd('.')}. {StopRules.FirstSessionFailed(session).Remedy}"
+                    $"That of {session.User} failed: {StopRules.CauseOf(session).Text}. {StopRules.FirstSessionFailed(session).Remedy}"
                 );
         }
         foreach (var note in run.Notes)
@@ -90,6 +97,24 @@ internal static class PathChecks
                 true,
                 $"none went to {string.Join(", ", unvisited.Select(host => host.Name))}, whose monitor reports; see that the broker uses it"
             );
+        }
+
+        // Where a logon has worked, these settings are not in its way.
+        var workingHosts = run.Sessions.Select(session => session.Host).ToHashSet();
+        foreach (var host in hosts.Where(host => !workingHosts.Contains(host.Name)))
+        {
+            if (host.Facts.GetValueOrDefault(Facts.LegalNotice) == Facts.On)
+                yield return Result(
+                    "logon",
+                    false,
+                    $"{host.Name} shows a legal notice, which waits for a click. {Fixes.LegalNotice}"
+                );
+            if (host.Facts.GetValueOrDefault(Facts.PasswordPrompt) == Facts.On)
+                yield return Result(
+                    "logon",
+                    false,
+                    $"{host.Name} asks for the password again at each logon. {Fixes.PasswordPrompt}"
+                );
         }
 
         if (hosts.Find(host => host.Facts.GetValueOrDefault(Facts.Priority) is "BelowNormal" or "Idle") is { } humble)
@@ -140,17 +165,27 @@ internal static class PathChecks
         }
     }
 
-    private static async Task<List<CheckResult>> OfLogonsAsync(Scenario scenario, Rig rig, Interruption interruption)
+    /// <returns>Null when no monitor reports.</returns>
+    private static async Task<string?> ClearHostsAsync(HostLeftovers leftovers, Rig rig, CancellationToken cancel)
     {
-        var (run, sessions) = await LogonPass.OnEachHostAsync(scenario, rig, interruption);
-        var probed = sessions
-            .Where(session => session.State.ReadyMs is not null)
+        await leftovers.ClearAsync(rig.Server, cancel);
+        if (leftovers.News.Count > 0)
+            return string.Join("; ", leftovers.News);
+        var hosts = Say.List(leftovers.Hosts.Select(host => host.Name), most: 5);
+        return leftovers.Hosts.Count > 0 ? $"no test account has a session on {hosts}" : null;
+    }
+
+    private static async Task<List<CheckResult>> OfLogonsAsync(Scenario scenario, LogonPass pass)
+    {
+        var run = await pass.OnEachHostAsync();
+        var probed = pass
+            .Sessions.Where(session => session.State.ReadyMs is not null)
             .DistinctBy(session => session.State.Host);
         List<CheckResult> results = [.. OfSessions(run, scenario.Ramp.Sessions), .. probed.Select(OfProbe)];
         return results.ConvertAll(result =>
             result with
             {
-                Detail = KeptScreenshots.CopyHere(result.Detail, LogonPass.FolderIn(rig)),
+                Detail = KeptScreenshots.CopyHere(result.Detail, pass.Folder),
             }
         );
     }

@@ -15,8 +15,16 @@ public sealed record CheckResult(string Name, bool Passed, string Detail, int Ex
 /// <summary>Tests a plan's paths to its targets, and changes no setting.</summary>
 public static class Preflight
 {
+    public static Task<IReadOnlyList<CheckResult>> RunAsync(Plan plan, bool logOn, Interruption interruption) =>
+        RunAsync(plan, logOn, logOffLeftovers: false, interruption);
+
     /// <summary>What holds for every configuration alike is said once.</summary>
-    public static async Task<IReadOnlyList<CheckResult>> RunAsync(Plan plan, bool logOn, Interruption interruption)
+    public static async Task<IReadOnlyList<CheckResult>> RunAsync(
+        Plan plan,
+        bool logOn,
+        bool logOffLeftovers,
+        Interruption interruption
+    )
     {
         var (results, visited) = (new List<CheckResult>(), new HashSet<string>());
         await using var hypervisors = new PlanHypervisors(plan, _ => { }, TimeProvider.System);
@@ -38,7 +46,7 @@ public static class Preflight
             results.AddRange(
                 scenario.IsSimulated
                     ? [new("target", true, Rehearsal.Client, ExitCodes.Done)]
-                    : await PathChecks.RunAsync(scenario, isNew, interruption)
+                    : await PathChecks.RunAsync(scenario, isNew, logOffLeftovers, interruption)
             );
             if (scenario.Vsphere?.Address is not null)
             {

@@ -10,9 +10,13 @@ public sealed record WarmUpResult(int Accounts, int Warmed, IReadOnlyList<string
 
 public static class ProfileWarmUp
 {
+    public static Task<WarmUpResult> RunAsync(Plan plan, int atOnce, Action<string> say, Interruption interruption) =>
+        RunAsync(plan, atOnce, logOffLeftovers: false, say, interruption);
+
     public static async Task<WarmUpResult> RunAsync(
         Plan plan,
         int atOnce,
+        bool logOffLeftovers,
         Action<string> say,
         Interruption interruption
     )
@@ -23,15 +27,16 @@ public static class ProfileWarmUp
         await using var rig = new Rig(scenario);
         await rig.PrepareAsync(interruption.Stop);
         await rig.ListenAsync();
-        var run = await LogonPass.OfEachAccountAsync(scenario, rig, atOnce, say, interruption);
+        var leftovers = new HostLeftovers(scenario, Accounts.Load(scenario), logOffLeftovers, TimeProvider.System);
+        await Leftovers.ClearAsync(scenario, rig, leftovers, say, interruption.Stop);
+        var pass = new LogonPass(scenario, rig, leftovers.Hosts.Count, interruption);
+        var run = await pass.OfEachAccountAsync(atOnce, say);
         var failed = run.Sessions.Where(session => session.End != SessionEnd.LoggedOff).ToList();
         return new(
             scenario.Ramp.Sessions,
             run.Sessions.Count - failed.Count,
             [
-                .. failed.Select(session =>
-                    KeptScreenshots.CopyHere($"{session.User}: {session.Detail}", LogonPass.FolderIn(rig))
-                ),
+                .. failed.Select(session => KeptScreenshots.CopyHere($"{session.User}: {session.Detail}", pass.Folder)),
                 .. run.Notes.Select(note => note.Message),
             ]
         );

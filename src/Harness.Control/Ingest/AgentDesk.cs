@@ -1,15 +1,18 @@
 using System.Net;
 using Harness.Analysis.Findings;
+using Harness.Control.Explaining;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Launching;
+using Harness.Logging;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Ingest;
 
 /// <summary>Matches agents to sessions, puts their events on the controller's timeline, and stores them before it answers.</summary>
+/// <remarks>Every heartbeat takes the lock on the agents, so nothing is written to the disk under it.</remarks>
 internal sealed class AgentDesk(
     Scenario scenario,
     RunWriter store,
@@ -24,24 +27,16 @@ internal sealed class AgentDesk(
     private readonly Dictionary<string, Agent> _agents = [];
     private readonly List<(double AtMs, CheckIn Hello)> _strays = [];
     private readonly WorkPlanner _planner = new(scenario, purpose, intranet);
-    private bool _sawWrongKey;
+    private readonly HashSet<string> _workingHosts = [];
+    private readonly object _pictureGate = new();
+    private string? _wrongKeyFrom;
+    private string? _hangUpFrom;
 
-    public IReadOnlyList<string> MonitoredHosts
-    {
-        get
-        {
-            lock (_agents)
-            {
-                return
-                [
-                    .. _agents
-                        .Values.Where(agent => agent.Hello.Role == AgentRole.Monitor)
-                        .Select(agent => agent.Hello.Machine)
-                        .Distinct(),
-                ];
-            }
-        }
-    }
+    public LogonPurpose Purpose => purpose;
+
+    public Monitors Monitors { get; } = new(scenario, clock);
+
+    public IReadOnlyList<string> MonitoredHosts => Monitors.Names;
 
     /// <summary>Set for the time of a traced logon.</summary>
     public Tracers? Tracers { get; set; }
@@ -49,14 +44,26 @@ internal sealed class AgentDesk(
     public Task<bool> ReceiveTraceAsync(string agent, Stream gzipped) =>
         Tracers?.ReceiveAsync(agent, gzipped) ?? Task.FromResult(false);
 
-    public string? ReceivePicture(string agent, byte[] png)
+    public string? ReceivePicture(string agent, byte[] png) =>
+        Find(agent)?.Session is { } session ? SavePicture(session.Number, png) : null;
+
+    /// <returns>Its path in the run's folder; null when it is not kept.</returns>
+    public string? SavePicture(int session, byte[] png)
+    {
+        lock (_pictureGate)
+            return store.SavePicture(session, png);
+    }
+
+    /// <summary>Adds what this desk has seen.</summary>
+    public Evidence Complete(Evidence evidence)
     {
         lock (_agents)
-        {
-            return _agents.GetValueOrDefault(agent)?.Session is { } session
-                ? store.SavePicture(session.Number, png)
-                : null;
-        }
+            return evidence with
+            {
+                WorkingHosts = [.. _workingHosts],
+                WrongKeyFrom = _wrongKeyFrom,
+                HangUpFrom = _hangUpFrom,
+            };
     }
 
     /// <summary>An agent that came as a user whom nobody was waiting for explains one logon whose own never came.</summary>
@@ -84,68 +91,112 @@ internal sealed class AgentDesk(
     public Assignment? CheckIn(CheckIn hello)
     {
         var now = clock.NowMs;
-        lock (_agents)
+        if (Register(hello, now) is not { } agent)
         {
-            if (_agents.TryGetValue(hello.Agent, out var known))
-                return known.Assignment;
-            LiveSession? session = null;
-            if (hello.Role == AgentRole.Session && !_expected.Remove(Account.UserOf(hello.User), out session))
-            {
-                _strays.Add((now, hello));
-                _strays.RemoveRange(0, Math.Max(0, _strays.Count - MostStrays));
-                return null;
-            }
-
-            var assignment = new Assignment(
-                scenario.Controller.Heartbeat,
-                scenario.Controller.PatienceWith(scenario.Target),
-                session is null ? null : Admit(session, hello)
+            Logs.Controller.Info(
+                $"An agent of {hello.User} on {hello.Machine} was turned away, because no session waits for that user."
             );
-            var agent = _agents[hello.Agent] = new Agent(_agents.Count + 1, hello, session, assignment);
-            return Synchronize(agent, now - hello.ClockMs) ? assignment : null;
+            return null;
         }
+        var assignment = agent.Assignment.Value;
+        return Synchronize(agent, now - hello.ClockMs) ? assignment : null;
     }
 
     /// <returns>Null when the agent is not of this run, or the run cannot be stored any more. The agent then ends.</returns>
     public Receipt? Receive(EventBatch batch)
     {
         var now = clock.NowMs;
-        Agent? agent;
-        lock (_agents)
-        {
-            if (!_agents.TryGetValue(batch.Agent, out agent) || !Synchronize(agent, now - batch.ClockMs))
-                return null;
-        }
-        var events = batch.Events.Select(happened => happened with { AtMs = happened.AtMs + agent.OffsetMs }).ToList();
+        if (Find(batch.Agent) is not { } agent || !Synchronize(agent, now - batch.ClockMs))
+            return null;
+        var events = batch.Events.Select(happened => Place(happened, agent.OffsetMs)).ToList();
         if (events.Count > 0 && !store.Append(agent.Id, batch.First, events))
             return null;
         agent.Session?.Reported(batch.First, events, sentMs: batch.ClockMs + agent.OffsetMs);
-        return new Receipt(
-            batch.First + events.Count,
-            agent.Session?.MustLeave ?? false,
-            agent.Hello is { Role: AgentRole.Monitor, CanTrace: true } ? Tracers?.Heard(agent.Hello, events) : null
-        );
+        var trace = agent.Hello is { Role: AgentRole.Monitor, CanTrace: true }
+            ? Tracers?.Heard(agent.Hello, events)
+            : null;
+        return new Receipt(batch.First + events.Count, agent.Session?.MustLeave ?? false, trace)
+        {
+            Questions = agent.Hello.Role == AgentRole.Monitor ? Monitors.Heard(batch) : null,
+        };
     }
 
     public void NoteWrongKey(IPAddress? from)
     {
-        if (_sawWrongKey)
+        if (Interlocked.Exchange(ref _wrongKeyFrom, $"{from}") is not null)
             return;
-        _sawWrongKey = true;
+        var message = $"A request from {from} was refused, because its key is not this controller's.";
+        Logs.Controller.Warn(message);
         store.Note(
             Finding.Warning(
                 "wrong-key",
-                $"A request from {from} was refused, because its key is not this controller's.",
+                message,
                 "If it came from a session host, replace the agent's settings file there with the one that `vdi-harness check` writes."
             )
         );
     }
 
+    public void NoteHangUp(IPAddress? from)
+    {
+        if (Interlocked.Exchange(ref _hangUpFrom, $"{from}") is null)
+            Logs.Controller.Warn(
+                $"{from} connected and left without a request, as an agent does that pins another certificate."
+            );
+    }
+
+    /// <summary>The text of a failure may quote anything that a program printed.</summary>
+    private static AgentEvent Place(AgentEvent happened, double offsetMs) =>
+        happened with
+        {
+            AtMs = happened.AtMs + offsetMs,
+            Detail = happened is { Outcome: not Outcome.Ok, Detail: { } why } ? Secrets.Hide(why) : happened.Detail,
+        };
+
+    private Agent? Find(string agent)
+    {
+        lock (_agents)
+            return _agents.GetValueOrDefault(agent);
+    }
+
+    /// <summary>A repeated request gets the same agent.</summary>
+    private Agent? Register(CheckIn hello, double atMs)
+    {
+        lock (_agents)
+        {
+            if (_agents.TryGetValue(hello.Agent, out var known))
+                return known;
+            LiveSession? session = null;
+            if (hello.Role == AgentRole.Session)
+            {
+                _expected.Remove(Account.UserOf(hello.User), out session);
+                if (session is null)
+                {
+                    _strays.Add((atMs, hello));
+                    _strays.RemoveRange(0, Math.Max(0, _strays.Count - MostStrays));
+                    return null;
+                }
+                _workingHosts.Add(hello.Machine);
+            }
+
+            var agent = new Agent(_agents.Count + 1, hello, session, new(() => Assign(hello, session, atMs)));
+            _agents[hello.Agent] = agent;
+            return agent;
+        }
+    }
+
+    private Assignment Assign(CheckIn hello, LiveSession? session, double atMs)
+    {
+        if (hello.Role == AgentRole.Monitor)
+            Monitors.Add(hello);
+        var work = session is null ? null : Admit(session, hello, atMs);
+        return new Assignment(scenario.Controller.Heartbeat, scenario.Controller.PatienceWith(scenario.Target), work);
+    }
+
     /// <returns>Null when the session is only to log off.</returns>
-    private SessionWork? Admit(LiveSession session, CheckIn hello)
+    private SessionWork? Admit(LiveSession session, CheckIn hello, double atMs)
     {
         var work = _planner.For(session.Number, hello);
-        session.CheckedIn(hello.Machine, work.ShellLimit);
+        session.CheckedIn(hello.Machine, atMs, work.ShellLimit);
         if (_planner.WhyUnfit(hello) is { } why)
             session.Refuse(why);
         return session.MustLeave ? null : work;
@@ -154,20 +205,18 @@ internal sealed class AgentDesk(
     /// <summary>Delay on the way only ever adds to the gap between the two clocks, so the smallest gap seen is the truest.</summary>
     private bool Synchronize(Agent agent, double gapMs)
     {
-        if (gapMs >= agent.OffsetMs)
-            return true;
-        agent.OffsetMs = gapMs;
-        var ahead = agent.Hello.WallClock - clock.Started.AddMilliseconds(agent.Hello.ClockMs + gapMs);
-        return store.SaveAgent(
-            agent.Id,
-            agent.Hello.Role,
-            agent.Session?.Number,
-            agent.Hello.Machine,
-            ahead.TotalMilliseconds
-        );
+        lock (agent)
+        {
+            if (gapMs >= agent.OffsetMs)
+                return true;
+            agent.OffsetMs = gapMs;
+            var hello = agent.Hello;
+            var ahead = hello.WallClock - clock.Started.AddMilliseconds(hello.ClockMs + gapMs);
+            return store.SaveAgent(agent.Id, hello.Role, agent.Session?.Number, hello.Machine, ahead.TotalMilliseconds);
+        }
     }
 
-    private sealed record Agent(int Id, CheckIn Hello, LiveSession? Session, Assignment Assignment)
+    private sealed record Agent(int Id, CheckIn Hello, LiveSession? Session, Lazy<Assignment> Assignment)
     {
         /// <summary>Added to a time on the agent's clock, it gives the time on the controller's.</summary>
         public double OffsetMs { get; set; } = double.PositiveInfinity;

@@ -6,6 +6,9 @@ namespace Harness.Control.Ingest;
 /// <summary>Answers agents. Null tells an agent that there is nothing for it here, and it then ends.</summary>
 internal interface IDesk
 {
+    /// <summary>Null for a desk that asks no questions.</summary>
+    Monitors? Monitors => null;
+
     Assignment? CheckIn(CheckIn hello);
 
     Receipt? Receive(EventBatch batch);
@@ -17,4 +20,7 @@ internal interface IDesk
     string? ReceivePicture(string agent, byte[] png) => null;
 
     void NoteWrongKey(IPAddress? from) { }
+
+    /// <summary>A connection ended before its first request.</summary>
+    void NoteHangUp(IPAddress? from) { }
 }

@@ -4,6 +4,8 @@ using System.Text;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
 using Harness.Protocol.Messages;
+using Microsoft.AspNetCore.Connections;
+using Microsoft.AspNetCore.Connections.Features;
 using Microsoft.AspNetCore.Hosting;
 using Microsoft.AspNetCore.Http;
 using Microsoft.AspNetCore.Http.Features;
@@ -18,6 +20,8 @@ internal sealed class IngestServer : IAsyncDisposable
     private const int MostRequestBytes = 4 << 20,
         MostPictureBytes = 32 << 20,
         MostTraceBytes = 1 << 30;
+
+    private const string HasAsked = "has made a request";
 
     private readonly byte[] _authorization;
     private WebServer? _server;
@@ -34,15 +38,15 @@ internal sealed class IngestServer : IAsyncDisposable
 
     public static async Task<IngestServer> StartAsync(IPEndPoint endpoint, ControllerIdentity identity)
     {
+        var ingest = new IngestServer(identity);
         void Configure(ListenOptions listen)
         {
             var limits = listen.KestrelServerOptions.Limits;
+            limits.MaxRequestBodySize = MostRequestBytes;
             // An agent on a saturated host is slow, and a new handshake would cost it more than anything it sends.
-            (limits.MaxRequestBodySize, limits.MinRequestBodyDataRate, limits.KeepAliveTimeout) = (
-                MostRequestBytes,
-                null,
-                TimeSpan.FromMinutes(10)
-            );
+            limits.MinRequestBodyDataRate = null;
+            limits.KeepAliveTimeout = TimeSpan.FromMinutes(10);
+            listen.Use(next => connection => ingest.ServeAsync(connection, next));
             listen.UseHttps(
                 new HttpsConnectionAdapterOptions
                 {
@@ -52,7 +56,6 @@ internal sealed class IngestServer : IAsyncDisposable
             );
         }
 
-        var ingest = new IngestServer(identity);
         ingest._server = await WebServer.StartAsync(endpoint, "controller.listen", Configure, ingest.AnswerAsync);
         return ingest;
     }
@@ -80,7 +83,8 @@ internal sealed class IngestServer : IAsyncDisposable
             if (answer(request) is not { } reply)
                 return StatusCodes.Status410Gone;
             var body = JsonSerializer.SerializeToUtf8Bytes(reply, replyType);
-            (http.Response.ContentType, http.Response.ContentLength) = ("application/json", body.Length);
+            http.Response.ContentType = "application/json";
+            http.Response.ContentLength = body.Length;
             await http.Response.Body.WriteAsync(body);
             return StatusCodes.Status200OK;
         }
@@ -88,6 +92,22 @@ internal sealed class IngestServer : IAsyncDisposable
         {
             return StatusCodes.Status400BadRequest;
         }
+    }
+
+    private async Task ServeAsync(ConnectionContext connection, ConnectionDelegate next)
+    {
+        var from = (connection.RemoteEndPoint as IPEndPoint)?.Address;
+        await next(connection);
+        if (!connection.Items.ContainsKey(HasAsked))
+            Desk?.NoteHangUp(from);
+    }
+
+    private Receipt? Receive(HostAnswer answer)
+    {
+        if (Desk?.Monitors is not { } monitors)
+            return null;
+        monitors.Receive(answer);
+        return new Receipt(Next: 0, LogOff: false);
     }
 
     private async Task<int> ReceiveTraceAsync(HttpContext http)
@@ -112,6 +132,9 @@ internal sealed class IngestServer : IAsyncDisposable
 
     private async Task AnswerAsync(HttpContext http)
     {
+        var connection = http.Features.GetRequiredFeature<IConnectionItemsFeature>().Items;
+        lock (connection)
+            connection[HasAsked] = true;
         var isPage =
             http.Request.Path.StartsWithSegments(Wire.IntranetRoute, out var page) && http.Request.Method == "GET";
         var hasKey = CryptographicOperations.FixedTimeEquals(
@@ -138,6 +161,13 @@ internal sealed class IngestServer : IAsyncDisposable
                 Wire.Default.Receipt,
                 Soundness.IsSound,
                 batch => Desk?.Receive(batch)
+            ),
+            ("POST", Wire.AnswerRoute) => await ExchangeAsync(
+                http,
+                Wire.Default.HostAnswer,
+                Wire.Default.Receipt,
+                Soundness.IsSound,
+                Receive
             ),
             ("POST", Wire.PictureRoute) => await ReceivePictureAsync(http),
             ("POST", Wire.TraceRoute) => await ReceiveTraceAsync(http),

@@ -15,6 +15,17 @@ internal static class Soundness
         && IsTime(batch.ClockMs)
         && batch.Events.All(IsSound);
 
+    public static bool IsSound(this HostAnswer answer) =>
+        answer is { Agent: not null, Reports: not null } && answer.Reports.All(IsSound);
+
+    private static bool IsSound(AccountReport? report) =>
+        report
+            is {
+                Account: not null,
+                Session: null or { State: not null },
+                Log: null or { Length: <= AgentLogEntry.TailBytes }
+            };
+
     private static bool IsSound(AgentEvent? happened) =>
         happened is { Name: null or { Length: <= EventBatch.LongestText } }
         && !(happened.Detail?.Length > EventBatch.LongestDetail(happened.Kind))

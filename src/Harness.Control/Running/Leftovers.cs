@@ -6,7 +6,7 @@ using Harness.Protocol;
 
 namespace Harness.Control.Running;
 
-/// <summary>An account that still has a session would only reconnect to it, and its agent would never check in.</summary>
+/// <summary>An account that still has a session would only reconnect to it, which is no logon, and starts no new agent.</summary>
 internal static class Leftovers
 {
     private const int AtOnce = 3;
@@ -14,11 +14,26 @@ internal static class Leftovers
     /// <summary>Before a run, once the rig is listening.</summary>
     public static async Task ClearAsync(Scenario scenario, Rig rig, IReadOnlyList<Account> accounts, RunContext context)
     {
-        if (scenario.Target.FindLeftovers != false)
-            await RequireNoneAsync(rig.Launcher, accounts, context.Interruption.Stop);
+        var onHosts = new HostLeftovers(scenario, accounts, context.LogOffLeftovers, context.Time);
+        await ClearAsync(scenario, rig, onHosts, context.Say, context.Interruption.Stop);
     }
 
-    /// <summary>The first account goes alone, and any rejection ends it all, so a wrong password is tried once.</summary>
+    public static async Task ClearAsync(
+        Scenario scenario,
+        Rig rig,
+        HostLeftovers onHosts,
+        Action<string> say,
+        CancellationToken cancel
+    )
+    {
+        await onHosts.ClearAsync(rig.Server, cancel);
+        foreach (var news in onHosts.News)
+            say($"Leftover sessions: {news}.");
+        if (scenario.Target.FindLeftovers != false)
+            await RequireNoneAsync(rig.Launcher, onHosts.Accounts, cancel);
+    }
+
+    /// <summary>Asks the broker. The first account goes alone, and any rejection ends it all, so a wrong password is tried once.</summary>
     /// <returns>What the broker offers the first account; null where there is none to ask.</returns>
     public static async Task<string?> RequireNoneAsync(
         ILauncher launcher,
@@ -38,10 +53,11 @@ internal static class Leftovers
                     left.Enqueue(account);
             }
         );
-        return left.IsEmpty
-            ? $"{first.Offer}; none of {Say.Count(accounts.Count, "account")} has a session"
-            : throw new RunFailedException(
-                $"The broker still has a session of {Say.List(accounts.Intersect(left).Select(account => $"{account}"), most: 10)}. Log those off first."
-            );
+        if (left.IsEmpty)
+            return $"{first.Offer}; none of {Say.Count(accounts.Count, "account")} has a session";
+        var names = Say.List(accounts.Intersect(left).Select(account => $"{account}"), most: 10);
+        throw new RunFailedException(
+            $"The broker still has a session of {names}. Log those off first, and give the broker a minute to see it; --log-off-leftovers does that on hosts with a monitor."
+        );
     }
 }

@@ -2,6 +2,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Control.Explaining;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -44,25 +45,34 @@ internal static class StopRules
             : null;
 
     /// <summary>Nothing else is launched until the first session works, so a wrong password costs one attempt.</summary>
-    public static Finding FirstSessionFailed(Session first) =>
-        Doomed(first)
-        ?? Finding.Error(
-            first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
-            $"The first session, of {first.User}, failed: {(first.Detail ?? "it stopped making progress").TrimEnd('.')}.",
-            first.End switch
-            {
-                SessionEnd.Rejected =>
-                    "Check the password, and that the account is enabled and may log on remotely. It was tried once.",
-                SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
-                SessionEnd.BrokerRefused => "See in the broker that a machine is registered, and free for this user.",
-                SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
-                SessionEnd.TimedOut when first.StartedMs is not null =>
-                    "Log on by hand as that user, and see what keeps the desktop or the workload's setup from finishing. For sessions without a shell, set timeouts.shell to 0s.",
-                SessionEnd.Refused or SessionEnd.TimedOut =>
-                    "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
-                _ => "Look on the session host for why its agent stopped.",
-            }
-        );
+    public static Finding FirstSessionFailed(Session first)
+    {
+        var cause = CauseOf(first);
+        return Doomed(first)
+            ?? Finding.Error(
+                first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
+                $"The first session, of {first.User}, failed: {cause.Text}.",
+                cause.Remedy ?? UsualRemedy(first)
+            );
+    }
+
+    public static Cause CauseOf(Session session) =>
+        Cause.Parse(session.End ?? SessionEnd.Lost, session.Detail ?? "it stopped making progress");
+
+    private static string UsualRemedy(Session first) =>
+        first.End switch
+        {
+            SessionEnd.Rejected =>
+                "Check the password, and that the account is enabled and may log on remotely. It was tried once.",
+            SessionEnd.LauncherFailed => "Check the target's settings, and the client on the launcher.",
+            SessionEnd.BrokerRefused => "See in the broker that a machine is registered, and free for this user.",
+            SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
+            SessionEnd.TimedOut when first.StartedMs is not null =>
+                "Log on by hand as that user, and see what keeps the desktop or the workload's setup from finishing. For sessions without a shell, set timeouts.shell to 0s.",
+            SessionEnd.Refused or SessionEnd.TimedOut =>
+                "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
+            _ => "Look on the session host for why its agent stopped.",
+        };
 
     /// <returns>Null unless the session ended in a way that every further logon would too.</returns>
     private static Finding? Doomed(Session session)

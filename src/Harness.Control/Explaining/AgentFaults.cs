@@ -1,0 +1,75 @@
+using Harness.Logging;
+using Harness.Protocol.Messages;
+
+namespace Harness.Control.Explaining;
+
+/// <summary>The ways in which an agent ends that no load on its host explains.</summary>
+internal static class AgentFaults
+{
+    private const int LongestQuote = 250;
+
+    /// <param name="end">What to call such an end at this stage.</param>
+    /// <returns>Null when its log shows none.</returns>
+    public static Cause? Find(Sighting sighting, SessionEnd end)
+    {
+        if (sighting.LastEntry is not { } entry)
+            return null;
+        var agent = $"its agent on {sighting.Host.Name}";
+        return entry.Kind switch
+        {
+            AgentLogKind.WrongCertificate => new(
+                end,
+                $"{agent} refused the controller's certificate, which is not the one that its settings pin",
+                Fixes.NewSettings
+            ),
+            AgentLogKind.WrongKey => new(end, $"{agent} has a key that is not this controller's", Fixes.NewSettings),
+            AgentLogKind.BadSettings => new(end, $"{agent} could not read its settings file", Fixes.NewSettings),
+            AgentLogKind.Unreachable => new(
+                end,
+                $"{agent} could not connect to the controller's port: {Quote(entry.FirstLine.Split(": ", 2)[^1])}",
+                Fixes.OpenPort
+            ),
+            AgentLogKind.BadReply => new(
+                end,
+                $"{agent} got an answer that it could not use ({Quote(entry.FirstLine)})",
+                "See that controller.url leads to this controller with no proxy between, and read controller.log."
+            ),
+            AgentLogKind.NotExpected => new(
+                end,
+                $"{agent} was turned away by the controller that it reached ({Quote(entry.FirstLine)})",
+                "See that the host's agent-settings.json names this controller, and that the scenario spells the account as the host does."
+            ),
+            // Without memory anything may crash, and that is the host's limit.
+            AgentLogKind.Crashed when !sighting.Host.IsShortOfMemory => Crash(end, sighting.Host.Name, entry.FirstLine),
+            _ => null,
+        };
+    }
+
+    public static Cause Crash(SessionEnd end, string? host, string error) =>
+        new(end, $"its agent on {host} crashed with {Quote(error)}", Fixes.Crash);
+
+    /// <summary>Where an agent stands when it has no such fault, as a clause.</summary>
+    public static string Standing(Sighting sighting)
+    {
+        var agent = $"its agent on {sighting.Host.Name}";
+        var isRunning = sighting.Session is { HasAgent: true };
+        return sighting.LastEntry?.Kind switch
+        {
+            AgentLogKind.OutOfMemory => $"{agent} ran out of memory",
+            AgentLogKind.Crashed => $"{agent} crashed while the host was short of memory",
+            AgentLogKind.NoAnswer => $"{agent} got no answer from the controller in time",
+            AgentLogKind.Stopped => $"{agent} was stopped by a logoff or a signal",
+            AgentLogKind.RunOver or AgentLogKind.Finished => $"{agent} ended when the controller told it to",
+            _ when isRunning => $"{agent} is still running",
+            null => $"{agent} is gone, and left no log",
+            _ => $"{agent} is gone with no last words, as when it is killed",
+        };
+    }
+
+    /// <summary>Its first sentence. The log has the rest.</summary>
+    private static string Quote(string text)
+    {
+        var sentence = Secrets.Hide(text).Split(". ")[0];
+        return sentence[..Math.Min(sentence.Length, LongestQuote)].TrimEnd('.', ' ');
+    }
+}

@@ -1,0 +1,78 @@
+using Harness.Analysis.Runs;
+using Harness.Control.Running;
+using Harness.Launching;
+using Harness.Logging;
+using Harness.Protocol.Messages;
+
+namespace Harness.Control.Explaining;
+
+/// <summary>Gathers the evidence on a session that has failed. Each wait has a limit.</summary>
+internal sealed class Explainer(RunParts run)
+{
+    /// <summary>A local session is a process, whose exit says all that there is to say.</summary>
+    private bool IsLocal => run.Scenario.Target.Connector == ConnectorKind.Local;
+
+    public async Task<Cause> ExplainAsync(Session session, Cause seen, CancellationToken giveUp)
+    {
+        if (IsLocal)
+            return seen;
+        var monitors = run.Desk.Monitors;
+        await monitors.GatherAsync(expected: null, giveUp);
+        var hosts = await monitors.AskAsync(
+            QuestionKind.Inspect,
+            [session.User],
+            session.Host,
+            session.LaunchedMs,
+            giveUp
+        );
+        if (giveUp.IsCancellationRequested)
+            return seen;
+
+        var evidence = run.Desk.Complete(new Evidence(session.LaunchedMs, hosts));
+        if (evidence.FindSighting() is { } sighting)
+            Log(session, sighting);
+        if (session.StartedMs is null)
+            return LogonCauses.Explain(seen, evidence);
+        if (seen.End == SessionEnd.LauncherFailed)
+            return seen;
+        return LossCauses.Explain(
+            seen,
+            evidence,
+            session.ReadyMs is null ? SessionEnd.Blocked : SessionEnd.AgentFailed
+        );
+    }
+
+    /// <returns>Its path in the run's folder; null when the client has no picture.</returns>
+    public async Task<string?> SaveScreenAsync(Session session, Client client) =>
+        await client.CaptureScreenAsync() is { } png ? run.Desk.SavePicture(session.Number, png) : null;
+
+    /// <summary>For a session that this run opened, and whose agent cannot end it.</summary>
+    /// <returns>Why it may still be there; null when it is gone.</returns>
+    public async Task<string?> LogOffAsync(Session session, string host, CancellationToken giveUp)
+    {
+        Logs.Controller.Info($"Asking the monitor on {host} to log {session.User} off.");
+        var untilMs = run.Clock.NowMs + run.Scenario.Timeouts.Logoff.TotalMilliseconds;
+        for (var kind = QuestionKind.LogOff; ; kind = QuestionKind.List)
+        {
+            var told = (await run.Desk.Monitors.AskAsync(kind, [session.User], host, 0, giveUp))[0];
+            if (!told.HasAnswered)
+                return told.WhySilent();
+            if (told.Reports is not [var report, ..])
+                return null;
+            if (report.Refusal is { } refusal)
+                return $"the monitor on {host} did not log it off, because {refusal}";
+            if (run.Clock.NowMs >= untilMs)
+                return $"its logoff from {host} did not end in time";
+        }
+    }
+
+    private static void Log(Session session, Sighting sighting)
+    {
+        var who = $"{session.User} on {sighting.Host.Name}";
+        Logs.Agents.Info(
+            $"{who}: {sighting.Session?.ToString() ?? "no session"}; {sighting.LogonTask?.ToString() ?? "no word of a logon task"}"
+        );
+        foreach (var entry in sighting.Log)
+            Logs.Agents.Info($"{who}: {entry}");
+    }
+}

@@ -1,0 +1,32 @@
+using Harness.Control.Scenarios;
+using Harness.Protocol.Messages;
+
+namespace Harness.Control.Ingest;
+
+/// <summary>Takes monitors only, to ask them about sessions before a run. It stores nothing.</summary>
+internal sealed class MonitorDesk(Scenario scenario, Monitors monitors) : IDesk
+{
+    /// <summary>The run waits for the answers, and each question waits for a heartbeat.</summary>
+    public static readonly TimeSpan Heartbeat = TimeSpan.FromMilliseconds(500);
+
+    public Monitors Monitors => monitors;
+
+    public Assignment? CheckIn(CheckIn hello)
+    {
+        if (hello.Role != AgentRole.Monitor)
+            return null;
+        monitors.Add(hello);
+        // ListUsers keeps it from starting what it measures in a run.
+        return new Assignment(
+            Heartbeat,
+            scenario.Controller.PatienceWith(scenario.Target),
+            Work: null,
+            ListUsers: true
+        );
+    }
+
+    public Receipt? Receive(EventBatch batch) =>
+        monitors.Knows(batch.Agent)
+            ? new Receipt(batch.First + batch.Events.Count, LogOff: false) { Questions = monitors.Heard(batch) }
+            : null;
+}
