@@ -18,10 +18,7 @@ usage() {
 # The lab's processes are those in its mount namespace. Unlike a recorded process id, that
 # cannot come to mean another program, and it includes sessions that have left their parents.
 processes() {
-  local mounts
-  for mounts in /proc/[0-9]*/mountinfo; do
-    if grep -qs "${LAB##*/}/etc /etc/xrdp " "$mounts"; then echo "${mounts//[^0-9]/}"; fi
-  done
+  { grep -ls "${LAB##*/}/etc /etc/xrdp " /proc/[0-9]*/mountinfo || true; } | cut -d/ -f3
 }
 
 accounts() { getent passwd | awk -F: -v homes="$LAB/home/" 'index($6, homes) == 1 { print $1 }'; }

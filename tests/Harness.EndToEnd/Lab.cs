@@ -16,6 +16,8 @@ public sealed class Lab : IAsyncDisposable
     /// <param name="where">Goes before the command, to enter a namespace.</param>
     public Task Up(params string[] where) => Up(where, options: []);
 
+    public Task UpWithAccounts(int count) => Up([], ["--accounts", $"{count}"]);
+
     public Task UpWithDesktop()
     {
         ProductTest.Needs("openbox", "lowriter", "localc", "evince", "chromium");

@@ -6,6 +6,7 @@ namespace Harness.EndToEnd;
 [Collection(Turns.Lab)]
 public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
 {
+    private const int Accounts = 8;
     private const string Folder = "/var/lib/vdi-harness-lab";
     private const string Settings = $"{Folder}/settings/agent-settings.json";
     private const string LabAgent = $"{Folder}/agent/vdi-harness-agent";
@@ -113,7 +114,7 @@ public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
     [Fact]
     public async Task A_leftover_session_stops_a_run_until_the_flag_logs_it_off_and_nobody_else()
     {
-        await lab.Up();
+        await lab.UpWithAccounts(Accounts);
         _account = 7;
         var leftover = await SessionOf(User);
         var bystander = await SessionOf("vdilab008");
@@ -148,7 +149,7 @@ public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
 
     private async Task LogOnRuns(int account, string script)
     {
-        await lab.Up();
+        await lab.UpWithAccounts(Accounts);
         _account = account;
         File.WriteAllText($"{Folder}/home/{User}/instead.sh", script);
     }
