@@ -2,11 +2,12 @@ using System.Net;
 using System.Net.Sockets;
 using System.Security.Cryptography.X509Certificates;
 using Harness.Protocol.Messages;
+using SkiaSharp;
 
 namespace Harness.EndToEnd;
 
 /// <summary>FreeRDP's own server checks passwords with NLA, as Windows does. xrdp cannot.</summary>
-public sealed class ShadowServerTests : ProductTest
+public sealed class ShadowServerTests : NatsTest
 {
     private readonly TcpListener _relay = new(IPAddress.Loopback, 0);
     private int _attempts;
@@ -81,6 +82,21 @@ public sealed class ShadowServerTests : ProductTest
     }
 
     [Fact]
+    public async Task The_screen_of_a_failed_logon_comes_through_a_remote_launcher()
+    {
+        await Task.WhenAll(Serve(Password), Server());
+        Launcher([]);
+
+        await RunAgainst(null, "ignore", waitFor: "8s", Launchers("min_count: 1")).ExitsWith(3);
+
+        var file = Assert.Single(Directory.GetFiles(RunFolder, "*.png", SearchOption.AllDirectories));
+        using var picture = SKBitmap.Decode(file);
+        Assert.Equal((800, 600), (picture.Width, picture.Height));
+        // The server's display is black, and what the decoder has not drawn is white.
+        Assert.InRange(picture.GetPixel(100, 100).Green, 0, 16);
+    }
+
+    [Fact]
     public async Task A_gateway_is_dialled_on_its_own_port_or_the_client_that_would_not_is_refused()
     {
         await Serve(Password);
@@ -101,12 +117,13 @@ public sealed class ShadowServerTests : ProductTest
     }
 
     /// <param name="client">Null for the library.</param>
-    private Started RunAgainst(string? client, string certificate, string waitFor = "1s") =>
-        Run(
+    private Started RunAgainst(string? client, string certificate, string waitFor = "1s", params string[] more) =>
+        Run([
             $"target={{ connector: {(client is null ? "rdp" : $"freerdp, client: [{client}]")}, address: '{_relay.LocalEndpoint}', certificate: {certificate}, resolution: 800x600 }}",
             "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
-            $"timeouts.session_start={waitFor}"
-        );
+            $"timeouts.session_start={waitFor}",
+            .. more,
+        ]);
 
     /// <returns>The display that it serves.</returns>
     private async Task<string> Serve(string password)
