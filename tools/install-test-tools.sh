@@ -4,7 +4,7 @@ set -euo pipefail
 
 readonly PACKAGES=(
   chromium poppler-utils fonts-dejavu-core shellcheck iproute2 procps openssl
-  xrdp xorgxrdp xauth xfonts-base xvfb freerdp2-x11 winpr-utils
+  xrdp xorgxrdp xauth xfonts-base x11-utils xvfb freerdp2-x11 winpr-utils
   golang-1.19-go golang-github-vmware-govmomi-dev patchelf zip curl
   nats-server faketime socat gcc libc6-dev libx11-dev
   openbox x11-xserver-utils dbus-daemon dbus-session-bus-common at-spi2-core libxtst6 libgtk-3-0 adwaita-icon-theme
