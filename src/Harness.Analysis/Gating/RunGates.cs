@@ -32,8 +32,10 @@ internal static class RunGates
     private static IEnumerable<GateResult> OnSessions(RunResult result)
     {
         var gates = result.Run.Setup.Gates;
+        // Whether a dead session is known to be its agent's fault depends on a monitor, and must not decide a gate.
+        var stopped = result.Sessions.Stuck + result.Sessions.AgentFailed;
         if (gates.MaxStuck is { } stuck)
-            yield return GateResult.AtMost("max_stuck", stuck, result.Sessions.Stuck);
+            yield return GateResult.AtMost("max_stuck", stuck, stopped);
         if (gates.MaxFailed is { } failed)
             yield return GateResult.AtMost("max_failed", failed, result.Sessions.Failed);
         if (gates.MaxDisconnected is { } disconnected)

@@ -156,6 +156,9 @@ public sealed record SessionCounts(
     int? PeakLoad
 )
 {
+    /// <summary>Working sessions that ended because their agents crashed or could not connect.</summary>
+    public int? AgentFailed { get; init; }
+
     internal static SessionCounts Of(
         IReadOnlyList<Session> sessions,
         Activity? activity,
@@ -172,5 +175,8 @@ public sealed record SessionCounts(
                 sessions.Count(session => session.End == SessionEnd.Disconnected),
                 sessions.Count(session => session.End == SessionEnd.LoggedOff),
                 activity.Load.Peak
-            );
+            )
+            {
+                AgentFailed = sessions.Count(session => session.End == SessionEnd.AgentFailed),
+            };
 }

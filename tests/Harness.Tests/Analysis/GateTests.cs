@@ -152,6 +152,19 @@ public sealed class GateTests
         Assert.Equal(passed, Gate(RunAnalysis.Analyze(run), "max_disconnected").Passed);
     }
 
+    [Fact]
+    public void A_session_whose_agent_crashed_is_counted_and_fails_the_gate_on_stuck_sessions()
+    {
+        var run = (TwoHours with { Gates = new() { MaxStuck = 0 } })
+            .Make()
+            .With(number => number == 1, session => session with { End = SessionEnd.AgentFailed });
+
+        var result = RunAnalysis.Analyze(run);
+
+        Assert.Equal((0, 1), (result.Sessions.Stuck, result.Sessions.AgentFailed));
+        Assert.False(Gate(result, "max_stuck").Passed);
+    }
+
     [Theory]
     [InlineData(10, true)]
     [InlineData(8, false)]

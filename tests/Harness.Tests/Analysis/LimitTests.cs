@@ -133,6 +133,20 @@ public sealed class LimitTests
     }
 
     [Fact]
+    public void Sessions_whose_agent_crashed_leave_the_load_and_set_no_limit()
+    {
+        var run = Strong.With(
+            number => number is > 1 and <= 11,
+            session => session.FrozenAt(190_000) with { End = SessionEnd.AgentFailed, EndedMs = 200_000 }
+        );
+
+        var result = RunAnalysis.Analyze(run);
+
+        Assert.Equal(new Capacity(40, false), result.Capacity);
+        Assert.Contains(result.Findings, finding => finding.Id == "agent-failed");
+    }
+
+    [Fact]
     public void A_session_without_its_client_is_load_while_it_works_and_its_own_failures_do_not_count()
     {
         var run = Strong.With(
