@@ -32,20 +32,16 @@ public sealed class Anonymity
     private readonly Dictionary<(string Kind, string Name), string> _aliases = [];
     private readonly Dictionary<string, int> _counts = [];
 
-    public Study Hide(Study study) =>
-        study with
+    public Study Hide(Study study)
+    {
+        // These were worked out from imports that had been hidden.
+        var ofImports = study.Configurations.SelectMany(each => each.Imports?.Findings ?? []).ToList();
+        return study with
         {
-            Notes = [.. study.Notes.Select(HideOfCsv)],
-            Configurations =
-            [
-                .. study.Configurations.Select(configuration =>
-                    configuration with
-                    {
-                        Runs = [.. configuration.Runs.Select(Hide)],
-                    }
-                ),
-            ],
+            Notes = [.. study.Notes.Select(note => ofImports.Contains(note) ? note : HideOfCsv(note))],
+            Configurations = [.. study.Configurations.Select(each => each with { Runs = [.. each.Runs.Select(Hide)] })],
         };
+    }
 
     /// <summary>Hide imports before anything is worked out from them, since machines become the names of replicates.</summary>
     public ImportSet Hide(ImportSet set) => new([.. set.Imports.Select(Hide)]);
