@@ -23,6 +23,8 @@ public abstract class ProductTest : IDisposable
     public virtual void Dispose()
     {
         _started.ForEach(started => started.Dispose());
+        if (TestContext.Current.TestState?.Result == TestResult.Failed)
+            ShowLoggedTrouble();
         Scratch.Dispose();
         GC.SuppressFinalize(this);
     }
@@ -110,5 +112,18 @@ public abstract class ProductTest : IDisposable
         Assert.All(Directory.GetFiles(RunFolder, "*", SearchOption.AllDirectories), file =>
             Assert.DoesNotContain(secret, File.ReadAllText(file, Encoding.Latin1))
         );
+    }
+
+    /// <summary>The scratch folder is about to go, and with it the only account of why the test failed.</summary>
+    private void ShowLoggedTrouble()
+    {
+        const int MostLines = 25;
+        foreach (var log in Directory.GetFiles(Scratch.Root, "*.log", SearchOption.AllDirectories))
+        {
+            var isController = Path.GetFileName(log) == "controller.log";
+            var lines = File.ReadLines(log).Where(line => !isController || !line.Contains("Z info "));
+            var shown = lines.TakeLast(MostLines).Prepend($"--- {Path.GetRelativePath(Scratch.Root, log)}");
+            TestContext.Current.TestOutputHelper?.WriteLine(string.Join('\n', shown));
+        }
     }
 }
