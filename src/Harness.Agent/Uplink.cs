@@ -12,6 +12,9 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
 {
     private static readonly TimeSpan CheckInPause = TimeSpan.FromSeconds(1);
 
+    /// <summary>In a logon storm, a starved agent can need minutes for its first request. Giving up would lose its session.</summary>
+    private static readonly TimeSpan SessionCheckInPatience = TimeSpan.FromMinutes(10);
+
     private readonly string _agent = Guid.NewGuid().ToString("N");
     private readonly long _origin = time.GetTimestamp();
     private readonly List<AgentEvent> _unsent = [];
@@ -87,6 +90,8 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
     /// <returns>Null when the user is in no active run.</returns>
     public Assignment? CheckIn(AgentRole role, string user, CancellationToken stop, bool canTrace = false)
     {
+        if (role == AgentRole.Session)
+            _patience = SessionCheckInPatience;
         while (!stop.IsCancellationRequested)
         {
             try

@@ -33,7 +33,10 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
             "probe.every=10s",
             "limits.threshold={ absolute: 1m }",
             "target.key_to_frame={ sessions: 2, every: 300ms, delay: 100ms }",
-            "timeouts={ connect: 3m, session_start: 3m, workload_ready: 3m }"
+            // Twenty agents start at once on one CPU, which other tests use too.
+            "timeouts={ connect: 3m, session_start: 3m, workload_ready: 3m }",
+            "controller.patience=3m",
+            "limits.silent_after=3m"
         );
         await run.Says(" ramp ");
         Assert.Single(run.Children("rdp-worker"));

@@ -117,6 +117,28 @@ public sealed class UplinkTests : IDisposable
     }
 
     [Fact]
+    public async Task A_starved_session_goes_on_checking_in_for_minutes()
+    {
+        _controller.Instead = () =>
+        {
+            _time.Advance(TimeSpan.FromMinutes(1));
+            if (_controller.Requests == 5)
+                _controller.Instead = null;
+            throw new TaskCanceledException();
+        };
+
+        var checkIn = Task.Run(CheckIn);
+        while (!checkIn.IsCompleted)
+        {
+            _time.Advance(TimeSpan.FromMilliseconds(100));
+            await Task.Delay(10);
+        }
+
+        Assert.NotNull(await checkIn);
+        Assert.Equal(6, _controller.Requests);
+    }
+
+    [Fact]
     public void A_wrong_certificate_is_not_an_outage()
     {
         _controller.Instead = () =>
