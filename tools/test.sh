@@ -4,6 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export MSBUILDDISABLENODEREUSE=1
+# Compilers and tests are short-lived and share two cores, where these features of .NET cost more than they give.
+export DOTNET_gcServer=0 DOTNET_TieredPGO=0 DOTNET_EnableWriteXorExecute=0
 
 # The compiler works while the tools are installed, which may ask for a password.
 { dotnet tool restore && dotnet csharpier check . && dotnet build Harness.sln --verbosity quiet; } &

@@ -23,9 +23,8 @@ internal sealed class Started : IDisposable
             RedirectStandardError = true,
         };
         start.Environment.Remove("DISPLAY");
-        // Most of these programs end within seconds. Without this, a quarter of their CPU time goes into recompiling.
+        // Most of these programs end within seconds, too soon for recompiling their busy methods to pay.
         start.Environment["DOTNET_TC_CallCountThreshold"] = "1000";
-        start.Environment["DOTNET_EnableWriteXorExecute"] = "0";
         foreach (var (name, value) in environment)
             start.Environment[name] = value;
         _process = Process.Start(start)!;
