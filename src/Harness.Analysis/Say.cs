@@ -24,6 +24,8 @@ public static class Say
 
     public static string Megabytes(double? mb) => mb is null ? Missing : $"{Number(mb)} MB";
 
+    public static string Gigabytes(double? gb) => gb is null ? Missing : $"{Number(gb)} GB";
+
     public static string Percent(double? percent) => percent is null ? Missing : $"{Number(percent)}%";
 
     /// <summary>Both ways, since "165%" has been printed for either meaning.</summary>
@@ -36,9 +38,39 @@ public static class Say
         };
 
     public static string Money(double? amount) =>
-        amount is null ? Missing
-        : Math.Abs(amount.Value) is >= 1000 or 0 ? $"{amount:#,0}"
-        : $"{amount:0.00}";
+        amount switch
+        {
+            null => Missing,
+            >= 1000 or <= -1000 or 0 => $"{amount:#,0}",
+            _ => $"{amount:0.00}",
+        };
+
+    /// <summary>Such as "EUR 18,000".</summary>
+    public static string Money(double? amount, string? currency) =>
+        amount is null || currency is null ? Money(amount) : $"{currency} {Money(amount)}";
+
+    /// <summary>A price that someone will multiply, so its cents are not rounded away.</summary>
+    public static string Price(double? amount) =>
+        amount switch
+        {
+            null => Missing,
+            { } exact when double.IsInteger(Math.Round(exact, 4)) => $"{exact:#,0}",
+            _ => $"{amount:#,0.00##}",
+        };
+
+    /// <inheritdoc cref="Price(double?)"/>
+    public static string Price(double? amount, string? currency) =>
+        amount is null || currency is null ? Price(amount) : $"{currency} {Price(amount)}";
+
+    /// <summary>Such as "8 more" or "EUR 160,000 less".</summary>
+    /// <param name="size">The difference without its sign, spelled.</param>
+    public static string MoreOr(string less, double difference, string size) =>
+        difference switch
+        {
+            > 0 => $"{size} more",
+            < 0 => $"{size} {less}",
+            _ => "the same",
+        };
 
     /// <summary>Hosts or money beyond the reference's.</summary>
     public static string Extra(double amount) => $"{amount:+#,0;-#,0}";
@@ -86,6 +118,26 @@ public static class Say
 
     /// <summary>The way that a choice is spelled in scenarios, JSON and runs.</summary>
     public static string Word(Enum value) => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());
+
+    /// <summary>How far a ratio is from 1, to stand before "more" or "fewer".</summary>
+    internal static string Gap(double ratio) =>
+        ratio is > 0.9 and < 1.1 ? $"{Math.Abs(ratio - 1):0.#%}" : $"{Math.Abs(ratio - 1):#,0%}";
+
+    /// <summary>A ratio of two times, to follow "takes".</summary>
+    internal static string TimeGap(double ratio) =>
+        ratio switch
+        {
+            >= 2 => $"{ratio:#,0.#} times as long",
+            >= 1 => $"{Gap(ratio)} longer",
+            _ => $"{Gap(ratio)} less time",
+        };
+
+    /// <summary>Such as "a, b and c".</summary>
+    internal static string All(IEnumerable<string> items)
+    {
+        var all = items.ToList();
+        return all.Count < 2 ? string.Concat(all) : $"{string.Join(", ", all[..^1])} and {all[^1]}";
+    }
 
     /// <summary>Rounds down, but not a product such as 150 x 0.8 that falls a hair short in binary.</summary>
     internal static long Whole(double load) => (long)Math.Floor(load + 1e-9);

@@ -163,7 +163,7 @@ public sealed class ExperimentTests : ProductTest
         ).Json;
         var (printed, pictures) = await Browser.Print(Scratch["r.html"]);
         Assert.Contains("With =cmd(), plan for 141 users per host", printed);
-        Assert.Contains("Against =cmd(), <script> costs capacity", printed);
+        Assert.Matches(@"<script> carries \d+% fewer users than =cmd\(\)", printed);
         Assert.Equal((2, 2), (pictures, written.At("charts").GetArrayLength()));
 
         var size = (await Harness(["size", csv, "--json", .. farm]).ExitsWith(0)).Json;

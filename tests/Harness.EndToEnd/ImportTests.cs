@@ -89,7 +89,7 @@ public sealed class ImportTests : ProductTest
             .ExitsWith(0);
 
         var (text, pictures) = await Browser.Print(Scratch["report.html"]);
-        Assert.Contains("Against unpatched, <b>patched takes", text);
+        Assert.Contains("times as long with <b>patched", text);
         Assert.Contains("Group Policy Registry", text);
         Assert.Equal(3, pictures);
     }

@@ -137,6 +137,8 @@ public sealed record FigureComparison(
 
     public string SpellReference() => Spell(ReferenceValue, ReferenceBound);
 
+    internal string SpellBoth() => $"{SpellValue()} against {SpellReference()}";
+
     private string Spell(double? value, double? bound) =>
         bound is null ? Figure.Spell(value, ExtraDigits) : $"at least {Figure.Spell(bound)}";
 }

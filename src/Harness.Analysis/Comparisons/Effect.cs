@@ -28,43 +28,63 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
 
     public string Describe(Side side, Side reference, IReadOnlyList<FigureComparison> figures, bool isBrief)
     {
-        var opening = $"Against {reference.Name}, {side.Name}";
         var mismatches = side.MismatchesWith(reference);
         var areAlike = mismatches.Count == 0;
-        var capacity = areAlike ? PerHost(side, reference) ?? Bounds(side, reference) : null;
-        string?[] parts = [capacity ?? Part(Capacity, "capacity", ""), Part(Speed, "speed", "baseline ")];
-        var logons = LogonChange.Describe(figures);
+        var withoutRatio = areAlike ? PerHost(side, reference) ?? Bounds(side, reference) : null;
+        var decision = side.Configuration.Decision;
+        var logons = LogonChange.Describe(figures, reference.Name);
 
         var sentences = new List<string?>();
-        if (side.Configuration.Decision is { } decision)
+        if (decision is not null)
         {
             sentences.Add(decision.Sentence);
-            sentences.Add(capacity is null ? null : $"It {capacity}.");
-            sentences.Add(Part(Speed, "speed", "baseline ") is { } speed ? $"It {speed}." : null);
-            sentences.Add(logons is null || isBrief ? null : $"It {logons}");
+            sentences.Add(withoutRatio is null ? null : $"It {withoutRatio}.");
         }
-        else if (parts.Any(part => part is not null))
+        else if (Capacity is not null)
         {
-            sentences.Add($"{opening} {string.Join(", and ", parts.OfType<string>())}.");
-            sentences.Add(logons is null || isBrief ? null : $"It {logons}");
+            sentences.Add($"{side.Name} {withoutRatio ?? OfCapacity(Capacity, reference.Name)}.");
         }
-        else
-        {
-            sentences.Add($"{opening} {logons ?? Tally(figures)}");
-        }
+
+        if (Speed is not null)
+            sentences.Add(OfSpeed(Speed, reference.Name, isFirst: sentences.Count == 0));
+        if (sentences.Count == 0)
+            sentences.Add(logons ?? LargestChange.Describe(side, reference, figures));
+        else if (!isBrief)
+            sentences.Add(logons);
 
         if (!areAlike)
             sentences.Add($"Their runs {Likeness.Describe(mismatches[0])}.");
         return string.Join(' ', sentences.OfType<string>());
     }
 
-    private static string Tally(IReadOnlyList<FigureComparison> figures)
+    private static string OfCapacity(FigureComparison figure, string reference)
     {
-        if (figures.Count == 0)
-            return "cannot be compared: they have no figure in common.";
-        int Count(Verdict verdict) => figures.Count(figure => figure.Verdict == verdict);
-        var all = Say.Count(figures.Count, "figure");
-        return $"is shown to be better on {Count(Verdict.Better)} and worse on {Count(Verdict.Worse)} of {all}.";
+        if (figure.Ratio is not { } ratio)
+            return $"cannot be compared with {reference} on capacity";
+        var both = figure.SpellBoth();
+        var gap = $"{Say.Gap(ratio)} {(ratio < 1 ? "fewer" : "more")} users than {reference} ({both})";
+        return figure.Verdict switch
+        {
+            Verdict.Worse or Verdict.Better => $"carries {gap}",
+            Verdict.Equivalent => $"carries as many users as {reference}, within the margin ({both})",
+            Verdict.Inconclusive => $"shows no clear difference from {reference} in capacity ({both})",
+            _ => $"carried {gap}, but the runs allow no verdict on that",
+        };
+    }
+
+    private static string OfSpeed(FigureComparison figure, string reference, bool isFirst)
+    {
+        var subject = isFirst ? $"the response of {figure.Configuration}" : "its response";
+        if (figure.Ratio is not { } ratio)
+            return $"Without load, {subject} cannot be compared with that of {reference}.";
+        var both = figure.SpellBoth() + (isFirst ? $" for {reference}" : "");
+        return figure.Verdict switch
+        {
+            Verdict.Worse or Verdict.Better => $"Without load, {subject} takes {Say.TimeGap(ratio)} ({both}).",
+            Verdict.Equivalent => $"Without load, {subject} is as fast ({both}).",
+            Verdict.Inconclusive => $"Without load, {subject} shows no clear difference ({both}).",
+            _ => $"Without load, {subject} took {Say.TimeGap(ratio)} ({both}), with no verdict.",
+        };
     }
 
     /// <summary>A side that never saturated has no ratio, but still a figure to set beside the other.</summary>
@@ -96,17 +116,4 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
         var tested = $"tested on {Say.Count(ours, "host")} and on {theirs}";
         return $"carries {Each(side, ours)} on each physical host where {reference.Name} carries {Each(reference, theirs)} ({tested})";
     }
-
-    private static string? Part(FigureComparison? figure, string what, string measure) =>
-        figure switch
-        {
-            null => null,
-            { Ratio: null } => $"cannot be compared on {what}",
-            { Verdict: Verdict.Worse } => $"costs {what}, at {measure}{Say.Change(figure.Ratio)}",
-            { Verdict: Verdict.Better } => $"gains {what}, at {measure}{Say.Change(figure.Ratio)}",
-            { Verdict: Verdict.Equivalent } => $"has the same {what}, at {measure}{Say.Change(figure.Ratio)}",
-            { Verdict: Verdict.Inconclusive } =>
-                $"shows no clear change in {what}, at {measure}{Say.Change(figure.Ratio)}",
-            _ => $"has no verdict on {what}, at {measure}{Say.Change(figure.Ratio)}",
-        };
 }

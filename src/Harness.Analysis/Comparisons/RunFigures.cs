@@ -1,3 +1,4 @@
+using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
@@ -90,9 +91,9 @@ internal static class RunFigures
         // Means, so that the phases add up to the logon.
         var logons = part.Logons.ToList();
         Add("logon", "Logon", "ms", logons.Average(session => session.LogonMs));
-        Add("logon.connect", "Logon: connect", "ms", logons.Average(session => session.ConnectMs));
-        Add("logon.session-start", "Logon: session start", "ms", logons.Average(session => session.SessionStartMs));
-        Add("logon.workload-ready", "Logon: workload ready", "ms", logons.Average(session => session.WorkloadReadyMs));
+        Add("logon.connect", StageLabels.ToConnected, "ms", logons.Average(session => session.ConnectMs));
+        Add("logon.session-start", StageLabels.ToCheckIn, "ms", logons.Average(session => session.SessionStartMs));
+        Add("logon.workload-ready", StageLabels.ToReady, "ms", logons.Average(session => session.WorkloadReadyMs));
         readings.AddRange(LogonReadings.Of(logons.Select(session => session.Breakdown)));
         readings.AddRange(
             from sample in part.Samples

@@ -40,10 +40,15 @@ public sealed class ComparisonTests
     public static TheoryData<string> FindingIds => [.. Unlike.Keys];
 
     [Theory]
-    [InlineData(20, 1.0, Cost.Capacity, "costs capacity, at x0.51 (-49%), and has the same speed")]
-    [InlineData(40, 1.5, Cost.Speed, "and costs speed, at baseline x1.50 (+50%)")]
-    [InlineData(20, 1.5, Cost.Both, "costs capacity")]
-    [InlineData(47, 1.0, Cost.Neither, "gains capacity")]
+    [InlineData(
+        20,
+        1.0,
+        Cost.Capacity,
+        "b carries 49% fewer users than a (20 against 40). Without load, its response is as fast"
+    )]
+    [InlineData(40, 1.5, Cost.Speed, "Without load, its response takes 50% longer")]
+    [InlineData(20, 1.5, Cost.Both, "49% fewer users")]
+    [InlineData(47, 1.0, Cost.Neither, "b carries 17% more users than a")]
     public void It_says_whether_a_change_costs_speed_capacity_or_both(int knee, double scale, Cost cost, string answer)
     {
         var other = Compare(Reference, Ramps("b", knee, scale, firstHour: 1)).Configurations[1];

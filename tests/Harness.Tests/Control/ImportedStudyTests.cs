@@ -28,7 +28,7 @@ public sealed class ImportedStudyTests : ImportTest
         var registry = comparison.Comparisons.Single(figure => figure.Metric == "trace.registry");
         Assert.Equal((4.29, null), (Math.Round(registry.Ratio!.Value, 2), registry.Verdict));
         Assert.StartsWith(
-            "Against unpatched, patched takes x4.29 (+329%) the traced registry time",
+            "Traced registry operations take 4.3 times as long with patched (8,450 ms against 1,970 ms for unpatched)",
             comparison.Configurations[1].Answer
         );
     }
@@ -43,7 +43,7 @@ public sealed class ImportedStudyTests : ImportTest
         var logon = comparison.Comparisons.Single(figure => figure.Metric == "logon");
         Assert.Equal((Verdict.Worse, 3), (logon.Verdict, logon.Runs));
         Assert.Matches(
-            @"in Group Policy at x3\.\d\d .* Group Policy Registry at x4\.00 .* RegSetValue at x4\.00",
+            @"in Group Policy \(3\.\d times as long\), .* Group Policy Registry \(4 times .* RegSetValue \(4 times",
             comparison.Configurations[1].Answer
         );
         var html = Report.Of(comparison, new SizingPlan()).Html();

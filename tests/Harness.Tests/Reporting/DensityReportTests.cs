@@ -56,7 +56,7 @@ public sealed class DensityReportTests : IDisposable
         var comparison = Compare(Ramps("=cmd()"), Ramps("<script>", knee: 20, firstHour: 1));
         var report = Report.Of(comparison, Plan);
         Assert.DoesNotContain("<script", report.Html());
-        Assert.Contains("Against =cmd(), &lt;script&gt; costs capacity", report.Html());
+        Assert.Contains("&lt;script&gt; carries 49% fewer users than =cmd()", report.Html());
         var svg = XDocument.Load(report.SaveCharts(_scratch["charts"], ChartFormat.Svg)[0]);
         Assert.Contains(
             "<script>",
