@@ -47,6 +47,16 @@ public static class MitigationLabel
         return Of(run.Setup.Mitigations, known.Select(machine => (machine.Name, machine.Facts)));
     }
 
+    /// <summary>What the scenario and the session hosts say.</summary>
+    internal static IEnumerable<GuestMitigations> StatesOf(Run run)
+    {
+        var reported = run
+            .Machines.Where(machine => machine.Role == MachineRole.SessionHost)
+            .SelectMany(machine => StatesIn(machine.Facts))
+            .Select(each => each.State);
+        return run.Setup.Mitigations is { } label ? reported.Append(label) : reported;
+    }
+
     private static Finding Contradicted(GuestMitigations wanted, List<string> contradictions)
     {
         var lacksMicrocode = contradictions.Exists(text => text.Contains("microcode", StringComparison.Ordinal));

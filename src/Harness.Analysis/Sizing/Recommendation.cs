@@ -23,6 +23,9 @@ public sealed record Recommendation(string? Configuration, string Answer)
     /// <summary>The doubts about its own density, and those about the others that it was chosen over.</summary>
     public string? ProvisionalBecause { get; init; }
 
+    /// <summary>The side-channel protection that it lacks, and what that would cost.</summary>
+    public string? GivesUp { get; init; }
+
     public string? NotSizedBecause { get; init; }
 
     /// <summary>What the number of hosts takes for growth and concurrency, in words. Absent without a number of users.</summary>

@@ -12,7 +12,7 @@ internal static class Recommender
     public static Recommendation Choose(Study study, Farm reference, List<Contender> contenders, SizingPlan plan)
     {
         if (contenders.Count == 0)
-            return Alone(reference, plan);
+            return Alone(reference, plan) with { GivesUp = Protection.GivenUp(study, reference, []) };
 
         var winner = contenders
             .Where(contender => contender.CarriesMore)
@@ -29,7 +29,12 @@ internal static class Recommender
         var farm = winner?.Farm ?? reference;
         var grounds = winner is null ? WhyStay(study, reference, contenders) : WhyLeave(reference, winner, plan);
         var reasons = farm.Reasons.Select(each => each.Clause).Concat(DoubtsOfChoice(study, farm, contenders));
-        return Of(farm, plan, $"With {farm.Configuration}, plan", grounds, Doubts.Join(reasons));
+        var comparable = contenders.Where(each => each.Mismatch is null).Select(each => each.Farm).OfType<Farm>();
+        var givenUp = Protection.GivenUp(study, farm, comparable.Prepend(reference));
+        if (givenUp is not null)
+            grounds = grounds.Append(givenUp);
+        var recommendation = Of(farm, plan, $"With {farm.Configuration}, plan", grounds, Doubts.Join(reasons));
+        return recommendation with { GivesUp = givenUp };
     }
 
     private static Recommendation Of(
