@@ -6,6 +6,7 @@ using Harness.Analysis.Imports;
 using Harness.Analysis.Load;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Analysis.Sizing;
 using Harness.Analysis.Usage;
 using Harness.Protocol.Messages;
 
@@ -43,6 +44,9 @@ public sealed record RunResult
     public Capacity Capacity { get; init; } = Capacity.Unknown;
 
     public Capacity Onset { get; init; } = Capacity.Unknown;
+
+    /// <summary>What ran out first, as a sizing of this run names it. Absent when the counters do not tell.</summary>
+    public Bottleneck? Bottleneck => Bottlenecks.OfRun(this);
 
     public required VsiMax Vsimax { get; init; }
 

@@ -1,3 +1,5 @@
+using Harness.Analysis.Comparisons;
+using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 
@@ -7,6 +9,14 @@ namespace Harness.Analysis.Sizing;
 internal static class Bottlenecks
 {
     private const double Exhausted = 85;
+
+    public static Bottleneck? OfRun(RunResult result)
+    {
+        if (result is not { Valid: true, Capacity.Sessions: not null, Run.Samples.Count: > 0 })
+            return null;
+        var run = Replicate.Of(result.Name, result) with { PhysicalHosts = result.Run.Setup.PhysicalHosts ?? 1 };
+        return Density.Of(new Configuration(result.Name, [run]), result.Run.Setup.Sizing).Bottleneck;
+    }
 
     /// <param name="tightest">The bound that set the density.</param>
     /// <returns>Null when the counters do not tell.</returns>
@@ -47,6 +57,8 @@ internal static class Bottlenecks
 
         if (cpu >= Exhausted && memory >= Exhausted)
             return new("CPU and memory", $"{cpu:0}% and {memory:0}% used at capacity");
+        if (cpu >= Exhausted && physicalCpu is not null)
+            return new("CPU", $"{cpu:0}% used at capacity, and {physicalCpu:0}% of the physical host's");
         if (cpu >= Exhausted)
             return new("CPU", $"{cpu:0}% used at capacity");
         if (memory >= Exhausted)

@@ -52,6 +52,8 @@ internal static class RunSummary
     {
         if (result.Test is TestKind.Ramp or TestKind.Dwell)
             yield return Row("capacity", $"{Say.Sessions(result.Capacity)} ({Say.Basis(result.Capacity)})");
+        if (result.Bottleneck is { } bottleneck)
+            yield return Row("bottleneck", $"{bottleneck.Resource} ({bottleneck.Evidence})");
         if (result.Test != TestKind.Ramp)
             yield break;
         yield return Row("VSImax-style", Say.Sessions(result.Vsimax));
