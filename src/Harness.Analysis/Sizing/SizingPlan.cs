@@ -26,6 +26,9 @@ public sealed record SizingPlan
     [Description("The price of one physical host, in any currency."), Range(0, 1e12)]
     public double? HostPrice { get; init; }
 
+    [Description("The currency of the price, such as EUR.")]
+    public string? Currency { get; init; }
+
     [
         Description("The most CPU that the session hosts, or the physical host, may use; 1 is no limit."),
         Range(0.01, 1),
@@ -56,6 +59,15 @@ public sealed record SizingPlan
     public double? Spread { get; init; }
 
     public double AssumedSpread() => Spread ?? Capacity.UsualSpread;
+
+    /// <returns>Null without a price.</returns>
+    public string? DescribePrice()
+    {
+        if (HostPrice is null)
+            return null;
+        var price = $"One physical host costs {Say.Price(HostPrice, Currency)}.";
+        return Currency is null ? $"{price} No currency was given." : price;
+    }
 
     public double? PeakUsers() => Users * Concurrency * (1 + Growth);
 }

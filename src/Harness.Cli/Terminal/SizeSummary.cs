@@ -18,7 +18,7 @@ internal static class SizeSummary
 
     private static IEnumerable<string> Lines(FarmSize size)
     {
-        string[] head = ["", "capacity used", "density", "limit", "hosts", "cost", "per user", "bottleneck"];
+        string[] head = ["", "capacity used", "density", "limit", "hosts", "cost of hosts", "per user", "bottleneck"];
         var rows = size.Configurations.SelectMany(farm => Rows(farm, size));
         var commands = size.Configurations.Select(farm => $"  {farm.Confirm}").Distinct();
         return
@@ -26,14 +26,24 @@ internal static class SizeSummary
             .. Lines(size.Recommendation!, size.Simulated),
             "",
             .. Columns.Align([head, .. rows]),
+            .. Legend(size),
             "",
             "To confirm the density with a steady run:",
             .. commands,
         ];
     }
 
+    private static IEnumerable<string> Legend(FarmSize size)
+    {
+        if (size.Plan.DescribePrice() is { } price)
+            yield return price;
+        if (size.Configurations.Any(farm => farm.ExtraHosts is not (null or 0)))
+            yield return $"In brackets is the difference from {size.Configurations[0].Configuration}.";
+    }
+
     private static IEnumerable<string[]> Rows(Farm farm, FarmSize size)
     {
+        var currency = size.Plan.Currency;
         var isOneOfSeveral = size.Configurations.Count > 1;
         var mark = isOneOfSeveral && farm.Configuration == size.Recommended ? " (recommended)" : "";
         yield return
@@ -43,8 +53,8 @@ internal static class SizeSummary
             Say.Load(farm.Density) + (farm.Provisional ? " (provisional)" : ""),
             farm.DescribeLimit(size.Plan),
             With(Say.Number(farm.Hosts), farm.ExtraHosts),
-            farm.Cost is null ? "" : With(Say.Money(farm.Cost), farm.ExtraCost),
-            farm.Cost is null ? "" : Say.Money(farm.CostPerUser),
+            farm.Cost is null ? "" : With(Say.Money(farm.Cost, currency), farm.ExtraCost),
+            farm.Cost is null ? "" : Say.Money(farm.CostPerUser, currency),
             farm.Bottleneck?.Resource ?? "",
         ];
         if (farm.WithoutOutlier is not { } without)
@@ -56,7 +66,7 @@ internal static class SizeSummary
             Say.Load(without.Density),
             "",
             Say.Number(without.Hosts),
-            without.Cost is null ? "" : Say.Money(without.Cost),
+            without.Cost is null ? "" : Say.Money(without.Cost, currency),
             "",
             "",
         ];

@@ -16,13 +16,7 @@ public static class SizingKeys
     public static IEnumerable<(string Name, string Description, string Placeholder)> All =>
         from key in Keys
         let usual = key.Property.GetValue(new SizingPlan())
-        select (
-            key.Name,
-            key.Description + (usual is null ? "" : $" The default is {usual}."),
-            key.Type == typeof(TimeSpan) ? "TIME"
-            : IsShare(key) ? "F"
-            : "N"
-        );
+        select (key.Name, key.Description + (usual is null ? "" : $" The default is {usual}."), PlaceholderOf(key));
 
     public static SizingPlan Override(SizingPlan stored, IEnumerable<(string Name, string Text)> given)
     {
@@ -44,6 +38,15 @@ public static class SizingKeys
         }
         return problems.Count == 0 ? plan : throw new BadInputException(problems);
     }
+
+    private static string PlaceholderOf(Key key) =>
+        key switch
+        {
+            _ when key.Type == typeof(TimeSpan) => "TIME",
+            _ when key.Type == typeof(string) => "TEXT",
+            _ when IsShare(key) => "F",
+            _ => "N",
+        };
 
     private static bool IsShare(Key key) => key.Range?.Most <= 10;
 }

@@ -29,7 +29,7 @@ internal sealed class Key(PropertyInfo property)
 
     public string? OrWord => property.GetCustomAttribute<OrWordAttribute>()?.Word;
 
-    /// <summary>In seconds, for a time.</summary>
+    /// <summary>In seconds for a time, and in bytes for a size.</summary>
     public (double Least, double Most)? Range =>
         property.GetCustomAttribute<RangeAttribute>() is { } range
             ? (Convert.ToDouble(range.Minimum), Convert.ToDouble(range.Maximum))

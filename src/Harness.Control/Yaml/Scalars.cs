@@ -9,10 +9,12 @@ internal static partial class Scalars
 {
     public const string TimePattern = @"^(0|([0-9]+(\.[0-9]+)? ?(ms|s|sec|m|min|h) ?)+)$";
     public const string PercentagePattern = @"^[0-9]+(\.[0-9]+)? ?%$";
-    public const string BytesPattern = @"^([0-9]+(\.[0-9]+)?) ?(B|KB|MB|GB)$";
+    public const string BytesPattern = @"^([0-9]+(\.[0-9]+)?) ?(B|KB|MB|GB|TB)$";
+
+    private const double Gigabyte = 1 << 30;
 
     private static readonly (double Least, double Most) AnyTime = (0, TimeSpan.FromDays(7).TotalSeconds);
-    private const long MostBytes = 1L << 40;
+    private static readonly (double Least, double Most) AnySize = (1, 1024 * Gigabyte);
 
     /// <returns>The value; or null, and what was expected in its place, in words that can follow "must be".</returns>
     public static (object? Value, string Expected) Parse(string? text, Type type, Key key)
@@ -20,7 +22,7 @@ internal static partial class Scalars
         var trimmed = text?.Trim() ?? "";
         return type switch
         {
-            _ when key.IsBytes => ParseSize(trimmed),
+            _ when key.IsBytes => ParseSize(trimmed, key),
             _ when type == typeof(TimeSpan) => ParseTime(trimmed, key),
             _ when type == typeof(int) => ParseWhole(trimmed, key),
             _ when type == typeof(double) => ParseNumber(trimmed, key),
@@ -85,10 +87,17 @@ internal static partial class Scalars
         return (Allows(time) ? TimeSpan.FromSeconds(time) : null, $"from {least}s to {most}s");
     }
 
-    private static (object? Value, string Expected) ParseSize(string text) =>
-        Unclear(text, spelled => Bytes(spelled) is not null) is { } expected
-            ? (null, expected)
-            : (Bytes(text), "a size such as 512KB or 2MB, up to 1024GB");
+    private static (object? Value, string Expected) ParseSize(string text, Key key)
+    {
+        var (least, most) = key.Range ?? AnySize;
+        bool Allows(double? bytes) => bytes >= least && bytes <= most;
+
+        if (Unclear(text, spelled => Allows(Bytes(spelled))) is { } expected)
+            return (null, expected);
+        var examples = least < Gigabyte ? "512KB or 2MB" : "48GB or 1.5TB";
+        var size = Bytes(text);
+        return (Allows(size) ? (long?)size : null, $"a size such as {examples}, up to {most / Gigabyte}GB");
+    }
 
     /// <returns>What is expected in place of a number with a unit that may mean thousands; otherwise null.</returns>
     private static string? Unclear(string text, Func<string, bool> isAllowed)
@@ -111,17 +120,17 @@ internal static partial class Scalars
     private static Enum? Choice(string text, Type type) =>
         Enum.GetValues(type)
             .Cast<Enum>()
-            .FirstOrDefault(choice => Say.Word(choice).Equals(text, StringComparison.OrdinalIgnoreCase));
+            .FirstOrDefault(choice =>
+                Say.Word(choice).Equals(text.Replace('_', '-'), StringComparison.OrdinalIgnoreCase)
+            );
 
-    private static long? Bytes(string text) =>
-        Size().Match(text) is { Success: true } size
-        && double.Parse(size.Groups[1].Value)
-            * Math.Pow(1024, "BKMG".IndexOf(char.ToUpperInvariant(size.Groups[3].Value[0])))
-            is >= 1
-                and <= MostBytes
-                and var bytes
-            ? (long)bytes
-            : null;
+    private static double? Bytes(string text)
+    {
+        if (Size().Match(text) is not { Success: true } size)
+            return null;
+        var power = "BKMGT".IndexOf(char.ToUpperInvariant(size.Groups[3].Value[0]));
+        return double.Parse(size.Groups[1].Value) * Math.Pow(1024, power);
+    }
 
     [GeneratedRegex(TimePattern, RegexOptions.IgnoreCase)]
     private static partial Regex Time();
