@@ -30,6 +30,7 @@ internal static class Density
         {
             AssumedSpread = assumedSpread,
             SetBy = tightest.SetBy,
+            TightestResource = resources.MinBy(bound => bound.Load),
             IsSetByPhysicalMemory = tightest.IsOfPhysicalMemory,
             DensityHigh = high is { } most ? Whole(Tightest(most).Load) : null,
             Bottleneck = Bottlenecks.Of(loaded, plan, tightest, saturated),

@@ -52,6 +52,9 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     /// <summary>The limit in words, where <see cref="Limit"/> alone does not tell which counter met it.</summary>
     internal string? SetBy { get; init; }
 
+    /// <summary>The first limit on CPU, memory or logon time that the runs met, also if the headroom comes first.</summary>
+    internal Bound? TightestResource { get; init; }
+
     internal bool IsSetByPhysicalMemory { get; init; }
 
     internal IReadOnlyList<ProvisionalReason> Reasons { get; private init; } = [];

@@ -9,6 +9,8 @@ namespace Harness.Analysis.Sizing;
 /// <summary>Why a density is provisional, and what would make it firm.</summary>
 internal sealed record ProvisionalReason(string Clause, string Remedy)
 {
+    public const string Id = "provisional";
+
     private const string MakeRamps = "Saturate the host in at least three ramps.";
     private const string MakeDwells = "Make at least three dwells.";
 
@@ -59,7 +61,7 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
             .Select(alike => $"The density{Whose([.. alike])} is provisional: {alike.Key}.");
         var remedies = provisional.SelectMany(farm => farm.Reasons).Select(each => each.Remedy).Distinct();
         return Finding.Warning(
-            "provisional",
+            Id,
             string.Join(' ', sentences),
             $"{string.Join(' ', remedies)} Before you buy, confirm the density with a steady run."
         );

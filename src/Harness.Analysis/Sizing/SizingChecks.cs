@@ -34,7 +34,7 @@ internal static class SizingChecks
             );
         }
 
-        var tested = configuration.Valid.Min(run => run.Result?.Run.Setup.LaunchesPerMinute / run.PhysicalHosts);
+        var tested = TestedPace(configuration);
         if (asked <= tested * (1 + 1e-9))
             return null;
         var pace = tested is null ? "an unknown rate" : $"only {Say.Number(tested)}";
@@ -44,6 +44,12 @@ internal static class SizingChecks
             "Logons are load too. Shorten ramp.over until the test is as fast, and size from that."
         );
     }
+
+    /// <summary>Logons a minute on one physical host. A dwell counts while none is under way, and so has no pace.</summary>
+    public static double? TestedPace(Configuration configuration) =>
+        configuration.Valid.Any(run => run.Test == TestKind.Dwell)
+            ? null
+            : configuration.Valid.Min(run => run.Result?.Run.Setup.LaunchesPerMinute / run.PhysicalHosts);
 
     /// <summary>Of the first run that has it.</summary>
     public static Finding? Memory(Farm farm, Configuration configuration, SizingPlan plan)

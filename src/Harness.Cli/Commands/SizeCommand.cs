@@ -10,10 +10,9 @@ internal static class SizeCommand
 {
     public static Command Create()
     {
-        var (reading, sizing) = (
-            new ReadingOptions { Paths = { Arity = ArgumentArity.ZeroOrMore } },
-            new SizingOptions()
-        );
+        var reading = new ReadingOptions();
+        var sizing = new SizingOptions();
+        var farm = new FarmOption(reading, sizing);
         var capacity = Number.Option(
             "--capacity",
             "The capacity of one physical host, in place of a path.",
@@ -22,6 +21,7 @@ internal static class SizeCommand
         );
         return new Command("size", "Work out the users per host, and the hosts for a farm.") { reading.Paths, capacity }
             .With([
+                farm.File,
                 .. sizing.All,
                 reading.PhysicalHosts,
                 reading.Reference,
@@ -33,8 +33,12 @@ internal static class SizeCommand
             .Does(parsed =>
             {
                 var given = parsed.GetValue(capacity);
+                if (given is not null && parsed.GetValue(farm.File) is not null)
+                    throw new BadInputException("--farm takes no --capacity. The farm's personas have them.");
+                if (farm.Design(parsed) is { } design)
+                    return FarmSummary.Of(design);
                 if (given is null == parsed.GetValue(reading.Paths) is null or [])
-                    throw new BadInputException("Give either a path or --capacity.");
+                    throw new BadInputException("Give either a path or --capacity, or --farm.");
                 if (given is not null && parsed.GetValue(reading.PhysicalHosts) is not null)
                 {
                     throw new BadInputException(

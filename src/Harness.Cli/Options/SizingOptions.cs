@@ -21,11 +21,10 @@ internal sealed class SizingOptions
     public bool AnyGiven(ParseResult parsed) => All.Any(option => parsed.GetResult(option) is not null);
 
     /// <param name="stored">What the flags do not say.</param>
-    public SizingPlan Plan(ParseResult parsed, SizingPlan stored) =>
-        SizingKeys.Override(
-            stored,
-            _options
-                .Where(option => parsed.GetResult(option.Value) is not null)
-                .Select(option => (option.Key, parsed.GetRequiredValue(option.Value)))
-        );
+    public SizingPlan Plan(ParseResult parsed, SizingPlan stored) => SizingKeys.Override(stored, Given(parsed));
+
+    public IEnumerable<(string Key, string Text)> Given(ParseResult parsed) =>
+        _options
+            .Where(option => parsed.GetResult(option.Value) is not null)
+            .Select(option => (option.Key, parsed.GetRequiredValue(option.Value)));
 }

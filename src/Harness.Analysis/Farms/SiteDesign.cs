@@ -1,0 +1,66 @@
+using System.Text.Json.Serialization;
+using Harness.Analysis.Sizing;
+
+namespace Harness.Analysis.Farms;
+
+/// <summary>One persona at one site.</summary>
+/// <param name="HostsFilled">Its peak over its density. A pool's active hosts are the sum of these, rounded up.</param>
+/// <param name="VmsInFailover">The most that it needs while another site is lost.</param>
+public sealed record SitePersona(
+    string Name,
+    int Users,
+    long PeakUsers,
+    double HostsFilled,
+    long? Vms,
+    long? UsersPerVm,
+    long? VmsInFailover
+);
+
+/// <summary>What one site needs. A figure that rests on something unknown is absent.</summary>
+public sealed record SiteDesign(string Name, IReadOnlyList<Pool> Pools, IReadOnlyList<SitePersona> Personas)
+{
+    [JsonPropertyOrder(-1)]
+    public long Hosts => Pools.Sum(pool => pool.Hosts);
+
+    public long Active => Pools.Sum(pool => pool.Active);
+
+    public long Spare => Pools.Sum(pool => pool.Spare);
+
+    public long Failover => Pools.Sum(pool => pool.Failover);
+
+    public int Users => Personas.Sum(persona => persona.Users);
+
+    public long PeakUsers { get; init; }
+
+    /// <summary>When all is well.</summary>
+    public long? Vms => Personas.All(persona => persona.Vms is not null) ? Personas.Sum(persona => persona.Vms) : null;
+
+    /// <summary>Of those VMs together.</summary>
+    public double? MemoryGb { get; init; }
+
+    /// <summary>Of those VMs, on the active hosts.</summary>
+    public double? MemoryPerHostGb { get; init; }
+
+    /// <summary>Of those VMs, on the active hosts.</summary>
+    public double? VcpusPerCore { get; init; }
+
+    /// <summary>That of the persona that fills the most hosts.</summary>
+    public DensityLimit? Limit { get; init; }
+
+    /// <summary>What sets the number of hosts, in words.</summary>
+    public string SetBy { get; init; } = "";
+
+    public IReadOnlyList<LoadCase> Cases { get; init; } = [];
+
+    /// <summary>Of its hosts.</summary>
+    public double? Cost { get; init; }
+
+    /// <summary>With the other items, over the years.</summary>
+    public double? TotalCost { get; init; }
+
+    public string DescribeHosts()
+    {
+        var failover = Failover > 0 ? $", {Failover:#,0} for failover" : "";
+        return $"{Active:#,0} active, {Spare:#,0} spare{failover}";
+    }
+}
