@@ -5,7 +5,7 @@ using Harness.Analysis.Sizing;
 using Harness.Protocol.Files;
 using Harness.Reporting.Charts;
 using Harness.Reporting.Data;
-using Harness.Reporting.Html;
+using Harness.Reporting.Pages;
 
 namespace Harness.Reporting;
 

@@ -4,7 +4,7 @@ using Harness.Analysis.Sizing;
 using Harness.Monitoring;
 using Harness.Protocol;
 using Harness.Reporting;
-using Harness.Reporting.Html;
+using Harness.Reporting.Pages;
 using Harness.Tests.Analysis;
 
 namespace Harness.Tests.Reporting;

@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using Harness.Reporting.Html;
+using Harness.Reporting.Pages;
 
 namespace Harness.Tests.Reporting;
 

@@ -4,7 +4,7 @@ using Harness.Analysis.Results;
 using Harness.Protocol.Messages;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>Imported counters: a table of them, and charts of those that matter most.</summary>
 internal static class CounterBlocks

@@ -3,7 +3,7 @@ using Harness.Analysis.Results;
 using Harness.Analysis.Usage;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>What a user costs in memory and CPU, and which applications that goes to.</summary>
 internal static class UsageBlocks

@@ -4,7 +4,7 @@ using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 internal static class HoldBlocks
 {

@@ -5,7 +5,7 @@ using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>The parts of a page that only a dwell has.</summary>
 internal static class DwellBlocks
@@ -60,7 +60,7 @@ internal static class DwellBlocks
     {
         var setup = result.Run.Setup;
         var settings = setup.Dwell ?? new();
-        var shared = Html.Method.Of(result).Rows.Where(row => row[0] is "Response" or "Baseline");
+        var shared = Pages.Method.Of(result).Rows.Where(row => row[0] is "Response" or "Baseline");
         string[][] own =
         [
             [

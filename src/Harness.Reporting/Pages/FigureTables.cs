@@ -1,7 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>A row for each figure and a column for each configuration, in percent of the reference.</summary>
 internal static class FigureTables

@@ -4,7 +4,7 @@ using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>The few figures at the top of a run's page, which differ with the kind of test.</summary>
 internal static class RunTiles

@@ -8,7 +8,7 @@ using Harness.Analysis.Findings;
 using Harness.Protocol;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>A report as plain text and pictures. Only the template makes markup, and it escapes all of this.</summary>
 internal sealed record Page(

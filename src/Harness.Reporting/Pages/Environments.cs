@@ -2,7 +2,7 @@ using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Runs;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>The machines and the settings that a run was made with.</summary>
 internal static class Environments

@@ -1,7 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>Phases, extensions and registry operations as a tree, the largest first. What only one side has is listed too, since it may be the cause.</summary>
 internal static class DrillDown

@@ -3,7 +3,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>The monitoring report: other tools' exports, with no load test behind them.</summary>
 internal static class ImportPage

@@ -3,7 +3,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>How the figures come about, for a reader who has only the report.</summary>
 internal static class Method

@@ -7,7 +7,7 @@ using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 internal static class RunPage
 {

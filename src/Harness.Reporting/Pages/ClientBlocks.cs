@@ -3,7 +3,7 @@ using Harness.Analysis.Results;
 using Harness.Protocol.Messages;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>A run as seen from the clients' end.</summary>
 internal static class ClientBlocks

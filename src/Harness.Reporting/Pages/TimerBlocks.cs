@@ -1,7 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Results;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>A run's timers: of all sessions, and for each workload of a mix.</summary>
 internal static class TimerBlocks

@@ -5,7 +5,7 @@ using Harness.Analysis.Sizing;
 using Harness.Protocol.Messages;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>The user-density report: a page for management, then the evidence, then an appendix.</summary>
 internal static class DensityPage

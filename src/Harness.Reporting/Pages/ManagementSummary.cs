@@ -3,7 +3,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Sizing;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>Page one of the density report.</summary>
 internal sealed class ManagementSummary(Comparison comparison)

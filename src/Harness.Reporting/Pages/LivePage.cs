@@ -5,7 +5,7 @@ using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>A run in progress, with the report's own charts and tables.</summary>
 internal static class LivePage

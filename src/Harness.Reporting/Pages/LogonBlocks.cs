@@ -3,7 +3,7 @@ using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
 using Harness.Reporting.Charts;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 /// <summary>The section on logon phases, for a run and for a comparison.</summary>
 internal static class LogonBlocks

@@ -1,7 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Imports;
 
-namespace Harness.Reporting.Html;
+namespace Harness.Reporting.Pages;
 
 internal static class TraceTables
 {
