@@ -22,7 +22,9 @@ public sealed record BillLine(string Site, string Item, Driver Per, long Active,
     [JsonIgnore]
     public bool IsHosts { get; init; }
 
-    public string DescribeDriver() => Say.Word(Per).Replace('-', ' ');
+    public static string Describe(Driver driver) => Say.Word(driver).Replace('-', ' ');
+
+    public string DescribeDriver() => Describe(Per);
 
     public string DescribePayment() => Yearly ? "yearly" : "one-off";
 }
@@ -67,7 +69,7 @@ internal static class Bill
                 UnitPrice = price,
                 Currency = plan.Currency,
                 Yearly = yearly,
-                Total = line.Quantity * price * (yearly ? plan.Years : 1),
+                Total = line.Quantity == 0 ? 0 : line.Quantity * price * (yearly ? plan.Years : 1),
             };
 
         var hosts = OfHosts(host.Model ?? "Physical host", Driver.Host, each: 1) with { IsHosts = true };

@@ -4,17 +4,16 @@ using Harness.Analysis.Sizing;
 
 namespace Harness.Analysis.Farms;
 
-/// <summary>Where a farm asks for something that is unusual, that does not fit, or that the runs did not test.</summary>
+/// <summary>Where a farm asks for something that is unusual, or that the runs did not test.</summary>
 internal static class FarmChecks
 {
-    private const string TestThatHost = "Test the host that you will buy.";
-
     public static IEnumerable<Finding> Of(FarmDesign farm)
     {
         Finding?[] findings =
         [
-            .. farm.Sites.SelectMany(site => OfHost(farm, site)),
-            UnlikeHosts(farm),
+            .. HardwareChecks.Of(farm),
+            PartlySimulated(farm),
+            LimitsWithoutRuns(farm),
             UnlikeTools(farm),
             .. farm.Sites.Select(Storm),
             .. farm.Sites.Select(HostDown),
@@ -39,69 +38,6 @@ internal static class FarmChecks
                     + "Before you buy, confirm each density with a steady run."
             );
 
-    private static IEnumerable<Finding?> OfHost(FarmDesign farm, SiteDesign site)
-    {
-        var host = farm.Plan.HostAt(site.Name);
-        foreach (var persona in farm.Personas.Where(persona => site.Personas.Any(each => each.Name == persona.Name)))
-        {
-            yield return OtherHost(site.Name, host, persona);
-            yield return Memory(site.Name, host, persona, farm.Plan.Failover);
-        }
-    }
-
-    private static Finding? OtherHost(string site, HostModel host, Persona persona)
-    {
-        var tested = persona.TestedHost;
-        var hasOtherCores = host.Cores is not null && tested.Cores is not null && host.Cores != tested.Cores;
-        var hasLessMemory = host.Memory < tested.Memory * (1 - TestedMachines.MemoryTolerance);
-        if (!hasOtherCores && !hasLessMemory)
-            return null;
-        var difference = hasOtherCores
-            ? $"{tested.Cores} cores, and those at {site} have {host.Cores}"
-            : $"{Say.Number(tested.MemoryGb())} GB, and those at {site} have {Say.Number(host.MemoryGb())}";
-        return Finding.Warning(
-            "host-differs",
-            $"Persona {persona.Name} was tested on a host with {difference}. Its capacity was not scaled.",
-            TestThatHost
-        ) with
-        {
-            Doubt = "the farm's host is not the one that was tested",
-        };
-    }
-
-    private static Finding? Memory(string site, HostModel host, Persona persona, Failover failover)
-    {
-        var users = failover == Failover.Site ? Math.Max(persona.Density, persona.FailoverDensity) : persona.Density;
-        var neededGb = (persona.Vm.SingleUser ? users : persona.Vm.PerHost?.Value) * persona.Vm.MemoryGb?.Value;
-        if (!(neededGb >= host.MemoryGb()))
-            return null;
-        return Finding.Warning(
-            "memory-does-not-fit",
-            $"A host full of {persona.Name} has VMs with {Say.Number(neededGb)} GB, and those at {site} have "
-                + $"{Say.Number(host.MemoryGb())} GB for the VMs and the hypervisor together.",
-            "Buy more memory, or test with smaller VMs."
-        ) with
-        {
-            Doubt = "the VMs do not fit into a host's memory",
-        };
-    }
-
-    private static Finding? UnlikeHosts(FarmDesign farm)
-    {
-        var cores = farm.Sites.Select(site => farm.Plan.HostAt(site.Name).Cores).OfType<int>().Distinct().ToList();
-        if (cores.Count < 2)
-            return null;
-        return Finding.Warning(
-            "hosts-unlike",
-            $"The sites' hosts have {Say.All(cores.Select(count => $"{count}"))} cores, and each persona has one "
-                + "capacity for all of them.",
-            "Give each kind of host personas of its own, or make sure that the capacities hold for the smallest."
-        ) with
-        {
-            Doubt = "one capacity is used for hosts of different sizes",
-        };
-    }
-
     private static Finding? UnlikeTools(FarmDesign farm)
     {
         var runs =
@@ -120,33 +56,72 @@ internal static class FarmChecks
             );
     }
 
+    private static Finding? PartlySimulated(FarmDesign farm)
+    {
+        var used = farm
+            .Personas.Where(persona => HasUsers(farm.Plan, persona))
+            .ToLookup(each => each.Basis, each => each.Name);
+        if (!used.Contains(Basis.Simulated) || !used.Contains(Basis.Measured))
+            return null;
+        return Finding.Warning(
+            "partly-simulated",
+            $"The runs of {Say.All(used[Basis.Simulated])} are of a model, beside real ones.",
+            "Measure every persona on a real host."
+        ) with
+        {
+            Doubt = "simulated and measured runs are mixed",
+        };
+    }
+
+    private static Finding? LimitsWithoutRuns(FarmDesign farm)
+    {
+        var assumed = farm.Personas.Where(persona => persona.Basis == Basis.Assumed).Select(each => each.Name).ToList();
+        if (assumed.Count == 0 || farm.Plan is { MaxCpu: null, MaxMemory: null, MaxLogon: null })
+            return null;
+        return Finding.Warning(
+            "limits-need-runs",
+            $"The limits on CPU, memory and logon time were not applied to {Say.All(assumed)}, for lack of runs.",
+            "Give those personas runs with from, or a capacity that keeps the limits."
+        );
+    }
+
+    /// <summary>One that is known to be too fast comes before one of which nothing is known.</summary>
     private static Finding? Storm(SiteDesign site)
     {
         const string Remedy =
             "Logons are load too. Make ramps that are as fast, or allow more time in logon_window or reconnect_window.";
-        var storms = site.Cases.Where(each => each.Storm is { Check: not StormCheck.WithinTestedRate }).ToList();
-        if (storms.MaxBy(each => each.Storm!.PerMinute) is not { Storm: { } storm } worst)
+        var worst = site
+            .Cases.Where(each => each.Storm is { Check: not StormCheck.WithinTestedRate })
+            .OrderByDescending(each => each.Storm!.Check == StormCheck.FasterThanTested)
+            .ThenByDescending(each => each.Storm!.AtTestedRateMs / each.Storm.WithinMs)
+            .ThenByDescending(each => each.Storm!.PerMinute)
+            .FirstOrDefault();
+        if (worst is not { Storm: { } storm })
             return null;
 
         var rate =
-            $"At {site.Name}, {Say.Count(storm.Logons, "user")} log on within {Say.Time(storm.WithinMs)} in the case "
-            + $"\"{worst.Describe()}\": {Say.Number(storm.PerMinute)} a minute on each host.";
-        var tested = storm.AtTestedRateMs is { } ms
-            ? $"At the tested rate, they need {Say.Time(ms)}."
-            : "No ramp tested a rate for them.";
+            $"At {Place(site, worst)}, {Say.Count(storm.Logons, "user")} log on within {Say.Time(storm.WithinMs)} "
+            + $"in the case \"{worst.Describe()}\": {Say.Number(storm.PerMinute)} a minute on each host.";
+        var tested =
+            storm.Check == StormCheck.FasterThanTested
+                ? $"At the tested rate, they need {storm.DescribeTime()}."
+                : "Not all of them have a ramp that tested a rate.";
         return Finding.Warning("rush-not-tested", $"{rate} {tested}", Remedy);
     }
 
     private static Finding? HostDown(SiteDesign site)
     {
         var worst = site.Cases.Where(each => each.Situation == Situation.HostDown).MaxBy(each => each.State);
-        if (worst is not { State: LoadState.Saturated or LoadState.NoHosts })
+        if (worst is not { State: > LoadState.UsesHeadroom })
             return null;
         var result = worst.Load is null
             ? $"no host is left for {Say.Count(worst.Users, "user")}"
-            : $"the others are at {worst.DescribeLoad()} of their capacity";
-        return Finding.Warning("no-spare", $"With one host down at {site.Name}, {result}.", "Add a spare.");
+            : $"the others are {worst.DescribeState()}, at {worst.DescribeLoad()} of the capacity used";
+        return Finding.Warning("no-spare", $"With one host down at {Place(site, worst)}, {result}.", "Add a spare.");
     }
+
+    private static string Place(SiteDesign site, LoadCase each) =>
+        each.Pool is { } pool ? $"{site.Name}, in the pool of {pool}" : site.Name;
 
     private static Finding? Growth(FarmDesign farm, Persona persona)
     {

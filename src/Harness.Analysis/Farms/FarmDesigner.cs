@@ -8,7 +8,7 @@ namespace Harness.Analysis.Farms;
 public static class FarmDesigner
 {
     /// <summary>The name of the one site of a sizing that has no farm file.</summary>
-    private const string OnlySite = "the site";
+    private const string OnlySite = "main";
 
     /// <param name="sources">The runs of each persona that has no capacity, by the persona's name.</param>
     /// <exception cref="BadInputException">A persona cannot be sized.</exception>
@@ -56,6 +56,9 @@ public static class FarmDesigner
             HostPrice = sizing.HostPrice,
             Currency = sizing.Currency,
             LogonWindow = sizing.LogonWindow,
+            MaxCpu = sizing.MaxCpu,
+            MaxMemory = sizing.MaxMemory,
+            MaxLogon = sizing.MaxLogon,
         };
         var farm = Arrange(plan, [Personas.Of(name, plan, comparison, recommendation, sizing)]);
         return farm with

@@ -19,10 +19,7 @@ internal sealed class LoadCases(FarmArithmetic farm, string site, Pool pool)
             yield return WithStorm(hostDown, persona => Peak(persona) / pool.Hosts, reconnect);
 
             if (!farm.HasFailover)
-                yield return Of(Situation.SiteDown, hostsUp: 0, lost: null) with
-                {
-                    Lost = site,
-                };
+                yield return Of(Situation.SiteDown, hostsUp: 0, lost: null);
         }
 
         foreach (var lost in farm.BackedBy(site))
@@ -45,8 +42,15 @@ internal sealed class LoadCases(FarmArithmetic farm, string site, Pool pool)
 
         var load = _members.Sum(persona => Users(persona) / persona.Capacity) / hostsUp;
         var needed = FarmArithmetic.RoundUp(_members.Sum(persona => Users(persona) / Density(persona)));
-        var above = load < 1 ? LoadState.UsesHeadroom : LoadState.Saturated;
-        var state = needed <= hostsUp ? LoadState.WithinDensity : above;
+        var ofLimits = _members.Sum(persona => Users(persona) / (persona.ResourceLimit ?? persona.Capacity)) / hostsUp;
+        var state = load switch
+        {
+            _ when needed <= hostsUp => LoadState.WithinDensity,
+            >= 1 when _members.Any(persona => persona.LowerBound && Users(persona) > 0) => LoadState.BeyondTested,
+            >= 1 => LoadState.Saturated,
+            _ when ofLimits > 1 => LoadState.PastLimit,
+            _ => LoadState.UsesHeadroom,
+        };
         return new LoadCase(situation, pool.Persona, lost, hostsUp, users, load, state);
     }
 
@@ -57,13 +61,15 @@ internal sealed class LoadCases(FarmArithmetic farm, string site, Pool pool)
             return plain;
 
         var all = arriving.Sum(logons);
-        var isTested = arriving.TrueForAll(persona => persona.TestedLogonsPerMinute > 0);
-        var hostMinutes = isTested ? arriving.Sum(persona => logons(persona) / persona.TestedLogonsPerMinute) : null;
+        var tested = arriving.FindAll(persona => persona.TestedLogonsPerMinute > 0);
+        var hostMinutes =
+            tested.Count > 0 ? tested.Sum(persona => logons(persona) / persona.TestedLogonsPerMinute) : null;
         var storm = new LogonStorm(
             FarmArithmetic.RoundUp(all),
             window.TotalMilliseconds,
             all / plain.HostsUp / window.TotalMinutes,
-            60_000 * hostMinutes / plain.HostsUp
+            60_000 * hostMinutes / plain.HostsUp,
+            AllHaveRate: tested.Count == arriving.Count
         );
         return plain with { Storm = storm };
     }

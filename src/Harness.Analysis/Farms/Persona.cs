@@ -27,6 +27,9 @@ public sealed record VmLayout(KnownFigure? PerHost, KnownFigure? Vcpus, KnownFig
 /// <param name="Capacity">The figure that headroom is taken from: for runs, the lower end of their interval.</param>
 public sealed record Persona(string Name, Basis Basis, double Capacity, int Density, DensityLimit Limit, string SetBy)
 {
+    /// <summary>Some of its runs never saturated, so a host may carry more.</summary>
+    public bool LowerBound { get; init; }
+
     /// <summary>The density while a site is lost.</summary>
     public int FailoverDensity { get; init; }
 
@@ -65,7 +68,12 @@ public sealed record Persona(string Name, Basis Basis, double Capacity, int Dens
     [JsonIgnore]
     public HostModel TestedHost { get; init; } = new();
 
+    /// <summary>ESXi's scheduler in its runs, as far as they tell.</summary>
+    internal string? TestedScheduler { get; init; }
+
     internal IReadOnlyList<Finding> Findings { get; init; } = [];
+
+    public string DescribeCapacity() => (LowerBound ? "at least " : "") + Say.Load(Capacity);
 
     /// <param name="factor">Of the capacity and of the resources' limit alike.</param>
     internal int DensityWith(double headroom, double factor = 1)

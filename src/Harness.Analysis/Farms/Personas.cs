@@ -36,10 +36,16 @@ internal static class Personas
         var persona = Of(name, plan, source, chosen ?? size.Recommendation!, sizing);
 
         var choice = chosen is null ? null : Chosen(name, configuration.Name, source.Study);
+        var whose = configuration.Name == name ? "" : $"Persona {name}: ";
         var ofRuns = size
             .Findings.Where(finding => finding.Id != ProvisionalReason.Id)
-            .Select(finding => finding with { Message = $"Persona {name}: {finding.Message}" });
-        return persona with { Findings = [.. ofRuns.Append(choice).OfType<Finding>(), .. persona.Findings] };
+            .Select(finding => finding with { Message = whose + finding.Message });
+        string?[] doubts = [persona.ProvisionalBecause, choice?.Doubt];
+        return persona with
+        {
+            ProvisionalBecause = Doubts.Join(doubts.OfType<string>()),
+            Findings = [.. ofRuns.Append(choice).OfType<Finding>(), .. persona.Findings],
+        };
     }
 
     /// <param name="recommendation">It has a farm.</param>
@@ -62,6 +68,8 @@ internal static class Personas
             Source = source,
             Configuration = farm.Configuration,
             ValidRuns = farm.ValidRuns,
+            LowerBound = !configuration.WithCapacity.TrueForAll(run => run.HasSaturated),
+            TestedScheduler = Protection.SchedulerOf(configuration),
             TestedLogonsPerMinute = SizingChecks.TestedPace(configuration),
             Bottleneck = farm.Bottleneck,
             ProvisionalBecause = Doubts.Join(doubts.OfType<string>()),
@@ -135,5 +143,8 @@ internal static class Personas
             $"Persona {persona} names none of the {study.Configurations.Count} configurations of {study.Name}, "
                 + $"so it rests on the recommended one, {configuration}.",
             "Give the persona a configuration."
-        );
+        ) with
+        {
+            Doubt = $"no configuration was named, so {configuration} was taken",
+        };
 }

@@ -44,7 +44,7 @@ internal sealed class SiteSizing(FarmArithmetic farm, string site)
             peak / persona.Density,
             vms,
             vms > 0 ? FarmArithmetic.RoundUp(peak / vms.Value) : null,
-            farm.HasFailover && vms is { } usual ? Math.Max(usual, inFailover!.Value) : null
+            farm.HasFailover && inFailover is { } most ? Math.Max(most, vms ?? 0) : null
         );
     }
 

@@ -3,7 +3,7 @@ namespace Harness.Analysis.Farms;
 /// <summary>One assumption of a farm, changed.</summary>
 public sealed record Variation(string Change)
 {
-    private const double MostHeadroom = 0.95;
+    public const double MostHeadroom = 0.95;
 
     public static Variation None { get; } = new("As planned");
 

@@ -19,6 +19,13 @@ internal sealed record Protection(bool? OfScheduler, bool? OfGuests)
         );
     }
 
+    /// <returns>Null unless its runs agree on one.</returns>
+    public static string? SchedulerOf(Configuration configuration)
+    {
+        var schedulers = configuration.Results.Select(result => SchedulerOf(result.Run)).Distinct().ToList();
+        return schedulers is [{ } only] ? Say.Word(only) : null;
+    }
+
     /// <summary>What it lacks, and the densest of the others that has it.</summary>
     /// <returns>Null when nothing is known to be lacking.</returns>
     public static string? GivenUp(Study study, Farm chosen, IEnumerable<Farm> others)

@@ -24,7 +24,7 @@ internal static class FarmSummary
         static string[] Row(Persona persona) =>
             [
                 persona.Name,
-                Say.Load(persona.Capacity),
+                persona.DescribeCapacity(),
                 Say.Word(persona.Basis),
                 Say.Load(persona.Density),
                 persona.SetBy,

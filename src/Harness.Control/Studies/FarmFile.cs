@@ -13,6 +13,7 @@ public static class FarmFile
     public static FarmDesign Design(string path, IEnumerable<(string Key, string Text)> flags, StudyOptions options)
     {
         var plan = Read(path, flags);
+        options = options with { SharedAliases = new Anonymity() };
         var opened = new Dictionary<(string Paths, int? PhysicalHosts), Comparison>();
         var sources = new Dictionary<string, Comparison>();
         foreach (var (name, persona) in plan.Personas.Where(each => each.Value.From is not null))

@@ -25,10 +25,7 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
 
         Refuse(EntriesOf(root, "personas"), "Give it a capacity, or from.");
         Refuse(EntriesOf(root, "sites"), "Give it users, or {} for a standby site.");
-        Refuse(
-            EntriesOf(root, "sites").SelectMany(site => EntriesOf(site.Value, "users")),
-            "Give a number of users, without a comma between the thousands."
-        );
+        Refuse(EntriesOf(root, "sites").SelectMany(site => EntriesOf(site.Value, "users")), "Give a number of users.");
     }
 
     /// <summary>A site may spell a persona in another letter case.</summary>

@@ -25,6 +25,9 @@ public sealed record StudyOptions
 
     public bool HideNames { get; init; }
 
+    /// <summary>For studies that are shown together, so that two machines never get one alias.</summary>
+    internal Anonymity? SharedAliases { get; init; }
+
     /// <summary>The one that was asked for. An experiment with <c>repeats: auto</c> keeps its own, and says so.</summary>
     public double? Margin { get; init; }
 
