@@ -116,6 +116,9 @@ public static class Say
         return all.Count <= most ? first : $"{first} and {all.Count - most:#,0} more";
     }
 
+    /// <summary>With a capital as its first letter.</summary>
+    public static string Capital(string words) => char.ToUpperInvariant(words[0]) + words[1..];
+
     /// <summary>The way that a choice is spelled in scenarios, JSON and runs.</summary>
     public static string Word(Enum value) => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());
 

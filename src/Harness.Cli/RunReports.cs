@@ -1,5 +1,6 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Results;
 using Harness.Control.Storage;
 using Harness.Control.Studies;
 using Harness.Logging;
@@ -8,9 +9,14 @@ using Harness.Reporting;
 
 namespace Harness.Cli;
 
-/// <summary>A kill or a full disk can leave a stored run without its report.</summary>
+/// <summary>The reports that stand beside stored runs.</summary>
 internal static class RunReports
 {
+    /// <returns>The report's path.</returns>
+    public static string Write(RunResult result, string folder) =>
+        Report.Of(result, new DirectoryInfo(folder).Name, StudySource.ExperimentOf(folder)).WriteInto(folder);
+
+    /// <summary>A kill or a full disk can leave a stored run without its report.</summary>
     /// <param name="folder">A run's or an experiment's.</param>
     /// <returns>The reports that were written.</returns>
     public static List<string> WriteMissing(string folder)
@@ -20,7 +26,7 @@ internal static class RunReports
         {
             try
             {
-                written.Add(Report.Of(RunAnalysis.Analyze(RunSource.Open(run))).WriteInto(run));
+                written.Add(Write(RunAnalysis.Analyze(RunSource.Open(run)), run));
             }
             catch (BadInputException error)
             {

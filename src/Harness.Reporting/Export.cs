@@ -1,4 +1,5 @@
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Farms;
 using Harness.Analysis.Results;
 using Harness.Protocol.Files;
 using Harness.Reporting.Data;
@@ -13,17 +14,34 @@ public sealed class Export
     private Export(IEnumerable<Sheet> sheets, bool timed, bool simulated) =>
         _sheets = [.. sheets.Select(sheet => (timed ? sheet : sheet.Without("time")).MarkedIf(simulated))];
 
+    /// <summary>For a workbook that has only a farm's sheets.</summary>
+    public static Export Empty { get; } = new([], timed: false, simulated: false);
+
     public static Export Of(RunResult result) =>
         new(RunSheets.Of(result), result.Started is not null, result.Simulated);
 
     public static Export Of(Comparison comparison) =>
-        new(
-            StudySheets.Of(comparison),
-            comparison
-                .Study.Configurations.SelectMany(configuration => configuration.Results)
-                .All(result => result.Started is not null),
-            comparison.Simulated
-        );
+        new(StudySheets.Of(comparison), HaveTimes(comparison.Study), comparison.Simulated);
+
+    /// <summary>The runs of a farm's personas, each as a configuration with the persona's name.</summary>
+    public static Export Of(FarmDesign farm)
+    {
+        var configurations =
+            from persona in farm.Personas
+            from configuration in persona.Source?.Study.Configurations ?? []
+            where configuration.Name == persona.Configuration
+            select configuration with
+            {
+                Name = persona.Name,
+                Decision = null,
+            };
+        var study = new Study(farm.Name, [.. configurations]);
+        if (study.Configurations.Count == 0)
+            return Empty;
+        // Personas are no rivals, so nothing that compares them is written.
+        var comparison = StudyAnalysis.Compare(study);
+        return new(StudySheets.OfRuns(comparison), HaveTimes(study), study.Simulated);
+    }
 
     /// <summary>A results CSV of one configuration, which is named after the file.</summary>
     public static void WriteResults(string file, IReadOnlyList<Replicate> runs)
@@ -60,5 +78,11 @@ public sealed class Export
         WholeFile.WriteAll(_sheets.Zip(files, CsvExport.Of), outdated);
     }
 
-    public void WriteWorkbook(string file) => Workbook.Write(_sheets, file);
+    public void WriteWorkbook(string file) => WriteWorkbook(file, farm: null);
+
+    /// <param name="farm">Its sheets calculate, and follow those of the data.</param>
+    public void WriteWorkbook(string file, FarmDesign? farm) => Workbook.Write(_sheets, farm, file);
+
+    private static bool HaveTimes(Study study) =>
+        study.Configurations.SelectMany(each => each.Results).All(result => result.Started is not null);
 }

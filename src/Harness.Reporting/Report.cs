@@ -1,11 +1,15 @@
 using System.Text.RegularExpressions;
+using Harness.Analysis.Branding;
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Farms;
 using Harness.Analysis.Results;
 using Harness.Analysis.Sizing;
 using Harness.Protocol.Files;
 using Harness.Reporting.Charts;
 using Harness.Reporting.Data;
 using Harness.Reporting.Pages;
+using Harness.Reporting.Writers;
+using Harness.Reporting.Writers.Word;
 
 namespace Harness.Reporting;
 
@@ -15,6 +19,10 @@ public enum ChartFormat
     Svg,
 }
 
+/// <summary>Turns a page into a PDF, with a bookmark for each heading.</summary>
+/// <param name="footer">HTML for the foot of each page.</param>
+public delegate Task<byte[]> PrintPdf(string html, string footer);
+
 public sealed partial class Report
 {
     public const string FileName = "report.html";
@@ -22,16 +30,36 @@ public sealed partial class Report
 
     private readonly Page _page;
     private readonly object _summary;
+    private readonly Look _look;
 
     private Report(Page page, object summary)
+        : this(page, summary, Look.Plain)
     {
-        (_page, _summary) = (page, summary);
         // On the chart itself, because charts get pasted into other documents.
         foreach (var chart in page.Charts().Where(_ => page.Simulated))
             chart.MarkSimulated();
     }
 
+    private Report(Page page, object summary, Look look)
+    {
+        _page = page;
+        _summary = summary;
+        _look = look;
+    }
+
     public static Report Of(RunResult result) => new(RunPage.Of(result), result);
+
+    /// <param name="run">The name of its folder.</param>
+    /// <param name="experiment">The folder of the experiment that it belongs to, to link to.</param>
+    public static Report Of(RunResult result, string run, string? experiment)
+    {
+        var page = RunPage.Of(result) with
+        {
+            Title = run == result.Name ? run : $"{result.Name}, run {run}",
+            ParentReport = experiment is null ? null : Path.Combine(experiment, FileName),
+        };
+        return new(page, result);
+    }
 
     /// <summary>The user-density report, or for other tools' exports alone the monitoring report.</summary>
     public static Report Of(Comparison comparison, SizingPlan plan) =>
@@ -42,17 +70,30 @@ public sealed partial class Report
             comparison
         );
 
-    /// <param name="soFar">Null before the first run.</param>
-    public static string Live(string name, RunResult? soFar) => LivePage.Of(name, soFar).Render();
+    public static Report Of(FarmDesign farm) => new(FarmPage.Of(farm), farm);
 
-    public string Html() => _page.Render();
+    /// <param name="soFar">Null before the first run.</param>
+    public static string Live(string name, RunResult? soFar) =>
+        HtmlWriter.ForScreen(Layout.ForScreen(LivePage.Of(name, soFar), Look.Plain), folder: null);
+
+    /// <exception cref="Protocol.BadInputException">Its logo is no PNG or JPEG picture.</exception>
+    public Report With(Brand brand) => new(_page, _summary, new Look(brand));
+
+    public string Html() => Html(folder: null);
+
+    /// <param name="folder">Where the page will lie, so that it can link to the reports of its runs.</param>
+    public string Html(string? folder) => HtmlWriter.ForScreen(Layout.ForScreen(_page, _look), folder);
+
+    public byte[] Word() => WordWriter.Write(Layout.ForDocument(_page, _look));
+
+    public Task<byte[]> PdfAsync(PrintPdf print) => PdfWriter.WriteAsync(Layout.ForDocument(_page, _look), print);
 
     /// <summary>Writes the files that stand beside a run or an experiment, and can be made again from it.</summary>
     /// <returns>The report's path.</returns>
     public string WriteInto(string folder)
     {
         var summary = FileContent.Of(Path.Combine(folder, "summary.json"), Json.Of(_summary) + "\n");
-        var page = FileContent.Of(Path.Combine(folder, FileName), Html());
+        var page = FileContent.Of(Path.Combine(folder, FileName), Html(folder));
         WholeFile.WriteAll([summary, page]);
         return page.Path;
     }
@@ -83,7 +124,9 @@ public sealed partial class Report
             .Select(letter => char.IsLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ');
         var words = string.Concat(letters).Split(' ', StringSplitOptions.RemoveEmptyEntries);
         var file = Path.Combine(folder, $"{number:00}-{string.Join('-', words)}.{Extension(format)}");
-        return format == ChartFormat.Png ? FileContent.Of(file, chart.Png()) : FileContent.Of(file, chart.Svg());
+        return format == ChartFormat.Png
+            ? FileContent.Of(file, chart.Picture().Png)
+            : FileContent.Of(file, chart.Svg());
     }
 
     private static string Extension(ChartFormat format) => format.ToString().ToLowerInvariant();

@@ -7,6 +7,8 @@ namespace Harness.Web;
 /// <summary>Which browser is started, and how.</summary>
 internal static class BrowserLaunch
 {
+    public const string InstallAdvice = "Install it, or give its path in browser.program.";
+
     private static readonly string[] WindowsPrograms =
     [
         @"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
@@ -90,7 +92,7 @@ internal static class BrowserLaunch
             .Select(choice => Programs.Find(Environment.ExpandEnvironmentVariables(choice)))
             .FirstOrDefault(found => found is not null)
             ?? throw new InvalidOperationException(
-                $"{named ?? "Edge, Chrome or Chromium"} was not found. Install it, or give its path in browser.program."
+                $"{named ?? "Edge, Chrome or Chromium"} was not found. {InstallAdvice}"
             );
     }
 }

@@ -61,6 +61,9 @@ public sealed class InstalledBrowser : IAsyncDisposable
         }
     }
 
+    internal Task<IBrowserContext> NewContextAsync(BrowserNewContextOptions options) =>
+        _browser.NewContextAsync(options);
+
     public async ValueTask DisposeAsync()
     {
         await _browser

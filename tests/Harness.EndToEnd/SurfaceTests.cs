@@ -2,7 +2,9 @@ using System.Reflection;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
 using System.Text.RegularExpressions;
+using Harness.Analysis.Branding;
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Farms;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Results;
 using Harness.Analysis.Sizing;
@@ -45,9 +47,12 @@ public sealed class SurfaceTests : ProductTest
                 ["analyze"] = typeof(RunResult),
                 ["compare"] = typeof(Comparison),
                 ["size"] = typeof(FarmSize),
+                ["farm"] = typeof(FarmDesign),
                 ["import"] = typeof(ImportSummary),
                 ["bench"] = typeof(BenchResult),
             }.SelectMany(command => OfType($"json {command.Key}", command.Value, [])),
+            .. OfKeys("farm", typeof(FarmPlan)),
+            .. OfKeys("brand", typeof(Brand)),
             .. await OtherReplies(),
         ];
 
@@ -96,6 +101,9 @@ public sealed class SurfaceTests : ProductTest
                     _ => OfSchema(place, part.Value),
                 }
             );
+
+    /// <summary>A file's keys are spelled as its settings are in JSON.</summary>
+    private static IEnumerable<(string, string)> OfKeys(string file, Type settings) => OfType(file, settings, []);
 
     private static IEnumerable<(string, string)> OfType(string place, Type type, Type[] outer)
     {

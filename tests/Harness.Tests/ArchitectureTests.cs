@@ -29,7 +29,17 @@ public sealed class ArchitectureTests
         "Web"
     )]
     [InlineData("Harness.Simulation", "Protocol", "Analysis")]
-    [InlineData("vdi-harness", "Protocol", "Analysis", "Launching", "Monitoring", "Control", "Reporting", "Logging")]
+    [InlineData(
+        "vdi-harness",
+        "Protocol",
+        "Analysis",
+        "Launching",
+        "Monitoring",
+        "Control",
+        "Reporting",
+        "Logging",
+        "Web"
+    )]
     public void A_project_uses_only_those_below_it(string project, params string[] allowed) =>
         Assert.Empty(
             Uses(project)

@@ -205,6 +205,7 @@ public sealed class Anonymity
             : run with
             {
                 LeftOut = null,
+                Folder = null,
             };
         return run.LeftOut is null ? hidden : hidden with { LeftOut = hidden.LeftOut ?? Hidden };
     }

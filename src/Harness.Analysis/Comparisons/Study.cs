@@ -89,6 +89,9 @@ public sealed record Replicate(string Name)
 
     public bool Simulated { get; init; }
 
+    /// <summary>Where it is stored, with its report. Absent for a CSV, and when names are hidden.</summary>
+    public string? Folder { get; init; }
+
     public int? PhysicalHosts { get; init; }
 
     /// <summary>What measured it, where that is known. Each tool has its own meaning of capacity.</summary>

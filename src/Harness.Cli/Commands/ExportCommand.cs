@@ -1,59 +1,98 @@
 using System.CommandLine;
 using System.Diagnostics;
 using Harness.Analysis;
+using Harness.Analysis.Comparisons;
+using Harness.Analysis.Farms;
 using Harness.Cli.Options;
+using Harness.Cli.Terminal;
 using Harness.Control.Studies;
 using Harness.Protocol;
-using Harness.Protocol.Files;
 using Harness.Reporting;
 using Harness.Reporting.Data;
 
 namespace Harness.Cli.Commands;
 
-internal static class ExportCommand
+internal sealed class ExportCommand
 {
-    public static Command Create()
-    {
-        var reading = new ReadingOptions();
-        var format = new Option<string>("--format")
-        {
-            Description =
-                "csv writes a folder of files, xlsx one workbook, and controlup a folder of snapshots of one run.",
-            Required = true,
-        }.AcceptOnlyFromAmong("csv", "xlsx", "controlup");
-        var output = SharedOptions.Out(
-            "PATH",
-            "Where to write. The default is export, export.xlsx or controlup, with the run or the experiment, or else in the current folder."
-        );
-        return new Command("export", "Write raw data for other tools.")
-        {
-            reading.Paths,
-            format,
-            output,
-            reading.HideNames,
-        }
-            .With(reading.ForComparing)
-            .Does(parsed =>
-            {
-                var sources = parsed.GetRequiredValue(reading.Paths);
-                var kind = parsed.GetRequiredValue(format);
-                var target = parsed.GetValue(output) ?? Path.Combine(StudySource.Home(sources), UsualName(kind));
-                var study = reading.Open(parsed);
-                if (kind == "controlup")
-                {
-                    var snapshots = ControlUpExport.Write(ReadingOptions.OnlyRun(study), target, study.Zone);
-                    return new Reply(
-                        new { Files = snapshots },
-                        [$"Wrote {Say.Count(snapshots.Count, "file")} into {target}"]
-                    );
-                }
+    private readonly ReadingOptions _reading = new();
+    private readonly SizingOptions _sizing = new();
+    private readonly FarmOption _farm;
 
-                var export = ReadingOptions.OnlyRun(study) is { } run
-                    ? Export.Of(run)
-                    : Export.Of(reading.Compare(parsed, study));
-                var inputs = StudySource.Paths(sources).ToList();
-                return kind == "xlsx" ? WriteWorkbook(export, target, inputs) : WriteFolder(export, target, inputs);
-            });
+    private readonly Option<string> _format = new Option<string>("--format")
+    {
+        Description =
+            "csv writes a folder of files, xlsx one workbook, and controlup a folder of snapshots of one run.",
+        Required = true,
+    }.AcceptOnlyFromAmong("csv", "xlsx", "controlup");
+
+    private readonly Option<string> _output = SharedOptions.Out(
+        "PATH",
+        "Where to write. The default is export, export.xlsx or controlup, with the run or the experiment, "
+            + "or else in the current folder."
+    );
+
+    private readonly Option<bool> _noRawData = new("--no-raw-data")
+    {
+        Description = "Write only the sizing into the workbook.",
+    };
+
+    private ExportCommand() => _farm = new FarmOption(_reading, _sizing);
+
+    public static Command Create() => new ExportCommand().Build();
+
+    private Command Build() =>
+        new Command("export", "Write raw data for other tools. A workbook also gets the sizing, with live formulas.")
+        {
+            _reading.Paths,
+        }
+            .With([_format, _output, _farm.File, _noRawData, _reading.HideNames])
+            .With([.. _reading.ForComparing, .. _sizing.All, _reading.PhysicalHosts])
+            .Does(Run);
+
+    private Reply Run(ParseResult parsed)
+    {
+        _farm.RequireItOrPaths(parsed);
+        var sources = parsed.GetValue(_reading.Paths) ?? [];
+        var kind = parsed.GetRequiredValue(_format);
+        var target = parsed.GetValue(_output) ?? Path.Combine(StudySource.Home(sources), UsualName(kind));
+        var hasRawData = !parsed.GetValue(_noRawData);
+        var asksForSizing = !hasRawData || _sizing.AnyGiven(parsed) || parsed.GetValue(_farm.File) is not null;
+        if (asksForSizing && kind != "xlsx")
+            throw new BadInputException("Only a workbook holds a sizing. Use --format xlsx.");
+
+        if (_farm.Design(parsed) is { } farm)
+        {
+            var reply = WriteWorkbook(
+                hasRawData ? Export.Of(farm) : Export.Empty,
+                farm,
+                target,
+                _farm.Inputs(parsed, farm)
+            );
+            return reply with { Warnings = FarmSummary.Warnings(farm) };
+        }
+
+        var study = _reading.Open(parsed);
+        var run = ReadingOptions.OnlyRun(study);
+        if (kind == "controlup")
+        {
+            var snapshots = ControlUpExport.Write(run, target, study.Zone);
+            return new Reply(new { Files = snapshots }, [$"Wrote {Say.Count(snapshots.Count, "file")} into {target}"]);
+        }
+
+        var comparison = new Lazy<Comparison>(() => _reading.Compare(parsed, study));
+        var export = run is null ? Export.Of(comparison.Value) : Export.Of(run);
+        var inputs = StudySource.Paths(sources).ToList();
+        if (kind == "csv")
+            return WriteFolder(export, target, inputs);
+
+        var plan = _sizing.Plan(parsed, study.Sizing);
+        var sized = plan.Users is null ? null : comparison.Value.SizedFor(plan);
+        var recommended = sized is null ? null : FarmDesigner.OfRecommended(sized);
+        if (asksForSizing && recommended is null)
+            throw new BadInputException(
+                sized?.Recommendation.Answer ?? "Say how many users the farm is for, with --users."
+            );
+        return WriteWorkbook(hasRawData ? export : Export.Empty, recommended, target, inputs);
     }
 
     private static string UsualName(string format) =>
@@ -65,12 +104,12 @@ internal static class ExportCommand
             _ => throw new UnreachableException($"The format {format} has no usual name."),
         };
 
-    private static Reply WriteWorkbook(Export export, string file, IReadOnlyList<string> inputs)
+    private static Reply WriteWorkbook(Export export, FarmDesign? farm, string file, IEnumerable<string> inputs)
     {
-        RefuseToReplaceInput([file], inputs);
+        SharedOptions.RefuseToReplaceInput([file], inputs);
         SharedOptions.RequireReplaceable(file, ".xlsx");
         string[] earlier = File.Exists(file) ? [file] : [];
-        export.WriteWorkbook(file);
+        export.WriteWorkbook(file, farm);
         return Written([file], earlier);
     }
 
@@ -78,16 +117,9 @@ internal static class ExportCommand
     {
         var files = export.CsvFiles(folder);
         var earlier = Export.EarlierCsvFiles(folder);
-        RefuseToReplaceInput([.. files, .. earlier], inputs);
+        SharedOptions.RefuseToReplaceInput([.. files, .. earlier], inputs);
         export.WriteCsv(folder);
         return Written(files, earlier);
-    }
-
-    private static void RefuseToReplaceInput(IEnumerable<string> files, IEnumerable<string> inputs)
-    {
-        var both = files.Select(RealPath.Of).Intersect(inputs.Select(RealPath.Of), RealPath.Comparer);
-        if (both.FirstOrDefault() is { } input)
-            throw new BadInputException($"The export would replace {input} itself. Choose another place with --out.");
     }
 
     private static Reply Written(IReadOnlyList<string> files, IReadOnlyList<string> earlier)

@@ -5,7 +5,6 @@ using Harness.Cli.Options;
 using Harness.Cli.Terminal;
 using Harness.Control.Storage;
 using Harness.Monitoring.Importing;
-using Harness.Reporting;
 
 namespace Harness.Cli.Commands;
 
@@ -38,7 +37,7 @@ internal static class ImportCommand
                 var (found, folder) = StoredImports.Into(run, paths, options);
                 return ImportView.Of(
                     ImportSummary.Of(found),
-                    $"Report: {Report.Of(RunAnalysis.Analyze(RunSource.Open(folder))).WriteInto(folder)}"
+                    $"Report: {RunReports.Write(RunAnalysis.Analyze(RunSource.Open(folder)), folder)}"
                 );
             });
     }

@@ -1,88 +1,153 @@
 using System.CommandLine;
 using Harness.Analysis;
-using Harness.Analysis.Comparisons;
+using Harness.Analysis.Farms;
 using Harness.Cli.Options;
 using Harness.Cli.Terminal;
 using Harness.Control.Studies;
-using Harness.Protocol.Files;
+using Harness.Protocol;
 using Harness.Reporting;
 
 namespace Harness.Cli.Commands;
 
-internal static class ReportCommand
+internal sealed class ReportCommand
 {
-    public static Command Create()
+    private readonly ReadingOptions _reading = new();
+    private readonly SizingOptions _sizing = new();
+    private readonly FarmOption _farm;
+
+    private readonly Option<string> _output = SharedOptions.Out(
+        "FILE",
+        "The file to write: .html, .pdf, .docx, or .xlsx for the sizing alone. "
+            + "The default is report.html with the run or the experiment, or else in the current folder."
+    );
+
+    private readonly Option<string> _brand = new("--brand")
     {
-        var (reading, sizing) = (new ReadingOptions(), new SizingOptions());
-        var output = SharedOptions.Out(
-            "FILE",
-            "The HTML file to write. The default is report.html with the run or the experiment, or else in the current folder."
-        );
-        var charts = new Option<string>("--charts")
-        {
-            Description = "Also save each chart into this folder.",
-            HelpName = "DIR",
-        };
-        var format = new Option<string>("--chart-format") { Description = "The default is png." }.AcceptOnlyFromAmong(
-            "png",
-            "svg"
-        );
-        return new Command(
+        Description = "A YAML file with a logo, colours, names and your own text.",
+        HelpName = "FILE",
+    };
+
+    private readonly Option<string> _browser = new("--browser")
+    {
+        Description = "The Edge, Chrome or Chromium that prints a PDF. The default is the installed one.",
+        HelpName = "PATH",
+    };
+
+    private readonly Option<string> _charts = new("--charts")
+    {
+        Description = "Also save each chart into this folder.",
+        HelpName = "DIR",
+    };
+
+    private readonly Option<string> _chartFormat = new Option<string>("--chart-format")
+    {
+        Description = "The default is png.",
+    }.AcceptOnlyFromAmong("png", "svg");
+
+    private ReportCommand() => _farm = new FarmOption(_reading, _sizing);
+
+    public static Command Create() => new ReportCommand().Build();
+
+    private Command Build() =>
+        new Command(
             "report",
-            "Write one offline HTML file: of one run, or with more runs or a sizing flag the user-density report."
+            "Write the report of one run, or with more runs, a sizing flag or a farm the user-density report."
         )
         {
-            reading.Paths,
-            output,
-            charts,
-            format,
-            reading.HideNames,
+            _reading.Paths,
         }
-            .With([.. reading.ForComparing, .. sizing.All, reading.PhysicalHosts])
-            .Does(parsed =>
-            {
-                var file = parsed.GetValue(output)
-                    ?? Path.Combine(StudySource.Home(parsed.GetRequiredValue(reading.Paths)), Report.FileName);
-                SharedOptions.RequireReplaceable(file, ".html", ".htm");
-                var study = reading.Open(parsed);
-                var run = sizing.AnyGiven(parsed) ? null : ReadingOptions.OnlyRun(study);
-                var plan = sizing.Plan(parsed, study.Sizing);
-                var comparison = run is null ? reading.Compare(parsed, study).SizedFor(plan) : null;
-                var report = run is null ? Report.Of(comparison!, plan) : Report.Of(run);
+            .With([_output, _farm.File, _brand, _browser, _charts, _chartFormat, _reading.HideNames])
+            .With([.. _reading.ForComparing, .. _sizing.All, _reading.PhysicalHosts])
+            .Does(RunAsync);
 
-                WholeFile.Write(file, report.Html());
-                if (parsed.GetValue(charts) is null && parsed.GetValue(format) is null)
-                    return Written(file, [], comparison);
-
-                var folder = parsed.GetValue(charts) ?? Path.Combine(Path.GetDirectoryName(file) ?? "", "charts");
-                var chartFormat = parsed.GetValue(format) == "svg" ? ChartFormat.Svg : ChartFormat.Png;
-                var saved = report.SaveCharts(folder, chartFormat);
-                return Written(file, saved, comparison) with
-                {
-                    Warnings = WarnOf(Report.OtherCharts(folder, chartFormat, saved)),
-                };
-            });
-    }
-
-    private static Reply Written(string file, IReadOnlyList<string> charts, Comparison? comparison)
+    private async Task<Reply> RunAsync(ParseResult parsed)
     {
-        var answer = comparison is null ? [] : ComparisonSummary.Recommendation(comparison);
-        var written = charts.Prepend(file).Select(path => $"Wrote {path}");
+        _farm.RequireItOrPaths(parsed);
+        var paths = parsed.GetValue(_reading.Paths) ?? [];
+        var file = new ReportFile(parsed.GetValue(_output) ?? Path.Combine(StudySource.Home(paths), Report.FileName));
+        var brand = parsed.GetValue(_brand) is { } brandFile ? BrandFile.Read(brandFile) : null;
+        if (file.IsWorkbook && brand is not null)
+            throw new BadInputException("A workbook takes no --brand. Write a .pdf, .docx or .html file for that.");
+
+        var subject = Read(parsed);
+        var report = brand is null ? subject.Report : subject.Report.With(brand);
+        if (file.IsWorkbook)
+            file.WriteWorkbook(subject.Farm, subject.Inputs);
+        else
+            await file.WriteAsync(report, parsed.GetValue(_browser));
+
+        var (charts, chartWarnings) = SaveCharts(parsed, report, file.Path);
         var json = new
         {
-            Report = file,
+            Report = file.Path,
             Charts = charts,
-            comparison?.Recommended,
+            subject.Recommended,
+            subject.Farm?.Hosts,
+            subject.Farm?.Cost,
+            subject.Farm?.TotalCost,
+            subject.Farm?.Sites,
         };
-        return new Reply(json, answer.Concat(written));
+        var written = charts.Prepend(file.Path).Select(path => $"Wrote {path}");
+        return new Reply(json, subject.Answer.Concat(written)) { Warnings = subject.Warnings.Concat(chartWarnings) };
     }
 
-    private static IEnumerable<string> WarnOf(IReadOnlyList<string> otherCharts)
+    private Subject Read(ParseResult parsed)
     {
-        if (otherCharts.Count > 0)
+        if (_farm.Design(parsed) is { } farm)
         {
-            yield return $"Beside this report's charts, the folder holds {Say.Count(otherCharts.Count, "picture")} that may be another report's, "
-                + $"such as {otherCharts[0]}. Use only the files that were written now, or give --charts an empty folder.";
+            return new Subject(Report.Of(farm), _farm.Inputs(parsed, farm))
+            {
+                Farm = farm,
+                Answer = [FarmSummary.Answer(farm)],
+                Warnings = FarmSummary.Warnings(farm),
+            };
         }
+
+        var study = _reading.Open(parsed);
+        var inputs = StudySource.Paths(parsed.GetRequiredValue(_reading.Paths));
+        if (!_sizing.AnyGiven(parsed) && ReadingOptions.OnlyRun(study) is { } result)
+        {
+            var run = study.Configurations[0].Runs[0];
+            var experiment = run.Folder is null ? null : StudySource.ExperimentOf(run.Folder);
+            var report = result.Run.Timeline is null ? Report.Of(result) : Report.Of(result, run.Name, experiment);
+            return new Subject(report, inputs);
+        }
+
+        var plan = _sizing.Plan(parsed, study.Sizing);
+        var comparison = _reading.Compare(parsed, study).SizedFor(plan);
+        return new Subject(Report.Of(comparison, plan), inputs)
+        {
+            Farm = FarmDesigner.OfRecommended(comparison),
+            Recommended = comparison.Recommended,
+            Answer = ComparisonSummary.Recommendation(comparison),
+        };
+    }
+
+    private (IReadOnlyList<string> Files, string[] Warnings) SaveCharts(ParseResult parsed, Report report, string file)
+    {
+        if (parsed.GetValue(_charts) is null && parsed.GetValue(_chartFormat) is null)
+            return ([], []);
+        var folder = parsed.GetValue(_charts) ?? Path.Combine(Path.GetDirectoryName(file) ?? "", "charts");
+        var format = parsed.GetValue(_chartFormat) == "svg" ? ChartFormat.Svg : ChartFormat.Png;
+        var saved = report.SaveCharts(folder, format);
+        if (Report.OtherCharts(folder, format, saved) is not [var first, ..] others)
+            return (saved, []);
+        var warning =
+            $"Beside this report's charts, the folder holds {Say.Count(others.Count, "picture")} that may be another "
+            + $"report's, such as {first}. Use only the files that were written now, or give --charts an empty folder.";
+        return (saved, [warning]);
+    }
+
+    /// <summary>What the report is about.</summary>
+    /// <param name="Inputs">The files and folders that it was read from.</param>
+    private sealed record Subject(Report Report, IEnumerable<string> Inputs)
+    {
+        public FarmDesign? Farm { get; init; }
+
+        public string? Recommended { get; init; }
+
+        public IEnumerable<string> Answer { get; init; } = [];
+
+        public IEnumerable<string> Warnings { get; init; } = [];
     }
 }

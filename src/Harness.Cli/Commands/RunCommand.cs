@@ -59,7 +59,7 @@ internal static class RunCommand
                 signals.Interruption,
                 Reply.Progress,
                 run => ProgressView.WhileAsync(live?.Url, show => run(live is null ? show : show + live.Show)),
-                (result, into) => Report.Of(result).WriteInto(into)
+                (result, into) => RunReports.Write(result, into)
             )
             {
                 LogOffLeftovers = parsed.GetValue(logOffLeftovers),

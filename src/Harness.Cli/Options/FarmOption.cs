@@ -42,5 +42,9 @@ internal sealed class FarmOption
         return FarmFile.Design(file, flags, _reading.Options(parsed));
     }
 
+    /// <summary>The files and folders that the farm was read from.</summary>
+    public IEnumerable<string> Inputs(ParseResult parsed, FarmDesign farm) =>
+        FarmFile.Inputs(parsed.GetRequiredValue(File), farm.Plan);
+
     private bool HasPaths(ParseResult parsed) => parsed.GetValue(_reading.Paths) is [_, ..];
 }

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using Harness.Protocol;
+using Harness.Protocol.Files;
 
 namespace Harness.Cli.Options;
 
@@ -21,6 +22,13 @@ internal static class SharedOptions
 
     public static Option<string> Out(string name, string description) =>
         new("--out") { Description = description, HelpName = name };
+
+    public static void RefuseToReplaceInput(IEnumerable<string> files, IEnumerable<string> inputs)
+    {
+        var both = files.Select(RealPath.Of).Intersect(inputs.Select(RealPath.Of), RealPath.Comparer);
+        if (both.FirstOrDefault() is { } input)
+            throw new BadInputException($"This would replace {input} itself. Choose another place with --out.");
+    }
 
     /// <summary>A slip in --out must not cost a file of another kind, such as the data itself.</summary>
     public static void RequireReplaceable(string file, params string[] extensions)

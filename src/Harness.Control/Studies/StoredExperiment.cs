@@ -15,7 +15,7 @@ internal static class StoredExperiment
         var journal = Journal.Read(folder);
         var attempts = journal.Attempts.ToLookup(
             attempt => attempt.Configuration,
-            attempt => Read(folder, attempt, options)
+            attempt => Read(folder, attempt, options) with { Folder = RunSource.FolderOf(FolderOf(folder, attempt)) }
         );
         return new Study(
             journal.Name,
@@ -28,6 +28,9 @@ internal static class StoredExperiment
             Notes = journal.IsFinished ? [] : [Incomplete(journal)],
         };
     }
+
+    private static string FolderOf(string experiment, Attempt attempt) =>
+        Path.Combine(experiment, Path.GetFileName(attempt.Folder));
 
     private static double MarginOf(Journal journal)
     {
@@ -71,10 +74,7 @@ internal static class StoredExperiment
 
         try
         {
-            return Replicate.Of(
-                attempt.Folder,
-                options.Analyze(RunReader.Read(Path.Combine(folder, Path.GetFileName(attempt.Folder))))
-            );
+            return Replicate.Of(attempt.Folder, options.Analyze(RunReader.Read(FolderOf(folder, attempt))));
         }
         catch (BadInputException error)
         {

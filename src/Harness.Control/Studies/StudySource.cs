@@ -21,7 +21,7 @@ public static class StudySource
     public static Study Open(IReadOnlyList<string> arguments, StudyOptions options)
     {
         var groups = arguments.Select(Split).ToList();
-        var anonymity = options.HideNames ? new Anonymity() : null;
+        var anonymity = options.HideNames ? options.SharedAliases ?? new Anonymity() : null;
         var parts = groups
             .SelectMany(
                 (group, i) =>
@@ -119,6 +119,10 @@ public static class StudySource
     /// <summary>Where files that are derived from the arguments go: with their one run or experiment, or else here.</summary>
     public static string Home(IReadOnlyList<string> arguments) =>
         arguments is [var only] ? RunSource.FolderOf(only) ?? (Journal.IsIn(only) ? only : "") : "";
+
+    /// <summary>The folder of the experiment that a run's folder lies in, if it does.</summary>
+    public static string? ExperimentOf(string run) =>
+        new DirectoryInfo(run).Parent?.FullName is { } parent && Journal.IsIn(parent) ? parent : null;
 
     /// <summary>Names and paths may hold = and commas themselves, so the reading in which the paths exist is the one that is meant.</summary>
     private static (string? Name, string[] Paths) Split(string argument)
@@ -220,10 +224,9 @@ public static class StudySource
         if (File.Exists(path) && RunSource.FolderOf(path) is null)
             return StudyCsv.Read(path, options.Imports, options.Directions, Analyze);
         var run = RunSource.Open(path);
-        return new Study(
-            run.Name,
-            [new Configuration("", [Analyze(new DirectoryInfo(RunSource.FolderOf(path)!).Name, run)])]
-        );
+        var folder = RunSource.FolderOf(path)!;
+        var replicate = Analyze(new DirectoryInfo(folder).Name, run) with { Folder = folder };
+        return new Study(run.Name, [new Configuration("", [replicate])]);
     }
 
     private static Study Named(Study part, string? name, string fallback, string path) =>

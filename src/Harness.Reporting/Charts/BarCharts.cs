@@ -8,7 +8,6 @@ namespace Harness.Reporting.Charts;
 internal static class BarCharts
 {
     public const string CapacityTitle = "Where each configuration saturates";
-    private const int LongestLabel = 28;
 
     public static Chart Capacity(Comparison comparison)
     {
@@ -75,59 +74,51 @@ internal static class BarCharts
     private static Chart Draw(string title, string axis, bool wide, List<Row> rows, Func<string, int>? seriesOf = null)
     {
         var chart = new Chart(title, axis, "", wide, legend: false) { Height = 70 + (34 * rows.Count) };
-        var plot = chart.Plot;
+        var bars = new BarRows(chart);
         // An interval from three scattered runs can be enormous, and must not squeeze the bars out of sight.
         var largest = rows.SelectMany(row => row.Runs.Select(run => run.Value).Append(row.Value ?? 0)).Max();
         var right = Math.Max(largest, Math.Min(2 * largest, rows.Max(row => row.High) ?? 0));
-        foreach (var (row, i) in rows.Select((row, i) => (row, i)).Where(each => each.row.Value is not null))
+        for (var i = 0; i < rows.Count; i++)
         {
+            var row = rows[i];
+            bars.Name(i, row.Name);
+            if (row.Value is not { } value)
+                continue;
             var color = Chart.ColorOf(seriesOf?.Invoke(row.Name) ?? i);
-            plot.Add.Bar(
-                new Bar
-                {
-                    Position = -i,
-                    Value = row.Value!.Value,
-                    Orientation = Orientation.Horizontal,
-                    Size = 0.66,
-                    FillColor = color.WithAlpha(0.4),
-                    LineWidth = 0,
-                }
-            );
-            if (row is { Low: { } low, High: { } high })
-            {
-                foreach (
-                    var (x1, y1, x2, y2) in new[]
-                    {
-                        (low, 0, Math.Min(high, right), 0),
-                        (low, -0.12, low, 0.12),
-                        (high, -0.12, high, 0.12),
-                    }.Where(line => line.Item1 <= right)
-                )
-                {
-                    plot.Add.Line(x1, y1 - i, x2, y2 - i).LineStyle = new LineStyle { Width = 1.5f, Color = Chart.Ink };
-                }
-            }
-            foreach (var ((value, bound), n) in row.Runs.Select((run, n) => (run, n)))
-            {
-                plot.Add.Marker(
-                    value,
-                    -i + (0.44 * ((n + 0.5) / row.Runs.Count - 0.5)),
-                    bound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle,
-                    5.5f,
-                    color
-                );
-            }
-
-            var label = plot.Add.Text(row.Text, 1.03 * right, -i);
-            (label.LabelAlignment, label.LabelFontSize, label.LabelFontColor) = (Alignment.MiddleLeft, 12, Chart.Ink);
+            bars.Add(i, 0, value, color.WithAlpha(0.4));
+            DrawInterval(chart.Plot, row, -i, right);
+            DrawRuns(chart.Plot, row, -i, color);
+            bars.WriteAfter(i, 1.02 * right, row.Text);
         }
-        plot.Axes.Left.SetTicks(
-            [.. rows.Select((_, i) => (double)-i)],
-            [.. rows.Select(row => row.Name.Length > LongestLabel ? row.Name[..LongestLabel] + "..." : row.Name)]
-        );
-        plot.Grid.YAxisStyle.IsVisible = false;
-        plot.Axes.SetLimits(0, (wide ? 1.16 : 1.24) * Math.Max(right, 1), 0.4 - rows.Count, 0.6);
-        return chart;
+        return bars.Finish(rows.Count);
+    }
+
+    private static void DrawInterval(Plot plot, Row row, double y, double right)
+    {
+        const double HalfCap = 0.12;
+        if (row is not { Low: { } low, High: { } high } || low > right)
+            return;
+        var style = new LineStyle { Width = 1.5f, Color = Chart.Ink };
+        plot.Add.Line(low, y, Math.Min(high, right), y).LineStyle = style;
+        foreach (var end in new[] { low, high }.Where(end => end <= right))
+            plot.Add.Line(end, y - HalfCap, end, y + HalfCap).LineStyle = style;
+    }
+
+    private static void DrawRuns(Plot plot, Row row, double y, Color color)
+    {
+        const double Scatter = 0.44;
+        for (var n = 0; n < row.Runs.Count; n++)
+        {
+            var (value, isLowerBound) = row.Runs[n];
+            var offset = Scatter * (((n + 0.5) / row.Runs.Count) - 0.5);
+            plot.Add.Marker(
+                value,
+                y + offset,
+                isLowerBound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle,
+                5.5f,
+                color
+            );
+        }
     }
 
     private sealed record Row(

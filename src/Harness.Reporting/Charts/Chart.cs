@@ -5,9 +5,16 @@ using ScottPlot.TickGenerators;
 
 namespace Harness.Reporting.Charts;
 
-/// <summary>A plot in the reports' style. Its colours stay apart for colour-blind readers, and its line patterns in grey print.</summary>
+/// <summary>
+/// A plot in the reports' style. Its colours stay apart for colour-blind readers, and its line patterns in grey print.
+/// </summary>
 internal sealed class Chart
 {
+    public const int FontSize = 12;
+
+    /// <summary>Of an average letter, in pixels.</summary>
+    public const double LetterWidth = 6.8;
+
     public static readonly Color Blue = Color.FromHex("#0b62a4"),
         Orange = Color.FromHex("#d9730d"),
         Green = Color.FromHex("#00875f"),
@@ -18,9 +25,38 @@ internal sealed class Chart
         Ink = Color.FromHex("#1f2937");
 
     private const int Sharpness = 2;
-    private const int FontSize = 12;
+    private const int WideWidth = 860;
+    private const int HalfWidth = 400;
+    private const int PhoneWidth = 366;
+    private const int LegendLineHeight = 18;
+    private const int LegendSymbolWidth = 50;
+
     private static readonly Color[] Colors = [Blue, Orange, Green, Purple, Sky, Red, Grey];
-    private static readonly LinePattern[] Patterns = [LinePattern.Solid, LinePattern.DenselyDashed, LinePattern.Dotted];
+
+    private static readonly LinePattern[] Patterns =
+    [
+        LinePattern.Solid,
+        new([8, 4], 0, "Dashes"),
+        new([2, 3], 0, "Dots"),
+        new([11, 3, 2, 3], 0, "Dash and dot"),
+        new([17, 5], 0, "Long dashes"),
+        new([9, 3, 2, 3, 2, 3], 0, "Dash and two dots"),
+        new([4, 7], 0, "Sparse dashes"),
+    ];
+
+    private static readonly MarkerShape[] Shapes =
+    [
+        MarkerShape.FilledCircle,
+        MarkerShape.OpenSquare,
+        MarkerShape.FilledTriangleUp,
+        MarkerShape.OpenDiamond,
+        MarkerShape.FilledSquare,
+        MarkerShape.OpenCircle,
+        MarkerShape.Eks,
+        MarkerShape.FilledTriangleDown,
+    ];
+
+    private ChartPicture? _picture;
 
     static Chart()
     {
@@ -30,32 +66,21 @@ internal sealed class Chart
 
     public Chart(string title, string across, string up, bool wide = true, bool legend = true)
     {
-        (Title, Wide, Height) = (title, wide, wide ? 330 : 250);
+        Title = title;
+        Wide = wide;
+        Height = wide ? 330 : 250;
         Plot.Grid.MajorLineColor = Color.FromHex("#eceef1");
         Plot.Axes.Color(Ink);
-        Plot.Axes.Top.FrameLineStyle.Width = Plot.Axes.Right.FrameLineStyle.Width = 0;
-        foreach (var (axis, label) in new (IAxis, string)[] { (Plot.Axes.Bottom, across), (Plot.Axes.Left, up) })
-        {
-            (axis.Label.Text, axis.Label.FontSize, axis.Label.Bold, axis.TickLabelStyle.FontSize) = (
-                label,
-                FontSize,
-                false,
-                FontSize - 1
-            );
-            (axis.MinorTickStyle.Length, axis.FrameLineStyle.Color) = (0, Grey);
-            axis.TickGenerator = new NumericAutomatic
-            {
-                IntegerTicksOnly = label.EndsWith("sessions", StringComparison.OrdinalIgnoreCase),
-                MinimumTickSpacing = 36,
-                LabelFormatter = value => $"{value:#,0.###}",
-            };
-        }
-        (Plot.Legend.FontSize, Plot.Legend.OutlineWidth, Plot.Legend.ShadowColor) = (
-            FontSize - 1,
-            0,
-            ScottPlot.Colors.Transparent
-        );
-        (Plot.Legend.Orientation, Plot.Legend.InterItemPadding) = (Orientation.Horizontal, new PixelPadding(10, 2));
+        Plot.Axes.Top.FrameLineStyle.Width = 0;
+        Plot.Axes.Right.FrameLineStyle.Width = 0;
+        Style(Plot.Axes.Bottom, across);
+        Style(Plot.Axes.Left, up);
+
+        Plot.Legend.FontSize = FontSize;
+        Plot.Legend.OutlineWidth = 0;
+        Plot.Legend.ShadowColor = ScottPlot.Colors.Transparent;
+        Plot.Legend.SymbolWidth = 32;
+        Plot.Legend.InterItemPadding = new PixelPadding(10, 2);
         // A legend with nothing in it has no size, and the whole chart then comes out blank.
         if (legend)
             Plot.ShowLegend(Edge.Top).Padding = new PixelPadding(0, 0, 6, 0);
@@ -71,7 +96,16 @@ internal sealed class Chart
 
     public int Height { get; init; }
 
-    private int Width => Wide ? 860 : 425;
+    /// <summary>Called with the width in pixels before each drawing, to fit the labels to it.</summary>
+    public Action<int>? FitTo { get; set; }
+
+    /// <summary>Of the names on the left, in pixels. The legend has only the room beside them.</summary>
+    public double NameWidth { get; set; }
+
+    /// <summary>What a reader sees on pointing at the chart, from left to right.</summary>
+    public IReadOnlyList<Readout> Readouts { get; private set; } = [];
+
+    private int Width => Wide ? WideWidth : HalfWidth;
 
     public static Color ColorOf(int series) => Colors[series % Colors.Length];
 
@@ -81,67 +115,79 @@ internal sealed class Chart
 
     public Scatter Line(string label, IEnumerable<(double X, double Y)> points, int series)
     {
-        var line = Plot.Add.Scatter(
-            points.Select(point => new Coordinates(point.X, point.Y)).ToArray(),
-            ColorOf(series)
-        );
-        (line.LegendText, line.LineWidth, line.LinePattern) = (label, 2, Patterns[series % Patterns.Length]);
-        line.MarkerSize = line.Data.GetScatterPoints().Count == 1 ? 6 : 0;
+        var coordinates = points.Select(point => new Coordinates(point.X, point.Y)).ToArray();
+        var line = Plot.Add.Scatter(coordinates, ColorOf(series));
+        line.LegendText = label;
+        line.LineWidth = 2;
+        line.LinePattern = Patterns[series % Patterns.Length];
+        line.MarkerSize = coordinates.Length == 1 ? 6 : 0;
         return line;
     }
 
-    /// <summary>A bar for each label, made of layers that each have a value for every bar.</summary>
-    public Chart Stack(string[] labels, IEnumerable<(string Name, Color Color, double[] Values)> layers)
+    /// <summary>For one of several configurations: a line with a few marks of a shape of its own.</summary>
+    public Scatter MarkedLine(string label, IEnumerable<(double X, double Y)> points, int series)
     {
-        var heights = new double[labels.Length];
-        foreach (var (name, color, values) in layers)
+        const int Marks = 5;
+        const int MarkSize = 8;
+        var all = points.ToList();
+        var line = Line("", all, series);
+        var every = Math.Max(1, all.Count / Marks);
+        var marked = all.Where((_, i) => i % every == series % every)
+            .Select(point => new Coordinates(point.X, point.Y));
+        var marks = Plot.Add.Markers(marked.ToArray(), Shapes[series % Shapes.Length], MarkSize, ColorOf(series));
+        marks.MarkerLineWidth = 1.5f;
+        var item = new LegendItem
         {
-            Plot
-                .Add.Bars(
-                    values
-                        .Select(
-                            (value, i) =>
-                                new Bar
-                                {
-                                    Position = i,
-                                    ValueBase = heights[i],
-                                    Value = heights[i] += value,
-                                    FillColor = color,
-                                    LineColor = ScottPlot.Colors.White,
-                                    Size = 0.6,
-                                }
-                        )
-                        .ToList()
-                )
-                .LegendText = name;
-        }
-
-        Plot.Axes.Bottom.SetTicks([.. labels.Select((_, i) => (double)i)], labels);
-        Plot.Grid.XAxisStyle.IsVisible = false;
-        var margin = Math.Max(0.6, (5 - labels.Length) / 2.0);
-        FromZero().Plot.Axes.SetLimitsX(-margin, labels.Length - 1 + margin);
-        return this;
+            LabelText = label,
+            LineStyle = line.LineStyle,
+            MarkerStyle = marks.MarkerStyle,
+        };
+        Plot.Legend.ManualItems.Add(item);
+        return line;
     }
 
-    public void Level(string label, double ms, Color color) =>
-        Plot.Add.HorizontalLine(ms, 1.5f, color, LinePattern.Dashed).LegendText = $"{label} {Say.Time(ms)}";
+    public void Level(string label, double ms, Color color) => Level(label, ms, color, ms);
+
+    /// <param name="height">Where the time lies on the axis.</param>
+    public void Level(string label, double ms, Color color, double height) =>
+        Plot.Add.HorizontalLine(height, 1.5f, color, LinePattern.Dashed).LegendText = $"{label} {Say.Time(ms)}";
 
     /// <summary>Both axes start at zero, so that no difference looks larger than it is.</summary>
     public Chart FromZero(double? top = null, double? right = null)
     {
-        Plot.Axes.Margins(0.02, 0.12);
+        const double RoomAbove = 1.1;
+        Plot.Axes.Margins(0.02, 0);
         var limits = Plot.Axes.GetLimits();
-        Plot.Axes.SetLimits(0, right ?? limits.Right, 0, top ?? (limits.Top > 0 ? limits.Top : 1));
+        var aboveAll = limits.Top > 0 ? RoomAbove * limits.Top : 1;
+        Plot.Axes.SetLimits(0, right ?? limits.Right, 0, top ?? aboveAll);
         return this;
+    }
+
+    /// <summary>Call it once the axes have their limits.</summary>
+    /// <param name="stretches">Along the horizontal axis, in order and without overlaps.</param>
+    public void ReadOut(IEnumerable<(double From, double To, string Text)> stretches)
+    {
+        var limits = Plot.Axes.GetLimits();
+        double Percent(double x) => Math.Round(100 * Math.Clamp((x - limits.Left) / limits.HorizontalSpan, 0, 1), 2);
+
+        var readouts = new List<Readout>();
+        var end = 0.0;
+        foreach (var (from, to, text) in stretches)
+        {
+            readouts.Add(
+                new Readout(Math.Round(Percent(from) - end, 2), Math.Round(Percent(to) - Percent(from), 2), text)
+            );
+            end = Percent(to);
+        }
+        Readouts = readouts;
     }
 
     public void MarkSimulated() => Plot.Axes.Bottom.Label.Text += " (simulated)";
 
-    public byte[] Png()
-    {
-        Plot.ScaleFactor = Sharpness;
-        return Plot.GetImageBytes(Sharpness * Width, Sharpness * Height, ImageFormat.Png);
-    }
+    public ChartPicture Picture() => _picture ??= Draw(Width);
+
+    /// <summary>For a phone, where the wide picture's text would be too small to read.</summary>
+    public ChartPicture NarrowPicture() => Draw(PhoneWidth);
 
     /// <summary>Its text stays text, so a viewer without our font needs another.</summary>
     public string Svg()
@@ -150,12 +196,52 @@ internal sealed class Chart
         var lines = Plot.GetPlottables().OfType<IHasLine>().Select(line => (Line: line, line.LinePattern)).ToList();
         lines.ForEach(each => each.Line.LinePattern = LinePattern.Solid);
         Plot.ScaleFactor = 1;
-        var svg = Plot.GetSvgXml(Width, Height);
+        var svg = Plot.GetSvgXml(Width, Fit(Width));
         lines.ForEach(each => each.Line.LinePattern = each.LinePattern);
         return svg.Replace(
             $"font-family=\"{ChartFont.Name}",
             $"font-family=\"{ChartFont.Name}, sans-serif",
             StringComparison.Ordinal
         );
+    }
+
+    private static void Style(IAxis axis, string label)
+    {
+        axis.Label.Text = label;
+        axis.Label.FontSize = FontSize;
+        axis.Label.Bold = false;
+        axis.TickLabelStyle.FontSize = FontSize;
+        axis.MinorTickStyle.Length = 0;
+        axis.FrameLineStyle.Color = Grey;
+        axis.TickGenerator = new NumericAutomatic
+        {
+            IntegerTicksOnly = label.EndsWith("sessions", StringComparison.OrdinalIgnoreCase),
+            MinimumTickSpacing = 36,
+            LabelFormatter = value => $"{value:#,0.###}",
+        };
+    }
+
+    private ChartPicture Draw(int width)
+    {
+        var height = Fit(width);
+        Plot.ScaleFactor = Sharpness;
+        var png = Plot.GetImageBytes(Sharpness * width, Sharpness * height, ImageFormat.Png);
+        return new ChartPicture(png, width, height, Plot.LastRender.DataRect);
+    }
+
+    /// <returns>The height, with room for a legend that does not fit on one line.</returns>
+    private int Fit(int width)
+    {
+        const int AxisWidth = 70;
+        FitTo?.Invoke(width);
+        var ofLines = Plot.GetPlottables().SelectMany(plottable => plottable.LegendItems);
+        var items = ofLines
+            .Concat(Plot.Legend.ManualItems)
+            .Where(item => !string.IsNullOrEmpty(item.LabelText))
+            .ToArray();
+        var lineWidth = items.Sum(item => LegendSymbolWidth + (LetterWidth * item.LabelText.Length));
+        var fitsOneLine = lineWidth <= width - AxisWidth - NameWidth;
+        Plot.Legend.Orientation = fitsOneLine ? Orientation.Horizontal : Orientation.Vertical;
+        return fitsOneLine ? Height : Height + (LegendLineHeight * (items.Length - 1));
     }
 }

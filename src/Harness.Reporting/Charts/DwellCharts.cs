@@ -106,10 +106,7 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
         }
 
         var highestMs = medians.Select(median => median.Ms).DefaultIfEmpty().Max();
-        var top =
-            thresholdMs > 0
-                ? Math.Clamp(1.25 * highestMs, 2 * thresholdMs, 4 * thresholdMs)
-                : Math.Max(1, 2 * highestMs);
+        var top = thresholdMs > 0 ? Math.Max(1.25 * highestMs, 2 * thresholdMs) : Math.Max(1, 2 * highestMs);
         var above = timed.Count(response => response.Ms > top);
         var dotted = stride == 1 ? "Each dot is one response." : $"One response in {stride} is drawn as a dot.";
         var cut = above == 0 ? "" : $" Above the chart: {Say.Count(above, "response")}.";

@@ -1,90 +1,146 @@
+using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 using MathNet.Numerics.Statistics;
-using ScottPlot;
 
 namespace Harness.Reporting.Charts;
 
 /// <summary>A line for each configuration, with its runs pooled.</summary>
-internal static class OverlayCharts
+internal sealed class OverlayCharts
 {
     private const int TimePoints = 25;
+    private const int MostBands = 40;
+    private const double TopOfPercent = 104;
 
-    private static readonly (
-        string Title,
-        string Unit,
-        Func<RunResult, IEnumerable<Point>> Read,
-        Func<IEnumerable<double>, double> Typical
-    )[] Kinds =
+    private static readonly CurveKind[] Kinds =
     [
-        ("Median response", "ms", Responses, Statistics.Median),
-        ("Mean logon time", "s", Logons, Enumerable.Average),
-        .. new[] { Metrics.Cpu, Metrics.Memory, Metrics.DiskReads, Metrics.DiskWrites }.Select(metric =>
-            OfCounter(MachineRole.SessionHost, metric)
-        ),
+        new("Mean logon time", "s", Logons),
+        OfCounter(MachineRole.SessionHost, Metrics.Cpu),
+        OfCounter(MachineRole.SessionHost, Metrics.Memory),
+        OfCounter(MachineRole.SessionHost, Metrics.DiskReads),
+        OfCounter(MachineRole.SessionHost, Metrics.DiskWrites),
         OfCounter(MachineRole.PhysicalHost, Metrics.Cpu),
         OfCounter(MachineRole.VirtualMachine, Metrics.CpuReady),
         OfCounter(MachineRole.VirtualMachine, Metrics.CpuCoStop),
     ];
 
-    public static IEnumerable<Chart> Of(Study study)
+    private readonly Study _study;
+    private readonly List<RunResult> _results;
+    private readonly double _longestMs;
+    private readonly (string Label, double Ms) _time;
+
+    public OverlayCharts(Study study)
     {
-        var results = study.Configurations.SelectMany(configuration => configuration.Results).ToList();
-        var timed = results.FindAll(result => result.Run.Timeline is not null);
-        var longestMs = timed.Select(result => result.MeasuredUntilMs).DefaultIfEmpty().Max();
-        var areDwells = results.Count > 0 && results.TrueForAll(result => result.Dwell is not null);
-        var (timeLabel, timeUnit) = Chart.TimeAxis(longestMs, areDwells ? "dwell" : "ramp");
-        if (areDwells)
-            yield return LoadOfDwells(study, timeLabel, timeUnit);
-        foreach (
-            var (title, unit, read, typical) in Kinds.Where(kind =>
-                results.Any(result => FromRamp(result, kind.Read).Any(point => point.Value > 0))
-            )
-        )
+        _study = study;
+        _results = [.. study.Configurations.SelectMany(configuration => configuration.Results)];
+        var timed = _results.Where(result => result.Run.Timeline is not null);
+        _longestMs = timed.Select(result => result.MeasuredUntilMs).DefaultIfEmpty().Max();
+        _time = Chart.TimeAxis(_longestMs, AreDwells ? "dwell" : "ramp");
+        Bands = AreDwells
+            ? []
+            : ResponseBand.Of([.. study.Configurations.Select(each => Pooled(each, Responses))], MostBands);
+    }
+
+    /// <summary>Empty for dwells, which have only two loads.</summary>
+    public List<ResponseBand> Bands { get; }
+
+    private bool AreDwells => _results.Count > 0 && _results.TrueForAll(result => result.Dwell is not null);
+
+    private bool HaveTimes => _results.TrueForAll(result => result.Run.Timeline is not null);
+
+    private double? ThresholdMs => _study.Configurations[0].Results.Average(result => result.ThresholdMs);
+
+    /// <summary>The one that shows where each saturates.</summary>
+    public Chart? Main()
+    {
+        if (AreDwells)
+            return LoadOfDwells(_study, _time.Label, _time.Ms);
+        if (Bands.Count == 0)
+            return null;
+
+        var lines = _study.Configurations.Select(
+            (_, i) =>
+                Bands
+                    .Select(band => band.Series[i])
+                    .OfType<BandValue>()
+                    .Select(value => (value.Load, value.Ms.Median))
+                    .ToList()
+        );
+        var chart = OfResponses("Median response against load", "Active sessions", [.. lines]);
+        IEnumerable<string> Describe(ResponseBand band) =>
+            from each in _study.Configurations.Zip(band.Series)
+            where each.Second is not null
+            select $"{each.First.Name}: {Say.Time(each.Second.Ms.Median)}";
+        chart.ReadOut(Bands.Select(band => band.Readout(Describe(band))));
+        return chart;
+    }
+
+    public IEnumerable<Chart> Others()
+    {
+        var medians = _study.Configurations.Select(each => OverTime(each, Responses, Statistics.Median)).ToList();
+        if (HaveTimes && medians.Exists(line => line.Count > 0))
+            yield return OfResponses("Median response over time", _time.Label, medians);
+
+        var measured = Kinds.Where(kind =>
+            _results.Any(result => FromRamp(result, kind.Read).Any(point => point.Value > 0))
+        );
+        foreach (var kind in measured)
         {
-            var first = title == Kinds[0].Title;
-            var byLoad = new Chart(
-                $"{title} against load",
-                "Active sessions",
-                unit,
-                wide: first || study.Configurations.Count > 4
-            );
-            var byTime = new Chart($"{title} over time", timeLabel, unit, byLoad.Wide);
-            foreach (var (configuration, i) in study.Configurations.Select((configuration, i) => (configuration, i)))
-            {
-                var points = configuration.Results.SelectMany(result => FromRamp(result, read)).ToList();
-                if (points.Count == 0)
-                    continue;
-                byLoad.Line(configuration.Name, new Curve(points, typical).AgainstLoad(), i);
-                byTime.Line(
-                    configuration.Name,
-                    new Curve(points, typical).OverTime(timeUnit, longestMs / TimePoints),
-                    i
-                );
-            }
+            List<(double, double)> AgainstLoad(Configuration configuration) =>
+                [.. new Curve([.. Pooled(configuration, kind.Read)], Enumerable.Average).AgainstLoad()];
 
-            var threshold = first ? study.Configurations[0].Results.Average(result => result.ThresholdMs) : null;
             // A dwell has only two loads, and its logons weigh on the lower one.
-            List<Chart> charts = areDwells ? [] : [byLoad];
-            if (timed.Count == results.Count)
-                charts.Add(byTime);
-            foreach (var chart in charts)
-            {
-                if (threshold is { } ms)
-                {
-                    chart.Plot.Add.HorizontalLine(ms, 1, Chart.Ink, LinePattern.Dashed).LegendText =
-                        "Threshold of the reference";
-                }
-
-                chart.FromZero(unit == "%" ? 104 : null);
-                if (4 * threshold is { } top && chart.Plot.Axes.GetLimits().Top > top)
-                    chart.Plot.Axes.SetLimitsY(0, top);
-                yield return chart;
-            }
+            if (!AreDwells)
+                yield return Draw($"{kind.Title} against load", "Active sessions", kind.Unit, AgainstLoad);
+            if (HaveTimes)
+                yield return Draw($"{kind.Title} over time", _time.Label, kind.Unit, each =>
+                    OverTime(each, kind.Read, Enumerable.Average)
+                );
         }
     }
+
+    private Chart OfResponses(string title, string across, List<List<(double X, double Ms)>> lines)
+    {
+        var axis = new ResponseAxis([.. lines.SelectMany(line => line).Select(point => point.Ms)], ThresholdMs);
+        var chart = new Chart(title, across, axis.Label);
+        for (var i = 0; i < lines.Count; i++)
+        {
+            if (lines[i].Count > 0)
+                chart.MarkedLine(
+                    _study.Configurations[i].Name,
+                    lines[i].Select(point => (point.X, axis.HeightOf(point.Ms))),
+                    i
+                );
+        }
+        if (ThresholdMs is { } ms)
+        {
+            chart.Plot.Add.HorizontalLine(axis.HeightOf(ms), 1, Chart.Ink);
+            chart.Caption = $"The level line is the threshold of {_study.Configurations[0].Name}: {Say.Time(ms)}.";
+        }
+        return axis.Apply(chart);
+    }
+
+    private Chart Draw(string title, string across, string unit, Func<Configuration, List<(double, double)>> line)
+    {
+        var chart = new Chart(title, across, unit, wide: _study.Configurations.Count > 2);
+        for (var i = 0; i < _study.Configurations.Count; i++)
+        {
+            if (line(_study.Configurations[i]) is [_, ..] points)
+                chart.MarkedLine(_study.Configurations[i].Name, points, i);
+        }
+        return chart.FromZero(unit == "%" ? TopOfPercent : null);
+    }
+
+    private List<(double, double)> OverTime(
+        Configuration configuration,
+        Func<RunResult, IEnumerable<Point>> read,
+        Func<IEnumerable<double>, double> typical
+    ) => [.. new Curve([.. Pooled(configuration, read)], typical).OverTime(_time.Ms, _longestMs / TimePoints)];
+
+    private static IEnumerable<Point> Pooled(Configuration configuration, Func<RunResult, IEnumerable<Point>> read) =>
+        configuration.Results.SelectMany(result => FromRamp(result, read));
 
     private static Chart LoadOfDwells(Study study, string timeLabel, double timeUnit)
     {
@@ -113,15 +169,9 @@ internal static class OverlayCharts
         return chart.FromZero();
     }
 
-    private static (string, string, Func<RunResult, IEnumerable<Point>>, Func<IEnumerable<double>, double>) OfCounter(
-        MachineRole role,
-        string metric
-    ) =>
-        (
-            Counter.FigureOf(role, metric).Label,
-            Counter.Named(metric).Unit,
-            result => Curve.Counter(result, metric, role),
-            Enumerable.Average
+    private static CurveKind OfCounter(MachineRole role, string metric) =>
+        new(Counter.FigureOf(role, metric).Label, Counter.Named(metric).Unit, result =>
+            Curve.Counter(result, metric, role)
         );
 
     private static IEnumerable<Point> FromRamp(RunResult result, Func<RunResult, IEnumerable<Point>> read) =>
@@ -142,4 +192,6 @@ internal static class OverlayCharts
             result.Activity!.Load.At(session.LaunchedMs),
             session.LogonMs!.Value / 1000
         );
+
+    private sealed record CurveKind(string Title, string Unit, Func<RunResult, IEnumerable<Point>> Read);
 }

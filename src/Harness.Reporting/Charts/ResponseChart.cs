@@ -1,6 +1,5 @@
 using Harness.Analysis;
 using Harness.Analysis.Results;
-using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
 using ScottPlot;
 
@@ -9,47 +8,47 @@ namespace Harness.Reporting.Charts;
 internal static class ResponseChart
 {
     private const int MostDots = 4000;
+    private const int MostBands = 50;
 
-    public static Chart Of(RunResult result)
+    /// <summary>With fewer responses in a band, its 95th percentile is little more than its slowest.</summary>
+    private const int LeastForPercentile = 10;
+
+    public static List<ResponseBand> Bands(RunResult result)
     {
-        var chart = new Chart("Response against load", "Active sessions", "Response (ms)");
-        var bands = Bands(result.ByLoad);
-        var threshold = result.ThresholdMs ?? 0;
-        var top = Math.Max(
-            1.6 * threshold,
-            Math.Min(4 * threshold, 1.25 * bands.Select(band => band.Ms.Median).DefaultIfEmpty().Max())
-        );
+        var timed = result.ByLoad.Where(response => response.IsTimed);
+        return ResponseBand.Of([timed.Select(each => new Point(each.AtMs, each.Load, each.Ms))], MostBands);
+    }
 
+    public static Chart Of(RunResult result, List<ResponseBand> bands)
+    {
+        var values = bands.ConvertAll(band => band.Series[0]!);
+        var axis = new ResponseAxis(values.ConvertAll(value => value.Ms.Median), result.ThresholdMs);
+        var chart = new Chart("Response against load", "Active sessions", axis.Label);
         var stride = 1 + (result.Responses / MostDots);
-        var sideways = new Random(1);
-        var dots = chart.Plot.Add.ScatterPoints(
-            result
-                .ByLoad.Where((response, i) => i % stride == 0 && response.IsTimed)
-                .Select(response => new Coordinates(response.Load + (0.5 * (sideways.NextDouble() - 0.5)), response.Ms))
-                .ToArray(),
-            Chart.Sky.WithAlpha(0.5)
-        );
-        (dots.MarkerSize, dots.MarkerLineWidth) = (3.5f, 0);
-        if (bands.Average(band => (int?)band.Ms.Count) >= 10)
-            chart.Line("95th percentile", bands.Select(band => (band.Load, band.Ms.P95)), series: 2).Color = Chart.Grey;
-        chart.Line("Median", bands.Select(band => (band.Load, band.Ms.Median)), series: 0);
-        if (result.BaselineMs is { } baseline)
+        DrawDots(chart, result, axis, stride);
+        if (values.Average(value => (int?)value.Ms.Count) >= LeastForPercentile)
         {
-            chart.Level("Baseline", baseline, Chart.Green);
-            chart.Level("Threshold", threshold, Chart.Red);
+            var points = values.Select(value => (value.Load, axis.HeightOf(value.Ms.P95)));
+            chart.Line("95th percentile", points, series: 2).Color = Chart.Grey;
+        }
+        chart.Line("Median", values.Select(value => (value.Load, axis.HeightOf(value.Ms.Median))), series: 0);
+        if (result is { BaselineMs: { } baseline, ThresholdMs: { } threshold })
+        {
+            chart.Level("Baseline", baseline, Chart.Green, axis.HeightOf(baseline));
+            chart.Level("Threshold", threshold, Chart.Red, axis.HeightOf(threshold));
         }
         MarkCapacity(chart, result);
 
-        var above = result.ByLoad.Count(response => response.Ms > top);
-        chart.Caption =
-            (
-                stride == 1
-                    ? "Each dot is one response."
-                    : $"One response in {stride} is drawn as a dot; the lines use all of them."
-            )
-            + BandCaption(result.Capacity)
-            + (above == 0 ? "" : $" Above the chart: {Say.Count(above, "response")}.");
-        return chart.FromZero(top > 0 ? top : null, (1.03 * result.ByLoad[^1].Load) + 0.5);
+        var dots =
+            stride == 1
+                ? "Each dot is one response."
+                : $"One response in {stride} is drawn as a dot; the lines use all of them.";
+        var above = result.ByLoad.Count(response => response.Ms > axis.TopMs);
+        var cut = above == 0 ? "" : $" Above the chart: {Say.Count(above, "response")}.";
+        chart.Caption = dots + BandCaption(result.Capacity) + cut;
+        axis.Apply(chart, right: (1.03 * result.ByLoad[^1].Load) + 0.5);
+        chart.ReadOut(bands.Select(band => band.Readout(Describe(band.Series[0]!.Ms))));
+        return chart;
     }
 
     public static string BandCaption(Capacity capacity) =>
@@ -57,21 +56,19 @@ internal static class ResponseChart
             ? $" The band is the capacity's 95% interval, if runs spread by {Say.Share(spread)}."
             : "";
 
-    private static List<(double Load, Spread Ms)> Bands(IReadOnlyList<Response> responses) =>
-        [
-            .. LoadBands
-                .Of(
-                    responses
-                        .Where(response => response.IsTimed)
-                        .Select(response => (response.Load, response.Ms))
-                        .ToList(),
-                    response => response.Load,
-                    most: 50
-                )
-                .Select(band =>
-                    (band.Average(response => response.Load), Spread.Of(band.Select(response => response.Ms))!)
-                ),
-        ];
+    private static string[] Describe(Spread ms) =>
+        [$"Median: {Say.Time(ms.Median)}", $"95th percentile: {Say.Time(ms.P95)}", Say.Count(ms.Count, "response")];
+
+    private static void DrawDots(Chart chart, RunResult result, ResponseAxis axis, int stride)
+    {
+        var sideways = new Random(1);
+        var places = result
+            .ByLoad.Where((response, i) => i % stride == 0 && response.IsTimed)
+            .Select(each => new Coordinates(each.Load + (0.5 * (sideways.NextDouble() - 0.5)), axis.HeightOf(each.Ms)));
+        var dots = chart.Plot.Add.ScatterPoints(places.ToArray(), Chart.Sky.WithAlpha(0.5));
+        dots.MarkerSize = 3.5f;
+        dots.MarkerLineWidth = 0;
+    }
 
     private static void MarkCapacity(Chart chart, RunResult result)
     {

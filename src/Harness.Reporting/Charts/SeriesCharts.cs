@@ -124,29 +124,34 @@ internal sealed class SeriesCharts(
 
     private static Chart Finish(Chart chart, double from, double to)
     {
-        var step =
-            1000
-            * TickSeconds.FirstOrDefault(
-                seconds => (to - from) / 1000 / seconds <= (chart.Wide ? 8 : 4),
-                (to - from) / 4000
-            );
-        var format =
-            step >= 24 * HourMs ? "d MMM"
-            : to - from > 24 * HourMs ? "d MMM HH:mm"
-            : step >= 60_000 ? "HH:mm"
-            : "HH:mm:ss";
-        var ticks = Enumerable
-            .Range(0, 10)
-            .Select(i => step * (Math.Ceiling(from / step) + i))
-            .Where(ms => ms <= to)
-            .ToArray();
-        chart.Plot.Axes.Bottom.SetTicks(
-            ticks,
-            Array.ConvertAll(ticks, ms => DateTime.UnixEpoch.AddMilliseconds(ms).ToString(format))
-        );
-        chart.FromZero().Plot.Axes.SetLimitsX(from, to + ((chart.Wide ? 0.03 : 0.09) * (to - from)));
+        const int PixelsPerTick = 105;
+        chart.FromZero();
+        chart.FitTo = width =>
+        {
+            var most = width / PixelsPerTick;
+            var seconds = (to - from) / 1000;
+            var stepMs = 1000 * TickSeconds.FirstOrDefault(each => seconds / each <= most, seconds / most);
+            var ticks = Enumerable
+                .Range(0, most + 1)
+                .Select(i => stepMs * (Math.Ceiling(from / stepMs) + i))
+                .Where(ms => ms <= to)
+                .ToArray();
+            var format = TickFormat(stepMs, to - from);
+            var labels = Array.ConvertAll(ticks, ms => DateTime.UnixEpoch.AddMilliseconds(ms).ToString(format));
+            chart.Plot.Axes.Bottom.SetTicks(ticks, labels);
+            chart.Plot.Axes.SetLimitsX(from, to + (0.3 * (to - from) / most));
+        };
         return chart;
     }
+
+    private static string TickFormat(double stepMs, double spanMs) =>
+        stepMs switch
+        {
+            >= 24 * HourMs => "d MMM",
+            _ when spanMs > 24 * HourMs => "d MMM HH:mm",
+            >= 60_000 => "HH:mm",
+            _ => "HH:mm:ss",
+        };
 
     private string NameOf(int side) => sides[side].Name is "" ? title : sides[side].Name;
 

@@ -1,4 +1,5 @@
 using Harness.Analysis.Load;
+using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using ScottPlot;
@@ -30,10 +31,10 @@ internal static class SessionCharts
         [
             ("Launched", activity.Launched, 1, Chart.Grey),
             ("Active", activity.Load, 0, Chart.Blue),
-            ("Paused", activity.Paused, 1, Chart.Green),
+            ("Paused", activity.Paused, 4, Chart.Green),
             ("Silent", activity.Silent, 2, Chart.Orange),
-            ("Stuck", activity.Stuck, 0, Chart.Red),
-            ("Failed", activity.Failed, 1, Chart.Purple),
+            ("Stuck", activity.Stuck, 3, Chart.Red),
+            ("Failed", activity.Failed, 5, Chart.Purple),
         ];
         foreach (var (name, count, series, color) in counts.Where(line => line.Count.Peak > 0))
         {
@@ -48,28 +49,27 @@ internal static class SessionCharts
 
     public static Chart Logons(IReadOnlyList<LogonFigures> bands)
     {
-        var chart = new Chart("Logon time against load", "Active sessions at launch", "Mean logon time (s)");
-        (string Name, Func<LogonFigures, Spread?> Time)[] stages =
+        Layer Stage(string name, Color color, Func<LogonFigures, Spread?> time) =>
+            new(name, color, [.. bands.Select(band => ShareOfMean(band, time(band)))]);
+
+        Layer[] stages =
         [
-            ("Connect", band => band.ConnectMs),
-            ("Session start", band => band.SessionStartMs),
-            ("Workload ready", band => band.WorkloadReadyMs),
+            Stage(StageLabels.ToConnected, Chart.Sky, band => band.ConnectMs),
+            Stage(StageLabels.ToCheckIn, Chart.Blue, band => band.SessionStartMs),
+            Stage(StageLabels.ToReady, Color.FromHex("#f5b971"), band => band.WorkloadReadyMs),
         ];
-        return chart.Stack(
+        return StackedBars.Of(
+            "Logon time against load",
+            "Active sessions at launch",
             [.. bands.Select(LoadOf)],
-            stages
-                .Select(
-                    (stage, series) =>
-                        (
-                            stage.Name,
-                            Chart.ColorOf(series),
-                            bands.Select(band => (stage.Time(band)?.Mean ?? 0) / 1000).ToArray()
-                        )
-                )
-                .Where(layer => layer.Item3.Sum() > 0)
+            Array.FindAll(stages, stage => stage.Ms.Sum() > 0)
         );
     }
 
     public static string LoadOf(LogonFigures band) =>
         band.FromLoad == band.ToLoad ? $"{band.FromLoad}" : $"{band.FromLoad} to {band.ToLoad}";
+
+    /// <summary>A logon that lacks a stage counts with nothing for it, so that the stages add up to the mean.</summary>
+    private static double ShareOfMean(LogonFigures band, Spread? stage) =>
+        stage is null || band.TotalMs is null ? 0 : stage.Mean * stage.Count / band.TotalMs.Count;
 }

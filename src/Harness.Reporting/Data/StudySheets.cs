@@ -8,6 +8,8 @@ internal static class StudySheets
     public static IEnumerable<Sheet> Of(Comparison comparison) =>
         [Results(comparison), Ratios(comparison), Findings(comparison), .. Raw(comparison.Study)];
 
+    public static IEnumerable<Sheet> OfRuns(Comparison comparison) => [Results(comparison), .. Raw(comparison.Study)];
+
     /// <summary>It is a results CSV, so <c>compare</c> reads it back.</summary>
     private static Sheet Results(Comparison comparison)
     {

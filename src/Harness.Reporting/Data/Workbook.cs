@@ -1,6 +1,8 @@
 using ClosedXML.Excel;
+using Harness.Analysis.Farms;
 using Harness.Protocol;
 using Harness.Protocol.Files;
+using Harness.Reporting.Data.FarmWorkbook;
 
 namespace Harness.Reporting.Data;
 
@@ -9,12 +11,12 @@ internal static class Workbook
     private const int MostRows = 1_048_575;
     private const int LongestText = 32_000;
 
-    public static void Write(IReadOnlyList<Sheet> sheets, string file)
+    public static void Write(IReadOnlyList<Sheet> sheets, FarmDesign? farm, string file)
     {
         if (sheets.FirstOrDefault(sheet => sheet.Rows.Skip(MostRows).Any()) is { } tooLong)
         {
             throw new BadInputException(
-                $"There are more {tooLong.Name} than the {MostRows:#,0} rows that a worksheet holds. Use --format csv."
+                $"There are more {tooLong.Name} than the {MostRows:#,0} rows that a worksheet holds. Use --format csv, or --no-raw-data."
             );
         }
 
@@ -31,20 +33,27 @@ internal static class Workbook
             page.SheetView.FreezeRows(1);
             page.Columns(1, sheet.Head.Count).Width = 20;
         }
+        if (farm is not null)
+            new FarmSheets(workbook, farm).Write();
+
         // ClosedXML reads back what it has written, which a draft or a pipe does not allow.
         using var packed = new MemoryStream();
-        workbook.SaveAs(packed);
+        // With their results stored, the formulas also show in a preview, and in Excel's protected view.
+        workbook.SaveAs(packed, new SaveOptions { EvaluateFormulasBeforeSaving = true });
         WholeFile.WriteAll([new FileContent(file, packed.WriteTo)]);
     }
 
     /// <summary>Text is stored as text, so it is never a formula, however it starts.</summary>
-    private static XLCellValue Value(object? cell) =>
+    public static XLCellValue Value(object? cell) =>
         cell switch
         {
             null => Blank.Value,
-            string text => text.Length > LongestText ? text[..LongestText] : text,
+            string text => Quoted(text.Length > LongestText ? text[..LongestText] : text),
             bool truth => truth,
             DateTimeOffset time => time.UtcDateTime,
             _ => Convert.ToDouble(cell),
         };
+
+    /// <summary>ClosedXML turns a first apostrophe into the mark that keeps a cell text, also after someone edits it.</summary>
+    private static string Quoted(string text) => text is ['=' or '+' or '-' or '@' or '\'', ..] ? $"'{text}" : text;
 }

@@ -88,13 +88,16 @@ internal static class CounterBlocks
                                 ]
                         ),
                 ],
-                TextColumns: 2
+                TextColumns: 2,
+                Caption: "All machines together"
             );
         }
         yield return new Paragraph(
             $"Means are over all machines in the files, and counters that were always zero are left out{(counters.Count > MostRows ? $", as are {counters.Count - MostRows:#,0} more" : "")}. "
                 + "Hourly sums and maxima are drawn for more than an hour of data; sums compare only at equal sampling intervals."
         );
+        foreach (var table in sides.SelectMany(side => MachineTables.Of(side.Name, side.Set)))
+            yield return table;
         yield return new Figures([
             .. counters
                 .Take(MostCharted)

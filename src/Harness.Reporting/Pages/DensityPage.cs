@@ -1,5 +1,7 @@
 using Harness.Analysis;
+using Harness.Analysis.Branding;
 using Harness.Analysis.Comparisons;
+using Harness.Analysis.Farms;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Sizing;
 using Harness.Protocol.Messages;
@@ -7,9 +9,11 @@ using Harness.Reporting.Charts;
 
 namespace Harness.Reporting.Pages;
 
-/// <summary>The user-density report: a page for management, then the evidence, then an appendix.</summary>
+/// <summary>The user-density report of a comparison: a page for management, and then all that it rests on.</summary>
 internal static class DensityPage
 {
+    public const string Kind = "User-density report";
+
     private const int MostBarCharts = 14;
 
     private static readonly string[] Charted =
@@ -26,63 +30,89 @@ internal static class DensityPage
     {
         comparison = comparison.SizedFor(plan);
         var front = new ManagementSummary(comparison);
+        var farm = FarmDesigner.OfRecommended(comparison);
         var reference = comparison.Study.Configurations[0].Results is [var first, ..] ? first : null;
+        Section[] sections =
+        [
+            Section.On(
+                Topic.Summary,
+                front.Options,
+                new Section("Caveats", [front.Caveats]),
+                new Section(BarCharts.CapacityTitle, StudyBlocks.Capacities(comparison))
+            ),
+            Section.On(Topic.Requirements, farm is null ? [] : RequirementBlocks.Of(farm)),
+            Section.On(
+                Topic.Tested,
+                [StudyBlocks.Tests(comparison.Study.Configurations)],
+                new Section("Schedulers and mitigations", [.. Environments.Mitigations(comparison)]),
+                new Section(
+                    "The reference's machines",
+                    reference is null ? [] : [.. Environments.Machines(reference.Run)]
+                )
+            ),
+            Section.On(Topic.Method, [.. StudyBlocks.MethodOf(reference), Method.Of(comparison)]),
+            Results(comparison),
+            .. farm is null ? [] : FarmSections.Of(farm),
+            Risks(comparison, farm),
+            Section.On(
+                Topic.Evidence,
+                [],
+                new Section("Every run", [StudyBlocks.Runs(comparison)]),
+                new Section("Differences", [Differences(comparison)]),
+                new Section(
+                    "Settings",
+                    reference is null ? [] : [.. Environments.Settings(reference.Run, isExperiment: true)]
+                )
+            ),
+        ];
         return new Page(
-            "User-density report",
+            Kind,
             comparison.Name,
             Subtitle(comparison),
             front.Headline,
             comparison.Simulated,
             front.Tiles,
-            [
-                new("The configurations", front.Options),
-                new("Caveats", [front.Caveats]),
-                new(
-                    BarCharts.CapacityTitle,
-                    comparison.Configurations.All(each => each.Capacity.Sessions is null)
-                        ? []
-                        : [new Figures(BarCharts.Capacity(comparison))]
-                ),
-                new(
-                    $"Each figure as a percentage of {comparison.Reference}",
-                    [.. FigureTables.Of(comparison)],
-                    StartsPage: true
-                ),
-                new("The main figures, run by run", Bars(comparison)),
-                new("Where the logon time goes", LogonBlocks.Of(comparison)),
-                new(
-                    "Curves",
-                    OverlayCharts.Of(comparison.Study).ToArray() is [_, ..] curves
-                        ? [new Paragraph("Each line pools the valid runs of one configuration."), new Figures(curves)]
-                        : []
-                ),
-                new("Schedulers and mitigations", [.. Environments.Mitigations(comparison)]),
-                new(
-                    "Findings",
-                    [FindingList.Of(Finding.Merge([.. comparison.Findings, .. comparison.SizingFindings]))]
-                ),
-                new("Appendix: every run", [Runs(comparison)], StartsPage: true),
-                new("Appendix: differences", Differences(comparison)),
-                new(
-                    "Appendix: settings",
-                    reference is null
-                        ? []
-                        :
-                        [
-                            .. Environments.Machines(reference.Run),
-                            .. Environments.Settings(reference.Run, isExperiment: true),
-                        ]
-                ),
-                new("Appendix: confirming the density", Confirmation(comparison.Sizing.Size)),
-                new(
-                    "Appendix: formulas",
-                    [Method.Of(comparison), .. reference is null ? Array.Empty<Block>() : [Method.Of(reference)]]
-                ),
-            ]
+            sections
         )
         {
             Doubtful = front.IsDoubtful,
         };
+    }
+
+    private static Section Results(Comparison comparison)
+    {
+        var overlays = new OverlayCharts(comparison.Study);
+        List<Block> curves = [.. ResponseBlocks.Of(comparison.Study, overlays)];
+        if (curves.Count > 0)
+        {
+            curves.Insert(0, new Paragraph("Each line pools the valid runs of one configuration."));
+            curves.Add(new Figures([.. overlays.Others()]));
+        }
+
+        return Section.On(
+            Topic.Results,
+            [
+                .. comparison.Configurations.Count == 1
+                    ? [new Paragraph(comparison.Configurations[0].Answer)]
+                    : Array.Empty<Block>(),
+            ],
+            new Section($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
+            new Section("The main figures, run by run", Bars(comparison)),
+            new Section("Where the logon time goes", LogonBlocks.Of(comparison)),
+            new Section("Curves", curves)
+        );
+    }
+
+    private static Section Risks(Comparison comparison, FarmDesign? farm)
+    {
+        var findings = Finding.Merge([.. comparison.Findings, .. comparison.SizingFindings]);
+        var commands = comparison.Sizing.Size?.Configurations.Select(each => each.Confirm) ?? [];
+        return Section.On(
+            Topic.Risks,
+            farm is null ? [] : [new Bullets(farm.NotTested)],
+            new Section("Findings", [FindingList.Of(findings)]),
+            StudyBlocks.Confirmation(commands)
+        );
     }
 
     private static string Subtitle(Comparison comparison)
@@ -128,72 +158,22 @@ internal static class DensityPage
             ];
     }
 
-    private static Table Runs(Comparison comparison) =>
-        new(
-            ["Configuration", "Run", "Remarks", "Started (UTC)", "Capacity", "VSImax-style", "Baseline"],
-            [
-                .. from configuration in comparison.Configurations
-                from run in configuration.Runs
-                let read = run.Readings.ToDictionary(reading => reading.Figure.Metric)
-                select (string[])
-                    [
-                        configuration.Name,
-                        run.Name,
-                        Remarks(run, configuration),
-                        run.Started is { } started ? $"{started.UtcDateTime:d MMM HH:mm}" : Say.Missing,
-                        .. new[] { Figure.CapacityMetric, Figure.VsiMaxMetric, Figure.BaselineMetric }.Select(metric =>
-                            read.GetValueOrDefault(metric)?.Spell() ?? Say.Missing
-                        ),
-                    ],
-            ],
-            TextColumns: 3
-        );
-
-    private static string Remarks(RunRow run, ConfigurationResult configuration)
+    private static Block Differences(Comparison comparison)
     {
-        if (run.LeftOut is { } why)
-            return $"Left out: {why}";
-        var isOutlier = configuration.Outlier?.Run == run.Name;
-        return string.Join(", ", isOutlier ? run.Warnings.Prepend("far from the others") : run.Warnings);
+        var results = comparison.Study.Configurations.SelectMany(configuration => configuration.Results);
+        if (results.All(result => result.Run.Timeline is null))
+        {
+            return new Paragraph(
+                "These files do not say how the runs were made, so no difference in settings or machines could be "
+                    + "looked for."
+            );
+        }
+
+        if (comparison.Differences.Count == 0)
+            return new Paragraph(
+                "The runs agree in every recorded setting, and in every recorded fact about the machines."
+            );
+        var rows = comparison.Differences.Select(difference => new[] { difference.Key, difference.DescribeValues() });
+        return new Table(["Differs in", "Values"], [.. rows], TextColumns: 2);
     }
-
-    private static Block[] Differences(Comparison comparison) =>
-        comparison.Study.Configurations.All(configuration =>
-            configuration.Results.All(result => result.Run.Timeline is null)
-        )
-            ?
-            [
-                new Paragraph(
-                    "These files do not say how the runs were made, so no difference in settings or machines could be looked for."
-                ),
-            ]
-        : comparison.Differences.Count == 0
-            ?
-            [
-                new Paragraph(
-                    "The runs agree in every recorded setting, and in every recorded fact about the machines."
-                ),
-            ]
-        :
-        [
-            new Table(
-                ["Differs in", "Values"],
-                [.. comparison.Differences.Select(difference => new[] { difference.Key, difference.DescribeValues() })],
-                TextColumns: 2
-            ),
-        ];
-
-    private static Block[] Confirmation(FarmSize? size) =>
-        size is null
-            ? []
-            :
-            [
-                new Paragraph(
-                    "A ramp or a dwell stays only briefly at any load. This holds the density for an hour, and exits with 1 unless the hosts carry it."
-                ),
-                .. size
-                    .Configurations.Select(farm => farm.Confirm!)
-                    .Distinct()
-                    .Select(command => new CommandLine(command)),
-            ];
 }

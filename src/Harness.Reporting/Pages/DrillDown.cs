@@ -1,100 +1,137 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
+using Harness.Reporting.Charts;
 
 namespace Harness.Reporting.Pages;
 
-/// <summary>Phases, extensions and registry operations as a tree, the largest first. What only one side has is listed too, since it may be the cause.</summary>
-internal static class DrillDown
+/// <summary>
+/// Phases, extensions and registry operations as a tree, the largest first. What only one side has is listed too, since
+/// it may be the cause.
+/// </summary>
+internal sealed class DrillDown
 {
     private const int MostChildren = 12;
+    private const int Indent = 5;
+    private const char Separator = '\t';
+
+    private readonly List<string> _names;
+    private readonly IReadOnlyList<FigureComparison> _comparisons;
+    private readonly List<Dictionary<string, Mean>> _means;
+    private readonly ILookup<string, string> _children;
 
     /// <param name="sides">The readings of all runs of each configuration, the reference first.</param>
-    public static IEnumerable<Block> Of(
+    public DrillDown(
         IReadOnlyList<(string Name, List<Reading> Readings)> sides,
-        IReadOnlyList<FigureComparison> comparisons,
-        string caption
+        IReadOnlyList<FigureComparison> comparisons
     )
     {
-        var means = sides
-            .Select(side =>
-                side.Readings.Where(reading => reading.Figure.Branch is not null)
-                    .GroupBy(reading => reading.Figure.Branch!)
-                    .ToDictionary(
-                        branch => branch.Key,
-                        branch => (branch.First().Figure.Metric, Ms: branch.Average(reading => reading.Value))
-                    )
-            )
-            .ToList();
-        var children = means
-            .SelectMany(side => side)
-            .GroupBy(node => node.Key, (branch, alike) => (Branch: branch, Ms: alike.Max(node => node.Value.Ms)))
-            .SelectMany(node =>
-                Ancestors(node.Branch).Select(branch => (Branch: branch, Ms: branch == node.Branch ? node.Ms : 0))
-            )
-            .GroupBy(node => node.Branch, (branch, alike) => (Branch: branch, Ms: alike.Max(node => node.Ms)))
-            .OrderBy(node => node.Branch.StartsWith("Traced", StringComparison.Ordinal))
-            .ThenByDescending(node => node.Ms)
-            .ToLookup(node => node.Branch[..Math.Max(0, node.Branch.LastIndexOf('\t'))], node => node.Branch);
-        IEnumerable<string> Below(string parent) =>
-            children[parent]
-                .Take(parent is "" ? int.MaxValue : MostChildren)
-                .SelectMany(branch => Below(branch).Prepend(branch));
+        _names = [.. sides.Select(side => side.Name)];
+        _comparisons = comparisons;
+        _means = [.. sides.Select(side => MeansOf(side.Readings))];
+        _children = _means
+            .SelectMany(side => side.Keys)
+            .SelectMany(WithAncestors)
+            .Distinct()
+            .OrderBy(IsTraced)
+            .ThenByDescending(branch => _means.Max(side => side.GetValueOrDefault(branch)?.Ms ?? 0))
+            .ToLookup(branch => branch[..Math.Max(0, branch.LastIndexOf(Separator))]);
+    }
 
-        FigureComparison? Compared(int side, string branch) =>
-            means[side].TryGetValue(branch, out var own)
-                ? comparisons.FirstOrDefault(figure =>
-                    figure.Configuration == sides[side].Name && figure.Metric == own.Metric
-                )
-                : null;
-        // Where there is a ratio, the times are the geometric means that it was taken of.
-        string Time(int side, string branch)
-        {
-            if (!means[side].TryGetValue(branch, out var own))
-                return Say.Missing;
-            if (side > 0)
-                return Compared(side, branch) is { Value: not null } compared
-                    ? compared.SpellValue()
-                    : Say.Time(own.Ms);
-            var first = comparisons.FirstOrDefault(figure => figure.Metric == own.Metric);
-            return first is { ReferenceValue: not null } ? first.SpellReference() : Say.Time(own.Ms);
-        }
+    public bool IsEmpty => _children.Count == 0;
 
-        foreach (
-            var others in children.Count == 0 ? [] : Enumerable.Range(1, sides.Count - 1).Chunk(2).DefaultIfEmpty([])
-        )
+    /// <summary>The phases, each with its largest parts.</summary>
+    public List<LogonRow> Phases(int mostParts) =>
+        [
+            .. _children[""]
+                .Where(phase => !IsTraced(phase))
+                .SelectMany(phase => _children[phase].Take(mostParts).Prepend(phase))
+                .Select(RowOf),
+        ];
+
+    /// <summary>The reference stands beside two others at a time.</summary>
+    public IEnumerable<Block> Tables(string caption)
+    {
+        var rows = Below("", depth: 0).ToList();
+        foreach (var others in Enumerable.Range(1, _names.Count - 1).Chunk(2).DefaultIfEmpty([]))
         {
-            yield return new Table(
+            string[] head =
+            [
+                "Phase, extension, operation",
+                _names[0],
+                .. others.SelectMany(side => new[] { _names[side], "Ratio", "Verdict" }),
+            ];
+            string[] Cells(LogonRow row) =>
                 [
-                    "Phase, extension, operation",
-                    sides[0].Name,
-                    .. others.SelectMany(side => new[] { sides[side].Name, "Ratio", "Verdict" }),
-                ],
-                [
-                    .. Below("")
-                        .Select(branch =>
-                            (string[])
-                                [
-                                    new string(' ', 5 * branch.Count(letter => letter == '\t'))
-                                        + branch.Split('\t')[^1],
-                                    Time(0, branch),
-                                    .. others.SelectMany(side =>
-                                        new[]
-                                        {
-                                            Time(side, branch),
-                                            Say.Change(Compared(side, branch)?.Ratio),
-                                            Compared(side, branch)?.Verdict is { } verdict ? Say.Word(verdict) : "none",
-                                        }
-                                    ),
-                                ]
-                        ),
-                ],
-                Caption: caption
-            );
+                    new string(' ', Indent * row.Depth) + row.Name,
+                    row.Times[0].Text,
+                    .. others.SelectMany(side => Compared(row.Times[side])),
+                ];
+            yield return new Table(head, rows.ConvertAll(Cells), Caption: caption);
         }
     }
 
-    private static IEnumerable<string> Ancestors(string branch) =>
-        branch.Split('\t') is var levels
-            ? Enumerable.Range(1, levels.Length).Select(count => string.Join('\t', levels[..count]))
-            : [];
+    private static string[] Compared(LogonTime time) =>
+        time.Text == ""
+            ? ["", "", ""]
+            :
+            [
+                time.Text,
+                Say.Change(time.Compared?.Ratio),
+                time.Compared?.Verdict is { } verdict ? Say.Word(verdict) : "none",
+            ];
+
+    private IEnumerable<LogonRow> Below(string parent, int depth)
+    {
+        var all = _children[parent].ToList();
+        var shown = depth == 0 ? all : [.. all.Take(MostChildren)];
+        foreach (var row in shown.SelectMany(branch => Below(branch, depth + 1).Prepend(RowOf(branch))))
+            yield return row;
+        if (shown.Count < all.Count)
+            yield return new LogonRow(
+                $"and {all.Count - shown.Count} shorter",
+                depth,
+                _names.ConvertAll(_ => new LogonTime(null, ""))
+            );
+    }
+
+    private LogonRow RowOf(string branch)
+    {
+        var levels = branch.Split(Separator);
+        return new LogonRow(levels[^1], levels.Length - 1, [.. _names.Select((_, side) => TimeOf(side, branch))]);
+    }
+
+    /// <summary>Where there is a ratio, the times are the geometric means that it was taken of.</summary>
+    private LogonTime TimeOf(int side, string branch)
+    {
+        if (!_means[side].TryGetValue(branch, out var own))
+            return new LogonTime(null, Say.Missing);
+        var compared = _comparisons.FirstOrDefault(figure =>
+            figure.Metric == own.Metric && (side == 0 || figure.Configuration == _names[side])
+        );
+        return compared switch
+        {
+            { ReferenceValue: { } ms } when side == 0 => new LogonTime(ms, compared.SpellReference()),
+            { Value: { } ms } when side > 0 => new LogonTime(ms, compared.SpellValue(), compared),
+            _ => new LogonTime(own.Ms, Say.Time(own.Ms)),
+        };
+    }
+
+    private static Dictionary<string, Mean> MeansOf(List<Reading> readings) =>
+        readings
+            .Where(reading => reading.Figure.Branch is not null)
+            .GroupBy(reading => reading.Figure.Branch!)
+            .ToDictionary(
+                branch => branch.Key,
+                branch => new Mean(branch.First().Figure.Metric, branch.Average(reading => reading.Value))
+            );
+
+    private static bool IsTraced(string branch) => branch.StartsWith("Traced", StringComparison.Ordinal);
+
+    private static IEnumerable<string> WithAncestors(string branch)
+    {
+        var levels = branch.Split(Separator);
+        return Enumerable.Range(1, levels.Length).Select(count => string.Join(Separator, levels[..count]));
+    }
+
+    private sealed record Mean(string Metric, double Ms);
 }

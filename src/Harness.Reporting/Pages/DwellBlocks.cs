@@ -2,6 +2,7 @@ using Harness.Analysis;
 using Harness.Analysis.Dwells;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Holds;
+using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
 using Harness.Reporting.Charts;
 
@@ -50,6 +51,7 @@ internal static class DwellBlocks
         return
         [
             new Table(["Logons", "Failed", "Median", "95th percentile", "Slowest"], [row], TextColumns: 0),
+            new Paragraph(LogonAccount.Of(result)),
             new Paragraph(
                 "A dwell logs its first sessions on while about half of its guess works. A logon on a full host may take longer."
             ),

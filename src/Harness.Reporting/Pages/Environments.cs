@@ -8,7 +8,7 @@ namespace Harness.Reporting.Pages;
 internal static class Environments
 {
     /// <summary>Machines that are alike share a table, so a farm of clones takes one.</summary>
-    public static IEnumerable<Block> Machines(Run run) =>
+    public static IEnumerable<Table> Machines(Run run) =>
         from machine in run.Machines
         where machine.Facts.Count > 0
         group machine by (machine.Role, Facts: string.Join('\n', machine.Facts.OrderBy(fact => fact.Key))) into alike
@@ -27,6 +27,21 @@ internal static class Environments
             TextColumns: 2,
             $"{alike.Key.Role switch { MachineRole.Launcher => "Launcher", MachineRole.PhysicalHost => "Physical host", _ => "Session host" }} {string.Join(", ", alike.Select(machine => machine.Name))}"
         );
+
+    /// <summary>Those of each configuration's first run. What several have alike is shown once.</summary>
+    public static IEnumerable<Table> Machines(IEnumerable<Configuration> configurations) =>
+        from configuration in configurations
+        from result in configuration.Results.Take(1)
+        from table in Machines(result.Run)
+        group (configuration.Name, Table: table) by string.Join(
+            '\n',
+            table.Rows.SelectMany(row => row).Prepend(table.Caption)
+        ) into alike
+        let first = alike.First().Table
+        select first with
+        {
+            Caption = $"{first.Caption} (for {string.Join(", ", alike.Select(each => each.Name))})",
+        };
 
     /// <summary>Rows on which all agree are said once, since Linux alone has some twenty.</summary>
     public static IEnumerable<Block> Mitigations(Comparison comparison)
@@ -56,7 +71,7 @@ internal static class Environments
     }
 
     /// <summary>One row for each section of the scenario, and one for each step.</summary>
-    public static IEnumerable<Block> Settings(Run run, bool isExperiment = false)
+    public static IEnumerable<Table> Settings(Run run, bool isExperiment = false)
     {
         var rows =
             from setting in run.Setup.Settings

@@ -14,7 +14,7 @@ internal static class FigureTables
         if (comparison.Comparisons.Count == 0)
             yield break;
         yield return new Paragraph(
-            $"Each percentage comes with its {FigureComparison.IntervalHeading(comparison.Comparisons)} and a verdict. \"Equivalent\" means that the whole interval is within {comparison.Margin:0.#%} of the reference. A figure that has no ratio is shown as it is."
+            $"Each percentage comes with its {FigureComparison.IntervalHeading(comparison.Comparisons)} and a verdict. \"Equivalent\" means that the whole interval is within {comparison.Margin:0.#%} of the reference. Where the reference is zero there is no ratio, and the figure is shown as measured."
         );
         foreach (
             var window in comparison
@@ -40,7 +40,7 @@ internal static class FigureTables
                                 row.First().Figure.Label,
                                 row.MaxBy(figure => figure.ReferenceRuns)!.SpellReference(),
                                 .. names
-                                    .Select(name => Cell(row.FirstOrDefault(figure => figure.Configuration == name)))
+                                    .Select(name => Cell(comparison, row, name))
                                     .SelectMany(cell =>
                                         stacked
                                             ? [$"{cell[0]}{(cell[1].Length > 0 ? $" ({cell[1]})" : "")}\n{cell[2]}"]
@@ -61,11 +61,8 @@ internal static class FigureTables
         }
     }
 
-    private static string Heading(IEnumerable<FigureComparison> figures)
-    {
-        var heading = FigureComparison.IntervalHeading(figures);
-        return char.ToUpperInvariant(heading[0]) + heading[1..];
-    }
+    private static string Heading(IEnumerable<FigureComparison> figures) =>
+        Say.Capital(FigureComparison.IntervalHeading(figures));
 
     private static string Interval(FigureComparison figure)
     {
@@ -75,11 +72,23 @@ internal static class FigureTables
         return figure.OtherConfidence is { } confidence ? $"{range} at {confidence}" : range;
     }
 
-    private static string[] Cell(FigureComparison? figure) =>
-        figure switch
+    /// <returns>The figure, its interval and its verdict.</returns>
+    private static string[] Cell(Comparison comparison, IEnumerable<FigureComparison> row, string name) =>
+        row.FirstOrDefault(figure => figure.Configuration == name) switch
         {
-            null => [Say.Missing, "", ""],
-            { Ratio: null } => [figure.SpellValue(), "", Say.Verdict(figure)],
-            { Ratio: var ratio } => [$"{Say.OfReference(ratio)}%", Interval(figure), Say.Verdict(figure)],
+            null => [OwnMean(comparison, row.First().Figure, name), "", "no ratio"],
+            { Ratio: null, Value: not null } figure => [figure.SpellValue(), "", "as measured"],
+            { Ratio: null } figure => [figure.SpellValue(), "", Say.Verdict(figure)],
+            var figure => [$"{Say.OfReference(figure.Ratio)}%", Interval(figure), Say.Verdict(figure)],
         };
+
+    /// <summary>A figure that is zero on both sides is not compared, but it was measured.</summary>
+    private static string OwnMean(Comparison comparison, Figure figure, string name)
+    {
+        var readings = comparison
+            .Configurations.First(each => each.Name == name)
+            .Runs.SelectMany(run => run.Readings)
+            .Where(reading => reading.Figure.Metric == figure.Metric && !reading.LowerBound);
+        return figure.Spell(readings.Average(reading => (double?)reading.Value));
+    }
 }

@@ -8,6 +8,8 @@ namespace Harness.Reporting.Pages;
 /// <summary>The monitoring report: other tools' exports, with no load test behind them.</summary>
 internal static class ImportPage
 {
+    private const int MostUnfolded = 20;
+
     public static Page Of(Comparison comparison)
     {
         var sides = comparison.Study.Configurations.Select(each => (each.Name, Set: each.Imports!)).ToList();
@@ -33,22 +35,15 @@ internal static class ImportPage
                     .Concat(sides.Select(side => Unfinished(side.Name, side.Set)).OfType<string>())
             ),
             comparison.Simulated,
-            [.. sides.Take(4).Select(side => Tile(side.Name, side.Set)).OfType<Tile>()],
+            [
+                .. sides.Take(4).Select(side => Tile(side.Name, side.Set)).OfType<Tile>(),
+                .. sides is [var only] ? MachineTables.Worst(only.Set) : [],
+            ],
             [
                 new($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
                 new("Where the logon time goes", LogonBlocks.Of(comparison)),
                 new("Counters", [.. CounterBlocks.Of(sides, comparison.Study.Zone)]),
-                new(
-                    "Traced operations",
-                    [
-                        .. sides.SelectMany(side =>
-                            side.Set.Traces.Take(1)
-                                .SelectMany(import =>
-                                    TraceTables.Of(import.Trace, $"{side.Name}: {Path.GetFileName(import.Name)}")
-                                )
-                        ),
-                    ]
-                ),
+                new("Traced operations", []) { Subsections = [.. sides.SelectMany(Traces)] },
                 new("Findings", [FindingList.Of(comparison.Findings)]),
                 new(
                     "Sources and method",
@@ -61,6 +56,19 @@ internal static class ImportPage
         };
     }
 
+    private static IEnumerable<Section> Traces((string Name, ImportSet Set) side)
+    {
+        if (side.Set.Traces is not [var first, ..] traces)
+            yield break;
+        var others = $"This is the first of {traces.Count} traces. The figures above are of all of them.";
+        Block[] blocks =
+        [
+            .. TraceTables.Of(first.Trace),
+            .. traces.Count > 1 ? [new Paragraph(others)] : Array.Empty<Block>(),
+        ];
+        yield return new Section($"{side.Name}: {Path.GetFileName(first.Name)}", blocks);
+    }
+
     private static string? Unfinished(string name, ImportSet set) =>
         set.Logons.Count(logon => logon.Unfinished) is > 0 and var count
             ? $"In {name}, {count:#,0} of {Say.Count(set.Logons.Count, "logon")} never finished, so its logon times are lower bounds."
@@ -70,12 +78,18 @@ internal static class ImportPage
     {
         var unfinished = set.Logons.Count(logon => logon.Unfinished);
         if (set.WholeLogonMs(set.Logons) is not { } logons)
-            return unfinished == 0 ? null : new($"Logon: {name}", Say.Missing, $"{unfinished:#,0} never finished");
+            return unfinished == 0
+                ? null
+                : new($"Median logon: {name}", Say.Missing, $"{unfinished:#,0} never finished");
         var rest =
             unfinished == 0
                 ? $"95% within {Say.Time(logons.P95)}"
                 : $"{unfinished:#,0} of {set.Logons.Count:#,0} never finished";
-        return new($"Logon: {name}", Say.Time(logons.Median), $"median of {logons.Count:#,0}; {rest}");
+        return new(
+            $"Median logon: {name}",
+            Say.Time(logons.Median),
+            $"of {logons.Count:#,0}; mean {Say.Time(logons.Mean)}; {rest}"
+        );
     }
 
     private static Table Sources(List<(string Name, ImportSet Set)> sides) =>
@@ -83,7 +97,7 @@ internal static class ImportPage
             ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost", "Columns left out"],
             [
                 .. from side in sides
-                from import in side.Set.Imports.Take(50)
+                from import in side.Set.Imports
                 select new[]
                 {
                     side.Name,
@@ -95,8 +109,12 @@ internal static class ImportPage
                     Say.Number(import.ColumnsLeftOut),
                 },
             ],
-            TextColumns: 3
-        );
+            TextColumns: 3,
+            Caption: "The exports"
+        )
+        {
+            IsFolded = sides.Sum(side => side.Set.Imports.Count) > MostUnfolded,
+        };
 
     private static Paragraph Method(Comparison comparison) =>
         new(

@@ -73,7 +73,7 @@ internal static class LivePage
 
     private static Section[] AgainstLoad(RunResult soFar, Activity activity, Timeline timeline) =>
         [
-            new("Response against load", soFar.Responses == 0 ? [] : [new Figures(ResponseChart.Of(soFar))]),
+            new("Response against load", ResponseBlocks.Of(soFar)),
             new("Sessions over time", [new Figures(SessionCharts.OverTime(activity, timeline))]),
             new(
                 "Logon time against load",
@@ -85,7 +85,7 @@ internal static class LivePage
         [
             new("Load over time", DwellBlocks.Load(soFar)),
             new("Responses over time", DwellBlocks.Responses(soFar)),
-            new("Sessions over time", RunPage.SessionsOverTime(soFar, timeline)),
+            new("Sessions over time", SessionBlocks.OverTime(soFar, timeline)),
         ];
 
     private static string Answer(RunResult soFar) =>

@@ -50,6 +50,7 @@ internal sealed class ManagementSummary(Comparison comparison)
             return
             [
                 new Table(columns.ConvertAll(column => column.Head), [.. rows]),
+                .. Legend(),
                 new Bullets([.. comparison.Configurations.Skip(1).Select(each => each.Answer), .. WithoutOutliers()]),
             ];
         }
@@ -72,6 +73,7 @@ internal sealed class ManagementSummary(Comparison comparison)
                 .. grave.Take(MostCaveats).Select(finding => finding.Message),
                 cut > 0 ? $"See Findings for {Say.Count(cut, "more warning")}." : null,
                 _size is { Hosts: null } ? "The number of users was not given, so there is no count of hosts." : null,
+                comparison.Configurations.Count == 1 ? _recommendation.GivesUp : null,
                 _recommendation.Assumptions,
                 "The figures hold for this workload on these hosts. Compare its CPU and memory per user with production, and confirm the density with a steady run.",
             ];
@@ -79,18 +81,29 @@ internal sealed class ManagementSummary(Comparison comparison)
         }
     }
 
+    private IEnumerable<Block> Legend()
+    {
+        var hasExtra = _size?.Configurations.Any(farm => farm.ExtraHosts is not (null or 0)) == true;
+        string?[] sentences =
+        [
+            _size?.Cost is null ? null : _plan.DescribePrice(),
+            hasExtra ? $"Below a number of hosts or a cost is its difference from {comparison.Reference}." : null,
+        ];
+        if (sentences.Any(sentence => sentence is not null))
+            yield return new Paragraph(string.Join(' ', sentences.OfType<string>()));
+    }
+
     /// <summary>The verdict is what an experiment with <c>repeats: auto</c> was made for.</summary>
     private IEnumerable<Tile> VerdictTiles()
     {
         if (comparison.Configurations is not [_, { Decision: { } decision }])
             yield break;
-        var verdict = Say.Word(decision.Verdict);
         var evidence = decision.Interval is null
             ? "no interval"
             : $"{decision.Ratio:0.0%} of {decision.Reference}; {decision.Interval}";
         yield return new Tile(
             $"Capacity of {decision.Configuration}",
-            char.ToUpperInvariant(verdict[0]) + verdict[1..],
+            Say.Capital(Say.Word(decision.Verdict)),
             evidence
         );
     }
@@ -119,11 +132,11 @@ internal sealed class ManagementSummary(Comparison comparison)
         if (farm.Cost is not null)
             yield return new Tile(
                 "Cost of the hosts",
-                Say.Money(farm.Cost),
-                $"{mark}{Say.Money(farm.CostPerUser)} per user"
+                Money(farm.Cost),
+                $"{mark}{Say.Price(_plan.HostPrice, _plan.Currency)} per host, {Money(farm.CostPerUser)} per user"
             );
-        yield return farm.Bottleneck is var (what, evidence)
-            ? new Tile("Bottleneck", char.ToUpperInvariant(what[0]) + what[1..], evidence)
+        yield return farm.Bottleneck is { } bottleneck
+            ? RunTiles.Of(bottleneck)
             : new Tile("Bottleneck", "Unknown", WhyNoBottleneck(farm));
     }
 
@@ -139,11 +152,13 @@ internal sealed class ManagementSummary(Comparison comparison)
         yield return new("Users per host", (_, farm) => farm is null ? Say.Missing : Range(farm) + Mark(farm));
         yield return new("Set by", (_, farm) => farm is null ? Say.Missing : SetBy(farm));
         if (_size.Hosts is not null)
-            yield return new("Hosts", (_, farm) => Say.Number(farm?.Hosts) + Extra(farm?.ExtraHosts));
+            yield return new("Hosts", (_, farm) =>
+                Say.Number(farm?.Hosts) + Extra(farm?.ExtraHosts, "fewer", Say.Number)
+            );
         if (_size.Cost is null)
             yield break;
-        yield return new("Cost", (_, farm) => Say.Money(farm?.Cost) + Extra(farm?.ExtraCost));
-        yield return new("Per user", (_, farm) => Say.Money(farm?.CostPerUser));
+        yield return new("Cost of the hosts", (_, farm) => Money(farm?.Cost) + Extra(farm?.ExtraCost, "less", Money));
+        yield return new("Cost per user", (_, farm) => Money(farm?.CostPerUser));
     }
 
     /// <summary>The headline has that of the recommended configuration.</summary>
@@ -188,7 +203,10 @@ internal sealed class ManagementSummary(Comparison comparison)
             ? $"{Say.Load(farm.Density)} to {Say.Load(farm.DensityHigh)}"
             : Say.Load(farm.Density);
 
-    private static string Extra(double? extra) => extra is { } amount and not 0 ? $"\n{Say.Extra(amount)}" : "";
+    private static string Extra(double? extra, string less, Func<double?, string> spell) =>
+        extra is { } amount and not 0 ? $"\n{Say.MoreOr(less, amount, spell(Math.Abs(amount)))}" : "";
+
+    private string Money(double? amount) => Say.Money(amount, _plan.Currency);
 
     private Farm? FarmOf(ConfigurationResult configuration) =>
         _size?.Configurations.FirstOrDefault(farm => farm.Configuration == configuration.Name);

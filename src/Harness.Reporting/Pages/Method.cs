@@ -8,6 +8,41 @@ namespace Harness.Reporting.Pages;
 /// <summary>How the figures come about, for a reader who has only the report.</summary>
 internal static class Method
 {
+    private static readonly string[] Density =
+    [
+        "Density",
+        "Capacity per physical host x (1 - headroom), rounded down, or the load at which the limit on CPU, memory or "
+            + "logon time is met, or the physical host begins to balloon or swap, if that is lower. The capacity used "
+            + "is the lower end of the 95% interval across runs; with fewer than three, an outlying run or unlike "
+            + "runs, the lowest that any run allows. A range of densities goes up to the upper end.",
+    ];
+
+    public static Table OfFarm() =>
+        new(
+            [],
+            [
+                Density,
+                [
+                    "Hosts",
+                    "For each persona, users x (1 + growth) x concurrency / density. A site needs the sum of these, "
+                        + "rounded up, plus its spares. With separate pools, each persona is rounded up alone and has "
+                        + "spares of its own.",
+                ],
+                [
+                    "Failover",
+                    "The same sum with the users that a site takes over, and with the headroom and the spares for a "
+                        + "failover. A site gets the most hosts that any case needs.",
+                ],
+                ["VMs", "The hosts that a persona fills x its VMs on a host, rounded up."],
+                [
+                    "Logon storm",
+                    "The users who lost their sessions log on again, spread evenly over the hosts that are up. "
+                        + "That rate is held against the one at which the ramps logged sessions on.",
+                ],
+            ],
+            TextColumns: 2
+        );
+
     public static Table Of(Comparison comparison) =>
         new(
             [],
@@ -22,11 +57,7 @@ internal static class Method
                     "Equal load",
                     "From the start of the ramp to 80% of the lowest capacity compared. Whole runs are compared only when their ramps are identical.",
                 ],
-                [
-                    "Density",
-                    "Capacity per physical host x (1 - headroom), rounded down, or the load at which the limit on CPU, memory or logon time is met, or the physical host begins to balloon or swap, if that is lower. "
-                        + "The capacity is the lower end of the 95% interval across runs; with fewer than three, an outlying run or unlike runs, the lowest that any run allows. The range goes up to the upper end.",
-                ],
+                Density,
                 [
                     "Recommendation",
                     "The reference, unless another configuration carries more on each physical host: by a verdict of better, or by a lower bound above every run of the reference. "

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using Harness.Analysis;
+using Harness.Analysis.Branding;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
@@ -22,9 +23,10 @@ internal static class RunPage
             [
                 new("Gates", Gates(result)),
                 .. MainSections(result),
-                new("Traced operations", [.. TraceTables.Of(result.Trace, "")]),
+                new("Traced operations", [.. TraceTables.Of(result.Trace)]),
                 new("Key to frame", ClientBlocks.KeyToFrame(result)),
                 new("Session hosts", [.. Hosts(result), .. Processes(result)]),
+                new("Physical hosts and VMs", [.. MachineTables.Of(result)]),
                 new("Memory and CPU for each user", UsageBlocks.Of(result)),
                 new("Launchers", ClientBlocks.Launchers(result)),
                 new("Imported counters", [.. CounterBlocks.Of([("", result.Run.Imports)], TimeZoneInfo.Utc)]),
@@ -35,7 +37,7 @@ internal static class RunPage
                     "Environment",
                     [.. Environments.Machines(result.Run), .. Environments.Settings(result.Run), .. Overhead(result)]
                 ),
-                new("Method", [result.Dwell is null ? Method.Of(result) : DwellBlocks.Method(result)]),
+                Section.On(Topic.Method, [result.Dwell is null ? Method.Of(result) : DwellBlocks.Method(result)]),
             ]
         )
         {
@@ -71,15 +73,12 @@ internal static class RunPage
     {
         if (result.Test == TestKind.Dwell)
             return DwellSections(result);
-        var response = new Section(
-            "Response against load",
-            result.Responses == 0 ? [] : [new Figures(ResponseChart.Of(result))]
-        );
+        var response = new Section("Response against load", ResponseBlocks.Of(result));
         var hold = new Section("The hold", HoldBlocks.Of(result));
-        var sessions = new Section("Sessions over time", Sessions(result));
+        var sessions = new Section("Sessions over time", SessionBlocks.Of(result));
         Section[] logons =
         [
-            new("Logon time against load", Logons(result)),
+            new("Logon time against load", SessionBlocks.Logons(result)),
             new("Where the logon time goes", LogonBlocks.Of(result)),
         ];
         return result.Test switch
@@ -95,7 +94,7 @@ internal static class RunPage
             new("What to do", DwellBlocks.Remedies(result)),
             new("Load over time", DwellBlocks.Load(result)),
             new("Responses over time", DwellBlocks.Responses(result)),
-            new("Sessions", Sessions(result)),
+            new("Sessions", SessionBlocks.Of(result)),
             new("Logons", DwellBlocks.Logons(result)),
             new("Where the logon time goes", LogonBlocks.Of(result)),
         ];
@@ -121,68 +120,6 @@ internal static class RunPage
         result.Findings.Count(finding => finding.Severity == Severity.Warning) is > 0 and var count && result.Valid
             ? $" See the {Say.Count(count, "warning")} under Findings."
             : "";
-
-    private static Block[] Sessions(RunResult result) =>
-        result is not { Activity: { } activity, Run.Timeline: { } timeline, Sessions: var count }
-            ? []
-            :
-            [
-                .. SessionsOverTime(result, timeline),
-                new Table(
-                    ["Launched", "Started", "Peak load", "Failed", "Silent", "Stuck", "Disconnected", "Logged off"],
-                    [
-                        [
-                            .. new[]
-                            {
-                                count.Launched,
-                                count.Started,
-                                count.PeakLoad,
-                                count.Failed,
-                                count.Silent,
-                                count.Stuck,
-                                count.Disconnected,
-                                count.LoggedOff,
-                            }.Select(n => Say.Number(n)),
-                        ],
-                    ],
-                    TextColumns: 0
-                ),
-                .. timeline.End == RunEnd.Saturated
-                    ? [new Paragraph("The ramp stopped by itself, once it was well past saturation.")]
-                    : Array.Empty<Block>(),
-            ];
-
-    /// <summary>A dwell has a chart of its load already, so this one is only for sessions in trouble.</summary>
-    public static Block[] SessionsOverTime(RunResult result, Timeline timeline)
-    {
-        var activity = result.Activity!;
-        var hasTrouble = activity.Silent.Peak + activity.Stuck.Peak + activity.Failed.Peak > 0;
-        return result.Dwell is null || hasTrouble ? [new Figures(SessionCharts.OverTime(activity, timeline))] : [];
-    }
-
-    private static Block[] Logons(RunResult result) =>
-        result.Logons?.TotalMs is null
-            ? []
-            :
-            [
-                new Figures(SessionCharts.Logons(result.LogonsByLoad)),
-                new Table(
-                    ["Active sessions", "Logons", "Failed", "Median", "95th percentile", "Slowest"],
-                    [
-                        .. result.LogonsByLoad.Select(band =>
-                            new[]
-                            {
-                                SessionCharts.LoadOf(band),
-                                $"{band.TotalMs?.Count ?? 0}",
-                                $"{band.Failed}",
-                                Say.Time(band.TotalMs?.Median),
-                                Say.Time(band.TotalMs?.P95),
-                                Say.Time(band.TotalMs?.Max),
-                            }
-                        ),
-                    ]
-                ),
-            ];
 
     private static Block[] Hosts(RunResult result)
     {
@@ -218,7 +155,10 @@ internal static class RunPage
                         "CPU at capacity",
                         "Memory at capacity",
                     ],
-                    [.. result.Hosts.Select(Row)]
+                    [.. result.Hosts.OrderByDescending(host => host.ResponseMs?.Median).Select(Row)],
+                    Caption: result.Hosts.Count > 1
+                        ? "The slowest first. CPU and memory are as the guests see them"
+                        : ""
                 ).WithoutIf(result.Dwell is not null, "Response limit"),
                 .. charts.Length > 0 && result.Hosts.Count > 1
                     ?

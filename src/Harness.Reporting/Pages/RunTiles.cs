@@ -3,6 +3,7 @@ using Harness.Analysis;
 using Harness.Analysis.Holds;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
+using Harness.Analysis.Sizing;
 
 namespace Harness.Reporting.Pages;
 
@@ -19,11 +20,16 @@ internal static class RunTiles
             TestKind.Storm => OfStorm(result),
             _ => throw new UnreachableException($"A {result.Test} test has no tiles."),
         };
+        if (result.Bottleneck is { } bottleneck)
+            tiles.Add(Of(bottleneck));
         tiles.Add(new Tile("Baseline", Say.Time(result.BaselineMs), $"threshold {Say.Time(result.ThresholdMs)}"));
         if (result.Logons?.TotalMs is { } logon)
-            tiles.Add(new Tile("Logon", Say.Time(logon.Median), $"median; 95% within {Say.Time(logon.P95)}"));
+            tiles.Add(new Tile("Median logon", Say.Time(logon.Median), $"95% within {Say.Time(logon.P95)}"));
         return tiles;
     }
+
+    public static Tile Of(Bottleneck bottleneck) =>
+        new("Bottleneck", Say.Capital(bottleneck.Resource), bottleneck.Evidence);
 
     private static Tile CapacityOf(RunResult result) =>
         new("Capacity", Sessions(result.Capacity.Sessions, result.Capacity.Reached), Say.Basis(result.Capacity));

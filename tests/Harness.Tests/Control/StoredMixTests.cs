@@ -58,7 +58,7 @@ public sealed class StoredMixTests
         Assert.Equal([100, 700, null], result.Workloads.Select(each => each.Timers.SingleOrDefault()?.Ms?.Mean));
         Assert.Equal([300, 900, null], result.Workloads.Select(each => each.PerUser?.MemoryMb?.Mean));
         Assert.Equal(400, Assert.Single(result.Timers).Ms!.Mean);
-        Assert.Contains("<caption>heavy: 25 sessions</caption>", Report.Of(result).Html());
+        Assert.Contains(">heavy: 25 sessions</p>", Report.Of(result).Html());
 
         using var scratch = new Scratch();
         Export.Of(result).WriteCsv(scratch.Root);

@@ -3,7 +3,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
 using Harness.Control.Studies;
-using Harness.Reporting.Html;
+using Harness.Reporting.Pages;
 
 namespace Harness.Tests.Monitoring;
 

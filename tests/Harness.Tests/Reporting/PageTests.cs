@@ -1,5 +1,7 @@
 using System.Diagnostics;
 using Harness.Reporting.Pages;
+using Harness.Reporting.Writers;
+using Harness.Reporting.Writers.Word;
 
 namespace Harness.Tests.Reporting;
 
@@ -10,7 +12,16 @@ public sealed class PageTests
     {
         var page = new Page("kind", "title", "", "", Simulated: false, [], [new Section("s", [new Film()])]);
 
-        Assert.Contains("cannot show a film", Assert.Throws<UnreachableException>(page.Render).Message);
+        var layout = Layout.ForDocument(page, Look.Plain);
+
+        Assert.Contains(
+            "cannot show a film",
+            Assert.Throws<UnreachableException>(() => HtmlWriter.ForPrint(layout)).Message
+        );
+        Assert.Contains(
+            "cannot show a film",
+            Assert.Throws<UnreachableException>(() => WordWriter.Write(layout)).Message
+        );
     }
 
     private sealed record Film() : Block("film");

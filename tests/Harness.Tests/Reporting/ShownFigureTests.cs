@@ -18,7 +18,7 @@ public sealed class ShownFigureTests
 
     [Theory]
     [InlineData("outlier.csv", "123 sessions 78 without run 3")]
-    [InlineData("outlier.csv", "a 3 far from the others")]
+    [InlineData("outlier.csv", "3 a far from the others")]
     [InlineData("scattered.csv", "14 provisional; ")]
     [InlineData("unlike-host-counts.csv", "one recommended 3 120 sessions 94")]
     public void The_page_has_the_answer_that_size_gives(string file, string words)
@@ -50,7 +50,7 @@ public sealed class ShownFigureTests
         var study = TextOf(Report.Of(Compare(new Configuration("a", [run])), Plan));
 
         Assert.Contains($"Capacity {shown} ", own);
-        Assert.Contains($"a only 31 Mar 14:00 {shown} ", study);
+        Assert.Contains($"only a 31 Mar 14:00 {shown} ", study);
     }
 
     [Theory]
@@ -60,7 +60,7 @@ public sealed class ShownFigureTests
     {
         var result = RunAnalysis.Analyze(Synthetic.Ramp()) with { Capacity = new Capacity(capacity, Reached: true) };
 
-        using var plot = ResponseChart.Of(result).Plot;
+        using var plot = ResponseChart.Of(result, ResponseChart.Bands(result)).Plot;
 
         Assert.Contains(legend, plot.Legend.GetItems().Select(item => item.LabelText));
     }

@@ -1,0 +1,39 @@
+using Harness.Analysis;
+using Harness.Analysis.Results;
+
+namespace Harness.Reporting.Charts;
+
+/// <summary>The responses within a range of load. A chart's line, its readouts and its table are all made of these.</summary>
+/// <param name="Series">One for each line; absent where that has no response.</param>
+internal sealed record ResponseBand(int From, int To, IReadOnlyList<BandValue?> Series)
+{
+    public string Loads => From == To ? $"{From:#,0}" : $"{From:#,0} to {To:#,0}";
+
+    public static List<ResponseBand> Of(IReadOnlyList<IEnumerable<Point>> series, int most)
+    {
+        var points = series
+            .SelectMany((own, line) => own.Select(point => (Line: line, point.Load, Ms: point.Value)))
+            .ToList();
+        var bands = new List<ResponseBand>();
+        foreach (var band in LoadBands.Of(points, point => point.Load, most))
+        {
+            var byLine = band.ToLookup(point => point.Line);
+            BandValue? ValueOf(int line) =>
+                Spread.Of(byLine[line].Select(point => point.Ms)) is { } ms
+                    ? new BandValue(byLine[line].Average(point => point.Load), ms)
+                    : null;
+            var values = Enumerable.Range(0, series.Count).Select(ValueOf).ToList();
+            bands.Add(new ResponseBand(band.Min(point => point.Load), band.Max(point => point.Load), values));
+        }
+        return bands;
+    }
+
+    public (double From, double To, string Text) Readout(IEnumerable<string> lines)
+    {
+        var heading = From == To ? Say.Count(From, "session") : $"{Loads} sessions";
+        return (From - 0.5, To + 0.5, string.Join('\n', lines.Prepend(heading)));
+    }
+}
+
+/// <param name="Load">The mean of the responses' loads.</param>
+internal sealed record BandValue(double Load, Spread Ms);

@@ -1,0 +1,108 @@
+using Harness.Analysis;
+using Harness.Analysis.Comparisons;
+using Harness.Analysis.Results;
+using Harness.Protocol.Workloads;
+using Harness.Reporting.Charts;
+
+namespace Harness.Reporting.Pages;
+
+/// <summary>What the reports of a comparison and of a farm both say about their runs.</summary>
+internal static class StudyBlocks
+{
+    public static Block[] Capacities(Comparison comparison) =>
+        comparison.Configurations.All(each => each.Capacity.Sessions is null)
+            ? []
+            : [new Figures(BarCharts.Capacity(comparison))];
+
+    public static Table Tests(IEnumerable<Configuration> configurations)
+    {
+        string[] head = ["Configuration", "Test", "Workload", "Client", "Valid runs", "Physical hosts", "Peak load"];
+        return new Table(head, [.. configurations.Select(TestRow)], TextColumns: 4);
+    }
+
+    /// <param name="run">Null when only rows of figures are known.</param>
+    public static Block[] MethodOf(RunResult? run)
+    {
+        if (run is null)
+            return [];
+        var table = run.Dwell is null ? Method.Of(run) : DwellBlocks.Method(run);
+        return [table with { Caption = $"One run of the kind \"{Say.Word(run.Test)}\"" }];
+    }
+
+    /// <summary>Each leads to its own report.</summary>
+    public static Table Runs(Comparison comparison)
+    {
+        string[] head = ["Run", "Configuration", "Remarks", "Started (UTC)", "Capacity", "VSImax-style", "Baseline"];
+        var rows = comparison.Configurations.SelectMany(configuration => configuration.Runs, RunRow);
+        var reports = comparison
+            .Study.Configurations.SelectMany(configuration => configuration.Runs)
+            .Select(run => run.Folder is null ? null : Path.Combine(run.Folder, Report.FileName));
+        return new Table(head, [.. rows], TextColumns: 3) { Links = [.. reports] };
+    }
+
+    public static Section Confirmation(IEnumerable<string?> any)
+    {
+        const string Title = "Confirming the density";
+        var commands = any.OfType<string>().Distinct().Select(command => new CommandLine(command)).ToList();
+        var why = new Paragraph(
+            "A ramp or a dwell stays only briefly at any load. "
+                + "This holds the density for an hour, and exits with 1 unless the hosts carry it."
+        );
+        return new Section(Title, commands.Count == 0 ? [] : [why, .. commands]);
+    }
+
+    private static string[] TestRow(Configuration configuration)
+    {
+        var recorded = configuration.Results.Where(result => result.Run.Timeline is not null).ToList();
+        static string Any(IEnumerable<string?> values) =>
+            values.OfType<string>().Distinct().ToList() is [_, ..] known ? string.Join(", ", known) : "not recorded";
+
+        var workloads = recorded.Select(result => result.Simulated ? "the model's" : WorkloadOf(result));
+        var tests =
+            recorded.Count > 0
+                ? recorded.Select(result => Say.Word(result.Test))
+                : configuration.Valid.Select(run => run.Tool);
+        return
+        [
+            configuration.Name,
+            Any(tests),
+            Any(workloads),
+            Any(recorded.Select(result => result.Run.Setup.Client)),
+            Say.Number(configuration.Valid.Count),
+            Say.Number(configuration.PhysicalHosts),
+            Say.Number(configuration.Results.Max(result => result.Sessions.PeakLoad)),
+        ];
+    }
+
+    private static string? WorkloadOf(RunResult result)
+    {
+        if (result.Workloads.Count > 0)
+            return string.Join(" and ", result.Workloads.Select(workload => workload.Name));
+        var name = result.Run.Setup.Settings.GetValueOrDefault("workload.name");
+        return name == Workload.Nameless ? "the scenario's own" : name;
+    }
+
+    private static string[] RunRow(ConfigurationResult configuration, RunRow run)
+    {
+        string Spell(string metric) =>
+            run.Readings.FirstOrDefault(reading => reading.Figure.Metric == metric)?.Spell() ?? Say.Missing;
+        return
+        [
+            run.Name,
+            configuration.Name,
+            Remarks(run, configuration),
+            run.Started is { } started ? $"{started.UtcDateTime:d MMM HH:mm}" : Say.Missing,
+            Spell(Figure.CapacityMetric),
+            Spell(Figure.VsiMaxMetric),
+            Spell(Figure.BaselineMetric),
+        ];
+    }
+
+    private static string Remarks(RunRow run, ConfigurationResult configuration)
+    {
+        if (run.LeftOut is { } why)
+            return $"Left out: {why}";
+        var isOutlier = configuration.Outlier?.Run == run.Name;
+        return string.Join(", ", isOutlier ? run.Warnings.Prepend("far from the others") : run.Warnings);
+    }
+}
