@@ -57,6 +57,24 @@ public sealed class ComparisonTests
     }
 
     [Fact]
+    public void A_benchmark_is_told_by_the_figure_that_moved_most()
+    {
+        static Configuration Marks(string name, double disk, double cpu)
+        {
+            static Reading Mark(string label, double value) =>
+                new(new Figure(label, label, "", Direction.Higher), value);
+            return new(name, [new Replicate("1") { Given = [Mark("CPU Mark", cpu), Mark("Disk Mark", disk)] }]);
+        }
+
+        var answer = Compare(Marks("pre", 1000, 500), Marks("post", 840, 490)).Configurations[1].Answer;
+
+        Assert.Equal(
+            "Disk Mark is 16% lower in post than in pre (840 against 1,000). With 1 run on a side, that may be chance.",
+            answer
+        );
+    }
+
+    [Fact]
     public void Whole_runs_exaggerate_what_equal_load_does_not()
     {
         var comparison = Compare(Reference, Ramps("b", knee: 20, firstHour: 1));
