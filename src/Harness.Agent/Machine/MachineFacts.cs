@@ -19,7 +19,7 @@ internal static class MachineFacts
             yield return (Facts.MemoryMb, $"{memory.TotalBytes / 1024 / 1024:0}");
         if (SessionLimit.Read() is { } limit)
             yield return (Facts.SessionLimit, limit);
-        foreach (var setting in WindowsSettings.Read())
+        foreach (var setting in WindowsSettings.Read().Concat(InstalledSoftware.Read()))
             yield return setting;
         foreach (var mitigation in Mitigations.Read())
             yield return mitigation;

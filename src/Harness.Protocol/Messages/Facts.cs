@@ -21,6 +21,9 @@ public static class Facts
     /// <summary>The start of the name of each defence against a side channel.</summary>
     public const string Mitigation = "mitigation: ";
 
+    /// <summary>The start of the name of each installed program that bears on a golden image. The fact is its version.</summary>
+    public const string Software = "software: ";
+
     public const string SessionLimit = "session limit";
 
     /// <summary>The number after the build of Windows, which each cumulative update raises.</summary>
