@@ -59,7 +59,7 @@ internal sealed class WordPictures(MainDocumentPart main)
             {
                 Id = id,
                 Name = name,
-                Description = WordText.Storable(description),
+                Description = XmlText.Storable(description),
             },
             new Drawing.Graphic(new Drawing.GraphicData(picture) { Uri = picture.NamespaceUri })
         );

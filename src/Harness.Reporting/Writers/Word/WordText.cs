@@ -1,4 +1,3 @@
-using System.Xml;
 using DocumentFormat.OpenXml;
 using DocumentFormat.OpenXml.Wordprocessing;
 
@@ -14,7 +13,7 @@ internal static class WordText
     public static Run Run(string text)
     {
         var run = new Run();
-        foreach (var line in Storable(text).Split('\n'))
+        foreach (var line in XmlText.Storable(text).Split('\n'))
         {
             if (run.HasChildren)
                 run.Append(new Break());
@@ -35,11 +34,4 @@ internal static class WordText
         ];
 
     public static Run FieldEnd() => new(new FieldChar { FieldCharType = FieldCharValues.End });
-
-    /// <summary>XML cannot hold most control characters, which an error's text may have.</summary>
-    public static string Storable(string text) =>
-        string.Concat(
-            text.EnumerateRunes()
-                .Select(letter => !letter.IsBmp || XmlConvert.IsXmlChar((char)letter.Value) ? $"{letter}" : " ")
-        );
 }

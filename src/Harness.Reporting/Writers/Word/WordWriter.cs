@@ -30,8 +30,8 @@ internal sealed class WordWriter
         using var bytes = new MemoryStream();
         using (var file = WordprocessingDocument.Create(bytes, WordprocessingDocumentType.Document))
         {
-            file.PackageProperties.Title = WordText.Storable(layout.FullTitle);
-            file.PackageProperties.Creator = WordText.Storable(layout.Look.Brand.Author ?? "vdi-harness");
+            file.PackageProperties.Title = XmlText.Storable(layout.FullTitle);
+            file.PackageProperties.Creator = XmlText.Storable(layout.Look.Brand.Author ?? "vdi-harness");
             var main = file.AddMainDocumentPart();
             main.AddNewPart<StyleDefinitionsPart>().Styles = WordStyles.Of(layout.Look);
             main.AddNewPart<NumberingDefinitionsPart>().Numbering = WordStyles.Bullets();
