@@ -117,7 +117,7 @@ public static class Say
     }
 
     /// <summary>With a capital as its first letter.</summary>
-    public static string Capital(string words) => char.ToUpperInvariant(words[0]) + words[1..];
+    public static string Capital(string words) => words is "" ? "" : char.ToUpperInvariant(words[0]) + words[1..];
 
     /// <summary>The way that a choice is spelled in scenarios, JSON and runs.</summary>
     public static string Word(Enum value) => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());

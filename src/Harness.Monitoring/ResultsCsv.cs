@@ -13,7 +13,7 @@ internal sealed class ResultsCsv
 
     private readonly CsvTable _table;
     private readonly FigureColumns _columns;
-    private readonly int _configuration;
+    private readonly int? _configuration;
     private readonly int? _run;
     private readonly int? _tool;
     private readonly int? _valid;
@@ -28,7 +28,7 @@ internal sealed class ResultsCsv
     {
         _table = table;
         _columns = new FigureColumns(table, directions);
-        _configuration = table.Column("configuration")!.Value;
+        _configuration = table.Column("configuration");
         _run = table.Column("run");
         _tool = table.Column("tool");
         _valid = table.Column("valid");
@@ -59,7 +59,7 @@ internal sealed class ResultsCsv
         var runs = _table.Rows.Select(ReadRun).ToList();
         var groups = Enumerable
             .Range(0, runs.Count)
-            .GroupBy(index => _table.Rows[index].Name(_configuration), StringComparer.OrdinalIgnoreCase)
+            .GroupBy(index => ConfigurationOf(_table.Rows[index]), StringComparer.OrdinalIgnoreCase)
             .ToList();
         var emptyCells = groups.SelectMany(group => EmptyCells([.. group.Where(index => runs[index].LeftOut is null)]));
         Finding?[] notes =
@@ -86,8 +86,8 @@ internal sealed class ResultsCsv
         var seen = new HashSet<string>(StringComparer.OrdinalIgnoreCase);
         foreach (var row in _table.Rows)
         {
-            var configuration = row.Name(_configuration);
-            if (configuration.Length == 0)
+            var configuration = ConfigurationOf(row);
+            if (configuration.Length == 0 && _configuration is not null)
             {
                 throw _table.Problem(
                     row,
@@ -95,7 +95,7 @@ internal sealed class ResultsCsv
                 );
             }
 
-            var isNew = seen.Add($"{configuration}\n{NameOf(row)}");
+            var isNew = seen.Add($"{configuration}\n{NameOf(row)}\n{Occasion(row)}");
             if (!isNew)
             {
                 var garbled = row.HasUnreadableText ? " The name is garbled, so give the file's --encoding first." : "";
@@ -106,6 +106,11 @@ internal sealed class ResultsCsv
             }
         }
     }
+
+    private string ConfigurationOf(CsvRow row) => Text(row, _configuration) ?? "";
+
+    /// <summary>In a history, each date may number its runs from 1.</summary>
+    private string? Occasion(CsvRow row) => _table.Options.IsHistory ? $"{Text(row, _date)}\n{Text(row, _tool)}" : null;
 
     private string NameOf(CsvRow row) => Text(row, _run) ?? $"line {row.Line}";
 
@@ -123,6 +128,7 @@ internal sealed class ResultsCsv
             Given = given,
             PhysicalHosts = (int?)hosts,
             Tool = Text(row, _tool),
+            Tags = _columns.TagsOf(row),
             Date = _dates is not null && _dates.TryGetValue(row.Line, out var date) ? date : null,
             Simulated = _table.Truth(row, _simulated) == true,
             LeftOut = WhyLeftOut(row, given),

@@ -36,14 +36,18 @@ public static class StudyCsv
     }
 
     private static CsvTable Open(string path, ImportOptions options) =>
-        CsvTable.Read(path, options, ResponseColumns.ResponseName, "configuration");
+        options.IsHistory
+            ? CsvTable.Read(path, options, "date", "configuration", ResponseColumns.ResponseName)
+            : CsvTable.Read(path, options, ResponseColumns.ResponseName, "configuration");
 
     private static int? LoadColumn(CsvTable table) => table.Column("active_sessions") ?? table.Column("session");
 
     private static bool HoldsResults(CsvTable table)
     {
         var holdsResponses = table.Column(ResponseColumns.ResponseName) is not null && LoadColumn(table) is not null;
-        return table.Column("configuration") is not null && !holdsResponses;
+        var hasRuns =
+            table.Column("configuration") is not null || (table.Options.IsHistory && table.Column("date") is not null);
+        return hasRuns && !holdsResponses;
     }
 
     private static Study ReadResponses(CsvTable table, Func<string, Run, Replicate> analyze)

@@ -206,6 +206,7 @@ public sealed class Anonymity
             {
                 LeftOut = null,
                 Folder = null,
+                Tags = run.Tags.ToDictionary(tag => Alias("tag", tag.Key), tag => Alias("hidden", tag.Value)),
             };
         return run.LeftOut is null ? hidden : hidden with { LeftOut = hidden.LeftOut ?? Hidden };
     }

@@ -1,5 +1,6 @@
 using System.Text.Json.Serialization;
 using Harness.Analysis.Findings;
+using Harness.Analysis.Gating;
 using Harness.Analysis.Saturation;
 using Harness.Analysis.Sizing;
 using Harness.Analysis.Statistics;
@@ -53,6 +54,9 @@ public sealed record Comparison
         Configurations.Select(each => row.GetValueOrDefault(each.Name)).Distinct().Count() > 1;
 
     public IReadOnlyList<Finding> Findings { get; init; } = [];
+
+    /// <summary>Empty without <c>--fail-on</c>.</summary>
+    public IReadOnlyList<Check> Checks { get; init; } = [];
 
     /// <summary>The name of a configuration. Absent when the runs allow no sizing.</summary>
     public string? Recommended => Recommendation.Configuration;

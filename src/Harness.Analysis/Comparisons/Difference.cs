@@ -31,6 +31,8 @@ public sealed record Difference(
         "name",
         "gates.",
         "sizing.",
+        "tags.",
+        "hooks.finished.",
         "repeats",
         "dwell.guess",
         "experiment.within",

@@ -91,7 +91,7 @@ internal static partial class NamelessSettings
     {
         var words = key.Split('.');
         // The last word of such a key is the user's own, and may be any of ours.
-        if (words is [.., "choices", _])
+        if (words is [.., "choices", _] or ["tags", ..])
             return false;
         if (Choices.Contains(words[^1]) || key == "vsphere.reset" || GivenName().IsMatch(key))
             return true;

@@ -1,3 +1,4 @@
+using System.Collections.ObjectModel;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Results;
@@ -96,6 +97,9 @@ public sealed record Replicate(string Name)
 
     /// <summary>What measured it, where that is known. Each tool has its own meaning of capacity.</summary>
     public string? Tool { get; init; }
+
+    /// <summary>The text columns of a row of figures.</summary>
+    public IReadOnlyDictionary<string, string> Tags { get; init; } = ReadOnlyDictionary<string, string>.Empty;
 
     /// <summary>When a row of figures was measured, if it says so.</summary>
     public DateTimeOffset? Date { get; init; }

@@ -11,7 +11,7 @@ public static class StudyAnalysis
     public const double UsualMargin = 0.03;
 
     /// <summary>Past this share of the lowest capacity, averages mostly measure overload.</summary>
-    private const double EqualLoadShare = 0.8;
+    internal const double EqualLoadShare = 0.8;
 
     public static Comparison Compare(Study study) => Compare(study, study.Margin);
 

@@ -62,6 +62,12 @@ public sealed record Hooks
     [Description("Puts the original state back. It runs at the end, also after a failure or Ctrl+C.")]
     public Hook? Restore { get; init; }
 
+    [Description(
+        "Runs at every end of `run`, with {outcome} and {report} filled in. Its failure changes no exit code."
+    )]
+    public Hook? Finished { get; init; }
+
+    /// <summary>Those that bear on the hosts.</summary>
     internal IEnumerable<Hook> All() => new[] { Apply, Reset, Verify, Restore }.OfType<Hook>();
 }
 

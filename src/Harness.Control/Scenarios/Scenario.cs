@@ -114,6 +114,9 @@ public sealed record Scenario
     [Description("The farm that `size` and the density report work out.")]
     public SizingPlan Sizing { get; init; } = new();
 
+    [Description("Labels of your own, such as the version of the image. A history shows them.")]
+    public IReadOnlyDictionary<string, string>? Tags { get; init; }
+
     internal IReadOnlyList<Workload> Workloads => Mix?.Select(part => part.Workload).ToList() ?? [Workload];
 
     /// <summary>It is the ramp that goes before a dwell.</summary>
@@ -191,7 +194,7 @@ public sealed record Scenario
                 Mitigations = null,
                 Mix = null,
                 Accounts = new(),
-                Hooks = new(),
+                Hooks = new() { Finished = Hooks.Finished },
                 Launchers = null,
                 PhysicalHosts = null,
                 TraceLogon = false,

@@ -125,7 +125,7 @@ public static class StudySource
         new DirectoryInfo(run).Parent?.FullName is { } parent && Journal.IsIn(parent) ? parent : null;
 
     /// <summary>Names and paths may hold = and commas themselves, so the reading in which the paths exist is the one that is meant.</summary>
-    private static (string? Name, string[] Paths) Split(string argument)
+    internal static (string? Name, string[] Paths) Split(string argument)
     {
         var readings = Enumerable
             .Range(1, Math.Max(0, argument.Length - 1))

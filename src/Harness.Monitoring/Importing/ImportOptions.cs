@@ -10,6 +10,9 @@ namespace Harness.Monitoring.Importing;
 /// <summary>What a user says about exports, where they do not say it themselves.</summary>
 public sealed partial record ImportOptions
 {
+    /// <summary>A results CSV then needs a date in place of a configuration.</summary>
+    public bool IsHistory { get; init; }
+
     public Encoding? Encoding { get; init; }
 
     public TimeZoneInfo? Zone { get; init; }

@@ -28,6 +28,7 @@ internal sealed partial class FigureColumns
     ];
 
     private readonly CsvTable _table;
+    private readonly List<int> _textColumns = [];
 
     public FigureColumns(CsvTable table, IReadOnlyDictionary<string, Direction> directions)
     {
@@ -66,6 +67,14 @@ internal sealed partial class FigureColumns
             select new Reading(each.Figure, each.Values[index]!.Value, isLowerBound),
         ];
 
+    /// <summary>The cells of the text columns, by the columns' names.</summary>
+    public Dictionary<string, string> TagsOf(CsvRow row) =>
+        _textColumns
+            .Where(column => row[column].Length > 0)
+            .Select(column => (Name: TagPrefix().Replace(_table.Header[column].Trim(), ""), Text: row.Name(column)))
+            .DistinctBy(tag => tag.Name)
+            .ToDictionary(tag => tag.Name, tag => tag.Text);
+
     private static string Bare(string cell) =>
         NumberCells.NotMeasured().IsMatch(cell) ? "" : AtLeast().Replace(cell, "");
 
@@ -77,8 +86,8 @@ internal sealed partial class FigureColumns
         if (cells.Count == 0 || Descriptive.Contains(metric))
             return;
 
-        if (!cells.Exists(LikeNumber().IsMatch))
-            OfText.Add(RowList.Column(_table, column));
+        if (!cells.Exists(LikeNumber().IsMatch) || TagPrefix().IsMatch(name))
+            AddText(column);
         else if (string.IsNullOrWhiteSpace(name) || metric == "time")
             Unnamed.Add(RowList.Column(_table, column));
         else
@@ -86,6 +95,16 @@ internal sealed partial class FigureColumns
                 new FigureColumn(column, GivenFigure.Named(name, directions), _table.Numbers(column, bare: Bare))
             );
     }
+
+    private void AddText(int column)
+    {
+        _textColumns.Add(column);
+        OfText.Add(RowList.Column(_table, column));
+    }
+
+    /// <summary>Such a column is a tag even if it holds numbers, as a build does.</summary>
+    [GeneratedRegex(@"^\s*tags\.", RegexOptions.IgnoreCase)]
+    private static partial Regex TagPrefix();
 
     [GeneratedRegex(@"^(>=?|≥|at least)\s*", RegexOptions.IgnoreCase)]
     private static partial Regex AtLeast();

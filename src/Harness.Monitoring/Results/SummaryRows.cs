@@ -9,7 +9,7 @@ internal static partial class SummaryRows
     /// <summary>In any language, those are the rows without a number among runs that have one.</summary>
     public static List<CsvRow> Find(CsvTable table)
     {
-        var configuration = table.Column("configuration")!.Value;
+        var configuration = table.Column("configuration") ?? table.Column("date")!.Value;
         var run = table.Column("run");
         string RunOf(CsvRow row) => run is { } column ? row[column] : "";
         bool IsNumbered(CsvRow row) => RunOf(row).Any(char.IsDigit);
