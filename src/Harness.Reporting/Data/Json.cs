@@ -20,7 +20,11 @@ public static class Json
         },
     };
 
+    private static readonly JsonSerializerOptions OneLine = new(Options) { WriteIndented = false };
+
     public static string Of(object result) => JsonSerializer.Serialize(result, Options);
+
+    internal static string Compact(object result) => JsonSerializer.Serialize(result, OneLine);
 
     private sealed class Rounded : JsonConverter<double>
     {

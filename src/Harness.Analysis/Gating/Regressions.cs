@@ -1,0 +1,89 @@
+using Harness.Analysis.Comparisons;
+
+namespace Harness.Analysis.Gating;
+
+/// <summary>A comparison, judged by <c>--fail-on</c>.</summary>
+public static class Regressions
+{
+    /// <exception cref="Protocol.BadInputException">A name fits no figure.</exception>
+    public static List<Check> Of(Comparison comparison, FailOn failOn)
+    {
+        const string Remedy =
+            "A verdict needs three alike runs on each side. With fewer, give limits, as in logon:0.1.";
+        var limits = failOn.Limits([
+            .. comparison.Comparisons.Select(each => each.Figure).DistinctBy(each => each.Metric),
+        ]);
+        var checks = new List<Check?>();
+        foreach (
+            var name in comparison.Configurations.Skip(1).Select(each => each.Name).DefaultIfEmpty(comparison.Name)
+        )
+        {
+            var own = comparison
+                .Comparisons.Where(figure => figure.Configuration == name && limits.ContainsKey(figure.Metric))
+                .Select(figure => Judge(figure, limits[figure.Metric], comparison))
+                .ToList();
+            checks.AddRange([.. own, CheckList.NothingJudged(name, own, Remedy)]);
+        }
+        return [.. checks.OfType<Check>()];
+    }
+
+    /// <summary>A verdict that nothing fails on.</summary>
+    internal static Check Told(FigureComparison figure, string reference)
+    {
+        var result = figure.Verdict is null ? CheckResult.NotJudged : CheckResult.Passed;
+        return new Check(
+            figure.Configuration,
+            figure.Metric,
+            result,
+            $"{Describe(figure, reference)}: {Say.Verdict(figure)}."
+        );
+    }
+
+    /// <summary>By how much a ratio is worse, as a share; negative when it is better.</summary>
+    internal static double Loss(double ratio, Direction? better) => better == Direction.Higher ? 1 - ratio : ratio - 1;
+
+    private static Check Judge(FigureComparison figure, double? limit, Comparison comparison)
+    {
+        var (result, why) = figure switch
+        {
+            { ReferenceBound: { } bound, Value: { } value } => AgainstBound(
+                1 - (value / bound),
+                limit ?? comparison.Margin
+            ),
+            { Ratio: null } => (CheckResult.NotJudged, "there is no ratio"),
+            _ when limit is { } most => AgainstLimit(figure, most),
+            { Verdict: null } => (CheckResult.NotJudged, "the runs allow no verdict"),
+            { Verdict: Verdict.Worse } => (CheckResult.Failed, "worse"),
+            _ => (CheckResult.Passed, Say.Verdict(figure)),
+        };
+        return new Check(
+            figure.Configuration,
+            figure.Metric,
+            result,
+            $"{Describe(figure, comparison.Reference)}: {why}."
+        );
+    }
+
+    /// <summary>The reference never saturated, so the loss is at least this.</summary>
+    private static (CheckResult, string) AgainstBound(double leastLoss, double limit) =>
+        leastLoss > limit
+            ? (CheckResult.Failed, "it saturated well below a load that the reference carried")
+            : (CheckResult.NotJudged, "the reference never saturated");
+
+    private static (CheckResult, string) AgainstLimit(FigureComparison figure, double limit)
+    {
+        var allowed = $"the limit of {Say.Share(limit)}";
+        if (Loss(figure.Ratio!.Value, figure.Better) <= limit + 1e-9)
+            return (CheckResult.Passed, $"within {allowed}");
+        var mayBeChance = figure.Low <= 1 && figure.High >= 1;
+        return mayBeChance
+            ? (CheckResult.NotJudged, $"beyond {allowed}, but the runs scatter so much that it may be chance")
+            : (CheckResult.Failed, $"worse by more than {allowed}");
+    }
+
+    private static string Describe(FigureComparison figure, string reference)
+    {
+        var change = figure.Ratio is { } ratio ? $" ({ratio - 1:+0.0%;-0.0%;0%})" : "";
+        return $"{figure.Figure.Title} is {figure.SpellBoth()} for {reference}{change}";
+    }
+}
