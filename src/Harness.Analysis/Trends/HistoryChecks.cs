@@ -1,0 +1,107 @@
+using Harness.Analysis.Comparisons;
+using Harness.Analysis.Findings;
+
+namespace Harness.Analysis.Trends;
+
+/// <summary>What a history leaves out, and what makes its points doubtful.</summary>
+internal static class HistoryChecks
+{
+    private const int MostNamed = 5;
+
+    /// <summary>A history shows text columns as tags, and so does use them.</summary>
+    private const string TextColumns = "text-columns";
+
+    public static IEnumerable<Finding?> OfSources(IReadOnlyList<HistorySource> sources)
+    {
+        var runs = (
+            from source in sources
+            from configuration in Likeness.PreferRamps(source.Study).Configurations
+            from run in configuration.Runs
+            select (Name: run.Name == source.Label ? run.Name : $"{run.Name} of {source.Label}", Run: run)
+        ).ToList();
+
+        var invalid = runs.FindAll(each => each.Run.LeftOut is not null);
+        var undated = runs.FindAll(each => each.Run.LeftOut is null && Occasion.DateOf(each.Run) is null);
+        var doubtful = runs.FindAll(each =>
+            each.Run is { LeftOut: null, Result: { } result }
+            && result.Findings.Any(finding => finding.Doubt is not null)
+        );
+        if (invalid.Count > 0)
+        {
+            var reasons = invalid.Select(each => $"{each.Name} ({each.Run.LeftOut!.TrimEnd('.')})");
+            yield return Finding.Warning(
+                "runs-left-out",
+                $"These do not count: {Say.List(reasons, MostNamed)}.",
+                "See their reports."
+            );
+        }
+        if (undated.Count > 0)
+        {
+            yield return Finding.Warning(
+                "no-date",
+                $"These have no date, and do not count: {Say.List(undated.Select(each => each.Name), MostNamed)}.",
+                "Give a results CSV a column 'date', with cells such as 2026-03-31."
+            );
+        }
+        if (doubtful.Count > 0)
+        {
+            yield return Finding.Warning(
+                "run-warnings",
+                $"The capacity of these is provisional: {Say.List(doubtful.Select(each => each.Name), MostNamed)}.",
+                "See their reports."
+            );
+        }
+        foreach (var note in sources.SelectMany(source => source.Study.Notes).Where(note => note.Id != TextColumns))
+            yield return note;
+    }
+
+    /// <summary>A run that is given twice would count as two that agree.</summary>
+    public static List<Occasion> WithoutRepeats(IEnumerable<Occasion> any, List<Finding?> notes)
+    {
+        static string Identity(Occasion occasion) =>
+            $"{occasion.At:O} {occasion.First.Result?.BaselineMs} {occasion.First.Capacity.Sessions} "
+            + $"{(occasion.First.Result is null ? occasion.Subject : "")} {string.Join(' ', occasion.First.Given.Select(each => each.Value))}";
+
+        var alike = any.GroupBy(Identity).ToList();
+        var repeated = alike.SelectMany(same => same.Skip(1)).Select(occasion => occasion.Name).ToList();
+        if (repeated.Count > 0)
+            notes.Add(
+                Finding.Info(
+                    "repeated-runs",
+                    $"These were given twice, and count once: {Say.List(repeated, MostNamed)}.",
+                    ""
+                )
+            );
+        return alike.ConvertAll(same => same.First());
+    }
+
+    public static IEnumerable<Finding?> Of(History history, HistoryOptions options)
+    {
+        bool Applies(Acceptance acceptance) =>
+            history.Trends.Any(trend =>
+                HistoryAnalysis.Covers(acceptance, trend.Series, trend.Metric)
+                && trend.Levels.Any(level => level.At >= acceptance.At)
+            );
+        foreach (var unused in options.Accepted.Where(acceptance => !Applies(acceptance)))
+        {
+            yield return Finding.Warning(
+                "acceptance-unused",
+                $"The acceptance \"{unused.Note}\" fits no figure with a point on or after {unused.At:yyyy-MM-dd}.",
+                "Check its date, metric and series."
+            );
+        }
+
+        var young = history
+            .Series.Where(series => series.Trends.Any(trend => trend is { SpreadAssumed: true, Spread: not null }))
+            .ToList();
+        if (young.Count > 0)
+        {
+            yield return Finding.Info(
+                "few-points",
+                $"{Say.List(young.Select(series => series.Name), MostNamed)} has too few points to measure their spread, so "
+                    + $"{Say.Share(options.Spread)} is assumed for a capacity or a baseline, and three times that for other figures.",
+                "Only large changes show until there are five points."
+            );
+        }
+    }
+}

@@ -1,0 +1,98 @@
+using Harness.Analysis.Gating;
+
+namespace Harness.Analysis.Trends;
+
+/// <summary>A history, judged by <c>--fail-on</c>.</summary>
+public static class HistoryGates
+{
+    /// <summary>A series whose last point is older than this, beside the newest of all, has been given up.</summary>
+    private static readonly TimeSpan Retired = TimeSpan.FromDays(45);
+
+    /// <exception cref="Protocol.BadInputException">A name fits no figure.</exception>
+    public static List<Check> Of(History history, FailOn failOn)
+    {
+        var limits = failOn.Limits([
+            .. history.Trends.Select(trend => trend.Figure).DistinctBy(figure => figure.Metric),
+        ]);
+        var newest = history.Points.Max(point => point.At);
+        var checks = new List<Check>();
+        foreach (var series in history.Series)
+        {
+            var lastAt = series.Points[^1].At;
+            foreach (var trend in series.Trends.Where(trend => limits.ContainsKey(trend.Metric)))
+            {
+                var (result, message) =
+                    newest - lastAt > Retired
+                        ? (CheckResult.NotJudged, $"This series ended on {HistoryWords.Day(lastAt)}.")
+                        : Judge(trend, limits[trend.Metric]);
+                checks.Add(new Check(series.Name, trend.Metric, result, message));
+            }
+        }
+
+        // A first month has nothing to be worse than, and must not fail a new pipeline.
+        const string Remedy = "Name the figures, as in --fail-on iops:0.1.";
+        return limits.Count > 0 ? checks : [CheckList.NothingJudged(history.Name, checks, Remedy)!];
+    }
+
+    /// <summary>For the figures that nothing fails on.</summary>
+    public static IEnumerable<Check> Told(History history) =>
+        history.Trends.Select(trend => new Check(
+            trend.Series,
+            trend.Metric,
+            trend.Ratio is null ? CheckResult.NotJudged : CheckResult.Passed,
+            Standing(trend)
+        ));
+
+    /// <summary>One for each figure that stands worse, from the point at which its newest level begins.</summary>
+    /// <param name="checks">A figure that fails one of these stands worse too.</param>
+    public static List<Acceptance> ToAccept(History history, IReadOnlyList<Check> checks, string note)
+    {
+        bool StandsWorse(Trend trend) =>
+            trend.WorseThanReference
+            || trend.Changes.Any(change => change.Open)
+            || checks.Any(check =>
+                check.Result == CheckResult.Failed && (check.Group, check.Name) == (trend.Series, trend.Metric)
+            );
+
+        var acceptances = new List<Acceptance>();
+        foreach (var trend in history.Trends.Where(StandsWorse))
+        {
+            var at = trend.Changes.Any(change => change.Open) ? trend.Changes[^1].At : trend.Levels[^1].At;
+            var series = history.Series.Count > 1 ? trend.Series : null;
+            acceptances.Add(new Acceptance(at, note) { Metric = trend.Metric, Series = series });
+        }
+        return acceptances;
+    }
+
+    private static (CheckResult, string) Judge(Trend trend, double? limit)
+    {
+        bool IsBeyond(double? ratio) =>
+            ratio is { } known && Regressions.Loss(known, trend.Figure.Better) > (limit ?? 0) + 1e-9;
+
+        var open = trend
+            .Changes.Where(change => change.Open && IsBeyond(trend.Levels[^1].Value / change.Before))
+            .ToList();
+        if (open.Count > 0)
+            return (CheckResult.Failed, string.Join(' ', open.Select(change => change.Sentence)));
+
+        // While the spread is only assumed, the user's own limit is the better judge.
+        var goesByLimit = limit is not null && trend.SpreadAssumed;
+        if ((trend.WorseThanReference || goesByLimit) && IsBeyond(trend.ReferenceRatio))
+            return (CheckResult.Failed, HistoryWords.AgainstReference(trend));
+        if (goesByLimit && !trend.IsNewestAccepted && IsBeyond(trend.Ratio))
+            return (
+                CheckResult.Failed,
+                $"{Standing(trend, withState: false)} That is beyond the limit of {Say.Share(limit!.Value)}."
+            );
+        return (trend.Ratio is null ? CheckResult.NotJudged : CheckResult.Passed, Standing(trend));
+    }
+
+    private static string Standing(Trend trend, bool withState = true)
+    {
+        var label = Say.Capital(trend.Figure.Label);
+        if (trend.Ratio is null)
+            return $"{label}: {trend.State}.";
+        var both = $"{trend.Figure.Spell(trend.Latest)}, against {trend.Figure.Spell(trend.Earlier)} before";
+        return withState ? $"{label} is {both}: {trend.State}." : $"{label} is {both}.";
+    }
+}

@@ -1,0 +1,86 @@
+namespace Harness.Analysis.Trends;
+
+/// <summary>A history in sentences, the same wherever it is shown.</summary>
+internal static class HistoryWords
+{
+    private const int MostInAnswer = 2;
+    private const int MostCompanions = 6;
+
+    public static string Answer(History history)
+    {
+        var points = history.Points;
+        var period =
+            $"{Say.Count(points.Count, "point")} from {Day(points.Min(each => each.At))} to {Day(points.Max(each => each.At))}";
+        string Whose(string series) => history.Series.Count > 1 ? $"{series}: " : "";
+
+        var open = history.Trends.SelectMany(trend => trend.Changes).Where(change => change.Open).ToList();
+        var belowReference = history.Trends.Where(trend =>
+            trend.WorseThanReference && !trend.Changes.Any(each => each.Open)
+        );
+        List<string> bad =
+        [
+            .. open.Select(change => Whose(change.Series) + Bare(change)),
+            .. belowReference.Select(trend => Whose(trend.Series) + AgainstReference(trend)),
+        ];
+        if (bad.Count > 0)
+        {
+            var more =
+                bad.Count > MostInAnswer
+                    ? $" There {(bad.Count == MostInAnswer + 1 ? "is" : "are")} {Say.Count(bad.Count - MostInAnswer, "more change")} for the worse."
+                    : "";
+            return string.Join(' ', bad.Take(MostInAnswer)) + more;
+        }
+
+        if (history.Series.All(series => series.Points.Count == 1))
+            return "No series has more than one point, so there is nothing to compare yet.";
+        return history.Changes.Count == 0
+            ? $"No step or drift shows in {period}."
+            : $"Nothing stands for the worse in {period}, among {Say.Count(history.Changes.Count, "change")}.";
+    }
+
+    public static string Sentence(Change change)
+    {
+        var companions = change.ChangedWith.Select(each => $"{each.Key} ({each.Before} to {each.After})");
+        string?[] sentences =
+        [
+            Bare(change),
+            change.ChangedWith.Count == 0 ? null : $"With it changed: {Say.List(companions, MostCompanions)}.",
+            change.MadeGood ? "It has been made good since." : null,
+            change.Accepted is { } note ? $"Accepted: {note}" : null,
+        ];
+        return string.Join(' ', sentences.OfType<string>());
+    }
+
+    public static string AgainstReference(Trend trend)
+    {
+        var ratio = trend.ReferenceRatio!.Value;
+        var both = $"{trend.Figure.Spell(trend.Latest)} against {trend.Figure.Spell(trend.Reference)}";
+        return $"{Say.Capital(trend.Figure.Label)} is {Say.Gap(ratio)} {(ratio < 1 ? "below" : "above")} the reference ({both}).";
+    }
+
+    public static string State(Trend trend) =>
+        trend switch
+        {
+            _ when trend.Changes.Any(change => change.Open) => "worse",
+            { WorseThanReference: true } => "worse than the reference",
+            { Latest: null } => "no new value",
+            { Earlier: null } => "first value",
+            { Changes: [.., var last] } when last.Accepted is not null => "accepted",
+            { Changes: [.., var last] } when last.Worse == false && !trend.Changes.Any(each => each.MadeGood) =>
+                "better",
+            { Changes: [.., { Worse: null }] } => "changed",
+            _ => "steady",
+        };
+
+    public static string Day(DateTimeOffset at) => $"{at:d MMM yyyy}";
+
+    private static string Bare(Change change)
+    {
+        var figure = change.Figure;
+        var size = change.Ratio >= 2 ? $"to {change.Ratio:0.#} times its level" : $"by {Say.Gap(change.Ratio)}";
+        var values = $"from {figure.Spell(change.Before)} to {figure.Spell(change.After)}";
+        return change.Kind == ChangeKind.Step
+            ? $"{Say.Capital(figure.Label)} {(change.Ratio < 1 ? "fell" : "rose")} {size} on {Day(change.At)}, {values}."
+            : $"{Say.Capital(figure.Label)} drifted {(change.Ratio < 1 ? "down" : "up")} {size} between {Day(change.From)} and {Day(change.At)}, {values}.";
+    }
+}
