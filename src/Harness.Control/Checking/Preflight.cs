@@ -52,7 +52,10 @@ public static class Preflight
         }
         if (results.TrueForAll(result => result.Name != "vsphere" || result.Passed))
             results.AddRange(await ResetChecks.RunAsync(plan, hypervisors, interruption.Stop));
-        if (plan.Variants.Any(variant => variant.Scenario.Hooks.All().Any()))
+        if (
+            plan.Scenario.Hooks.Finished is not null
+            || plan.Variants.Any(variant => variant.Scenario.Hooks.All().Any())
+        )
         {
             results.Add(
                 await TryAsync("hooks", () =>

@@ -2,6 +2,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
 using Harness.Control.Checking;
 using Harness.Control.Hypervisors;
+using Harness.Control.Live;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Launching;
@@ -48,6 +49,8 @@ public sealed class Experiment
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
         using var folder = ExperimentFolder.Open(path, plan);
         Logs.EnterExperiment(path);
+        if (context.ShowExperiment is { } show)
+            ExperimentCourse.Follow(folder, show);
         await using var clock = new ExperimentClock(plan, folder, context.Time);
         var stage = await Stage.OpenAsync(plan, path, folder, hypervisors, context);
 

@@ -39,6 +39,8 @@ internal sealed class ExperimentFolder : IDisposable
 
     public Journal Journal { get; private set; }
 
+    public Action<Journal>? Changed { get; set; }
+
     public static ExperimentFolder Open(string path, Plan plan)
     {
         var planned = JournalOf(plan);
@@ -114,6 +116,7 @@ internal sealed class ExperimentFolder : IDisposable
         {
             Journal = change(Journal);
             Journal.Write(Path);
+            Changed?.Invoke(Journal);
         }
     }
 

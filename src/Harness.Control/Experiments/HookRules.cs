@@ -18,6 +18,8 @@ internal static partial class HookRules
                 variant.Scenario.Hooks.All().Select(hook => HookRunner.Command(hook, variant, plan.Folder, guests: []))
             )
             .ToList();
+        if (plan.Scenario.Hooks.Finished is { } finished)
+            commands.Add(HookRunner.Command(finished, new Dictionary<string, string>(), plan.Folder));
         var scripts = commands.Select(PowerShellScript).OfType<string>();
         if (scripts.FirstOrDefault(script => !File.Exists(Path.Combine(plan.Folder, script))) is { } missing)
         {
@@ -61,12 +63,13 @@ internal static partial class HookRules
         return IsScriptWithCrLf(script, needsShebang: !isShell) ? $" {CrLfProblem(script)}" : "";
     }
 
+    public static IEnumerable<string> PlaceholdersIn(Hook hook) =>
+        hook.Command.SelectMany(argument => WordInBraces().Matches(argument)).Select(match => match.Value);
+
     private static IEnumerable<string> UnknownPlaceholdersOf(Variant variant) =>
         variant
             .Scenario.Hooks.All()
-            .SelectMany(hook => hook.Command)
-            .SelectMany(argument => WordInBraces().Matches(argument))
-            .Select(match => match.Value)
+            .SelectMany(PlaceholdersIn)
             .Except(HookRunner.Placeholders(variant, guests: []).Keys);
 
     private static string RemedyFor(string placeholder) =>

@@ -37,10 +37,13 @@ internal sealed class HookRunner(ChangeRecord record, Progress progress)
         variant.Scenario.Vsphere is { Resets: true }
         && hook?.Command.Any(argument => argument.Contains(Guests, StringComparison.Ordinal)) == true;
 
-    public static string[] Command(Hook hook, Variant variant, string folder, IReadOnlyList<string> guests)
+    public static string[] Command(Hook hook, Variant variant, string folder, IReadOnlyList<string> guests) =>
+        Command(hook, Placeholders(variant, guests), folder);
+
+    public static string[] Command(Hook hook, Dictionary<string, string> placeholders, string folder)
     {
         var command = hook.Command.ToArray();
-        foreach (var (placeholder, text) in Placeholders(variant, guests))
+        foreach (var (placeholder, text) in placeholders)
             command = Array.ConvertAll(command, argument =>
                 argument.Replace(placeholder, text, StringComparison.Ordinal)
             );

@@ -18,6 +18,7 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
     private readonly double _settleMs = scenario.Experiment.SettleWith(scenario.Target).TotalMilliseconds;
     private readonly double _waitMs = scenario.Experiment.ReadyTimeoutWith(scenario.Target).TotalMilliseconds;
     private string? _said;
+    private string? _shown;
 
     /// <summary>How many VMs a reset has started. Absent without one.</summary>
     public int? PoweredVms { get; init; }
@@ -71,6 +72,10 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
                 if (_clock.NowMs >= _waitMs + _settleMs)
                     return [NotSettled(busiest)];
                 Tell("the hosts are still busy");
+            }
+            else
+            {
+                Show($"the hosts must stay quiet for {Elapsed.Spell(_settleMs)}");
             }
         }
     }
@@ -135,9 +140,17 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
     /// <summary>The first seconds are always spent waiting for something, so those pass in silence.</summary>
     private void Tell(string obstacle)
     {
+        Show(obstacle);
         if (obstacle == _said || _clock.NowMs <= 10_000)
             return;
         _said = obstacle;
         new Progress(context.Say).Tell($"  waiting: {obstacle}");
+    }
+
+    private void Show(string obstacle)
+    {
+        if (obstacle != _shown)
+            context.ShowWait?.Invoke($"Waiting: {obstacle}");
+        _shown = obstacle;
     }
 }

@@ -1,6 +1,7 @@
 using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
+using Harness.Control.Live;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
@@ -22,6 +23,8 @@ internal sealed class HostWatch(
 {
     private const string ResetFact = "VMs before the run";
 
+    private static readonly TimeSpan SampleEvery = TimeSpan.FromSeconds(20);
+
     /// <summary>A poll gets the samples of the last five minutes, so one that takes longer leaves a gap.</summary>
     private static readonly TimeSpan PollLimit = TimeSpan.FromMinutes(5);
     private static readonly TimeSpan LastPollLimit = TimeSpan.FromSeconds(20);
@@ -35,6 +38,9 @@ internal sealed class HostWatch(
     private string? _firstFailure;
     private bool _isOut;
     private bool _hasCounters;
+
+    /// <summary>For the live page.</summary>
+    public LatestCounters? Counters { get; init; }
 
     public Func<EsxiHost, CancellationToken, Task<HostState>> ReadHost { get; init; } =
         (host, cancel) => host.ReadAsync(cancel);
@@ -142,6 +148,14 @@ internal sealed class HostWatch(
         var vms = state.Vms.Where(vm => vm.IsOn && IsUnderTest(vm));
         var samples = await _counters.PollAsync(first.Name, vms, _origin.Value, cancel);
         _hasCounters |= samples.Count > 0;
+        foreach (
+            var sample in samples.Where(sample => sample.Role == MachineRole.PhysicalHost).OrderBy(each => each.AtMs)
+        )
+            Counters?.Add(
+                sample,
+                TimeSpan.FromTicks(Math.Max(settings.PollEvery.Ticks, SampleEvery.Ticks)),
+                clock.NowMs
+            );
         _log.Add(samples, (_origin.Value - clock.Started).TotalMilliseconds);
     }
 }

@@ -1,7 +1,9 @@
 using System.Net;
 using Harness.Analysis.Findings;
+using Harness.Analysis.Runs;
 using Harness.Control.Explaining;
 using Harness.Control.Inputs;
+using Harness.Control.Live;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
@@ -37,6 +39,8 @@ internal sealed class AgentDesk(
     public LogonPurpose Purpose => purpose;
 
     public Monitors Monitors { get; } = new(scenario, clock);
+
+    public LatestCounters Counters { get; } = new();
 
     public IReadOnlyList<string> MonitoredHosts => Monitors.Names;
 
@@ -114,6 +118,8 @@ internal sealed class AgentDesk(
         if (events.Count > 0 && !store.Append(agent.Id, batch.First, events))
             return null;
         agent.Session?.Reported(batch.First, events, sentMs: batch.ClockMs + agent.OffsetMs);
+        if (agent.Session is null)
+            NoteCounters(agent.Hello, events, now);
         var trace = agent.Hello is { Role: AgentRole.Monitor, CanTrace: true }
             ? Tracers?.Heard(agent.Hello, events)
             : null;
@@ -157,6 +163,16 @@ internal sealed class AgentDesk(
                     ? Secrets.Hide(why)
                     : happened.Detail,
         };
+
+    private void NoteCounters(CheckIn monitor, List<AgentEvent> events, double nowMs)
+    {
+        var role = monitor.Role == AgentRole.LauncherMonitor ? MachineRole.Launcher : MachineRole.SessionHost;
+        foreach (var counter in events.Where(happened => happened is { Kind: EventKind.Counter, Detail: null }))
+        {
+            var sample = new Sample(counter.AtMs, monitor.Machine, role, counter.Name ?? "", counter.Value);
+            Counters.Add(sample, scenario.Controller.Heartbeat, nowMs);
+        }
+    }
 
     private Agent? Find(string agent)
     {

@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Net;
 using System.Runtime.ExceptionServices;
 using Harness.Control.Ingest;
+using Harness.Control.Live;
 using Harness.Control.Scenarios;
 using Harness.Logging;
 using Harness.Protocol;
@@ -30,17 +31,28 @@ public sealed class LiveServer : IAsyncDisposable
         _address = address;
     }
 
+    private LiveRoutes? Routes { get; init; }
+
     public string Url =>
         ControllerSettings.IsEveryInterface(new(_address, 0))
             ? $"http://{Environment.MachineName}:{_server!.Port}/"
             : $"http://{new IPEndPoint(_address, _server!.Port)}/";
 
     /// <returns>Null when the scenario wants no page.</returns>
-    public static async Task<LiveServer?> StartAsync(Scenario scenario, Func<RunStatus?, string> draw)
+    public static Task<LiveServer?> StartAsync(Scenario scenario, Func<RunStatus?, string> draw) =>
+        StartAsync(scenario, draw, routes: null);
+
+    /// <inheritdoc cref="StartAsync(Scenario, Func{RunStatus?, string})"/>
+    /// <param name="routes">They come first, and the drawn page is then at /snapshot.</param>
+    public static async Task<LiveServer?> StartAsync(
+        Scenario scenario,
+        Func<RunStatus?, string> draw,
+        LiveRoutes? routes
+    )
     {
         if (scenario.IsSimulated || scenario.Controller.LiveEndpoint() is not { } endpoint)
             return null;
-        var live = new LiveServer(draw, endpoint.Address);
+        var live = new LiveServer(draw, endpoint.Address) { Routes = routes };
         Task<WebServer> ListenAsync(int port) =>
             WebServer.StartAsync(new(endpoint.Address, port), "controller.live", _ => { }, live.AnswerAsync);
         try
@@ -63,9 +75,13 @@ public sealed class LiveServer : IAsyncDisposable
             ExceptionDispatchInfo.Throw(fault.Error);
     }
 
+    /// <summary>Between runs, the last one must not stand as if it were under way.</summary>
+    public void EndRun() => _status = null;
+
     /// <summary>What fails here is only logged.</summary>
     public async ValueTask DisposeAsync()
     {
+        await (Routes?.LingerAsync() ?? Task.CompletedTask);
         await new CleanUp(TimeProvider.System).TryAsync("stopping the live page", () =>
             _server!.DisposeAsync().AsTask()
         );
@@ -83,9 +99,19 @@ public sealed class LiveServer : IAsyncDisposable
         http.Response.StatusCode = StatusFor(http.Request);
         if (http.Response.StatusCode != StatusCodes.Status200OK)
             return;
-        http.Response.ContentType = "text/html; charset=utf-8";
+        var answer = Routes is null ? null : await Routes.AnswerAsync(http);
+        if (answer is null && http.Request.Path.Value is "/" or "/snapshot")
+            answer = (LiveRoutes.Html, await PageAsync(http.RequestAborted));
+        if (answer is not var (type, text))
+        {
+            http.Response.StatusCode = StatusCodes.Status404NotFound;
+            return;
+        }
+
+        http.Response.ContentType = type;
         http.Response.Headers.CacheControl = "no-store";
-        await http.Response.WriteAsync(await PageAsync(http.RequestAborted));
+        http.Response.Headers.XContentTypeOptions = "nosniff";
+        await http.Response.WriteAsync(text);
     }
 
     private int StatusFor(HttpRequest request)
@@ -94,9 +120,7 @@ public sealed class LiveServer : IAsyncDisposable
         var isOurs = !IPAddress.IsLoopback(_address) || IsLoopbackName(request.Headers.Host.ToString());
         if (!isOurs)
             return StatusCodes.Status421MisdirectedRequest;
-        if (!HttpMethods.IsGet(request.Method))
-            return StatusCodes.Status405MethodNotAllowed;
-        return request.Path == "/" ? StatusCodes.Status200OK : StatusCodes.Status404NotFound;
+        return HttpMethods.IsGet(request.Method) ? StatusCodes.Status200OK : StatusCodes.Status405MethodNotAllowed;
     }
 
     private static bool IsLoopbackName(string host) =>
@@ -125,7 +149,7 @@ public sealed class LiveServer : IAsyncDisposable
     private sealed record Page(RunStatus? Of, string Html, TimeSpan KeepUntil)
     {
         public bool IsStale(RunStatus? latest, TimeSpan now) =>
-            !ReferenceEquals(Of, latest) && (Of is null || now >= KeepUntil);
+            !ReferenceEquals(Of, latest) && (Of is null || latest is null || now >= KeepUntil);
     }
 
     private sealed record Fault(DateTimeOffset? RunStarted, Exception Error);

@@ -3,6 +3,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
 using Harness.Control.Explaining;
 using Harness.Control.Ingest;
+using Harness.Control.Live;
 using Harness.Control.Storage;
 using Harness.Launching;
 using Harness.Logging;
@@ -56,6 +57,8 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     public BaselineProbes Baseline { get; } = new();
 
+    public SessionPulse Pulse { get; } = new();
+
     /// <summary>One lost request keeps a sound agent quiet until it stops waiting for the answer.</summary>
     private TimeSpan QuietLimit =>
         new[] { run.Scenario.Limits.SilentAfter, Wire.AnswerLimit + run.Scenario.Controller.Heartbeat }.Max();
@@ -103,6 +106,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
     public void Reported(long first, IReadOnlyList<AgentEvent> events, double sentMs)
     {
         _lastHeardMs = run.Clock.NowMs;
+        Pulse.Heard(_lastHeardMs);
         if (sentMs > _clientExitMs)
             _outlivedClient.TrySetResult();
         lock (_eventGate)
@@ -122,6 +126,8 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     private void Follow(AgentEvent happened)
     {
+        Pulse.Add(happened);
+        run.Recent.Add(happened, _lastHeardMs);
         switch (happened.Kind)
         {
             case EventKind.Ready:

@@ -19,6 +19,13 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
 
     public IReadOnlyList<LiveSession> All => _sessions;
 
+    /// <summary>For any thread but the one that launches.</summary>
+    public LiveSession[] Copy()
+    {
+        lock (_sessions)
+            return [.. _sessions];
+    }
+
     /// <summary>For a session that is drained apart from these.</summary>
     public OpenSessions Another() => new(run, tasks, abandon);
 
@@ -33,7 +40,8 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
     /// <param name="life">Ends when the session and its client have.</param>
     public void Add(LiveSession session, Task life)
     {
-        _sessions.Add(session);
+        lock (_sessions)
+            _sessions.Add(session);
         _lives.Add(tasks.FollowAsync(TaskName(session), RequireEndAsync(session, life)));
     }
 

@@ -1,3 +1,4 @@
+using Harness.Analysis.Live;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 
@@ -17,6 +18,12 @@ public sealed record RunContext(
 {
     /// <summary>Sessions that the test accounts still have are logged off, and do not stop the run.</summary>
     public bool LogOffLeftovers { get; init; }
+
+    /// <summary>Is told of each change in an experiment's course.</summary>
+    public Action<ExperimentNow>? ShowExperiment { get; init; }
+
+    /// <summary>Is told at once what a run waits for. <see cref="Say"/> hears of it only when that takes long.</summary>
+    public Action<string>? ShowWait { get; init; }
 
     internal RunSeams Seams { get; init; } = new();
 }

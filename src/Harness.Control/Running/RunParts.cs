@@ -1,4 +1,5 @@
 using Harness.Control.Ingest;
+using Harness.Control.Live;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Launching;
@@ -10,4 +11,6 @@ internal sealed record RunParts(Scenario Scenario, ILauncher Launcher, AgentDesk
 {
     /// <summary>Empty unless the test is a dwell.</summary>
     public LiveResponses Responses { get; } = new();
+
+    public RecentResponses Recent { get; } = new();
 }

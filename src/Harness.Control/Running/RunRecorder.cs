@@ -4,6 +4,7 @@ using Harness.Control.Checking;
 using Harness.Control.Hypervisors;
 using Harness.Control.Ingest;
 using Harness.Control.Inputs;
+using Harness.Control.Live;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Launching;
@@ -131,11 +132,13 @@ internal sealed class RunRecorder
         using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
         try
         {
-            var watcher = StartWatcher(clock, show, done.Token);
+            var watcher = StartWatcher(clock, done.Token);
             if (esxi is not null)
                 StartHostWatch(esxi, parts, draining.Token);
             using var sessions = new OpenSessions(parts, _tasks, _context.Interruption.Abandon);
             var driver = new TestDriver(parts, accounts, sessions, watcher, _tasks, _context.Interruption);
+            var pulse = new RunPulse(parts, watcher, sessions, () => driver.Timeline);
+            _tasks.Start("showing progress", () => pulse.BeatAsync(show, done.Token));
             await driver.RunAsync(trace, draining.Cancel);
         }
         finally
@@ -165,11 +168,10 @@ internal sealed class RunRecorder
         return _store;
     }
 
-    private RunWatcher StartWatcher(RunClock clock, Action<RunStatus> show, CancellationToken done)
+    private RunWatcher StartWatcher(RunClock clock, CancellationToken done)
     {
         var watcher = new RunWatcher(() => _context.Seams.Estimate(_planned.Folder), _scenario.Ramp.Sessions, clock);
         _tasks.Start("watching the responses", () => watcher.WatchAsync(done));
-        _tasks.Start("showing progress", () => watcher.ShowAsync(show));
         return watcher;
     }
 
@@ -178,6 +180,7 @@ internal sealed class RunRecorder
         var watch = new HostWatch(_planned.Hypervisor!, _scenario.Vsphere!, first, run.Store, run.Clock)
         {
             ReadHost = _context.Seams.PollHost,
+            Counters = run.Desk.Counters,
         };
         _tasks.StartVital("watching the ESXi host", () => watch.WatchAsync(draining));
     }

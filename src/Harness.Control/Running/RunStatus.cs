@@ -1,3 +1,4 @@
+using Harness.Analysis.Live;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
@@ -26,20 +27,23 @@ public sealed record RunStatus(
 {
     private const int Recent = 15;
 
+    /// <summary>With each session and machine.</summary>
+    public RunNow? Now { get; init; }
+
     internal static RunStatus Of(RunResult soFar, int planned)
     {
         var (activity, timeline) = (soFar.Activity!, soFar.Run.Timeline!);
-        const double Now = double.MaxValue;
+        const double Latest = double.MaxValue;
         return new RunStatus(
             soFar.Run,
-            timeline.PhaseAt(Now),
+            timeline.PhaseAt(Latest),
             timeline.EndMs,
             planned,
-            activity.Launched.At(Now),
-            activity.Load.At(Now),
-            activity.Silent.At(Now),
-            activity.Stuck.At(Now),
-            activity.Failed.At(Now),
+            activity.Launched.At(Latest),
+            activity.Load.At(Latest),
+            activity.Silent.At(Latest),
+            activity.Stuck.At(Latest),
+            activity.Failed.At(Latest),
             soFar.FailedSteps.Count(step => step.Kind != EventKind.ClientTimer),
             soFar.BaselineMs,
             soFar.ThresholdMs,

@@ -1,5 +1,4 @@
 using System.Collections.Immutable;
-using System.Threading.Channels;
 using Harness.Analysis;
 using Harness.Analysis.Results;
 using Harness.Logging;
@@ -19,11 +18,7 @@ internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock
 
     private static readonly TimeSpan LookLimit = TimeSpan.FromMinutes(10);
 
-    /// <summary>Holds only the latest, so that a terminal that takes no output does not hold up the steering.</summary>
-    private readonly Channel<RunStatus> _toShow = Channel.CreateBounded<RunStatus>(
-        new BoundedChannelOptions(1) { FullMode = BoundedChannelFullMode.DropOldest }
-    );
-
+    private readonly TaskCompletionSource _firstLook = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private int _failedReads;
 
     public RunStatus? Status { get; private set; }
@@ -33,32 +28,21 @@ internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock
     /// <summary>The numbers of the sessions that made no progress at the latest look.</summary>
     public IReadOnlySet<int> Silent { get; private set; } = ImmutableHashSet<int>.Empty;
 
+    /// <summary>Ends once there is a <see cref="Status"/>.</summary>
+    public Task FirstLook => _firstLook.Task;
+
     public async Task WatchAsync(CancellationToken done)
     {
-        try
+        // The first round is mostly compiling, and says nothing of what the next will cost.
+        var lastCostMs = 0.0;
+        while (!done.IsCancellationRequested)
         {
-            // The first round is mostly compiling, and says nothing of what the next will cost.
-            var lastCostMs = 0.0;
-            while (!done.IsCancellationRequested)
-            {
-                var costMs = await TimeLookAsync();
-                var restMs = Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10);
-                lastCostMs = costMs;
-                await Task.Delay(TimeSpan.FromMilliseconds(Math.Max(1000, restMs)), clock.Time, done)
-                    .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            }
+            var costMs = await TimeLookAsync();
+            var restMs = Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10);
+            lastCostMs = costMs;
+            await Task.Delay(TimeSpan.FromMilliseconds(Math.Max(1000, restMs)), clock.Time, done)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
-        finally
-        {
-            _toShow.Writer.Complete();
-        }
-    }
-
-    /// <summary>Ends when the watching has.</summary>
-    public async Task ShowAsync(Action<RunStatus> show)
-    {
-        await foreach (var status in _toShow.Reader.ReadAllAsync())
-            show(status);
     }
 
     /// <returns>The milliseconds that it took.</returns>
@@ -81,7 +65,7 @@ internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock
             PastSaturation = StopRules.IsPastSaturation(soFar);
             Silent = soFar.Activity!.QuietAtEnd;
             Status = RunStatus.Of(soFar, planned);
-            _toShow.Writer.TryWrite(Status);
+            _firstLook.TrySetResult();
         }
         catch (BadInputException error) when (_failedReads < MostFailedReads)
         {

@@ -26,6 +26,8 @@ internal sealed class TestDriver(
     private Timeline _timeline = new();
     private double _cpuAtRampMs;
 
+    public Timeline Timeline => _timeline;
+
     /// <summary>A fault goes to the run's tasks, and the sessions are logged off all the same.</summary>
     public async Task RunAsync(LogonTrace? trace, Action beforeDrain)
     {

@@ -1,0 +1,69 @@
+using Harness.Analysis;
+using Harness.Analysis.Live;
+using Harness.Analysis.Saturation;
+using Harness.Control.Experiments;
+
+namespace Harness.Control.Live;
+
+/// <summary>An experiment's journal, as the live page shows it.</summary>
+internal static class ExperimentCourse
+{
+    public static void Follow(ExperimentFolder folder, Action<ExperimentNow> show)
+    {
+        static int Attempts(Journal journal) => journal.Attempts.Count + journal.GuessRamps.Count;
+        var earlier = Attempts(folder.Journal);
+        folder.Changed = journal => show(Of(journal, isResumed: Attempts(journal) == earlier));
+        folder.Changed(folder.Journal);
+    }
+
+    /// <param name="isResumed">No attempt has begun yet, so one without an end was cut off by a kill.</param>
+    private static ExperimentNow Of(Journal journal, bool isResumed)
+    {
+        var attempts = journal.GuessRamps.Concat(journal.Attempts).ToList();
+        Attempt?[] latest = [journal.Attempts.LastOrDefault(), journal.GuessRamps.LastOrDefault()];
+        var current = isResumed ? null : latest.FirstOrDefault(each => each?.End == AttemptEnd.Unfinished);
+        var place = current?.Place ?? NextPlace(journal, isResumed);
+        return new ExperimentNow(
+            place,
+            journal.Automatic is null ? journal.Order.Count : null,
+            journal.Automatic?.Rounds.Count + 1,
+            place > 0 ? journal.Order[place.Value - 1] : current?.Configuration,
+            LeftMs(journal, place)
+        )
+        {
+            Attempts = [.. attempts.Where(each => !ReferenceEquals(each, current)).Select(Describe)],
+        };
+    }
+
+    /// <summary>A place whose tries are used up stays open, and is passed over until a resume.</summary>
+    private static int? NextPlace(Journal journal, bool isResumed)
+    {
+        var from = isResumed ? 0 : journal.Attempts.LastOrDefault()?.Place ?? 0;
+        return journal.OpenPlaces().Where(place => place >= from).Cast<int?>().FirstOrDefault();
+    }
+
+    private static double? LeftMs(Journal journal, int? place)
+    {
+        if (place is null)
+            return null;
+        if (journal.Automatic is { } course)
+            return Math.Max(0, (course.Within - journal.Used).TotalMilliseconds);
+        var valid = journal.Attempts.Where(attempt => attempt.End == AttemptEnd.Valid && attempt.Took > TimeSpan.Zero);
+        return valid.Average(attempt => (double?)attempt.Took.TotalMilliseconds)
+            * journal.OpenPlaces().Count(open => open >= place);
+    }
+
+    private static AttemptNow Describe(Attempt attempt)
+    {
+        var isValid = attempt.End == AttemptEnd.Valid;
+        var capacity = isValid ? new Capacity(attempt.Capacity, attempt.Reached) : Capacity.Unknown;
+        var result = attempt.End switch
+        {
+            AttemptEnd.Valid => capacity.Sessions is null ? "valid" : Say.Sessions(capacity),
+            AttemptEnd.Unfinished => "failed: it was never finished",
+            AttemptEnd.Interrupted => "interrupted",
+            _ => $"failed: {attempt.Reason}",
+        };
+        return new AttemptNow(attempt.Folder, attempt.Configuration, isValid, capacity, result);
+    }
+}
