@@ -4,6 +4,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Farms;
 using Harness.Analysis.Results;
 using Harness.Analysis.Sizing;
+using Harness.Analysis.Trends;
 using Harness.Protocol.Files;
 using Harness.Reporting.Charts;
 using Harness.Reporting.Data;
@@ -71,6 +72,8 @@ public sealed partial class Report
         );
 
     public static Report Of(FarmDesign farm) => new(FarmPage.Of(farm), farm);
+
+    public static Report Of(History history) => new(HistoryPage.Of(history), history);
 
     /// <param name="soFar">Null before the first run.</param>
     public static string Live(string name, RunResult? soFar) =>

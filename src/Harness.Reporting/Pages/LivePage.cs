@@ -23,7 +23,7 @@ internal static class LivePage
     public static Page Of(string name, RunResult? soFar)
     {
         if (soFar is not { Activity: { } activity, Run.Timeline: { } timeline })
-            return new("Live", name, "", "No run has begun yet.", false, [], []) { Refreshes = true };
+            return new("Live", name, "", "No run is under way.", false, [], []) { Refreshes = true };
 
         var dwell = DwellProgress.Of(soFar.Run);
         var stage = dwell?.Stage ?? Say.Word(timeline.PhaseAt(double.MaxValue));

@@ -67,7 +67,7 @@ internal static class HtmlWriter
         return text.Split(' ', '\n').Any(word => word.Length > LongestWholeWord) ? "long" : "words";
     }
 
-    private static string Resource(string name)
+    public static string Resource(string name)
     {
         using var reader = new StreamReader(typeof(HtmlWriter).Assembly.GetManifestResourceStream(name)!);
         return reader.ReadToEnd();
