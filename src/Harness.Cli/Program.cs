@@ -22,6 +22,7 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     RunCommand.Create(),
     AnalyzeCommand.Create(),
     CompareCommand.Create(),
+    HistoryCommand.Create(),
     SizeCommand.Create(),
     ReportCommand.Create(),
     ImportCommand.Create(),

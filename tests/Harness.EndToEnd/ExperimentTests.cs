@@ -12,7 +12,7 @@ public sealed class ExperimentTests : ProductTest
     {
         var first = Experiment();
         await first.Says("Run 3 of 4");
-        Assert.Matches("^4 runs into .* Expected duration: ", first.Errors);
+        Assert.Matches("(?m)^4 runs into .* Expected duration: ", first.Errors);
         Assert.Contains("Another controller", (await Experiment().ExitsWith(3)).Errors);
         await Started.Eventually(() => File.Exists(Path.Combine(RunFolder, "03-b/run.db")), () => first.Errors);
         await Started.Signal("KILL", first.Id);
@@ -219,7 +219,7 @@ public sealed class ExperimentTests : ProductTest
             (pageOfChart, 1),
             (
                 pages.FindIndex(page => page.Contains("Where each configuration saturates")),
-                pages.FindIndex(page => page.Contains("Each figure as a percentage"))
+                pages.FindIndex(page => page.Contains("Requirements and assumptions"))
             )
         );
     }

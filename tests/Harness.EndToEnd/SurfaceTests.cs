@@ -6,8 +6,10 @@ using Harness.Analysis.Branding;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Farms;
 using Harness.Analysis.Imports;
+using Harness.Analysis.Live;
 using Harness.Analysis.Results;
 using Harness.Analysis.Sizing;
+using Harness.Analysis.Trends;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -48,6 +50,8 @@ public sealed class SurfaceTests : ProductTest
                 ["compare"] = typeof(Comparison),
                 ["size"] = typeof(FarmSize),
                 ["farm"] = typeof(FarmDesign),
+                ["history"] = typeof(History),
+                ["status"] = typeof(LiveStatus),
                 ["import"] = typeof(ImportSummary),
                 ["bench"] = typeof(BenchResult),
             }.SelectMany(command => OfType($"json {command.Key}", command.Value, [])),

@@ -1,4 +1,5 @@
 using System.CommandLine;
+using Harness.Analysis.Gating;
 using Harness.Cli.Options;
 using Harness.Cli.Terminal;
 using Harness.Control.Storage;
@@ -11,18 +12,21 @@ internal static class AnalyzeCommand
     {
         var path = new Argument<string>("PATH") { Description = "A run's folder, or a responses CSV or workbook." };
         var reading = new ReadingOptions();
+        var checks = new CheckOptions();
         return new Command("analyze", "Print the results of a run or a responses CSV.")
         {
             path,
             reading.Threshold,
             reading.Spread,
         }
-            .With(reading.ForTables)
+            .With([.. reading.ForTables, .. checks.Files])
             .Does(parsed =>
             {
                 var options = reading.Options(parsed);
                 var run = RunSource.Open(parsed.GetRequiredValue(path), options.Imports);
-                return RunSummary.Of(options.Analyze(run));
+                var result = options.Analyze(run);
+                checks.Write(parsed, () => CheckList.Of(result));
+                return RunSummary.Of(result);
             });
     }
 }

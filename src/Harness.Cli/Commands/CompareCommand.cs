@@ -1,4 +1,5 @@
 using System.CommandLine;
+using Harness.Analysis.Gating;
 using Harness.Cli.Options;
 using Harness.Cli.Terminal;
 
@@ -9,11 +10,21 @@ internal static class CompareCommand
     public static Command Create()
     {
         var reading = new ReadingOptions();
+        var checks = new CheckOptions();
         return new Command("compare", "Compare configurations, with an interval and a verdict for each figure.")
         {
             reading.Paths,
         }
-            .With([.. reading.ForComparing, reading.PhysicalHosts])
-            .Does(parsed => ComparisonSummary.Of(reading.Compare(parsed, reading.Open(parsed))));
+            .With([.. reading.ForComparing, reading.PhysicalHosts, checks.FailOnOption, .. checks.Files])
+            .Does(parsed =>
+            {
+                var failOn = checks.FailOn(parsed);
+                var comparison = reading.Compare(parsed, reading.Open(parsed));
+                var judged = failOn is null ? null : Regressions.Of(comparison, failOn);
+                checks.Write(parsed, () => CheckList.Of(comparison, judged ?? [], withGates: false));
+                return judged is null
+                    ? ComparisonSummary.Of(comparison)
+                    : ComparisonSummary.Of(comparison with { Checks = judged }).With(judged);
+            });
     }
 }

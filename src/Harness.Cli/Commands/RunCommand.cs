@@ -35,6 +35,7 @@ internal static class RunCommand
             HelpName = "NAME",
         };
         var logOffLeftovers = SharedOptions.LogOffLeftovers();
+        var checks = new CheckOptions();
         return new Command("run", "Make a run or an experiment, and write its report.")
         {
             path,
@@ -42,32 +43,28 @@ internal static class RunCommand
             set,
             only,
             logOffLeftovers,
-        }.Does(async parsed =>
-        {
-            var plan = ScenarioFile.Load(
-                parsed.GetRequiredValue(path),
-                parsed.GetValue(set) ?? [],
-                parsed.GetValue(only)
-            );
-            var folder = parsed.GetValue(output) ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
-            using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };
-            await using var live = await LiveServer.StartAsync(plan.Scenario, status =>
-                Report.Live(plan.Name, status is null ? null : RunAnalysis.Analyze(status.Run))
-            );
-            var context = new RunContext(
-                TimeProvider.System,
-                signals.Interruption,
-                Reply.Progress,
-                run => ProgressView.WhileAsync(live?.Url, show => run(live is null ? show : show + live.Show)),
-                (result, into) => RunReports.Write(result, into)
-            )
+        }
+            .With(checks.Files)
+            .Does(async parsed =>
             {
-                LogOffLeftovers = parsed.GetValue(logOffLeftovers),
-            };
-            return plan.IsExperiment
-                ? await ExperimentAsync(plan, folder, context)
-                : await SingleAsync(plan, folder, context);
-        });
+                var plan = ScenarioFile.Load(
+                    parsed.GetRequiredValue(path),
+                    parsed.GetValue(set) ?? [],
+                    parsed.GetValue(only)
+                );
+                checks.RequireWritable(parsed);
+                var folder = parsed.GetValue(output)
+                    ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
+                using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };
+                await using var audience = new RunAudience(plan, folder, list => checks.Write(parsed, () => list));
+                return await audience.FollowAsync(signals.Interruption, context =>
+                {
+                    context = context with { LogOffLeftovers = parsed.GetValue(logOffLeftovers) };
+                    return plan.IsExperiment
+                        ? ExperimentAsync(plan, folder, context)
+                        : SingleAsync(plan, folder, context);
+                });
+            });
     }
 
     private static async Task<Reply> SingleAsync(Plan plan, string folder, RunContext context)

@@ -36,7 +36,7 @@ internal static class SharedOptions
         if (Path.Exists(file) && !extensions.Contains(Path.GetExtension(file), StringComparer.OrdinalIgnoreCase))
         {
             throw new BadInputException(
-                $"{file} exists and is no {extensions[0]} file, so it is not replaced. Choose another name with --out."
+                $"{file} exists and is no {extensions[0]} file, so it is not replaced. Choose another name."
             );
         }
     }

@@ -18,7 +18,7 @@ internal static class ProgressView
     public static async Task<T> WhileAsync<T>(string? livePage, Func<Action<RunStatus>, Task<T>> run)
     {
         if (Console.IsErrorRedirected)
-            return await run(PlainLines(livePage));
+            return await run(PlainLines());
 
         // The panel asks the terminal for its size, which can fail or wait. So it is drawn apart from the run.
         var latest = Channel.CreateBounded<RunStatus>(
@@ -49,7 +49,7 @@ internal static class ProgressView
             var console = AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(Console.Error) });
             if (!console.Profile.Capabilities.Ansi)
             {
-                await FollowAsync(PlainLines(livePage));
+                await FollowAsync(PlainLines());
                 return;
             }
 
@@ -64,7 +64,7 @@ internal static class ProgressView
         }
     }
 
-    private static Action<RunStatus> PlainLines(string? livePage)
+    private static Action<RunStatus> PlainLines()
     {
         RunStatus? shown = null;
         return status =>
@@ -73,8 +73,6 @@ internal static class ProgressView
             if (shown is not null && Stage(status) == Stage(shown) && status.ElapsedMs - shown.ElapsedMs < pauseMs)
                 return;
 
-            if (shown is null && livePage is not null)
-                Reply.Progress($"Live page: {livePage}");
             shown = status;
             Reply.Progress(
                 $"{Clock(status)} {Stage(status), -8} {Counts(status)}; response {Say.Time(status.RecentMs)}"

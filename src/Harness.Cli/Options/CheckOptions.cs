@@ -1,0 +1,63 @@
+using System.CommandLine;
+using Harness.Analysis.Gating;
+using Harness.Protocol.Files;
+using Harness.Reporting.Data;
+
+namespace Harness.Cli.Options;
+
+/// <summary>What a pipeline asks of a command.</summary>
+internal sealed class CheckOptions
+{
+    private readonly Option<string> _junit = new("--junit")
+    {
+        Description = "Also write the gates and verdicts into this JUnit XML file.",
+        HelpName = "FILE",
+    };
+
+    private readonly Option<string> _markdown = new("--markdown")
+    {
+        Description = "Also write the gates and verdicts into this Markdown file.",
+        HelpName = "FILE",
+    };
+
+    public Option<string> FailOnOption { get; } =
+        new("--fail-on")
+        {
+            Description =
+                "Exit with 1 on a worse capacity, baseline, logon or timer: 'worse'. "
+                + "Or on those named, by more than a share: 'logon:0.1,timer.*:0.2'.",
+            HelpName = "FIGURES",
+        };
+
+    public Option[] Files => [_junit, _markdown];
+
+    public FailOn? FailOn(ParseResult parsed) =>
+        parsed.GetValue(FailOnOption) is { } text ? Analysis.Gating.FailOn.Parse(text) : null;
+
+    /// <summary>Before any long work.</summary>
+    public void RequireWritable(ParseResult parsed)
+    {
+        Require(parsed.GetValue(_junit), ".xml");
+        Require(parsed.GetValue(_markdown), ".md", ".markdown");
+    }
+
+    public void Write(ParseResult parsed, Func<CheckList> make)
+    {
+        RequireWritable(parsed);
+        var list = new Lazy<CheckList>(make);
+        if (parsed.GetValue(_junit) is { } junit)
+            WholeFile.Write(junit, CheckFiles.JUnit(list.Value));
+        if (parsed.GetValue(_markdown) is { } markdown)
+            WholeFile.Write(markdown, CheckFiles.Markdown(list.Value));
+    }
+
+    /// <summary>A pipeline may hand over an empty file of its own, under any name.</summary>
+    private static void Require(string? file, params string[] endings)
+    {
+        if (file is null)
+            return;
+        if (new FileInfo(file) is { Exists: true, Length: > 0 })
+            SharedOptions.RequireReplaceable(file, endings);
+        WholeFile.RequireWritable(file);
+    }
+}
