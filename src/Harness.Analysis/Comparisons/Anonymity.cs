@@ -78,6 +78,7 @@ public sealed class Anonymity
                 ),
             ],
             Logons = [.. import.Logons.Select(Hide)],
+            Tests = [.. import.Tests.Select(Hide)],
             Events =
             [
                 .. import.Events.Select(happened =>
@@ -90,6 +91,15 @@ public sealed class Anonymity
                 ),
             ],
             Trace = import.Trace is null ? null : import.Trace with { Keys = [] },
+        };
+
+    private ImportedTest Hide(ImportedTest test) =>
+        test with
+        {
+            Name = Alias("run", test.Name),
+            Test = test.Test is null ? null : Alias("test", test.Test),
+            Profile = test.Profile is null ? null : Alias("instance", test.Profile),
+            LeftOut = test.LeftOut is null ? null : Hidden,
         };
 
     private Logon Hide(Logon logon) =>

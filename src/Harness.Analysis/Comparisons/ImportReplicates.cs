@@ -55,8 +55,8 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
             .Where(run => run.Given.Count > 0)
             .ToList();
         var traces = set
-            .Traces.Select(import => new Replicate(import.Name) { Given = [.. LogonReadings.Of(import.Trace)] })
-            .Concat(DiskTests(set))
+            .Traces.Select(TraceOf)
+            .Concat(TestReplicates.Of(set.Imports).Select(each => each.Run))
             .ToList();
         return configuration with
         {
@@ -75,24 +75,22 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
         };
     }
 
-    /// <summary>Each test of DiskSpd is a run, and only those with the same profile give the same figure.</summary>
-    private static IEnumerable<Replicate> DiskTests(ImportSet set) =>
-        from import in set
-            .Imports.Where(import => import.Format == Import.DiskSpd)
-            .DistinctBy(import => import.Fingerprints[0])
-        from series in import.Series
-        from each in series.Points.Select((point, i) => (point.Mean, Test: $"{import.Name} ({i + 1})"))
-        let figure = Counter.FigureOf(series.Role, series.Metric)
-        group new Reading(
-            figure with
-            {
-                Metric = $"{figure.Metric} ({series.Instance})",
-                Label = $"{figure.Label} ({series.Instance})",
-                MayBeZero = true,
-            },
-            each.Mean
-        ) by each.Test into test
-        select new Replicate(test.Key) { Given = [.. test] };
+    private static Replicate TraceOf(Import import) =>
+        new(import.Name)
+        {
+            Given = [.. LogonReadings.Of(import.Trace)],
+            Tool = ToolNames.Of(import.Format),
+            Date = import.From,
+            StandsBesideOtherTools = true,
+        };
+
+    /// <summary>It is the same for every day and machine of a set, so that they stay one series.</summary>
+    private static string ToolOf(ImportSet set)
+    {
+        var observers = set.Imports.Where(import => import is { Tests: [], Trace: null });
+        var tools = observers.Select(import => ToolNames.Of(import.Format)).Distinct();
+        return string.Join(" + ", tools.Order(StringComparer.OrdinalIgnoreCase));
+    }
 
     private IEnumerable<Replicate> Machines(List<Series> all, ImportSet set)
     {
@@ -129,6 +127,7 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
             .Select(day =>
                 Of($"{day:yyyy-MM-dd}", series[day], byDay[day], set) with
                 {
+                    Date = new DateTimeOffset(day.Ticks, zone.GetUtcOffset(day)),
                     LeftOut =
                         Covered(day) < longest / 2 ? "it was recorded for under half as long as the fullest day" : null,
                 }
@@ -138,6 +137,8 @@ public sealed class ImportReplicates(TimeZoneInfo zone, Func<string, Figure> pic
     private Replicate Of(string name, IEnumerable<Series> series, IEnumerable<Logon> logons, ImportSet set) =>
         new(name)
         {
+            Tool = ToolOf(set),
+            StandsBesideOtherTools = set.Imports.All(import => import.Format != Import.CitrixMonitor),
             Given =
             [
                 .. set.WholeLogonMs(logons) is { } whole

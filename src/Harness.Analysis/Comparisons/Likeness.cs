@@ -80,13 +80,26 @@ internal static class Likeness
         var results = runs.Select(run => run.Result).OfType<RunResult>();
         return mismatch switch
         {
-            Mismatch.Tool => Differ(runs.Select(run => run.Tool?.ToUpperInvariant())),
+            Mismatch.Tool => ToolsDiffer(runs) || VersionsDiffer(runs),
             Mismatch.Test => Differ(runs.Select(run => run.Test.ToString())),
             Mismatch.Probe => SettingsDiffer(results, "probe.scale") || Differ(results.Select(ProbeVersionOf)),
             Mismatch.Workload => SettingsDiffer(results, WorkloadKeys),
             _ => throw new ArgumentOutOfRangeException(nameof(mismatch)),
         };
     }
+
+    /// <summary>Logons from events and snapshots may stand beside our own, but not beside another tool's.</summary>
+    private static bool ToolsDiffer(List<Replicate> runs)
+    {
+        var bound = runs.FindAll(run => !run.StandsBesideOtherTools);
+        var hasForeignTool = bound.Exists(run => run.Tool is not (null or Replicate.OwnTool or Replicate.DwellTool));
+        var withLogons = runs.Where(run => run.Given.Any(reading => reading.Figure.Metric == "logon"));
+        var judged = hasForeignTool ? bound.Concat(withLogons) : bound;
+        return Differ(judged.Select(run => run.Tool?.ToUpperInvariant()));
+    }
+
+    private static bool VersionsDiffer(List<Replicate> runs) =>
+        runs.GroupBy(run => run.Tool).Any(tool => Differ(tool.Select(run => run.ToolVersion)));
 
     private static string? ProbeVersionOf(RunResult result) =>
         result.Run.Machines.Select(machine => machine.Facts.GetValueOrDefault(Facts.ProbeVersion)).Max();

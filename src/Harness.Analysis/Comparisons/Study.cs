@@ -109,6 +109,12 @@ public sealed record Replicate(string Name)
     private TestKind TestOfRow =>
         DwellTool.Equals(Tool, StringComparison.OrdinalIgnoreCase) ? TestKind.Dwell : TestKind.Ramp;
 
+    /// <summary>Of its tool's way of scoring, where the scores of two versions do not compare.</summary>
+    public string? ToolVersion { get; init; }
+
+    /// <summary>Its figures mean the same in every tool, as counters do, or are named after their tool.</summary>
+    internal bool StandsBesideOtherTools { get; init; }
+
     internal bool LooksForCapacity => Test is TestKind.Ramp or TestKind.Dwell;
 
     /// <summary>For a row without a capacity, its VSImax.</summary>

@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Logons;
 
@@ -14,6 +15,12 @@ public sealed record Import(string Name, string Format)
         EventLog = "eventlog",
         DiskSpd = "diskspd",
         PowerCli = "powercli";
+    public const string LoginEnterprise = "login-enterprise",
+        LoginVsi = "login-vsi",
+        CitrixMonitor = "citrix-monitor",
+        Fio = "fio",
+        Iometer = "iometer",
+        PassMark = "passmark";
 
     /// <summary>One for each of its files. They tell a file that is imported again.</summary>
     public IReadOnlyList<string> Fingerprints { get; init; } = [];
@@ -40,6 +47,13 @@ public sealed record Import(string Name, string Format)
 
     /// <summary>Those that the tool timed itself. Others come from the events of all files together.</summary>
     public IReadOnlyList<Logon> Logons { get; init; } = [];
+
+    /// <summary>The runs of a load test or a benchmark. They are never stored in a run of ours.</summary>
+    [JsonIgnore]
+    public IReadOnlyList<ImportedTest> Tests { get; init; } = [];
+
+    [JsonIgnore]
+    public bool IsOfLoadTests => Format is LoginEnterprise or LoginVsi;
 
     public IReadOnlyList<LogEvent> Events { get; init; } = [];
 

@@ -65,6 +65,8 @@ public sealed class ImportSet
 
     public IReadOnlyList<Logon> Logons { get; }
 
+    public bool HasLogonsFromEvents => FromEvents.Count > 0;
+
     /// <summary>The exports that hold one.</summary>
     public IReadOnlyList<Import> Traces { get; }
 

@@ -50,6 +50,7 @@ public sealed record ImportSummary(IReadOnlyList<FileSummary> Files, bool Simula
             )
             {
                 ColumnsLeftOut = import.ColumnsLeftOut,
+                Tests = import.Tests,
                 LogonMs = set.WholeLogonMs(import.Logons.Concat(found[import.Name])),
             })
             .ToList();
@@ -84,6 +85,8 @@ public sealed record FileSummary(
 
     /// <summary>Over the logons that count.</summary>
     public Spread? LogonMs { get; init; }
+
+    public IReadOnlyList<ImportedTest> Tests { get; init; } = [];
 
     public IReadOnlyList<Tally> Operations => Trace?.Operations ?? [];
 }

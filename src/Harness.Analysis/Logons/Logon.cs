@@ -19,7 +19,7 @@ public sealed record Logon(
     public bool Unfinished { get; init; }
 
     /// <summary>Lays phases that know their start on one line. Where they overlap, the time is the one's that started last.</summary>
-    internal Logon WithPhases(IEnumerable<LogonPhase> recorded)
+    public Logon WithPhases(IEnumerable<LogonPhase> recorded)
     {
         var phases = recorded.OrderBy(phase => phase.StartMs).ThenByDescending(phase => phase.Ms).ToList();
         var edges = phases

@@ -15,10 +15,16 @@ public static class PhaseNames
     public const string WorkloadReady = "workload-ready",
         Unattributed = "unattributed";
 
+    /// <summary>Only Citrix Monitor times these.</summary>
+    public const string VmStart = "vm-start",
+        Authentication = "authentication";
+
     private static readonly (string Name, string Label)[] InOrder =
     [
         (Broker, "Broker"),
+        (VmStart, "VM start"),
         (Connection, "Connection"),
+        (Authentication, "Authentication"),
         (CitrixProfile, "Citrix profile"),
         (FsLogix, "FSLogix"),
         (UserProfile, "User profile"),

@@ -36,6 +36,7 @@ internal static class ImportView
                 + (file.BlankCells > 0 ? $", {Say.Count(file.BlankCells, "missing value")}" : "")
                 + (file is { From: { } from, To: { } to } ? $", {Say.Period(from, to)}" : ""),
             .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file)),
+            .. Table(["test", "date", "metric", "value"], Tests(file)),
             .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file)),
             .. Table(
                 ["pass that is no logon", "of", "time"],
@@ -62,7 +63,9 @@ internal static class ImportView
         format switch
         {
             Import.EventLog => "event",
-            Import.DiskSpd => "test",
+            Import.DiskSpd or Import.Fio or Import.Iometer or Import.PassMark => "test",
+            Import.LoginEnterprise or Import.LoginVsi => "run",
+            Import.CitrixMonitor => "connection",
             _ => "row",
         };
 
@@ -90,6 +93,16 @@ internal static class ImportView
             Say.Number(alike.Max(series => series.Max)),
             alike.First().Unit,
         };
+
+    /// <summary>DiskSpd's tests are among the series.</summary>
+    private static IEnumerable<string[]> Tests(FileSummary file) =>
+        from test in file.Series.Count == 0 ? file.Tests : []
+        let name = test.Profile ?? NameOf(test, file)
+        from reading in test.Readings
+        select new[] { name, $"{test.Date:yyyy-MM-dd}", reading.Figure.Metric, reading.Spell() };
+
+    private static string NameOf(ImportedTest test, FileSummary file) =>
+        file.Format == Import.LoginEnterprise ? $"{test.Test} {test.Name}".Trim() : test.Name;
 
     private static IEnumerable<string[]> Logons(FileSummary file) =>
         PhaseFigures

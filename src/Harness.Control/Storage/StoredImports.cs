@@ -25,6 +25,13 @@ public static class StoredImports
             },
             before.Imports.Imports.SelectMany(import => import.Events)
         );
+        if (imports.FirstOrDefault(import => import is { Tests.Count: > 0, Series: [] }) is { } tests)
+        {
+            throw new BadInputException(
+                $"{tests.Name} holds tests of {ToolNames.Of(tests.Format)}, which are runs of their own. "
+                    + "Give it to `vdi-harness compare`."
+            );
+        }
         var aligned = imports.Select(import => RunImports.Align(import, before)).ToList();
         try
         {

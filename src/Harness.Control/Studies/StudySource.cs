@@ -25,14 +25,12 @@ public static class StudySource
         var parts = groups
             .SelectMany(
                 (group, i) =>
-                    Read(group.Paths, options, anonymity)
+                    Read(group.Paths, options, anonymity, isNamed: group.Name is not null)
                         .Select(part =>
                             Named(
                                 part.Study,
                                 group.Name,
-                                options.HideNames && part.Study.Configurations[0].Imports is not null
-                                    ? $"exports-{i + 1}"
-                                    : Fallback(groups, i),
+                                options.HideNames && part.IsExport ? $"exports-{i + 1}" : Fallback(groups, i),
                                 part.Path
                             )
                         )
@@ -159,10 +157,11 @@ public static class StudySource
     }
 
     /// <summary>Exports are read together, since one logon may be spread over several.</summary>
-    private static IEnumerable<(string Path, Study Study)> Read(
+    private static IEnumerable<(string Path, Study Study, bool IsExport)> Read(
         string[] paths,
         StudyOptions options,
-        Anonymity? anonymity
+        Anonymity? anonymity,
+        bool isNamed
     )
     {
         var isExport = paths.ToLookup(path =>
@@ -171,17 +170,12 @@ public static class StudySource
             && (Directory.Exists(path) || (File.Exists(path) && Importer.Recognises(path, options.Imports)))
         );
         foreach (var path in isExport[false])
-            yield return (path, Read(path, options));
+            yield return (path, Read(path, options), false);
         if (isExport[true].ToList() is [var first, ..] exports)
         {
             var set = new ImportSet(Importer.Read(exports, options.Imports));
-            yield return (
-                first,
-                new Study(
-                    anonymity is not null ? "exports" : Path.GetFileName(Path.TrimEndingDirectorySeparator(first)),
-                    [new Configuration("", []) { Imports = anonymity?.Hide(set) ?? set }]
-                )
-            );
+            var name = anonymity is not null ? "exports" : Path.GetFileName(Path.TrimEndingDirectorySeparator(first));
+            yield return (first, ExportStudy.Of(name, anonymity?.Hide(set) ?? set, isNamed), true);
         }
     }
 

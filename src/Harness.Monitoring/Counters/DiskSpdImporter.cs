@@ -1,7 +1,9 @@
 using System.Xml;
 using Harness.Analysis;
+using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
+using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Monitoring.Csv;
 using Harness.Monitoring.Importing;
@@ -60,7 +62,22 @@ internal sealed class DiskSpdImporter : IImporter
             Rows = tests.Count,
             SkippedRows = all.Count - tests.Count,
             Series = [.. series],
+            Tests = [.. tests.Select((test, i) => TestOf($"{file.Path} ({i + 1})", test))],
             Findings = [.. Findings(file, all)],
+        };
+    }
+
+    private static ImportedTest TestOf(string name, DiskSpdTest test)
+    {
+        var readings =
+            from figure in test.Figures
+            where double.IsFinite(figure.Value ?? double.NaN)
+            select new Reading(Counter.FigureOf(MachineRole.SessionHost, figure.Metric), figure.Value!.Value);
+        return new ImportedTest(name)
+        {
+            Profile = test.Instance,
+            Date = test.Date,
+            Readings = [.. readings],
         };
     }
 

@@ -15,12 +15,26 @@ internal sealed record DiskSpdTest(
     /// <summary>Those of its command line, which tell tests apart when their profile is not known.</summary>
     public string Flags { get; init; } = "";
 
+    public DateTimeOffset? Date { get; init; }
+
     public bool IsFinished => Figures is [{ Value: { } iops }, ..] && double.IsFinite(iops);
 
     public string Instance => Profile ?? (Flags is "" ? "unknown profile" : $"unknown profile ({Flags})");
 
     public static double? Number(string? text) =>
         double.TryParse(text?.Replace(',', '.'), NumberStyles.Float, null, out var number) ? number : null;
+
+    public static DateTimeOffset? DateOf(string? text)
+    {
+        var isDate = DateTimeOffset.TryParseExact(
+            text?.Trim(),
+            "yyyy/M/d H:m:s 'UTC'",
+            null,
+            DateTimeStyles.AssumeUniversal,
+            out var date
+        );
+        return isDate ? date : null;
+    }
 
     /// <returns>Null unless each target's is known.</returns>
     public static string? ProfileOf(IEnumerable<DiskSpdTarget> targets, double? threads)

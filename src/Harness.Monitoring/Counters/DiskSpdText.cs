@@ -47,7 +47,11 @@ internal static partial class DiskSpdText
             var results = parts.ElementAtOrDefault(i + 1) ?? "";
             var targets = TargetsOf(parameters.ElementAtOrDefault(i) ?? "");
             var profile = ProfileOf(targets, Captured(Threads(), results));
-            yield return new DiskSpdTest(machine, profile, FiguresOf(results)) { Flags = string.Join(' ', flags) };
+            yield return new DiskSpdTest(machine, profile, FiguresOf(results))
+            {
+                Flags = string.Join(' ', flags),
+                Date = DateOf(StartTime().Match(parts[0]).Groups[1].Value),
+            };
         }
     }
 
@@ -154,6 +158,9 @@ internal static partial class DiskSpdText
     /// <summary>A pool of threads says 0 when each target has a depth of its own.</summary>
     [GeneratedRegex(@"outstanding I/O operations(?: per thread)?: ([1-9][0-9]*)")]
     private static partial Regex Depth();
+
+    [GeneratedRegex("start time:(.*)")]
+    private static partial Regex StartTime();
 
     [GeneratedRegex(@"computer name:\s*(\S+)")]
     private static partial Regex Computer();

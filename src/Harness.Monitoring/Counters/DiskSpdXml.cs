@@ -11,8 +11,9 @@ internal static class DiskSpdXml
     {
         var machine = root.Element("System")?.Element("ComputerName")?.Value;
         var parameters = root.Descendants("TimeSpans").Elements().ToList();
+        var date = DateOf(root.Element("System")?.Element("RunTime")?.Value);
         return root.Elements("TimeSpan")
-            .Select((results, i) => TestOf(machine, parameters.ElementAtOrDefault(i), results));
+            .Select((results, i) => TestOf(machine, parameters.ElementAtOrDefault(i), results) with { Date = date });
     }
 
     private static DiskSpdTest TestOf(string? machine, XElement? parameters, XElement results)

@@ -35,6 +35,28 @@ internal sealed record ExportFile
 
     public TextReader Open() => HasStatusLines ? new WithoutStatusLines(OpenWhole()) : OpenWhole();
 
+    /// <summary>For results that cannot be read as a stream.</summary>
+    public string ReadAll(int mostCharacters = 50 << 20)
+    {
+        using var reader = Open();
+        var text = new StringBuilder();
+        var block = new char[HeadLength];
+        for (var count = reader.Read(block); count > 0; count = reader.Read(block))
+        {
+            text.Append(block, 0, count);
+            if (text.Length > mostCharacters)
+                throw Problem($"a file of this kind may have {mostCharacters >> 20} MB.");
+        }
+        return text.ToString();
+    }
+
+    /// <summary>Text that is copied from a mail or a web page has no-break spaces.</summary>
+    public string[] ReadLines() => ReadAll().Replace('\u00A0', ' ').ReplaceLineEndings("\n").Split('\n');
+
+    /// <summary>For files that are one import together.</summary>
+    public static string NameOfAll(IReadOnlyList<string> paths) =>
+        paths.Count == 1 ? paths[0] : $"{paths[0]} and {paths.Count - 1:#,0} more";
+
     private TextReader OpenWhole()
     {
         if (Source.SheetCsv is { } csv)

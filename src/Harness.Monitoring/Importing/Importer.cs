@@ -154,7 +154,7 @@ public static class Importer
         }
 
         var empty = imports.FindAll(import =>
-            import is { Rows: > 0, Format: not Import.EventLog, Series: [], Logons: [], Trace: null }
+            import is { Rows: > 0, Format: not Import.EventLog, Series: [], Logons: [], Tests: [], Trace: null }
         );
         if (empty.Count > 0)
         {

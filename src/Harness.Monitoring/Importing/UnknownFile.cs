@@ -8,7 +8,9 @@ namespace Harness.Monitoring.Importing;
 internal static partial class UnknownFile
 {
     public const string Kinds =
-        "ControlUp, Perfmon, esxtop, vCenter chart, Get-Stat or Process Monitor CSV, Windows event XML, and the results of DiskSpd";
+        "ControlUp, Perfmon, esxtop, vCenter chart, Get-Stat or Process Monitor CSV, Windows event XML, "
+        + "replies of Citrix Monitor or Login Enterprise, "
+        + "and the results of Login VSI 4, DiskSpd, fio, Iometer or PassMark";
 
     public static string Explain(ExportFile file) => OtherFormat(file) ?? OtherText(file);
 
@@ -25,7 +27,8 @@ internal static partial class UnknownFile
                 "this is a PDF document. Export the data itself as CSV.",
             var head when head.Contains('\0') =>
                 "it is not text, or it is UTF-16 without a byte order mark, which needs --encoding utf-16.",
-            var head when Json().IsMatch(head) => "this is JSON, which is not read. Export the data as CSV.",
+            var head when Json().IsMatch(head) =>
+                "this is JSON, but not of fio, Login Enterprise or Citrix Monitor. Export the data as CSV.",
             var head when head.Contains("<procmon>", StringComparison.Ordinal) =>
                 "this is Process Monitor's XML. Save the trace as CSV, with the Duration column.",
             var head when Markup().IsMatch(head) =>
@@ -42,6 +45,10 @@ internal static partial class UnknownFile
             return $"read as {encoding.WebName}, it has no lines. Check --encoding.";
         if (file.Head.Contains("Input parameters:", StringComparison.Ordinal))
             return "this is DiskSpd's output, but it ends before the results. Run the test again.";
+        if (file.Head.Contains("Run status group 0", StringComparison.Ordinal))
+            return "this is fio's report for people. Run fio with --output-format=json.";
+        if (file.Head.Contains("'Test Type", StringComparison.Ordinal))
+            return "this is a file of Iometer, but it has no results. Give the results.csv of a finished test.";
         if (Layout.StatedView(file) is { } view)
             return $"this is ControlUp's {view} view. These are read: {string.Join(", ", View.All.Select(each => each.Name))}.";
         if (GetStatOnScreen().IsMatch(file.Head))

@@ -43,6 +43,7 @@ internal static class ImportPage
                 new($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
                 new("Where the logon time goes", LogonBlocks.Of(comparison)),
                 new("Counters", [.. CounterBlocks.Of(sides, comparison.Study.Zone)]),
+                new("Benchmarks", [.. Benchmarks(sides)]),
                 new("Traced operations", []) { Subsections = [.. sides.SelectMany(Traces)] },
                 new("Findings", [FindingList.Of(comparison.Findings)]),
                 new(
@@ -67,6 +68,33 @@ internal static class ImportPage
             .. traces.Count > 1 ? [new Paragraph(others)] : Array.Empty<Block>(),
         ];
         yield return new Section($"{side.Name}: {Path.GetFileName(first.Name)}", blocks);
+    }
+
+    private static IEnumerable<Block> Benchmarks(List<(string Name, ImportSet Set)> sides)
+    {
+        List<string[]> rows =
+        [
+            .. from side in sides
+            from each in TestReplicates.Of(side.Set.Imports)
+            where each.Run.LeftOut is null
+            from reading in each.Run.Given
+            select new[]
+            {
+                side.Name,
+                Path.GetFileName(each.Run.Name),
+                each.Run.Tool!,
+                $"{each.Run.Date:yyyy-MM-dd}",
+                reading.Figure.Label,
+                reading.Spell(),
+            },
+        ];
+        if (rows.Count == 0)
+            yield break;
+        string[] head = ["Configuration", "Test", "Tool", "Date", "Figure", "Value"];
+        yield return new Table(head, [.. rows], TextColumns: 5, Caption: "Each test")
+        {
+            IsFolded = sides.Count > 1 && rows.Count > MostUnfolded,
+        };
     }
 
     private static string? Unfinished(string name, ImportSet set) =>

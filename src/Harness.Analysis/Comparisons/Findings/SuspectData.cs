@@ -39,7 +39,7 @@ internal static class SuspectData
                 $"{pair.Names} have no figure in common.",
                 pair.Side.Configuration.Imports is null
                     ? "Give the same figure the same column name on both sides."
-                    : "Export the same counters on both sides, or give DiskSpd the same flags."
+                    : "Export the same counters on both sides, or run disk tests with one tool and the same flags."
             )
             : null;
 

@@ -14,9 +14,14 @@ internal static class UnlikeRuns
 
     public static Finding? Tool(Pair pair)
     {
-        if (!pair.Mismatches.Contains(Mismatch.Tool))
+        var tools = pair
+            .Runs.Where(run => run.Tool is not null)
+            .Select(run => $"{run.Tool} {run.ToolVersion}".Trim())
+            .Distinct(StringComparer.OrdinalIgnoreCase)
+            .ToList();
+        var shareNoFigure = pair.Tests.Count == 0 && tools.Count > 1;
+        if (!pair.Mismatches.Contains(Mismatch.Tool) && !shareNoFigure)
             return null;
-        var tools = pair.Runs.Select(run => run.Tool).OfType<string>().Distinct(StringComparer.OrdinalIgnoreCase);
         return Finding.Warning(
             "different-tool",
             $"{pair.Names} were measured by different tools ({string.Join(", ", tools.Order())}). "
