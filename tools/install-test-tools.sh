@@ -6,7 +6,7 @@ readonly PACKAGES=(
   chromium poppler-utils fonts-dejavu-core shellcheck iproute2 procps openssl
   xrdp xorgxrdp xauth xfonts-base x11-utils xvfb freerdp2-x11 winpr-utils
   golang-1.19-go golang-github-vmware-govmomi-dev patchelf zip curl
-  nats-server prometheus faketime socat gcc libc6-dev libx11-dev
+  nats-server prometheus fio faketime socat gcc libc6-dev libx11-dev
   openbox x11-xserver-utils dbus-daemon dbus-session-bus-common at-spi2-core libxtst6 libgtk-3-0 adwaita-icon-theme
   libreoffice-writer libreoffice-calc libreoffice-gtk3 evince
 )
@@ -33,11 +33,14 @@ export DEBIAN_FRONTEND=noninteractive
 apt=(apt-get -qq -o DPkg::Lock::Timeout=600 -o Acquire::Retries=3)
 had_xrdp=$(installed xrdp && echo yes || echo no)
 had_prometheus=$(installed prometheus && echo yes || echo no)
+had_fio=$(installed fio && echo yes || echo no)
 "${apt[@]}" update || echo "Some package lists could not be updated; going on with the rest." >&2
 "${apt[@]}" install -y --no-install-recommends "${PACKAGES[@]}" >/dev/null
 if [[ $had_xrdp == no && -d /run/systemd/system ]]; then systemctl disable xrdp xrdp-sesman; fi
 # Only its promtool is wanted.
 if [[ $had_prometheus == no && -d /run/systemd/system ]]; then systemctl disable prometheus; fi
+# Debian's fio has a service that would take jobs from anyone on the network.
+if [[ $had_fio == no && -d /run/systemd/system ]]; then systemctl disable fio; fi
 
 # FreeRDP 3 is in backports. A private list of sources leaves the system's own as they are.
 # shellcheck disable=SC2016 # apt fills in this field

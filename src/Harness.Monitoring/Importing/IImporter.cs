@@ -1,4 +1,5 @@
 using Harness.Analysis.Imports;
+using Harness.Monitoring.Benchmarks;
 using Harness.Monitoring.ControlUp;
 using Harness.Monitoring.Counters;
 using Harness.Monitoring.Events;
@@ -14,11 +15,14 @@ internal interface IImporter
     [
         new EventImporter(),
         new DiskSpdImporter(),
+        new FioImporter(),
         new PdhImporter(),
         new GetStatImporter(),
         new ChartImporter(),
         new TraceImporter(),
         new ControlUpImporter(),
+        new IometerImporter(),
+        new PassMarkImporter(),
     ];
 
     bool Recognises(ExportFile file);
