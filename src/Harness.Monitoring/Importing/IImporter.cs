@@ -1,5 +1,6 @@
 using Harness.Analysis.Imports;
 using Harness.Monitoring.Benchmarks;
+using Harness.Monitoring.Citrix;
 using Harness.Monitoring.ControlUp;
 using Harness.Monitoring.Counters;
 using Harness.Monitoring.Events;
@@ -16,6 +17,7 @@ internal interface IImporter
         new EventImporter(),
         new DiskSpdImporter(),
         new FioImporter(),
+        new MonitorImporter(),
         new PdhImporter(),
         new GetStatImporter(),
         new ChartImporter(),
