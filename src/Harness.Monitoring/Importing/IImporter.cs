@@ -4,6 +4,7 @@ using Harness.Monitoring.Citrix;
 using Harness.Monitoring.ControlUp;
 using Harness.Monitoring.Counters;
 using Harness.Monitoring.Events;
+using Harness.Monitoring.LoginVsi;
 using Harness.Monitoring.ProcessMonitor;
 
 namespace Harness.Monitoring.Importing;
@@ -25,6 +26,7 @@ internal interface IImporter
         new ControlUpImporter(),
         new IometerImporter(),
         new PassMarkImporter(),
+        new AnalyzerImporter(),
     ];
 
     bool Recognises(ExportFile file);

@@ -1,0 +1,131 @@
+using System.Text.RegularExpressions;
+using Harness.Analysis;
+using Harness.Analysis.Comparisons;
+using Harness.Analysis.Findings;
+using Harness.Analysis.Imports;
+using Harness.Monitoring.Csv;
+using Harness.Monitoring.Importing;
+
+namespace Harness.Monitoring.LoginVsi;
+
+/// <summary>The lines that the Analyzer console of Login VSI 4 prints, with or without a header.</summary>
+internal sealed partial class AnalyzerImporter : IImporter
+{
+    private static readonly string[] UsualColumns =
+    [
+        "TestName",
+        "DataTime",
+        "BaseLine",
+        "VSIMax",
+        "Uncorrected",
+        "VSIMaxDynamic",
+        "LaunchedSessions",
+        "ActiveSessions",
+        "VSIMaxReached",
+    ];
+
+    public bool Recognises(ExportFile file) => LayoutOf(file) is not null;
+
+    public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
+        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+
+    /// <returns>Without a header, the usual columns at line 0.</returns>
+    private static CsvHeader? LayoutOf(ExportFile file)
+    {
+        // A file that someone has made into a results CSV is read as one.
+        if (CsvHeader.Find(file, names => Has(names, "configuration")) is not null)
+            return null;
+        if (CsvHeader.Find(file, IsHeader) is { } header)
+            return header;
+        var first = CsvHeader.Find(file, cells => cells.Length >= UsualColumns.Length && cells[2].Trim() != "");
+        return first is not null && IsResult(first.Names) ? new CsvHeader(0, first.Separator, UsualColumns) : null;
+    }
+
+    private static bool Has(string[] names, string name) => names.Any(own => CsvText.SameName(own, name));
+
+    private static bool IsHeader(string[] names) =>
+        Has(names, "TestName") && Has(names, "VSIMax") && Has(names, "VSIMaxReached");
+
+    private static bool IsResult(string[] cells)
+    {
+        double? Number(int column) =>
+            NumberText.Parse(NumberText.Ungrouped(cells[column].Trim()).Replace(',', '.'), '.');
+
+        var hasNoMore = cells.Skip(UsualColumns.Length).All(cell => cell.Trim() == "");
+        var hasName = cells[0].Trim() != "" && !Date().IsMatch(cells[0].Trim());
+        var hasFigures = Number(2) >= 0 && Number(5) >= 0 && Number(7) <= Number(6);
+        return hasNoMore && hasName && Date().IsMatch(cells[1].Trim()) && hasFigures && Number(8) is null or 0;
+    }
+
+    private static Import Read(ExportFile file)
+    {
+        var layout = LayoutOf(file)!;
+        var lines = file.ReadLines()
+            .Select((line, i) => new AnalyzerRow(i + 1, layout.Names, CsvText.SplitLine(line, layout.Separator)))
+            .Skip(layout.Line)
+            .Where(row => !row.IsEmpty && !IsHeader(row.Cells))
+            .ToList();
+        var rows = lines.FindAll(row => row.FitsHeader);
+        var numbers = new FileNumbers(file, rows.SelectMany(row => row.Cells));
+        var times = new TimeCells(file, () => rows.SelectMany(row => new[] { row.Time, row.Reached }));
+        var tests = rows.ConvertAll(row => TestOf(row, numbers, times));
+        Finding?[] findings = [Skipped(file, lines.FindAll(row => !row.FitsHeader)), .. times.Findings(file.Path)];
+        return TestImport.Of(file, Import.LoginVsi, tests, findings);
+    }
+
+    private static ImportedTest TestOf(AnalyzerRow row, FileNumbers numbers, TimeCells times)
+    {
+        var name = row["TestName"];
+        var numbered = NumberedRun().Match(name);
+        var test = new ImportedTest(name == "" ? $"line {row.Line}" : name)
+        {
+            Test = numbered.Success ? numbered.Groups[1].Value : null,
+            Date = times.Read(row.Time),
+        };
+        if (test.Date is null && row.HasTimeColumn)
+            return test with { LeftOut = "it has no date that can be read, so it may be a row of totals" };
+
+        var vsiMax = numbers.Read(row["VSIMax"]);
+        var active = numbers.Read(row["ActiveSessions"]);
+        var launched = numbers.Read(row["LaunchedSessions"]);
+        if (vsiMax > launched || active > launched || vsiMax % 1 > 0)
+            return test with { LeftOut = "its counts of sessions contradict one another" };
+        if (numbers.Read(row["BaseLine"]) is not (> 0 and var baseline))
+            return test with { LeftOut = "it has no baseline" };
+
+        var saysReached = row.SaysYes || times.Read(row.Reached) is not null;
+        if (saysReached && vsiMax is not > 0)
+            return test with { LeftOut = "it says that VSImax was reached, but not at how many sessions" };
+        // A VSImax of all the sessions that were active is only where the test ended.
+        var isReached = saysReached && (active is null || vsiMax < active);
+        var sessions = new[] { vsiMax, active }.Where(count => count > 0).Min();
+        if (sessions is null)
+            return test with { LeftOut = "it had no active sessions" };
+        return test with
+        {
+            Readings =
+            [
+                new Reading(LoadTestFigures.VsiMax, sessions.Value, LowerBound: !isReached),
+                new Reading(LoadTestFigures.Baseline, baseline),
+            ],
+        };
+    }
+
+    private static Finding? Skipped(ExportFile file, List<AnalyzerRow> rows)
+    {
+        if (rows.Count == 0)
+            return null;
+        var lines = NameList.Of(rows.Select(row => $"line {row.Line}"));
+        return Finding.Warning(
+            "rows-skipped",
+            $"{file.Path}: {Say.Count(rows.Count, "line")} held no result of the Analyzer, and did not count: {lines}.",
+            "Analyze those tests again."
+        );
+    }
+
+    [GeneratedRegex("^[0-9]{1,4}[./-] ?[0-9A-Za-z]{1,3}[./-] ?[0-9]{1,4}")]
+    private static partial Regex Date();
+
+    [GeneratedRegex("^(.+?)[_ -]run[_ -]?[0-9]+$", RegexOptions.IgnoreCase)]
+    private static partial Regex NumberedRun();
+}
