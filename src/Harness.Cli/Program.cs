@@ -26,6 +26,7 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     SizeCommand.Create(),
     ReportCommand.Create(),
     ImportCommand.Create(),
+    LoginEnterpriseCommand.Create(),
     ExportCommand.Create(),
     TryCommand.Create(),
     InspectCommand.Create(),

@@ -10,6 +10,7 @@ using Harness.Analysis.Live;
 using Harness.Analysis.Results;
 using Harness.Analysis.Sizing;
 using Harness.Analysis.Trends;
+using Harness.Monitoring.LoginVsi;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -53,6 +54,7 @@ public sealed class SurfaceTests : ProductTest
                 ["history"] = typeof(History),
                 ["status"] = typeof(LiveStatus),
                 ["import"] = typeof(ImportSummary),
+                ["login-enterprise"] = typeof(EnterpriseDownload),
                 ["bench"] = typeof(BenchResult),
             }.SelectMany(command => OfType($"json {command.Key}", command.Value, [])),
             .. OfKeys("farm", typeof(FarmPlan)),

@@ -15,7 +15,10 @@ internal static class ImportCommand
         var files = new Argument<string[]>("FILE")
         {
             Description =
-                "Exports of ControlUp, Perfmon, esxtop, vCenter, PowerCLI's Get-Stat, Process Monitor or DiskSpd, Windows event XML, or folders of them.",
+                "Exports of ControlUp, Perfmon, esxtop, vCenter, PowerCLI's Get-Stat, "
+                + "Process Monitor or Citrix Monitor, "
+                + "results of Login Enterprise, Login VSI 4, DiskSpd, fio, Iometer or PassMark, "
+                + "Windows event XML, or folders of them.",
             Arity = ArgumentArity.OneOrMore,
         };
         var (into, exports) = (

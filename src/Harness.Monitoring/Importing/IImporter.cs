@@ -18,6 +18,7 @@ internal interface IImporter
         new EventImporter(),
         new DiskSpdImporter(),
         new FioImporter(),
+        new EnterpriseImporter(),
         new MonitorImporter(),
         new PdhImporter(),
         new GetStatImporter(),
