@@ -47,7 +47,9 @@ internal static class CounterGates
             : measured;
     }
 
-    /// <summary>Short windows can fall between two samples, so a machine has stopped only when it misses more than it ever did.</summary>
+    /// <summary>
+    /// Short windows can fall between two samples, so a machine has stopped only when it misses more than it ever did.
+    /// </summary>
     private static string? StoppedEarly(List<CounterMean> means, TimeWindows windows)
     {
         bool HasStopped(IEnumerable<int> reported)

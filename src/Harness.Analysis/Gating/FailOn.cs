@@ -5,12 +5,15 @@ using Harness.Protocol.Settings;
 
 namespace Harness.Analysis.Gating;
 
-/// <summary>The figures on which a pipeline fails: <c>worse</c>, or a list such as <c>logon:0.1,timer.*:0.2</c>.</summary>
+/// <summary>
+/// The figures on which a pipeline fails: <c>worse</c>, or a list such as <c>logon:0.1,timer.*:0.2</c>.
+/// </summary>
 public sealed class FailOn
 {
     private const string Usual = "worse";
     private const string Capacity = "capacity";
     private const string Timer = "timer";
+    private const string EuxScore = "eux.score";
     private const double MostLimit = 10;
 
     /// <summary>A figure is of the first kind that has one of the words in its name.</summary>
@@ -36,7 +39,9 @@ public sealed class FailOn
     /// <summary>The name without its window.</summary>
     internal static string Bare(string metric) => metric.Replace(Figure.EqualLoadSuffix, "", StringComparison.Ordinal);
 
-    /// <returns>For each figure that is watched, by its metric, how much worse it may get; null for "not at all".</returns>
+    /// <returns>
+    /// For each figure that is watched, by its metric, how much worse it may get; null for "not at all".
+    /// </returns>
     /// <exception cref="BadInputException">A name fits no figure, or only ones without a direction.</exception>
     internal Dictionary<string, double?> Limits(IReadOnlyCollection<Figure> figures)
     {
@@ -84,10 +89,15 @@ public sealed class FailOn
         // Our own VSImax-style figure is a noisier reading of the same thing.
         var kind = hasCapacity && figure.Metric == Figure.VsiMaxMetric ? null : KindOf(figure);
         if (name == Usual)
-            return kind is not null;
+            return kind is not null || figure.Metric == EuxScore;
         var isOfKind = name == kind || (name == $"{Timer}.*" && kind == Timer);
-        return isOfKind || FileSystemName.MatchesSimpleExpression(name, Spelling(Bare(figure.Metric)));
+        return isOfKind
+            || FileSystemName.MatchesSimpleExpression(name, Spelling(Bare(figure.Metric)))
+            || FileSystemName.MatchesSimpleExpression(name, Spelling(ShortName(figure)));
     }
+
+    /// <summary>Without the profile of a disk test, whose commas would end the name.</summary>
+    private static string ShortName(Figure figure) => Bare(figure.Metric).Split(" (")[0];
 
     /// <returns>Null for anything else, such as a counter or one phase of a logon.</returns>
     private static string? KindOf(Figure figure)
@@ -103,7 +113,7 @@ public sealed class FailOn
         fitting.Count > 0
             ? $"--fail-on names '{rule.Name}', but it is not known which way is better. Give --higher or --lower."
             : $"--fail-on names '{rule.Name}', which fits no figure. There are: "
-                + $"{Say.List(all.Select(figure => Bare(figure.Metric)).Distinct(), most: 30)}.";
+                + $"{Say.List(all.Select(ShortName).Distinct(), most: 30)}.";
 
     private sealed record Rule(string Name, double? Limit);
 }

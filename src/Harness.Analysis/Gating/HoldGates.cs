@@ -19,7 +19,9 @@ internal static class HoldGates
             yield return Drift(result.Hold, drift);
     }
 
-    /// <summary>It passes when the load was held, so a hold cannot pass by losing the sessions that would be slow.</summary>
+    /// <summary>
+    /// It passes when the load was held, so a hold cannot pass by losing the sessions that would be slow.
+    /// </summary>
     private static GateResult SlowShare(HoldFigures? hold, double limit)
     {
         var worst = hold?.Windows.Max(window => window.SlowShare);
@@ -49,7 +51,8 @@ internal static class HoldGates
             _ => gate with
             {
                 Note =
-                    $"the median went from {Say.Time(hold.Windows[0].MedianMs)} to {Say.Time(hold.Windows[^1].MedianMs)}",
+                    $"the median went from {Say.Time(hold.Windows[0].MedianMs)} to "
+                    + $"{Say.Time(hold.Windows[^1].MedianMs)}",
             },
         };
     }

@@ -43,7 +43,9 @@ internal static class LogonGates
         };
     }
 
-    /// <summary>A logon that never finished is slower than any that did. Leaving it out would reward the host for it.</summary>
+    /// <summary>
+    /// A logon that never finished is slower than any that did. Leaving it out would reward the host for it.
+    /// </summary>
     private static GateResult OfAll(RunResult result, double limitMs)
     {
         var times = result.Run.Sessions.Select(session => session.LogonMs).OfType<double>().Order().ToList();

@@ -10,9 +10,13 @@ public static class Regressions
     {
         const string Remedy =
             "A verdict needs three alike runs on each side. With fewer, give limits, as in logon:0.1.";
-        var limits = failOn.Limits([
-            .. comparison.Comparisons.Select(each => each.Figure).DistinctBy(each => each.Metric),
-        ]);
+        var ofReference = ReadingsOf(comparison.Configurations[0]).Select(reading => reading.Figure).ToList();
+        var figures = comparison.Comparisons.Select(each => each.Figure).Concat(ofReference);
+        var limits = failOn.Limits([.. figures.DistinctBy(figure => figure.Metric)]);
+        var watched = ofReference
+            .DistinctBy(figure => figure.Metric)
+            .Where(figure => limits.ContainsKey(figure.Metric))
+            .ToList();
         var checks = new List<Check?>();
         foreach (
             var name in comparison.Configurations.Skip(1).Select(each => each.Name).DefaultIfEmpty(comparison.Name)
@@ -22,6 +26,7 @@ public static class Regressions
                 .Comparisons.Where(figure => figure.Configuration == name && limits.ContainsKey(figure.Metric))
                 .Select(figure => Judge(figure, limits[figure.Metric], comparison))
                 .ToList();
+            own = [.. Lost(comparison, name, watched).UnionBy(own, check => check.Name)];
             checks.AddRange([.. own, CheckList.NothingJudged(name, own, Remedy)]);
         }
         return [.. checks.OfType<Check>()];
@@ -30,7 +35,7 @@ public static class Regressions
     /// <summary>A verdict that nothing fails on.</summary>
     internal static Check Told(FigureComparison figure, string reference)
     {
-        var result = figure.Verdict is null ? CheckResult.NotJudged : CheckResult.Passed;
+        var result = figure.Verdict is null or Verdict.Worse ? CheckResult.NotJudged : CheckResult.Passed;
         return new Check(
             figure.Configuration,
             figure.Metric,
@@ -41,6 +46,27 @@ public static class Regressions
 
     /// <summary>By how much a ratio is worse, as a share; negative when it is better.</summary>
     internal static double Loss(double ratio, Direction? better) => better == Direction.Higher ? 1 - ratio : ratio - 1;
+
+    private static IEnumerable<Reading> ReadingsOf(ConfigurationResult configuration) =>
+        configuration.Runs.Where(run => run.Valid).SelectMany(run => run.Readings);
+
+    /// <summary>A figure that is gone or has fallen to nothing has no ratio, and is the worst loss of all.</summary>
+    private static IEnumerable<Check> Lost(Comparison comparison, string name, List<Figure> watched)
+    {
+        if (comparison.Configurations.Skip(1).FirstOrDefault(each => each.Name == name) is not { } contender)
+            yield break;
+        var own = ReadingsOf(contender).ToLookup(reading => reading.Figure.Metric);
+        var reference = ReadingsOf(comparison.Configurations[0]).ToLookup(reading => reading.Figure.Metric);
+        foreach (var figure in watched)
+        {
+            bool HasZero(ILookup<string, Reading> side) => side[figure.Metric].Any(reading => reading.Value <= 0);
+            Check Failed(string why) => new(name, figure.Metric, CheckResult.Failed, $"{figure.Title} {why}.");
+            if (!own.Contains(figure.Metric))
+                yield return Failed($"has no value, though {comparison.Reference} has one");
+            else if (figure.Better == Direction.Higher && HasZero(own) && !HasZero(reference))
+                yield return Failed("is 0 in a run");
+        }
+    }
 
     private static Check Judge(FigureComparison figure, double? limit, Comparison comparison)
     {
@@ -77,7 +103,7 @@ public static class Regressions
             return (CheckResult.Passed, $"within {allowed}");
         var mayBeChance = figure.Low <= 1 && figure.High >= 1;
         return mayBeChance
-            ? (CheckResult.NotJudged, $"beyond {allowed}, but the runs scatter so much that it may be chance")
+            ? (CheckResult.Failed, $"beyond {allowed}, though the runs scatter so much that it may be chance")
             : (CheckResult.Failed, $"worse by more than {allowed}");
     }
 

@@ -23,6 +23,9 @@ public sealed record History(string Name, [property: JsonIgnore] IReadOnlyList<H
     public IReadOnlyList<Check> Checks { get; init; } = [];
 
     public IReadOnlyList<Finding> Findings { get; init; } = [];
+
+    /// <summary>Tests that came after the newest point of their series, and gave none. Each is a sentence.</summary>
+    internal IReadOnlyList<string> FailedSince { get; init; } = [];
 }
 
 /// <summary>Tests that are alike, in order of time.</summary>
@@ -30,6 +33,9 @@ public sealed record History(string Name, [property: JsonIgnore] IReadOnlyList<H
 public sealed record HistorySeries(string Name, IReadOnlyList<HistoryPoint> Points, double? EqualLoad)
 {
     public IReadOnlyList<Trend> Trends { get; init; } = [];
+
+    /// <summary>What it was called before its newest scenario or file gave it its name.</summary>
+    internal IReadOnlyList<string> EarlierNames { get; init; } = [];
 }
 
 /// <summary>One run; or the repeats of one experiment or one day, by their geometric mean.</summary>
@@ -56,6 +62,11 @@ public sealed record HistoryPoint(string Series, DateTimeOffset At, string Name,
 
     /// <summary>Its first run, for its settings and its machines.</summary>
     internal Replicate? Sample { get; init; }
+
+    /// <summary>Its configuration or scenario.</summary>
+    internal string? Subject { get; init; }
+
+    internal DateTimeOffset LastRunAt { get; init; }
 
     public string DescribeTags() => string.Join(", ", Tags.Select(tag => $"{tag.Key}: {tag.Value}"));
 
@@ -94,7 +105,9 @@ public sealed record Change(
     /// <summary>The note that it was accepted with.</summary>
     public string? Accepted { get; init; }
 
-    /// <summary>Tags, facts about the machines and settings that differ between its two ends. They need not be its cause.</summary>
+    /// <summary>
+    /// Tags, facts about the machines and settings that differ between its two ends. They need not be its cause.
+    /// </summary>
     public IReadOnlyList<Companion> ChangedWith { get; init; } = [];
 
     /// <summary>It is for the worse, and neither made good nor accepted.</summary>
@@ -140,6 +153,11 @@ public sealed record Trend(string Series, [property: JsonIgnore] Figure Figure, 
 
     internal bool IsNewestAccepted { get; init; }
 
+    /// <summary>
+    /// Earlier points have it. The newest lacks it, or has 0 where more is better, and nobody has accepted that.
+    /// </summary>
+    internal bool IsLost { get; init; }
+
     public string State => HistoryWords.State(this);
 
     /// <summary>Over <see cref="Cells"/>.</summary>
@@ -177,6 +195,9 @@ public sealed record Acceptance(DateTimeOffset At, string Note)
 /// <param name="Reference">A point's name, a tag's value, or the start of a date such as 2026-03.</param>
 public sealed record HistoryOptions(string? Reference, IReadOnlyList<Acceptance> Accepted)
 {
+    /// <summary>A later date is a mistake.</summary>
+    public DateTimeOffset Now { get; init; } = DateTimeOffset.MaxValue;
+
     /// <summary>A smaller change is not reported.</summary>
     public double Margin { get; init; } = StudyAnalysis.UsualMargin;
 

@@ -13,6 +13,8 @@ public static class HistoryAnalysis
     {
         var notes = HistoryChecks.OfSources(sources).ToList();
         var occasions = HistoryChecks.WithoutRepeats(sources.SelectMany(Occasion.AllOf), notes);
+        if (occasions.Find(occasion => (occasion.At - options.Now).TotalDays > 1) is { } ahead)
+            throw new BadInputException($"{ahead.Name} is dated {ahead.At:yyyy-MM-dd}, which is in the future.");
         var all = SeriesSorter.Sort(occasions);
         if (all.Count == 0)
         {
@@ -36,15 +38,16 @@ public static class HistoryAnalysis
                 Trends = Trends(series, point, options, all.Count),
             }
         );
-        var history = new History(name, [.. judged]);
+        var history = new History(name, [.. judged]) { FailedSince = [.. FailedTests.Since(sources, all)] };
         return history with { Findings = Finding.Merge([.. notes, .. HistoryChecks.Of(history, options)]) };
     }
 
-    internal static bool Covers(Acceptance acceptance, string series, string metric)
+    internal static bool Covers(Acceptance acceptance, HistorySeries series, string metric)
     {
         static bool Fits(string? wanted, string actual) =>
             wanted?.Equals(actual, StringComparison.OrdinalIgnoreCase) != false;
-        return Fits(acceptance.Series, series) && Fits(acceptance.Metric, metric);
+        var names = series.EarlierNames.Append(series.Name);
+        return names.Any(name => Fits(acceptance.Series, name)) && Fits(acceptance.Metric, metric);
     }
 
     private static HistoryPoint? Pinned(HistorySeries series, string? reference)
@@ -59,7 +62,10 @@ public static class HistoryAnalysis
                 );
     }
 
-    /// <summary>The series share the chance of a false alarm. Within one, the capacity gets half, and the other figures the rest.</summary>
+    /// <summary>
+    /// The series share the chance of a false alarm. Within one, the capacity gets half, and the other figures the
+    /// rest.
+    /// </summary>
     private static List<Trend> Trends(
         HistorySeries series,
         HistoryPoint? pinned,

@@ -60,7 +60,8 @@ internal static class HistoryChecks
     {
         static string Identity(Occasion occasion) =>
             $"{occasion.At:O} {occasion.First.Result?.BaselineMs} {occasion.First.Capacity.Sessions} "
-            + $"{(occasion.First.Result is null ? occasion.Subject : "")} {string.Join(' ', occasion.First.Given.Select(each => each.Value))}";
+            + $"{(occasion.First.Result is null ? occasion.Subject : "")} "
+            + $"{string.Join(' ', occasion.First.Given.Select(each => each.Value))}";
 
         var alike = any.GroupBy(Identity).ToList();
         var repeated = alike.SelectMany(same => same.Skip(1)).Select(occasion => occasion.Name).ToList();
@@ -78,9 +79,9 @@ internal static class HistoryChecks
     public static IEnumerable<Finding?> Of(History history, HistoryOptions options)
     {
         bool Applies(Acceptance acceptance) =>
-            history.Trends.Any(trend =>
-                HistoryAnalysis.Covers(acceptance, trend.Series, trend.Metric)
-                && trend.Levels.Any(level => level.At >= acceptance.At)
+            history.Series.Any(series =>
+                series.Points[^1].At >= acceptance.At
+                && series.Trends.Any(trend => HistoryAnalysis.Covers(acceptance, series, trend.Metric))
             );
         foreach (var unused in options.Accepted.Where(acceptance => !Applies(acceptance)))
         {
@@ -91,6 +92,19 @@ internal static class HistoryChecks
             );
         }
 
+        var unpinned = history
+            .Trends.Where(trend => options.Reference is not null && trend is { Reference: null, Latest: not null })
+            .Select(trend => history.Series.Count > 1 ? $"{trend.Metric} of {trend.Series}" : trend.Metric)
+            .ToList();
+        if (unpinned.Count > 0)
+        {
+            yield return Finding.Warning(
+                "reference-lacks-figure",
+                $"The reference has no value for {Say.List(unpinned, MostNamed)}, so that is not judged against it.",
+                "Pin a point that has every figure, and whose capacity was reached."
+            );
+        }
+
         var young = history
             .Series.Where(series => series.Trends.Any(trend => trend is { SpreadAssumed: true, Spread: not null }))
             .ToList();
@@ -98,8 +112,10 @@ internal static class HistoryChecks
         {
             yield return Finding.Info(
                 "few-points",
-                $"{Say.List(young.Select(series => series.Name), MostNamed)} has too few points to measure their spread, so "
-                    + $"{Say.Share(options.Spread)} is assumed for a capacity or a baseline, and three times that for other figures.",
+                $"{Say.List(young.Select(series => series.Name), MostNamed)} has too few points to "
+                    + "measure their spread, so "
+                    + $"{Say.Share(options.Spread)} is assumed for a capacity or a baseline, "
+                    + "and three times that for other figures.",
                 "Only large changes show until there are five points."
             );
         }

@@ -10,7 +10,8 @@ internal static class HistoryWords
     {
         var points = history.Points;
         var period =
-            $"{Say.Count(points.Count, "point")} from {Day(points.Min(each => each.At))} to {Day(points.Max(each => each.At))}";
+            $"{Say.Count(points.Count, "point")} from {Day(points.Min(each => each.At))} to "
+            + $"{Day(points.Max(each => each.At))}";
         string Whose(string series) => history.Series.Count > 1 ? $"{series}: " : "";
 
         var open = history.Trends.SelectMany(trend => trend.Changes).Where(change => change.Open).ToList();
@@ -19,6 +20,8 @@ internal static class HistoryWords
         );
         List<string> bad =
         [
+            .. history.FailedSince,
+            .. history.Trends.Where(trend => trend.IsLost).Select(trend => Whose(trend.Series) + Lost(trend)),
             .. open.Select(change => Whose(change.Series) + Bare(change)),
             .. belowReference.Select(trend => Whose(trend.Series) + AgainstReference(trend)),
         ];
@@ -26,7 +29,8 @@ internal static class HistoryWords
         {
             var more =
                 bad.Count > MostInAnswer
-                    ? $" There {(bad.Count == MostInAnswer + 1 ? "is" : "are")} {Say.Count(bad.Count - MostInAnswer, "more change")} for the worse."
+                    ? $" There {(bad.Count == MostInAnswer + 1 ? "is" : "are")} "
+                        + $"{Say.Count(bad.Count - MostInAnswer, "more change")} for the worse."
                     : "";
             return string.Join(' ', bad.Take(MostInAnswer)) + more;
         }
@@ -55,12 +59,18 @@ internal static class HistoryWords
     {
         var ratio = trend.ReferenceRatio!.Value;
         var both = $"{trend.Figure.Spell(trend.Latest)} against {trend.Figure.Spell(trend.Reference)}";
-        return $"{Say.Capital(trend.Figure.Label)} is {Say.Gap(ratio)} {(ratio < 1 ? "below" : "above")} the reference ({both}).";
+        return $"{Say.Capital(trend.Figure.Label)} is {Say.Gap(ratio)} {(ratio < 1 ? "below" : "above")} "
+            + $"the reference ({both}).";
     }
+
+    public static string Lost(Trend trend) =>
+        $"{Say.Capital(trend.Figure.Label)} is missing or 0 in the newest point, "
+        + $"and was {trend.Figure.Spell(trend.Levels[^1].Value)} before.";
 
     public static string State(Trend trend) =>
         trend switch
         {
+            { IsLost: true } => "missing or 0",
             _ when trend.Changes.Any(change => change.Open) => "worse",
             { WorseThanReference: true } => "worse than the reference",
             { Latest: null } => "no new value",
@@ -80,7 +90,9 @@ internal static class HistoryWords
         var size = change.Ratio >= 2 ? $"to {change.Ratio:0.#} times its level" : $"by {Say.Gap(change.Ratio)}";
         var values = $"from {figure.Spell(change.Before)} to {figure.Spell(change.After)}";
         return change.Kind == ChangeKind.Step
-            ? $"{Say.Capital(figure.Label)} {(change.Ratio < 1 ? "fell" : "rose")} {size} on {Day(change.At)}, {values}."
-            : $"{Say.Capital(figure.Label)} drifted {(change.Ratio < 1 ? "down" : "up")} {size} between {Day(change.From)} and {Day(change.At)}, {values}.";
+            ? $"{Say.Capital(figure.Label)} {(change.Ratio < 1 ? "fell" : "rose")} {size} on {Day(change.At)}, "
+                + $"{values}."
+            : $"{Say.Capital(figure.Label)} drifted {(change.Ratio < 1 ? "down" : "up")} {size} between "
+                + $"{Day(change.From)} and {Day(change.At)}, {values}.";
     }
 }

@@ -82,7 +82,9 @@ internal sealed class LevelFinder(double[] logs, Scatter earlier, double share, 
         return isShown && Matters(slope * (logs.Length - 1)) ? fit : null;
     }
 
-    /// <summary>By the Bayesian information criterion. A step has a place as well as a size, and a drift only a slope.</summary>
+    /// <summary>
+    /// By the Bayesian information criterion. A step has a place as well as a size, and a drift only a slope.
+    /// </summary>
     private bool FitsBetter(LevelFit steps, LevelFit drift)
     {
         var least = logs.Length * Scatter.LeastDeviation * Scatter.LeastDeviation;

@@ -4,7 +4,9 @@ using Harness.Analysis.Statistics;
 
 namespace Harness.Analysis.Trends;
 
-/// <summary>The runs that make one point. Repeats of one night share its luck, so they do not count one by one.</summary>
+/// <summary>
+/// The runs that make one point. Repeats of one night share its luck, so they do not count one by one.
+/// </summary>
 /// <param name="Subject">The configuration or the scenario.</param>
 /// <param name="IsNamedByUser">Its subject was given as NAME=, and so is a series of its own.</param>
 internal sealed record Occasion(
@@ -29,13 +31,7 @@ internal sealed record Occasion(
         foreach (var configuration in study.Configurations)
         {
             var dated = configuration.Valid.Where(run => DateOf(run) is not null);
-            var isOneRun = !study.IsExperiment && configuration.Runs is [{ Result: not null }];
-            var subject = source.Name
-                ?? (
-                    isOneRun || study.Configurations.Count == 1 && study.IsExperiment ? study.Name : configuration.Name
-                );
-            if (source.Name is not null && study.Configurations.Count > 1)
-                subject = $"{source.Name}: {configuration.Name}";
+            var subject = SubjectOf(source, configuration);
 
             foreach (var together in dated.GroupBy(run => (At: study.IsExperiment ? began : DayOf(run), run.Tool)))
             {
@@ -45,6 +41,16 @@ internal sealed record Occasion(
                 yield return new Occasion(subject, name, at!.Value, runs, source.Name is not null);
             }
         }
+    }
+
+    public static string SubjectOf(HistorySource source, Configuration configuration)
+    {
+        var study = source.Study;
+        var isAlone = study.Configurations.Count == 1;
+        if (source.Name is { } given)
+            return isAlone ? given : $"{given}: {configuration.Name}";
+        var goesByScenario = study.IsExperiment ? isAlone : configuration.Runs is [{ Result: not null }];
+        return goesByScenario ? study.Name : configuration.Name;
     }
 
     public HistoryPoint ToPoint(string series, double? equalLoad)
@@ -57,6 +63,8 @@ internal sealed record Occasion(
             Simulated = Runs.Any(run => run.Simulated),
             Folder = First.Folder,
             Sample = First,
+            Subject = Subject,
+            LastRunAt = Runs.Max(DateOf) ?? At,
         };
     }
 
@@ -110,13 +118,11 @@ internal sealed record Occasion(
     {
         if (repeats.Count == 1)
             return repeats[0];
-        if (repeats.Exists(reading => reading.LowerBound))
-            return repeats.MinBy(reading => reading.Value)! with { LowerBound = true };
-        var values = repeats.ConvertAll(reading => reading.Value);
-        return repeats[0] with
-        {
-            Value = values.Min() > 0 ? new LogSample(values).GeometricMean!.Value : values.Average(),
-        };
+        var lowest = repeats.OrderBy(reading => reading.Value).ThenBy(reading => reading.LowerBound).First();
+        if (lowest.LowerBound)
+            return lowest;
+        var values = repeats.Where(reading => !reading.LowerBound).Select(reading => reading.Value).ToList();
+        return lowest with { Value = values.Min() > 0 ? new LogSample(values).GeometricMean!.Value : values.Average() };
     }
 }
 

@@ -47,26 +47,43 @@ internal static class SeriesSorter
         return one.First.Result is null && !metrics.Any() ? "set of figures" : null;
     }
 
-    /// <summary>Names that follow each other, such as those of images, are one series. Those side by side in time are not.</summary>
-    private static IEnumerable<List<Occasion>> BySubject(List<Occasion> group)
+    /// <summary>
+    /// Names that follow each other, such as those of images, are one series. A name that runs beside another begins
+    /// a second one, which shares the points of the names that had ended by then.
+    /// </summary>
+    private static List<List<Occasion>> BySubject(List<Occasion> group)
     {
-        var subjects = group
-            .GroupBy(each => each.Subject, StringComparer.OrdinalIgnoreCase)
-            .Select(own => own.ToList())
-            .ToList();
-        var overlap = subjects.Zip(subjects.Skip(1)).Any(pair => pair.Second[0].At <= pair.First[^1].At);
-        return overlap ? subjects : [group];
+        var chains = new List<List<Occasion>>();
+        var subjects = group.ToLookup(each => each.Subject, StringComparer.OrdinalIgnoreCase);
+        foreach (var subject in subjects)
+        {
+            var began = subject.First().At;
+            var byKinship = chains
+                .OrderByDescending(chain => chain[^1].Subject.AsSpan().CommonPrefixLength(subject.Key))
+                .ThenByDescending(chain => chain[^1].At)
+                .ToList();
+            if (byKinship.Find(chain => chain[^1].At < began) is { } ended)
+            {
+                ended.AddRange(subject);
+                continue;
+            }
+
+            var shared = (byKinship.FirstOrDefault() ?? []).Where(each => subjects[each.Subject].Last().At < began);
+            chains.Add([.. shared, .. subject]);
+        }
+        return chains;
+    }
+
+    private static string TitleOf(Occasion occasion)
+    {
+        var tool = occasion.First.Tool is null or Replicate.OwnTool ? null : occasion.First.Tool;
+        var namesTool = tool is null || occasion.Subject.Contains(tool, StringComparison.OrdinalIgnoreCase);
+        return namesTool ? occasion.Subject : $"{occasion.Subject} ({tool})";
     }
 
     private static string NameOf(List<Occasion> group, List<List<Occasion>> all, List<string> taken)
     {
-        var last = group[^1];
-        var subject = last.Subject;
-        var tool = last.First.Tool is null or Replicate.OwnTool ? null : last.First.Tool;
-        var name =
-            tool is null || subject.Contains(tool, StringComparison.OrdinalIgnoreCase)
-                ? subject
-                : $"{subject} ({tool})";
+        var name = TitleOf(group[^1]);
         if (taken.IndexOf(name) is >= 0 and var earlier)
             name = $"{name} (another {WhyUnlike(all[earlier][^1], group[0]) ?? "test"}, from {group[0].At:yyyy-MM-dd})";
         return taken.Contains(name) ? $"{name} {taken.Count + 1}" : name;
@@ -90,6 +107,9 @@ internal static class SeriesSorter
                 }
                 : point;
         }
-        return new HistorySeries(name, group.ConvertAll(PointOf), equalLoad);
+        return new HistorySeries(name, group.ConvertAll(PointOf), equalLoad)
+        {
+            EarlierNames = [.. group.Select(TitleOf).Except([TitleOf(group[^1])])],
+        };
     }
 }

@@ -59,6 +59,7 @@ internal sealed class TrendAnalysis
             Earlier = isCurrent ? EarlierLevel(levels) : null,
             Spread = _points.Count > 1 ? scatter.Deviation : null,
             SpreadAssumed = scatter.IsAssumed,
+            IsLost = IsLost(),
             IsNewestAccepted = cuts.ContainsKey(_points.Count - 1),
             Changes = changes.ConvertAll(change => change with { MadeGood = IsMadeGood(change, levels) }),
             Levels = [.. _points.Zip(levels, (point, level) => (point.At, Math.Exp(level)))],
@@ -66,7 +67,9 @@ internal sealed class TrendAnalysis
         return pinned is null ? trend : Against(pinned, trend, acceptedAt: edges[^2], levels, scatter);
     }
 
-    /// <summary>A lower bound above the usual value only understates a gain or a later loss, and so counts as a value.</summary>
+    /// <summary>
+    /// A lower bound above all that came before only understates a gain or a later loss, and so counts as a value.
+    /// </summary>
     private static List<HistoryPoint> Counted(HistorySeries series, string metric)
     {
         var readings = series
@@ -75,12 +78,26 @@ internal sealed class TrendAnalysis
             .ToList();
         var exact = readings.FindAll(each => !each.Reading!.LowerBound);
         var usual = exact.Count == 0 ? double.PositiveInfinity : exact.Select(each => each.Reading!.Value).Median();
-        return
-        [
-            .. readings
-                .Where(each => !each.Reading!.LowerBound || each.Reading.Value > usual)
-                .Select(each => each.Point),
-        ];
+        var counted = new List<HistoryPoint>();
+        var highest = usual;
+        foreach (var (point, reading) in readings)
+        {
+            if (reading!.LowerBound && (reading.Value <= usual || reading.Value < highest))
+                continue;
+            counted.Add(point);
+            highest = Math.Max(highest, reading.Value);
+        }
+        return counted;
+    }
+
+    private IEnumerable<Acceptance> Acceptances() =>
+        _options.Accepted.Where(each => HistoryAnalysis.Covers(each, _series, _figure.Metric));
+
+    private bool IsLost()
+    {
+        var newest = _series.Points[^1].ReadingOf(_figure.Metric);
+        var isGone = newest is null || (newest.Value <= 0 && _figure.Better == Direction.Higher);
+        return isGone && !Acceptances().Any(acceptance => acceptance.At > _points[^1].At);
     }
 
     private double AssumedSpread() =>
@@ -92,11 +109,7 @@ internal sealed class TrendAnalysis
     private SortedDictionary<int, string> Cuts()
     {
         var cuts = new SortedDictionary<int, string>();
-        foreach (
-            var acceptance in _options.Accepted.Where(each =>
-                HistoryAnalysis.Covers(each, _series.Name, _figure.Metric)
-            )
-        )
+        foreach (var acceptance in Acceptances())
         {
             var first = _points.FindIndex(point => point.At >= acceptance.At);
             if (first > 0)
@@ -116,7 +129,9 @@ internal sealed class TrendAnalysis
             ChangedWith = Companions.Between(_points[from], _points[to]),
         };
 
-    /// <summary>One good point is no standard to be held to, so the return from it is set against the level before it.</summary>
+    /// <summary>
+    /// One good point is no standard to be held to, so the return from it is set against the level before it.
+    /// </summary>
     private bool IsMadeGood(Change change, List<double> levels)
     {
         bool IsBackAt(double level) =>
@@ -128,7 +143,9 @@ internal sealed class TrendAnalysis
             && (IsBackAt(Math.Log(change.Before)) || (stoodAlone && IsBackAt(levels[from - 1])));
     }
 
-    /// <summary>The mean of the points that share the level before the newest. On a slope that is one point's level.</summary>
+    /// <summary>
+    /// The mean of the points that share the level before the newest. On a slope that is one point's level.
+    /// </summary>
     private double? EarlierLevel(List<double> levels)
     {
         if (levels.Count < 2)

@@ -50,6 +50,17 @@ public sealed class FailOnTests : IDisposable
     public void One_run_a_side_needs_a_limit_and_never_passes_unjudged(string failOn, string failed) =>
         Assert.Equal(failed, Failed(Read("configuration,logon_ms\nold,9000\nnew,18000"), failOn));
 
+    [Theory]
+    [InlineData("b,100,|b,101,|b,99,", "worse", "logon_ms")]
+    [InlineData("b,0,9000|b,100,9010|b,101,8990", "worse", "capacity")]
+    [InlineData("b,100,10000|b,101,11000|b,99,50000", "logon:0.1", "logon_ms")]
+    public void A_figure_that_is_gone_zero_or_wild_fails(string rows, string failOn, string failed)
+    {
+        var csv = $"configuration,capacity,logon_ms|a,100,9000|a,102,9100|a,98,8900|{rows}".Replace('|', '\n');
+
+        Assert.Equal(failed, Failed(Read(csv), failOn));
+    }
+
     [Fact]
     public void A_side_that_saturates_below_what_the_reference_carried_fails() =>
         Assert.Equal("capacity", Failed(Compare(Given("a", -300, -300, -300), Given("b", 200, 201, 202)), "worse"));
