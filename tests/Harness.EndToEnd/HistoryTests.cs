@@ -63,6 +63,9 @@ public sealed class HistoryTests : ProductTest
         );
         Assert.Contains("| **FAILED** | image | logon |", File.ReadAllText(Scratch["summary.md"]));
 
+        await Harness("history", Scratch["none"], "--junit", Scratch["junit.xml"]).ExitsWith(2);
+        Assert.Contains("ended without a result", File.ReadAllText(Scratch["junit.xml"]));
+
         await using var browser = await ReaderBrowser.StartAsync();
         var page = await browser.OpenAsync(Scratch["history.html"]);
         Assert.Contains("image (<v3> to <v4>)", await page.InnerTextAsync("main"));

@@ -22,6 +22,7 @@ internal static class AnalyzeCommand
             .With([.. reading.ForTables, .. checks.Files])
             .Does(parsed =>
             {
+                checks.Begin(parsed);
                 var options = reading.Options(parsed);
                 var run = RunSource.Open(parsed.GetRequiredValue(path), options.Imports);
                 var result = options.Analyze(run);

@@ -18,6 +18,7 @@ internal static class CompareCommand
             .With([.. reading.ForComparing, reading.PhysicalHosts, checks.FailOnOption, .. checks.Files])
             .Does(parsed =>
             {
+                checks.Begin(parsed);
                 var failOn = checks.FailOn(parsed);
                 var comparison = reading.Compare(parsed, reading.Open(parsed));
                 var judged = failOn is null ? null : Regressions.Of(comparison, failOn);

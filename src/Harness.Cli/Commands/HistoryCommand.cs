@@ -33,7 +33,8 @@ internal sealed class HistoryCommand
     private Command Build()
     {
         _reading.Paths.Description =
-            "Runs, experiments, folders of them, results CSVs with dates, and other tools' results. NAME= makes a series.";
+            "Runs, experiments, folders of them, results CSVs with dates, and other tools' results. "
+            + "NAME= makes a series.";
         _reading.Reference.Description =
             "Pin a point to judge the newest against: its name, a tag's value, or a date such as 2026-03.";
         _reading.Margin.Description = "A smaller change is not reported. The default is 0.03.";
@@ -47,6 +48,7 @@ internal sealed class HistoryCommand
 
     private async Task<Reply> RunAsync(ParseResult parsed)
     {
+        _checks.Begin(parsed);
         var paths = parsed.GetRequiredValue(_reading.Paths);
         var failOn = _checks.FailOn(parsed);
         var file = parsed.GetValue(_output) is { } path ? new ReportFile(path) : null;
@@ -54,7 +56,6 @@ internal sealed class HistoryCommand
             throw new BadInputException(
                 "A history has no workbook. Give --out a .html, .pdf or .docx file, or use --json."
             );
-        _checks.RequireWritable(parsed);
 
         var sources = HistorySources.Open(paths, _reading.Options(parsed));
         var acceptedFile = parsed.GetValue(_accepted)
@@ -99,6 +100,7 @@ internal sealed class HistoryCommand
         var usual = new HistoryOptions(parsed.GetValue(_reading.Reference), accepted);
         return usual with
         {
+            Now = DateTimeOffset.UtcNow,
             Margin = parsed.GetValue(_reading.Margin) ?? usual.Margin,
             Spread = parsed.GetValue(_reading.Spread) ?? usual.Spread,
         };

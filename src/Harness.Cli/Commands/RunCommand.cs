@@ -47,12 +47,12 @@ internal static class RunCommand
             .With(checks.Files)
             .Does(async parsed =>
             {
+                checks.Begin(parsed);
                 var plan = ScenarioFile.Load(
                     parsed.GetRequiredValue(path),
                     parsed.GetValue(set) ?? [],
                     parsed.GetValue(only)
                 );
-                checks.RequireWritable(parsed);
                 var folder = parsed.GetValue(output)
                     ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
                 using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };

@@ -34,16 +34,19 @@ internal sealed class CheckOptions
     public FailOn? FailOn(ParseResult parsed) =>
         parsed.GetValue(FailOnOption) is { } text ? Analysis.Gating.FailOn.Parse(text) : null;
 
-    /// <summary>Before any long work.</summary>
-    public void RequireWritable(ParseResult parsed)
+    /// <summary>
+    /// Call it first. Until there is a result the files say so, and an error cannot leave last month's.
+    /// </summary>
+    public void Begin(ParseResult parsed)
     {
         Require(parsed.GetValue(_junit), ".xml");
         Require(parsed.GetValue(_markdown), ".md", ".markdown");
+        const string Why = "The command ended without a result. Its output says why.";
+        Write(parsed, () => CheckList.OfFailure(parsed.CommandResult.Command.Name, Why));
     }
 
     public void Write(ParseResult parsed, Func<CheckList> make)
     {
-        RequireWritable(parsed);
         var list = new Lazy<CheckList>(make);
         if (parsed.GetValue(_junit) is { } junit)
             WholeFile.Write(junit, CheckFiles.JUnit(list.Value));
