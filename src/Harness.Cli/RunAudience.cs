@@ -72,7 +72,9 @@ internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> wr
             _ => EndOutcome.Invalid,
         };
 
-    /// <summary>An end such as Ctrl+C or a failed restore has no check of its own, and must not read as a pass.</summary>
+    /// <summary>
+    /// An end such as Ctrl+C or a failed restore has no check of its own, and must not read as a pass.
+    /// </summary>
     private CheckList ChecksOf(Reply reply)
     {
         var list = reply.Data switch

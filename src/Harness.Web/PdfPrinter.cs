@@ -20,7 +20,8 @@ public sealed class PdfPrinter : IAsyncDisposable
     /// <exception cref="RunFailedException">It did not start.</exception>
     public static async Task<PdfPrinter> StartAsync(string? program)
     {
-        // It only opens a page that was made here, with scripts off, so it may do without a sandbox that a server lacks.
+        // It only opens a page that was made here, with scripts off, so it may do without a sandbox that a server
+        // lacks.
         var settings = new BrowserSettings
         {
             Program = program,

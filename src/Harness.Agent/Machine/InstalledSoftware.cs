@@ -5,12 +5,16 @@ using Microsoft.Win32;
 
 namespace Harness.Agent.Machine;
 
-/// <summary>The versions of the programs that most often change a golden image's capacity, as Windows lists them.</summary>
+/// <summary>
+/// The versions of the programs that most often change a golden image's capacity, as Windows lists them.
+/// </summary>
 internal static class InstalledSoftware
 {
     private const string Uninstall = @"SOFTWARE\Microsoft\Windows\CurrentVersion\Uninstall";
 
-    /// <summary>Parts of display names. A whole name may hold its version, and would then be a new fact each month.</summary>
+    /// <summary>
+    /// Parts of display names. A whole name may hold its version, and would then be a new fact each month.
+    /// </summary>
     private static readonly string[] Watched =
     [
         "Virtual Delivery Agent",

@@ -9,7 +9,9 @@ public sealed record Pool(string? Persona, long Active, long Spare, long Failove
     public long Hosts => Active + Spare + Failover;
 }
 
-/// <summary>From users to hosts. The workbook's formulas are these steps again, and a test holds the two together.</summary>
+/// <summary>
+/// From users to hosts. The workbook's formulas are these steps again, and a test holds the two together.
+/// </summary>
 internal sealed class FarmArithmetic(FarmPlan plan, IReadOnlyList<Persona> personas, Variation variation)
 {
     public FarmPlan Plan => plan;
@@ -73,7 +75,9 @@ internal sealed class FarmArithmetic(FarmPlan plan, IReadOnlyList<Persona> perso
         return pool;
     }
 
-    /// <summary>In proportion to the sites' own users. Standby sites, where only such are left, take equal shares.</summary>
+    /// <summary>
+    /// In proportion to the sites' own users. Standby sites, where only such are left, take equal shares.
+    /// </summary>
     private double ShareOf(string site, string lost)
     {
         var left = plan.Sites.Where(each => each.Key != lost).Sum(each => (double)each.Value.AllUsers());

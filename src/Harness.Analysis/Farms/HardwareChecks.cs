@@ -51,7 +51,9 @@ internal static class HardwareChecks
         return DoesNotFit($"A host full of {persona.Name}", neededGb, site, host);
     }
 
-    /// <summary>Each persona's VMs are rounded up, so together they can need more than a host full of any one.</summary>
+    /// <summary>
+    /// Each persona's VMs are rounded up, so together they can need more than a host full of any one.
+    /// </summary>
     private static Finding? MemoryOfSite(FarmDesign farm, SiteDesign site)
     {
         var host = farm.Plan.HostAt(site.Name);

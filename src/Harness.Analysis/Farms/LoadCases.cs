@@ -1,6 +1,8 @@
 namespace Harness.Analysis.Farms;
 
-/// <summary>One pool when all is well, with a host down and with a site down. A broker is taken to spread users evenly.</summary>
+/// <summary>
+/// One pool when all is well, with a host down and with a site down. A broker is taken to spread users evenly.
+/// </summary>
 internal sealed class LoadCases(FarmArithmetic farm, string site, Pool pool)
 {
     private readonly IReadOnlyList<Persona> _members = farm.Members(pool.Persona);

@@ -6,7 +6,9 @@ using Harness.Protocol;
 
 namespace Harness.Analysis.Farms;
 
-/// <summary>Works out a persona from a number or from runs, with the same density that <c>size</c> gives them.</summary>
+/// <summary>
+/// Works out a persona from a number or from runs, with the same density that <c>size</c> gives them.
+/// </summary>
 internal static class Personas
 {
     public static Persona Assumed(string name, FarmPlan plan)

@@ -5,7 +5,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Farms;
 
-/// <summary>The physical host and the VMs of a configuration's runs. What the machines do not agree on is absent.</summary>
+/// <summary>
+/// The physical host and the VMs of a configuration's runs. What the machines do not agree on is absent.
+/// </summary>
 internal sealed record TestedMachines(Basis Basis, HostModel Host)
 {
     /// <summary>A guest reports a little less memory than its VM has.</summary>

@@ -41,7 +41,9 @@ public sealed record LiveStatus(string Name)
             _ => LiveState.Finished,
         };
 
-    /// <summary>Since it last changed. During a run that is every second, so more means that the controller is held up.</summary>
+    /// <summary>
+    /// Since it last changed. During a run that is every second, so more means that the controller is held up.
+    /// </summary>
     public double AgeMs { get; init; }
 
     /// <summary>Since the command began.</summary>
@@ -155,7 +157,9 @@ public sealed record SessionNow(int Number, string User, string? Host, SessionSt
 
 /// <param name="Run">The place of the run that is under way or next, from 1. Absent when all are done.</param>
 /// <param name="Runs">Absent with <c>repeats: auto</c>, where nobody knows.</param>
-/// <param name="LeftMs">From the start of that run, by the runs so far; with <c>repeats: auto</c>, what is left of its time.</param>
+/// <param name="LeftMs">
+/// From the start of that run, by the runs so far; with <c>repeats: auto</c>, what is left of its time.
+/// </param>
 public sealed record ExperimentNow(int? Run, int? Runs, int? Round, string? Configuration, double? LeftMs)
 {
     /// <summary>Those that have ended, also before a resume.</summary>

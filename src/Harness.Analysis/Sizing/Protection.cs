@@ -47,8 +47,8 @@ internal sealed record Protection(bool? OfScheduler, bool? OfGuests)
     public string? Lack(string name) =>
         (OfScheduler, OfGuests) switch
         {
-            (false, false) =>
-                $"{name} has no side-channel protection: two VMs may share a core, and the guests' mitigations are off.",
+            (false, false) => $"{name} has no side-channel protection: two VMs may share a core, "
+                + "and the guests' mitigations are off.",
             (false, _) => $"{name} has no side-channel protection from the scheduler: two VMs may share a core.",
             (_, false) => $"{name} has no side-channel protection in the guests: their mitigations are off.",
             _ => null,

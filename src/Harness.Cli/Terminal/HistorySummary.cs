@@ -20,7 +20,8 @@ internal static class HistorySummary
         var points = series.Points;
         return
         [
-            $"{series.Name}: {Say.Count(points.Count, "point")}, {points[0].At:d MMM yyyy} to {points[^1].At:d MMM yyyy}",
+            $"{series.Name}: {Say.Count(points.Count, "point")}, "
+                + $"{points[0].At:d MMM yyyy} to {points[^1].At:d MMM yyyy}",
             .. Columns.Align([
                 [.. Trend.Head],
                 .. series.Trends.Select(trend => trend.Cells()),

@@ -20,7 +20,7 @@ internal static class ExperimentCourse
     private static ExperimentNow Of(Journal journal, bool isResumed)
     {
         var attempts = journal.GuessRamps.Concat(journal.Attempts).ToList();
-        Attempt?[] latest = [journal.Attempts.LastOrDefault(), journal.GuessRamps.LastOrDefault()];
+        Attempt?[] latest = [Last(journal.Attempts), Last(journal.GuessRamps)];
         var current = isResumed ? null : latest.FirstOrDefault(each => each?.End == AttemptEnd.Unfinished);
         var place = current?.Place ?? NextPlace(journal, isResumed);
         return new ExperimentNow(
@@ -35,10 +35,12 @@ internal static class ExperimentCourse
         };
     }
 
+    private static Attempt? Last(IReadOnlyList<Attempt> attempts) => attempts is [.., var last] ? last : null;
+
     /// <summary>A place whose tries are used up stays open, and is passed over until a resume.</summary>
     private static int? NextPlace(Journal journal, bool isResumed)
     {
-        var from = isResumed ? 0 : journal.Attempts.LastOrDefault()?.Place ?? 0;
+        var from = isResumed ? 0 : Last(journal.Attempts)?.Place ?? 0;
         return journal.OpenPlaces().Where(place => place >= from).Cast<int?>().FirstOrDefault();
     }
 

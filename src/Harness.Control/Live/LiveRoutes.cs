@@ -13,7 +13,9 @@ public sealed class LiveRoutes(LiveBoard board, LiveFormats formats)
 {
     internal const string Html = "text/html; charset=utf-8";
 
-    /// <summary>Between runs nothing may change for long, and the page must still see that the controller lives.</summary>
+    /// <summary>
+    /// Between runs nothing may change for long, and the page must still see that the controller lives.
+    /// </summary>
     private static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(2);
 
     /// <summary>Whoever asked within this time is taken to be watching.</summary>
@@ -51,7 +53,9 @@ public sealed class LiveRoutes(LiveBoard board, LiveFormats formats)
         }
     }
 
-    /// <summary>A browser slows the timers of a hidden tab, which would then miss the end. It does not slow a request.</summary>
+    /// <summary>
+    /// A browser slows the timers of a hidden tab, which would then miss the end. It does not slow a request.
+    /// </summary>
     private async Task WaitForNewsAsync(HttpContext http)
     {
         if (!long.TryParse(http.Request.Query["after"], out var sequence))

@@ -9,7 +9,9 @@ namespace Harness.Control.Studies;
 public static class FarmFile
 {
     /// <param name="flags">Top-level keys from the command line, which win over the file's.</param>
-    /// <exception cref="BadInputException">With every mistake in the file, or why a persona cannot be sized.</exception>
+    /// <exception cref="BadInputException">
+    /// With every mistake in the file, or why a persona cannot be sized.
+    /// </exception>
     public static FarmDesign Design(string path, IEnumerable<(string Key, string Text)> flags, StudyOptions options)
     {
         var plan = Read(path, flags);

@@ -1,5 +1,4 @@
 using Harness.Analysis.Comparisons;
-using Harness.Analysis.Imports;
 using Harness.Analysis.Trends;
 using Harness.Control.Experiments;
 using Harness.Control.Storage;

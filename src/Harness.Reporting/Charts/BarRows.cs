@@ -8,7 +8,9 @@ namespace Harness.Reporting.Charts;
 /// <param name="NameLetters">The room for the names.</param>
 internal sealed record SharedScale(double Longest, int NameLetters);
 
-/// <summary>Bars that lie in rows, with names on the left and values on the right. Both stay readable at any width.</summary>
+/// <summary>
+/// Bars that lie in rows, with names on the left and values on the right. Both stay readable at any width.
+/// </summary>
 internal sealed class BarRows(Chart chart)
 {
     /// <summary>The names take at most this share of a chart's width.</summary>

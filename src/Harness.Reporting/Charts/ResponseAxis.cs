@@ -1,7 +1,8 @@
 namespace Harness.Reporting.Charts;
 
 /// <summary>
-/// The upright axis of a chart of responses. It always holds the whole median. An overloaded host can be so slow that the
+/// The upright axis of a chart of responses. It always holds the whole median. An overloaded host can be so slow that
+/// the
 /// threshold would then lie flat on the floor, and for that the axis turns logarithmic.
 /// </summary>
 internal sealed class ResponseAxis

@@ -3,7 +3,9 @@ using Harness.Analysis.Results;
 
 namespace Harness.Reporting.Charts;
 
-/// <summary>The responses within a range of load. A chart's line, its readouts and its table are all made of these.</summary>
+/// <summary>
+/// The responses within a range of load. A chart's line, its readouts and its table are all made of these.
+/// </summary>
 /// <param name="Series">One for each line; absent where that has no response.</param>
 internal sealed record ResponseBand(int From, int To, IReadOnlyList<BandValue?> Series)
 {

@@ -6,7 +6,9 @@ namespace Harness.Reporting.Charts;
 /// <param name="Ms">One for each bar.</param>
 internal sealed record Layer(string Name, Color Color, double[] Ms);
 
-/// <summary>Times that add up, a bar for each label. Every bar has its sum, and each part that has room its seconds.</summary>
+/// <summary>
+/// Times that add up, a bar for each label. Every bar has its sum, and each part that has room its seconds.
+/// </summary>
 internal static class StackedBars
 {
     /// <summary>Enough for "1000 to 1200" beside the axis's title.</summary>

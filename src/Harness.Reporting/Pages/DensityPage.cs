@@ -147,7 +147,8 @@ internal static class DensityPage
             :
             [
                 new Paragraph(
-                    "Each dot is a run. The line is the 95% interval of the ratio, which includes the reference's own spread."
+                    "Each dot is a run. The line is the 95% interval of the ratio, "
+                        + "which includes the reference's own spread."
                         + (
                             comparison.Experiment is null
                                 ? ""

@@ -48,7 +48,8 @@ internal static class HistoryPage
         string?[] notes =
         [
             series.EqualLoad is { } load
-                ? $"Logons and timers are taken at up to {Say.Count((long)load, "session")}, before any of these runs saturates."
+                ? $"Logons and timers are taken at up to {Say.Count((long)load, "session")}, "
+                    + "before any of these runs saturates."
                 : null,
             series.Trends.Count > MostCharts ? $"Only {MostCharts} of the figures are drawn." : null,
         ];

@@ -3,7 +3,9 @@ using Harness.Analysis.Imports;
 
 namespace Harness.Reporting.Pages;
 
-/// <summary>A Process Monitor trace, summed in several ways. Each table adds up to all the operations that it is about.</summary>
+/// <summary>
+/// A Process Monitor trace, summed in several ways. Each table adds up to all the operations that it is about.
+/// </summary>
 internal static class TraceTables
 {
     private const int MostRows = 8;

@@ -2,7 +2,9 @@ using ClosedXML.Excel;
 
 namespace Harness.Reporting.Data.FarmWorkbook;
 
-/// <summary>Only this becomes a formula. It is made of addresses and our own words, and never of a user's text.</summary>
+/// <summary>
+/// Only this becomes a formula. It is made of addresses and our own words, and never of a user's text.
+/// </summary>
 internal sealed record Formula(string Text, string Format = Grid.Whole);
 
 /// <summary>A cell that the reader may change. It holds a value, or a formula for a default.</summary>

@@ -2,7 +2,9 @@ using Harness.Analysis.Farms;
 
 namespace Harness.Reporting.Data.FarmWorkbook;
 
-/// <summary>What the formulas take for each rule: the inputs as they are, or those of a row of the sensitivity.</summary>
+/// <summary>
+/// What the formulas take for each rule: the inputs as they are, or those of a row of the sensitivity.
+/// </summary>
 internal sealed record RuleCells
 {
     public string Headroom { get; init; } = "headroom";
@@ -24,7 +26,9 @@ internal sealed record RuleCells
     public string TimesUsers { get; init; } = "";
 }
 
-/// <summary>The steps from users to hosts, as formulas. Sites and personas are numbered as the inputs list them.</summary>
+/// <summary>
+/// The steps from users to hosts, as formulas. Sites and personas are numbered as the inputs list them.
+/// </summary>
 internal sealed class HostFormulas
 {
     /// <summary>The columns of <see cref="Sites"/>.</summary>
@@ -98,7 +102,9 @@ internal sealed class HostFormulas
     /// <summary>A sum without one of its prices would be too low.</summary>
     public static string SumIfComplete(string cells, int count) => $"IF(COUNT({cells})={count},SUM({cells}),\"n/a\")";
 
-    /// <summary>The load of each site's fullest pool, as a share of what the hosts that are up carry when they saturate.</summary>
+    /// <summary>
+    /// The load of each site's fullest pool, as a share of what the hosts that are up carry when they saturate.
+    /// </summary>
     public void WriteLoads(Grid grid)
     {
         grid.BeginTable("The load of the fullest pool", textColumns: 2, "Site", "Case", "Load (of capacity)");

@@ -98,7 +98,9 @@ internal sealed class WordTables(int width)
             ),
         };
 
-    /// <summary>Each column gets room for its longest word or figure. The rest goes to those whose lines would wrap.</summary>
+    /// <summary>
+    /// Each column gets room for its longest word or figure. The rest goes to those whose lines would wrap.
+    /// </summary>
     private List<int> ColumnWidths(Pages.Table source)
     {
         var least = new List<int>();

@@ -41,7 +41,9 @@ internal sealed class WordWriter
         return bytes.ToArray();
     }
 
-    /// <summary>Only Word knows where its pages break, so it is asked to number the contents when it opens the file.</summary>
+    /// <summary>
+    /// Only Word knows where its pages break, so it is asked to number the contents when it opens the file.
+    /// </summary>
     private static Settings Settings()
     {
         var modern = new CompatibilitySetting
