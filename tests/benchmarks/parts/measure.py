@@ -1,5 +1,6 @@
 """What the benchmarks of scale share: the lab, a run, and the kernel's figures for processes. Linux only."""
 import contextlib
+import ctypes
 import json
 import os
 import pathlib
@@ -68,8 +69,14 @@ class Run:
 
 
 def cpu_seconds(pids):
-    """From the scheduler's own count, which unlike clock ticks is exact for processes that wake briefly."""
-    return sum(int(stat.read_text().split()[0]) for pid in pids for stat in pathlib.Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+    """From each process's CPU clock, which is exact for brief wakes, and keeps the time of threads that have ended."""
+    total = 0
+    for pid in pids:
+        clock = ctypes.c_int()
+        if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+            raise ProcessLookupError(pid)
+        total += time.clock_gettime(clock.value)
+    return total
 
 
 def cost(pids, seconds):
