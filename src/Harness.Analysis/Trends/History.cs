@@ -196,7 +196,7 @@ public sealed record Acceptance(DateTimeOffset At, string Note)
 public sealed record HistoryOptions(string? Reference, IReadOnlyList<Acceptance> Accepted)
 {
     /// <summary>A later date is a mistake.</summary>
-    public DateTimeOffset Now { get; init; } = DateTimeOffset.MaxValue;
+    public DateTimeOffset Today { get; init; } = DateTimeOffset.MaxValue;
 
     /// <summary>A smaller change is not reported.</summary>
     public double Margin { get; init; } = StudyAnalysis.UsualMargin;

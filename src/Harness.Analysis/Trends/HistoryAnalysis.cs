@@ -13,7 +13,7 @@ public static class HistoryAnalysis
     {
         var notes = HistoryChecks.OfSources(sources).ToList();
         var occasions = HistoryChecks.WithoutRepeats(sources.SelectMany(Occasion.AllOf), notes);
-        if (occasions.Find(occasion => (occasion.At - options.Now).TotalDays > 1) is { } ahead)
+        if (occasions.Find(occasion => (occasion.At - options.Today).TotalDays > 1) is { } ahead)
             throw new BadInputException($"{ahead.Name} is dated {ahead.At:yyyy-MM-dd}, which is in the future.");
         var all = SeriesSorter.Sort(occasions);
         if (all.Count == 0)

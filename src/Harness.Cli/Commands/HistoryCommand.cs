@@ -100,7 +100,7 @@ internal sealed class HistoryCommand
         var usual = new HistoryOptions(parsed.GetValue(_reading.Reference), accepted);
         return usual with
         {
-            Now = DateTimeOffset.UtcNow,
+            Today = DateTimeOffset.UtcNow,
             Margin = parsed.GetValue(_reading.Margin) ?? usual.Margin,
             Spread = parsed.GetValue(_reading.Spread) ?? usual.Spread,
         };

@@ -17,7 +17,7 @@ public sealed class HistoryGateTests : IDisposable
         gold-05,2026-05-15,102,8950,yes
         """;
 
-    private static readonly HistoryOptions Usual = new(null, []) { Now = new(2027, 1, 1, 0, 0, 0, TimeSpan.Zero) };
+    private static readonly HistoryOptions Usual = new(null, []) { Today = new(2027, 1, 1, 0, 0, 0, TimeSpan.Zero) };
 
     private readonly Scratch _scratch = new();
 
