@@ -2,6 +2,7 @@ using Harness.Analysis.Dwells;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Gating;
 using Harness.Analysis.Holds;
+using Harness.Analysis.Lists;
 using Harness.Analysis.Load;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
@@ -31,6 +32,7 @@ public static class RunAnalysis
             estimate is { Valid: true, BaselineMs: not null, Dwell: null } ? VsiMaxOf(estimate) : estimate.Vsimax
         );
         var timers = Task.Run(() => TimerFigures.Of(MeasuredSteps(estimate), estimate.WhenPast(estimate.Capacity)));
+        var timerFindings = Task.Run(() => TimerChecks.Of(estimate).ToList());
         result = result with
         {
             Logons = load is null ? null : LogonFigures.Of(run.Sessions, load),
@@ -46,7 +48,10 @@ public static class RunAnalysis
         };
         var readings = SessionReading.AllOf(result);
         Finding?[] ofLoad = [HoldChecks.NotHeld(result), HoldChecks.Unclear(result), PoolChecks.Exhausted(result)];
-        var warnings = ofLoad.OfType<Finding>().Concat(Checks.Warnings(result)).Concat(TimerChecks.Of(result));
+        var warnings = ofLoad
+            .OfType<Finding>()
+            .Concat([.. Checks.Warnings(result)])
+            .Concat(timerFindings.GetAwaiter().GetResult());
         return result with
         {
             Gates = RunGates.Of(result),
@@ -66,7 +71,7 @@ public static class RunAnalysis
             ? new Activity(run.Sessions, timeline, run.Setup.Limits.SilentAfter)
             : null;
         var byLoad = Place(
-            run.Responses.Where(response => response.Phase is not (Phase.WarmUp or Phase.Drain)),
+            run.Responses.Having(response => response.Phase is not (Phase.WarmUp or Phase.Drain)),
             activity?.Load
         );
         var result = new RunResult
@@ -86,25 +91,35 @@ public static class RunAnalysis
         result.Run.Steps.Where(step => step.AtMs < result.MeasuredUntilMs);
 
     /// <summary>Puts responses in order of load: that of the curve when they started, or their own if there is none.</summary>
-    internal static IReadOnlyList<Response> Place(IEnumerable<Response> responses, CountOverTime? load)
+    internal static IReadOnlyList<Response> Place(IReadOnlyList<Response> all, CountOverTime? load)
     {
-        var placed = responses
-            .Select(response => load is null ? response : response with { Load = Math.Max(1, load.At(response.AtMs)) })
-            .ToArray();
-        Array.Sort(placed.Select((response, index) => (response.Load, response.AtMs, index)).ToArray(), placed);
+        int LoadOf(Response response) => load is null ? response.Load : Math.Max(1, load.At(response.AtMs));
+        var places = Enumerable.Range(0, all.Count).ToArray();
+        var loads = Array.ConvertAll(places, place => LoadOf(all[place]));
+        Array.Sort(loads, places);
+        var sortedTimes = Array.ConvertAll(places, place => all[place].AtMs);
+
+        var from = 0;
+        for (var to = 1; to <= loads.Length; to++)
+        {
+            if (to < loads.Length && loads[to] == loads[from])
+                continue;
+            StableOrder.Sort(sortedTimes.AsSpan(from..to), places.AsSpan(from..to));
+            from = to;
+        }
+
+        var placed = new Response[places.Length];
+        for (var i = 0; i < placed.Length; i++)
+            placed[i] = all[places[i]] with { Load = loads[i] };
         return placed;
     }
 
     private static VsiMax VsiMaxOf(RunResult result)
     {
         var failingSince = result.Capacity.Limit == Limit.Failures ? FailureLimit.Since(result) : null;
-        return VsiMax.Of(
-            result
-                .ByLoad.Where(response => !(response.AtMs >= failingSince))
-                .OrderBy(response => response.AtMs)
-                .ToArray(),
-            result.Run.Setup
-        );
+        var byLoad = result.ByLoad;
+        var byTime = byLoad.At(StableOrder.Of([.. byLoad.Select(response => response.AtMs)]));
+        return VsiMax.Of(byTime.Having(response => !(response.AtMs >= failingSince)), result.Run.Setup);
     }
 
     private static RunResult WithLimits(RunResult result, double baseline)

@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
@@ -15,7 +16,7 @@ internal static class SlowBaseline
 
     private static Finding? OfBaselinePhase(RunResult result)
     {
-        var ramp = result.ByLoad.Where(response => response is { Phase: Phase.Ramp, Outcome: Outcome.Ok }).ToList();
+        var ramp = result.ByLoad.Having(response => response is { Phase: Phase.Ramp, Outcome: Outcome.Ok });
         if (ramp.Count < FewResponses.LeastForCapacity)
             return null;
         var early = SlowStart.Find(ramp)?.SettledMs ?? Baseline.AtLightLoad(ramp);
@@ -34,7 +35,7 @@ internal static class SlowBaseline
 
     private static Finding? OfStart(RunResult result)
     {
-        if (SlowStart.Find([.. result.ByLoad.Where(response => response.IsTimed)]) is not { } start)
+        if (SlowStart.Find(result.ByLoad.Having(response => response.IsTimed)) is not { } start)
             return null;
         return Finding.Warning(
             "slow-start",

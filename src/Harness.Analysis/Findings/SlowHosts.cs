@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
@@ -57,8 +58,8 @@ internal static class SlowHosts
     private static List<SickHost> FindSick(RunResult result, IReadOnlyDictionary<int, string> hostOf, double threshold)
     {
         bool IsSlow(Response response) => response.IsSlowerThan(threshold);
-        var besideSoundHosts = new Dictionary<string, List<Response>>(StringComparer.OrdinalIgnoreCase);
-        var placed = result.ByLoad.Where(response => hostOf.ContainsKey(response.Session)).ToList();
+        var besideSoundHosts = new Dictionary<string, PagedList<Response>>(StringComparer.OrdinalIgnoreCase);
+        var placed = result.ByLoad.Having(response => hostOf.ContainsKey(response.Session));
         foreach (var band in LoadBands.Of(placed, response => response.Load, Bands))
         {
             var slowInBand = band.Count(IsSlow);
@@ -67,8 +68,10 @@ internal static class SlowHosts
                 var slowElsewhere = slowInBand - own.Count(IsSlow);
                 if (slowElsewhere >= SoundShare * (band.Count - own.Count()))
                     continue;
-                besideSoundHosts.TryAdd(own.Key, []);
-                besideSoundHosts[own.Key].AddRange(own);
+                besideSoundHosts.TryAdd(own.Key, new PagedList<Response>());
+                var kept = besideSoundHosts[own.Key];
+                foreach (var response in own)
+                    kept.Add(response);
             }
         }
 

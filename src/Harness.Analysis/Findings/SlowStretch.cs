@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
@@ -20,13 +21,13 @@ internal static class SlowStretch
             return null;
         if (result is not { Capacity.Sessions: { } capacity, ThresholdMs: { } threshold })
             return null;
-        var ramp = result.ByLoad.Where(response => response.Phase == Phase.Ramp).ToList();
+        var ramp = result.ByLoad.Having(response => response.Phase == Phase.Ramp);
         return SlowBelow(result, ramp, capacity, threshold) ?? FastAbove(result, ramp, capacity, threshold);
     }
 
-    private static Finding? SlowBelow(RunResult result, List<Response> ramp, double capacity, double threshold)
+    private static Finding? SlowBelow(RunResult result, IReadOnlyList<Response> ramp, double capacity, double threshold)
     {
-        var below = ramp.FindAll(response => response.Load <= capacity);
+        var below = ramp.Having(response => response.Load <= capacity);
         var slow = Stretch.Find(below, response => response.IsSlowerThan(threshold));
         if (slow is null || !IsClear(slow, capacity) || slow.From > (1 - NearCapacity) * capacity)
             return null;
@@ -40,11 +41,11 @@ internal static class SlowStretch
         );
     }
 
-    private static Finding? FastAbove(RunResult result, List<Response> ramp, double capacity, double threshold)
+    private static Finding? FastAbove(RunResult result, IReadOnlyList<Response> ramp, double capacity, double threshold)
     {
         if (result.Capacity.Limit != Limit.Response)
             return null;
-        var above = ramp.FindAll(response => response.Load > capacity);
+        var above = ramp.Having(response => response.Load > capacity);
         var fast = Stretch.Find(above, response => !response.IsSlowerThan(threshold));
         if (fast is null || !IsClear(fast, capacity) || fast.From < (1 + NearCapacity) * capacity)
             return null;

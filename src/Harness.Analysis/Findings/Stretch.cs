@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 
 namespace Harness.Analysis.Findings;
@@ -20,7 +21,7 @@ internal sealed record Stretch(IReadOnlyList<Response> Responses, int Matching)
     public string Loads => From == To ? $"at {Say.Count(To, "session")}" : $"from {From:#,0} to {To:#,0} sessions";
 
     /// <summary>The one in which those that stand out outnumber the others most: the greatest rise of a running sum.</summary>
-    public static Stretch? Find(List<Response> byLoad, Func<Response, bool> standsOut)
+    public static Stretch? Find(IReadOnlyList<Response> byLoad, Func<Response, bool> standsOut)
     {
         var best = 0..0;
         var bestExcess = 0;
@@ -42,7 +43,7 @@ internal sealed record Stretch(IReadOnlyList<Response> Responses, int Matching)
         }
         if (bestExcess < LeastExcess)
             return null;
-        var responses = byLoad[best];
+        var responses = byLoad.Slice(best);
         return new Stretch(responses, responses.Count(standsOut));
     }
 

@@ -38,8 +38,10 @@ internal static class TimerGates
         }
     }
 
-    private sealed record GatedTimer(TimerCourse Course, JudgedStretch Stretch)
+    private sealed record GatedTimer(string Name, List<StepTiming> Steps, JudgedStretch Stretch)
     {
+        private TimerCourse Course { get; } = TimerCourse.Of(Name, Steps, Stretch.Windows);
+
         public static GatedTimer? Find(string name, IEnumerable<StepTiming> all, JudgedStretch stretch)
         {
             var steps = all.Where(step => step.Kind != EventKind.Step && step.Name == name)
@@ -49,19 +51,19 @@ internal static class TimerGates
                 return null;
             var within = steps.FindAll(step => stretch.Windows.Covers(step.AtMs));
             if (within.Count > 0)
-                return new GatedTimer(new TimerCourse(name, within, stretch.Windows), stretch);
+                return new GatedTimer(name, within, stretch);
 
             // A timer of the workload's setup has run only before the hold.
             var wholeRun = new JudgedStretch(TimeWindows.Of(0, stretch.Windows.ToMs, length: null), "run");
-            return new GatedTimer(new TimerCourse(name, steps, wholeRun.Windows), wholeRun);
+            return new GatedTimer(name, steps, wholeRun);
         }
 
         public (double? Value, string? Note) P95(double limitMs)
         {
             var over = new ShareTally(Stretch.Windows);
-            foreach (var step in Course.Steps.Where(step => step.Outcome != Outcome.Failed))
+            foreach (var step in Steps.Where(step => step.Outcome != Outcome.Failed))
                 over.Add(step.AtMs, step.Ms > limitMs || step.Outcome == Outcome.TimedOut);
-            var failed = Course.Steps.Count(step => step.Outcome == Outcome.Failed);
+            var failed = Steps.Count(step => step.Outcome == Outcome.Failed);
             var leftOut = failed == 0 ? null : $"it leaves out {Say.Count(failed, "attempt")} that failed";
             if (over.WindowsClearlyOver(ShareOverP95) is not [_, ..] windows)
                 return (Course.InAll()?.P95, leftOut);

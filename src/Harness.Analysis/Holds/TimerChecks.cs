@@ -56,12 +56,19 @@ internal static class TimerChecks
         }
     }
 
-    private static List<TimerCourse> TimersIn(JudgedStretch stretch, RunResult result) =>
-        result
-            .Run.Steps.Where(step => step.Kind == EventKind.Timer && stretch.Windows.Covers(step.AtMs))
-            .GroupBy(step => step.Name, (name, steps) => new TimerCourse(name, [.. steps], stretch.Windows))
-            .OrderBy(timer => timer.Name, StringComparer.Ordinal)
-            .ToList();
+    private static List<TimerCourse> TimersIn(JudgedStretch stretch, RunResult result)
+    {
+        var timers = new Dictionary<string, TimerCourse>();
+        foreach (var step in result.Run.Steps)
+        {
+            if (step.Kind != EventKind.Timer || !stretch.Windows.Covers(step.AtMs))
+                continue;
+            if (!timers.TryGetValue(step.Name, out var timer))
+                timers[step.Name] = timer = new TimerCourse(step.Name, stretch.Windows);
+            timer.Add(step);
+        }
+        return [.. timers.Values.OrderBy(timer => timer.Name, StringComparer.Ordinal)];
+    }
 
     private static List<string> Slowdowns(List<TimerCourse> timers, JudgedStretch stretch, RunResult result)
     {
@@ -98,7 +105,7 @@ internal static class TimerChecks
     {
         if (timer.Failures.WindowsClearlyOver(MostFailed) is not [var earliest, ..])
             return null;
-        var example = timer.Steps.First(step => step.HasFailed && stretch.Windows.IndexOf(step.AtMs) == earliest);
+        var example = timer.FailedSteps.First(step => stretch.Windows.IndexOf(step.AtMs) == earliest);
         return $"'{timer.Name}' failed {timer.Failures.BadIn(earliest):#,0} of {Say.Count(timer.Failures.EventsIn(earliest), "time")} "
             + $"{stretch.Describe(earliest)}: {example.Detail?.TrimEnd('.') ?? "no reason was recorded"}.";
     }

@@ -5,30 +5,33 @@ using Harness.Protocol.Messages;
 namespace Harness.Analysis.Holds;
 
 /// <summary>One timer over the windows of a stretch.</summary>
-internal sealed class TimerCourse
+internal sealed class TimerCourse(string name, TimeWindows windows)
 {
-    private readonly List<double>[] _times;
+    private readonly List<double>[] _times = [.. windows.All.Select(_ => new List<double>())];
 
-    /// <param name="steps">The timer's own, within the windows.</param>
-    public TimerCourse(string name, IReadOnlyList<StepTiming> steps, TimeWindows windows)
+    public string Name => name;
+
+    /// <summary>With those that timed out.</summary>
+    public List<StepTiming> FailedSteps { get; } = [];
+
+    public ShareTally Failures { get; } = new(windows);
+
+    public static TimerCourse Of(string name, List<StepTiming> steps, TimeWindows windows)
     {
-        Name = name;
-        Steps = steps;
-        Failures = new ShareTally(windows);
-        _times = [.. windows.All.Select(_ => new List<double>())];
-        foreach (var step in steps)
-        {
-            Failures.Add(step.AtMs, step.HasFailed);
-            if (step.Outcome != Outcome.Failed)
-                _times[windows.IndexOf(step.AtMs)].Add(step.Ms);
-        }
+        var course = new TimerCourse(name, windows);
+        steps.ForEach(course.Add);
+        return course;
     }
 
-    public string Name { get; }
-
-    public IReadOnlyList<StepTiming> Steps { get; }
-
-    public ShareTally Failures { get; }
+    /// <param name="step">The timer's own, within the windows.</param>
+    public void Add(StepTiming step)
+    {
+        Failures.Add(step.AtMs, step.HasFailed);
+        if (step.HasFailed)
+            FailedSteps.Add(step);
+        if (step.Outcome != Outcome.Failed)
+            _times[windows.IndexOf(step.AtMs)].Add(step.Ms);
+    }
 
     public Spread? InAll() => Spread.Of(_times.SelectMany(times => times));
 

@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Load;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
@@ -25,7 +26,8 @@ public sealed record HostFigures(
             .Run.Sessions.Where(session => session.Host is not null)
             .ToLookup(session => session.Host!);
         var hostOf = result.Run.Sessions.ToDictionary(session => session.Number, session => session.Host);
-        var responses = result.ByLoad.ToLookup(response => hostOf.GetValueOrDefault(response.Session));
+        var all = result.ByLoad;
+        var places = Enumerable.Range(0, all.Count).ToLookup(place => hostOf.GetValueOrDefault(all[place].Session));
         var samples = result
             .Run.Samples.Where(sample =>
                 sample.Role == MachineRole.SessionHost && sample.AtMs < timeline.MeasuredUntilMs
@@ -36,7 +38,7 @@ public sealed record HostFigures(
         [
             .. from name in sessions.Select(host => host.Key).Union(samples.Select(host => host.Key)).Order()
             let load = new Activity([.. sessions[name]], timeline, result.Run.Setup.Limits.SilentAfter).Load
-            let byLoad = RunAnalysis.Place(responses[name], load)
+            let byLoad = RunAnalysis.Place(all.At([.. places[name]]), load)
             select new HostFigures(
                 name,
                 sessions[name].Count(),

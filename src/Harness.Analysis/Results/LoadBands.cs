@@ -1,3 +1,5 @@
+using Harness.Analysis.Lists;
+
 namespace Harness.Analysis.Results;
 
 public static class LoadBands
@@ -7,9 +9,11 @@ public static class LoadBands
     {
         var (lowest, highest) = items.Count == 0 ? (0, 0) : (items.Min(load), items.Max(load));
         var width = 1 + ((highest - lowest) / most);
-        return items
-            .GroupBy(item => (load(item) - lowest) / width)
+        var all = items as IReadOnlyList<T> ?? [.. items];
+        return Enumerable
+            .Range(0, all.Count)
+            .GroupBy(place => (load(all[place]) - lowest) / width)
             .OrderBy(band => band.Key)
-            .Select(band => band.ToList());
+            .Select(band => all.At([.. band]));
     }
 }

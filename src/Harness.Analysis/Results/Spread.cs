@@ -7,9 +7,11 @@ public sealed record Spread(int Count, double Mean, double Median, double P90, d
 {
     public static Spread? Of(IEnumerable<double?> values) => Of(values.OfType<double>());
 
-    public static Spread? Of(IEnumerable<double> values)
+    public static Spread? Of(IEnumerable<double> values) => InPlace(values.ToArray());
+
+    /// <summary>It reorders the values.</summary>
+    internal static Spread? InPlace(double[] all)
     {
-        var all = values.ToArray();
         double At(double share) => ArrayStatistics.QuantileCustomInplace(all, share, QuantileDefinition.R7);
         return all.Length == 0
             ? null

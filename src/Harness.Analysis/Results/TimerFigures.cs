@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 
@@ -11,24 +12,36 @@ public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread?
     internal static IReadOnlyList<TimerFigures> Of(IEnumerable<StepTiming> steps, double saturatedAtMs)
     {
         var timers = new Dictionary<(EventKind Kind, string Name), Timings>();
-        foreach (var step in steps.Where(step => step.Kind != EventKind.Step))
+        Timings? latest = null;
+        foreach (var step in steps)
         {
-            (CollectionsMarshal.GetValueRefOrAddDefault(timers, (step.Kind, step.Name), out _) ??= new()).Add(
-                step,
-                saturatedAtMs
-            );
+            if (step.Kind == EventKind.Step)
+                continue;
+            var key = (step.Kind, step.Name);
+            var timings = latest?.Follower;
+            if (timings is null || timings.Key != key)
+                timings = CollectionsMarshal.GetValueRefOrAddDefault(timers, key, out _) ??= new Timings(key);
+            if (latest is not null)
+                latest.Follower = timings;
+            timings.Add(step, saturatedAtMs);
+            latest = timings;
         }
 
         return [.. timers.OrderBy(timer => timer.Key.Kind).Select(timer => timer.Value.Figures(timer.Key.Name))];
     }
 
     /// <summary>Keeps only the numbers, since a large run has millions of steps.</summary>
-    private sealed class Timings
+    private sealed class Timings((EventKind Kind, string Name) key)
     {
-        private readonly List<double> _before = [],
-            _after = [];
+        private readonly PagedList<double> _before = new();
+        private readonly PagedList<double> _after = new();
         private int _failed,
             _timedOut;
+
+        public (EventKind Kind, string Name) Key => key;
+
+        /// <summary>The timer that came after it last. Workloads loop, so that spares most look-ups.</summary>
+        public Timings? Follower { get; set; }
 
         public void Add(StepTiming step, double saturatedAtMs)
         {
@@ -39,7 +52,13 @@ public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread?
                 (step.AtMs < saturatedAtMs ? _before : _after).Add(step.Ms);
         }
 
-        public TimerFigures Figures(string name) =>
-            new(name, _failed, _timedOut, Spread.Of(_before.Concat(_after)), Spread.Of(_before));
+        public TimerFigures Figures(string name)
+        {
+            var all = new double[_before.Count + _after.Count];
+            _before.CopyTo(all);
+            _after.CopyTo(all.AsSpan(_before.Count));
+            var upToCapacity = Spread.InPlace(all[.._before.Count]);
+            return new TimerFigures(name, _failed, _timedOut, Spread.InPlace(all), upToCapacity);
+        }
     }
 }

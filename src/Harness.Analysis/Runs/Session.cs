@@ -21,7 +21,10 @@ public sealed record Session(int Number, string User, string Launcher, double Du
 
     public string? Detail { get; init; }
 
-    /// <summary>When it finished a step, a probe or a stretch of thinking, in order.</summary>
+    /// <summary>
+    /// When it finished a step, a probe or a stretch of thinking, in order. Of a stored run, only the first, the last
+    /// and those around each silence are exact.
+    /// </summary>
     public IReadOnlyList<double> ProgressMs { get; init; } = [];
 
     /// <summary>When it stayed logged on without working, in order. It goes on making progress meanwhile.</summary>

@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 using MathNet.Numerics.Statistics;
 
@@ -10,12 +11,11 @@ internal static class Baseline
 
     public static double? Of(IReadOnlyList<Response> byLoad)
     {
-        var answered = byLoad.Where(response => response.IsTimed);
+        var answered = byLoad.Having(response => response.IsTimed);
         var alone = answered.Where(response => response.Phase == Phase.Baseline).ToList();
         if (alone.Count > 0)
             return alone.Select(response => response.Ms).Median();
-        var all = answered.ToList();
-        return SlowStart.Find(all)?.SettledMs ?? AtLightLoad(all);
+        return SlowStart.Find(answered)?.SettledMs ?? AtLightLoad(answered);
     }
 
     public static double? AtLightLoad(IReadOnlyList<Response> byLoad) =>

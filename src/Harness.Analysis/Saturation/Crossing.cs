@@ -31,19 +31,36 @@ internal static class Crossing
             .Where(response => Math.Abs(response.Load - rough) <= reach)
             .Select(response => (X: (response.Load - rough) / reach, Slow: response.IsSlowerThan(thresholdMs)))
             .ToList();
-        double Refine(IEnumerable<(double X, bool Slow)> points) =>
-            Logistic.Midpoint(points) is { } x && x >= window[0].X && x <= window[^1].X ? rough + (x * reach) : rough;
+        var tallies = Tally(window);
+        double Refine(IEnumerable<Level> levels) =>
+            Logistic.Midpoint(levels) is { } x && x >= window[0].X && x <= window[^1].X ? rough + (x * reach) : rough;
 
         // Neighbouring responses share one queue, so whole blocks are left out in turn and never single responses.
         var replicates = Enumerable
             .Range(0, Blocks)
-            .Select(block => Refine(window.Where((_, i) => i * Blocks / window.Count != block)))
+            .Select(block => Refine(tallies.Where(each => each.Block != block).Select(each => each.Level)))
             .ToList();
         var mean = replicates.Average();
         var error = Math.Sqrt((Blocks - 1.0) / Blocks * replicates.Sum(replicate => Math.Pow(replicate - mean, 2)));
         var half = Math.Max(resolution, StudentT.InvCDF(0, 1, Blocks - 1, 0.975) * error);
-        var sessions = Refine(window);
+        var sessions = Refine(tallies.Select(each => each.Level));
         return new Capacity(sessions, Reached: true, Limit.Response, Math.Max(0, sessions - half), sessions + half);
+    }
+
+    /// <summary>The responses at each load, apart for each block.</summary>
+    private static List<(int Block, Level Level)> Tally(List<(double X, bool Slow)> window)
+    {
+        var tallies = new List<(int Block, Level Level)>();
+        for (var i = 0; i < window.Count; i++)
+        {
+            var block = i * Blocks / window.Count;
+            var level = new Level(window[i].X, All: 1, Slow: window[i].Slow ? 1 : 0);
+            if (tallies is [.., var last] && last.Block == block && last.Level.X == level.X)
+                tallies[^1] = (block, last.Level.Plus(level));
+            else
+                tallies.Add((block, level));
+        }
+        return tallies;
     }
 
     /// <summary>Where an isotonic fit of "slow" passes one half: the minimum of a running sum, taken between loads.</summary>

@@ -1,7 +1,12 @@
-using System.Runtime.InteropServices;
 using MathNet.Numerics;
 
 namespace Harness.Analysis.Saturation;
+
+/// <summary>The responses at one load, and how many of them were slow.</summary>
+internal readonly record struct Level(double X, int All, int Slow)
+{
+    public Level Plus(Level other) => new(X, All + other.All, Slow + other.Slow);
+}
 
 internal static class Logistic
 {
@@ -9,14 +14,12 @@ internal static class Logistic
     private const double Ridge = 1e-3;
 
     /// <summary>The 50% point of a logistic curve fitted by Newton steps, for x between -1 and 1. Null unless it rises.</summary>
-    public static double? Midpoint(IEnumerable<(double X, bool Slow)> points)
+    public static double? Midpoint(IEnumerable<Level> tallies)
     {
-        var levels = new Dictionary<double, (int All, int Slow)>();
-        foreach (var (x, slow) in points)
-        {
-            ref var level = ref CollectionsMarshal.GetValueRefOrAddDefault(levels, x, out _);
-            level = (level.All + 1, level.Slow + (slow ? 1 : 0));
-        }
+        var byX = new Dictionary<double, Level>();
+        foreach (var tally in tallies)
+            byX[tally.X] = byX.TryGetValue(tally.X, out var known) ? known.Plus(tally) : tally;
+        var levels = byX.Values.ToArray();
         double intercept = 0,
             slope = 0;
         for (var step = 0; step < 100; step++)
@@ -26,7 +29,7 @@ internal static class Logistic
                 h00 = Ridge,
                 h01 = 0,
                 h11 = Ridge;
-            foreach (var (x, (all, slow)) in levels)
+            foreach (var (x, all, slow) in levels)
             {
                 var p = SpecialFunctions.Logistic(intercept + (slope * x));
                 var (residual, weight) = (slow - (all * p), all * p * (1 - p));

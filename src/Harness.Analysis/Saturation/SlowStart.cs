@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 using MathNet.Numerics.Statistics;
 
@@ -23,23 +24,23 @@ internal sealed record SlowStart(double StartMs, double SettledMs, int SettledFr
             return null;
         var start = Baseline.LightlyLoaded(byLoad).Select(response => response.Ms).ToList();
         var startMs = start.Median();
-        var later = byLoad
-            .Skip(start.Count)
-            .TakeWhile(response => response.Load <= SearchedShare * byLoad[^1].Load)
-            .ToList();
-        var size = Math.Max(Baseline.LeastResponses, later.Count / Bands);
-        return later
-            .Chunk(size)
-            .Where(band => band.Length == size && IsClearlyFaster(band, startMs))
+        var mostLoad = SearchedShare * byLoad[^1].Load;
+        var later = byLoad.Skip(start.Count).TakeWhile(response => response.Load <= mostLoad).Count();
+        var size = Math.Max(Baseline.LeastResponses, later / Bands);
+        return Enumerable
+            .Range(0, later / size)
+            .Select(band => start.Count + (band * size))
+            .Select(from => byLoad.Slice(from..(from + size)))
+            .Where(band => IsClearlyFaster(band, startMs))
             .Select(band => new SlowStart(startMs, MedianOf(band), band[0].Load, band[^1].Load))
             .Where(found => startMs < MostTimesFaster * found.SettledMs)
             .MinBy(found => found.SettledMs);
     }
 
     /// <summary>The fastest of several noisy bands is fast by chance too, so nearly all of its responses must be faster.</summary>
-    private static bool IsClearlyFaster(Response[] band, double startMs) =>
+    private static bool IsClearlyFaster(IReadOnlyList<Response> band, double startMs) =>
         startMs > RunAnalysis.OnsetFactor * MedianOf(band)
         && startMs > band.Select(response => response.Ms).Quantile(NoiseQuantile);
 
-    private static double MedianOf(Response[] band) => band.Select(response => response.Ms).Median();
+    private static double MedianOf(IReadOnlyList<Response> band) => band.Select(response => response.Ms).Median();
 }

@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 using MathNet.Numerics.Statistics;
@@ -34,11 +35,7 @@ public sealed record VsiMax(
         var threshold =
             baseline + rule.Margin?.TotalMilliseconds ?? setup.Limits.Threshold.Above(baseline, setup.StandardMarginMs);
 
-        var index = Index(
-                [.. byTime.Where(response => response.Phase is Phase.Baseline or Phase.Ramp)],
-                rule,
-                threshold
-            )
+        var index = Index(byTime.Having(response => response.Phase is Phase.Baseline or Phase.Ramp), rule, threshold)
             .ToList();
         if (index.Count == 0)
             return Unknown(rule);
@@ -55,18 +52,28 @@ public sealed record VsiMax(
     }
 
     /// <summary>Whether a trimmed mean of the latest responses is over the threshold, each time the load is about to change.</summary>
-    private static IEnumerable<(int Load, bool IsOver)> Index(Response[] ramp, VsiMaxRule rule, double threshold)
+    private static IEnumerable<(int Load, bool IsOver)> Index(
+        IReadOnlyList<Response> ramp,
+        VsiMaxRule rule,
+        double threshold
+    )
     {
-        var times = Array.ConvertAll(ramp, response =>
-            response.Outcome == Outcome.Ok ? response.Ms : double.PositiveInfinity
-        );
-        var slow = new int[ramp.Length + 1];
-        for (var end = 1; end <= ramp.Length; end++)
+        var times = new double[ramp.Count];
+        var loads = new int[ramp.Count];
+        for (var i = 0; i < ramp.Count; i++)
+        {
+            var response = ramp[i];
+            times[i] = response.Outcome == Outcome.Ok ? response.Ms : double.PositiveInfinity;
+            loads[i] = response.Load;
+        }
+
+        var slow = new int[times.Length + 1];
+        for (var end = 1; end <= times.Length; end++)
         {
             slow[end] = slow[end - 1] + (times[end - 1] > threshold ? 1 : 0);
-            var load = ramp[end - 1].Load;
+            var load = loads[end - 1];
             var size = rule.Window + (int)Math.Round(rule.WindowPerSession * load, MidpointRounding.AwayFromZero);
-            if (end < size || (end < ramp.Length && ramp[end].Load == load))
+            if (end < size || (end < times.Length && loads[end] == load))
                 continue;
             var trim = Math.Max(1, (int)Math.Round(rule.Trim * size, MidpointRounding.AwayFromZero));
             // No mean is needed when trimming leaves only fast responses, or only slow ones.

@@ -103,7 +103,7 @@ internal static class ResourceLimits
 
     private static Reach? WhereHalfPass(LoadedRun run, IEnumerable<Response> values, double most)
     {
-        var byLoad = RunAnalysis.Place(values, run.Load);
+        var byLoad = RunAnalysis.Place([.. values], run.Load);
         if (byLoad.Count == 0)
             return null;
         var load = Crossing.Find(byLoad, most).Sessions ?? 0;

@@ -1,4 +1,5 @@
 using Harness.Analysis;
+using Harness.Analysis.Lists;
 using Harness.Analysis.Results;
 
 namespace Harness.Reporting.Charts;
@@ -13,9 +14,13 @@ internal sealed record ResponseBand(int From, int To, IReadOnlyList<BandValue?> 
 
     public static List<ResponseBand> Of(IReadOnlyList<IEnumerable<Point>> series, int most)
     {
-        var points = series
-            .SelectMany((own, line) => own.Select(point => (Line: line, point.Load, Ms: point.Value)))
-            .ToList();
+        var points = new PagedList<(int Line, int Load, double Ms)>();
+        for (var line = 0; line < series.Count; line++)
+        {
+            foreach (var point in series[line])
+                points.Add((line, point.Load, point.Value));
+        }
+
         var bands = new List<ResponseBand>();
         foreach (var band in LoadBands.Of(points, point => point.Load, most))
         {

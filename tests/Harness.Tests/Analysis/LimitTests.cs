@@ -245,7 +245,11 @@ public sealed class LimitTests
     {
         // scipy.optimize.minimize on the same likelihood, with the same ridge.
         var slow = "000100101101111";
-        Assert.Equal(-0.079249, Logistic.Midpoint(slow.Select((mark, i) => ((i - 7) / 7.0, mark == '1')))!.Value, 1e-5);
+        Assert.Equal(
+            -0.079249,
+            Logistic.Midpoint(slow.Select((mark, i) => new Level((i - 7) / 7.0, 1, mark - '0')))!.Value,
+            1e-5
+        );
     }
 
     [Fact]
