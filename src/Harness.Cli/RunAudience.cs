@@ -106,7 +106,7 @@ internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> wr
     private async Task StartServerAsync()
     {
         string Snapshot(RunStatus? status) =>
-            Report.Live(plan.Name, status is null ? null : RunAnalysis.Analyze(status.Run));
+            Report.Live(plan.Name, status is null ? null : RunAnalysis.Analyze(status.ReadWhole()));
         var routes = new LiveRoutes(_board, new LiveFormats(LiveText.Page(), LiveText.Status, LiveText.Metrics));
         _server = await LiveServer.StartAsync(plan.Scenario, Snapshot, routes);
         if (_server is not null)

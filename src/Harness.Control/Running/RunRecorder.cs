@@ -127,6 +127,7 @@ internal sealed class RunRecorder
         }
 
         var parts = new RunParts(_scenario, rig.Launcher, desk, store, clock);
+        void Show(RunStatus status) => show(status with { Folder = _planned.Folder });
         var trace = _scenario.TraceLogon ? new LogonTrace(parts, accounts[^1], rig.Scratch, _planned.Folder) : null;
         using var done = new CancellationTokenSource();
         using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
@@ -138,7 +139,7 @@ internal sealed class RunRecorder
             using var sessions = new OpenSessions(parts, _tasks, _context.Interruption.Abandon);
             var driver = new TestDriver(parts, accounts, sessions, watcher, _tasks, _context.Interruption);
             var pulse = new RunPulse(parts, watcher, sessions, () => driver.Timeline);
-            _tasks.Start("showing progress", () => pulse.BeatAsync(show, done.Token));
+            _tasks.Start("showing progress", () => pulse.BeatAsync(Show, done.Token));
             await driver.RunAsync(trace, draining.Cancel);
         }
         finally
@@ -170,7 +171,8 @@ internal sealed class RunRecorder
 
     private RunWatcher StartWatcher(RunClock clock, CancellationToken done)
     {
-        var watcher = new RunWatcher(() => _context.Seams.Estimate(_planned.Folder), _scenario.Ramp.Sessions, clock);
+        var follower = new RunFollower(_planned.Folder);
+        var watcher = new RunWatcher(() => _context.Seams.Estimate(follower), _scenario.Ramp.Sessions, clock);
         _tasks.Start("watching the responses", () => watcher.WatchAsync(done));
         return watcher;
     }

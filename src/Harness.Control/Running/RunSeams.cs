@@ -13,8 +13,7 @@ internal sealed record RunSeams
     public Func<Rig, ILauncher>? OpenLauncher { get; init; }
 
     /// <summary>Gives the results so far of the run in a folder.</summary>
-    public Func<string, RunResult> Estimate { get; init; } =
-        folder => RunAnalysis.Estimate(RunReader.Read(folder, withLogs: false));
+    public Func<RunFollower, RunResult> Estimate { get; init; } = follower => RunAnalysis.Estimate(follower.Look());
 
     public Func<EsxiHost, CancellationToken, Task<HostState>> PollHost { get; init; } =
         (host, cancel) => host.ReadAsync(cancel);

@@ -2,11 +2,13 @@ using Harness.Analysis.Live;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Control.Storage;
 using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
 
 /// <summary>A run in progress, as of one moment.</summary>
+/// <param name="Run">Only what steers it: no counters, and of a large run a sample of the responses and steps.</param>
 /// <param name="RecentMs">The median of the latest responses.</param>
 public sealed record RunStatus(
     Run Run,
@@ -29,6 +31,11 @@ public sealed record RunStatus(
 
     /// <summary>With each session and machine.</summary>
     public RunNow? Now { get; init; }
+
+    internal string? Folder { get; init; }
+
+    /// <summary>Reads all that has been stored so far, which takes long in a large run.</summary>
+    public Run ReadWhole() => Folder is null ? Run : RunReader.Read(Folder, withLogs: false);
 
     internal static RunStatus Of(RunResult soFar, int planned)
     {

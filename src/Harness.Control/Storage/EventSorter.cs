@@ -5,9 +5,9 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Storage;
 
 /// <summary>Sorts stored events into the parts of a run.</summary>
-internal sealed class EventSorter(Timeline timeline, int expectedEvents)
+internal sealed class EventSorter(TimeSpan silentAfter, Action<Response> addResponse, Action<StepTiming> addStep)
 {
-    private readonly Dictionary<int, List<double>> _progress = [];
+    private readonly Dictionary<int, ProgressLog> _progress = [];
     private readonly Dictionary<(int Session, string Metric), double> _latestUsage = [];
     private readonly HashSet<(string Machine, MachineRole Role, string Name, string Text)> _facts = [];
     private readonly Dictionary<int, List<LogonPart>> _stages = [];
@@ -15,9 +15,8 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
     private readonly Dictionary<int, Received> _received = [];
     private readonly Dictionary<int, FrameCounts> _frames = [];
 
-    public List<Response> Responses { get; } = [];
-
-    public List<StepTiming> Steps { get; } = new(expectedEvents);
+    /// <summary>It tells the phase of each response that is added.</summary>
+    public Timeline Timeline { get; set; } = new();
 
     public List<Sample> Samples { get; } = [];
 
@@ -57,10 +56,10 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
                 _latestUsage[(session, name ?? "")] = value;
                 return;
             case EventKind.Step or EventKind.Timer or EventKind.ProbePart:
-                Steps.Add(new StepTiming(at, session, kind, name ?? "", value, outcome, detail));
+                addStep(new StepTiming(at, session, kind, name ?? "", value, outcome, detail));
                 break;
             case EventKind.GroupTimer:
-                Steps.Add(
+                addStep(
                     new StepTiming(at, session, EventKind.Timer, name ?? "", value, outcome, detail) { IsGroup = true }
                 );
                 return;
@@ -68,23 +67,22 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
                 _pauses[session] = _pauses.GetValueOrDefault(session, []).After(happened);
                 break;
             case EventKind.WarmUpResponse or EventKind.BaselineResponse or EventKind.Response:
-                Responses.Add(new Response(at, session, value, PhaseOf(kind, at), outcome));
+                addResponse(new Response(at, session, value, PhaseOf(kind, at), outcome));
                 // Its value is a weighted sum, so it does not say when the probe ended.
                 value = 0;
                 break;
         }
         if (outcome != Outcome.Ok)
             return;
-        if (!_progress.TryGetValue(session, out var times))
-            _progress[session] = times = [];
-        var place = times.BinarySearch(at + value);
-        times.Insert(place < 0 ? ~place : place, at + value);
+        if (!_progress.TryGetValue(session, out var progress))
+            _progress[session] = progress = new ProgressLog(silentAfter.TotalMilliseconds);
+        progress.Add(at + value);
     }
 
     public Session Complete(Session session) =>
         session with
         {
-            ProgressMs = _progress.GetValueOrDefault(session.Number) ?? [],
+            ProgressMs = _progress.GetValueOrDefault(session.Number)?.Times() ?? [],
             Pauses = _pauses.GetValueOrDefault(session.Number, []),
             Stages =
             [
@@ -133,7 +131,7 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
         }
         else if (measured.Kind == EventKind.ClientTimer)
         {
-            Steps.Add(
+            addStep(
                 new StepTiming(
                     measured.AtMs,
                     session,
@@ -169,7 +167,7 @@ internal sealed class EventSorter(Timeline timeline, int expectedEvents)
         {
             EventKind.WarmUpResponse => Phase.WarmUp,
             EventKind.BaselineResponse => Phase.Baseline,
-            _ => timeline.PhaseAt(at) is var phase and not Phase.Baseline ? phase : Phase.Ramp,
+            _ => Timeline.PhaseAt(at) is var phase and not Phase.Baseline ? phase : Phase.Ramp,
         };
 
     /// <param name="ClockOffsetMs">Too low by the time that its check-in travelled, so a machine's highest is its best.</param>

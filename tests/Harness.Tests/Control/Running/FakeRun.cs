@@ -29,7 +29,7 @@ internal sealed class FakeRun : IDisposable
         Seams = new RunSeams
         {
             OpenLauncher = Open,
-            Estimate = folder => Time.Holding(() => new RunSeams().Estimate(folder)),
+            Estimate = follower => Time.Holding(() => new RunSeams().Estimate(follower)),
         };
 
     public Scratch Scratch { get; } = new();

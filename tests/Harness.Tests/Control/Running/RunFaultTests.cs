@@ -48,7 +48,7 @@ public sealed class RunFaultTests : IDisposable
     public async Task The_watcher_fails()
     {
         var estimate = _run.Seams.Estimate;
-        _run.Seams = _run.Seams with { Estimate = folder => _run.IsLoaded ? throw Bug : estimate(folder) };
+        _run.Seams = _run.Seams with { Estimate = follower => _run.IsLoaded ? throw Bug : estimate(follower) };
         _run.UnderLoad(() => { });
 
         AssertFailed(await _run.SingleAsync(), "watching the responses: A planted fault.");
