@@ -29,7 +29,7 @@ internal sealed unsafe class Connection : IDisposable
     {
         Pointer(_instance, Offsets.PreConnect) = (nint)(delegate* unmanaged<nint, int>)&BeforeConnecting;
         Pointer(_instance, Offsets.PostConnect) = (nint)(delegate* unmanaged<nint, int>)&AfterConnecting;
-        Pointer(_instance, Offsets.LoadChannels) = ClientFunction("freerdp_client_load_channels");
+        Pointer(_instance, Offsets.LoadChannels) = ClientFunction(LoadChannels);
         _context =
             freerdp_context_new(_instance) != 0
                 ? Pointer(_instance, Offsets.Context)
@@ -41,13 +41,17 @@ internal sealed unsafe class Connection : IDisposable
         TookOptions = Apply(order.Options);
         _ = freerdp_settings_set_bool(
             Pointer(_context, Offsets.Settings),
-            Key("DeactivateClientDecoding"),
+            Key(SettingName.DeactivateClientDecoding),
             _keys is null ? 1 : 0
         );
         // Without it a host may not say why it ends a connection.
-        _ = freerdp_settings_set_bool(Pointer(_context, Offsets.Settings), Key("SupportErrorInfoPdu"), 1);
+        _ = freerdp_settings_set_bool(Pointer(_context, Offsets.Settings), Key(SettingName.SupportErrorInfoPdu), 1);
         if (order.GatewayPort is { } port)
-            _ = freerdp_settings_set_uint32(Pointer(_context, Offsets.Settings), Key("GatewayPort"), (uint)port);
+            _ = freerdp_settings_set_uint32(
+                Pointer(_context, Offsets.Settings),
+                Key(SettingName.GatewayPort),
+                (uint)port
+            );
         _ = PubSub_Subscribe(Pointer(_context, Offsets.Events), "ConnectionStateChange", &ForbidSecondTry);
     }
 
@@ -85,7 +89,7 @@ internal sealed unsafe class Connection : IDisposable
         NativeMemory.Clear(
             freerdp_settings_get_pointer_writable(
                 Pointer(Pointer(instance, Offsets.Context), Offsets.Settings),
-                Key("OrderSupport")
+                Key(SettingName.OrderSupport)
             ),
             32
         );

@@ -7,6 +7,9 @@ namespace Harness.Launching.Rdp;
 /// <summary>FreeRDP's decoder for the graphics pipeline, without a channel. It keeps the surfaces and the cache, as a channel would.</summary>
 internal sealed unsafe class DecodingPipeline : IDisposable
 {
+    /// <summary>The library writes to the structure's end, which moves with its build options and may with its version.</summary>
+    private const int RoomToGrow = 4096;
+
     private static readonly ConcurrentDictionary<nint, DecodingPipeline> ByAddress = new();
 
     private readonly Dictionary<ushort, nint> _surfaces = [];
@@ -27,7 +30,7 @@ internal sealed unsafe class DecodingPipeline : IDisposable
             throw new InsufficientMemoryException();
     }
 
-    public nint Address { get; } = (nint)NativeMemory.AllocZeroed(Layouts.PipelineSize);
+    public nint Address { get; } = (nint)NativeMemory.AllocZeroed(Layouts.PipelineSize + RoomToGrow);
 
     public void Dispose()
     {

@@ -9,6 +9,10 @@ internal static unsafe partial class Native
         Client = "libfreerdp-client3.so.3",
         Base = "libwinpr3.so.3";
 
+    /// <summary>Functions of <see cref="Client"/> that are handed to the library, and never called from here.</summary>
+    public const string LoadChannels = "freerdp_client_load_channels",
+        LoadAddin = "freerdp_channels_load_static_addin_entry";
+
     public static ref nint Pointer(nint structure, int offset) => ref *(nint*)(structure + offset);
 
     public static uint UInt32At(nint structure, int offset) => *(uint*)(structure + offset);
@@ -18,15 +22,15 @@ internal static unsafe partial class Native
     public static int Call(nint callback, nint owner, nint message) =>
         ((delegate* unmanaged<nint, nint, int>)callback)(owner, message);
 
-    public static uint Setting(nint context, string name) =>
+    public static uint Setting(nint context, SettingName name) =>
         freerdp_settings_get_uint32(Pointer(context, Offsets.Settings), Key(name));
 
     public static string Text(nint utf8) => Marshal.PtrToStringUTF8(utf8) ?? "";
 
     public static nint ClientFunction(string name) => NativeLibrary.GetExport(NativeLibrary.Load(Client), name);
 
-    /// <summary>The number of a setting, which differs between versions.</summary>
-    public static int Key(string name) => (int)freerdp_settings_get_key_for_name($"FreeRDP_{name}");
+    /// <summary>The number of a setting, which differs between versions. It is negative for one that is unknown.</summary>
+    public static int Key(SettingName name) => (int)freerdp_settings_get_key_for_name($"FreeRDP_{name}");
 
     [LibraryImport(Core)]
     public static partial nint freerdp_get_version_string();
@@ -128,13 +132,7 @@ internal static unsafe partial class Native
     public static partial void gdi_graphics_pipeline_uninit(nint gdi, nint pipeline);
 
     [LibraryImport(Core)]
-    public static partial nint freerdp_client_codecs_new(uint threadingFlags);
-
-    [LibraryImport(Core)]
     public static partial int freerdp_client_codecs_prepare(nint codecs, uint which, uint width, uint height);
-
-    [LibraryImport(Core)]
-    public static partial void freerdp_client_codecs_free(nint codecs);
 
     [LibraryImport(Base)]
     public static partial nint WLog_GetRoot();
@@ -155,6 +153,9 @@ internal static unsafe partial class Native
     [LibraryImport(Base, StringMarshalling = StringMarshalling.Utf8)]
     public static partial int PubSub_Subscribe(nint events, string name, delegate* unmanaged<nint, nint, void> handler);
 
+    [LibraryImport(Base, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial nint PubSub_FindEventType(nint events, string name);
+
     [LibraryImport(Core, StringMarshalling = StringMarshalling.Utf8)]
-    private static partial nint freerdp_settings_get_key_for_name(string name);
+    public static partial nint freerdp_settings_get_key_for_name(string name);
 }

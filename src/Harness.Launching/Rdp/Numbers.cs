@@ -14,6 +14,9 @@ internal static class Numbers
     [InC("PIXEL_FORMAT_BGRX32")]
     public const uint Bgrx32 = 0x20040888;
 
+    [InC("GFX_PIXEL_FORMAT_XRGB_8888")]
+    public const byte GFX_PIXEL_FORMAT_XRGB_8888 = 0x20;
+
     [InC("SURFACECMD_FRAMEACTION_END")]
     public const uint FrameEnd = 1;
 

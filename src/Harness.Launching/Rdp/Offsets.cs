@@ -1,11 +1,8 @@
 namespace Harness.Launching.Rdp;
 
-/// <summary>Where FreeRDP's structures have their fields.</summary>
+/// <summary>Where FreeRDP's structures have their fields, on linux-x64. Each worker checks its library at its start.</summary>
 internal static class Offsets
 {
-    /// <summary>The versions whose headers were checked, on linux-x64.</summary>
-    public static readonly IReadOnlyList<string> Checked = ["3.10.3"];
-
     [InC("freerdp", "context")]
     public const int Context = 0;
 
@@ -26,6 +23,9 @@ internal static class Offsets
 
     [InC("rdpContext", "gdi")]
     public const int Gdi = 264;
+
+    [InC("rdpContext", "cache")]
+    public const int Caches = 280;
 
     [InC("rdpContext", "input")]
     public const int Input = 304;

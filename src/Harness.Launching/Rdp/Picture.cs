@@ -156,15 +156,15 @@ internal sealed unsafe class Picture : IDisposable
             return 1;
         return gdi_resize(
             picture.Gdi,
-            Math.Max(2 * KeyToFrame.Side, Setting(context, "DesktopWidth")),
-            Math.Max(KeyToFrame.Side, Setting(context, "DesktopHeight"))
+            Math.Max(2 * KeyToFrame.Side, Setting(context, SettingName.DesktopWidth)),
+            Math.Max(KeyToFrame.Side, Setting(context, SettingName.DesktopHeight))
         );
     }
 
     /// <summary>The callbacks that were there are kept if they are to decode.</summary>
     private void TakeOver(nint table, bool isPipeline)
     {
-        _recording.Restart(Setting(_context, "DesktopWidth"), Setting(_context, "DesktopHeight"));
+        _recording.Restart(Setting(_context, SettingName.DesktopWidth), Setting(_context, SettingName.DesktopHeight));
         foreach (var (kind, receiver) in Receivers.Where(each => each.Key.IsPipeline == isPipeline))
         {
             if (_keys is not null)

@@ -1,6 +1,6 @@
-using System.Runtime.InteropServices;
 using System.Text;
 using System.Text.Json;
+using Harness.Launching.Rdp.Checks;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
@@ -22,35 +22,23 @@ public static class RdpWorker
     public static int Run()
     {
         using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
-        var version = LibraryVersion();
-        if (Refusal(version) is { } refusal)
-        {
-            Tell(new(0, Exit: new(SessionEnd.LauncherFailed, refusal)));
-            return ExitCodes.RunFailed;
-        }
+        if (LibraryCheck.FindVersion() is not { } version)
+            return Refuse(LibraryCheck.NotFound);
+        Tell(new(0, Checking: version));
+        if (LibraryCheck.FindDifference(version) is { } difference)
+            return Refuse(LibraryCheck.Refusal(version, difference));
+
         LibraryLog.SendTo(message => Tell(new(ThreadSession.Value, Said: message)));
-        _ = Native.freerdp_register_addin_provider(
-            Native.ClientFunction("freerdp_channels_load_static_addin_entry"),
-            0
-        );
+        _ = Native.freerdp_register_addin_provider(Native.ClientFunction(Native.LoadAddin), 0);
         while (input.ReadLine() is { } line)
-            Follow(JsonSerializer.Deserialize<WorkerOrder>(line)!, version!);
+            Follow(JsonSerializer.Deserialize<WorkerOrder>(line)!, version);
         return ExitCodes.Done;
     }
 
-    /// <summary>Another version may have its fields elsewhere, and would then crash or count wrongly.</summary>
-    internal static string? Refusal(string? version) =>
-        version is not null && Offsets.Checked.Contains(version)
-            ? null
-            : $"The rdp connector needs FreeRDP's library {string.Join(" or ", Offsets.Checked)} on x64 Linux (Debian 12: libfreerdp-client3-3, in backports), and found {version ?? "none"}. "
-                + "Install it, or set target.connector to freerdp, which works with any stock client.";
-
-    private static string? LibraryVersion()
+    private static int Refuse(string refusal)
     {
-        var isSupported = RuntimeInformation.ProcessArchitecture == Architecture.X64 && OperatingSystem.IsLinux();
-        if (!isSupported || !NativeLibrary.TryLoad(Native.Client, out _))
-            return null;
-        return Native.Text(Native.freerdp_get_version_string());
+        Tell(new(0, Exit: new(SessionEnd.LauncherFailed, refusal)));
+        return ExitCodes.RunFailed;
     }
 
     private static void Follow(WorkerOrder order, string version)

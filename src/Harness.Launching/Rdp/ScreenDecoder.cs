@@ -15,14 +15,20 @@ internal sealed unsafe class ScreenDecoder : IDisposable
         Require(freerdp_context_new(_instance));
         _context = Pointer(_instance, Offsets.Context);
         var settings = Pointer(_context, Offsets.Settings);
-        Require(freerdp_settings_set_uint32(settings, Key("DesktopWidth"), width));
-        Require(freerdp_settings_set_uint32(settings, Key("DesktopHeight"), height));
-        Require(freerdp_settings_set_uint32(settings, Key("ThreadingFlags"), Numbers.THREADING_FLAGS_DISABLE_THREADS));
+        Require(freerdp_settings_set_uint32(settings, Key(SettingName.DesktopWidth), width));
+        Require(freerdp_settings_set_uint32(settings, Key(SettingName.DesktopHeight), height));
+        Require(
+            freerdp_settings_set_uint32(
+                settings,
+                Key(SettingName.ThreadingFlags),
+                Numbers.THREADING_FLAGS_DISABLE_THREADS
+            )
+        );
 
-        var codecs = freerdp_client_codecs_new(Numbers.THREADING_FLAGS_DISABLE_THREADS);
+        var codecs = Codecs.New(_context);
         Pointer(_context, Offsets.Codecs) = codecs;
         Require(freerdp_client_codecs_prepare(codecs, Numbers.FREERDP_CODEC_ALL, width, height));
-        Require(gdi_init(_instance, Numbers.Bgrx32));
+        Require(UnconnectedGdi.Init(_instance));
         Pointer(Updates, Offsets.DesktopResize) = (nint)(delegate* unmanaged<nint, int>)&Resized;
         _pipeline = new DecodingPipeline(Gdi);
     }
@@ -34,10 +40,17 @@ internal sealed unsafe class ScreenDecoder : IDisposable
     /// <summary>An update that cannot be decoded leaves its part of the screen as it was.</summary>
     public void Draw(UpdateKind kind, nint message)
     {
-        if (kind.IsPipeline)
-            _ = Call(Pointer(_pipeline.Address, kind.Callback), _pipeline.Address, message);
-        else
-            _ = Call(Pointer(Updates, kind.Callback), _context, message);
+        var owner = kind.IsPipeline ? _pipeline.Address : _context;
+        _ = Call(CallbackOf(kind), owner, message);
+    }
+
+    public nint CallbackOf(UpdateKind kind) => Pointer(kind.IsPipeline ? _pipeline.Address : Updates, kind.Callback);
+
+    /// <returns>0xRRGGBB.</returns>
+    public uint ColourAt(int x, int y)
+    {
+        var row = Pointer(Gdi, Offsets.Pixels) + (y * (int)UInt32At(Gdi, Offsets.Stride));
+        return UInt32At(row, x * sizeof(uint)) & 0xFFFFFF;
     }
 
     public bool TrySave(string png) =>
@@ -53,7 +66,7 @@ internal sealed unsafe class ScreenDecoder : IDisposable
     {
         _pipeline.Dispose();
         gdi_free(_instance);
-        freerdp_client_codecs_free(Pointer(_context, Offsets.Codecs));
+        Codecs.Free(Pointer(_context, Offsets.Codecs));
         Pointer(_context, Offsets.Codecs) = 0;
         freerdp_context_free(_instance);
         freerdp_free(_instance);
@@ -67,5 +80,9 @@ internal sealed unsafe class ScreenDecoder : IDisposable
 
     [UnmanagedCallersOnly]
     private static int Resized(nint context) =>
-        gdi_resize(Pointer(context, Offsets.Gdi), Setting(context, "DesktopWidth"), Setting(context, "DesktopHeight"));
+        gdi_resize(
+            Pointer(context, Offsets.Gdi),
+            Setting(context, SettingName.DesktopWidth),
+            Setting(context, SettingName.DesktopHeight)
+        );
 }

@@ -78,6 +78,9 @@ internal sealed class UpdateKind(int callback, bool isPipeline, Shape message)
     /// <summary>What its callback returns when all went well.</summary>
     public int Success => IsPipeline ? 0 : 1;
 
+    public static UpdateKind InPipelineAt(int callback) =>
+        All.Single(kind => kind.IsPipeline && kind.Callback == callback);
+
     private static UpdateKind OfPipeline(
         int callback,
         int size,
@@ -92,6 +95,8 @@ internal sealed class UpdateKind(int callback, bool isPipeline, Shape message)
             yield return new(Layouts.CommandExtra, Avc420, 1);
         else if (codec is Numbers.RDPGFX_CODECID_AVC444 or Numbers.RDPGFX_CODECID_AVC444v2)
             yield return new(Layouts.CommandExtra, Avc444, 1);
+        else // What a later codec points to cannot be copied, and is gone when the copy is drawn.
+            yield return new(Layouts.CommandExtra, Byte, 0);
     }
 
     private static Shape.Array[] ArraysOfAvc(nint structure, int stream)

@@ -29,6 +29,7 @@ internal sealed record WorkerOrder(WorkerAction Action, int Session)
 /// <param name="Session">0 for the worker as a whole.</param>
 /// <param name="Said">A message for the session's last words.</param>
 /// <param name="Captured">The picture's file is written, unless there is no picture.</param>
+/// <param name="Checking">The version of a library that is about to be checked, which may end the worker.</param>
 internal sealed record WorkerNews(
     int Session,
     bool Connected = false,
@@ -36,5 +37,6 @@ internal sealed record WorkerNews(
     ClientExit? Exit = null,
     string? Version = null,
     string? Said = null,
-    bool Captured = false
+    bool Captured = false,
+    string? Checking = null
 );

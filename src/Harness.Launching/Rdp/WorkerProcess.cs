@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using System.Reflection;
 using System.Text.Json;
 using Harness.Launching.Processes;
+using Harness.Launching.Rdp.Checks;
 using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
@@ -25,6 +26,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
     private readonly Task<ClientExit> _died;
     private int _opened;
     private bool _mayBeStuck;
+    private volatile string? _libraryVersion;
 
     /// <param name="options">Like a session's. Trying them also loads the library, which then delays no logon.</param>
     public WorkerProcess(LaunchSetup setup, IReadOnlyList<string> options)
@@ -61,7 +63,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
         if (!_greeting.Task.IsCompleted)
         {
             cancel.ThrowIfCancellationRequested();
-            throw new RunFailedException($"The RDP worker did not start: {_process.LastLine}");
+            throw new RunFailedException(ExplainSilence());
         }
         var greeting = await _greeting.Task;
         return greeting.Version ?? throw new RunFailedException(greeting.Exit!.Detail);
@@ -98,6 +100,17 @@ internal sealed class WorkerProcess : IAsyncDisposable
     }
 
     public async ValueTask DisposeAsync() => await _process.FinishAsync(TimeSpan.FromSeconds(2));
+
+    /// <summary>The check calls into the library, so one that is far from fitting can end the worker, or hang it.</summary>
+    private string ExplainSilence()
+    {
+        if (_libraryVersion is not { } version)
+            return $"The RDP worker did not start: {_process.LastLine}";
+        var difference = IsAlive
+            ? $"a trial of it did not finish in {ToStart.TotalSeconds:0} s"
+            : $"a trial of it ended the worker process with code {_process.Exited.Result}";
+        return LibraryCheck.Refusal(version, difference);
+    }
 
     private async Task<byte[]?> CaptureAsync(int id, WorkerSession session)
     {
@@ -136,6 +149,8 @@ internal sealed class WorkerProcess : IAsyncDisposable
             _sessions.GetValueOrDefault(news.Session)?.Hear(news);
         else if (news.Said is { } message)
             TellEach(message);
+        else if (news.Checking is { } version)
+            _libraryVersion = version;
         else
             _greeting.TrySetResult(news);
     }

@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Reflection;
 using Harness.Launching.Rdp;
+using Harness.Launching.Rdp.Checks;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 using Microsoft.Extensions.Time.Testing;
@@ -17,7 +18,7 @@ public sealed class RdpTests
     public RdpTests() => _timer = new(new KeyToFrame { Every = TimeSpan.FromSeconds(1) }, 1, _time, _measured.Add);
 
     [Fact]
-    public async Task Every_offset_and_number_is_that_of_the_headers_of_a_checked_version()
+    public async Task Every_offset_and_number_is_that_of_the_installed_headers()
     {
         Repository.Require(
             Directory.Exists("/usr/include/freerdp3"),
@@ -25,20 +26,16 @@ public sealed class RdpTests
         );
         using var scratch = new Scratch();
         var claims =
-            from type in new[] { typeof(Offsets), typeof(Layouts), typeof(Numbers) }
+            from type in new[] { typeof(Offsets), typeof(Layouts), typeof(Numbers), typeof(CheckOffsets) }
             from field in type.GetFields().Where(field => field.IsLiteral)
             from inC in field
                 .GetCustomAttributes<InCAttribute>()
                 .Select(attribute => attribute.Expression)
                 .DefaultIfEmpty("unchecked")
             select $"_Static_assert({inC} == {field.GetRawConstantValue()}, \"{field.Name}\");";
-        var isChecked = Offsets.Checked.Select(version =>
-            $"FREERDP_VERSION_MAJOR * 10000 + FREERDP_VERSION_MINOR * 100 + FREERDP_VERSION_REVISION == {version.Split('.').Select(int.Parse).Aggregate((sum, part) => (sum * 100) + part)}"
-        );
         string[] headers =
         [
             "stddef.h",
-            "freerdp/version.h",
             "freerdp/freerdp.h",
             "freerdp/gdi/gdi.h",
             "freerdp/client/rdpgfx.h",
@@ -46,14 +43,7 @@ public sealed class RdpTests
         ];
         var source = scratch.Write(
             "offsets.c",
-            string.Join(
-                '\n',
-                [
-                    .. headers.Select(header => $"#include <{header}>"),
-                    $"_Static_assert({string.Join(" || ", isChecked)}, \"version\");",
-                    .. claims,
-                ]
-            )
+            string.Join('\n', [.. headers.Select(header => $"#include <{header}>"), .. claims])
         );
 
         using var gcc = Process.Start(
@@ -69,12 +59,6 @@ public sealed class RdpTests
         Assert.Equal("", await gcc.StandardError.ReadToEndAsync());
         Assert.InRange(claims.Count(), 100, 200);
     }
-
-    [Theory]
-    [InlineData("3.10.4")]
-    [InlineData(null)]
-    public void A_library_that_was_not_checked_is_refused_with_the_way_out(string? version) =>
-        Assert.Matches($"found {version ?? "none"}.*target.connector to freerdp", RdpWorker.Refusal(version));
 
     [Fact]
     public void Only_the_frame_with_that_key_s_colours_stops_the_timer()

@@ -101,7 +101,7 @@ public sealed class ScreenRecordingTests : IDisposable
             Marshal.WriteIntPtr(address, fields.Length, address + arrayAt);
             array.CopyTo(memory, arrayAt);
         }
-        recording.Add(UpdateKind.All.Single(kind => kind.IsPipeline && kind.Callback == callback), address);
+        recording.Add(UpdateKind.InPipelineAt(callback), address);
         Array.Clear(memory);
     }
 }
