@@ -52,7 +52,7 @@ internal sealed unsafe class Connection : IDisposable
                 Key(SettingName.GatewayPort),
                 (uint)port
             );
-        _ = PubSub_Subscribe(Pointer(_context, Offsets.Events), "ConnectionStateChange", &ForbidSecondTry);
+        ConnectionStateEvent.Subscribe(_context, &ForbidSecondTry);
     }
 
     public bool TookOptions { get; }

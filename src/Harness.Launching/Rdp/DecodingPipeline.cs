@@ -7,9 +7,6 @@ namespace Harness.Launching.Rdp;
 /// <summary>FreeRDP's decoder for the graphics pipeline, without a channel. It keeps the surfaces and the cache, as a channel would.</summary>
 internal sealed unsafe class DecodingPipeline : IDisposable
 {
-    /// <summary>The library writes to the structure's end, which moves with its build options and may with its version.</summary>
-    private const int RoomToGrow = 4096;
-
     private static readonly ConcurrentDictionary<nint, DecodingPipeline> ByAddress = new();
 
     private readonly Dictionary<ushort, nint> _surfaces = [];

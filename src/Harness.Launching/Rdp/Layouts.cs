@@ -144,6 +144,9 @@ internal static class Layouts
     [InC("sizeof(RdpgfxClientContext)")]
     public const int PipelineSize = 352;
 
+    [InC("sizeof(wEventType)")]
+    public const int EventTypeSize = 288;
+
     [InC("sizeof(wLogCallbacks)")]
     public const int LogCallbacksSize = 32;
 }

@@ -13,6 +13,9 @@ internal static unsafe partial class Native
     public const string LoadChannels = "freerdp_client_load_channels",
         LoadAddin = "freerdp_channels_load_static_addin_entry";
 
+    /// <summary>Added to a structure that is allocated here, whose end may move with the version or the build.</summary>
+    public const int RoomToGrow = 4096;
+
     public static ref nint Pointer(nint structure, int offset) => ref *(nint*)(structure + offset);
 
     public static uint UInt32At(nint structure, int offset) => *(uint*)(structure + offset);
@@ -155,6 +158,9 @@ internal static unsafe partial class Native
 
     [LibraryImport(Base, StringMarshalling = StringMarshalling.Utf8)]
     public static partial nint PubSub_FindEventType(nint events, string name);
+
+    [LibraryImport(Base)]
+    public static partial void PubSub_AddEventTypes(nint events, nint eventTypes, nuint count);
 
     [LibraryImport(Core, StringMarshalling = StringMarshalling.Utf8)]
     public static partial nint freerdp_settings_get_key_for_name(string name);

@@ -153,6 +153,9 @@ internal static class Offsets
     [InC("rdpGdi", "height")]
     public const int Height = 12;
 
+    [InC("wEventType", "EventName")]
+    public const int EventName = 0;
+
     [InC("wLogCallbacks", "message")]
     public const int LogMessage = 16;
 
