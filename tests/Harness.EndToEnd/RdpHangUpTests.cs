@@ -6,7 +6,7 @@ using System.Security.Cryptography.X509Certificates;
 
 namespace Harness.EndToEnd;
 
-/// <summary>A host may answer a wrong password by hanging up. A second try would bring the account nearer to its lockout.</summary>
+/// <summary>A host may answer a wrong password by hanging up. A second try would count towards a lockout.</summary>
 public sealed class RdpHangUpTests : ProductTest
 {
     /// <summary>An X.224 connection confirm that chooses NLA.</summary>

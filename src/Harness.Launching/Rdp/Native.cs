@@ -13,7 +13,7 @@ internal static unsafe partial class Native
     public const string LoadChannels = "freerdp_client_load_channels",
         LoadAddin = "freerdp_channels_load_static_addin_entry";
 
-    /// <summary>Added to a structure that is allocated here, whose end may move with the version or the build.</summary>
+    /// <summary>Added to a structure allocated here, whose end may move with the version or the build.</summary>
     public const int RoomToGrow = 4096;
 
     public static ref nint Pointer(nint structure, int offset) => ref *(nint*)(structure + offset);
@@ -32,7 +32,7 @@ internal static unsafe partial class Native
 
     public static nint ClientFunction(string name) => NativeLibrary.GetExport(NativeLibrary.Load(Client), name);
 
-    /// <summary>The number of a setting, which differs between versions. It is negative for one that is unknown.</summary>
+    /// <summary>The number of a setting, which differs between versions. It is negative for an unknown one.</summary>
     public static int Key(SettingName name) => (int)freerdp_settings_get_key_for_name($"FreeRDP_{name}");
 
     [LibraryImport(Core)]

@@ -1,6 +1,6 @@
 namespace Harness.Launching.Rdp;
 
-/// <summary>Where FreeRDP's structures have their fields, on linux-x64. Each worker checks its library at its start.</summary>
+/// <summary>Where FreeRDP's structures have their fields, on linux-x64. Each worker checks them.</summary>
 internal static class Offsets
 {
     [InC("freerdp", "context")]

@@ -101,7 +101,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
 
     public async ValueTask DisposeAsync() => await _process.FinishAsync(TimeSpan.FromSeconds(2));
 
-    /// <summary>The check calls into the library, so one that is far from fitting can end the worker, or hang it.</summary>
+    /// <summary>The check calls into the library, so one that is far from fitting can end or hang the worker.</summary>
     private string ExplainSilence()
     {
         if (_libraryVersion is not { } version)

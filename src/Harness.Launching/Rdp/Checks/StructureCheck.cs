@@ -77,7 +77,9 @@ internal static unsafe class StructureCheck
         Expect(!Addresses.IsInALibrary(mouse), "rdpUpdate.pointer");
     }
 
-    /// <summary>Nothing is dialled: the second callback gives up, and no host is set. PostConnect lies between the two.</summary>
+    /// <summary>
+    /// Nothing is dialled: the second callback gives up, and no host is set. PostConnect lies between the two.
+    /// </summary>
     private static void CheckConnectCallbacks(nint instance)
     {
         Pointer(instance, Offsets.PreConnect) = (nint)(delegate* unmanaged<nint, int>)&NotePreConnect;
