@@ -43,7 +43,8 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
                     ? DateOnly.FromDateTime(date.DateTime)
                     : null;
         }
-        _lastLength = rows[column].TryCopyTo(_last) ? rows[column].Length : 0;
+        var cell = rows[column];
+        _lastLength = cell.TryCopyTo(_last) ? cell.Length : 0;
     }
 
     /// <summary>A trace is taken to be shorter than a day.</summary>

@@ -34,7 +34,8 @@ internal sealed class TraceImporter : IImporter
         var (operation, kept) = (rows.Column("Operation")!.Value, 0L);
         while (rows.MoveNext())
         {
-            if (rows[operation].IsEmpty)
+            var name = rows[operation];
+            if (name.IsEmpty)
             {
                 rows.Reject();
                 continue;
@@ -45,7 +46,7 @@ internal sealed class TraceImporter : IImporter
             var ms = 1000 * (numbers?.Read(duration!.Value) ?? double.NaN);
             if (ms < 0)
                 rows.Losses.Cell(rows.Line, "Duration");
-            sums.Add(rows[operation], ms < 0 ? double.NaN : ms, extensions.Find());
+            sums.Add(name, ms < 0 ? double.NaN : ms, extensions.Find());
             kept++;
         }
         if (rows.Rows == 0)
