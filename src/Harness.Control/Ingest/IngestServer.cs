@@ -56,6 +56,7 @@ internal sealed class IngestServer : IAsyncDisposable
             );
         }
 
+        TlsBuffers.ReleaseWhenIdle();
         ingest._server = await WebServer.StartAsync(endpoint, "controller.listen", Configure, ingest.AnswerAsync);
         return ingest;
     }
