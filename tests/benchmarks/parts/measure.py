@@ -79,6 +79,11 @@ def cpu_seconds(pids):
     return total
 
 
+def resident_mb(pid):
+    pages = int(pathlib.Path(f"/proc/{pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
 def cost(pids, seconds):
     """Percent of one core over that time, and the proportional set size in MB at its end."""
     before = cpu_seconds(pids)
