@@ -24,7 +24,7 @@ internal static class SessionMode
         using var uplink = new Uplink(controller, log, TimeProvider.System);
         var name = user ?? Environment.UserName;
         // Only the controller knows that this is a test's session. Until it has said so, the user is never logged off.
-        if (uplink.CheckIn(AgentRole.Session, name, stop) is not { } assignment)
+        if (CheckIn(uplink, name, stop) is not { } assignment)
         {
             var why = $"{name} is in no active run.";
             log.Write(stop.IsCancellationRequested ? AgentLogKind.Stopped : AgentLogKind.NotExpected, why);
@@ -55,6 +55,12 @@ internal static class SessionMode
                 uplink.Send();
             }
         }
+    }
+
+    private static Assignment? CheckIn(Uplink uplink, string user, CancellationToken stop)
+    {
+        using var hidden = HiddenRootCertificates.Hide();
+        return uplink.CheckIn(AgentRole.Session, user, stop);
     }
 
     private static void Attend(
