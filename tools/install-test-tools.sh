@@ -5,7 +5,7 @@ set -euo pipefail
 readonly PACKAGES=(
   chromium poppler-utils fonts-dejavu-core shellcheck iproute2 procps openssl
   xrdp xorgxrdp xauth xfonts-base x11-utils xvfb freerdp2-x11 winpr-utils
-  golang-1.19-go golang-github-vmware-govmomi-dev patchelf zip curl
+  golang-1.19-go golang-github-vmware-govmomi-dev patchelf zip unzip curl
   nats-server prometheus fio faketime socat gcc libc6-dev libx11-dev
   openbox x11-xserver-utils dbus-daemon dbus-session-bus-common at-spi2-core libxtst6 libgtk-3-0 adwaita-icon-theme
   libreoffice-writer libreoffice-calc libreoffice-gtk3 evince

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Writes self-contained archives for win-x64 and linux-x64, and a dotnet tool package, to artifacts/ or the given folder.
+# Writes self-contained archives and the agent's zips for win-x64 and linux-x64, and a dotnet tool package,
+# to artifacts/ or the given folder.
 set -euo pipefail
 out=$(realpath -m "${1:-$(dirname "$0")/../artifacts}")
 cd "$(dirname "$0")/.."
@@ -12,6 +13,26 @@ mkdir -p "$out" "$stage/common/tools"
 build=(--configuration Release --verbosity quiet --nologo --artifacts-path "$stage/build" -p:RunAnalyzers=false -p:DebugType=none -p:PublishDocumentationFiles=false -p:PublishReferencesDocumentationFiles=false)
 version=$(grep -oP '(?<=<Version>)[^<]+' Directory.Build.props)
 
+browser_part=('*/.playwright/*' '*/Microsoft.Playwright.dll')
+# FlaUI brings all of .NET's desktop libraries, and uses only Windows Forms. Scripts cannot refer to any of them.
+wpf=('*/Presentation*' '*/*_cor3.dll' '*/DirectWriteForwarder.dll' '*/ReachFramework.dll' '*/System.Printing.dll'
+  '*/System.Windows.Controls.*' '*/System.Windows.Input.*' '*/System.Windows.Presentation.dll' '*/System.Xaml.dll'
+  '*/UIAutomation*' '*/WindowsBase.dll' '*/WindowsFormsIntegration.dll')
+other_desktop=('*/System.Windows.Forms.Design*' '*/System.DirectoryServices.dll')
+debugging=('*/createdump*' '*mscordaccore*' '*mscordbi*' '*/Microsoft.DiaSymReader.*')
+spare_collector='*clrgc.*'
+
+# zip_agent RUNTIME: both zips unpack into the same folder.
+zip_agent() (
+  cd "$stage/agent-$1"
+  cp "$stage/common/LICENSE" vdi-harness-agent/
+  zip -qr agent.zip vdi-harness-agent \
+    -x "${browser_part[@]}" "${wpf[@]}" "${other_desktop[@]}" "${debugging[@]}" "$spare_collector"
+  zip -qr -3 browser.zip vdi-harness-agent -i "${browser_part[@]}"
+  mv agent.zip "$out/vdi-harness-agent-$version-$1.zip"
+  mv browser.zip "$out/vdi-harness-agent-browser-$version-$1.zip"
+)
+
 flaui=true
 if ! dotnet restore src/Harness.FlaUI --verbosity quiet --artifacts-path "$stage/probe" >/dev/null; then
   flaui=false
@@ -20,6 +41,15 @@ fi
 dotnet publish src/Harness.Agent "${build[@]}" --runtime win-x64 --self-contained -p:WithFlaUI=$flaui --output "$stage/common/agent"
 cp -r scenarios docs README.md LICENSE "$stage/common/"
 cp -r tools/windows "$stage/common/tools/"
+
+mkdir -p "$stage/agent-win-x64/vdi-harness-agent"
+cp -rl "$stage/common/agent" "$stage/common/tools" "$stage/agent-win-x64/vdi-harness-agent/"
+zip_agent win-x64 &
+windows_zips=$!
+dotnet publish src/Harness.Agent "${build[@]}" --runtime linux-x64 --self-contained \
+  --output "$stage/agent-linux-x64/vdi-harness-agent/agent"
+zip_agent linux-x64 &
+linux_zips=$!
 
 for runtime in win-x64 linux-x64; do
   dotnet publish src/Harness.Cli "${build[@]}" --runtime $runtime --self-contained --output "$stage/$runtime/vdi-harness"
@@ -32,4 +62,6 @@ wait $!
 mv "$stage/win.zip" "$out/vdi-harness-$version-win-x64.zip"
 
 dotnet pack src/Harness.Cli "${build[@]}" -p:ToolExtras="$stage/common" --output "$out"
+wait "$windows_zips"
+wait "$linux_zips"
 ls -1sh "$out"/vdi-harness*"$version"*

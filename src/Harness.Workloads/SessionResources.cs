@@ -84,6 +84,7 @@ internal sealed class SessionResources(
 
     public void OpenBrowser(CancellationToken cancel)
     {
+        BrowserPart.Require();
         Func<string, bool> holdsSecret = folder.Values.HoldsSecret;
         Func<double> msLeft = () => StepEndMs - journal.NowMs;
         _browser = OptionalLibrary.Create<IBrowser>(

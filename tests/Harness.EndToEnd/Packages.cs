@@ -1,4 +1,5 @@
 using System.IO.Compression;
+using Harness.Protocol;
 
 namespace Harness.EndToEnd;
 
@@ -16,6 +17,9 @@ public sealed class Packages : IAsyncDisposable
     internal List<WineSession> Sessions { get; } = [];
 
     public Task<string> Published() => _published ??= PublishAsync();
+
+    public async Task<string> Zip(string name, string runtime) =>
+        $"{await Published()}/{name}-{Product.Version}-{runtime}.zip";
 
     /// <returns>The folder of the Windows package.</returns>
     public Task<string> OnWine() => _onWine ??= BootAsync();
@@ -36,7 +40,7 @@ public sealed class Packages : IAsyncDisposable
 
     private async Task<string> PublishAsync()
     {
-        ProductTest.Needs("zip", "chromium");
+        ProductTest.Needs("zip", "unzip", "chromium");
         using var publish = new Started(
             [Repository.PathOf("tools/publish.sh"), $"{_root}/packages"],
             ("MSBUILDDISABLENODEREUSE", "1")
@@ -67,7 +71,7 @@ public sealed class Packages : IAsyncDisposable
     private async Task<string> BootAsync()
     {
         ProductTest.Needs("Xvfb");
-        ZipFile.ExtractToDirectory(Directory.GetFiles(await Published(), "*.zip").Single(), _root);
+        ZipFile.ExtractToDirectory(await Zip("vdi-harness", "win-x64"), _root);
         Sessions.AddRange([new($"{_root}/session1"), new($"{_root}/session2")]);
         foreach (var session in Sessions)
             await session.BootAsync();

@@ -1,3 +1,4 @@
+using System.IO.Compression;
 using System.Reflection.PortableExecutable;
 using System.Text;
 using System.Text.Json;
@@ -203,6 +204,34 @@ public sealed class WineTests(Packages packages) : ProductTest
         using var file = File.OpenRead(Path.Combine(await packages.OnWine(), "agent", program));
 
         Assert.Equal(expected, new PEHeaders(file).PEHeader?.Subsystem);
+    }
+
+    [Fact]
+    public async Task Under_Wine_the_agents_own_zip_runs_a_script_and_names_the_zip_that_a_browser_needs()
+    {
+        await packages.OnWine();
+        ZipFile.ExtractToDirectory(await packages.Zip("vdi-harness-agent", "win-x64"), Scratch.Root);
+        var agent = $"Z:{Scratch["vdi-harness-agent/agent/vdi-harness-agentw.exe"]}";
+        var client =
+            $"[sh, '{packages.Sessions[0].Wine}', '{agent}', --user, '{{user}}', --settings, 'Z:{{settings}}']";
+        Scratch.Write("s.cs", "class S : Script { public override void Run() => throw new Exception(\"ran\"); }");
+        var workload = Scratch.Write(
+            "w.yaml",
+            "steps: [{ script: s.cs, optional: true }, { browser: { goto: 'http://127.0.0.1:1' } }, think: 1s]"
+        );
+
+        await Run(
+                $"target={{ connector: command, detaches: true, client: {client} }}",
+                $"workload={workload}",
+                "baseline.probes=0",
+                "timeouts.shell=0s",
+                "ramp={ sessions: 1, over: 1s, hold: 2s }"
+            )
+            .ExitsWith(3);
+
+        var details = Query("SELECT detail FROM events WHERE detail IS NOT NULL");
+        Assert.Contains(details, detail => Regex.IsMatch(detail, @"s\.cs:1\b.* ran"));
+        Assert.Contains(details, detail => Regex.IsMatch(detail, @"Unzip vdi-harness-agent-browser-\S+-win-x64\.zip"));
     }
 
     private async Task<Started> Wine(string program, params string[] arguments)
