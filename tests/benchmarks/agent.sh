@@ -1,9 +1,16 @@
 #!/usr/bin/env bash
 # Memory and CPU of 30 thinking agents, as the kernel counts them. Linux only.
+# AGENT may name the program of a packaged agent, which then runs in place of the build's.
 set -euo pipefail
 readonly WINDOW=60
 
-"$HARNESS" run tests/benchmarks/parts/agent.yaml --out "$SCRATCH/run" --set "controller.identity=$SCRATCH/identity" >/dev/null 2>"$SCRATCH/log" &
+settings=(--set "controller.identity=$SCRATCH/identity")
+if [[ -n ${AGENT:-} ]]; then
+  client="[env, 'TMPDIR=$SCRATCH', '$AGENT', session, --user, '{user}', --settings, '{settings}']"
+  settings+=(--set "target={ connector: command, client: $client }" --set controller.listen=127.0.0.1:0)
+fi
+
+"$HARNESS" run tests/benchmarks/parts/agent.yaml --out "$SCRATCH/run" "${settings[@]}" >/dev/null 2>"$SCRATCH/log" &
 controller=$!
 trap 'kill "$controller" 2>/dev/null; wait "$controller" || true' EXIT
 
