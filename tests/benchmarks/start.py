@@ -41,7 +41,8 @@ def publish_release():
     subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
     options = ["--configuration", "Release", "--runtime", "linux-x64", "--self-contained", "--output", folder]
     quickly = ["--disable-build-servers", "-p:RunAnalyzers=false", "-p:DebugType=none"]
-    subprocess.run(["dotnet", "publish", source / "src/Harness.Agent", *options, *quickly], check=True, stdout=sys.stderr)
+    command = ["dotnet", "publish", source / "src/Harness.Agent", *options, *quickly]
+    subprocess.run(command, check=True, stdout=sys.stderr)
     return folder
 
 
