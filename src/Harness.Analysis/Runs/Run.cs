@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Protocol.Messages;
@@ -87,6 +88,7 @@ public enum Phase
     Drain,
 }
 
+[StructLayout(LayoutKind.Auto)]
 public readonly record struct Response(
     double AtMs,
     int Session,
