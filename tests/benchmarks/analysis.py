@@ -1,10 +1,14 @@
-"""Times `report` on simulated runs of 100,000 and a million responses. Each response has its probe's five parts and a step."""
+"""Times `report` on simulated runs of 100,000 and a million responses. Each response has its probe's five parts and a step.
+
+OTHER may name the vdi-harness of another build, which is then timed in turn with this one.
+"""
 import contextlib
 import json
 import os
 import random
 import shutil
 import sqlite3
+import statistics
 import subprocess
 import time
 
@@ -34,15 +38,24 @@ def grow(folder, sessions):
             db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, 'ok', NULL)", ((number, i, *event) for i, event in enumerate(events(due + 9000, end_ms))))
 
 
+def time_report(harness, folder):
+    start = time.monotonic()
+    command = [harness, "report", folder, "--out", folder / "report.html"]
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=2).pid, 0)
+    assert status == 0
+    return time.monotonic() - start, usage.ru_maxrss / 1024
+
+
 def measure(sessions):
     folder = shutil.copytree(seed.folder, SCRATCH / str(sessions))
     grow(folder, sessions)
-    start = time.monotonic()
-    _, status, usage = os.wait4(subprocess.Popen([HARNESS, "report", folder, "--out", folder / "report.html"], stdout=2).pid, 0)
-    seconds = time.monotonic() - start
-    assert status == 0
+    builds = {"other_": os.environ["OTHER"]} if "OTHER" in os.environ else {}
+    builds[""] = HARNESS
+    rounds = [{name: time_report(harness, folder) for name, harness in builds.items()} for _ in range(3)]
+    figures = {f"{name}seconds": statistics.median(each[name][0] for each in rounds) for name in builds}
+    figures |= {f"{name}peak_mb": max(each[name][1] for each in rounds) for name in builds}
     result = json.loads(subprocess.run([HARNESS, "analyze", folder, "--json"], capture_output=True, check=True).stdout)
-    return {"responses": result["responses"], "capacity": result["capacity"]["sessions"], "seconds": seconds, "page_mb": (folder / "report.html").stat().st_size / 1e6, "peak_mb": usage.ru_maxrss / 1024}
+    return {"responses": result["responses"], "capacity": result["capacity"]["sessions"], "page_mb": (folder / "report.html").stat().st_size / 1e6, **figures}
 
 
 random.seed(1)

@@ -70,4 +70,17 @@ for kind in esxtop, procmon:
     assert json.loads(rounds[0][1][2])["files"][0]["rows"] == rows
     python, ours = (statistics.median(round_[side][0] for round_ in rounds) for side in (0, 1))
     figures[kind.__name__] = {"python_s": round(python, 1), "import_s": round(ours, 2), "speed_ratio": round(python / ours, 1), "peak_mb": round(max(each[1][1] for each in rounds))}
+
+# TRACE may name a real trace, which is repeated to the same size, and OTHER the vdi-harness of another build.
+if "TRACE" in os.environ:
+    with open(os.environ["TRACE"], "rb") as real:
+        header, body = real.read().split(b"\n", 1)
+    with open(path, "wb") as file:
+        file.write(header + b"\n")
+        while file.tell() < SIZE:
+            file.write(body)
+        os.fsync(file.fileno())
+    builds = {"import_s": harness} | ({"other_s": os.environ["OTHER"]} if "OTHER" in os.environ else {})
+    rounds = [{name: timed(build, "import", path, "--json")[0] for name, build in builds.items()} for _ in range(5)]
+    figures["trace"] = {name: round(statistics.median(each[name] for each in rounds), 2) for name in builds}
 print(json.dumps(figures))
