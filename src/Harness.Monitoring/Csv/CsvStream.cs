@@ -50,8 +50,6 @@ internal sealed class CsvStream : IDisposable
         var text = file.Open();
         for (var above = 1; above < header.Line; above++)
             text.ReadLine();
-        if (file.IsLarge)
-            text = new ReadAhead(text);
         _reader = CsvText.Open(_text = new MarkedEnd(text, Losses), header.Separator, quotes: !linesAreRows);
         var line = _reader.MoveNext() ? _reader.Current.Span.TrimEnd(MarkedEnd.Mark).ToString() : "";
         Names = Array.ConvertAll(CsvText.SplitLine(trimHeader?.Invoke(line) ?? line, header.Separator), name =>
@@ -81,9 +79,6 @@ internal sealed class CsvStream : IDisposable
                 return column < _resplit.Length ? _resplit[column].AsSpan().Trim() : default;
             var row = _reader.Current;
             var cell = column < row.ColCount ? row[column].Span : default;
-            // Nearly all cells of an export are like this one, and need no trimming.
-            if (cell is ['"', > ' ' and < '\u007F', .., > ' ' and < '\u007F', '"'])
-                return cell[1..^1];
             cell = (cell is [.., MarkedEnd.Mark] ? cell[..^1] : cell).Trim();
             return cell is ['"', .., '"'] ? cell[1..^1].Trim() : cell;
         }
@@ -120,12 +115,11 @@ internal sealed class CsvStream : IDisposable
             var row = _reader.Current;
             var isLast = row.Span is [.., MarkedEnd.Mark];
             _resplit = null;
-            var first = this[0];
-            if (first.IsEmpty && row.Span.IndexOfAnyExcept([_header.Separator, '"', ' ', '\t', MarkedEnd.Mark]) < 0)
+            if (this[0].IsEmpty && row.Span.IndexOfAnyExcept([_header.Separator, '"', ' ', '\t', MarkedEnd.Mark]) < 0)
                 continue;
             if (_linesAreRows && row.ColCount > _width && !IsEmptyFrom(_width, row.ColCount))
                 _resplit = CsvText.SplitLine(row.Span.TrimEnd(MarkedEnd.Mark).ToString(), _header.Separator);
-            if (Names[0].Length > 0 && first.SequenceEqual(Names[0]))
+            if (Names[0].Length > 0 && this[0].SequenceEqual(Names[0]))
             {
                 RequireSameHeader();
                 continue;

@@ -33,9 +33,6 @@ internal sealed record ExportFile
     /// <summary>It may be a command's output, with messages among the rows.</summary>
     public bool HasStatusLines { get; init; }
 
-    /// <summary>Worth a second thread.</summary>
-    public bool IsLarge => !IsSheet && new FileInfo(Path).Length > 2 << 20;
-
     public TextReader Open() => HasStatusLines ? new WithoutStatusLines(OpenWhole()) : OpenWhole();
 
     /// <summary>For results that cannot be read as a stream.</summary>

@@ -8,34 +8,21 @@ internal sealed class SpanMap<T>(Func<string, T> create)
     public const string Rest = "(all others)";
 
     private const int MostEntries = 100_000;
-    private const int RecentSlots = 1 << 12;
 
     private readonly Dictionary<ReadOnlyMemory<char>, T> _entries = new(new AnyCase());
     private readonly char[] _key = new char[300];
-
-    /// <summary>Names recur, mostly in the same spelling. Finding them here spares hashing them without their case.</summary>
-    private readonly (string? Name, T Value)[] _recent = new (string?, T)[RecentSlots];
 
     public IEnumerable<(string Name, T Value)> Entries => _entries.Select(entry => (entry.Key.ToString(), entry.Value));
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public T Get(ReadOnlySpan<char> name)
     {
-        var slot = name.IsEmpty ? 0 : (name.Length * 961) + (name[^1] * 31) + name[name.Length / 2] + (name[0] * 7);
-        ref var recent = ref _recent[slot % RecentSlots];
-        if (recent.Name is null || !name.SequenceEqual(recent.Name))
-            recent = (name.ToString(), Find(name));
-        return recent.Value;
-    }
-
-    private T Find(ReadOnlySpan<char> name)
-    {
         name = name[..Math.Min(name.Length, _key.Length)];
         name.CopyTo(_key);
         if (_entries.TryGetValue(_key.AsMemory(0, name.Length), out var known))
             return known;
         if (_entries.Count >= MostEntries && !name.SequenceEqual(Rest))
-            return Find(Rest);
+            return Get(Rest);
         var text = name.ToString();
         return _entries[text.AsMemory()] = create(text);
     }

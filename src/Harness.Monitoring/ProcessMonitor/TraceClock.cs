@@ -43,8 +43,7 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
                     ? DateOnly.FromDateTime(date.DateTime)
                     : null;
         }
-        var cell = rows[column];
-        _lastLength = cell.TryCopyTo(_last) ? cell.Length : 0;
+        _lastLength = rows[column].TryCopyTo(_last) ? rows[column].Length : 0;
     }
 
     /// <summary>A trace is taken to be shorter than a day.</summary>

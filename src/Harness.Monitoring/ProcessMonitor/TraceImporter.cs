@@ -34,8 +34,7 @@ internal sealed class TraceImporter : IImporter
         var (operation, kept) = (rows.Column("Operation")!.Value, 0L);
         while (rows.MoveNext())
         {
-            var name = rows[operation];
-            if (name.IsEmpty)
+            if (rows[operation].IsEmpty)
             {
                 rows.Reject();
                 continue;
@@ -46,7 +45,7 @@ internal sealed class TraceImporter : IImporter
             var ms = 1000 * (numbers?.Read(duration!.Value) ?? double.NaN);
             if (ms < 0)
                 rows.Losses.Cell(rows.Line, "Duration");
-            sums.Add(name, ms < 0 ? double.NaN : ms, extensions.Find());
+            sums.Add(rows[operation], ms < 0 ? double.NaN : ms, extensions.Find());
             kept++;
         }
         if (rows.Rows == 0)
