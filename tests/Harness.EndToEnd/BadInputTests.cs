@@ -48,7 +48,7 @@ public sealed class BadInputTests : ProductTest
         Needs("xfreerdp");
         var target = $"target={{ connector: freerdp, address: '127.0.0.1:{FreePort()}' }}";
         Assert.Matches(
-            "^Nothing answers at 127.0.0.1:.*\nThe logs are in .*\n$",
+            "^Live page: .*\nNothing answers at 127.0.0.1:.*\nThe logs are in .*\n$",
             (await Run(target, Accounts).ExitsWith(3)).Errors
         );
         Assert.False(Directory.Exists(RunFolder));

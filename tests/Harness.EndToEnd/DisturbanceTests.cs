@@ -68,7 +68,7 @@ public sealed class DisturbanceTests : ProductTest
                 .SelectMany(each => new[] { "--set", each }),
         ]);
 
-        Assert.StartsWith("Another controller", (await second.ExitsWith(3)).Errors);
+        Assert.Matches("^Live page: .*\nAnother controller", (await second.ExitsWith(3)).Errors);
         Assert.False(Path.Exists(Scratch["applied"]) || Path.Exists(Scratch["second"]));
         await Started.Signal("INT", first.Id);
         Assert.Equal("true", (await first.ExitsWith(130)).Json.Text("valid"));

@@ -27,7 +27,10 @@ public sealed class ExperimentTests : ProductTest
         );
 
         var resumed = await Experiment().ExitsWith(0);
-        Assert.Matches("^warning not-restored: .*'b' is still applied.*\nResuming with 2 of 4 runs", resumed.Errors);
+        Assert.Matches(
+            "^warning not-restored: .*'b' is still applied.*\nLive page: .*\nResuming with 2 of 4 runs",
+            resumed.Errors
+        );
         Assert.Equal(["01-a", "02-b", "03-b", "03-b-try2", "04-a"], Folders);
         Assert.Equal(kept, Kept());
         Assert.Equal(

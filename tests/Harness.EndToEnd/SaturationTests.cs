@@ -47,13 +47,14 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Assert.Empty(Directory.GetDirectories(Scratch["tmp"]));
         Assert.Equal(run.Output, File.ReadAllText(Path.Combine(RunFolder, "summary.json")));
 
-        Directory.CreateDirectory(Scratch["copy"]);
-        File.Copy(Path.Combine(RunFolder, "run.db"), Scratch["copy/run.db"]);
-        Assert.Equal(run.Output, (await Harness("analyze", Scratch["copy"], "--json").ExitsWith(0)).Output);
-        await Harness("report", Scratch["copy"]).ExitsWith(0);
+        // The page's title has the name of the run's folder.
+        var copy = Directory.CreateDirectory(Scratch["copy/run"]).FullName;
+        File.Copy(Path.Combine(RunFolder, "run.db"), Path.Combine(copy, "run.db"));
+        Assert.Equal(run.Output, (await Harness("analyze", copy, "--json").ExitsWith(0)).Output);
+        await Harness("report", copy).ExitsWith(0);
         Assert.Equal(
             File.ReadAllText(Path.Combine(RunFolder, "report.html")),
-            File.ReadAllText(Scratch["copy/report.html"])
+            File.ReadAllText(Path.Combine(copy, "report.html"))
         );
 
         await Harness("export", RunFolder, "--format", "csv", "--out", Scratch["csv"]).ExitsWith(0);
