@@ -45,16 +45,18 @@ internal sealed class CsvStream : IDisposable
     /// <param name="trimHeader">Takes off what stands before the header on its line.</param>
     public CsvStream(ExportFile file, CsvHeader header, bool linesAreRows, Func<string, string>? trimHeader = null)
     {
-        (_file, _header, _linesAreRows, _trimHeader) = (file, header, linesAreRows, trimHeader);
+        _file = file;
+        _header = header;
+        _linesAreRows = linesAreRows;
+        _trimHeader = trimHeader;
         Losses = new Losses(file.Options.Encoding);
+        var hasHeader = file.Half is not { From: > 0 };
         var text = file.Open();
-        for (var above = 1; above < header.Line; above++)
+        for (var above = 1; hasHeader && above < header.Line; above++)
             text.ReadLine();
-        _reader = CsvText.Open(_text = new MarkedEnd(text, Losses), header.Separator, quotes: !linesAreRows);
-        var line = _reader.MoveNext() ? _reader.Current.Span.TrimEnd(MarkedEnd.Mark).ToString() : "";
-        Names = Array.ConvertAll(CsvText.SplitLine(trimHeader?.Invoke(line) ?? line, header.Separator), name =>
-            name.Trim()
-        );
+        _text = new MarkedEnd(text, Losses);
+        _reader = CsvText.Open(_text, header.Separator, quotes: !linesAreRows);
+        Names = Array.ConvertAll(hasHeader ? ReadNames() : header.Names, name => name.Trim());
         _width = Array.FindLastIndex(Names, name => name.Length > 0) + 1;
     }
 
@@ -99,7 +101,7 @@ internal sealed class CsvStream : IDisposable
     /// <summary>Some columns' cells once more from the top, to see how they are spelled.</summary>
     public IEnumerable<string> Peek(IReadOnlyCollection<int> columns, int rows)
     {
-        using var again = new CsvStream(_file, _header, _linesAreRows, _trimHeader);
+        using var again = new CsvStream(_file with { Half = null }, _header, _linesAreRows, _trimHeader);
         while (again.Rows < rows && again.MoveNext())
         {
             foreach (var column in columns)
@@ -115,11 +117,15 @@ internal sealed class CsvStream : IDisposable
             var row = _reader.Current;
             var isLast = row.Span is [.., MarkedEnd.Mark];
             _resplit = null;
-            if (this[0].IsEmpty && row.Span.IndexOfAnyExcept([_header.Separator, '"', ' ', '\t', MarkedEnd.Mark]) < 0)
+            var first = this[0];
+            if (first.IsEmpty && row.Span.IndexOfAnyExcept([_header.Separator, '"', ' ', '\t', MarkedEnd.Mark]) < 0)
                 continue;
             if (_linesAreRows && row.ColCount > _width && !IsEmptyFrom(_width, row.ColCount))
+            {
                 _resplit = CsvText.SplitLine(row.Span.TrimEnd(MarkedEnd.Mark).ToString(), _header.Separator);
-            if (Names[0].Length > 0 && this[0].SequenceEqual(Names[0]))
+                first = this[0];
+            }
+            if (Names[0].Length > 0 && first.SequenceEqual(Names[0]))
             {
                 RequireSameHeader();
                 continue;
@@ -161,6 +167,12 @@ internal sealed class CsvStream : IDisposable
     {
         _reader.Dispose();
         _text.Dispose();
+    }
+
+    private string[] ReadNames()
+    {
+        var line = _reader.MoveNext() ? _reader.Current.Span.TrimEnd(MarkedEnd.Mark).ToString() : "";
+        return CsvText.SplitLine(_trimHeader?.Invoke(line) ?? line, _header.Separator);
     }
 
     private bool IsEmptyFrom(int first, int count)

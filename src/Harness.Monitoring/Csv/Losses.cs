@@ -18,6 +18,8 @@ internal sealed class Losses(Encoding? encoding = null)
 
     public bool HasUnreadableText { get; set; }
 
+    public bool HasRowsOrCells => _rows > 0 || _cells > 0;
+
     /// <param name="place">Its line, or its number where there are no lines.</param>
     public void Row(long place) => (_rows, _firstRow) = (_rows + 1, _firstRow ?? $"{place}");
 

@@ -33,6 +33,9 @@ internal sealed record ExportFile
     /// <summary>It may be a command's output, with messages among the rows.</summary>
     public bool HasStatusLines { get; init; }
 
+    /// <summary>When set, only this half is read.</summary>
+    public FileHalf? Half { get; init; }
+
     public TextReader Open() => HasStatusLines ? new WithoutStatusLines(OpenWhole()) : OpenWhole();
 
     /// <summary>For results that cannot be read as a stream.</summary>
@@ -61,6 +64,13 @@ internal sealed record ExportFile
     {
         if (Source.SheetCsv is { } csv)
             return new StringReader(csv);
+        if (Half is { } half)
+            return new StreamReader(
+                half.Open(Path),
+                Encoding.UTF8,
+                detectEncodingFromByteOrderMarks: false,
+                HeadLength
+            );
         var file = ExportSource.OpenBytes(Path);
         var isGzip = file.ReadByte() == 0x1F && file.ReadByte() == 0x8B;
         file.Position = 0;

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Harness.Monitoring.Csv;
 using Harness.Monitoring.Importing;
 
@@ -10,6 +11,7 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         _date = rows.Column("Date & Time");
     private readonly char[] _last = new char[40];
     private int _lastLength;
+    private bool _hasFirstRow;
 
     public TimeOnly? First { get; private set; }
 
@@ -24,26 +26,24 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
     public TimeOnly? Now() => _time is { } column ? Parse(rows[column]) : null;
 
     /// <summary>Call it for each row.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public void Note()
     {
         if (_time is not { } column)
             return;
-        if (rows.Rows == 1)
-        {
-            First = Now();
-            Unreadable = First is null ? WhyNoTime() : null;
-            var dates = new TimeCells(file, () => [])
-            {
-                Zone = TimeZoneInfo.Utc,
-                Near = file.Options.Around ?? file.Options.Logons.Max(logon => logon.Started),
-            };
-            Day =
-                dates.Read(RegionalTime.AfterDate(rows.Text(_date))) is { } date
-                && dates.Findings("").All(finding => finding.Id != "date-order-assumed")
-                    ? DateOnly.FromDateTime(date.DateTime)
-                    : null;
-        }
-        _lastLength = rows[column].TryCopyTo(_last) ? rows[column].Length : 0;
+        if (!_hasFirstRow)
+            NoteFirstRow();
+        var cell = rows[column];
+        _lastLength = cell.TryCopyTo(_last) ? cell.Length : 0;
+    }
+
+    /// <summary>For the second half of a trace, which began when its first half did.</summary>
+    public void BeginAs(TraceClock earlier)
+    {
+        _hasFirstRow = true;
+        First = earlier.First;
+        Unreadable = earlier.Unreadable;
+        Day = earlier.Day;
     }
 
     /// <summary>A trace is taken to be shorter than a day.</summary>
@@ -72,6 +72,22 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         return RegionalTime.IsCutShort(cell)
             ? $"'{cell}' is no whole time of day. A spreadsheet cuts times short when it saves; import the file as Process Monitor wrote it."
             : $"'{NumberText.Shorten(cell)}' is no time of day in a regional format that is known here. Set Windows' long time format to HH:mm:ss, and save the trace again.";
+    }
+
+    private void NoteFirstRow()
+    {
+        _hasFirstRow = true;
+        First = Now();
+        Unreadable = First is null ? WhyNoTime() : null;
+        var dates = new TimeCells(file, () => [])
+        {
+            Zone = TimeZoneInfo.Utc,
+            Near = file.Options.Around ?? file.Options.Logons.Max(logon => logon.Started),
+        };
+        if (dates.Read(RegionalTime.AfterDate(rows.Text(_date))) is not { } date)
+            return;
+        if (dates.Findings("").All(finding => finding.Id != "date-order-assumed"))
+            Day = DateOnly.FromDateTime(date.DateTime);
     }
 
     private static TimeOnly? Parse(ReadOnlySpan<char> cell) => RegionalTime.Parse(cell.ToString());

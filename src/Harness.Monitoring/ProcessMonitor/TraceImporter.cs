@@ -1,4 +1,3 @@
-using System.Runtime.CompilerServices;
 using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
@@ -22,40 +21,24 @@ internal sealed class TraceImporter : IImporter
             && (plain.Contains("processname") || plain.Contains("timeofday"))
         );
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    private static Import Read(ExportFile file)
+    /// <param name="leastBytesToHalve">From this size on, two threads read it.</param>
+    internal static Import Read(ExportFile file, long leastBytesToHalve = 16 << 20)
     {
         var header = Header(file)!;
-        using var rows = new CsvStream(file, header, linesAreRows: false);
-        var duration = rows.Column("Duration");
-        var numbers = duration is { } column ? new NumberCells(file, rows, header.Separator, [column]) : null;
-        var (clock, sums) = (new TraceClock(file, rows), new TraceSums(rows));
-        var (filter, extensions) = (new RowFilter(file, rows, clock), new ExtensionWindows(file, rows, clock));
-        var (operation, kept) = (rows.Column("Operation")!.Value, 0L);
-        while (rows.MoveNext())
-        {
-            if (rows[operation].IsEmpty)
-            {
-                rows.Reject();
-                continue;
-            }
-            clock.Note();
-            if (!filter.Keeps())
-                continue;
-            var ms = 1000 * (numbers?.Read(duration!.Value) ?? double.NaN);
-            if (ms < 0)
-                rows.Losses.Cell(rows.Line, "Duration");
-            sums.Add(rows[operation], ms < 0 ? double.NaN : ms, extensions.Find());
-            kept++;
-        }
-        if (rows.Rows == 0)
+        var isLarge = new FileInfo(file.Path).Length >= leastBytesToHalve;
+        var passes = (isLarge ? TracePass.TryReadHalves(file, header) : null) ?? [TracePass.ReadWhole(file, header)];
+        var rows = passes.Sum(pass => pass.Rows);
+        var kept = passes.Sum(pass => pass.Kept);
+        if (rows == 0)
             throw file.Problem("there is no whole row under the header.");
 
+        var clock = passes[^1].Clock;
         var (from, to, spanMs) = clock.Span();
-        var trace = sums.Result(new Trace($"{clock.First:O} {rows.Rows} {kept}", spanMs));
+        var unsummed = new Trace($"{clock.First:O} {rows} {kept}", spanMs);
+        var trace = TraceRanking.Of([.. passes.Select(pass => pass.Sums.AddTo(unsummed))]);
         Finding?[] findings =
         [
-            duration is null
+            !passes[0].HasDurations
                 ? Finding.Warning(
                     "no-duration",
                     $"{file.Path} has no Duration column, so its operations are only counted.",
@@ -72,11 +55,11 @@ internal sealed class TraceImporter : IImporter
             kept == 0
                 ? Finding.Warning(
                     "nothing-kept",
-                    $"None of the {Say.Count(rows.Rows, "row")} of {file.Path} passes the filter.",
+                    $"None of the {Say.Count(rows, "row")} of {file.Path} passes the filter.",
                     "Check --process, --user, --session, --from and --to."
                 )
                 : null,
-            extensions.Any && trace.Extensions.Count == 0
+            passes[0].KnowsExtensions && trace.Extensions.Count == 0
                 ? Finding.Info(
                     "trace-not-attributed",
                     $"No operation in {file.Path} falls into a Group Policy extension of the logged logons.",
@@ -87,12 +70,12 @@ internal sealed class TraceImporter : IImporter
         var import = new Import(file.Path, Import.ProcessMonitor)
         {
             Fingerprints = [file.Fingerprint()],
-            Rows = rows.Rows,
+            Rows = rows,
             From = from,
             To = to,
             Trace = trace,
             Findings = [.. findings.OfType<Finding>()],
         };
-        return rows.Losses.AddTo(import, file.Path);
+        return passes.Aggregate(import, (soFar, pass) => pass.Losses.AddTo(soFar, file.Path));
     }
 }

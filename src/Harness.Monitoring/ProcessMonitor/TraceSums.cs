@@ -1,17 +1,14 @@
 using System.Runtime.CompilerServices;
-using System.Text.RegularExpressions;
 using Harness.Analysis.Imports;
 using Harness.Monitoring.Csv;
 
 namespace Harness.Monitoring.ProcessMonitor;
 
 /// <summary>Adds the rows of a trace up in each of the ways that it is shown.</summary>
-internal sealed partial class TraceSums
+internal sealed class TraceSums
 {
     /// <summary>Levels below the hive. Deeper keys count with their ancestor.</summary>
     private const int KeyDepth = 5;
-
-    private const int MostListed = 50;
 
     private readonly CsvStream _rows;
     private readonly int? _process,
@@ -82,57 +79,31 @@ internal sealed partial class TraceSums
         }
     }
 
-    public Trace Result(Trace trace) =>
-        trace with
+    /// <summary>Gives the trace every tally, in no order.</summary>
+    public Trace AddTo(Trace trace)
+    {
+        var classes = _classes.Values;
+        return trace with
         {
-            Classes = Ranked(_classes.Values.Select(kind => kind.Sum.As(kind.Name, kind.Name))),
-            Operations = Ranked(_operations.Entries.Select(entry => entry.Value.Tally())),
-            Access = Ranked(
-                _classes.Values.SelectMany(kind => kind.Access.Select(access => access.Value.As(kind.Name, access.Key)))
-            ),
-            Processes =
-            [
-                .. _classes.Values.SelectMany(kind => Ranked(Tallies(kind.Name, kind.Processes)).Take(MostListed)),
-            ],
-            Results =
-            [
-                .. _classes.Values.SelectMany(kind => Ranked(Tallies(kind.Name, kind.Results)).Take(MostListed)),
-            ],
-            Hives = [.. Ranked(Tallies(Trace.Registry, _hives)).Take(MostListed)],
-            // The same key has another path for each user.
-            Keys =
-            [
-                .. Ranked(
-                        _keys.Entries.GroupBy(
-                            key => UserSid().Replace(key.Name, "<user>"),
-                            key => key.Value,
-                            (name, sums) => Sum.Of(sums).As(Trace.Registry, name),
-                            StringComparer.OrdinalIgnoreCase
-                        )
-                    )
-                    .Take(MostListed),
-            ],
-            Extensions = Ranked(
-                _extensions.Select(each =>
-                    each.Value.As(each.Key.Operation.Class.Name, each.Key.Operation.Name) with
-                    {
-                        Extension = each.Key.Extension,
-                    }
-                )
-            ),
+            Classes = [.. classes.Select(kind => kind.Sum.As(kind.Name, kind.Name))],
+            Operations = [.. _operations.Entries.Select(entry => entry.Value.Tally())],
+            Access = [.. classes.SelectMany(kind => kind.Access.Select(each => each.Value.As(kind.Name, each.Key)))],
+            Processes = [.. classes.SelectMany(kind => Tallies(kind.Name, kind.Processes))],
+            Results = [.. classes.SelectMany(kind => Tallies(kind.Name, kind.Results))],
+            Hives = [.. Tallies(Trace.Registry, _hives)],
+            Keys = [.. Tallies(Trace.Registry, _keys)],
+            Extensions = [.. _extensions.Select(each => TallyOf(each.Key.Extension, each.Key.Operation, each.Value))],
+        };
+    }
+
+    private static Tally TallyOf(string extension, OfOperation operation, Sum sum) =>
+        sum.As(operation.Class.Name, operation.Name) with
+        {
+            Extension = extension,
         };
 
     private static IEnumerable<Tally> Tallies(string kind, SpanMap<Sum> sums) =>
         sums.Entries.Select(entry => entry.Value.As(kind, entry.Name));
-
-    private static List<Tally> Ranked(IEnumerable<Tally> tallies) =>
-        [
-            .. tallies
-                .Where(tally => tally.Count > 0)
-                .OrderByDescending(tally => tally.TotalMs)
-                .ThenByDescending(tally => tally.Count)
-                .ThenBy(tally => tally.Name),
-        ];
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void AddKey(ReadOnlySpan<char> path, bool endsInValue, double ms)
@@ -145,27 +116,12 @@ internal sealed partial class TraceSums
         _keys.Get(key[..end]).Add(ms);
     }
 
-    [GeneratedRegex(@"S-1-(5-21|12-1)(-[0-9]+)+", RegexOptions.IgnoreCase)]
-    private static partial Regex UserSid();
-
     private sealed class Sum
     {
         private long _count,
             _timed;
         private double _ms,
             _max;
-
-        public static Sum Of(IEnumerable<Sum> sums) =>
-            sums.Aggregate(
-                (all, one) =>
-                    new Sum
-                    {
-                        _count = all._count + one._count,
-                        _timed = all._timed + one._timed,
-                        _ms = all._ms + one._ms,
-                        _max = Math.Max(all._max, one._max),
-                    }
-            );
 
         public void Add(double ms)
         {

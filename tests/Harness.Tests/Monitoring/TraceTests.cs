@@ -1,7 +1,10 @@
+using System.Text.Json;
 using CsCheck;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Logons;
+using Harness.Monitoring.Csv;
 using Harness.Monitoring.Importing;
+using Harness.Monitoring.ProcessMonitor;
 using static Harness.Testing.SyntheticTrace;
 
 namespace Harness.Tests.Monitoring;
@@ -34,6 +37,37 @@ public sealed class TraceTests : ImportTest
         Assert.Equal([(@"HKLM\1\2\3\4\5", 4), (@"HKU\<user>\Software\A", 3)], Times(trace.Keys));
         Assert.Equal([("Explorer.EXE", 4), ("svchost.exe", 3)], Times(trace.Processes));
         Assert.Equal(5000, trace.SpanMs);
+    }
+
+    [Fact]
+    public void Two_threads_read_the_same_as_one_wherever_the_file_is_cut_in_half()
+    {
+        var random = new Random(1);
+        string[] operations = ["RegSetValue", "REGSETVALUE", "RegOpenKey", "ReadFile", "NotifyChangeDirectory"];
+        // Seconds in eighths add up exactly in any order. One path in five has a line break in it.
+        string AnyRow(int number) =>
+            Row(
+                Midnight.AddSeconds(number - 5),
+                operations[random.Next(operations.Length)],
+                ms: 125 * random.Next(9),
+                path: $"HKU\\S-1-5-21-{random.Next(3)}\\Key{random.Next(3)}{(random.Next(5) == 0 ? "\n" : "")}\\Value",
+                process: $"app{random.Next(3)}.exe"
+            );
+
+        var halved = 0;
+        for (var trial = 0; trial < 200; trial++)
+        {
+            var text = Of(Enumerable.Range(0, random.Next(2, 30)).Select(AnyRow));
+            var path = Scratch.Write("trace.csv", trial % 5 == 0 ? text[..^random.Next(40)] : text);
+            var file = new ExportFile(new ExportSource(path), InUtc);
+
+            var whole = TraceImporter.Read(file, leastBytesToHalve: long.MaxValue);
+            var inHalves = TraceImporter.Read(file, leastBytesToHalve: 0);
+
+            Assert.Equal(JsonSerializer.Serialize(whole), JsonSerializer.Serialize(inHalves));
+            halved += TracePass.TryReadHalves(file, CsvHeader.Find(file, _ => true)!) is null ? 0 : 1;
+        }
+        Assert.InRange(halved, 100, 180);
     }
 
     [Fact]
