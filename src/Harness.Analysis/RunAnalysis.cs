@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Harness.Analysis.Dwells;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Gating;
@@ -8,6 +9,7 @@ using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
 using Harness.Analysis.Usage;
+using Harness.Protocol.Messages;
 
 namespace Harness.Analysis;
 
@@ -31,7 +33,13 @@ public static class RunAnalysis
         var vsimax = Task.Run(() =>
             estimate is { Valid: true, BaselineMs: not null, Dwell: null } ? VsiMaxOf(estimate) : estimate.Vsimax
         );
-        var timers = Task.Run(() => TimerFigures.Of(MeasuredSteps(estimate), estimate.WhenPast(estimate.Capacity)));
+        var timers = Task.Run(() =>
+            TimerFigures.Of(
+                StepLog.Of(estimate.Run.Steps),
+                estimate.MeasuredUntilMs,
+                estimate.WhenPast(estimate.Capacity)
+            )
+        );
         var timerFindings = Task.Run(() => TimerChecks.Of(estimate).ToList());
         result = result with
         {
@@ -79,7 +87,7 @@ public static class RunAnalysis
             Run = run,
             Activity = activity,
             ByLoad = byLoad,
-            FailedSteps = [.. run.Steps.Where(step => step.HasFailed && !step.IsGroup)],
+            FailedSteps = [.. StepLog.Of(run.Steps).Labelled(label => label.Outcome != Outcome.Ok && !label.IsGroup)],
             Sessions = SessionCounts.Of(run.Sessions, activity, byLoad),
             Vsimax = VsiMax.Unknown(run.Setup.VsiMax),
         };
@@ -91,35 +99,29 @@ public static class RunAnalysis
         result.Run.Steps.Where(step => step.AtMs < result.MeasuredUntilMs);
 
     /// <summary>Puts responses in order of load: that of the curve when they started, or their own if there is none.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal static IReadOnlyList<Response> Place(IReadOnlyList<Response> all, CountOverTime? load)
     {
-        int LoadOf(Response response) => load is null ? response.Load : Math.Max(1, load.At(response.AtMs));
-        var places = Enumerable.Range(0, all.Count).ToArray();
-        var loads = Array.ConvertAll(places, place => LoadOf(all[place]));
-        Array.Sort(loads, places);
-        var sortedTimes = Array.ConvertAll(places, place => all[place].AtMs);
-
-        var from = 0;
-        for (var to = 1; to <= loads.Length; to++)
+        var loads = new int[all.Count];
+        var times = new double[all.Count];
+        for (var place = 0; place < loads.Length; place++)
         {
-            if (to < loads.Length && loads[to] == loads[from])
-                continue;
-            StableOrder.Sort(sortedTimes.AsSpan(from..to), places.AsSpan(from..to));
-            from = to;
+            var response = all[place];
+            loads[place] = load is null ? response.Load : Math.Max(1, load.At(response.AtMs));
+            times[place] = response.AtMs;
         }
 
-        var placed = new Response[places.Length];
-        for (var i = 0; i < placed.Length; i++)
-            placed[i] = all[places[i]] with { Load = loads[i] };
+        // Read through its interface, a list is much faster than an array.
+        var placed = new List<Response>(loads.Length);
+        foreach (var place in StableOrder.Of(loads, thenBy: times))
+            placed.Add(all[place] with { Load = loads[place] });
         return placed;
     }
 
     private static VsiMax VsiMaxOf(RunResult result)
     {
         var failingSince = result.Capacity.Limit == Limit.Failures ? FailureLimit.Since(result) : null;
-        var byLoad = result.ByLoad;
-        var byTime = byLoad.At(StableOrder.Of([.. byLoad.Select(response => response.AtMs)]));
-        return VsiMax.Of(byTime.Having(response => !(response.AtMs >= failingSince)), result.Run.Setup);
+        return VsiMax.Of(result.ByLoad.Having(response => !(response.AtMs >= failingSince)), result.Run.Setup);
     }
 
     private static RunResult WithLimits(RunResult result, double baseline)

@@ -58,32 +58,53 @@ internal static class SlowHosts
     private static List<SickHost> FindSick(RunResult result, IReadOnlyDictionary<int, string> hostOf, double threshold)
     {
         bool IsSlow(Response response) => response.IsSlowerThan(threshold);
-        var besideSoundHosts = new Dictionary<string, PagedList<Response>>(StringComparer.OrdinalIgnoreCase);
+        var hosts = hostOf
+            .GroupBy(session => session.Value, session => session.Key, StringComparer.OrdinalIgnoreCase)
+            .ToList();
+        var hostNumberOf = hosts
+            .SelectMany((sessions, number) => sessions.Select(session => (session, number)))
+            .ToDictionary();
         var placed = result.ByLoad.Having(response => hostOf.ContainsKey(response.Session));
+        var besideSoundHosts = hosts.ConvertAll(_ => new List<int>());
+        // The responses are in order of load, so each band begins where the one before it ended.
+        var bandStart = 0;
         foreach (var band in LoadBands.Of(placed, response => response.Load, Bands))
         {
-            var slowInBand = band.Count(IsSlow);
-            foreach (var own in band.GroupBy(response => hostOf[response.Session], StringComparer.OrdinalIgnoreCase))
+            var hostNumbers = band.Select(response => hostNumberOf[response.Session]).ToArray();
+            var areOthersSound = AreOthersSound(band, hostNumbers, hosts.Count, threshold);
+            for (var i = 0; i < band.Count; i++)
             {
-                var slowElsewhere = slowInBand - own.Count(IsSlow);
-                if (slowElsewhere >= SoundShare * (band.Count - own.Count()))
-                    continue;
-                besideSoundHosts.TryAdd(own.Key, new PagedList<Response>());
-                var kept = besideSoundHosts[own.Key];
-                foreach (var response in own)
-                    kept.Add(response);
+                if (areOthersSound[hostNumbers[i]])
+                    besideSoundHosts[hostNumbers[i]].Add(bandStart + i);
             }
+            bandStart += band.Count;
         }
 
         var sick = new List<SickHost>();
-        foreach (var (name, responses) in besideSoundHosts)
+        foreach (var (host, places) in hosts.Zip(besideSoundHosts))
         {
+            var responses = placed.At(places);
             if (Stretch.Find(responses, IsSlow) is not { } slow)
                 continue;
             if (IsLasting(slow, responses.Count) && !IsNearCapacity(slow, result.Capacity))
-                sick.Add(new SickHost(name, slow));
+                sick.Add(new SickHost(host.Key, slow));
         }
         return [.. sick.OrderByDescending(host => host.Slow.Matching).ThenBy(host => host.Name)];
+    }
+
+    /// <param name="hostNumbers">The host of each response.</param>
+    /// <returns>For each host, whether the others together were sound in this band of load.</returns>
+    private static bool[] AreOthersSound(IReadOnlyList<Response> band, int[] hostNumbers, int hosts, double threshold)
+    {
+        var all = new int[hosts];
+        var slow = new int[hosts];
+        for (var i = 0; i < band.Count; i++)
+        {
+            all[hostNumbers[i]]++;
+            slow[hostNumbers[i]] += band[i].IsSlowerThan(threshold) ? 1 : 0;
+        }
+        var slowInBand = slow.Sum();
+        return [.. all.Zip(slow, (own, ownSlow) => slowInBand - ownSlow < SoundShare * (band.Count - own))];
     }
 
     private static bool IsLasting(Stretch slow, int responses)

@@ -1,4 +1,5 @@
 using Harness.Analysis.Findings;
+using Harness.Analysis.Lists;
 using Harness.Analysis.Results;
 using Harness.Protocol.Messages;
 using MathNet.Numerics.Statistics;
@@ -59,9 +60,9 @@ internal static class TimerChecks
     private static List<TimerCourse> TimersIn(JudgedStretch stretch, RunResult result)
     {
         var timers = new Dictionary<string, TimerCourse>();
-        foreach (var step in result.Run.Steps)
+        foreach (var step in StepLog.Of(result.Run.Steps).Labelled(label => label.Kind == EventKind.Timer))
         {
-            if (step.Kind != EventKind.Timer || !stretch.Windows.Covers(step.AtMs))
+            if (!stretch.Windows.Covers(step.AtMs))
                 continue;
             if (!timers.TryGetValue(step.Name, out var timer))
                 timers[step.Name] = timer = new TimerCourse(step.Name, stretch.Windows);

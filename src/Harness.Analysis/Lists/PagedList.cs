@@ -13,6 +13,9 @@ public sealed class PagedList<T> : IReadOnlyList<T>
 
     public int Count { get; private set; }
 
+    internal IEnumerable<ArraySegment<T>> Pages =>
+        _pages.Select((page, number) => new ArraySegment<T>(page, 0, Math.Min(PageSize, Count - (number * PageSize))));
+
     public T this[int index]
     {
         get
@@ -28,12 +31,6 @@ public sealed class PagedList<T> : IReadOnlyList<T>
             _pages.Add(new T[PageSize]);
         _pages[^1][Count % PageSize] = item;
         Count++;
-    }
-
-    public void CopyTo(Span<T> target)
-    {
-        for (var from = 0; from < Count; from += PageSize)
-            _pages[from / PageSize].AsSpan(0, Math.Min(PageSize, Count - from)).CopyTo(target[from..]);
     }
 
     public IEnumerator<T> GetEnumerator()

@@ -31,7 +31,12 @@ internal static class Selection
 
         public T this[int index] => all[places[index]];
 
-        public IEnumerator<T> GetEnumerator() => places.Select(place => all[place]).GetEnumerator();
+        public IEnumerator<T> GetEnumerator()
+        {
+            var count = Count;
+            for (var i = 0; i < count; i++)
+                yield return all[places[i]];
+        }
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     }

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Harness.Analysis.Load;
 
 /// <summary>How many spans cover each moment. A span includes its start and not its end.</summary>
@@ -30,9 +32,10 @@ public sealed class CountOverTime
 
     public int Peak => _counts.DefaultIfEmpty().Max();
 
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public int At(double ms)
     {
-        var found = Array.BinarySearch(_times, ms);
+        var found = _times.AsSpan().BinarySearch(ms);
         var index = found >= 0 ? found : ~found - 1;
         return index < 0 ? 0 : _counts[index];
     }

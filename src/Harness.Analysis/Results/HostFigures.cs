@@ -25,9 +25,7 @@ public sealed record HostFigures(
         var sessions = result
             .Run.Sessions.Where(session => session.Host is not null)
             .ToLookup(session => session.Host!);
-        var hostOf = result.Run.Sessions.ToDictionary(session => session.Number, session => session.Host);
-        var all = result.ByLoad;
-        var places = Enumerable.Range(0, all.Count).ToLookup(place => hostOf.GetValueOrDefault(all[place].Session));
+        var responses = ResponsesByHost(result.ByLoad, sessions);
         var samples = result
             .Run.Samples.Where(sample =>
                 sample.Role == MachineRole.SessionHost && sample.AtMs < timeline.MeasuredUntilMs
@@ -38,7 +36,7 @@ public sealed record HostFigures(
         [
             .. from name in sessions.Select(host => host.Key).Union(samples.Select(host => host.Key)).Order()
             let load = new Activity([.. sessions[name]], timeline, result.Run.Setup.Limits.SilentAfter).Load
-            let byLoad = RunAnalysis.Place(all.At([.. places[name]]), load)
+            let byLoad = RunAnalysis.Place(responses.GetValueOrDefault(name, []), load)
             select new HostFigures(
                 name,
                 sessions[name].Count(),
@@ -61,5 +59,22 @@ public sealed record HostFigures(
                 ]
             ),
         ];
+    }
+
+    private static Dictionary<string, IReadOnlyList<Response>> ResponsesByHost(
+        IReadOnlyList<Response> all,
+        ILookup<string, Session> sessions
+    )
+    {
+        var ofHost = sessions.ToDictionary(host => host.Key, _ => new List<int>());
+        var ofSession = sessions
+            .SelectMany(host => host)
+            .ToDictionary(session => session.Number, session => ofHost[session.Host!]);
+        for (var place = 0; place < all.Count; place++)
+        {
+            if (ofSession.TryGetValue(all[place].Session, out var places))
+                places.Add(place);
+        }
+        return ofHost.ToDictionary(host => host.Key, host => all.At(host.Value));
     }
 }

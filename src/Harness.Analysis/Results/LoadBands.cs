@@ -7,13 +7,15 @@ public static class LoadBands
     /// <summary>Groups items into at most so many bands of load, of equal width and in order.</summary>
     public static IEnumerable<IReadOnlyList<T>> Of<T>(IReadOnlyCollection<T> items, Func<T, int> load, int most)
     {
-        var (lowest, highest) = items.Count == 0 ? (0, 0) : (items.Min(load), items.Max(load));
-        var width = 1 + ((highest - lowest) / most);
         var all = items as IReadOnlyList<T> ?? [.. items];
-        return Enumerable
-            .Range(0, all.Count)
-            .GroupBy(place => (load(all[place]) - lowest) / width)
-            .OrderBy(band => band.Key)
-            .Select(band => all.At([.. band]));
+        var loads = all.Select(load).ToArray();
+        if (loads.Length == 0)
+            return [];
+        var lowest = loads.Min();
+        var width = 1 + ((loads.Max() - lowest) / most);
+        var places = Enumerable.Range(0, most).Select(_ => new PagedList<int>()).ToArray();
+        for (var place = 0; place < loads.Length; place++)
+            places[(loads[place] - lowest) / width].Add(place);
+        return places.Where(band => band.Count > 0).Select(all.At);
     }
 }

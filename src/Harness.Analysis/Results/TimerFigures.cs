@@ -1,6 +1,4 @@
-using System.Runtime.InteropServices;
 using Harness.Analysis.Lists;
-using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Results;
@@ -9,55 +7,80 @@ namespace Harness.Analysis.Results;
 /// <param name="UpToCapacityMs">The same, before the load passed the capacity.</param>
 public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread? Ms, Spread? UpToCapacityMs)
 {
-    internal static IReadOnlyList<TimerFigures> Of(IEnumerable<StepTiming> steps, double saturatedAtMs)
+    /// <param name="untilMs">Later steps are left out.</param>
+    internal static IReadOnlyList<TimerFigures> Of(StepLog steps, double untilMs, double saturatedAtMs)
     {
         var timers = new Dictionary<(EventKind Kind, string Name), Timings>();
-        Timings? latest = null;
-        foreach (var step in steps)
+        var labels = steps.Labels.ToArray();
+        var timerOfLabel = new Timings?[labels.Length];
+        Timings TimerOf(StepLog.Label label)
         {
-            if (step.Kind == EventKind.Step)
-                continue;
-            var key = (step.Kind, step.Name);
-            var timings = latest?.Follower;
-            if (timings is null || timings.Key != key)
-                timings = CollectionsMarshal.GetValueRefOrAddDefault(timers, key, out _) ??= new Timings(key);
-            if (latest is not null)
-                latest.Follower = timings;
-            timings.Add(step, saturatedAtMs);
-            latest = timings;
+            timers.TryAdd((label.Kind, label.Name), new Timings());
+            return timers[(label.Kind, label.Name)];
+        }
+
+        bool Counts(StepLog.Entry step) => step.AtMs < untilMs && labels[step.Label].Kind != EventKind.Step;
+
+        // Counting them first gives each timer one array of the right size.
+        foreach (var page in steps.Pages)
+        {
+            foreach (var step in page.AsSpan())
+            {
+                if (!Counts(step))
+                    continue;
+                var timer = timerOfLabel[step.Label] ??= TimerOf(labels[step.Label]);
+                timer.Count(labels[step.Label].Outcome, isEarly: step.AtMs < saturatedAtMs);
+            }
+        }
+        foreach (var page in steps.Pages)
+        {
+            foreach (var step in page.AsSpan())
+            {
+                if (Counts(step) && labels[step.Label].Outcome != Outcome.Failed)
+                    timerOfLabel[step.Label]!.Add(step.Ms, isEarly: step.AtMs < saturatedAtMs);
+            }
         }
 
         return [.. timers.OrderBy(timer => timer.Key.Kind).Select(timer => timer.Value.Figures(timer.Key.Name))];
     }
 
-    /// <summary>Keeps only the numbers, since a large run has millions of steps.</summary>
-    private sealed class Timings((EventKind Kind, string Name) key)
+    /// <summary>Keeps only the numbers, since a large run has millions of steps. The early ones come first.</summary>
+    private sealed class Timings
     {
-        private readonly PagedList<double> _before = new();
-        private readonly PagedList<double> _after = new();
-        private int _failed,
-            _timedOut;
+        private double[]? _ms;
+        private int _failed;
+        private int _timedOut;
+        private int _timed;
+        private int _early;
+        private int _earlyAdded;
+        private int _lateAdded;
 
-        public (EventKind Kind, string Name) Key => key;
-
-        /// <summary>The timer that came after it last. Workloads loop, so that spares most look-ups.</summary>
-        public Timings? Follower { get; set; }
-
-        public void Add(StepTiming step, double saturatedAtMs)
+        public void Count(Outcome outcome, bool isEarly)
         {
-            _timedOut += step.Outcome == Outcome.TimedOut ? 1 : 0;
-            if (step.Outcome == Outcome.Failed)
+            if (outcome == Outcome.Failed)
+            {
                 _failed++;
+                return;
+            }
+            _timed++;
+            _early += isEarly ? 1 : 0;
+            _timedOut += outcome == Outcome.TimedOut ? 1 : 0;
+        }
+
+        /// <summary>After all were counted.</summary>
+        public void Add(double ms, bool isEarly)
+        {
+            _ms ??= new double[_timed];
+            if (isEarly)
+                _ms[_earlyAdded++] = ms;
             else
-                (step.AtMs < saturatedAtMs ? _before : _after).Add(step.Ms);
+                _ms[_early + _lateAdded++] = ms;
         }
 
         public TimerFigures Figures(string name)
         {
-            var all = new double[_before.Count + _after.Count];
-            _before.CopyTo(all);
-            _after.CopyTo(all.AsSpan(_before.Count));
-            var upToCapacity = Spread.InPlace(all[.._before.Count]);
+            var all = _ms ?? [];
+            var upToCapacity = Spread.InPlace(all[.._early]);
             return new TimerFigures(name, _failed, _timedOut, Spread.InPlace(all), upToCapacity);
         }
     }

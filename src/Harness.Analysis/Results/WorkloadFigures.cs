@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Usage;
 using Harness.Protocol.Messages;
@@ -16,14 +17,15 @@ public sealed record WorkloadFigures(
 {
     internal static WorkloadFigures Of(WorkloadGroup workload, IEnumerable<SessionReading> readings, RunResult result)
     {
-        var timed = RunAnalysis
-            .MeasuredSteps(result)
-            .Where(step => step.Kind == EventKind.Timer && workload.Sessions.Contains(step.Session));
+        var timed = StepLog
+            .Of(result.Run.Steps)
+            .Labelled(label => label.Kind == EventKind.Timer)
+            .Where(step => workload.Sessions.Contains(step.Session));
         var ownReadings = readings.Where(reading => workload.Sessions.Contains(reading.Usage.Session)).ToList();
         return new WorkloadFigures(
             workload.Name,
             workload.Sessions.Count,
-            TimerFigures.Of(timed, result.WhenPast(result.Capacity)),
+            TimerFigures.Of(StepLog.Of(timed), result.MeasuredUntilMs, result.WhenPast(result.Capacity)),
             UserFigures.Of(ownReadings, result)
         );
     }

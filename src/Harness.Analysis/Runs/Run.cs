@@ -1,6 +1,7 @@
 using System.Runtime.InteropServices;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
+using Harness.Analysis.Lists;
 using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Runs;
@@ -74,7 +75,7 @@ public sealed record Run
                         !(response.AtMs + response.Ms > since.GetValueOrDefault(response.Session))
                     ),
                 ],
-                Steps = [.. Steps.Where(step => !(step.AtMs + step.Ms > since.GetValueOrDefault(step.Session)))],
+                Steps = StepLog.Of(Steps.Where(step => !(step.AtMs + step.Ms > since.GetValueOrDefault(step.Session)))),
             };
     }
 }

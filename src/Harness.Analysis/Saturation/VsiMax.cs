@@ -19,24 +19,20 @@ public sealed record VsiMax(
 {
     internal static VsiMax Unknown(VsiMaxRule rule) => new(null, false, null, null, null, rule);
 
-    /// <param name="byTime">Their load leaves out stuck sessions already, so the rule's correction for those is not applied again.</param>
-    internal static VsiMax Of(IReadOnlyList<Response> byTime, RunSetup setup)
+    /// <param name="responses">Their load leaves out stuck sessions already, so the rule's correction for those is not applied again.</param>
+    internal static VsiMax Of(IReadOnlyList<Response> responses, RunSetup setup)
     {
         var rule = setup.VsiMax;
-        var fastest = byTime
-            .Where(response => response.Outcome == Outcome.Ok)
-            .Select(response => response.Ms)
-            .Order()
-            .Take(rule.Fastest)
-            .ToList();
+        var fastest = Fastest(responses, rule.Fastest);
         if (fastest.Count < rule.Fastest)
             return Unknown(rule);
         var baseline = fastest.Skip(rule.Dropped).Average();
         var threshold =
             baseline + rule.Margin?.TotalMilliseconds ?? setup.Limits.Threshold.Above(baseline, setup.StandardMarginMs);
 
-        var index = Index(byTime.Having(response => response.Phase is Phase.Baseline or Phase.Ramp), rule, threshold)
-            .ToList();
+        var ramp = responses.Having(response => response.Phase is Phase.Baseline or Phase.Ramp);
+        var byTime = ramp.At(StableOrder.Of([.. ramp.Select(response => response.AtMs)]));
+        var index = Index(byTime, rule, threshold).ToList();
         if (index.Count == 0)
             return Unknown(rule);
         var first = index.FindIndex(point => point.IsOver);
@@ -88,12 +84,27 @@ public sealed record VsiMax(
     /// <summary>Finds the two ends without sorting. Each value that is trimmed counts as its end, and is then taken off.</summary>
     internal static double TrimmedMean(double[] window, int trim)
     {
-        var (low, high) = (
-            ArrayStatistics.OrderStatisticInplace(window, trim + 1),
-            ArrayStatistics.OrderStatisticInplace(window, window.Length - trim)
-        );
-        return double.IsInfinity(high)
-            ? high
-            : (window.Sum(ms => Math.Clamp(ms, low, high)) - (trim * (low + high))) / (window.Length - (2 * trim));
+        var low = ArrayStatistics.OrderStatisticInplace(window, trim + 1);
+        var high = ArrayStatistics.OrderStatisticInplace(window, window.Length - trim);
+        if (double.IsInfinity(high))
+            return high;
+        var sum = 0.0;
+        foreach (var ms in window)
+            sum += Math.Clamp(ms, low, high);
+        return (sum - (trim * (low + high))) / (window.Length - (2 * trim));
+    }
+
+    /// <summary>Of the responses that were answered, without a copy of them all.</summary>
+    private static List<double> Fastest(IReadOnlyList<Response> responses, int count)
+    {
+        var slowestFirst = new PriorityQueue<double, double>();
+        foreach (var response in responses.Where(response => response.Outcome == Outcome.Ok))
+        {
+            if (slowestFirst.Count < count)
+                slowestFirst.Enqueue(response.Ms, -response.Ms);
+            else
+                slowestFirst.EnqueueDequeue(response.Ms, -response.Ms);
+        }
+        return [.. slowestFirst.UnorderedItems.Select(item => item.Element).Order()];
     }
 }

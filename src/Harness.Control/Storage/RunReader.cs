@@ -11,7 +11,7 @@ namespace Harness.Control.Storage;
 internal static class RunReader
 {
     /// <param name="withLogs">Logon events and imports are slow to read.</param>
-    public static Run Read(string folder, bool withLogs = true) => Open(folder, db => Assemble(db, withLogs));
+    public static Run Read(string folder, bool withLogs = true) => Open(folder, db => Assemble(folder, db, withLogs));
 
     /// <summary>Only what SQLite or a decoder refuses is called damage. Any other exception is a fault of our own.</summary>
     public static T Open<T>(string folder, Func<SqliteConnection, T> read)
@@ -43,7 +43,7 @@ internal static class RunReader
         }
     }
 
-    private static Run Assemble(SqliteConnection db, bool withLogs)
+    private static Run Assemble(string folder, SqliteConnection db, bool withLogs)
     {
         var outline = RunOutline.Read(db);
         var responses = new PagedList<Response>();
@@ -52,7 +52,14 @@ internal static class RunReader
         {
             Timeline = outline.Run.Timeline!,
         };
-        StoredEvents.Read(db, withLogs, (agent, happened) => events.Add(outline.AgentOf(agent), happened));
+        // While a run is still being written, another connection would see later events than this one.
+        var isFinished = outline.Run.Timeline!.End != RunEnd.Unfinished;
+        using var second = isFinished ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;
+        using var third = isFinished ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;
+        var connections = new[] { db, second, third }.OfType<SqliteConnection>().ToList();
+        StoredEvents.Read(connections, outline.Agents.Keys, withLogs, (agent, happened) =>
+            events.Add(outline.AgentOf(agent), happened)
+        );
 
         var sessions = outline.Run.Sessions.Select(events.Complete).ToList();
         var recorded = outline.Run with

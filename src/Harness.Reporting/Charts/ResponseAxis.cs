@@ -2,8 +2,7 @@ namespace Harness.Reporting.Charts;
 
 /// <summary>
 /// The upright axis of a chart of responses. It always holds the whole median. An overloaded host can be so slow that
-/// the
-/// threshold would then lie flat on the floor, and for that the axis turns logarithmic.
+/// the threshold would then lie flat on the floor, and for that the axis turns logarithmic.
 /// </summary>
 internal sealed class ResponseAxis
 {

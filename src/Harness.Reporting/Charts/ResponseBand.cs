@@ -24,13 +24,19 @@ internal sealed record ResponseBand(int From, int To, IReadOnlyList<BandValue?> 
         var bands = new List<ResponseBand>();
         foreach (var band in LoadBands.Of(points, point => point.Load, most))
         {
-            var byLine = band.ToLookup(point => point.Line);
+            var times = series.Select(_ => new List<double>()).ToArray();
+            var loads = series.Select(_ => new List<int>()).ToArray();
+            foreach (var (line, load, ms) in band)
+            {
+                times[line].Add(ms);
+                loads[line].Add(load);
+            }
+
             BandValue? ValueOf(int line) =>
-                Spread.Of(byLine[line].Select(point => point.Ms)) is { } ms
-                    ? new BandValue(byLine[line].Average(point => point.Load), ms)
-                    : null;
+                Spread.Of(times[line]) is { } ms ? new BandValue(loads[line].Average(), ms) : null;
             var values = Enumerable.Range(0, series.Count).Select(ValueOf).ToList();
-            bands.Add(new ResponseBand(band.Min(point => point.Load), band.Max(point => point.Load), values));
+            var filled = Array.FindAll(loads, line => line.Count > 0);
+            bands.Add(new ResponseBand(filled.Min(line => line.Min()), filled.Max(line => line.Max()), values));
         }
         return bands;
     }

@@ -143,16 +143,14 @@ public sealed class IngestTests : IDisposable
         Assert.Equal(3, _session.Baseline.All.Count);
     }
 
-    [Theory]
-    [InlineData(2 * StoredEvents.Batch)]
-    [InlineData((3 * StoredEvents.Batch) + 1)]
-    public void More_events_than_are_read_at_once_come_back_whole_and_in_order(int count)
+    [Fact]
+    public void Events_come_back_whole_and_in_order()
     {
         CheckIn("a", "ann");
         AgentEvent[] events =
         [
             .. Enumerable
-                .Range(0, count)
+                .Range(0, 3000)
                 .Select(i => new AgentEvent(
                     EventKind.Timer,
                     i,

@@ -1,8 +1,10 @@
 using Harness.Analysis;
+using Harness.Analysis.Lists;
 using Harness.Analysis.Load;
 using Harness.Analysis.Runs;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
+using Harness.Protocol;
 using Harness.Protocol.Messages;
 
 namespace Harness.Tests.Control;
@@ -107,6 +109,32 @@ public sealed class RunFollowerTests : IDisposable
             Assert.Equal(exact.Silent.Changes, kept.Silent.Changes);
             Assert.Equal(exact.Stuck.Changes, kept.Stuck.Changes);
         }
+    }
+
+    [Fact]
+    public void A_finished_run_is_read_on_several_connections_in_the_same_order()
+    {
+        const int Agents = 600;
+        var sent = new List<(int Session, double AtMs)>();
+        _store.Together(() =>
+        {
+            for (var session = 1; session <= Agents; session++)
+            {
+                Launch(session, 0);
+                var times = Enumerable.Range(0, session % 4).Select(i => 1000.0 - i).ToList();
+                Send(session, [.. times.Select(atMs => new AgentEvent(EventKind.Timer, atMs, "save", 1))]);
+                sent.AddRange(times.Select(atMs => (session, atMs)));
+            }
+        });
+        IEnumerable<(int, double)> Read() =>
+            RunReader.Read(_scratch["run"]).Steps.Select(step => (step.Session, step.AtMs));
+        Assert.Equal(sent, Read());
+
+        _store.Save(new Timeline { EndMs = 2000, End = RunEnd.Completed });
+        Assert.Equal(sent, Read());
+
+        Send(Agents + 1, [new(EventKind.Timer, 0, "save", 1)]);
+        Assert.Contains("unknown agent, 601", Assert.Throws<BadInputException>(Read).Message);
     }
 
     [Fact]
