@@ -75,6 +75,30 @@ public sealed partial class Report
 
     public static Report Of(History history) => new(HistoryPage.Of(history), history);
 
+    /// <summary>
+    /// Makes a small page and throws it away. Loading and compiling the libraries for that takes a second, which can so
+    /// pass while the runs are read.
+    /// </summary>
+    public static void LoadLibraries()
+    {
+        var chart = new Chart("Trial", "Across", "Up", wide: false);
+        chart.Line("Line", [(0, 0), (1, 1)], series: 0);
+        var section = new Section(
+            "Trial",
+            [
+                new Figures(chart),
+                new Table(
+                    ["Trial"],
+                    [
+                        ["1"],
+                    ]
+                ),
+            ]
+        );
+        var page = new Page("", "", "", "", Simulated: false, Tiles: [], [section]);
+        _ = HtmlWriter.ForScreen(Layout.ForScreen(page, Look.Plain), folder: null);
+    }
+
     /// <param name="soFar">Null before the first run.</param>
     public static string Live(string name, RunResult? soFar) =>
         HtmlWriter.ForScreen(Layout.ForScreen(LivePage.Of(name, soFar), Look.Plain), folder: null);

@@ -69,7 +69,17 @@ internal sealed class ReportCommand
         if (file.IsWorkbook && brand is not null)
             throw new BadInputException("A workbook takes no --brand. Write a .pdf, .docx or .html file for that.");
 
-        var subject = Read(parsed);
+        var loading = file.IsWorkbook ? Task.CompletedTask : Task.Run(Report.LoadLibraries);
+        Subject subject;
+        try
+        {
+            subject = Read(parsed);
+        }
+        finally
+        {
+            await loading;
+        }
+
         var report = brand is null ? subject.Report : subject.Report.With(brand);
         if (file.IsWorkbook)
             file.WriteWorkbook(subject.Farm, subject.Inputs);

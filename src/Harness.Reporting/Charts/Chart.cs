@@ -57,6 +57,7 @@ internal sealed class Chart
     ];
 
     private ChartPicture? _picture;
+    private ChartPicture? _narrowPicture;
 
     static Chart()
     {
@@ -187,7 +188,7 @@ internal sealed class Chart
     public ChartPicture Picture() => _picture ??= Draw(Width);
 
     /// <summary>For a phone, where the wide picture's text would be too small to read.</summary>
-    public ChartPicture NarrowPicture() => Draw(PhoneWidth);
+    public ChartPicture NarrowPicture() => _narrowPicture ??= Draw(PhoneWidth);
 
     /// <summary>Its text stays text, so a viewer without our font needs another.</summary>
     public string Svg()

@@ -28,6 +28,15 @@ internal static class HtmlWriter
 
     private static string Render(Layout layout, string? folder, bool isDocument)
     {
+        ChartPicture? Narrow(Chart chart) => chart.Wide && !isDocument ? chart.NarrowPicture() : null;
+        var charts = layout.Blocks.OfType<Figures>().SelectMany(figures => figures.Items).Distinct();
+        // Each chart keeps its pictures.
+        Parallel.ForEach(charts, chart =>
+        {
+            _ = chart.Picture();
+            _ = Narrow(chart);
+        });
+
         var options = new TemplateOptions { MemberAccessStrategy = UnsafeMemberAccessStrategy.Instance };
         void Filter<T>(string name, Func<T?, object?> apply) =>
             options.Filters.AddFilter(name, (input, _, _) =>
@@ -35,7 +44,7 @@ internal static class HtmlWriter
             );
 
         Filter<Chart>("picture", chart => chart!.Picture());
-        Filter<Chart>("narrow_picture", chart => chart!.Wide && !isDocument ? chart.NarrowPicture() : null);
+        Filter<Chart>("narrow_picture", chart => Narrow(chart!));
         Filter<Logo>("base64", logo => Convert.ToBase64String(logo!.Bytes));
         Filter<string>("address", file => file is null || folder is null ? null : Address(file, folder));
         Filter<string>("wrapping", text => Wrapping(text ?? ""));
