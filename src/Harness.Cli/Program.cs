@@ -1,5 +1,4 @@
 using System.CommandLine;
-using System.Runtime;
 using Harness.Cli;
 using Harness.Cli.Commands;
 using Harness.Cli.Options;
@@ -7,9 +6,6 @@ using Harness.Cli.Terminal;
 using Harness.Launching.Rdp;
 using Harness.Logging;
 using Harness.Protocol;
-
-// No collections in the background. Turning them off in the project would let the young heap grow to 200 MB.
-GCSettings.LatencyMode = GCLatencyMode.Batch;
 
 if (args is [RdpWorker.Command])
     return RdpWorker.Run();

@@ -29,6 +29,17 @@ public sealed class StepLog : IReadOnlyList<StepTiming>
 
     public StepTiming this[int index] => Unpack(_entries[index]);
 
+    /// <summary>A log is taken as it is.</summary>
+    public static StepLog Of(IEnumerable<StepTiming> steps)
+    {
+        if (steps is StepLog ready)
+            return ready;
+        var log = new StepLog();
+        foreach (var step in steps)
+            log.Add(step);
+        return log;
+    }
+
     public void Add(StepTiming step)
     {
         var label = new Label(step.Kind, step.Name, step.Outcome, step.Detail, step.IsGroup);
@@ -39,17 +50,6 @@ public sealed class StepLog : IReadOnlyList<StepTiming>
     public IEnumerator<StepTiming> GetEnumerator() => Labelled(_ => true).GetEnumerator();
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    /// <summary>A log is taken as it is.</summary>
-    internal static StepLog Of(IEnumerable<StepTiming> steps)
-    {
-        if (steps is StepLog ready)
-            return ready;
-        var log = new StepLog();
-        foreach (var step in steps)
-            log.Add(step);
-        return log;
-    }
 
     /// <param name="isWanted">Is asked once for each label, and not for each step.</param>
     internal IEnumerable<StepTiming> Labelled(Func<Label, bool> isWanted)

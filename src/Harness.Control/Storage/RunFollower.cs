@@ -1,3 +1,4 @@
+using Harness.Analysis.Lists;
 using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 using Microsoft.Data.Sqlite;
@@ -20,6 +21,7 @@ internal sealed class RunFollower(string folder)
         """;
 
     private readonly Dictionary<int, long> _nextOfAgent = [];
+    private readonly HashSet<string> _names = [];
     private readonly List<Response> _alone = [];
 
     // Apart, so that a long hold does not crowd out the ramp.
@@ -41,7 +43,7 @@ internal sealed class RunFollower(string folder)
         {
             Sessions = [.. outline.Run.Sessions.Select(_events.Complete)],
             Responses = [.. _alone, .. _beforeHold.Kept, .. _inHold.Kept],
-            Steps = [.. _steps.Kept],
+            Steps = StepLog.Of(_steps.Kept),
         };
     }
 
@@ -83,6 +85,16 @@ internal sealed class RunFollower(string folder)
     private void Keep(StepTiming step)
     {
         if (step is { Kind: EventKind.Step or EventKind.Timer, IsGroup: false })
-            _steps.Add(step);
+            _steps.Add(step with { Name = Shared(step.Name) });
+    }
+
+    /// <summary>Each row brings a copy of its name, and a workload has few.</summary>
+    private string Shared(string name)
+    {
+        if (_names.TryGetValue(name, out var known))
+            return known;
+        if (_names.Count < MostSteps)
+            _names.Add(name);
+        return name;
     }
 }

@@ -37,6 +37,8 @@ internal sealed class WorkerProcess : IAsyncDisposable
         // The young heap would grow to the size of the processor's cache, and each thread would get a heap of its own.
         environment["DOTNET_GCgen0size"] = "100000";
         environment["MALLOC_ARENA_MAX"] = "2";
+        // Its heap is too small to need a thread that collects in the background.
+        environment["DOTNET_gcConcurrent"] = "0";
         // Compiling its little code a second time would cost more than it saves.
         environment["DOTNET_TieredCompilation"] = "0";
         string[] program =
