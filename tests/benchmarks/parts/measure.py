@@ -45,10 +45,15 @@ class Run:
         overrides = [word for setting in [f"controller.identity={SCRATCH}/identity", *settings] for word in ("--set", setting)]
         self.process = subprocess.Popen([*before, HARNESS, "run", scenario, "--out", self.folder, *overrides], stdout=sys.stderr, stderr=self.log.open("w"))
 
+    def has_reached(self, phase):
+        if f" {phase} " in self.log.read_text():
+            return True
+        if self.process.poll() is not None:
+            sys.exit(self.log.read_text())
+        return False
+
     def reach(self, phase):
-        while f" {phase} " not in self.log.read_text():
-            if self.process.poll() is not None:
-                sys.exit(self.log.read_text())
+        while not self.has_reached(phase):
             time.sleep(0.5)
 
     def children(self, *names):

@@ -12,11 +12,17 @@ def free_port():
         return free.getsockname()[1]
 
 
+def build_swarm():
+    """Gives its program."""
+    build = ["dotnet", "build", "tests/Harness.Swarm", "--configuration", "Release", "--verbosity", "quiet"]
+    subprocess.run([*build, "--disable-build-servers"], check=True, stdout=2)
+    return "tests/Harness.Swarm/bin/Release/net8.0/Harness.Swarm"
+
+
 @contextlib.contextmanager
 def swarm_run(ramp, settings=()):
     """Gives the run, and the swarm's process, which prints what it sent when it is ended."""
-    build = ["dotnet", "build", "tests/Harness.Swarm", "--configuration", "Release", "--verbosity", "quiet"]
-    subprocess.run([*build, "--disable-build-servers"], check=True, stdout=2)
+    program = build_swarm()
     port = free_port()
     server = f"nats://127.0.0.1:{port}"
     scenario = SCRATCH / "swarm.yaml"
@@ -31,5 +37,5 @@ workload: {{ steps: [think: 5s] }}
 
     with process("nats-server", "--addr", "127.0.0.1", "--port", str(port), stderr=subprocess.DEVNULL):
         time.sleep(1)
-        with process("tests/Harness.Swarm/bin/Release/net8.0/Harness.Swarm", server, stdout=subprocess.PIPE) as swarm:
+        with process(program, server, stdout=subprocess.PIPE) as swarm:
             yield Run("run", scenario, settings), swarm
