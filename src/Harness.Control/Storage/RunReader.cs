@@ -52,10 +52,10 @@ internal static class RunReader
         {
             Timeline = outline.Run.Timeline!,
         };
-        // While a run is still being written, another connection would see later events than this one.
-        var isFinished = outline.Run.Timeline!.End != RunEnd.Unfinished;
-        using var second = isFinished ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;
-        using var third = isFinished ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;
+        // Through a write-ahead log, another connection could see later events. Without one, ours keeps writers out.
+        var isClosed = db.Query("PRAGMA journal_mode").Select(row => row.GetString(0)).First() != "wal";
+        using var second = isClosed ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;
+        using var third = isClosed ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;
         var connections = new[] { db, second, third }.OfType<SqliteConnection>().ToList();
         StoredEvents.Read(connections, outline.Agents.Keys, withLogs, (agent, happened) =>
             events.Add(outline.AgentOf(agent), happened)

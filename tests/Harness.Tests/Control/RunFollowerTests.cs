@@ -6,6 +6,7 @@ using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
+using Microsoft.Data.Sqlite;
 
 namespace Harness.Tests.Control;
 
@@ -112,7 +113,7 @@ public sealed class RunFollowerTests : IDisposable
     }
 
     [Fact]
-    public void A_finished_run_is_read_on_several_connections_in_the_same_order()
+    public void A_closed_run_is_read_on_several_connections_in_the_same_order()
     {
         const int Agents = 600;
         var sent = new List<(int Session, double AtMs)>();
@@ -130,11 +131,12 @@ public sealed class RunFollowerTests : IDisposable
             RunReader.Read(_scratch["run"]).Steps.Select(step => (step.Session, step.AtMs));
         Assert.Equal(sent, Read());
 
-        _store.Save(new Timeline { EndMs = 2000, End = RunEnd.Completed });
+        _store.Dispose();
         Assert.Equal(sent, Read());
 
-        Send(Agents + 1, [new(EventKind.Timer, 0, "save", 1)]);
-        Assert.Contains("unknown agent, 601", Assert.Throws<BadInputException>(Read).Message);
+        using (var db = RunFormat.Open(_scratch["run"], SqliteOpenMode.ReadWrite))
+            db.Execute("DELETE FROM agents WHERE id = 599");
+        Assert.Contains("unknown agent, 599", Assert.Throws<BadInputException>(Read).Message);
     }
 
     [Fact]
