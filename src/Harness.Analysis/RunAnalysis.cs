@@ -75,6 +75,9 @@ public static class RunAnalysis
     public static RunResult Estimate(Run run)
     {
         run = run.WithoutDisconnected();
+        // Steps that came as a plain list are packed once here, and not again by each figure that reads them.
+        var steps = StepLog.Of(run.Steps);
+        run = run with { Steps = steps };
         var activity = run.Timeline is { } timeline
             ? new Activity(run.Sessions, timeline, run.Setup.Limits.SilentAfter)
             : null;
@@ -87,7 +90,7 @@ public static class RunAnalysis
             Run = run,
             Activity = activity,
             ByLoad = byLoad,
-            FailedSteps = [.. StepLog.Of(run.Steps).Labelled(label => label.Outcome != Outcome.Ok && !label.IsGroup)],
+            FailedSteps = [.. steps.Labelled(label => label.Outcome != Outcome.Ok && !label.IsGroup)],
             Sessions = SessionCounts.Of(run.Sessions, activity, byLoad),
             Vsimax = VsiMax.Unknown(run.Setup.VsiMax),
         };
