@@ -29,7 +29,7 @@ internal static class HtmlWriter
     private static string Render(Layout layout, string? folder, bool isDocument)
     {
         ChartPicture? Narrow(Chart chart) => chart.Wide && !isDocument ? chart.NarrowPicture() : null;
-        var charts = layout.Blocks.OfType<Figures>().SelectMany(figures => figures.Items).Distinct();
+        var charts = layout.Page.Charts().Distinct();
         // Each chart keeps its pictures.
         Parallel.ForEach(charts, chart =>
         {
