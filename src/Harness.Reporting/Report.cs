@@ -83,18 +83,8 @@ public sealed partial class Report
     {
         var chart = new Chart("Trial", "Across", "Up", wide: false);
         chart.Line("Line", [(0, 0), (1, 1)], series: 0);
-        var section = new Section(
-            "Trial",
-            [
-                new Figures(chart),
-                new Table(
-                    ["Trial"],
-                    [
-                        ["1"],
-                    ]
-                ),
-            ]
-        );
+        string[] row = ["Trial"];
+        var section = new Section("Trial", [new Figures(chart), new Table(row, [row])]);
         var page = new Page("", "", "", "", Simulated: false, Tiles: [], [section]);
         _ = HtmlWriter.ForScreen(Layout.ForScreen(page, Look.Plain), folder: null);
     }

@@ -19,7 +19,9 @@ public sealed record VsiMax(
 {
     internal static VsiMax Unknown(VsiMaxRule rule) => new(null, false, null, null, null, rule);
 
-    /// <param name="responses">Their load leaves out stuck sessions already, so the rule's correction for those is not applied again.</param>
+    /// <param name="responses">
+    /// Their load leaves out stuck sessions already, so the rule's correction for those is not applied again.
+    /// </param>
     internal static VsiMax Of(IReadOnlyList<Response> responses, RunSetup setup)
     {
         var rule = setup.VsiMax;

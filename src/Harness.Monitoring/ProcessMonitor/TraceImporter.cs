@@ -26,7 +26,8 @@ internal sealed class TraceImporter : IImporter
     {
         var header = Header(file)!;
         var isLarge = new FileInfo(file.Path).Length >= leastBytesToHalve;
-        var passes = (isLarge ? TracePass.TryReadHalves(file, header) : null) ?? [TracePass.ReadWhole(file, header)];
+        var halves = isLarge ? TracePass.TryReadHalves(file, header) : null;
+        var passes = halves ?? [TracePass.ReadWhole(file, header)];
         var rows = passes.Sum(pass => pass.Rows);
         var kept = passes.Sum(pass => pass.Kept);
         if (rows == 0)
