@@ -30,7 +30,7 @@ public sealed class BadInputTests : ProductTest
     [InlineData("vdi-harness --help", "frobnicate")]
     public async Task Bad_input_gets_one_message_and_exit_code_2(string expected, params string[] arguments)
     {
-        Light();
+        LightScenario();
         Scratch.Write("data.csv", "response_ms,active_sessions\nslow,1\n");
         Scratch.Write("damaged/run.db", new string('x', 5000));
         var failed = await Harness([
@@ -54,7 +54,7 @@ public sealed class BadInputTests : ProductTest
         Assert.False(Directory.Exists(RunFolder));
         Assert.Contains(
             "FAILED target      Nothing answers",
-            (await Harness("check", Light(), "--set", target, "--set", Accounts).ExitsWith(3)).Output
+            (await Harness("check", LightScenario(), "--set", target, "--set", Accounts).ExitsWith(3)).Output
         );
     }
 
@@ -70,7 +70,8 @@ public sealed class BadInputTests : ProductTest
         Assert.Contains(
             "does not lead to this controller",
             (
-                await Harness("check", Light(), "--set", $"controller.url=https://127.0.0.1:{FreePort()}").ExitsWith(3)
+                await Harness("check", LightScenario(), "--set", $"controller.url=https://127.0.0.1:{FreePort()}")
+                    .ExitsWith(3)
             ).Output
         );
     }

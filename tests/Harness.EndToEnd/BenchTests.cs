@@ -7,7 +7,7 @@ public sealed class BenchTests : ProductTest
     {
         // The temporary folder may be in memory.
         var folder = Directory.CreateDirectory(Path.Combine(AppContext.BaseDirectory, $"bench-{Guid.NewGuid():N}"));
-        Started Bench(string name, params string[] more) =>
+        TestProcess Bench(string name, params string[] more) =>
             Harness([
                 "bench",
                 "--seconds",

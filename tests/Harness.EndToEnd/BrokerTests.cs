@@ -111,7 +111,7 @@ public sealed class BrokerTests : CitrixTest
         Assert.Equal(4, site.Tickets.Count);
     }
 
-    private Started Launch(
+    private TestProcess Launch(
         string command,
         StandInStoreFront site,
         string script,
@@ -135,7 +135,7 @@ public sealed class BrokerTests : CitrixTest
         ];
         return Harness([
             command,
-            Light(),
+            LightScenario(),
             "--json",
             .. command == "run" ? ["--out", RunFolder] : Array.Empty<string>(),
             .. settings.SelectMany(setting => setting.StartsWith('-') ? [setting] : new[] { "--set", setting }),

@@ -7,14 +7,14 @@ internal static class Browser
         [
             .. Directory
                 .GetDirectories("/proc")
-                .Select(folder => Started.Kernel($"{folder}/cmdline"))
+                .Select(folder => TestProcess.ReadOrEmpty($"{folder}/cmdline"))
                 .Where(command => command.Contains($"--user-data-dir={scratch.Root}")),
         ];
 
     public static async Task<Printed> Print(string page)
     {
         using var scratch = new Scratch();
-        await Started.OutputOf([
+        await TestProcess.OutputOf([
             "chromium",
             "--headless",
             "--disable-gpu",
@@ -29,8 +29,8 @@ internal static class Browser
             $"--print-to-pdf={scratch["page.pdf"]}",
             new Uri(page).AbsoluteUri,
         ]);
-        var text = await Started.OutputOf("pdftotext", scratch["page.pdf"], "-");
-        var pictures = await Started.OutputOf("pdfimages", "-list", scratch["page.pdf"]);
+        var text = await TestProcess.OutputOf("pdftotext", scratch["page.pdf"], "-");
+        var pictures = await TestProcess.OutputOf("pdfimages", "-list", scratch["page.pdf"]);
         return new(text.ReplaceLineEndings(" "), pictures.Split('\n').Count(line => line.Contains(" image ")))
         {
             Pages = [.. text.Split('\f')],

@@ -17,15 +17,15 @@ public sealed class BrowserTests : ProductTest
             "limits.threshold={ absolute: 1m }",
             "ramp={ sessions: 2, over: 1s, hold: 1h }"
         );
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
 
         foreach (var timer in new[] { "browser.start", "home-page", "search", "video-start" })
         {
             var passed = $"SELECT 1 FROM events WHERE name = '{timer}' AND outcome = 'ok'";
-            await Started.Eventually(() => Query(passed).Count > 0, () => $"{timer} has not passed.\n{run.Errors}");
+            await Wait.Until(() => Query(passed).Count > 0, () => $"{timer} has not passed.\n{run.Errors}");
         }
         Assert.NotEmpty(Browser.Running(Scratch));
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
 
         Assert.InRange(result.Number("agent.memory_mb"), 40, 500);

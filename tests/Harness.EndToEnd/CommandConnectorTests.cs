@@ -85,27 +85,24 @@ public sealed class CommandConnectorTests : ProductTest
             .ExitsWith(3);
         Assert.Contains(expected, run.Json.Text("answer"));
         Assert.Equal(1, run.Json.Number("sessions.launched"));
-        Assert.False(Started.IsAlive(int.Parse(File.ReadAllText(Scratch["pid"]))));
+        Assert.False(TestProcess.IsAlive(int.Parse(File.ReadAllText(Scratch["pid"]))));
     }
 
     [Fact]
     public async Task A_client_that_dies_is_the_launcher_s_fault_and_its_session_is_logged_off()
     {
         var run = RunClient($"{StartAgent} >/dev/null 2>&1 & wait", "", "ramp.hold=1h", "controller.heartbeat=2s");
-        await run.Says(" hold ");
-        await Started.Signal("KILL", run.Children("user002").Single());
-        await Started.Eventually(
-            () => Query("SELECT ending FROM sessions WHERE number = 2") is not [""],
-            () => run.Errors
-        );
-        await Started.Signal("INT", run.Id);
+        await run.WaitForMessage(" hold ");
+        await TestProcess.Signal("KILL", run.Children("user002").Single());
+        await Wait.Until(() => Query("SELECT ending FROM sessions WHERE number = 2") is not [""], () => run.Errors);
+        await TestProcess.Signal("INT", run.Id);
 
         var result = (await run.ExitsWith(130)).Json;
         Assert.Equal((1, 0), (result.Number("sessions.disconnected"), result.Number("sessions.stuck")));
         Assert.Equal(["3"], Query("SELECT count(*) FROM events WHERE kind = 'logged-off'"));
     }
 
-    private Started RunClient(string script, string moreArguments, params string[] overrides) =>
+    private TestProcess RunClient(string script, string moreArguments, params string[] overrides) =>
         Run([
             $"target={{ connector: command, client: [sh, '{Scratch.Write("client.sh", script)}', '{{user}}', '{{agent}}', '{{settings}}'{moreArguments}] }}",
             .. overrides,

@@ -21,7 +21,7 @@ public sealed class CommandEdgeTests : ProductTest
     {
         const string Hooks = "hooks={ apply: [sh, -c, 'touch applied; sleep 600'], restore: [rm, applied] }";
         var run = Start(
-            [Cli, "run", Light(), "--out", RunFolder, "--json", "--set", Hooks],
+            [Cli, "run", LightScenario(), "--out", RunFolder, "--json", "--set", Hooks],
             ("DOTNET_STARTUP_HOOKS", typeof(StartupHook).Assembly.Location),
             (StartupHook.TriggerVariable, Scratch["applied"])
         );

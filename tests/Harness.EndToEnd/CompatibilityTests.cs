@@ -15,7 +15,7 @@ public sealed class CompatibilityTests : ProductTest
     [MemberData(nameof(Versions))]
     public async Task What_was_stored_opens_whole_and_gives_the_results_that_it_gave(string version)
     {
-        await Started.OutputOf("cp", "-r", Path.Combine(Stored, version), Scratch["old"]);
+        await TestProcess.OutputOf("cp", "-r", Path.Combine(Stored, version), Scratch["old"]);
 
         foreach (var (command, folder) in new[] { ("analyze", "run"), ("compare", "experiment") })
         {
@@ -33,7 +33,7 @@ public sealed class CompatibilityTests : ProductTest
     [Fact]
     public async Task A_farms_scenario_of_the_first_release_can_still_be_rehearsed()
     {
-        await Started.OutputOf("cp", "-r", Path.Combine(Stored, "1"), Scratch["old"]);
+        await TestProcess.OutputOf("cp", "-r", Path.Combine(Stored, "1"), Scratch["old"]);
 
         var check = await Harness("check", Scratch["old/farm.yaml"], "--set", "target={ connector: model }")
             .ExitsWith(0);
@@ -44,7 +44,7 @@ public sealed class CompatibilityTests : ProductTest
     [Fact]
     public async Task A_newer_format_is_refused_and_left_as_it_is()
     {
-        await Started.OutputOf("cp", "-r", Path.Combine(Stored, "1"), Scratch["new"]);
+        await TestProcess.OutputOf("cp", "-r", Path.Combine(Stored, "1"), Scratch["new"]);
         var (run, journal) = (File.ReadAllBytes(Scratch["new/run/run.db"]), Scratch["new/experiment/experiment.json"]);
         // The last byte of SQLite's user_version.
         run[63] = 99;

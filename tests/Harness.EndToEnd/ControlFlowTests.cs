@@ -16,10 +16,10 @@ public sealed class ControlFlowTests : ProductTest
             """
         );
         var run = Run($"workload={workload}", "ramp={ sessions: 1, over: 0s, hold: 1h }");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
 
-        await Started.Eventually(() => Query("SELECT 1 FROM events WHERE name = 'order'").Count > 30, () => run.Errors);
-        await Started.Signal("INT", run.Id);
+        await Wait.Until(() => Query("SELECT 1 FROM events WHERE name = 'order'").Count > 30, () => run.Errors);
+        await TestProcess.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
 
         var order = result.At("timers").EnumerateArray().Single(timer => timer.Text("name") == "order");

@@ -20,7 +20,7 @@ public sealed class DiagnoseTests : ProductTest
         );
         var run = await Harness(
                 "run",
-                Light(),
+                LightScenario(),
                 "--out",
                 RunFolder,
                 "--verbose",
@@ -48,7 +48,7 @@ public sealed class DiagnoseTests : ProductTest
     [Fact]
     public async Task Without_logs_or_with_a_file_of_another_kind_it_says_so()
     {
-        var scenario = Light();
+        var scenario = LightScenario();
 
         Assert.Contains("holds no logs yet", (await Harness("diagnose").ExitsWith(2)).Errors);
         Assert.Contains("is not replaced", (await Harness("diagnose", "--out", scenario).ExitsWith(2)).Errors);

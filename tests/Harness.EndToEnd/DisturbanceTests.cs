@@ -9,16 +9,16 @@ public sealed class DisturbanceTests : ProductTest
         Needs("faketime");
         var offset = Scratch.Write("offset", "+0");
         var run = Start(
-            [Cli, "run", Light(), "--out", RunFolder, "--json", "--set", "ramp.hold=8s"],
+            [Cli, "run", LightScenario(), "--out", RunFolder, "--json", "--set", "ramp.hold=8s"],
             ("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1"),
             ("FAKETIME_TIMESTAMP_FILE", offset),
             ("FAKETIME_CACHE_DURATION", "1"),
             ("DONT_FAKE_MONOTONIC", "1"),
             ("FAKETIME_FORCE_MONOTONIC_FIX", "0")
         );
-        await run.Says(" baseline ");
+        await run.WaitForMessage(" baseline ");
         File.WriteAllText(offset, "-5h");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         await Task.Delay(2000);
         File.WriteAllText(offset, "+3d");
 
@@ -40,8 +40,8 @@ public sealed class DisturbanceTests : ProductTest
     public async Task A_killed_monitor_is_named_and_the_run_goes_on()
     {
         var run = Run("ramp.hold=10s");
-        await run.Says(" hold ");
-        await Started.Signal("KILL", Assert.Single(run.Children("agent monitor")));
+        await run.WaitForMessage(" hold ");
+        await TestProcess.Signal("KILL", Assert.Single(run.Children("agent monitor")));
 
         var result = (await run.ExitsWith(0)).Json;
 
@@ -56,11 +56,11 @@ public sealed class DisturbanceTests : ProductTest
     {
         string[] settings = [$"controller.listen=127.0.0.1:{FreePort()}", setting, "ramp.hold=1h"];
         var first = Run(settings);
-        await first.Says(" hold ");
+        await first.WaitForMessage(" hold ");
 
         var second = Harness([
             "run",
-            Light(),
+            LightScenario(),
             "--out",
             Scratch["second"],
             .. settings
@@ -70,7 +70,7 @@ public sealed class DisturbanceTests : ProductTest
 
         Assert.Matches("^Live page: .*\nAnother controller", (await second.ExitsWith(3)).Errors);
         Assert.False(Path.Exists(Scratch["applied"]) || Path.Exists(Scratch["second"]));
-        await Started.Signal("INT", first.Id);
+        await TestProcess.Signal("INT", first.Id);
         Assert.Equal("true", (await first.ExitsWith(130)).Json.Text("valid"));
     }
 

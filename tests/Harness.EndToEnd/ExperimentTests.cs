@@ -2,7 +2,7 @@ namespace Harness.EndToEnd;
 
 public sealed class ExperimentTests : ProductTest
 {
-    private string[] Hooked => File.Exists(Scratch["hooks.log"]) ? File.ReadAllLines(Scratch["hooks.log"]) : [];
+    private string[] HookCalls => File.Exists(Scratch["hooks.log"]) ? File.ReadAllLines(Scratch["hooks.log"]) : [];
 
     private string[] Folders =>
         [.. Directory.GetDirectories(RunFolder, "0*").Select(folder => Path.GetFileName(folder)).Order()];
@@ -11,11 +11,11 @@ public sealed class ExperimentTests : ProductTest
     public async Task An_experiment_killed_in_its_third_run_resumes_without_repeating_the_first_two()
     {
         var first = Experiment();
-        await first.Says("Run 3 of 4");
+        await first.WaitForMessage("Run 3 of 4");
         Assert.Matches("(?m)^4 runs into .* Expected duration: ", first.Errors);
         Assert.Contains("Another controller", (await Experiment().ExitsWith(3)).Errors);
-        await Started.Eventually(() => File.Exists(Path.Combine(RunFolder, "03-b/run.db")), () => first.Errors);
-        await Started.Signal("KILL", first.Id);
+        await Wait.Until(() => File.Exists(Path.Combine(RunFolder, "03-b/run.db")), () => first.Errors);
+        await TestProcess.Signal("KILL", first.Id);
         await first.ExitsWith(137);
         byte[][] Kept() =>
             [.. Folders.Take(2).Select(folder => File.ReadAllBytes(Path.Combine(RunFolder, folder, "run.db")))];
@@ -36,7 +36,7 @@ public sealed class ExperimentTests : ProductTest
         Assert.Equal(
             "apply a,reset a,verify a,apply b,reset b,verify b,reset b,verify b,"
                 + "apply b,reset b,verify b,apply a,reset a,verify a,restore a",
-            string.Join(',', Hooked)
+            string.Join(',', HookCalls)
         );
         Assert.Equal(
             (2, 2, "it was never finished"),
@@ -48,9 +48,9 @@ public sealed class ExperimentTests : ProductTest
         );
         Assert.Equal(resumed.Output, (await Harness("compare", RunFolder, "--json").ExitsWith(0)).Output);
 
-        var hooks = Hooked.Length;
+        var hooks = HookCalls.Length;
         Assert.Equal(resumed.Output, (await Experiment().ExitsWith(0)).Output);
-        Assert.Equal(hooks, Hooked.Length);
+        Assert.Equal(hooks, HookCalls.Length);
     }
 
     [Fact]
@@ -76,7 +76,7 @@ public sealed class ExperimentTests : ProductTest
         Assert.Equal(["The apply hook of c did not finish within 0.2 s."], Reasons(2));
         Assert.Contains("steps failed", Assert.Single(Reasons(3)));
         Assert.Equal(0, run.Json.At("comparisons").GetArrayLength());
-        Assert.Equal((2, "restore d"), (Hooked.Count(line => line == "apply b"), Hooked[^1]));
+        Assert.Equal((2, "restore d"), (HookCalls.Count(line => line == "apply b"), HookCalls[^1]));
         Assert.Contains("not in effect", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
     }
 
@@ -84,13 +84,13 @@ public sealed class ExperimentTests : ProductTest
     public async Task Ctrl_C_restores_the_hosts_and_a_restore_that_fails_is_an_error_until_it_works()
     {
         var run = Experiment("configurations={ a: }", "repeats=1", "hooks.reset=[sleep, '600']");
-        await run.Says("reset a");
+        await run.WaitForMessage("reset a");
         var hook = new List<int>();
-        await Started.Eventually(() => (hook = run.Children("sleep 600")).Count > 0, () => run.Errors);
-        await Started.Signal("INT", -run.Id);
+        await Wait.Until(() => (hook = run.Children("sleep 600")).Count > 0, () => run.Errors);
+        await TestProcess.Signal("INT", -run.Id);
         await run.ExitsWith(130);
-        Assert.Equal(["apply a", "restore a"], Hooked);
-        Assert.DoesNotContain(hook, Started.IsAlive);
+        Assert.Equal(["apply a", "restore a"], HookCalls);
+        Assert.DoesNotContain(hook, TestProcess.IsAlive);
 
         Assert.Contains(
             "not-restored",
@@ -99,7 +99,7 @@ public sealed class ExperimentTests : ProductTest
             )
         );
         await Experiment("configurations={ a: }", "repeats=1").ExitsWith(0);
-        Assert.Equal(["verify a", "restore a"], Hooked[^2..]);
+        Assert.Equal(["verify a", "restore a"], HookCalls[^2..]);
     }
 
     [Fact]
@@ -113,7 +113,7 @@ public sealed class ExperimentTests : ProductTest
             .ExitsWith(3);
         Assert.Contains("experiment-stopped", Findings(run.Json));
         Assert.Equal(["01-a"], Folders);
-        Assert.Equal("restore a", Hooked[^1]);
+        Assert.Equal("restore a", HookCalls[^1]);
         AssertNoTraceOf(Password, run);
     }
 
@@ -121,7 +121,7 @@ public sealed class ExperimentTests : ProductTest
     public async Task Runs_wait_for_their_hosts_and_a_missing_hook_is_found_before_anything_changes()
     {
         Assert.Contains("hook program", (await Experiment("hooks.restore=[./missing.sh]").ExitsWith(2)).Errors);
-        Assert.Empty(Hooked);
+        Assert.Empty(HookCalls);
         var run = await Experiment("experiment={ session_hosts: 2, ready_timeout: 1s, settle: 0s, retries: 0 }")
             .ExitsWith(3);
         Assert.Matches(
@@ -148,7 +148,7 @@ public sealed class ExperimentTests : ProductTest
                 .ExitsWith(0)
         ).Json;
         Assert.Equal(("ab: b", "true"), (result.Text("name"), result.Text("gates.0.passed")));
-        Assert.Equal(["apply b", "reset b", "verify b", "restore b"], Hooked);
+        Assert.Equal(["apply b", "reset b", "verify b", "restore b"], HookCalls);
     }
 
     [Fact]
@@ -227,7 +227,7 @@ public sealed class ExperimentTests : ProductTest
         );
     }
 
-    private Started Experiment(params string[] overrides) => RunScenario(Scenario(), overrides);
+    private TestProcess Experiment(params string[] overrides) => RunScenario(Scenario(), overrides);
 
     private string Scenario()
     {
@@ -237,7 +237,10 @@ public sealed class ExperimentTests : ProductTest
         return Scratch.Write(
             "ab.yaml",
             $$"""
-            {{File.ReadAllText(Light()).Replace("sessions: 3, over: 2s, hold: 3s", "sessions: 1, over: 1s, hold: 1s")}}
+            {{File.ReadAllText(LightScenario()).Replace(
+                "sessions: 3, over: 2s, hold: 3s",
+                "sessions: 1, over: 1s, hold: 1s"
+            )}}
             repeats: 2
             configurations: { a: , b: { seed: 2 } }
             experiment: { settle: 0s, idle_cpu: 1 }

@@ -136,11 +136,11 @@ public sealed class FarmReportTests : ProductTest
     private static FarmDesign Design(string file) => FarmFile.Design(file, [], new StudyOptions());
 
     private static async Task<string> TextOf(string pdf) =>
-        Regex.Replace(await Started.OutputOf("pdftotext", "-raw", pdf, "-"), @"\s+", " ");
+        Regex.Replace(await TestProcess.OutputOf("pdftotext", "-raw", pdf, "-"), @"\s+", " ");
 
     private static async Task AssertContentsHaveTheRightPages(string pdf)
     {
-        var pages = (await Started.OutputOf("pdftotext", "-layout", pdf, "-")).Split('\f');
+        var pages = (await TestProcess.OutputOf("pdftotext", "-layout", pdf, "-")).Split('\f');
         var entries = Regex.Matches(pages[0], @"(?m)^ *(\S.*?) {5,}(\d+)$");
         Assert.InRange(entries.Count, 15, 30);
         foreach (var entry in entries.Select(match => match.Groups))

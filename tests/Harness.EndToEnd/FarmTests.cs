@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 namespace Harness.EndToEnd;
 
 /// <summary>Three launchers, each in a network namespace, around a fourth that has the lab, the server and the controller.</summary>
-[Collection(Turns.Lab)]
+[Collection(TestQueues.Lab)]
 public sealed class FarmTests : NatsTest, IAsyncDisposable
 {
     private readonly Lab _lab = new();
@@ -21,14 +21,14 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
     {
         Needs("ip", "nsenter", "socat", "faketime");
         Repository.Require(Environment.IsPrivilegedProcess, "root, for network namespaces");
-        AtHub = Inside(await Namespace());
+        EnterHub = Inside(await Namespace());
         await Shell(
-            AtHub,
+            EnterHub,
             $"ip link set lo up; ip link add farm type bridge; ip address add {Address}/24 dev farm; ip link set farm up"
         );
-        await _lab.Up(AtHub);
+        await _lab.Up(EnterHub);
         Start([
-            .. AtHub,
+            .. EnterHub,
             "socat",
             $"TCP-LISTEN:3389,bind={Address},fork,reuseaddr,nodelay",
             "TCP:127.0.0.1:33891,nodelay",
@@ -58,7 +58,7 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
             "ramp={ sessions: 24, over: 72s, hold: 5s }",
         ];
         var run = Start([
-            .. AtHub,
+            .. EnterHub,
             Cli,
             "run",
             Lab.Scenario,
@@ -68,20 +68,20 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
             .. settings.SelectMany(setting => new[] { "--set", setting }),
         ]);
         Task Launched(int sessions) =>
-            Started.Eventually(() => Query("SELECT 1 FROM sessions").Count >= sessions, () => run.Errors);
-        await run.Says(" ramp ");
+            Wait.Until(() => Query("SELECT 1 FROM sessions").Count >= sessions, () => run.Errors);
+        await run.WaitForMessage(" ramp ");
         await Launched(4);
-        await Started.Signal("KILL", server.Id);
+        await TestProcess.Signal("KILL", server.Id);
         await Task.Delay(4000);
         await Server();
         await Launched(9);
-        await Shell(AtHub, "ip link set cut down");
+        await Shell(EnterHub, "ip link set cut down");
         var outage = Task.Delay(30_000);
         await Launched(11);
         var orphans = killed.Children();
-        await Started.Signal("KILL", killed.Id);
+        await TestProcess.Signal("KILL", killed.Id);
         await outage;
-        await Shell(AtHub, "ip link set cut up");
+        await Shell(EnterHub, "ip link set cut up");
         var result = (await run.ExitsWith(0)).Json;
 
         Assert.Equal(("false", 24), (result.Text("capacity.reached"), result.Number("sessions.launched")));
@@ -121,8 +121,8 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
             Query("SELECT user FROM sessions WHERE started_ms IS NOT NULL").ToHashSet(),
             logons.ToHashSet()
         );
-        await Started.Eventually(
-            () => !orphans.Concat(cut.Children()).Any(Started.IsAlive),
+        await Wait.Until(
+            () => !orphans.Concat(cut.Children()).Any(TestProcess.IsAlive),
             () => "A worker or a monitor is left."
         );
         await Lab.NoSessionIsLeft();
@@ -131,21 +131,21 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
     private static string[] Inside(int holder) => ["nsenter", $"--net=/proc/{holder}/ns/net"];
 
     private static Task<string> Shell(string[] where, string script) =>
-        Started.OutputOf([.. where, "sh", "-ec", script]);
+        TestProcess.OutputOf([.. where, "sh", "-ec", script]);
 
     /// <returns>The process that holds it. It is gone with the last process in it.</returns>
     private async Task<int> Namespace()
     {
         var holder = Start(["unshare", "--net", "sh", "-c", "echo apart >&2; exec sleep 900"]);
-        await holder.Says("apart");
+        await holder.WaitForMessage("apart");
         return holder.Id;
     }
 
-    private async Task<Started> Join(string name, int number, params string[] before)
+    private async Task<TestProcess> Join(string name, int number, params string[] before)
     {
         var holder = await Namespace();
         await Shell(
-            AtHub,
+            EnterHub,
             $"ip link add {name} type veth peer name eth0 netns {holder}; ip link set {name} master farm up"
         );
         await Shell(
@@ -153,7 +153,7 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
             $"ip link set lo up; ip address add 10.77.0.{number}/24 dev eth0; ip link set eth0 up"
         );
         var launcher = Launcher([.. Inside(holder), .. before], "--name", name, "--allow", Lab.Scenario);
-        await launcher.Says("is ready");
+        await launcher.WaitForMessage("is ready");
         return launcher;
     }
 }

@@ -8,10 +8,10 @@ public sealed class Lab : IAsyncDisposable
     private Task? _up;
 
     public static Task<string> Tool(params string[] arguments) =>
-        Started.OutputOf([Repository.PathOf("tools/lab.sh"), .. arguments]);
+        TestProcess.OutputOf([Repository.PathOf("tools/lab.sh"), .. arguments]);
 
     public static Task NoSessionIsLeft() =>
-        Started.Eventually(() => Tool("sessions").Result.Length == 0, () => "A session is still open.");
+        Wait.Until(() => Tool("sessions").Result.Length == 0, () => "A session is still open.");
 
     /// <param name="where">Goes before the command, to enter a namespace.</param>
     public Task Up(params string[] where) => Up(where, options: []);
@@ -29,15 +29,15 @@ public sealed class Lab : IAsyncDisposable
         if (_up is not { IsCompletedSuccessfully: true })
             return;
         await Tool("down");
-        Assert.DoesNotContain("vdilab", await Started.OutputOf("getent", "passwd"));
-        Assert.DoesNotContain(":33891 ", await Started.OutputOf("ss", "-Hltn"));
+        Assert.DoesNotContain("vdilab", await TestProcess.OutputOf("getent", "passwd"));
+        Assert.DoesNotContain(":33891 ", await TestProcess.OutputOf("ss", "-Hltn"));
     }
 
     private Task Up(string[] where, string[] options)
     {
         ProductTest.Needs("/usr/sbin/xrdp", "Xvfb", "xfreerdp", "xfreerdp3");
         Repository.Require(Environment.IsPrivilegedProcess, "root, for the lab");
-        return _up ??= Started.OutputOf([
+        return _up ??= TestProcess.OutputOf([
             .. where,
             Repository.PathOf("tools/lab.sh"),
             "up",

@@ -1,6 +1,6 @@
 namespace Harness.EndToEnd;
 
-[Collection(Turns.Lab)]
+[Collection(TestQueues.Lab)]
 public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
 {
     [Fact]
@@ -14,8 +14,8 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
             "baseline.probes=0",
             "ramp={ sessions: 2, over: 1s, hold: 1h }"
         );
-        await run.Says(" hold ");
-        await Started.Signal("INT", -run.Id);
+        await run.WaitForMessage(" hold ");
+        await TestProcess.Signal("INT", -run.Id);
         Assert.Equal(2, (await run.ExitsWith(130)).Json.Number("sessions.logged_off"));
         Assert.StartsWith("\"FreeRDP 2.", Query("SELECT json FROM run WHERE key = 'client'").Single());
         await Lab.NoSessionIsLeft();
@@ -38,7 +38,7 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
             "controller.patience=3m",
             "limits.silent_after=3m"
         );
-        await run.Says(" ramp ");
+        await run.WaitForMessage(" ramp ");
         Assert.Single(run.Children("rdp-worker"));
         Assert.Empty(run.Children("Xvfb"));
 
@@ -64,8 +64,8 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
             "ramp={ sessions: 2, over: 16s, hold: 2s }",
             "limits.threshold={ absolute: 1m }"
         );
-        await run.Says(" ramp ");
-        await Started.Signal("KILL", run.Children("rdp-worker").Single());
+        await run.WaitForMessage(" ramp ");
+        await TestProcess.Signal("KILL", run.Children("rdp-worker").Single());
 
         var result = (await run.ExitsWith(0)).Json;
 
@@ -88,13 +88,13 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
             "ramp={ sessions: 1, over: 1s, hold: 1h }",
             "controller.patience=2s"
         );
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         var children = run.Children();
-        Assert.Contains(children, id => Started.CommandLine(id).Contains(child));
-        await Started.Signal("KILL", run.Id);
-        await Started.Eventually(
-            () => !children.Any(Started.IsAlive),
-            () => string.Join('\n', children.Select(Started.CommandLine))
+        Assert.Contains(children, id => TestProcess.CommandLine(id).Contains(child));
+        await TestProcess.Signal("KILL", run.Id);
+        await Wait.Until(
+            () => !children.Any(TestProcess.IsAlive),
+            () => string.Join('\n', children.Select(TestProcess.CommandLine))
         );
         await Lab.NoSessionIsLeft();
     }
@@ -104,7 +104,7 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
     {
         await lab.Up();
         using (
-            var leftover = new Started([
+            var leftover = new TestProcess([
                 "setpriv",
                 "--reuid=vdilab001",
                 "--regid=vdilab",

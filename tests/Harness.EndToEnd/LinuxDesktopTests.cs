@@ -44,15 +44,15 @@ public sealed class LinuxDesktopTests : ProductTest
     public async Task Without_a_display_the_self_test_and_try_say_so()
     {
         Assert.Contains("DISPLAY is not set", (await Start([Agent, "selftest"]).ExitsWith(2)).Errors);
-        Assert.Contains("DISPLAY is not set", (await Harness("try", BadHabits.Workload).ExitsWith(2)).Errors);
+        Assert.Contains("DISPLAY is not set", (await Harness("try", BadAppWorkload.File).ExitsWith(2)).Errors);
     }
 
     [Fact]
     public async Task Each_bad_habit_of_an_application_is_timed_or_named_and_the_workload_recovers()
     {
-        var tried = await (await OnDesktop([Cli, "try", BadHabits.Workload, "--json"])).ExitsWith(3);
+        var tried = await (await OnDesktop([Cli, "try", BadAppWorkload.File, "--json"])).ExitsWith(3);
 
-        BadHabits.AssertEachIsTimedOrNamed(tried.Json);
+        BadAppWorkload.AssertEachFaultIsTimedOrNamed(tried.Json);
         Assert.Equal(3, Directory.GetFiles(Scratch.Root, "failure-*.png").Length);
     }
 
@@ -109,9 +109,9 @@ public sealed class LinuxDesktopTests : ProductTest
         string[] overrides = [WithDesktopStep, "probe.timeout=3s", "baseline={ probes: 3, warm_up: 0, pause: 1s }"];
 
         var run = await (await OnDesktop(RunCommand(overrides), windowManager)).ExitsWith(3);
-        var check = await (await OnDesktop([Cli, "check", Light(), .. Settings(overrides)], windowManager)).ExitsWith(
-            3
-        );
+        var check = await (
+            await OnDesktop([Cli, "check", LightScenario(), .. Settings(overrides)], windowManager)
+        ).ExitsWith(3);
 
         Assert.Contains("baseline-failed", Findings(run.Json));
         Assert.Matches(
@@ -129,13 +129,13 @@ public sealed class LinuxDesktopTests : ProductTest
     public async Task A_session_without_desktop_steps_loads_nothing_for_a_desktop()
     {
         var run = Run("ramp={ sessions: 1, over: 0s, hold: 1h }");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
 
-        var loaded = Started.Kernel($"/proc/{run.Children("vdi-harness-agent session").Single()}/maps");
+        var loaded = TestProcess.ReadOrEmpty($"/proc/{run.Children("vdi-harness-agent session").Single()}/maps");
 
         Assert.Contains("Harness.Workloads.dll", loaded);
         Assert.DoesNotMatch("LinuxDesktop|Tmds|libX11|libgtk|Scripting|CodeAnalysis|RegularExpressions", loaded);
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
         await run.ExitsWith(130);
     }
 
@@ -146,24 +146,24 @@ public sealed class LinuxDesktopTests : ProductTest
         overrides.SelectMany(setting => new[] { "--set", setting });
 
     private string[] RunCommand(params string[] overrides) =>
-        [Cli, "run", Light(), "--out", RunFolder, "--json", .. Settings(overrides)];
+        [Cli, "run", LightScenario(), "--out", RunFolder, "--json", .. Settings(overrides)];
 
-    private async Task<Started> OnDesktop(string[] command, string windowManager = Openbox)
+    private async Task<TestProcess> OnDesktop(string[] command, string windowManager = Openbox)
     {
         Needs("Xvfb", "openbox", "dbus-daemon");
         var display = Start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]);
-        await Started.Eventually(() => display.Output.Length > 0, () => display.Errors);
+        await Wait.Until(() => display.Output.Length > 0, () => display.Errors);
         var environment = new (string, string?)[]
         {
             ("DISPLAY", $":{display.Output.Trim()}"),
             ("XDG_RUNTIME_DIR", _runtimeFolder.FullName),
         };
         var bus = Start(["dbus-daemon", "--session", "--nofork", "--print-address"], environment);
-        await Started.Eventually(() => bus.Output.Length > 0, () => bus.Errors);
+        await Wait.Until(() => bus.Output.Length > 0, () => bus.Errors);
         var address = bus.Output.Split('\n')[0];
         // Openbox may miss a window that appears while it starts. Only a session waits for its shell by itself.
         var manager = Start(["sh", "-c", windowManager], environment);
-        await Started.Eventually(() => manager.Output.Length > 0, () => manager.Errors);
+        await Wait.Until(() => manager.Output.Length > 0, () => manager.Errors);
         return Start(
             ["env", "-C", Scratch.Root, .. command],
             [.. environment, ("DBUS_SESSION_BUS_ADDRESS", address), ("BAD_APP", BadApp)]

@@ -44,22 +44,22 @@ public sealed class LivePageTests : ProductTest
 
         // Frozen agents keep their clients open. Nothing but their silence tells of them.
         var frozen = run.Children("vdi-harness-agent")
-            .Where(id => !Started.CommandLine(id).Contains(" monitor"))
+            .Where(id => !TestProcess.CommandLine(id).Contains(" monitor"))
             .Take(2)
             .ToList();
         frozen.Add(run.Children(" monitor")[0]);
-        await Task.WhenAll(frozen.Select(id => Started.Signal("STOP", id)));
+        await Task.WhenAll(frozen.Select(id => TestProcess.Signal("STOP", id)));
         await Expect(rows.Nth(1)).ToContainTextAsync("not answering");
         await Expect(rows.First).ToContainTextAsync("not answering");
         await Expect(page.Locator("#machines tr").First).ToContainTextAsync(new Regex($"n/an/a.*silent for {Clock}"));
-        await Task.WhenAll(frozen.Select(id => Started.Signal("CONT", id)));
+        await Task.WhenAll(frozen.Select(id => TestProcess.Signal("CONT", id)));
 
-        await Started.Signal("STOP", run.Id);
+        await TestProcess.Signal("STOP", run.Id);
         await Expect(page.Locator("#alarm")).ToContainTextAsync("Cut off");
-        await Started.Signal("CONT", run.Id);
+        await TestProcess.Signal("CONT", run.Id);
         await Expect(page.Locator("#alarm")).ToBeHiddenAsync();
 
-        await Started.Signal("INT", -run.Id);
+        await TestProcess.Signal("INT", -run.Id);
         await run.ExitsWith(130);
         await Expect(page.Locator("#state")).ToHaveTextAsync("Stopped.");
     }
@@ -87,7 +87,7 @@ public sealed class LivePageTests : ProductTest
         Assert.Matches(@"^at least \d session", attempts[1][2]);
         Assert.Matches("^failed: The reset hook of b .*no disk", attempts[2][2]);
         await Expect(Tile(page, "Active")).ToHaveCountAsync(0);
-        await Started.Signal("INT", -first.Id);
+        await TestProcess.Signal("INT", -first.Id);
         await first.ExitsWith(130);
 
         var resumed = Run(settings);
@@ -120,9 +120,9 @@ public sealed class LivePageTests : ProductTest
             .ToContainTextAsync(new Regex("^Invalid. .*The first session, of user001, failed"));
     }
 
-    private static async Task<string> AddressOf(Started run)
+    private static async Task<string> AddressOf(TestProcess run)
     {
-        await run.Says("Live page: ");
+        await run.WaitForMessage("Live page: ");
         return Regex.Match(run.Errors, @"Live page: (\S+)").Groups[1].Value;
     }
 
@@ -155,7 +155,7 @@ public sealed class LivePageTests : ProductTest
     private static async Task AssertItTakesNoInputOnLoopback(string address)
     {
         var port = new Uri(address).Port;
-        var listener = await Started.OutputOf("ss", "-Hltn", $"sport = :{port}");
+        var listener = await TestProcess.OutputOf("ss", "-Hltn", $"sport = :{port}");
         Assert.Matches($@"^\S+ +\S+ +\S+ +127\.0\.0\.1:{port} [^\n]*\n$", listener);
 
         using var client = new HttpClient { BaseAddress = new Uri(address) };

@@ -30,16 +30,16 @@ public sealed class LocalRunTests : ProductTest
             "limits.silent_after=10s",
             "timeouts.logoff=10s"
         );
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         var agents = run.Children("agent session");
-        await Started.Signal("STOP", agents[0]);
-        await Started.Signal("KILL", agents[1]);
-        await run.Says("2 active");
-        await Started.Eventually(
+        await TestProcess.Signal("STOP", agents[0]);
+        await TestProcess.Signal("KILL", agents[1]);
+        await run.WaitForMessage("2 active");
+        await Wait.Until(
             () => run.Errors.Contains("2 active, 1 silent, 1 stuck") || run.Errors.Contains("2 stuck"),
             () => run.Errors
         );
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
 
         var result = (await run.ExitsWith(130)).Json;
         Assert.Equal(("silence", 2), (result.Text("capacity.limit"), result.Number("sessions.stuck")));
@@ -48,33 +48,33 @@ public sealed class LocalRunTests : ProductTest
             ["abandoned", "logged-off", "logged-off", "lost"],
             Query("SELECT ending FROM sessions ORDER BY 1")
         );
-        Assert.DoesNotContain(agents, Started.IsAlive);
+        Assert.DoesNotContain(agents, TestProcess.IsAlive);
     }
 
     [Fact]
     public async Task Ctrl_C_logs_sessions_off_and_leaves_a_run_that_can_be_analysed()
     {
         var run = Run("ramp.hold=1h");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         var children = run.Children();
-        await Started.Signal("INT", -run.Id);
+        await TestProcess.Signal("INT", -run.Id);
         await run.ExitsWith(130);
 
         var result = (await Harness("analyze", RunFolder, "--json").ExitsWith(0)).Json;
         Assert.Equal((3, 0), (result.Number("sessions.logged_off"), result.Number("sessions.stuck")));
         Assert.Contains("interrupted", Findings(result));
         Assert.Equal(4, children.Count);
-        Assert.DoesNotContain(children, Started.IsAlive);
+        Assert.DoesNotContain(children, TestProcess.IsAlive);
     }
 
     [Fact]
     public async Task Agents_end_by_themselves_when_the_controller_is_killed()
     {
         var run = Run("ramp.hold=1h");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         var children = run.Children();
-        await Started.Signal("KILL", run.Id);
-        await Started.Eventually(() => !children.Any(Started.IsAlive), () => "An agent outlived its controller.");
+        await TestProcess.Signal("KILL", run.Id);
+        await Wait.Until(() => !children.Any(TestProcess.IsAlive), () => "An agent outlived its controller.");
 
         var result = (await Harness("analyze", RunFolder, "--json").ExitsWith(0)).Json;
         Assert.Equal((3, 0), (result.Number("sessions.started"), result.Number("sessions.stuck")));
@@ -85,12 +85,12 @@ public sealed class LocalRunTests : ProductTest
     public async Task An_outage_of_the_controller_loses_and_doubles_nothing()
     {
         var run = Run("ramp.hold=1h", "controller.patience=2m", "limits.silent_after=12s");
-        await run.Says(" hold ");
-        await Started.Signal("STOP", run.Id);
+        await run.WaitForMessage(" hold ");
+        await TestProcess.Signal("STOP", run.Id);
         // Longer than an agent waits for one answer, so that it has to send again.
         await Task.Delay(TimeSpan.FromSeconds(17));
-        await Started.Signal("CONT", run.Id);
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("CONT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
 
         var result = (await run.ExitsWith(130)).Json;
         Assert.Equal((0, 3), (result.Number("sessions.silent"), result.Number("sessions.logged_off")));
@@ -102,16 +102,16 @@ public sealed class LocalRunTests : ProductTest
     {
         Repository.Require(Environment.IsPrivilegedProcess, "root, to mount a small disk");
         Directory.CreateDirectory(RunFolder);
-        await Started.OutputOf("mount", "-t", "tmpfs", "-o", "size=1m", "tmpfs", RunFolder);
+        await TestProcess.OutputOf("mount", "-t", "tmpfs", "-o", "size=1m", "tmpfs", RunFolder);
         try
         {
             Assert.Contains("could not be stored", (await Run("ramp.hold=1h").ExitsWith(3)).Json.Text("error"));
-            await Started.OutputOf("mount", "-o", "remount,size=8m", RunFolder);
+            await TestProcess.OutputOf("mount", "-o", "remount,size=8m", RunFolder);
             Assert.Contains("unfinished", Findings((await Harness("analyze", RunFolder, "--json").ExitsWith(0)).Json));
         }
         finally
         {
-            await Started.OutputOf("umount", "--lazy", RunFolder);
+            await TestProcess.OutputOf("umount", "--lazy", RunFolder);
         }
     }
 }

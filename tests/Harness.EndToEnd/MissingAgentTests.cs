@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 namespace Harness.EndToEnd;
 
 /// <summary>Each way in which a real logon to the lab can lose its agent is named, with a remedy. Each test has an account of its own.</summary>
-[Collection(Turns.Lab)]
+[Collection(TestQueues.Lab)]
 public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
 {
     private const int Accounts = 8;
@@ -78,9 +78,9 @@ public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
     {
         await LogOnRuns(5, "touch ~/began; exec sleep 600");
         var run = Start([Cli, "run", .. Arguments(), "--out", RunFolder]);
-        await Started.Eventually(() => File.Exists($"{Folder}/home/{User}/began"), () => run.Errors);
+        await Wait.Until(() => File.Exists($"{Folder}/home/{User}/began"), () => run.Errors);
 
-        await Started.Signal("KILL", run.Children("rdp-worker").Single());
+        await TestProcess.Signal("KILL", run.Children("rdp-worker").Single());
 
         var (cause, remedy) = await FindingOf(run);
         Assert.Matches("ended with code 137.*, and its session is still on .*, so the client left first", cause);
@@ -121,18 +121,18 @@ public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
 
         var run = await Harness(["run", .. Arguments(), "--out", RunFolder]).ExitsWith(3);
         Assert.Matches($"leftover session of {User} on .*\\. Log it off, or add --log-off-leftovers", run.Errors);
-        Assert.True(Started.IsAlive(leftover.Id));
+        Assert.True(TestProcess.IsAlive(leftover.Id));
 
         var warmUp = await Harness(["warm-up", .. Arguments(), "--log-off-leftovers"]).ExitsWith(0);
         Assert.Contains($"logged off {User} on ", warmUp.Errors);
         Assert.Equal("vdilab008\n", await Lab.Tool("sessions"));
-        Assert.True(Started.IsAlive(bystander.Id));
+        Assert.True(TestProcess.IsAlive(bystander.Id));
     }
 
     private static string AgentWithSettings(string change) =>
         $"sed '{change}' {Settings} > ~/changed.json; exec {LabAgent} --settings ~/changed.json";
 
-    private async Task<Started> SessionOf(string user)
+    private async Task<TestProcess> SessionOf(string user)
     {
         var session = Start([
             "setpriv",
@@ -143,7 +143,7 @@ public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
             "-c",
             "echo on >&2; exec sleep 600",
         ]);
-        await session.Says("on");
+        await session.WaitForMessage("on");
         return session;
     }
 
@@ -170,7 +170,7 @@ public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
     private Task<(string Cause, string Remedy)> FailedRun(params string[] overrides) =>
         FindingOf(Harness(["run", .. Arguments(overrides), "--out", RunFolder]));
 
-    private async Task<(string Cause, string Remedy)> FindingOf(Started run)
+    private async Task<(string Cause, string Remedy)> FindingOf(TestProcess run)
     {
         var findings = (await run.ExitsWith(3)).Json.At("findings").EnumerateArray();
         var finding = findings.Single(each => each.Text("id") == "first-session-failed");

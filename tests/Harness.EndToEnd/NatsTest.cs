@@ -10,11 +10,11 @@ public abstract class NatsTest : ProductTest
     protected string Address { get; init; } = "127.0.0.1";
 
     /// <summary>Goes before each command of the server's and the controller's.</summary>
-    protected string[] AtHub { get; set; } = [];
+    protected string[] EnterHub { get; set; } = [];
 
     protected int Port { get; } = FreePort();
 
-    internal async Task<Started> Server()
+    internal async Task<TestProcess> Server()
     {
         Needs("nats-server", "openssl");
         if (!File.Exists(Scratch["nats.conf"]))
@@ -31,7 +31,7 @@ public abstract class NatsTest : ProductTest
                     .Value
             );
             Scratch.Write("nats.password", ServerPassword);
-            await Started.OutputOf(
+            await TestProcess.OutputOf(
                 "openssl",
                 "req",
                 "-x509",
@@ -50,7 +50,7 @@ public abstract class NatsTest : ProductTest
         }
         var server = Start(
             [
-                .. AtHub,
+                .. EnterHub,
                 "env",
                 "-C",
                 Scratch.Root,
@@ -66,11 +66,11 @@ public abstract class NatsTest : ProductTest
             ("NATS_CONTROLLER_PASSWORD", ServerPassword),
             ("NATS_LAUNCHER_PASSWORD", ServerPassword)
         );
-        await server.Says("Server is ready");
+        await server.WaitForMessage("Server is ready");
         return server;
     }
 
-    internal Started Launcher(string[] before, params string[] arguments) =>
+    internal TestProcess Launcher(string[] before, params string[] arguments) =>
         Start([
             .. before,
             Cli,

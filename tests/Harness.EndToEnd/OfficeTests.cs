@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 namespace Harness.EndToEnd;
 
 /// <summary>The shipped office scenario over real RDP, with two sessions and short pauses. The whole ramp is a benchmark.</summary>
-[Collection(Turns.Lab)]
+[Collection(TestQueues.Lab)]
 public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
 {
     private static readonly string[] Timers =
@@ -35,13 +35,13 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
             "ramp={ sessions: 2, over: 2s, hold: 1h }",
             "limits.threshold={ absolute: 1m }"
         );
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
 
         // Between them, the two sessions' first stretches cover the whole loop.
         foreach (var timer in Timers)
-            await Started.Eventually(() => HasRunOrAnyFailed(timer), () => $"{timer} has not run.\n{run.Errors}");
+            await Wait.Until(() => HasRunOrAnyFailed(timer), () => $"{timer} has not run.\n{run.Errors}");
         Assert.Equal("127.0.0.1:33891\n[::ffff:127.0.0.1]:33501\n", await Lab.Tool("listeners"));
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
 
         var failures = Query("SELECT name || ': ' || detail FROM events WHERE outcome != 'ok'");
@@ -87,10 +87,10 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
             "ramp={ sessions: 1, over: 0s, hold: 1h }",
             "limits.threshold={ absolute: 1m }"
         );
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
 
-        await Started.Eventually(() => Query("SELECT 1 FROM events WHERE name = 'calc'").Count > 0, () => run.Errors);
-        await Started.Signal("INT", run.Id);
+        await Wait.Until(() => Query("SELECT 1 FROM events WHERE name = 'calc'").Count > 0, () => run.Errors);
+        await TestProcess.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
 
         var steps = Query(

@@ -33,7 +33,7 @@ public sealed class OutputFileTests : ProductTest
     {
         var results = Repository.PathOf("tests/cases/answers/unlike-host-counts.csv");
         var mine = Scratch.Write("out/results.csv", "configuration,capacity\nmine,80\n");
-        Started Export(string source) => Harness("export", source, "--format", "csv", "--out", Scratch["out"]);
+        TestProcess Export(string source) => Harness("export", source, "--format", "csv", "--out", Scratch["out"]);
 
         Assert.Contains($"would replace {mine}", (await Export(results).ExitsWith(2)).Errors);
         File.Move(mine, Scratch["out/mine.csv"]);
@@ -47,7 +47,7 @@ public sealed class OutputFileTests : ProductTest
     }
 
     /// <summary>A limit on the size of files stands in for a full disk. It kills the process, unless its signal is ignored.</summary>
-    private Started WithSmallFiles(string before, string[] arguments) =>
+    private TestProcess WithSmallFiles(string before, string[] arguments) =>
         Start(
             ["bash", "-c", $"{before}; ulimit -c 0 -f 2; exec \"$@\"", "bash", Cli, .. arguments],
             // The runtime would otherwise map its code through a large file.

@@ -15,8 +15,8 @@ public sealed class OwnFaultTests : ProductTest
             "timeouts.logoff=1h",
             "gates.min_capacity=4"
         );
-        await run.Says(" hold ");
-        await Started.Signal("STOP", run.Children("agent session")[0]);
+        await run.WaitForMessage(" hold ");
+        await TestProcess.Signal("STOP", run.Children("agent session")[0]);
 
         var result = (await run.ExitsWith(1)).Json;
 
@@ -32,7 +32,7 @@ public sealed class OwnFaultTests : ProductTest
             BEGIN SELECT RAISE(ABORT, 'planted'); END
             """;
         var run = Run("ramp={ sessions: 2, over: 1s, hold: 1h }");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         using (var db = new SqliteConnection($"Data Source={Path.Combine(RunFolder, "run.db")};Pooling=False"))
         {
             db.Open();
@@ -55,10 +55,10 @@ public sealed class OwnFaultTests : ProductTest
     public async Task A_controller_that_stood_still_makes_the_run_invalid()
     {
         var run = Run("ramp={ sessions: 4, over: 2s, hold: 1h }", "limits.silent_after=10s");
-        await run.Says(" hold ");
-        await Started.Signal("STOP", run.Id);
+        await run.WaitForMessage(" hold ");
+        await TestProcess.Signal("STOP", run.Id);
         await Task.Delay(TimeSpan.FromSeconds(35));
-        await Started.Signal("CONT", run.Id);
+        await TestProcess.Signal("CONT", run.Id);
 
         var result = (await run.ExitsWith(3)).Json;
 

@@ -5,7 +5,7 @@ using System.Reflection.PortableExecutable;
 namespace Harness.EndToEnd;
 
 /// <summary>The packages as users get them, outside the checkout.</summary>
-[Collection(Turns.Packages)]
+[Collection(TestQueues.Packages)]
 public sealed class PackageTests(Packages packages) : ProductTest
 {
     private static readonly string[] Short =
@@ -24,7 +24,13 @@ public sealed class PackageTests(Packages packages) : ProductTest
         var folder = await packages.Published();
         if (kind == "archive")
         {
-            await Started.OutputOf("tar", "-C", Scratch.Root, "-xf", Directory.GetFiles(folder, "*.tar.gz").Single());
+            await TestProcess.OutputOf(
+                "tar",
+                "-C",
+                Scratch.Root,
+                "-xf",
+                Directory.GetFiles(folder, "*.tar.gz").Single()
+            );
         }
         else
         {
@@ -101,9 +107,9 @@ public sealed class PackageTests(Packages packages) : ProductTest
             """;
         var tryStep = $"printf '%s\\n\\n' '{Order}' | '{UnzippedAgent}' try";
 
-        var without = await Started.OutputOf("sh", "-c", tryStep);
+        var without = await TestProcess.OutputOf("sh", "-c", tryStep);
         await Unzip(browserZip);
-        var with = await Started.OutputOf("sh", "-c", tryStep);
+        var with = await TestProcess.OutputOf("sh", "-c", tryStep);
 
         Assert.Contains($"Unzip {Path.GetFileName(browserZip)}", without);
         Assert.Matches("\"browser.start\".*\"outcome\":0", with);
@@ -156,5 +162,5 @@ public sealed class PackageTests(Packages packages) : ProductTest
         return [.. names];
     }
 
-    private Task<string> Unzip(string zip) => Started.OutputOf("unzip", "-q", zip, "-d", Scratch.Root);
+    private Task<string> Unzip(string zip) => TestProcess.OutputOf("unzip", "-q", zip, "-d", Scratch.Root);
 }

@@ -3,8 +3,8 @@ using Harness.Protocol;
 
 namespace Harness.EndToEnd;
 
-[CollectionDefinition(Turns.Packages)]
-public sealed class UsersOfPackages : ICollectionFixture<Packages>;
+[CollectionDefinition(TestQueues.Packages)]
+public sealed class PackageUsers : ICollectionFixture<Packages>;
 
 /// <summary>The packages, published at their first use, and two Wines to run the Windows one.</summary>
 public sealed class Packages : IAsyncDisposable
@@ -41,7 +41,7 @@ public sealed class Packages : IAsyncDisposable
     private async Task<string> PublishAsync()
     {
         ProductTest.Needs("zip", "unzip", "chromium");
-        using var publish = new Started(
+        using var publish = new TestProcess(
             [Repository.PathOf("tools/publish.sh"), $"{_root}/packages"],
             ("MSBUILDDISABLENODEREUSE", "1")
         );
@@ -51,7 +51,7 @@ public sealed class Packages : IAsyncDisposable
 
     private async Task<string> PublishBadAppAsync()
     {
-        await Started.OutputOf(
+        await TestProcess.OutputOf(
             "dotnet",
             "publish",
             Repository.PathOf("tests/Harness.BadApp"),

@@ -14,7 +14,7 @@ public abstract class ProductTest : IDisposable
     protected static readonly string Cli = Path.Combine(AppContext.BaseDirectory, "vdi-harness"),
         Agent = $"{Cli}-agent";
 
-    private readonly List<Started> _started = [];
+    private readonly List<TestProcess> _started = [];
 
     internal Scratch Scratch { get; } = new();
 
@@ -35,11 +35,11 @@ public abstract class ProductTest : IDisposable
         GC.SuppressFinalize(this);
     }
 
-    internal Started Start(IEnumerable<string> command, params (string Name, string? Value)[] environment)
+    internal TestProcess Start(IEnumerable<string> command, params (string Name, string? Value)[] environment)
     {
         string Folder(string name) => Directory.CreateDirectory(Scratch[name]).FullName;
         _started.Add(
-            new Started(
+            new TestProcess(
                 command,
                 [
                     ("HOME", Folder("home")),
@@ -57,12 +57,12 @@ public abstract class ProductTest : IDisposable
         return _started[^1];
     }
 
-    internal Started Harness(params string[] arguments) => Start([Cli, .. arguments]);
+    internal TestProcess Harness(params string[] arguments) => Start([Cli, .. arguments]);
 
     /// <summary>A few idle local sessions that never saturate anything, changed by the overrides.</summary>
-    internal Started Run(params string[] overrides) => RunScenario(Light(), overrides);
+    internal TestProcess Run(params string[] overrides) => RunScenario(LightScenario(), overrides);
 
-    internal Started RunScenario(string file, params string[] overrides) =>
+    internal TestProcess RunScenario(string file, params string[] overrides) =>
         Harness([
             "run",
             file,
@@ -72,7 +72,7 @@ public abstract class ProductTest : IDisposable
             .. overrides.SelectMany(setting => new[] { "--set", setting }),
         ]);
 
-    protected string Light() =>
+    protected string LightScenario() =>
         Scratch.Write(
             "light.yaml",
             """
@@ -116,7 +116,7 @@ public abstract class ProductTest : IDisposable
         return values;
     }
 
-    internal void AssertNoTraceOf(string secret, Started run)
+    internal void AssertNoTraceOf(string secret, TestProcess run)
     {
         Assert.DoesNotContain(secret, run.Output + run.Errors);
         Assert.All(Directory.GetFiles(RunFolder, "*", SearchOption.AllDirectories), file =>

@@ -33,7 +33,7 @@ public sealed class ProtocolTests : ProductTest
                     Wire.Default.EventBatch
                 );
                 acknowledged = (await reply.Content.ReadFromJsonAsync(Wire.Default.Receipt))!.Next;
-                kill ??= acknowledged >= 1000 ? Started.Signal("KILL", run.Id) : null;
+                kill ??= acknowledged >= 1000 ? TestProcess.Signal("KILL", run.Id) : null;
             }
         });
         await kill!;
@@ -85,7 +85,7 @@ public sealed class ProtocolTests : ProductTest
             (await client.PostAsync(Wire.EventsRoute, new ByteArrayContent(new byte[5 << 20]))).StatusCode
         );
 
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
         var result = (await run.ExitsWith(130)).Json;
         Assert.Equal(0, result.Number("sessions.started"));
         Assert.Contains("wrong-key", Findings(result));
@@ -127,14 +127,14 @@ public sealed class ProtocolTests : ProductTest
         Assert.Equal(["blocked"], Query("SELECT ending FROM sessions"));
     }
 
-    private async Task<(Started Run, AgentSettings Settings)> WaitingController()
+    private async Task<(TestProcess Run, AgentSettings Settings)> WaitingController()
     {
         var run = Run(
             "target={ connector: command, client: ['true'], detaches: true }",
             $"controller.agent_settings={Scratch["agent.json"]}",
             "timeouts.logoff=1s"
         );
-        await run.Says("1 of 3 launched");
+        await run.WaitForMessage("1 of 3 launched");
         return (run, JsonSerializer.Deserialize(File.ReadAllText(Scratch["agent.json"]), Wire.Default.AgentSettings)!);
     }
 }

@@ -103,7 +103,7 @@ public sealed class RdpLibraryTests : ProductTest
         Needs("patchelf");
         Repository.Require(File.Exists(Installed), "FreeRDP 3 (tools/install-test-tools.sh)");
         var original = Scratch["liboriginal.so"];
-        await Started.OutputOf("patchelf", "--set-soname", "liboriginal.so", "--output", original, Installed);
+        await TestProcess.OutputOf("patchelf", "--set-soname", "liboriginal.so", "--output", original, Installed);
         await Build(source, "libfreerdp3.so.3", "-Wl,--no-as-needed", original);
     }
 
@@ -113,7 +113,7 @@ public sealed class RdpLibraryTests : ProductTest
         Repository.Require(Directory.Exists("/usr/include/freerdp3"), "freerdp3-dev (tools/install-test-tools.sh)");
         var file = Scratch.Write("library.c", $"{Prelude}\n{source}\n");
         string[] options = ["-shared", "-fPIC", "-w", "-I/usr/include/freerdp3", "-I/usr/include/winpr3"];
-        await Started.OutputOf(["gcc", .. options, "-o", Scratch[library], file, .. linking]);
+        await TestProcess.OutputOf(["gcc", .. options, "-o", Scratch[library], file, .. linking]);
     }
 
     private async Task AssertRefused(string difference)
@@ -131,7 +131,7 @@ public sealed class RdpLibraryTests : ProductTest
         var target = $"target={{ connector: rdp, address: '127.0.0.1:{FreePort()}' }}";
         const string Accounts = "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }";
         var run = Start(
-            [Cli, "run", Light(), "--out", RunFolder, "--set", target, "--set", Accounts],
+            [Cli, "run", LightScenario(), "--out", RunFolder, "--set", target, "--set", Accounts],
             ("LD_LIBRARY_PATH", Scratch.Root)
         );
         return (await run.ExitsWith(3)).Errors;

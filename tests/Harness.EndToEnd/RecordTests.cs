@@ -15,17 +15,17 @@ public sealed class RecordTests : ProductTest
             $"login,pw\nann,{CrmSite.PasswordStart}ann\nbob,{CrmSite.PasswordStart}bob\n"
         );
         var display = Start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]);
-        await Started.Eventually(() => display.Output.Length > 0, () => display.Errors);
+        await Wait.Until(() => display.Output.Length > 0, () => display.Errors);
         var port = FreePort();
         var browser = Scratch.Write("browser", $"#!/bin/sh\nexec chromium --remote-debugging-port={port} \"$@\"\n");
-        await Started.OutputOf("chmod", "+x", browser);
+        await TestProcess.OutputOf("chmod", "+x", browser);
         var workload = Scratch["crm.yaml"];
 
         var recorder = Start(
             [Cli, "record", $"{site.Address}login", "--out", workload, "--data", users, "--browser", browser, "--json"],
             ("DISPLAY", $":{display.Output.Trim()}")
         );
-        await recorder.Says("Recording.");
+        await recorder.WaitForMessage("Recording.");
         await WorkAsBob(port);
         await recorder.ExitsWith(0);
         var recorded = site.Done.ToList();

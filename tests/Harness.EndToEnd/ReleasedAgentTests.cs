@@ -20,7 +20,7 @@ public sealed class ReleasedAgentTests : ProductTest
     [Fact]
     public async Task It_passes_check_and_runs_a_ramp_with_the_first_probe()
     {
-        var check = await Harness("check", Light(), "--set", Target).ExitsWith(0);
+        var check = await Harness("check", LightScenario(), "--set", Target).ExitsWith(0);
         var run = await Run(Target).ExitsWith(0);
 
         Assert.Matches("ok +probe ", check.Output);
@@ -37,7 +37,7 @@ public sealed class ReleasedAgentTests : ProductTest
 
         var check = await Harness(
                 "check",
-                Light(),
+                LightScenario(),
                 "--set",
                 target,
                 "--set",

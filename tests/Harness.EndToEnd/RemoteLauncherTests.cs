@@ -7,7 +7,7 @@ public sealed class RemoteLauncherTests : NatsTest
     public async Task Launchers_take_sessions_by_share_serve_the_next_run_and_the_server_sees_no_password()
     {
         var server = await Server();
-        Started[] launchers =
+        TestProcess[] launchers =
         [
             Launcher([], "--name", "small", "--capacity", "4", "--allow", Scenario()),
             Launcher([], "--name", "large", "--capacity", "8", "--allow", Scenario()),
@@ -32,7 +32,7 @@ public sealed class RemoteLauncherTests : NatsTest
         foreach (var launcher in launchers)
         {
             Assert.Empty(launcher.Children());
-            await Started.Signal("INT", launcher.Id);
+            await TestProcess.Signal("INT", launcher.Id);
             await launcher.ExitsWith(130);
         }
         Assert.Empty(Directory.GetDirectories(Scratch["tmp"]));
@@ -89,7 +89,7 @@ public sealed class RemoteLauncherTests : NatsTest
     public async Task Too_little_room_a_wrong_password_an_unknown_certificate_and_plain_text_are_each_named()
     {
         await Server();
-        await Launcher([], "--capacity", "5", "--allow", Scenario()).Says("is ready");
+        await Launcher([], "--capacity", "5", "--allow", Scenario()).WaitForMessage("is ready");
         async Task<string> Refusal(int code, params string[] overrides) =>
             (await RunScenario(Scenario(), [Launchers("min_count: 1"), .. overrides]).ExitsWith(code)).Errors;
 

@@ -212,7 +212,7 @@ public sealed class ReportPageTests(ReportPageTests.Reports reports) : IClassFix
 
         internal string FolderOf(string run) => Path.Combine(RunFolder, run);
 
-        internal Task<Started> Command(params string[] arguments) => Harness(arguments).ExitsWith(0);
+        internal Task<TestProcess> Command(params string[] arguments) => Harness(arguments).ExitsWith(0);
 
         internal Task<IPage> Experiment(int width = 1100, bool isDark = false) => Open(RunFolder, width, isDark);
 

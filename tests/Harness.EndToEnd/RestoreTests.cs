@@ -44,12 +44,12 @@ public sealed class RestoreTests : ProductTest
             ("CLOSE_WHEN", Scratch["close"]),
             ("TERM", "xterm")
         );
-        await terminal.Says("launched");
+        await terminal.WaitForMessage("launched");
         var controller = Assert.Single(terminal.Children());
 
         Scratch.Write("close", "");
         await HookOf("original", terminal);
-        await Started.Signal("HUP", controller);
+        await TestProcess.Signal("HUP", controller);
         await Logged("Received SIGHUP", times: 2);
         File.Delete(Scratch["hold-original"]);
 
@@ -73,10 +73,10 @@ public sealed class RestoreTests : ProductTest
             "--set",
             "ramp.hold=1h",
         ]);
-        await Started.Eventually(() => File.Exists(Path.Combine(RunFolder, "01-a/run.db")), () => "No run began.");
+        await Wait.Until(() => File.Exists(Path.Combine(RunFolder, "01-a/run.db")), () => "No run began.");
         Assert.Equal("a", State);
 
-        await Started.Signal("TERM", run.Id);
+        await TestProcess.Signal("TERM", run.Id);
 
         await run.ExitsWith(130);
         AssertRestoredAndReported();
@@ -90,9 +90,9 @@ public sealed class RestoreTests : ProductTest
     public async Task After_a_kill_the_next_command_warns_and_restore_puts_a_single_run_back()
     {
         var run = Harness("run", Scenario(), "--configuration", "b", "--out", RunFolder, "--set", "ramp.hold=1h");
-        await run.Says(" launched");
+        await run.WaitForMessage(" launched");
         Assert.Contains("still running", (await Harness("restore", RunFolder).ExitsWith(3)).Errors);
-        await Started.Signal("KILL", run.Id);
+        await TestProcess.Signal("KILL", run.Id);
         await run.ExitsWith(137);
 
         var warning = $"'b' is still applied. Put the hosts back with `vdi-harness restore \"{RunFolder}\"`";
@@ -113,12 +113,12 @@ public sealed class RestoreTests : ProductTest
         var run = RunScenario(Scenario());
         var oldHook = await HookOf("a", run);
         await HookIsRecorded(oldHook);
-        await Started.Signal("KILL", run.Id);
+        await TestProcess.Signal("KILL", run.Id);
 
         var resumed = await RunScenario(Scenario(), "hooks.apply=['false']", "experiment.retries=0").ExitsWith(3);
 
         Assert.Contains($"a hook still runs as process {oldHook}", resumed.Errors);
-        Assert.False(Started.IsAlive(oldHook));
+        Assert.False(TestProcess.IsAlive(oldHook));
         Assert.Equal("original", State);
     }
 
@@ -131,12 +131,12 @@ public sealed class RestoreTests : ProductTest
         var oldHook = await HookOf("a", run);
         await HookIsRecorded(oldHook);
         var restore = Harness("restore", RunFolder, "--after-process", $"{run.Id}", "--verbose");
-        await restore.Says("Waiting for process");
+        await restore.WaitForMessage("Waiting for process");
 
-        await Started.Signal("KILL", run.Id);
+        await TestProcess.Signal("KILL", run.Id);
 
         await restore.ExitsWith(0);
-        Assert.False(Started.IsAlive(oldHook));
+        Assert.False(TestProcess.IsAlive(oldHook));
         Assert.Equal("original", State);
         Assert.True(File.Exists(Path.Combine(RunFolder, "report.html")));
         Assert.Contains("\"applied\":[]", File.ReadAllText(Path.Combine(RunFolder, "experiment.json")));
@@ -182,22 +182,22 @@ public sealed class RestoreTests : ProductTest
         Assert.Empty(Directory.GetFiles(Scratch["data/vdi-harness/applied"]));
     }
 
-    private async Task<int> HookOf(string configuration, Started run)
+    private async Task<int> HookOf(string configuration, TestProcess run)
     {
         var id = 0;
-        await Started.Eventually(
-            () => int.TryParse(Started.Kernel(Scratch[$"began-{configuration}"]), out id),
+        await Wait.Until(
+            () => int.TryParse(TestProcess.ReadOrEmpty(Scratch[$"began-{configuration}"]), out id),
             () => run.Errors
         );
         return id;
     }
 
     private Task HookIsRecorded(int hook) =>
-        Started.Eventually(
+        Wait.Until(
             () =>
                 Directory
                     .GetFiles(Scratch["data/vdi-harness/applied"], "*.json")
-                    .Any(file => Started.Kernel(file).Contains($"\"id\":{hook},")),
+                    .Any(file => TestProcess.ReadOrEmpty(file).Contains($"\"id\":{hook},")),
             () => "The hook was never recorded."
         );
 
@@ -207,7 +207,7 @@ public sealed class RestoreTests : ProductTest
             string.Concat(
                 Directory.GetFiles(RunFolder, "controller.log", SearchOption.AllDirectories).Select(File.ReadAllText)
             );
-        return Started.Eventually(() => Log().Split(text).Length > times, Log);
+        return Wait.Until(() => Log().Split(text).Length > times, Log);
     }
 
     private string Scenario()
@@ -218,7 +218,10 @@ public sealed class RestoreTests : ProductTest
         return Scratch.Write(
             "ab.yaml",
             $$"""
-            {{File.ReadAllText(Light()).Replace("sessions: 3, over: 2s, hold: 3s", "sessions: 1, over: 1s, hold: 2s")}}
+            {{File.ReadAllText(LightScenario()).Replace(
+                "sessions: 3, over: 2s, hold: 3s",
+                "sessions: 1, over: 1s, hold: 2s"
+            )}}
             repeats: 1
             configurations: { a: , b: }
             experiment: { settle: 0s, idle_cpu: 1 }

@@ -13,14 +13,14 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
     {
         Needs("chromium", "pdftotext");
         var run = RunScenario(Repository.PathOf("scenarios/quickstart.yaml"));
-        await run.Says(" ramp ");
+        await run.WaitForMessage(" ramp ");
         Assert.All(run.Children(), child =>
-            Assert.Matches(@"Cpus_allowed_list:\t\d+\n", Started.Kernel($"/proc/{child}/status"))
+            Assert.Matches(@"Cpus_allowed_list:\t\d+\n", TestProcess.ReadOrEmpty($"/proc/{child}/status"))
         );
         Assert.Equal(
             ["127.0.0.1", "127.0.0.1"],
             Regex
-                .Matches(await Started.OutputOf("ss", "-Hltnp"), $@"(\S+):\d+ .*pid={run.Id},")
+                .Matches(await TestProcess.OutputOf("ss", "-Hltnp"), $@"(\S+):\d+ .*pid={run.Id},")
                 .Select(listener => listener.Groups[1].Value)
         );
 
@@ -98,12 +98,12 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
             "ramp.over=2m",
             "workload.steps.4.compute=250"
         );
-        await run.Says(" ramp ");
+        await run.WaitForMessage(" ramp ");
 
         Assert.Contains("vdilab001", await Lab.Tool("sessions"));
         Assert.Equal("127.0.0.1:33891\n[::ffff:127.0.0.1]:33501\n", await Lab.Tool("listeners"));
-        Assert.DoesNotMatch(@":(?!7444)7[4-9]\d\d |:6[0-2]\d\d ", await Started.OutputOf("ss", "-Hltn"));
-        Assert.DoesNotContain(password, await Started.OutputOf("ps", "-eww", "-o", "args"));
+        Assert.DoesNotMatch(@":(?!7444)7[4-9]\d\d |:6[0-2]\d\d ", await TestProcess.OutputOf("ss", "-Hltn"));
+        Assert.DoesNotContain(password, await TestProcess.OutputOf("ps", "-eww", "-o", "args"));
         var children = run.Children();
 
         var result = (await run.ExitsWith(0)).Json;
@@ -114,7 +114,7 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Assert.Equal(result.Number("sessions.launched"), result.Number("sessions.logged_off"));
         Assert.Equal(result.Number("logons.total_ms.count"), result.Number("logons.connect_ms.count"));
         Assert.InRange(result.Number("hosts.0.counters.0.max"), 95, 100);
-        Assert.DoesNotContain(children, Started.IsAlive);
+        Assert.DoesNotContain(children, TestProcess.IsAlive);
         AssertNoTraceOf(password, run);
         await Lab.NoSessionIsLeft();
     }

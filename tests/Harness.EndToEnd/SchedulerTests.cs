@@ -74,9 +74,9 @@ public sealed class SchedulerTests : ProductTest
     public async Task An_outage_is_a_finding_and_the_run_goes_on()
     {
         var run = Command("run", "ramp.hold=8s");
-        await run.Says(" launched");
+        await run.WaitForMessage(" launched");
         _esxi.IsDown = true;
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         _esxi.IsDown = false;
 
         Assert.Contains("vsphere-outage", Findings((await run.ExitsWith(0)).Json));
@@ -91,7 +91,7 @@ public sealed class SchedulerTests : ProductTest
         Assert.Contains("and not scav1", (await Command("run", "vsphere.scheduler=scav1").ExitsWith(3)).Errors);
 
         var run = Command("run", "ramp.hold=1h");
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         _esxi.Vms[1].Booted = DateTimeOffset.UtcNow;
 
         Assert.Contains("rdsh02 restarted", (await run.ExitsWith(3)).Json.Text("answer"));
@@ -121,7 +121,7 @@ public sealed class SchedulerTests : ProductTest
         var program = Repository.PathOf("artifacts/test-tools/vcsim");
         Repository.Require(File.Exists(program), "govmomi's simulator (tests/vcsim/build.sh)");
         var simulator = Start([program, kind], ("VSPHERE_PASSWORD", StandInEsxi.Password));
-        await simulator.Says("listening");
+        await simulator.WaitForMessage("listening");
         var words = simulator
             .Errors.Split('\n')
             .First(line => line.StartsWith("listening", StringComparison.Ordinal))
@@ -181,13 +181,13 @@ public sealed class SchedulerTests : ProductTest
             "hooks.apply=[sh, -c, 'echo applying; exec sleep 600']",
         ];
         var run = Command("run", settings);
-        await run.Says("applying");
+        await run.WaitForMessage("applying");
         Assert.Equal(["revert rdsh01", "on rdsh01 2x16", "off rdsh01", "on rdsh01 2x32"], farm.Changes[2..]);
 
-        await Started.Signal(signal, run.Id);
+        await TestProcess.Signal(signal, run.Id);
         await run.ExitsWith(signal == "KILL" ? 137 : 130);
         if (signal == "KILL")
-            await Harness("restore", Light()).ExitsWith(0);
+            await Harness("restore", LightScenario()).ExitsWith(0);
 
         Assert.Equal(["off rdsh01", "on rdsh01 1x32", "on rdsh02 1x32"], farm.Changes[^3..]);
         Assert.All(farm.Changes, change => Assert.Matches("rdsh0[12]", change));
@@ -197,7 +197,7 @@ public sealed class SchedulerTests : ProductTest
     [Fact]
     public async Task Mitigations_that_the_monitor_contradicts_start_no_run()
     {
-        var spectre = Started.Kernel("/sys/devices/system/cpu/vulnerabilities/spectre_v2");
+        var spectre = TestProcess.ReadOrEmpty("/sys/devices/system/cpu/vulnerabilities/spectre_v2");
         var isMitigated = spectre.StartsWith("Mitigation", StringComparison.Ordinal);
         Assert.SkipUnless(
             isMitigated || spectre.StartsWith("Vulnerable", StringComparison.Ordinal),
@@ -211,10 +211,10 @@ public sealed class SchedulerTests : ProductTest
         Assert.False(File.Exists(Path.Combine(RunFolder, "run.db")));
     }
 
-    private async Task KillAt(string change, Started run)
+    private async Task KillAt(string change, TestProcess run)
     {
-        await Started.Eventually(() => _esxi.Changes.Contains(change), () => run.Errors);
-        await Started.Signal("KILL", run.Id);
+        await Wait.Until(() => _esxi.Changes.Contains(change), () => run.Errors);
+        await TestProcess.Signal("KILL", run.Id);
         await run.ExitsWith(137);
     }
 
@@ -227,12 +227,12 @@ public sealed class SchedulerTests : ProductTest
     }
 
     /// <param name="arguments">Those with an equals sign are overrides.</param>
-    private Started Command(string command, params string[] arguments) =>
+    private TestProcess Command(string command, params string[] arguments) =>
         Start(
             [
                 Path.Combine(AppContext.BaseDirectory, "vdi-harness"),
                 command,
-                Light(),
+                LightScenario(),
                 "--json",
                 .. command == "run" ? ["--out", RunFolder] : Array.Empty<string>(),
                 .. new[] { $"vsphere={{ {_esxi.Settings} }}", "experiment={ settle: 0s, idle_cpu: 1 }" }

@@ -66,7 +66,7 @@ public sealed class ShadowServerTests : NatsTest
     public async Task Frames_keep_coming_through_NLA_because_they_are_acknowledged()
     {
         Needs("gcc");
-        await Started.OutputOf(
+        await TestProcess.OutputOf(
             "gcc",
             "-o",
             Scratch["painter"],
@@ -117,7 +117,7 @@ public sealed class ShadowServerTests : NatsTest
     }
 
     /// <param name="client">Null for the library.</param>
-    private Started RunAgainst(string? client, string certificate, string waitFor = "1s", params string[] more) =>
+    private TestProcess RunAgainst(string? client, string certificate, string waitFor = "1s", params string[] more) =>
         Run([
             $"target={{ connector: {(client is null ? "rdp" : $"freerdp, client: [{client}]")}, address: '{_relay.LocalEndpoint}', certificate: {certificate}, resolution: 800x600 }}",
             "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
@@ -130,10 +130,10 @@ public sealed class ShadowServerTests : NatsTest
     {
         Needs("Xvfb", "freerdp-shadow-cli3", "winpr-hash", "xfreerdp", "xfreerdp3");
         var display = Start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24"]);
-        await Started.Eventually(() => display.Output.Length > 0, () => display.Errors);
+        await Wait.Until(() => display.Output.Length > 0, () => display.Errors);
         var accounts = Scratch.Write(
             "sam",
-            await Started.OutputOf("winpr-hash", "-u", "u1", "-p", password, "-f", "sam")
+            await TestProcess.OutputOf("winpr-hash", "-u", "u1", "-p", password, "-f", "sam")
         );
         var port = FreePort();
         var server = Start(
@@ -148,8 +148,8 @@ public sealed class ShadowServerTests : NatsTest
             ("DISPLAY", $":{display.Output.Trim()}"),
             ("XDG_CONFIG_HOME", Scratch["home"])
         );
-        string Listeners() => Started.OutputOf("ss", "-Hltn", $"sport = :{port}").Result;
-        await Started.Eventually(() => Listeners().Length > 0, () => server.Errors);
+        string Listeners() => TestProcess.OutputOf("ss", "-Hltn", $"sport = :{port}").Result;
+        await Wait.Until(() => Listeners().Length > 0, () => server.Errors);
         Assert.Contains($" 127.0.0.1:{port} ", Listeners());
 
         _relay.Start();

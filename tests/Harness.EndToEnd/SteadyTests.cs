@@ -25,7 +25,7 @@ public sealed class SteadyTests : ProductTest
     public async Task Sessions_that_are_throttled_halfway_are_not_held()
     {
         var run = Steady();
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         await Task.Delay(HalfOfTheHold);
         await ThrottleAsync(run.Children("agent session"), until: () => run.Errors.Contains(" drain "));
 
@@ -40,7 +40,7 @@ public sealed class SteadyTests : ProductTest
     public async Task A_timer_that_slows_alone_fails_by_its_gate()
     {
         var run = Steady();
-        await run.Says(" hold ");
+        await run.WaitForMessage(" hold ");
         await Task.Delay(HalfOfTheHold);
         File.WriteAllText(Scratch["server-is-slow"], "");
 
@@ -72,7 +72,7 @@ public sealed class SteadyTests : ProductTest
     [DllImport("libc", EntryPoint = "kill")]
     private static extern int Kill(int process, int signal);
 
-    private Started Steady() =>
+    private TestProcess Steady() =>
         Run(
             "test=steady",
             "ramp={ sessions: 6, over: 3s, hold: 32s }",

@@ -159,8 +159,8 @@ public sealed class SurfaceTests : ProductTest
         (int Code, string[] Arguments)[] calls =
         [
             (0, ["init", "local", "--out", Scratch["new/s.yaml"]]),
-            (0, ["check", Light()]),
-            (0, ["warm-up", Light()]),
+            (0, ["check", LightScenario()]),
+            (0, ["warm-up", LightScenario()]),
             (0, ["try", Scratch.Write("w.yaml", "steps: [compute: 1, think: 1s]")]),
             (0, ["plan", Repository.PathOf("scenarios/one-night.yaml"), "--spread", "0.04"]),
             (0, ["host"]),

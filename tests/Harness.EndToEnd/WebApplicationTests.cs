@@ -37,15 +37,15 @@ public sealed class WebApplicationTests : ProductTest
         ];
 
         var run = Start(
-            [Cli, "run", Light(), "--out", RunFolder, "--json", .. settings],
+            [Cli, "run", LightScenario(), "--out", RunFolder, "--json", .. settings],
             ("APP_PASSWORD", CrmSite.PasswordStart)
         );
         int Count(string what) => site.Done.Count(done => done.EndsWith(what, StringComparison.Ordinal));
-        await Started.Eventually(
+        await Wait.Until(
             () => Count("ann: order n") >= 3 && Count("bob: order n") >= 3 && Count("login") == 3,
             () => $"{string.Join(", ", site.Done)}\n{run.Errors}"
         );
-        await Started.Signal("INT", run.Id);
+        await TestProcess.Signal("INT", run.Id);
         await run.ExitsWith(130);
 
         var failure = Assert.Single(

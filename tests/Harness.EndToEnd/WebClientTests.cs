@@ -13,8 +13,8 @@ public sealed class WebClientTests : ProductTest
             Start([Agent, "--user", user, "--settings", Scratch["agent.json"]])
         );
         var run = Through(portal);
-        await Started.Eventually(() => !portal.Attempts.IsEmpty, () => run.Errors);
-        Assert.DoesNotContain(Password, await Started.OutputOf("ps", "-eww", "-o", "args"));
+        await Wait.Until(() => !portal.Attempts.IsEmpty, () => run.Errors);
+        Assert.DoesNotContain(Password, await TestProcess.OutputOf("ps", "-eww", "-o", "args"));
 
         var result = (await run.ExitsWith(0)).Json;
 
@@ -25,7 +25,7 @@ public sealed class WebClientTests : ProductTest
             result.At("logons.phases.0.parts").EnumerateArray().Select(part => part.Text("name")).Order()
         );
         AssertNoTraceOf(Password, run);
-        Assert.DoesNotContain(Scratch["tmp"], await Started.OutputOf("ps", "-eww", "-o", "args"));
+        Assert.DoesNotContain(Scratch["tmp"], await TestProcess.OutputOf("ps", "-eww", "-o", "args"));
     }
 
     [Fact]
@@ -55,7 +55,7 @@ public sealed class WebClientTests : ProductTest
         Assert.Empty(other.Attempts);
     }
 
-    private Started Through(Portal portal)
+    private TestProcess Through(Portal portal)
     {
         Needs("chromium");
         return Run(

@@ -5,7 +5,7 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
 {
     private static readonly string Programs = Repository.PathOf("artifacts/test-tools/wine");
 
-    private Started? _display;
+    private TestProcess? _display;
 
     /// <summary>A script that takes the place of the command <c>wine</c>.</summary>
     public string Wine => $"{prefix}.sh";
@@ -13,7 +13,7 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
     public async Task BootAsync()
     {
         Repository.Require(File.Exists($"{Programs}/wine"), "Wine (tools/install-wine.sh)");
-        _display = new Started([
+        _display = new TestProcess([
             "Xvfb",
             "-displayfd",
             "1",
@@ -24,7 +24,7 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
             "0",
             "1024x768x24",
         ]);
-        await Started.Eventually(() => _display.Output.Length > 0, () => _display.Errors);
+        await Wait.Until(() => _display.Output.Length > 0, () => _display.Errors);
         // Debian's Wine aborts when TMPDIR is set.
         File.WriteAllText(
             $"{prefix}.env",
@@ -43,7 +43,7 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
         );
     }
 
-    public Task<string> OutputOf(params string[] command) => Started.OutputOf([Wine, .. command]);
+    public Task<string> OutputOf(params string[] command) => TestProcess.OutputOf([Wine, .. command]);
 
     public async ValueTask DisposeAsync()
     {
@@ -54,7 +54,7 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
 
     /// <summary>Wine's own processes would hold the pipes open.</summary>
     private Task<string> Shell(string script) =>
-        Started.OutputOf(
+        TestProcess.OutputOf(
             "sh",
             "-c",
             $". '{prefix}.env'; ({script}) </dev/null >>'{prefix}.log' 2>&1 || {{ cat '{prefix}.log'; exit 1; }}"

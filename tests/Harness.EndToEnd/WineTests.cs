@@ -7,7 +7,7 @@ using System.Text.RegularExpressions;
 namespace Harness.EndToEnd;
 
 /// <summary>The Windows package under Wine, which checks the logic and says nothing of Windows' times.</summary>
-[Collection(Turns.Packages)]
+[Collection(TestQueues.Packages)]
 public sealed class WineTests(Packages packages) : ProductTest
 {
     [Fact]
@@ -118,7 +118,7 @@ public sealed class WineTests(Packages packages) : ProductTest
                 await Wine("vdi-harness.exe", "inspect", "--window", "notepad", "--wait", "1")
             ).ExitsWith(0);
             listed = inspected.Output;
-            Assert.True(Started.IsAlive(notepad.Id), listed);
+            Assert.True(TestProcess.IsAlive(notepad.Id), listed);
         }
         await packages.Sessions[0].OutputOf("taskkill", "/f", "/im", "notepad.exe");
         var field = Regex.Match(listed, @"click: (\{ control: Edit.*?) \}").Groups[1].Value;
@@ -153,9 +153,9 @@ public sealed class WineTests(Packages packages) : ProductTest
     public async Task Under_Wine_each_bad_habit_of_an_application_is_timed_or_named_and_the_workload_recovers()
     {
         var program = $"Z:{await packages.BadApp()}/bad-app.exe";
-        var workload = Scratch.Write("w.yaml", File.ReadAllText(BadHabits.Workload).Replace("%BAD_APP%", program));
+        var workload = Scratch.Write("w.yaml", File.ReadAllText(BadAppWorkload.File).Replace("%BAD_APP%", program));
 
-        BadHabits.AssertEachIsTimedOrNamed(await TryOnWine(workload));
+        BadAppWorkload.AssertEachFaultIsTimedOrNamed(await TryOnWine(workload));
 
         Assert.DoesNotContain("bad-app", await packages.Tool("tasklist"));
     }
@@ -234,7 +234,7 @@ public sealed class WineTests(Packages packages) : ProductTest
         Assert.Contains(details, detail => Regex.IsMatch(detail, @"Unzip vdi-harness-agent-browser-\S+-win-x64\.zip"));
     }
 
-    private async Task<Started> Wine(string program, params string[] arguments)
+    private async Task<TestProcess> Wine(string program, params string[] arguments)
     {
         var folder = await packages.OnWine();
         return Start([
@@ -251,7 +251,7 @@ public sealed class WineTests(Packages packages) : ProductTest
     private async Task<JsonElement> TryOnWine(string workloadFile) =>
         (await (await Wine("vdi-harness.exe", "try", $"Z:{workloadFile}", "--json")).ExitsWith(3)).Json;
 
-    private async Task<Started> RunOnWine(string workload, params string[] overrides) =>
+    private async Task<TestProcess> RunOnWine(string workload, params string[] overrides) =>
         Run([await WineTarget(), $"workload={workload}", "probe.every=4s", .. overrides]);
 
     /// <param name="starter">Goes before the agent in its command.</param>

@@ -5,15 +5,15 @@ using System.Text.Json;
 namespace Harness.EndToEnd;
 
 /// <summary>A real process that a test started. Its deadlines only keep a broken build from hanging.</summary>
-internal sealed class Started : IDisposable
+internal sealed class TestProcess : IDisposable
 {
-    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan LongestRun = TimeSpan.FromMinutes(5);
 
     private readonly Process _process;
-    private readonly StringBuilder _output = new(),
-        _errors = new();
+    private readonly StringBuilder _output = new();
+    private readonly StringBuilder _errors = new();
 
-    public Started(IEnumerable<string> command, params (string Name, string? Value)[] environment)
+    public TestProcess(IEnumerable<string> command, params (string Name, string? Value)[] environment)
     {
         // As from a terminal: in a process group of its own, and with Ctrl+C not ignored.
         var start = new ProcessStartInfo("setsid", ["env", "--default-signal=INT", .. command])
@@ -44,14 +44,8 @@ internal sealed class Started : IDisposable
 
     public static async Task<string> OutputOf(params string[] command)
     {
-        using var started = new Started(command);
+        using var started = new TestProcess(command);
         return (await started.ExitsWith(0)).Output;
-    }
-
-    public static async Task Eventually(Func<bool> condition, Func<string> otherwise)
-    {
-        for (var waited = Stopwatch.StartNew(); !condition(); await Task.Delay(100))
-            Assert.True(waited.Elapsed < TimeSpan.FromMinutes(2), otherwise());
     }
 
     /// <summary>A negative id is a whole process group, which is what Ctrl+C reaches.</summary>
@@ -59,9 +53,10 @@ internal sealed class Started : IDisposable
 
     public static bool IsAlive(int id) => CommandLine(id).Length > 0;
 
-    public static string CommandLine(int id) => Kernel($"/proc/{id}/cmdline").Replace('\0', ' ');
+    public static string CommandLine(int id) => ReadOrEmpty($"/proc/{id}/cmdline").Replace('\0', ' ');
 
-    public static string Kernel(string file)
+    /// <summary>For a file that may be gone at any moment, as those in /proc are.</summary>
+    public static string ReadOrEmpty(string file)
     {
         try
         {
@@ -79,17 +74,25 @@ internal sealed class Started : IDisposable
                 .GetDirectories("/proc")
                 .Select(folder => int.TryParse(Path.GetFileName(folder), out var id) ? id : 0)
                 .Where(id =>
-                    Kernel($"/proc/{id}/status").Contains($"PPid:\t{Id}\n") && CommandLine(id).Contains(commandHolds)
+                    ReadOrEmpty($"/proc/{id}/status").Contains($"PPid:\t{Id}\n")
+                    && CommandLine(id).Contains(commandHolds)
                 )
                 .Order(),
         ];
 
-    public Task Says(string text) =>
-        Eventually(() => Errors.Contains(text) || (_process.HasExited && Fail(text)), () => Errors);
-
-    public async Task<Started> ExitsWith(int code, TimeSpan? patience = null)
+    /// <summary>Waits for a text on standard error, and fails at once if the process ends without it.</summary>
+    public async Task WaitForMessage(string text)
     {
-        await _process.WaitForExitAsync().WaitAsync(patience ?? Patience);
+        await Wait.Until(() => Errors.Contains(text) || _process.HasExited, () => Errors);
+        // The last lines of a process may be read only after it has ended.
+        if (!Errors.Contains(text))
+            await Task.WhenAny(_process.WaitForExitAsync(), Task.Delay(TimeSpan.FromSeconds(5)));
+        Assert.True(Errors.Contains(text), $"It exited without saying '{text}':\n{Errors}");
+    }
+
+    public async Task<TestProcess> ExitsWith(int code, TimeSpan? timeout = null)
+    {
+        await _process.WaitForExitAsync().WaitAsync(timeout ?? LongestRun);
         Assert.True(code == _process.ExitCode, $"Exit code {_process.ExitCode}, expected {code}.\n{Errors}\n{Output}");
         Assert.DoesNotContain("   at ", Errors);
         return this;
@@ -112,7 +115,4 @@ internal sealed class Started : IDisposable
         lock (text)
             return text.ToString();
     }
-
-    private bool Fail(string text) =>
-        throw new InvalidOperationException($"It exited without saying '{text}':\n{Errors}");
 }

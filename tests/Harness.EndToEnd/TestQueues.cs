@@ -3,12 +3,12 @@ using Xunit.Sdk;
 using Xunit.v3;
 
 [assembly: CollectionBehavior(MaxParallelThreads = 3)]
-[assembly: TestCollectionOrderer(typeof(Turns))]
+[assembly: TestCollectionOrderer(typeof(TestQueues))]
 
 namespace Harness.EndToEnd;
 
 /// <summary>Most tests mainly wait, so a few classes run side by side. The two longest queues start first.</summary>
-public sealed class Turns : ITestCollectionOrderer
+public sealed class TestQueues : ITestCollectionOrderer
 {
     /// <summary>A machine has one lab.</summary>
     public const string Lab = "lab";

@@ -3,11 +3,11 @@ using System.Text.Json;
 namespace Harness.EndToEnd;
 
 /// <summary>What <c>try</c> must say of the badly behaved application, on every system.</summary>
-internal static class BadHabits
+internal static class BadAppWorkload
 {
-    public static readonly string Workload = Repository.PathOf("tests/Harness.BadApp/workload.yaml");
+    public static readonly string File = Repository.PathOf("tests/Harness.BadApp/workload.yaml");
 
-    public static void AssertEachIsTimedOrNamed(JsonElement tried)
+    public static void AssertEachFaultIsTimedOrNamed(JsonElement tried)
     {
         var steps = tried.At("steps").EnumerateArray().ToList();
         JsonElement Step(string name) => steps.Single(step => step.Text("name") == name);
