@@ -90,10 +90,10 @@ internal static class AgentCommand
         var monitor = mode is "session" or "monitor" && args.Dequeue() == "monitor";
         var settings = Path.Combine(AppContext.BaseDirectory, "agent-settings.json");
         var once = false;
-        string? user = null,
-            launcher = null,
-            procmon = null,
-            procmonConfig = null;
+        string? user = null;
+        string? launcher = null;
+        string? procmon = null;
+        string? procmonConfig = null;
         while (args.TryDequeue(out var option))
         {
             switch (option)

@@ -15,8 +15,8 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
     /// <summary>It stops by itself after this, so a monitor that is killed does not leave it filling the disk.</summary>
     private const int MostSeconds = 600;
 
-    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(30),
-        ToFinish = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan ToFinish = TimeSpan.FromMinutes(5);
 
     private DirectoryInfo? _folder;
     private Process? _capture;

@@ -28,7 +28,8 @@ public static class RunAnalysis
 
         result = result with { Capacity = result.Capacity.WithAllowance(run.Setup.Sizing.AssumedSpread()) };
 
-        var (load, estimate) = (result.Activity?.Load, result);
+        var load = result.Activity?.Load;
+        var estimate = result;
         // The longest jobs in a large run.
         var vsimax = Task.Run(() =>
             estimate is { Valid: true, BaselineMs: not null, Dwell: null } ? VsiMaxOf(estimate) : estimate.Vsimax

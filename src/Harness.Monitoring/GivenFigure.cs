@@ -49,7 +49,8 @@ public static partial class GivenFigure
     {
         var metric = Metric(name);
         var words = metric.Split('_', '.');
-        var (higher, lower) = (words.Intersect(HigherIsBetter).Any(), words.Intersect(LowerIsBetter).Any());
+        var higher = words.Intersect(HigherIsBetter).Any();
+        var lower = words.Intersect(LowerIsBetter).Any();
         // A wrong guess would turn the verdict round, so a name that points both ways, or to a rate, gets none.
         Direction? better =
             directions.TryGetValue(metric, out var told) ? told

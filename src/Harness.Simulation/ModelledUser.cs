@@ -71,7 +71,9 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
 
     private IEnumerable<Demand> LogOn()
     {
-        var (logon, share, marks) = (plan.Model.Logon, plan.Model.KernelShare, new List<double> { 0 });
+        var logon = plan.Model.Logon;
+        var share = plan.Model.KernelShare;
+        var marks = new List<double> { 0 };
         Demand[] stages =
         [
             Demand.Wait(Vary(logon.Connect.TotalMilliseconds)),
@@ -155,7 +157,8 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
 
     private IEnumerable<Demand> Probe(Phase phase)
     {
-        var (startMs, limitMs) = (host.NowMs, plan.Probe.Timeout.TotalMilliseconds);
+        var startMs = host.NowMs;
+        var limitMs = plan.Probe.Timeout.TotalMilliseconds;
         yield return Cost(Vary(ProbeMs * plan.Probe.Scale), plan.Model.KernelShare);
         Responses.Add(
             new Response(

@@ -16,7 +16,8 @@ internal readonly record struct Placement(double Cores, double Threads, double W
             : runnable / 2;
         // A vCPU has a core to itself while there are enough. When pairing all that may pair is too little, they take turns.
         var paired = Math.Clamp(runnable - model.Cores, 0, sharing);
-        var (needed, turn) = (runnable - paired, Math.Min(1, (double)model.Cores / Math.Max(1, runnable - paired)));
+        var needed = runnable - paired;
+        var turn = Math.Min(1, (double)model.Cores / Math.Max(1, runnable - paired));
         // SCAv2 keeps the hypervisor apart from guests too, so a thread waits while its sibling is in there.
         var together = scheduler == Scheduler.Scav2 ? Math.Pow(1 - model.HypervisorShare, 2) : 1;
         return new(turn * needed, turn * runnable, turn * (needed + (paired * together * (model.SmtYield - 1))));

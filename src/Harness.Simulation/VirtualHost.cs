@@ -34,10 +34,8 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         while (true)
         {
             var (placement, ready) = SetSpeeds();
-            var (nextMs, finishing) = (
-                _waiting.TryPeek(out _, out var wakeMs) ? Math.Min(wakeMs, endMs) : endMs,
-                (Vm?)null
-            );
+            var nextMs = _waiting.TryPeek(out _, out var wakeMs) ? Math.Min(wakeMs, endMs) : endMs;
+            var finishing = (Vm?)null;
             foreach (var vm in _vms)
             {
                 if (
@@ -46,7 +44,8 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
                     && doneMs < nextMs
                 )
                 {
-                    (nextMs, finishing) = (doneMs, vm);
+                    nextMs = doneMs;
+                    finishing = vm;
                 }
             }
             Advance(nextMs - NowMs, placement, ready);
@@ -64,7 +63,8 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
     /// <summary>The means since the last call.</summary>
     public List<Sample> Sample()
     {
-        var (atMs, percent) = ((_sampledMs + NowMs) / 2, 100 / (NowMs - _sampledMs));
+        var atMs = (_sampledMs + NowMs) / 2;
+        var percent = 100 / (NowMs - _sampledMs);
         List<Sample> samples =
         [
             new(
@@ -89,9 +89,11 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
             samples.Add(
                 new(atMs, vm.Name, MachineRole.VirtualMachine, Metrics.CpuReady, percent * vm.ReadyMs / model.Vcpus)
             );
-            (vm.BusyMs, vm.ReadyMs) = (0, 0);
+            vm.BusyMs = 0;
+            vm.ReadyMs = 0;
         }
-        (_usedMs, _sampledMs) = (default, NowMs);
+        _usedMs = default;
+        _sampledMs = NowMs;
         return samples;
     }
 
@@ -100,7 +102,8 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
     /// <returns>Also the share of the time that a vCPU with work waits for a thread.</returns>
     private (Placement Placement, double Ready) SetSpeeds()
     {
-        var (runnable, pairs) = (0, 0);
+        var runnable = 0;
+        var pairs = 0;
         foreach (var vm in _vms)
             (runnable, pairs) = (runnable + Runnable(vm), pairs + (Runnable(vm) / 2));
         var placement = Placement.Of(model, scheduler, runnable, pairs);

@@ -6,8 +6,8 @@ namespace Harness.Agent.Machine;
 /// <summary>Playwright's Node process, which a real user would not bring. The browser itself is part of the workload.</summary>
 internal sealed class BrowserDriver
 {
-    private TimeSpan _ofEarlier,
-        _ofThis;
+    private TimeSpan _ofEarlier;
+    private TimeSpan _ofThis;
     private int _id;
 
     /// <summary>Call it when a browser has started.</summary>
@@ -19,7 +19,9 @@ internal sealed class BrowserDriver
             ? LinuxKernel.Child("node")
             : Array.Find(nodes, node => node.SessionId == self.SessionId)?.Id;
         Array.ForEach(nodes, node => node.Dispose());
-        (_ofEarlier, _ofThis, _id) = (_ofEarlier + _ofThis, default, id ?? 0);
+        _ofEarlier = _ofEarlier + _ofThis;
+        _ofThis = default;
+        _id = id ?? 0;
     }
 
     /// <returns>The CPU of all such processes so far, and the memory of the one that runs.</returns>

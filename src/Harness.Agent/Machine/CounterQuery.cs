@@ -8,8 +8,8 @@ namespace Harness.Agent.Machine;
 [SupportedOSPlatform("windows")]
 internal sealed partial class CounterQuery : IDisposable
 {
-    private const uint AsDoubleAboveHundred = 0x200 | 0x8000,
-        MoreData = 0x800007D2;
+    private const uint AsDoubleAboveHundred = 0x200 | 0x8000;
+    private const uint MoreData = 0x800007D2;
 
     /// <summary>A pointer to the instance's name, a status and the value, each padded to eight bytes.</summary>
     private const int ItemSize = 24;
@@ -39,7 +39,8 @@ internal sealed partial class CounterQuery : IDisposable
 
     private static List<(WindowsCounter Counter, double Value)> Values(WindowsCounter counter, nint handle)
     {
-        var (values, bytes) = (new List<(WindowsCounter Counter, double Value)>(), 0);
+        var values = new List<(WindowsCounter Counter, double Value)>();
+        var bytes = 0;
         if (PdhGetFormattedCounterArrayW(handle, AsDoubleAboveHundred, ref bytes, out _, 0) != MoreData)
             return values;
         var items = Marshal.AllocHGlobal(bytes);

@@ -11,8 +11,8 @@ namespace Harness.Agent.Machine;
 internal static partial class Mitigations
 {
     private const string LinuxFolder = "/sys/devices/system/cpu/vulnerabilities";
-    private const int SpeculationControl = 201,
-        KernelShadow = 196;
+    private const int SpeculationControl = 201;
+    private const int KernelShadow = 196;
 
     public static IEnumerable<(string Name, string Text)> Read() =>
         (OperatingSystem.IsWindows() ? OfWindows() : OfLinux()).Select(each =>
@@ -30,7 +30,8 @@ internal static partial class Mitigations
     {
         const string Unknown = "not supported by this Windows";
         static bool Has(uint? word, uint bits) => (word & bits) == bits;
-        var (shadowed, notNeeded) = (Has(shadow, 0x1), Has(shadow, 0x20) && !Has(shadow, 0x10));
+        var shadowed = Has(shadow, 0x1);
+        var notNeeded = Has(shadow, 0x20) && !Has(shadow, 0x10);
         yield return (
             "Spectre v2",
             control is null ? Unknown

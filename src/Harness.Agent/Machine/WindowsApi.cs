@@ -9,8 +9,8 @@ namespace Harness.Agent.Machine;
 internal static partial class WindowsApi
 {
     private const uint LogOffAndForce = 0x4;
-    private const int ProcessorPerformance = 8,
-        WordsPerProcessor = 6;
+    private const int ProcessorPerformance = 8;
+    private const int WordsPerProcessor = 6;
     private const nint CurrentThread = -2;
 
     /// <returns>Null when the logoff has begun; otherwise the error.</returns>
@@ -29,7 +29,8 @@ internal static partial class WindowsApi
     /// <summary>Windows counts idle time as kernel time. GetSystemTimes would cover only one group of up to 64 processors.</summary>
     public static CpuTimes? Cpu()
     {
-        var (all, words) = (new List<long[]>(), new long[64 * WordsPerProcessor]);
+        var all = new List<long[]>();
+        var words = new long[64 * WordsPerProcessor];
         for (ushort group = 0; group < GetActiveProcessorGroupCount(); group++)
         {
             if (

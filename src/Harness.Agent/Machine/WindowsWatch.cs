@@ -41,7 +41,8 @@ internal sealed class WindowsWatch(IJournal journal) : IDisposable
             journal.Record(new AgentEvent(EventKind.Counter, atMs, counter.Metric, counter.Scale * value));
         if (journal.NowMs - _processes.AtMs < ProcessesEveryMs)
             return;
-        (var before, _processes) = (_processes, ProcessTimes.Take(journal.NowMs));
+        var before = _processes;
+        _processes = ProcessTimes.Take(journal.NowMs);
         foreach (var happened in _processes.Since(before))
             journal.Record(happened with { AtMs = atMs });
     }

@@ -16,11 +16,11 @@ public enum Window
 /// <param name="Better">Absent when nobody has said.</param>
 public sealed record Figure(string Metric, string Label, string Unit, Direction? Better, Window? Window = null)
 {
-    public const string CapacityMetric = "capacity",
-        VsiMaxMetric = "vsimax",
-        BaselineMetric = "baseline";
-    public const string EqualLoadSuffix = ".equal_load",
-        BenchPrefix = "bench.";
+    public const string CapacityMetric = "capacity";
+    public const string VsiMaxMetric = "vsimax";
+    public const string BaselineMetric = "baseline";
+    public const string EqualLoadSuffix = ".equal_load";
+    public const string BenchPrefix = "bench.";
 
     /// <summary>The label with its window.</summary>
     public string Title =>

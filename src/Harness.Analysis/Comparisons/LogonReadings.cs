@@ -27,7 +27,8 @@ public static class LogonReadings
     {
         foreach (var kind in trace.Classes.Where(kind => kind.Class is Trace.Registry or Trace.Files))
         {
-            var (metric, label) = ($"trace.{kind.Class}", $"Traced {kind.Class} time");
+            var metric = $"trace.{kind.Class}";
+            var label = $"Traced {kind.Class} time";
             if (kind.TotalMs is { } ms)
                 yield return Time(metric, label, ms, label);
             yield return new Reading(
@@ -73,7 +74,8 @@ public static class LogonReadings
         )
         {
             var (extension, kind) = work.Key;
-            var (metric, label) = ($"trace.{PhaseNames.GroupPolicy}.{extension}.{kind}", $"Traced {kind} time");
+            var metric = $"trace.{PhaseNames.GroupPolicy}.{extension}.{kind}";
+            var label = $"Traced {kind} time";
             yield return Time(
                 metric,
                 $"{label} in {extension}",

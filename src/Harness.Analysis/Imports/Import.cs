@@ -7,20 +7,20 @@ namespace Harness.Analysis.Imports;
 /// <summary>What one export of another tool holds. Snapshots of one ControlUp view are one export.</summary>
 public sealed record Import(string Name, string Format)
 {
-    public const string ControlUp = "controlup",
-        Perfmon = "perfmon",
-        Esxtop = "esxtop",
-        VCenter = "vcenter",
-        ProcessMonitor = "procmon",
-        EventLog = "eventlog",
-        DiskSpd = "diskspd",
-        PowerCli = "powercli";
-    public const string LoginEnterprise = "login-enterprise",
-        LoginVsi = "login-vsi",
-        CitrixMonitor = "citrix-monitor",
-        Fio = "fio",
-        Iometer = "iometer",
-        PassMark = "passmark";
+    public const string ControlUp = "controlup";
+    public const string Perfmon = "perfmon";
+    public const string Esxtop = "esxtop";
+    public const string VCenter = "vcenter";
+    public const string ProcessMonitor = "procmon";
+    public const string EventLog = "eventlog";
+    public const string DiskSpd = "diskspd";
+    public const string PowerCli = "powercli";
+    public const string LoginEnterprise = "login-enterprise";
+    public const string LoginVsi = "login-vsi";
+    public const string CitrixMonitor = "citrix-monitor";
+    public const string Fio = "fio";
+    public const string Iometer = "iometer";
+    public const string PassMark = "passmark";
 
     /// <summary>One for each of its files. They tell a file that is imported again.</summary>
     public IReadOnlyList<string> Fingerprints { get; init; } = [];

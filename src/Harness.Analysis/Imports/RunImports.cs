@@ -13,7 +13,8 @@ public static class RunImports
     /// <summary>The part of an export that bears on a run, with its counters on the controller's clock.</summary>
     public static Import Align(Import import, Run run)
     {
-        var (from, to) = (run.Started!.Value, run.Started.Value.AddMilliseconds(run.Timeline!.EndMs));
+        var from = run.Started!.Value;
+        var to = run.Started.Value.AddMilliseconds(run.Timeline!.EndMs);
         var startMs = (from - DateTimeOffset.UnixEpoch).TotalMilliseconds;
         // Only Perfmon stamps its rows with the clock of the machine that it measures.
         Series Clip(Series series, double offsetMs) =>

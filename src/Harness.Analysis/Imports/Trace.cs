@@ -15,8 +15,8 @@ public sealed record Tally(string Class, string Name, long Count, double? TotalM
 /// <param name="Id">Tells the same capture in another file.</param>
 public sealed record Trace(string Id, double? SpanMs)
 {
-    public const string Registry = "registry",
-        Files = "file";
+    public const string Registry = "registry";
+    public const string Files = "file";
 
     public IReadOnlyList<Tally> Classes { get; init; } = [];
 

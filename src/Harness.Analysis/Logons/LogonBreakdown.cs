@@ -5,9 +5,9 @@ namespace Harness.Analysis.Logons;
 /// <summary>Makes logons with phases out of Windows events, in any order and from any number of computers.</summary>
 public static class LogonBreakdown
 {
-    private const int LogonNotification = 2,
-        ShellNotification = 12,
-        LogonScript = 1;
+    private const int LogonNotification = 2;
+    private const int ShellNotification = 12;
+    private const int LogonScript = 1;
 
     /// <returns>Each logon, with the event that it was found by.</returns>
     public static IReadOnlyList<(Logon Logon, LogEvent First)> Of(IEnumerable<LogEvent> events) =>
@@ -49,7 +49,8 @@ public static class LogonBreakdown
             )
             .DefaultIfEmpty()
             .ToList();
-        var (from, to) = (edges.Min(), edges.Max());
+        var from = edges.Min();
+        var to = edges.Max();
         return to == from
             ? null
             : new Logon(
@@ -145,7 +146,8 @@ public static class LogonBreakdown
         );
 
         // No event says that the desktop is usable. The end of the shell's logon tasks is the nearest thing.
-        var (begun, done) = (WithId(LogSource.Shell, 62170), WithId(LogSource.Shell, 62171));
+        var begun = WithId(LogSource.Shell, 62170);
+        var done = WithId(LogSource.Shell, 62171);
         var setup = Between("Active Setup", begun.Where(IsActiveSetup), done.Where(IsActiveSetup));
         var ends = done.DistinctBy(task => task.Name).ToList();
         var isRunning = HasOpenTask(begun, done);

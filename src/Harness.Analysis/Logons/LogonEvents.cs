@@ -56,7 +56,9 @@ internal sealed class LogonEvents(LogEvent first)
         }
 
         Events.Add(next);
-        (User, Sid, _last) = (User ?? next.User, Sid ?? next.Sid, next.At);
+        User = User ?? next.User;
+        Sid = Sid ?? next.Sid;
+        _last = next.At;
         return true;
     }
 

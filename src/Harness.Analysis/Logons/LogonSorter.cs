@@ -50,7 +50,8 @@ internal static class LogonSorter
 
     private static List<LogonEvents> BySession(IEnumerable<LogEvent> events)
     {
-        var (all, latest) = (new List<LogonEvents>(), new Dictionary<int, LogonEvents>());
+        var all = new List<LogonEvents>();
+        var latest = new Dictionary<int, LogonEvents>();
         foreach (
             var happened in events.Where(happened =>
                 happened is { Session: not null, Source: LogSource.SessionManager or LogSource.UserProfile }
@@ -99,10 +100,8 @@ internal static class LogonSorter
 
     private static void AddRest(List<LogonEvents> logons, IEnumerable<LogEvent> events)
     {
-        var (byUser, bySid) = (
-            ByUser(logons),
-            logons.Where(logon => logon.Sid is not null).ToLookup(logon => logon.Sid)
-        );
+        var byUser = ByUser(logons);
+        var bySid = logons.Where(logon => logon.Sid is not null).ToLookup(logon => logon.Sid);
         var starters = new Dictionary<long, LogEvent>();
         var strays = new List<LogEvent>();
         foreach (var happened in events)

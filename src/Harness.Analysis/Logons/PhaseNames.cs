@@ -2,18 +2,18 @@ namespace Harness.Analysis.Logons;
 
 public static class PhaseNames
 {
-    public const string Broker = "broker",
-        Connection = "connection",
-        UserProfile = "user-profile",
-        FsLogix = "fslogix",
-        FsLogixOffice = "fslogix-office",
-        CitrixProfile = "citrix-profile";
-    public const string GroupPolicy = "group-policy",
-        Scripts = "logon-scripts",
-        PreShell = "pre-shell",
-        Shell = "shell";
-    public const string WorkloadReady = "workload-ready",
-        Unattributed = "unattributed";
+    public const string Broker = "broker";
+    public const string Connection = "connection";
+    public const string UserProfile = "user-profile";
+    public const string FsLogix = "fslogix";
+    public const string FsLogixOffice = "fslogix-office";
+    public const string CitrixProfile = "citrix-profile";
+    public const string GroupPolicy = "group-policy";
+    public const string Scripts = "logon-scripts";
+    public const string PreShell = "pre-shell";
+    public const string Shell = "shell";
+    public const string WorkloadReady = "workload-ready";
+    public const string Unattributed = "unattributed";
 
     /// <summary>Only Citrix Monitor times these.</summary>
     public const string VmStart = "vm-start",

@@ -3,8 +3,8 @@ namespace Harness.Analysis.Logons;
 /// <summary>Events name a Group Policy extension in the host's language, so it goes by its GUID.</summary>
 public static class PolicyExtensions
 {
-    public const string Registry = "Registry",
-        RegistryPreferences = "Group Policy Registry";
+    public const string Registry = "Registry";
+    public const string RegistryPreferences = "Group Policy Registry";
 
     /// <summary>The part of a pass that no extension accounts for.</summary>
     public const string Infrastructure = "Group Policy Infrastructure";

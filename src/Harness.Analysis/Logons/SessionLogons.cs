@@ -96,7 +96,8 @@ internal static class SessionLogons
     {
         if (!IsPlaced(logon) || atMs < session.LaunchedMs - SlackMs || atMs > session.StartedMs)
             return logon;
-        var (lead, checkedIn) = (Math.Max(0, atMs - session.LaunchedMs), session.StartedMs!.Value - session.LaunchedMs);
+        var lead = Math.Max(0, atMs - session.LaunchedMs);
+        var checkedIn = session.StartedMs!.Value - session.LaunchedMs;
         // The agent checked in, so the logon did end. A phase whose end was not recorded is then only missing.
         var phases = logon
             .Phases.Where(phase => phase is { StartMs: not null, Unfinished: false })

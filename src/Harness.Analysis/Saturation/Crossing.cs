@@ -66,14 +66,17 @@ internal static class Crossing
     /// <summary>Where an isotonic fit of "slow" passes one half: the minimum of a running sum, taken between loads.</summary>
     private static int CountBeforeCrossing(IReadOnlyList<Response> byLoad, double thresholdMs)
     {
-        int sum = 0,
-            lowest = 0,
-            count = 0;
+        int sum = 0;
+        int lowest = 0;
+        int count = 0;
         for (var i = 0; i < byLoad.Count; i++)
         {
             sum += byLoad[i].IsSlowerThan(thresholdMs) ? 1 : -1;
             if (sum < lowest && (i + 1 == byLoad.Count || byLoad[i + 1].Load != byLoad[i].Load))
-                (lowest, count) = (sum, i + 1);
+            {
+                lowest = sum;
+                count = i + 1;
+            }
         }
         return count;
     }

@@ -18,8 +18,8 @@ internal static class FailureLimit
             .Min(step => (double?)step.AtMs);
         if (firstFailure is null)
             return null;
-        double excess = 0,
-            from = 0;
+        double excess = 0;
+        double from = 0;
         foreach (
             var step in RunAnalysis
                 .MeasuredSteps(result)
@@ -29,7 +29,10 @@ internal static class FailureLimit
         )
         {
             if (excess <= 0)
-                (excess, from) = (0, step.AtMs);
+            {
+                excess = 0;
+                from = step.AtMs;
+            }
             excess += (step.HasFailed ? 1 : 0) - Share;
         }
         return excess >= LeastExcess ? from : null;

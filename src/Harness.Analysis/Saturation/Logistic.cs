@@ -20,25 +20,31 @@ internal static class Logistic
         foreach (var tally in tallies)
             byX[tally.X] = byX.TryGetValue(tally.X, out var known) ? known.Plus(tally) : tally;
         var levels = byX.Values.ToArray();
-        double intercept = 0,
-            slope = 0;
+        double intercept = 0;
+        double slope = 0;
         for (var step = 0; step < 100; step++)
         {
-            double g0 = -Ridge * intercept,
-                g1 = -Ridge * slope,
-                h00 = Ridge,
-                h01 = 0,
-                h11 = Ridge;
+            double g0 = -Ridge * intercept;
+            double g1 = -Ridge * slope;
+            double h00 = Ridge;
+            double h01 = 0;
+            double h11 = Ridge;
             foreach (var (x, all, slow) in levels)
             {
                 var p = SpecialFunctions.Logistic(intercept + (slope * x));
-                var (residual, weight) = (slow - (all * p), all * p * (1 - p));
-                (g0, g1) = (g0 + residual, g1 + (residual * x));
-                (h00, h01, h11) = (h00 + weight, h01 + (weight * x), h11 + (weight * x * x));
+                var residual = slow - (all * p);
+                var weight = all * p * (1 - p);
+                g0 = g0 + residual;
+                g1 = g1 + (residual * x);
+                h00 = h00 + weight;
+                h01 = h01 + (weight * x);
+                h11 = h11 + (weight * x * x);
             }
             var determinant = (h00 * h11) - (h01 * h01);
-            var (d0, d1) = (((h11 * g0) - (h01 * g1)) / determinant, ((h00 * g1) - (h01 * g0)) / determinant);
-            (intercept, slope) = (intercept + d0, slope + d1);
+            var d0 = ((h11 * g0) - (h01 * g1)) / determinant;
+            var d1 = ((h00 * g1) - (h01 * g0)) / determinant;
+            intercept = intercept + d0;
+            slope = slope + d1;
             if (Math.Abs(d0) + Math.Abs(d1) < 1e-8)
                 return slope > 0 ? -intercept / slope : null;
         }

@@ -40,7 +40,8 @@ internal sealed class Welch
     /// <summary>Holm's adjustment, which holds the chance of any false alarm in a family to the level of one test.</summary>
     public static double[] Holm(IReadOnlyList<double> pValues)
     {
-        var (adjusted, highest) = (new double[pValues.Count], 0.0);
+        var adjusted = new double[pValues.Count];
+        var highest = 0.0;
         foreach (
             var (index, rank) in Enumerable
                 .Range(0, pValues.Count)
@@ -89,7 +90,8 @@ internal sealed class Welch
 
     private (double Error, double Freedom) Precision(int referenceRuns, int otherRuns)
     {
-        var (a, b) = (_reference.Variance / referenceRuns, _other.Variance / otherRuns);
+        var a = _reference.Variance / referenceRuns;
+        var b = _other.Variance / otherRuns;
         return (Math.Sqrt(a + b), (a + b) * (a + b) / ((a * a / (referenceRuns - 1)) + (b * b / (otherRuns - 1))));
     }
 }

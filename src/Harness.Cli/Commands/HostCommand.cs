@@ -18,23 +18,26 @@ internal static class HostCommand
             Description = "A scenario with a vsphere section. Without it, this machine is shown.",
             Arity = ArgumentArity.ZeroOrOne,
         };
-        var (set, only) = (
-            SharedOptions.Set(),
-            new Option<string>("--configuration")
-            {
-                Description = "Take the host and the VMs of this configuration, and not the first.",
-                HelpName = "NAME",
-            }
-        );
+        var set = SharedOptions.Set();
+        var only = new Option<string>("--configuration")
+        {
+            Description = "Take the host and the VMs of this configuration, and not the first.",
+            HelpName = "NAME",
+        };
         var scheduler = new Option<string>("--scheduler")
         {
             Description = "Switch the host to it.",
         }.AcceptOnlyFromAmong("default", "scav1", "scav2");
-        Option<bool> force = new("--force-scav2") { Description = "Force scav2 on a CPU that is fixed in hardware." },
-            restore = new("--restore") { Description = "Go back to the state before the last switch." },
-            dryRun = new("--dry-run") { Description = "Make the checks and list the steps, and change nothing." },
-            consent =
-                new("--allow-reboot") { Description = "Consent to shut the listed VMs down and reboot the host." };
+        Option<bool> force = new("--force-scav2") { Description = "Force scav2 on a CPU that is fixed in hardware." };
+        Option<bool> restore = new("--restore") { Description = "Go back to the state before the last switch." };
+        Option<bool> dryRun = new("--dry-run")
+        {
+            Description = "Make the checks and list the steps, and change nothing.",
+        };
+        Option<bool> consent = new("--allow-reboot")
+        {
+            Description = "Consent to shut the listed VMs down and reboot the host.",
+        };
         return new Command("host", "Show or switch an ESXi host's scheduler, or show this machine's mitigations.")
         {
             path,

@@ -21,19 +21,18 @@ internal static class ImportCommand
                 + "Windows event XML, or folders of them.",
             Arity = ArgumentArity.OneOrMore,
         };
-        var (into, exports) = (
-            new Option<string>("--into")
-            {
-                Description = "Store them in this run, and write its report again.",
-                HelpName = "RUN",
-            },
-            new ExportOptions()
-        );
+        var into = new Option<string>("--into")
+        {
+            Description = "Store them in this run, and write its report again.",
+            HelpName = "RUN",
+        };
+        var exports = new ExportOptions();
         return new Command("import", "Read other tools' exports, and say what they hold.") { files, into }
             .With(exports.All)
             .Does(parsed =>
             {
-                var (paths, options) = (parsed.GetRequiredValue(files), exports.Options(parsed));
+                var paths = parsed.GetRequiredValue(files);
+                var options = exports.Options(parsed);
                 if (parsed.GetValue(into) is not { } run)
                     return ImportView.Of(ImportSummary.Of(new ImportSet(Importer.Read(paths, options))));
 

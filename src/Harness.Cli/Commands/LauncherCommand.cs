@@ -32,10 +32,8 @@ internal static class LauncherCommand
             Description =
                 "Also run the client commands and options of this scenario's targets. Without it, only stock clients run.",
         };
-        var (name, group) = (
-            Text("--name", "NAME", "Its name in reports. The default is the machine's."),
-            Text("--group", "NAME", "Serve only scenarios with this launchers.group.")
-        );
+        var name = Text("--name", "NAME", "Its name in reports. The default is the machine's.");
+        var group = Text("--group", "NAME", "Serve only scenarios with this launchers.group.");
         var user = Text("--user", "NAME", "The user on the nats-server.");
         var passwordEnv = Text(
             "--password-env",

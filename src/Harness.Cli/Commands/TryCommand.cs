@@ -10,10 +10,8 @@ internal static class TryCommand
 {
     public static Command Create()
     {
-        var (path, pause) = (
-            new Argument<string>("WORKLOAD") { Description = "A workload file." },
-            new Option<bool>("--pause") { Description = "Wait for Enter before each step." }
-        );
+        var path = new Argument<string>("WORKLOAD") { Description = "A workload file." };
+        var pause = new Option<bool>("--pause") { Description = "Wait for Enter before each step." };
         return new Command("try", "Run a workload once on this machine, step by step.") { path, pause }.Does(
             async parsed =>
             {

@@ -28,7 +28,8 @@ public static class Preflight
         Interruption interruption
     )
     {
-        var (results, visited) = (new List<CheckResult>(), new HashSet<string>());
+        var results = new List<CheckResult>();
+        var visited = new HashSet<string>();
         await using var hypervisors = new PlanHypervisors(plan, _ => { }, TimeProvider.System);
         foreach (var scenario in plan.Variants.Select(variant => variant.Scenario))
         {

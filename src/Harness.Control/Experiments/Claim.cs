@@ -34,10 +34,8 @@ internal static class Claim
     public static FileStream? OfHosts(Plan plan)
     {
         var scenario = plan.Variants.Select(variant => variant.Scenario).FirstOrDefault(each => !each.IsSimulated);
-        var (isLocal, port) = (
-            scenario?.Target.Connector == ConnectorKind.Local,
-            scenario?.Controller.Endpoint(scenario.Target)!.Port
-        );
+        var isLocal = scenario?.Target.Connector == ConnectorKind.Local;
+        var port = scenario?.Controller.Endpoint(scenario.Target)!.Port;
         if (scenario is null || (!isLocal && port == 0))
             return null;
         using var identity = ControllerIdentity.LoadOrCreate(scenario.Controller.Identity);

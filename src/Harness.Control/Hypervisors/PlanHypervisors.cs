@@ -64,7 +64,8 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
     /// <returns>The host, in words.</returns>
     public async Task<string> CheckAsync(Scenario scenario, CancellationToken cancel)
     {
-        var (settings, hypervisor) = (scenario.Vsphere!, Of(scenario)!);
+        var settings = scenario.Vsphere!;
+        var hypervisor = Of(scenario)!;
         // Beside a reset, the hooks are for the guests, and will not switch the host.
         var hasHook = !settings.Resets && (scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null;
         if (

@@ -17,9 +17,9 @@ namespace Harness.Control.Ingest;
 /// <summary>The HTTPS endpoint that agents dial.</summary>
 internal sealed class IngestServer : IAsyncDisposable
 {
-    private const int MostRequestBytes = 4 << 20,
-        MostPictureBytes = 32 << 20,
-        MostTraceBytes = 1 << 30;
+    private const int MostRequestBytes = 4 << 20;
+    private const int MostPictureBytes = 32 << 20;
+    private const int MostTraceBytes = 1 << 30;
 
     private const string HasAsked = "has made a request";
 

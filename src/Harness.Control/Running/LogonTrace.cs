@@ -15,8 +15,8 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
     /// <summary>An idle monitor looks for a run every two seconds.</summary>
     private const double ToJoinMs = 5_000;
 
-    private const double ToStartMs = 40_000,
-        ToDeliverMs = 600_000;
+    private const double ToStartMs = 40_000;
+    private const double ToDeliverMs = 600_000;
 
     private readonly string _file = Path.Combine(scratch, "trace.csv.gz");
 

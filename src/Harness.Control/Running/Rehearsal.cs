@@ -51,11 +51,9 @@ internal static class Rehearsal
 
     private static void Store(Run run, RunWriter store)
     {
-        var (responses, steps, machines) = (
-            run.Responses.ToLookup(response => response.Session),
-            run.Steps.ToLookup(step => step.Session),
-            store.Machines
-        );
+        var responses = run.Responses.ToLookup(response => response.Session);
+        var steps = run.Steps.ToLookup(step => step.Session);
+        var machines = store.Machines;
         foreach (var session in run.Sessions)
         {
             store.Save(session);

@@ -39,7 +39,8 @@ public sealed record RunStatus(
 
     internal static RunStatus Of(RunResult soFar, int planned)
     {
-        var (activity, timeline) = (soFar.Activity!, soFar.Run.Timeline!);
+        var activity = soFar.Activity!;
+        var timeline = soFar.Run.Timeline!;
         const double Latest = double.MaxValue;
         return new RunStatus(
             soFar.Run,

@@ -11,7 +11,8 @@ internal static partial class Accounts
     /// <summary>One account for each session of the ramp, so that no password is ever tried twice.</summary>
     public static IReadOnlyList<Account> Load(Scenario scenario)
     {
-        var (settings, count) = (scenario.Accounts, scenario.Ramp.Sessions);
+        var settings = scenario.Accounts;
+        var count = scenario.Ramp.Sessions;
         var listed = settings.Csv is { } csv
             ? FromCsv(csv, count)
             :
@@ -49,12 +50,11 @@ internal static partial class Accounts
     {
         string[] userNames = ["user", "username", "account", "samaccountname"];
         var table = CsvTable.Read(path, userNames);
-        var (user, domain, password) = (
-            table.Column(userNames)!.Value,
-            table.Column("domain"),
-            table.Column("password")
-        );
-        var (accounts, users) = (new List<(string, string?)>(), new HashSet<string>(StringComparer.OrdinalIgnoreCase));
+        var user = table.Column(userNames)!.Value;
+        var domain = table.Column("domain");
+        var password = table.Column("password");
+        var accounts = new List<(string, string?)>();
+        var users = new HashSet<string>(StringComparer.OrdinalIgnoreCase);
         foreach (var row in table.Rows.Take(count))
         {
             var name =

@@ -8,8 +8,8 @@ namespace Harness.Control.Scenarios;
 
 public sealed record ControllerSettings
 {
-    private const int UsualPort = 7443,
-        UsualLivePort = 7444;
+    private const int UsualPort = 7443;
+    private const int UsualLivePort = 7444;
 
     [Description(
         "The IP address and port to listen on. The default is 127.0.0.1:7443, and any free port for local sessions."

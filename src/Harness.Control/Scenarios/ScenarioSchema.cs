@@ -62,7 +62,8 @@ internal static class ScenarioSchema
 
     private static JsonObject Record(Type type)
     {
-        var (keys, defaults) = (Key.Of(type), Activator.CreateInstance(type));
+        var keys = Key.Of(type);
+        var defaults = Activator.CreateInstance(type);
         var schema = new JsonObject
         {
             ["type"] = "object",

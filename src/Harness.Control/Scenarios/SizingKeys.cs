@@ -20,7 +20,8 @@ public static class SizingKeys
 
     public static SizingPlan Override(SizingPlan stored, IEnumerable<(string Name, string Text)> given)
     {
-        var (plan, problems) = (stored with { }, new List<string>());
+        var plan = stored with { };
+        var problems = new List<string>();
         foreach (var (name, text) in given)
         {
             var key = Keys.Single(key => key.Name == name);

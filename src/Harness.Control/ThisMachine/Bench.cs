@@ -22,7 +22,8 @@ public static class Bench
     {
         if (!Directory.Exists(order.Folder))
             throw new BadInputException($"--folder: {order.Folder} is no folder.");
-        var (runs, notes) = (new List<Replicate>(), new List<Finding>());
+        var runs = new List<Replicate>();
+        var notes = new List<Finding>();
         var prefix = Figure.BenchPrefix + (order.Beside == BenchLoad.Idle ? "" : $"beside_{Say.Word(order.Beside)}.");
         for (var repeat = 1; repeat <= repeats; repeat++)
         {

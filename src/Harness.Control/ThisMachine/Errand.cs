@@ -23,7 +23,8 @@ public static class Errand
         IEnumerable<string>? hiddenVariables = null
     )
     {
-        var (events, lines) = (new List<AgentEvent>(), Channel.CreateUnbounded<string>());
+        var events = new List<AgentEvent>();
+        var lines = Channel.CreateUnbounded<string>();
         await using var agent = ChildProcess.StartClient(
             [LaunchSetup.Agent, mode],
             (hiddenVariables ?? []).Distinct().ToDictionary(name => name, string? (_) => null),

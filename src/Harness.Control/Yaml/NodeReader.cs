@@ -143,7 +143,8 @@ internal sealed class NodeReader
 
     private Mapping ReadMapping(Origin origin, int depth)
     {
-        var (entries, keys) = (new List<Entry>(), new HashSet<string>());
+        var entries = new List<Entry>();
+        var keys = new HashSet<string>();
         long? numberEnd = null;
         while (!_parser.TryConsume<MappingEnd>(out _))
         {

@@ -132,7 +132,8 @@ internal sealed class StoreLogon(Site site, Account account)
                 throw Rejected(form.Error);
             if (form.Result != "more-info")
                 break;
-            var (address, fields) = (site.Resolve(from, form.PostBack), form.Fill(account));
+            var address = site.Resolve(from, form.PostBack);
+            var fields = form.Fill(account);
             reply = await (
                 form.AsksPassword ? SendPasswordAsync(address, fields, cancel) : site.CallAsync(address, fields, cancel)
             );

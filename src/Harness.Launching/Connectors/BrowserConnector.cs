@@ -43,7 +43,8 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        var (key, address) = (await WebAddress.RequireAsync(_target, cancel), _target.Endpoint()!);
+        var key = await WebAddress.RequireAsync(_target, cancel);
+        var address = _target.Endpoint()!;
         try
         {
             _browser ??= await InstalledBrowser.StartAsync(

@@ -37,8 +37,8 @@ internal static class WebAddress
     {
         var address = target.Endpoint()!;
         await Reachability.RequireAsync(address.IdnHost, address.Port, cancel);
-        string? refused = null,
-            key = null;
+        string? refused = null;
+        string? key = null;
         using var http = new HttpClient(
             CertificatePin.Handler(
                 target.Certificate,

@@ -18,8 +18,8 @@ internal sealed unsafe class Connection : IDisposable
 
     private static readonly ConcurrentDictionary<nint, Connection> ByContext = new();
 
-    private readonly nint _instance = freerdp_new(),
-        _context;
+    private readonly nint _instance = freerdp_new();
+    private readonly nint _context;
     private readonly Action<AgentEvent> _measured;
     private readonly KeyTimer? _keys;
     private readonly Picture _picture;

@@ -9,9 +9,9 @@ internal sealed class KeyTimer(KeyToFrame settings, int seed, TimeProvider time,
     private static readonly TimeSpan Limit = TimeSpan.FromSeconds(10);
 
     private readonly Random _random = new(seed);
-    private int? _shown,
-        _awaited,
-        _last;
+    private int? _shown;
+    private int? _awaited;
+    private int? _last;
     private long _since;
     private TimeSpan _pause;
 

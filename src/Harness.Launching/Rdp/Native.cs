@@ -5,9 +5,9 @@ namespace Harness.Launching.Rdp;
 /// <summary>FreeRDP 3's libraries. What returns an int returns 0 for failure, unless it says otherwise.</summary>
 internal static unsafe partial class Native
 {
-    public const string Core = "libfreerdp3.so.3",
-        Client = "libfreerdp-client3.so.3",
-        Base = "libwinpr3.so.3";
+    public const string Core = "libfreerdp3.so.3";
+    public const string Client = "libfreerdp-client3.so.3";
+    public const string Base = "libwinpr3.so.3";
 
     /// <summary>Functions of <see cref="Client"/> that are handed to the library, and never called from here.</summary>
     public const string LoadChannels = "freerdp_client_load_channels",

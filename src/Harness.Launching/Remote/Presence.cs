@@ -60,7 +60,8 @@ internal sealed record Presence(
     {
         using var key = RSA.Create();
         key.ImportSubjectPublicKeyInfo(Convert.FromBase64String(Key), out _);
-        var (bytes, most) = (Encoding.UTF8.GetBytes(secret), (key.KeySize / 8) - 66);
+        var bytes = Encoding.UTF8.GetBytes(secret);
+        var most = (key.KeySize / 8) - 66;
         return bytes.Length <= most
             ? key.Encrypt(bytes, RSAEncryptionPadding.OaepSHA256)
             : throw new RunFailedException($"A password for a remote launcher has at most {most} bytes.");

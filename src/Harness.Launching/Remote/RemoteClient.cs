@@ -11,8 +11,8 @@ internal sealed record LauncherChoice(Func<RemoteLauncher?> Next, Func<bool> May
 /// <summary>A session's client on another machine. It is ordered from a second launcher only when the first has said that it missed the order.</summary>
 internal sealed class RemoteClient
 {
-    private readonly TaskCompletionSource _started = new(TaskCreationOptions.RunContinuationsAsynchronously),
-        _connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly TaskCompletionSource _started = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly TaskCompletionSource _connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<ClientExit> _exited = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<string?> _closed = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly SessionOrder _order;

@@ -27,8 +27,8 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private readonly Dictionary<int, Closing> _toClose = [];
     private readonly HashSet<int> _loggedOn = [];
     private Dictionary<int, ClientExit> _excuses = [];
-    private double _offsetMs = double.PositiveInfinity,
-        _answeredMs;
+    private double _offsetMs = double.PositiveInfinity;
+    private double _answeredMs;
     private (double From, double To) _lastOutageMs;
     private long _heard;
     private int _orders;

@@ -35,15 +35,14 @@ internal sealed class ControlUpImporter : IImporter
                 : $"{Path.Combine(Path.GetDirectoryName(paths[0]) ?? "", view.Name)} ({Say.Count(paths.Count, "file")})",
             Import.ControlUp
         );
-        var (series, absent, logons, fingerprints) = (
-            new SeriesSet(),
-            new AbsentProcesses(),
-            new List<Logon>(),
-            new HashSet<string>()
-        );
+        var series = new SeriesSet();
+        var absent = new AbsentProcesses();
+        var logons = new List<Logon>();
+        var fingerprints = new HashSet<string>();
         var omissions = new Omissions();
         // Two monitors may report the same machine at the same moment, and a merged export repeats the files that it was made of.
-        var (seen, distinctAt) = (new HashSet<(string Entity, double AtMs)>(), 10_000);
+        var seen = new HashSet<(string Entity, double AtMs)>();
+        var distinctAt = 10_000;
         foreach (var source in sources)
         {
             var snapshot = Importer.Guarded(source.Path, () =>

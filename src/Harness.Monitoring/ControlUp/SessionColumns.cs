@@ -7,8 +7,8 @@ namespace Harness.Monitoring.ControlUp;
 /// <summary>Reads a logon from a row of the Sessions view or of the Insights report. Durations are in seconds.</summary>
 internal sealed partial class SessionColumns(CsvStream rows)
 {
-    private readonly int? _total = rows.Column(View.LogonDuration),
-        _other = rows.Column(View.InSeconds("Logon Duration - Other"));
+    private readonly int? _total = rows.Column(View.LogonDuration);
+    private readonly int? _other = rows.Column(View.InSeconds("Logon Duration - Other"));
 
     private readonly (string Phase, int? Column)[] _parts =
     [
@@ -40,7 +40,8 @@ internal sealed partial class SessionColumns(CsvStream rows)
             .Select(part => Ms(part.Column, numbers) is { } ms ? new LogonPhase(part.Phase, ms) : null)
             .OfType<LogonPhase>()
             .ToList();
-        var (other, rest) = (Ms(_other, numbers), Math.Max(0, total - phases.Sum(phase => phase.Ms)));
+        var other = Ms(_other, numbers);
+        var rest = Math.Max(0, total - phases.Sum(phase => phase.Ms));
         if (phases.Count > 0 || other is not null)
             phases.Add(new LogonPhase(PhaseNames.Unattributed, other ?? rest) { OwnMs = rest });
 

@@ -17,29 +17,27 @@ internal sealed partial class Snapshot
     private readonly Dictionary<(Series Series, double AtMs), (double Sum, int Count)> _values = [];
     private readonly string _path;
     private readonly View _view;
-    private readonly TimeCells _times,
-        _logonTimes;
+    private readonly TimeCells _times;
+    private readonly TimeCells _logonTimes;
     private readonly Losses _losses;
     private readonly long _rows;
-    private readonly bool _simulated,
-        _lacksLogonTime;
+    private readonly bool _simulated;
+    private readonly bool _lacksLogonTime;
 
     public Snapshot(ExportFile file, Omissions omissions)
     {
         var (view, header) = Layout.Of(file)!;
         using var rows = new CsvStream(file, header, linesAreRows: false);
-        (_path, _view, _losses) = (file.Path, view, rows.Losses);
-        var (stamp, extracted, status, simulated) = (
-            Layout.TimeIn(Path.GetFileName(file.Path)),
-            rows.Column(Layout.TimeColumn),
-            rows.Column("Status"),
-            rows.Column("Simulated")
-        );
-        var (entity, user, process) = (
-            rows.Column(view.Entity),
-            rows.Column(View.User),
-            view == View.Processes ? rows.Column(View.OwnName) : null
-        );
+        _path = file.Path;
+        _view = view;
+        _losses = rows.Losses;
+        var stamp = Layout.TimeIn(Path.GetFileName(file.Path));
+        var extracted = rows.Column(Layout.TimeColumn);
+        var status = rows.Column("Status");
+        var simulated = rows.Column("Simulated");
+        var entity = rows.Column(view.Entity);
+        var user = rows.Column(View.User);
+        var process = view == View.Processes ? rows.Column(View.OwnName) : null;
         Fingerprint = file.Fingerprint($"{stamp:s}");
 
         var measures = view
@@ -142,7 +140,8 @@ internal sealed partial class Snapshot
             if (sessions.HasDurations)
                 omissions.Session(account, name, rows.Text(sessions.Id), isTimed: logon is not null);
         }
-        (_rows, _lacksLogonTime) = (rows.Rows - totals, Logons.Count > 0 && sessions!.Time is null);
+        _rows = rows.Rows - totals;
+        _lacksLogonTime = Logons.Count > 0 && sessions!.Time is null;
     }
 
     public string Fingerprint { get; }

@@ -37,8 +37,8 @@ internal sealed record View(string Name, MachineRole Role, string[] Entity, stri
         "Machine name",
         "Server",
     ];
-    private static readonly Measure AverageLogon = new(Metrics.AverageLogon, "Avg. Logon Duration", "LogonDurationAvg"),
-        AppLoad = new(Metrics.AppLoad, "Avg. App Load Time", "AppLoadTime");
+    private static readonly Measure AverageLogon = new(Metrics.AverageLogon, "Avg. Logon Duration", "LogonDurationAvg");
+    private static readonly Measure AppLoad = new(Metrics.AppLoad, "Avg. App Load Time", "AppLoadTime");
 
     public static View Processes { get; } =
         new(

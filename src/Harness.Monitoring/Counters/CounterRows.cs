@@ -24,7 +24,8 @@ internal static class CounterRows
     )
     {
         var columns = picks.SelectMany(pick => pick.Columns).Distinct().ToArray();
-        var (numbers, series) = (new NumberCells(file, rows, separator, columns), new SeriesSet());
+        var numbers = new NumberCells(file, rows, separator, columns);
+        var series = new SeriesSet();
         var times = new TimeCells(file, () => rows.Peek([timeColumn], int.MaxValue)) { Zone = zone };
         var targets = picks
             .Select(pick =>
@@ -33,7 +34,9 @@ internal static class CounterRows
             .ToArray();
         var row = new double[rows.Names.Length];
         var marksNoSample = import.Format != Import.Esxtop;
-        var (previous, repeats, firstTime) = (double.NaN, 0L, (string?)null);
+        var previous = double.NaN;
+        var repeats = 0L;
+        var firstTime = (string?)null;
         while (rows.MoveNext())
         {
             times.IsMonthFirst = rows.IsQuoted && separator is ',' or '\t';
@@ -43,7 +46,8 @@ internal static class CounterRows
                 rows.Reject();
                 continue;
             }
-            (repeats, previous) = (repeats + (atMs == previous ? 1 : 0), atMs);
+            repeats = repeats + (atMs == previous ? 1 : 0);
+            previous = atMs;
             foreach (var column in columns)
             {
                 row[column] = numbers.Read(column);

@@ -15,8 +15,8 @@ namespace Harness.Monitoring.Counters;
 internal sealed class DiskSpdImporter : IImporter
 {
     private const int MostCharacters = 50 << 20;
-    private const string XmlStart = "<Results>",
-        XmlEnd = "</Results>";
+    private const string XmlStart = "<Results>";
+    private const string XmlEnd = "</Results>";
 
     public bool Recognises(ExportFile file) =>
         file.Head.Contains("Results for timespan", StringComparison.Ordinal)

@@ -8,11 +8,11 @@ namespace Harness.Monitoring.Counters;
 /// <summary>Which of one ESXi host's many thousand columns are read without being asked for.</summary>
 internal static class EsxtopCounters
 {
-    private const string Cpu = "Physical Cpu",
-        Group = "Group Cpu",
-        World = "Vcpu",
-        Adapter = "Physical Disk Adapter",
-        VirtualDisk = "Virtual Disk";
+    private const string Cpu = "Physical Cpu";
+    private const string Group = "Group Cpu";
+    private const string World = "Vcpu";
+    private const string Adapter = "Physical Disk Adapter";
+    private const string VirtualDisk = "Virtual Disk";
 
     private static readonly (string Name, string Metric)[] CpuPercentages =
     [

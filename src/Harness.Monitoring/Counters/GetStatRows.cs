@@ -17,18 +17,18 @@ internal sealed class GetStatRows
     private readonly CsvStream _rows;
     private readonly NumberCells _numbers;
     private readonly TimeCells _times;
-    private readonly int _value,
-        _time,
-        _id;
-    private readonly int? _entity,
-        _entityId,
-        _interval,
-        _instance;
+    private readonly int _value;
+    private readonly int _time;
+    private readonly int _id;
+    private readonly int? _entity;
+    private readonly int? _entityId;
+    private readonly int? _interval;
+    private readonly int? _instance;
     private readonly Dictionary<(Series Series, string Cpu), Dictionary<double, (double Sum, int Count)>> _values = [];
     private readonly SortedSet<double> _intervals = [];
-    private long _held,
-        _repeated,
-        _conflicting;
+    private long _held;
+    private long _repeated;
+    private long _conflicting;
 
     public GetStatRows(ExportFile file, CsvStream rows, char separator)
     {

@@ -40,7 +40,8 @@ internal sealed partial class PdhImporter : IImporter
             );
         }
 
-        var (isEsxtop, findings) = (EsxtopCounters.Fits(columns), new List<Finding>());
+        var isEsxtop = EsxtopCounters.Fits(columns);
+        var findings = new List<Finding>();
         var picks = columns
             .GroupBy(column => column.Host)
             .SelectMany(host => isEsxtop ? EsxtopCounters.Of([.. host], findings) : PerfmonCounters.Of([.. host]))

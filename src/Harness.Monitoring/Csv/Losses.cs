@@ -9,10 +9,10 @@ namespace Harness.Monitoring.Csv;
 /// <param name="encoding">The one that the user gave.</param>
 internal sealed class Losses(Encoding? encoding = null)
 {
-    private long _rows,
-        _cells;
-    private string? _firstRow,
-        _firstCell;
+    private long _rows;
+    private long _cells;
+    private string? _firstRow;
+    private string? _firstCell;
 
     public long Blanks { get; set; }
 

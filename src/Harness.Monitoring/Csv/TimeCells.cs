@@ -61,7 +61,8 @@ internal sealed partial class TimeCells(ExportFile file, Func<IEnumerable<string
         var zone = time.Kind == DateTimeKind.Utc ? TimeZoneInfo.Utc : Zone ?? file.Options.Zone ?? TimeZoneInfo.Local;
         _repeated ??= zone.SupportsDaylightSavingTime && zone.IsAmbiguousTime(time) ? time : null;
         var placed = new DateTimeOffset(time.Ticks, zone.GetUtcOffset(time)).ToUniversalTime();
-        (First, Last) = (First < placed ? First : placed, Last > placed ? Last : placed);
+        First = First < placed ? First : placed;
+        Last = Last > placed ? Last : placed;
         return placed;
     }
 

@@ -31,7 +31,8 @@ internal static class TimeColumn
         }
 
         // Within one day both readings give the same intervals, and only those matter.
-        var (ms, other) = (Elapsed(readings[0]), Elapsed(readings[^1]));
+        var ms = Elapsed(readings[0]);
+        var other = Elapsed(readings[^1]);
         if (Enumerable.Range(0, ms.Length).FirstOrDefault(i => ms[i] != other[i], -1) is >= 0 and var unclear)
         {
             throw table.Problem(

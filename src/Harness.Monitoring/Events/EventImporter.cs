@@ -38,7 +38,10 @@ internal sealed partial class EventImporter : IImporter
                 : throw file.Problem(
                     "only Windows reads .evtx files. Import it there, or convert it with `wevtutil qe FILE /lf:true /f:xml > events.xml`."
                 );
-        var (events, losses, count, rows) = (new List<LogEvent>(), new Losses(file.Options.Encoding), 0L, 0L);
+        var events = new List<LogEvent>();
+        var losses = new Losses(file.Options.Encoding);
+        var count = 0L;
+        var rows = 0L;
         foreach (var xml in texts)
         {
             count++;
@@ -78,9 +81,11 @@ internal sealed partial class EventImporter : IImporter
     /// <summary>The text of each such element. One that is never closed ends where the next starts.</summary>
     private static IEnumerable<string> Elements(ExportFile file, string name)
     {
-        var (opening, closing) = (new Regex($@"<{name}[\s>]"), $"</{name}>");
+        var opening = new Regex($@"<{name}[\s>]");
+        var closing = $"</{name}>";
         using var text = file.Open();
-        var (block, rest) = (new char[1 << 18], "");
+        var block = new char[1 << 18];
+        var rest = "";
         for (var count = 1; count > 0; )
         {
             rest += new string(block, 0, count = text.ReadBlock(block));

@@ -116,10 +116,8 @@ public static partial class EventXml
     {
         // A program that a service starts for a user has that user as its target.
         var whose = Person(text("TargetUserSid")) is not null ? "Target" : "Subject";
-        var (sid, program) = (
-            Person(text($"{whose}UserSid")),
-            text("NewProcessName")?.Split('\\')[^1].ToLowerInvariant()
-        );
+        var sid = Person(text($"{whose}UserSid"));
+        var program = text("NewProcessName")?.Split('\\')[^1].ToLowerInvariant();
         return !LogonLog.Programs.Contains(program)
             ? null
             : bare with

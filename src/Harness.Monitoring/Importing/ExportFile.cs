@@ -87,7 +87,8 @@ internal sealed record ExportFile
     public string Fingerprint(string also = "")
     {
         using var file = File.OpenHandle(Path, share: FileShare.ReadWrite);
-        var (length, tail) = (RandomAccess.GetLength(file), new byte[HeadLength]);
+        var length = RandomAccess.GetLength(file);
+        var tail = new byte[HeadLength];
         var head = new byte[HeadLength];
         RandomAccess.Read(file, head, 0);
         RandomAccess.Read(file, tail, Math.Max(0, length - HeadLength));

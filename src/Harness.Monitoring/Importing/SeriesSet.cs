@@ -27,8 +27,8 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
     ];
 
     private readonly Dictionary<Series, List<SeriesPoint>> _all = [];
-    private int _points,
-        _stride = 1;
+    private int _points;
+    private int _stride = 1;
 
     /// <summary>Where the values of a series go.</summary>
     public List<SeriesPoint> Track(Series series) =>
@@ -120,7 +120,8 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
 
     private void Halve()
     {
-        (_stride, _points) = (2 * _stride, 0);
+        _stride = 2 * _stride;
+        _points = 0;
         foreach (var points in _all.Values.Select(InOrder))
         {
             var kept = (points.Count + 1) / 2;

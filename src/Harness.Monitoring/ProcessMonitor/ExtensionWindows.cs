@@ -9,8 +9,8 @@ internal sealed class ExtensionWindows
 {
     private readonly CsvStream _rows;
     private readonly TraceClock _clock;
-    private readonly int? _process,
-        _thread;
+    private readonly int? _process;
+    private readonly int? _thread;
     private readonly ILookup<(long Process, int Minute), Window> _windows;
     private readonly HashSet<long> _processes;
 

@@ -5,9 +5,9 @@ namespace Harness.Monitoring.ProcessMonitor;
 /// <summary>What an operation's name tells, where the trace lacks the columns that would.</summary>
 internal static class Operation
 {
-    public const string Read = "read",
-        Write = "write",
-        Other = "other";
+    public const string Read = "read";
+    public const string Write = "write";
+    public const string Other = "other";
 
     public static string ClassOf(string name, string eventClass) =>
         eventClass.ToLowerInvariant() switch

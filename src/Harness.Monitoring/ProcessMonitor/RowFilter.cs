@@ -32,7 +32,8 @@ internal sealed class RowFilter
         }
         if (filter.User is { } user)
         {
-            var (column, anyDomain) = (Needs("User", "--user"), $@"\{user}");
+            var column = Needs("User", "--user");
+            var anyDomain = $@"\{user}";
             _tests.Add(() =>
                 rows[column].Equals(user, StringComparison.OrdinalIgnoreCase)
                 || rows[column].EndsWith(anyDomain, StringComparison.OrdinalIgnoreCase)
@@ -40,7 +41,8 @@ internal sealed class RowFilter
         }
         if (filter.Session is { } session)
         {
-            var (column, number) = (Needs("Session", "--session"), $"{session}");
+            var column = Needs("Session", "--session");
+            var number = $"{session}";
             _tests.Add(() => rows[column].SequenceEqual(number));
         }
         if (filter.From is not null || filter.To is not null)

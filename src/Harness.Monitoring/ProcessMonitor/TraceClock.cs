@@ -7,8 +7,8 @@ namespace Harness.Monitoring.ProcessMonitor;
 /// <summary>A trace's times of day. Parsing one costs more than the rest of its row, so it is done only on demand.</summary>
 internal sealed class TraceClock(ExportFile file, CsvStream rows)
 {
-    private readonly int? _time = rows.Column("Time of Day"),
-        _date = rows.Column("Date & Time");
+    private readonly int? _time = rows.Column("Time of Day");
+    private readonly int? _date = rows.Column("Date & Time");
     private readonly char[] _last = new char[40];
     private int _lastLength;
     private bool _hasFirstRow;

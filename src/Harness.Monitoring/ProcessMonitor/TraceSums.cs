@@ -11,15 +11,15 @@ internal sealed class TraceSums
     private const int KeyDepth = 5;
 
     private readonly CsvStream _rows;
-    private readonly int? _process,
-        _path,
-        _result,
-        _category;
+    private readonly int? _process;
+    private readonly int? _path;
+    private readonly int? _result;
+    private readonly int? _category;
     private readonly Dictionary<string, OfClass> _classes = [];
     private readonly Dictionary<(string Extension, OfOperation Operation), Sum> _extensions = [];
     private readonly SpanMap<OfOperation> _operations;
-    private readonly SpanMap<Sum> _keys = new(_ => new()),
-        _hives = new(_ => new());
+    private readonly SpanMap<Sum> _keys = new(_ => new());
+    private readonly SpanMap<Sum> _hives = new(_ => new());
 
     public TraceSums(CsvStream rows)
     {
@@ -50,7 +50,8 @@ internal sealed class TraceSums
     public void Add(ReadOnlySpan<char> name, double ms, string? extension)
     {
         var operation = _operations.Get(name);
-        var (kind, worked) = (operation.Class, operation.IsWait ? double.NaN : ms);
+        var kind = operation.Class;
+        var worked = operation.IsWait ? double.NaN : ms;
         operation.Sum.Add(ms);
         kind.Sum.Add(worked);
         (
@@ -109,7 +110,8 @@ internal sealed class TraceSums
     private void AddKey(ReadOnlySpan<char> path, bool endsInValue, double ms)
     {
         var key = endsInValue && path.LastIndexOf('\\') is > 0 and var last ? path[..last] : path;
-        var (hiveEnd, end) = (key.IndexOf('\\') is >= 0 and var first ? first : key.Length, 0);
+        var hiveEnd = key.IndexOf('\\') is >= 0 and var first ? first : key.Length;
+        var end = 0;
         for (var level = 0; level <= KeyDepth && end < key.Length; level++)
             end = key[(end + 1)..].IndexOf('\\') is >= 0 and var next ? end + 1 + next : key.Length;
         _hives.Get(key[..hiveEnd]).Add(ms);
@@ -118,10 +120,10 @@ internal sealed class TraceSums
 
     private sealed class Sum
     {
-        private long _count,
-            _timed;
-        private double _ms,
-            _max;
+        private long _count;
+        private long _timed;
+        private double _ms;
+        private double _max;
 
         public void Add(double ms)
         {

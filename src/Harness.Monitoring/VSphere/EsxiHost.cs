@@ -34,8 +34,8 @@ public sealed class EsxiHost(VSphereSession session, string? name)
         "runtime.bootTime",
     ];
 
-    private Managed? _self,
-        _options;
+    private Managed? _self;
+    private Managed? _options;
 
     public VSphereSession Session => session;
 
@@ -61,12 +61,10 @@ public sealed class EsxiHost(VSphereSession session, string? name)
 
         HasVsan = Soap.Flag(host["config.vsanHostConfig"].Text("enabled")) == true;
         _options = Managed.Of(host["configManager.advancedOption"]);
-        var (options, booted, hardware, threading) = (
-            await ReadOptionsAsync(cancel),
-            Soap.Time(host["runtime.bootTime"]?.Value),
-            host["summary.hardware"],
-            host["config.hyperThread"]
-        );
+        var options = await ReadOptionsAsync(cancel);
+        var booted = Soap.Time(host["runtime.bootTime"]?.Value);
+        var hardware = host["summary.hardware"];
+        var threading = host["config.hyperThread"];
         // An older server refuses a whole request that names this property.
         var policy = (await Properties.OfAsync(session, self, ["config.cpuScheduler"], cancel))["config.cpuScheduler"]
             .Text("policy");
@@ -210,10 +208,8 @@ public sealed class EsxiHost(VSphereSession session, string? name)
 
     private async Task<Managed> FindAsync(CancellationToken cancel)
     {
-        var (views, root) = (
-            await session.ManagerAsync("viewManager", cancel),
-            await session.ManagerAsync("rootFolder", cancel)
-        );
+        var views = await session.ManagerAsync("viewManager", cancel);
+        var root = await session.ManagerAsync("rootFolder", cancel);
         var view = Managed.Of(
             (
                 await session.CallAsync(

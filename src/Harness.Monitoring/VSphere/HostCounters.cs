@@ -10,10 +10,10 @@ public sealed class HostCounters(EsxiHost host)
     /// <summary>A window by time can come back empty when clocks differ, so the newest samples are asked for by their number.</summary>
     private const int LookBack = 15;
 
-    private const int MostEntities = 50,
-        RealTime = 20;
-    private const string Reads = "datastore.numberReadAveraged.average",
-        Writes = "datastore.numberWriteAveraged.average";
+    private const int MostEntities = 50;
+    private const int RealTime = 20;
+    private const string Reads = "datastore.numberReadAveraged.average";
+    private const string Writes = "datastore.numberWriteAveraged.average";
 
     private static readonly Wanted[] OfHosts =
     [

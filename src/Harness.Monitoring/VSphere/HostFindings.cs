@@ -60,10 +60,8 @@ public static class HostFindings
     /// <summary>A run is about one set of VMs on one boot of the host.</summary>
     public static Finding? Between(HostState before, HostState after, Func<VmState, bool> counts)
     {
-        var (were, are) = (
-            before.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id),
-            after.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id)
-        );
+        var were = before.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id);
+        var are = after.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id);
         var restarted = are.Values.Where(vm =>
             were.TryGetValue(vm.Id, out var was)
             && (!HostState.IsSameBoot(was.Booted, vm.Booted) || vm.UptimeSeconds < was.UptimeSeconds)

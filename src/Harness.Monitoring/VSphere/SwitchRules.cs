@@ -42,7 +42,8 @@ public static class SwitchRules
         IEnumerable<VmState> toRun
     )
     {
-        var (name, options) = (Say.Word(scheduler), state.Options);
+        var name = Say.Word(scheduler);
+        var options = state.Options;
         if (
             options.Mitigation is null
             || (scheduler == Scheduler.Scav2 && (options.IntraVm is null || (force && options.Force is null)))

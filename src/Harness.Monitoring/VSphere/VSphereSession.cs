@@ -40,8 +40,8 @@ public sealed class VSphereSession(Uri server, string user, string password, str
 
     private HttpClient? _client;
     private XElement? _content;
-    private string? _version,
-        _refusedCertificate;
+    private string? _version;
+    private string? _refusedCertificate;
 
     public Uri Server => server;
 

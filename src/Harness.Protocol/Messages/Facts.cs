@@ -11,12 +11,12 @@ public static class Facts
     public const string Processor = "processor";
     public const string Cpus = "logical CPUs";
     public const string MemoryMb = "memory (MB)";
-    public const string Cores = "cores",
-        PowerPolicy = "power policy",
-        Vcpus = "vCPUs",
-        VmLayout = "VM layout";
-    public const string ConfiguredScheduler = "scheduler configured",
-        EffectiveScheduler = "scheduler in effect";
+    public const string Cores = "cores";
+    public const string PowerPolicy = "power policy";
+    public const string Vcpus = "vCPUs";
+    public const string VmLayout = "VM layout";
+    public const string ConfiguredScheduler = "scheduler configured";
+    public const string EffectiveScheduler = "scheduler in effect";
 
     /// <summary>The start of the name of each defence against a side channel.</summary>
     public const string Mitigation = "mitigation: ";
@@ -37,8 +37,8 @@ public static class Facts
         PasswordPrompt = "password prompt",
         FairShare = "fair-share CPU scheduling";
 
-    public const string On = "on",
-        Off = "off";
+    public const string On = "on";
+    public const string Off = "off";
 
     public const string Runtime = ".NET runtime";
     public const string AgentVersion = "agent version";

@@ -3,11 +3,11 @@ namespace Harness.Protocol.Messages;
 /// <summary>The names of counters, whichever tool measured them.</summary>
 public static class Metrics
 {
-    public const string Cpu = "cpu.utilization",
-        CpuUser = "cpu.user",
-        CpuPrivileged = "cpu.privileged",
-        CpuStolen = "cpu.stolen",
-        CpuQueue = "cpu.queue";
+    public const string Cpu = "cpu.utilization";
+    public const string CpuUser = "cpu.user";
+    public const string CpuPrivileged = "cpu.privileged";
+    public const string CpuStolen = "cpu.stolen";
+    public const string CpuQueue = "cpu.queue";
 
     /// <summary>Windows' % Processor Utility: work done against the nominal clock. With turbo it passes 100, so it is no share of time.</summary>
     public const string CpuUtility = "cpu.utility";
@@ -24,38 +24,38 @@ public static class Metrics
     public const string CpuGroupReady = "cpu.group_ready",
         CpuGroupCoStop = "cpu.group_costop";
 
-    public const string Memory = "memory.utilization",
-        MemoryCommitted = "memory.committed",
-        MemoryAvailable = "memory.available",
-        MemoryPages = "memory.pages";
-    public const string MemoryActive = "memory.active",
-        MemoryBallooned = "memory.ballooned",
-        MemorySwapped = "memory.swapped";
+    public const string Memory = "memory.utilization";
+    public const string MemoryCommitted = "memory.committed";
+    public const string MemoryAvailable = "memory.available";
+    public const string MemoryPages = "memory.pages";
+    public const string MemoryActive = "memory.active";
+    public const string MemoryBallooned = "memory.ballooned";
+    public const string MemorySwapped = "memory.swapped";
 
-    public const string DiskReads = "disk.reads",
-        DiskWrites = "disk.writes",
-        DiskCommands = "disk.commands",
-        DiskRead = "disk.read",
-        DiskWritten = "disk.written";
-    public const string DiskLatency = "disk.latency",
-        DiskReadLatency = "disk.read_latency",
-        DiskWriteLatency = "disk.write_latency";
-    public const string DiskQueue = "disk.queue",
-        DiskReadQueue = "disk.read_queue",
-        DiskWriteQueue = "disk.write_queue";
+    public const string DiskReads = "disk.reads";
+    public const string DiskWrites = "disk.writes";
+    public const string DiskCommands = "disk.commands";
+    public const string DiskRead = "disk.read";
+    public const string DiskWritten = "disk.written";
+    public const string DiskLatency = "disk.latency";
+    public const string DiskReadLatency = "disk.read_latency";
+    public const string DiskWriteLatency = "disk.write_latency";
+    public const string DiskQueue = "disk.queue";
+    public const string DiskReadQueue = "disk.read_queue";
+    public const string DiskWriteQueue = "disk.write_queue";
 
-    public const string NetworkReceived = "network.received",
-        NetworkSent = "network.sent";
+    public const string NetworkReceived = "network.received";
+    public const string NetworkSent = "network.sent";
 
-    public const string InputDelay = "input_delay.mean",
-        InputDelayMax = "input_delay.max";
-    public const string Sessions = "sessions",
-        AllSessions = "sessions.all",
-        Processes = "processes";
-    public const string AverageLogon = "logon.average",
-        AppLoad = "app_load",
-        SessionCpu = "session.cpu",
-        SessionLatency = "session.latency";
+    public const string InputDelay = "input_delay.mean";
+    public const string InputDelayMax = "input_delay.max";
+    public const string Sessions = "sessions";
+    public const string AllSessions = "sessions.all";
+    public const string Processes = "processes";
+    public const string AverageLogon = "logon.average";
+    public const string AppLoad = "app_load";
+    public const string SessionCpu = "session.cpu";
+    public const string SessionLatency = "session.latency";
 
     /// <summary>In percent of one core.</summary>
     public const string ProcessCpu = "process.cpu",
@@ -64,17 +64,17 @@ public static class Metrics
     /// <summary>In percent of the whole machine.</summary>
     public const string ProcessShare = "process.cpu_share";
 
-    public const string ProcessWorkingSet = "process.working_set",
-        ProcessPrivate = "process.private_bytes",
-        ProcessVirtual = "process.virtual_bytes";
+    public const string ProcessWorkingSet = "process.working_set";
+    public const string ProcessPrivate = "process.private_bytes";
+    public const string ProcessVirtual = "process.virtual_bytes";
 
     /// <summary>What a disk can do, and not what it happened to be asked.</summary>
     public const string DiskSpdIops = "diskspd.iops",
         DiskSpdReadIops = "diskspd.read_iops",
         DiskSpdWriteIops = "diskspd.write_iops",
         DiskSpdThroughput = "diskspd.throughput";
-    public const string DiskSpdLatency = "diskspd.latency",
-        DiskSpdLatency95 = "diskspd.latency_p95";
+    public const string DiskSpdLatency = "diskspd.latency";
+    public const string DiskSpdLatency95 = "diskspd.latency_p95";
 
     /// <summary>The milliseconds for which a remote launcher did not answer, from this sample on.</summary>
     public const string LauncherOutage = "launcher.outage";

@@ -7,11 +7,11 @@ namespace Harness.Protocol.Windows;
 /// <param name="Scale">Gives the metric's unit.</param>
 public sealed record WindowsCounter(string Group, string? Total, string Name, string Metric, double Scale = 1)
 {
-    public const string Process = "Process",
-        Network = "Network Interface";
+    public const string Process = "Process";
+    public const string Network = "Network Interface";
 
-    private const string Sum = "_Total",
-        InputDelay = "User Input Delay per Session";
+    private const string Sum = "_Total";
+    private const string InputDelay = "User Input Delay per Session";
     private const double Megabytes = 1.0 / (1 << 20);
 
     /// <summary>Where two give the same metric, the first is preferred.</summary>

@@ -43,7 +43,8 @@ internal static class BarCharts
     /// <param name="figures">One figure, for each configuration that has a ratio on it.</param>
     public static Chart Relative(Comparison comparison, IReadOnlyList<FigureComparison> figures)
     {
-        var (figure, whole) = (figures[0].Figure, figures[0].ReferenceValue!.Value / 100);
+        var figure = figures[0].Figure;
+        var whole = figures[0].ReferenceValue!.Value / 100;
         Row RowOf(string name, double? ratio, double? low, double? high) =>
             new(
                 name,

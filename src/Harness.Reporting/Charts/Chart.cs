@@ -15,14 +15,14 @@ internal sealed class Chart
     /// <summary>Of an average letter, in pixels.</summary>
     public const double LetterWidth = 6.8;
 
-    public static readonly Color Blue = Color.FromHex("#0b62a4"),
-        Orange = Color.FromHex("#d9730d"),
-        Green = Color.FromHex("#00875f"),
-        Red = Color.FromHex("#c22f2f"),
-        Purple = Color.FromHex("#8e5bb5"),
-        Sky = Color.FromHex("#56b4e9"),
-        Grey = Color.FromHex("#6b7280"),
-        Ink = Color.FromHex("#1f2937");
+    public static readonly Color Blue = Color.FromHex("#0b62a4");
+    public static readonly Color Orange = Color.FromHex("#d9730d");
+    public static readonly Color Green = Color.FromHex("#00875f");
+    public static readonly Color Red = Color.FromHex("#c22f2f");
+    public static readonly Color Purple = Color.FromHex("#8e5bb5");
+    public static readonly Color Sky = Color.FromHex("#56b4e9");
+    public static readonly Color Grey = Color.FromHex("#6b7280");
+    public static readonly Color Ink = Color.FromHex("#1f2937");
 
     private const int Sharpness = 2;
     private const int WideWidth = 860;

@@ -22,7 +22,9 @@ internal sealed class ChartFont : IFontResolver
         using var reader = new BinaryReader(
             new AssemblyLoadContext(Name).LoadFromStream(package).GetManifestResourceStream("!AvaloniaResources")!
         );
-        var (indexSize, _, count) = (reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32());
+        var indexSize = reader.ReadInt32();
+        _ = reader.ReadInt32();
+        var count = reader.ReadInt32();
         var (_, offset, size) = Enumerable
             .Range(0, count)
             .Select(_ => (Path: reader.ReadString(), reader.ReadInt32(), reader.ReadInt32()))

@@ -53,7 +53,8 @@ internal sealed class SeriesCharts(
             )
             .ToList();
         var times = local.SelectMany(points => points).Select(each => each.Point.AtMs).DefaultIfEmpty().ToList();
-        var (from, to) = (times.Min(), times.Max());
+        var from = times.Min();
+        var to = times.Max();
         if (to == from)
             yield break;
 
@@ -95,10 +96,8 @@ internal sealed class SeriesCharts(
         if (to - from < HourMs)
             yield break;
 
-        var (sums, maxima) = (
-            new Chart($"{title}: hourly sums", "", "Sum of samples, per machine", wide: false),
-            new Chart($"{title}: hourly maxima", "", unit, wide: false)
-        );
+        var sums = new Chart($"{title}: hourly sums", "", "Sum of samples, per machine", wide: false);
+        var maxima = new Chart($"{title}: hourly maxima", "", unit, wide: false);
         foreach (var (points, i) in local.Select((points, i) => (points, i)).Where(each => each.points.Count > 0))
         {
             var hours = points

@@ -42,7 +42,8 @@ internal static class SessionCharts
                 .Changes.Prepend((AtMs: 0, Count: 0))
                 .Append((AtMs: timeline.EndMs, Count: count.At(timeline.EndMs)));
             var line = chart.Line(name, points.Select(point => (point.AtMs / unit, (double)point.Count)), series);
-            (line.ConnectStyle, line.Color) = (ConnectStyle.StepHorizontal, color);
+            line.ConnectStyle = ConnectStyle.StepHorizontal;
+            line.Color = color;
         }
         return chart.FromZero(right: Math.Max(1, timeline.EndMs) / unit);
     }

@@ -9,8 +9,8 @@ namespace Harness.Reporting.Pages;
 /// <summary>Imported counters: a table of them, and charts of those that matter most.</summary>
 internal static class CounterBlocks
 {
-    private const int MostRows = 40,
-        MostCharted = 6;
+    private const int MostRows = 40;
+    private const int MostCharted = 6;
 
     private static readonly string[] First =
     [

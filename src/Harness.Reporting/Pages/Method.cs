@@ -73,7 +73,8 @@ internal static class Method
 
     public static Table Of(RunResult result)
     {
-        var (setup, rule) = (result.Run.Setup, result.Vsimax.Parameters);
+        var setup = result.Run.Setup;
+        var rule = result.Vsimax.Parameters;
         var scale =
             setup.ProbeScale == 1
                 ? ""

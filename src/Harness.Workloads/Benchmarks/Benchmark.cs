@@ -38,7 +38,8 @@ public sealed class Benchmark(BenchOrder order)
                 () =>
                 {
                     together.SignalAndWait();
-                    var (clock, rounds) = (Stopwatch.StartNew(), 0L);
+                    var clock = Stopwatch.StartNew();
+                    var rounds = 0L;
                     for (; clock.Elapsed < order.Each; rounds++)
                         work();
                     return rounds / clock.Elapsed.TotalSeconds;

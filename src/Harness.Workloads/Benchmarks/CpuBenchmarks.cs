@@ -37,7 +37,8 @@ internal static class CpuBenchmarks
         var kept = 1u;
         return () =>
         {
-            var (state, sum) = (88675123u, kept);
+            var state = 88675123u;
+            var sum = kept;
             for (var i = 0; i < 100_000; i++)
                 sum = (sum * 31) + (FixedText.Next(ref state) % ((sum & 0xFFFF) + 1));
             kept = sum;
@@ -75,7 +76,9 @@ internal static class CpuBenchmarks
 
     private static Action Encryption()
     {
-        var (plain, sealedText, tag) = (new byte[1 << 20], new byte[1 << 20], new byte[16]);
+        var plain = new byte[1 << 20];
+        var sealedText = new byte[1 << 20];
+        var tag = new byte[16];
         return () =>
         {
             using var cipher = new AesGcm(SHA256.HashData(sealedText), tag.Length);
@@ -85,7 +88,8 @@ internal static class CpuBenchmarks
 
     private static Action Sorting()
     {
-        var (state, sorted) = (88675123u, new uint[20_000]);
+        var state = 88675123u;
+        var sorted = new uint[20_000];
         var unsorted = Array.ConvertAll(sorted, _ => FixedText.Next(ref state));
         return () =>
         {

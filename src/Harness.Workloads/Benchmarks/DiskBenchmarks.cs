@@ -4,8 +4,8 @@ namespace Harness.Workloads.Benchmarks;
 
 internal static class DiskBenchmarks
 {
-    public const int Small = 4096,
-        Large = 1 << 20;
+    public const int Small = 4096;
+    public const int Large = 1 << 20;
 
     private const int RandomThreads = 4;
 
@@ -23,10 +23,8 @@ internal static class DiskBenchmarks
         {
             foreach (var writes in new[] { false, true })
             {
-                var (name, iops) = (
-                    $"disk_{pattern}_{(writes ? "write" : "read")}",
-                    benchmark.Rate(() => file.Access(size, writes, atRandom: threads > 1), threads)
-                );
+                var name = $"disk_{pattern}_{(writes ? "write" : "read")}";
+                var iops = benchmark.Rate(() => file.Access(size, writes, atRandom: threads > 1), threads);
                 yield return ($"{name}_iops", iops);
                 yield return ($"{name}_throughput", iops * size / Large);
             }

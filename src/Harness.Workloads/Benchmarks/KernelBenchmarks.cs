@@ -9,8 +9,8 @@ namespace Harness.Workloads.Benchmarks;
 /// <summary>What mitigations make dearer: crossing into the kernel, and the things that do so most.</summary>
 internal static partial class KernelBenchmarks
 {
-    private const int Calls = 10_000,
-        Values = 1000;
+    private const int Calls = 10_000;
+    private const int Values = 1000;
 
     /// <summary>Times are for a million calls. The control takes the same way into a library, and stays out of the kernel.</summary>
     public static IEnumerable<(string, double)> SystemCalls(Benchmark benchmark)

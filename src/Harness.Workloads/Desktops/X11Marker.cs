@@ -7,10 +7,10 @@ namespace Harness.Workloads.Desktops;
 internal static unsafe partial class X11Marker
 {
     private const string Library = "libX11.so.6";
-    private const int KeyPress = 2,
-        Expose = 12,
-        AnyModifier = 1 << 15,
-        Asynchronous = 1;
+    private const int KeyPress = 2;
+    private const int Expose = 12;
+    private const int AnyModifier = 1 << 15;
+    private const int Asynchronous = 1;
 
     /// <summary>F22 to F24 as xrdp numbers them up to 0.9, and as everything else does.</summary>
     public static readonly int[] KeyCodes = [117, 118, 126, 200, 201, 202];
@@ -22,7 +22,8 @@ internal static unsafe partial class X11Marker
         var root = XDefaultRootWindow(display);
         var window = XCreateSimpleWindow(display, root, 0, 0, 2 * KeyToFrame.Side, KeyToFrame.Side, 0, 0, 0);
         // Of the window's attributes, the twelfth word keeps window managers away from it.
-        var (attributes, pen) = (new long[14], XCreateGC(display, window, 0, 0));
+        var attributes = new long[14];
+        var pen = XCreateGC(display, window, 0, 0);
         attributes[11] = 1;
         _ = (
             XChangeWindowAttributes(display, window, 1 << 9, attributes),

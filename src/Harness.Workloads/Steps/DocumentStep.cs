@@ -9,8 +9,8 @@ internal sealed class DocumentStep(WriteDocument document, SessionFolder folder)
 {
     private const string Schemas = "http://schemas.openxmlformats.org",
         Types = "application/vnd.openxmlformats-officedocument";
-    private const int LinesOnAPage = 8,
-        RowsOnAPage = 50;
+    private const int LinesOnAPage = 8;
+    private const int RowsOnAPage = 50;
 
     public void Run(CancellationToken cancel)
     {

@@ -106,10 +106,8 @@ internal static class ImportedSides
                 : null;
         if ((Period(pair.Reference), Period(pair.Side)) is not ({ } theirs, { } ours))
             return null;
-        var (shared, whole) = (
-            new[] { ours.To, theirs.To }.Min() - new[] { ours.From, theirs.From }.Max(),
-            new[] { ours.To, theirs.To }.Max() - new[] { ours.From, theirs.From }.Min()
-        );
+        var shared = new[] { ours.To, theirs.To }.Min() - new[] { ours.From, theirs.From }.Max();
+        var whole = new[] { ours.To, theirs.To }.Max() - new[] { ours.From, theirs.From }.Min();
         return whole - shared > new[] { whole / 4, TimeSpan.FromMinutes(5) }.Max()
             ? Finding.Warning(
                 "different-periods",
@@ -123,7 +121,8 @@ internal static class ImportedSides
     {
         static HashSet<string> Recorded(Side side) =>
             [.. side.Configuration.Imports?.Logons.SelectMany(logon => logon.Phases).Select(phase => phase.Name) ?? []];
-        var (theirs, ours) = (Recorded(pair.Reference), Recorded(pair.Side));
+        var theirs = Recorded(pair.Reference);
+        var ours = Recorded(pair.Side);
         return theirs.Count > 0 && ours.Count > 0 && !ours.SetEquals(theirs)
             ? Finding.Warning(
                 "different-phases",

@@ -21,7 +21,8 @@ internal static class Interleaving
             .OrderBy(run => run.Started)
             .Select((run, place) => (run.Side, Place: place))
             .ToLookup(run => run.Side, run => run.Place);
-        var (theirs, ours) = (places[pair.Reference].ToList(), places[pair.Side].ToList());
+        var theirs = places[pair.Reference].ToList();
+        var ours = places[pair.Side].ToList();
         return
             Math.Min(theirs.Count, ours.Count) > 1
             && Math.Abs(theirs.Average() - ours.Average()) > MostApart * (theirs.Count + ours.Count)

@@ -14,7 +14,8 @@ internal static class StepRate
             return null;
         LogSample Rates(Side side) =>
             new(side.Results.Select(result => new RunWindow(result, load).StepRate()).OfType<double>());
-        var (reference, other) = (Rates(pair.Reference), Rates(pair.Side));
+        var reference = Rates(pair.Reference);
+        var other = Rates(pair.Side);
         return
             other.GeometricMean / reference.GeometricMean is { } ratio
             && Math.Abs(ratio - 1) > Tolerated

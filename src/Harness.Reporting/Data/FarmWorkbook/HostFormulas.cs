@@ -40,8 +40,8 @@ internal sealed class HostFormulas
         PeakUsers = 7,
         Cost = 8;
 
-    private const int Density = 2,
-        FailoverDensity = 3;
+    private const int Density = 2;
+    private const int FailoverDensity = 3;
 
     /// <summary>The columns of a persona's row at a site.</summary>
     private const int Grown = 3,

@@ -6,8 +6,8 @@ namespace Harness.Workloads.Desktops.Windows;
 /// <summary>An ordinary wait on Windows lasts until the next tick of 15.6 ms. Raising the tick's rate would change the host that is measured.</summary>
 internal sealed partial class FinePause : WaitHandle
 {
-    private const uint HighResolution = 2,
-        AllAccess = 0x1F0003;
+    private const uint HighResolution = 2;
+    private const uint AllAccess = 0x1F0003;
 
     public FinePause() => SafeWaitHandle = CreateWaitableTimerExW(0, 0, HighResolution, AllAccess);
 

@@ -10,8 +10,11 @@ internal static partial class Screen
     public static void Save(string png)
     {
         const uint CopyWithLayeredWindows = 0x40CC0020;
-        var (screen, width, height) = (GetDC(0), GetSystemMetrics(0), GetSystemMetrics(1));
-        var (memory, bitmap) = (CreateCompatibleDC(screen), CreateCompatibleBitmap(screen, width, height));
+        var screen = GetDC(0);
+        var width = GetSystemMetrics(0);
+        var height = GetSystemMetrics(1);
+        var memory = CreateCompatibleDC(screen);
+        var bitmap = CreateCompatibleBitmap(screen, width, height);
         var earlier = SelectObject(memory, bitmap);
         _ = BitBlt(memory, 0, 0, width, height, screen, 0, 0, CopyWithLayeredWindows);
         SelectObject(memory, earlier);

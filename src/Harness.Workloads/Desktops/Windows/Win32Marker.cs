@@ -8,11 +8,11 @@ internal static unsafe partial class Win32Marker
 {
     public const ushort FirstKey = 0x85;
 
-    private const uint Paint = 0x0F,
-        HotKey = 0x312,
-        Modifiers = 16;
-    private const uint VisiblePopup = 0x90000000,
-        TopmostToolThatTakesNoFocus = 0x08000088;
+    private const uint Paint = 0x0F;
+    private const uint HotKey = 0x312;
+    private const uint Modifiers = 16;
+    private const uint VisiblePopup = 0x90000000;
+    private const uint TopmostToolThatTakesNoFocus = 0x08000088;
 
     private static nint _window;
 
