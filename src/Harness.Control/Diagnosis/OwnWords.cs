@@ -19,6 +19,7 @@ internal static partial class OwnWords
         "Harness.Launching",
         "Harness.Logging",
         "Harness.Monitoring",
+        "Harness.Platform",
         "Harness.Protocol",
         "Harness.Workloads",
         "vdi-harness",
