@@ -21,6 +21,7 @@ internal static partial class OwnWords
         "Harness.Monitoring",
         "Harness.Platform",
         "Harness.Protocol",
+        "Harness.VSphere",
         "Harness.Workloads",
         "vdi-harness",
         "vdi-harness-agent",
