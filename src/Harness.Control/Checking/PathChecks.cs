@@ -2,6 +2,7 @@ using System.Net;
 using System.Net.Sockets;
 using Harness.Analysis;
 using Harness.Analysis.Runs;
+using Harness.Analysis.Steering;
 using Harness.Control.Explaining;
 using Harness.Control.Inputs;
 using Harness.Control.Running;
@@ -37,7 +38,7 @@ internal static class PathChecks
         await Add("workload", () =>
         {
             InputDealer.Of(scenario);
-            return Task.FromResult<string?>(Preflight.RequireWorkloads(scenario));
+            return Task.FromResult<string?>(WorkloadMix.Require(scenario));
         });
         await Add("accounts", () =>
             Task.FromResult<string?>(

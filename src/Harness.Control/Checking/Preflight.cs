@@ -1,6 +1,5 @@
 using Harness.Analysis;
-using Harness.Control.Experiments;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Inputs;
 using Harness.Control.Planning;
 using Harness.Control.Running;
@@ -99,7 +98,7 @@ public static class Preflight
         foreach (var variant in plan.Variants.Where(variant => !variant.Scenario.IsSimulated))
         {
             var scenario = variant.Scenario;
-            RequireWorkloads(scenario);
+            WorkloadMix.Require(scenario);
             InputDealer.Of(scenario);
             Accounts.Load(scenario);
             try
@@ -120,9 +119,6 @@ public static class Preflight
             catch (RunFailedException error) when (error.MayPass && mayBeDown) { }
         }
     }
-
-    internal static string RequireWorkloads(Scenario scenario) =>
-        WorkloadMix.Require(scenario.Workloads, runsHere: scenario.Target.Connector == ConnectorKind.Local);
 
     internal static async Task<CheckResult> TryAsync(string name, Func<Task<string?>> check)
     {

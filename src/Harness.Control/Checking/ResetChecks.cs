@@ -1,4 +1,4 @@
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Scenarios;
 using Harness.Protocol;
 

@@ -3,7 +3,6 @@ using System.Runtime.InteropServices;
 using System.Text;
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
-using Harness.Control.Experiments;
 using Harness.Control.Storage;
 using Harness.Logging;
 using Harness.Protocol;

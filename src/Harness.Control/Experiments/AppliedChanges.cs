@@ -1,14 +1,8 @@
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Scenarios;
 using Harness.Protocol.Files;
 
 namespace Harness.Control.Experiments;
-
-/// <param name="StateFile">Holds its <see cref="OriginalState"/> for as long as it is switched.</param>
-internal sealed record SwitchedHost(string Name, string StateFile);
-
-/// <param name="StateFile">Holds their <see cref="OriginalVms"/> until they are restored.</param>
-internal sealed record ResetVms(string Host, string StateFile);
 
 /// <summary>What one command has changed on the hosts, with all that another process needs to put it back.</summary>
 /// <param name="Folder">The run's or the experiment's, which may not exist yet. A switch by hand has none.</param>
@@ -40,7 +34,7 @@ internal sealed record AppliedChanges(
     {
         var outstanding = new List<string>();
         var hooked = Configurations.Where(each => each.Scenario.Hooks.Restore is not null);
-        var latestOfEachHook = hooked.Reverse().DistinctBy(HookRunner.RestoreCommand);
+        var latestOfEachHook = hooked.Reverse().DistinctBy(HookCommands.RestoreCommand);
         outstanding.AddRange(latestOfEachHook.Select(each => $"the configuration '{each.Name}' is still applied"));
         foreach (var host in Hosts.Where(host => OriginalState.IsOutstanding(host.StateFile)))
             outstanding.Add($"the ESXi host {host.Name} is still switched");

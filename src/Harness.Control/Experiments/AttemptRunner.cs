@@ -2,9 +2,10 @@ using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
+using Harness.Control.Storage;
 using Harness.Logging;
 using Harness.Protocol;
 

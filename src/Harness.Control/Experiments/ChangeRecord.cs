@@ -1,5 +1,4 @@
 using System.Text.Json;
-using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Logging;
@@ -20,8 +19,6 @@ internal sealed class ChangeRecord
         _file = file;
         Changes = changes;
     }
-
-    public static string UsualFolder => Path.Combine(ControllerIdentity.FolderOr(null), "applied");
 
     public AppliedChanges Changes { get; private set; }
 

@@ -1,10 +1,10 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
 using Harness.Control.Checking;
-using Harness.Control.Hypervisors;
-using Harness.Control.Live;
+using Harness.Control.Esxi;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
+using Harness.Control.Storage;
 using Harness.Launching;
 using Harness.Logging;
 

@@ -2,6 +2,7 @@ using Harness.Analysis;
 using Harness.Analysis.Stopping;
 using Harness.Control.Planning;
 using Harness.Control.Scenarios;
+using Harness.Control.Storage;
 
 namespace Harness.Control.Experiments;
 

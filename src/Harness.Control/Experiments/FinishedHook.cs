@@ -53,7 +53,7 @@ public sealed class FinishedHook
             say($"    {line}");
         }
 
-        var command = HookRunner.Command(hook, placeholders, _plan.Folder);
+        var command = HookCommands.Command(hook, placeholders, _plan.Folder);
         Logs.Hooks.Info($"The finished hook starts in {_plan.Folder}: {string.Join(' ', command)}");
         string? problem;
         try

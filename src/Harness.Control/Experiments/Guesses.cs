@@ -3,6 +3,7 @@ using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Steering;
 using Harness.Control.Scenarios;
+using Harness.Control.Storage;
 
 namespace Harness.Control.Experiments;
 

@@ -1,5 +1,5 @@
 using Harness.Analysis.Findings;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Scenarios;
 using Harness.Logging;
 using Harness.Protocol;
@@ -22,7 +22,7 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
 
     private readonly Progress _progress = new(say);
 
-    internal string RecordFolder { get; init; } = ChangeRecord.UsualFolder;
+    internal string RecordFolder { get; init; } = UserFolders.AppliedChanges;
 
     /// <summary>Windows gives a process some seconds to end.</summary>
     public static async Task WaitForControllerAsync(int processId, CancellationToken cancel)

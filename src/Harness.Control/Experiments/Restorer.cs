@@ -1,5 +1,5 @@
 using Harness.Analysis.Findings;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Scenarios;
 using Harness.Logging;
 using Harness.Protocol;
@@ -84,7 +84,7 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
         if (hooked.Count == 0)
             return;
         await TryOnVmsAsync(vms => vms.StartUsedAsync(abandon));
-        foreach (var variant in Enumerable.Reverse(hooked).DistinctBy(HookRunner.RestoreCommand))
+        foreach (var variant in Enumerable.Reverse(hooked).DistinctBy(HookCommands.RestoreCommand))
             await TryAsync($"The restore hook of {variant.Name}", () => RunHookAsync(variant, abandon));
         await TryOnVmsAsync(vms => vms.StopAsync(abandon));
     }
@@ -92,12 +92,12 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
     private async Task RunHookAsync(Variant variant, CancellationToken abandon)
     {
         var hook = variant.Scenario.Hooks.Restore;
-        var needsGuests = HookRunner.NeedsGuests(hook, variant);
+        var needsGuests = HookCommands.NeedsGuests(hook, variant);
         var guests = needsGuests ? await GuestsAsync(abandon) : [];
         // Where no guest was started for a run, none was changed.
         if (!needsGuests || guests.Count > 0)
             await _hooks.RunAsync("restore", hook, variant, guests, abandon);
-        _doneCommands.Add(HookRunner.RestoreCommand(variant));
+        _doneCommands.Add(HookCommands.RestoreCommand(variant));
     }
 
     /// <summary>From the records, so that a guest that is down does not keep the hook from the others.</summary>
@@ -125,7 +125,7 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
         {
             foreach (var each in AlikeRecords())
             {
-                each.MarkRestored(variant => _doneCommands.Contains(HookRunner.RestoreCommand(variant)));
+                each.MarkRestored(variant => _doneCommands.Contains(HookCommands.RestoreCommand(variant)));
                 each.Release();
                 if (each != record && each.Changes.Outstanding().Count == 0)
                     ExperimentFolder.TryMarkRestored(each.Changes.Folder);

@@ -2,7 +2,7 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Control.Checking;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Inputs;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;

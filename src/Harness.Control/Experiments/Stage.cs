@@ -1,5 +1,5 @@
 using Harness.Analysis.Findings;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Inputs;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
@@ -142,7 +142,7 @@ internal sealed class Stage
     private async Task RunHookAsync(string name, Hook? hook, Variant variant, VmPlan? layout, CancellationToken cancel)
     {
         IReadOnlyList<string> guests = [];
-        if (HookRunner.NeedsGuests(hook, variant))
+        if (HookCommands.NeedsGuests(hook, variant))
             guests = await _hypervisors.Of(variant.Scenario)!.Vms.GuestNamesAsync(layout!, cancel);
         _record.AddGuests(guests);
         await _hooks.RunAsync(name, hook, variant, guests, cancel);

@@ -1,3 +1,4 @@
+using Harness.Analysis.Runs;
 using Harness.Logging;
 using Harness.Protocol.Messages;
 

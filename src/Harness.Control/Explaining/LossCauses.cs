@@ -1,3 +1,4 @@
+using Harness.Analysis.Runs;
 using Harness.Protocol.Messages;
 
 namespace Harness.Control.Explaining;

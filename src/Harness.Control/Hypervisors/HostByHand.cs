@@ -1,5 +1,6 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
+using Harness.Control.Esxi;
 using Harness.Control.Experiments;
 using Harness.Control.Scenarios;
 using Harness.Monitoring.VSphere;

@@ -1,6 +1,7 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Text.Json;
+using Harness.Control.Scenarios;
 using Harness.Logging;
 using Harness.Protocol;
 using Harness.Protocol.Files;
@@ -28,19 +29,9 @@ internal sealed class ControllerIdentity : IDisposable
 
     public string Key { get; }
 
-    public static string FolderOr(string? folder) =>
-        folder
-        ?? Path.Combine(
-            Environment.GetFolderPath(
-                Environment.SpecialFolder.LocalApplicationData,
-                Environment.SpecialFolderOption.DoNotVerify
-            ),
-            "vdi-harness"
-        );
-
     public static ControllerIdentity LoadOrCreate(string? folder)
     {
-        folder = FolderOr(folder);
+        folder ??= UserFolders.Identity;
         var file = Path.Combine(folder, "identity.json");
         try
         {

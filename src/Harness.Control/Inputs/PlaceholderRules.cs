@@ -1,4 +1,5 @@
 using Harness.Analysis.Findings;
+using Harness.Control.Scenarios;
 using Harness.Control.Yaml;
 using Harness.Protocol.Workloads;
 

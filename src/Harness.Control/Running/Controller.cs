@@ -3,7 +3,7 @@ using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
-using Harness.Control.Hypervisors;
+using Harness.Control.Esxi;
 using Harness.Control.Scenarios;
 using Harness.Logging;
 using Harness.Protocol;

@@ -1,5 +1,6 @@
 using Harness.Analysis;
 using Harness.Analysis.Findings;
+using Harness.Analysis.Steering;
 using Harness.Control.Ingest;
 using Harness.Control.Storage;
 using Harness.Launching;

@@ -1,5 +1,6 @@
 using Harness.Analysis;
 using Harness.Analysis.Runs;
+using Harness.Analysis.Steering;
 using Harness.Control.Storage;
 using Harness.Protocol.Messages;
 using Harness.Simulation;

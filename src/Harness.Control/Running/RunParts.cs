@@ -1,4 +1,3 @@
-using Harness.Control.Ingest;
 using Harness.Control.Live;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;

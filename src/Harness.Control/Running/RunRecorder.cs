@@ -1,10 +1,7 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
-using Harness.Control.Checking;
-using Harness.Control.Hypervisors;
-using Harness.Control.Ingest;
+using Harness.Control.Esxi;
 using Harness.Control.Inputs;
-using Harness.Control.Live;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Launching;
@@ -71,7 +68,7 @@ internal sealed class RunRecorder
     private async Task<Run> RecordAndReadAsync(Action<RunStatus> show)
     {
         RunWriter.RequireUnused(_planned.Folder);
-        Preflight.RequireWorkloads(_scenario);
+        WorkloadMix.Require(_scenario);
         var inputs = InputDealer.Of(_scenario);
         var accounts = Accounts.Load(_scenario);
         var rig = new Rig(_scenario) { OpenLauncher = _context.Seams.OpenLauncher };

@@ -1,6 +1,7 @@
 using System.Collections.Immutable;
 using Harness.Analysis;
 using Harness.Analysis.Results;
+using Harness.Analysis.Steering;
 using Harness.Logging;
 using Harness.Protocol;
 

@@ -23,7 +23,7 @@ public sealed record Plan(
     internal IReadOnlyList<Variant> Siblings { get; init; } = [];
 
     /// <summary>Where what it applies to the hosts is recorded.</summary>
-    internal string RecordFolder { get; init; } = ChangeRecord.UsualFolder;
+    internal string RecordFolder { get; init; } = UserFolders.AppliedChanges;
 
     /// <summary>The scenario's full path.</summary>
     internal string File => Invocation.Count > 0 ? Invocation[0] : Path.Combine(Folder, Name);

@@ -22,6 +22,11 @@ internal sealed class WorkloadMix(Scenario scenario)
     private readonly List<(Workload Workload, int FirstStep)> _dealt = [];
     private readonly int[] _counts = new int[scenario.Mix?.Count ?? 1];
 
+    /// <summary>Refuses a scenario with a workload that its target cannot run.</summary>
+    /// <returns>The workloads' names.</returns>
+    public static string Require(Scenario scenario) =>
+        Require(scenario.Workloads, runsHere: scenario.Target.Connector == ConnectorKind.Local);
+
     /// <summary>Fails now on what would fail in every session.</summary>
     /// <returns>The workloads, in words.</returns>
     public static string Require(IReadOnlyList<Workload> workloads, bool runsHere)

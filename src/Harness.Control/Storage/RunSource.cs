@@ -1,5 +1,4 @@
 using Harness.Analysis.Runs;
-using Harness.Control.Experiments;
 using Harness.Monitoring;
 using Harness.Monitoring.Importing;
 using Harness.Protocol;

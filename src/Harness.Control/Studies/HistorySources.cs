@@ -1,6 +1,5 @@
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Trends;
-using Harness.Control.Experiments;
 using Harness.Control.Storage;
 using Harness.Protocol;
 

@@ -3,7 +3,7 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Planning;
 using Harness.Analysis.Stopping;
-using Harness.Control.Experiments;
+using Harness.Control.Storage;
 
 namespace Harness.Control.Studies;
 

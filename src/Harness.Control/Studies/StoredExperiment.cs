@@ -1,7 +1,6 @@
 using Harness.Analysis;
 using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
-using Harness.Control.Experiments;
 using Harness.Control.Storage;
 using Harness.Protocol;
 

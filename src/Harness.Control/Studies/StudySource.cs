@@ -2,7 +2,6 @@ using Harness.Analysis.Comparisons;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Imports;
 using Harness.Analysis.Runs;
-using Harness.Control.Experiments;
 using Harness.Control.Storage;
 using Harness.Control.Yaml;
 using Harness.Monitoring;

@@ -1,4 +1,5 @@
 using Harness.Analysis;
+using Harness.Analysis.Runs;
 using Harness.Control.Explaining;
 using Harness.Control.Ingest;
 using Harness.Protocol.Messages;

@@ -1,7 +1,9 @@
 using System.Runtime.Versioning;
 using Harness.Control.Checking;
+using Harness.Control.Esxi;
 using Harness.Control.Experiments;
-using Harness.Control.Hypervisors;
+using Harness.Control.Scenarios;
+using Harness.Control.Storage;
 using Harness.Protocol;
 
 namespace Harness.Tests.Control;

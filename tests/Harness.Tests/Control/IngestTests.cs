@@ -1,5 +1,6 @@
 using Harness.Analysis;
 using Harness.Analysis.Runs;
+using Harness.Control;
 using Harness.Control.Ingest;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;

@@ -49,7 +49,7 @@ public sealed class ResetSettingTests : HookedTest
         {
             var commands = plan
                 .Variants.Select(variant =>
-                    HookRunner.Command(variant.Scenario.Hooks.Apply!, variant, plan.Folder, ["a", "b"])
+                    HookCommands.Command(variant.Scenario.Hooks.Apply!, variant, plan.Folder, ["a", "b"])
                 )
                 .ToList();
             Assert.Equal(["off", "on", "on", "on", "on"], commands.Select(command => command[^1]));

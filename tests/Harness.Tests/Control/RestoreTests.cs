@@ -1,8 +1,9 @@
 using System.Diagnostics;
 using Harness.Cli;
+using Harness.Control.Esxi;
 using Harness.Control.Experiments;
-using Harness.Control.Hypervisors;
 using Harness.Control.Scenarios;
+using Harness.Control.Storage;
 using Harness.Protocol;
 
 namespace Harness.Tests.Control;

@@ -1,5 +1,5 @@
 using Harness.Analysis.Comparisons;
-using Harness.Control.Experiments;
+using Harness.Control.Storage;
 using Harness.Control.Studies;
 using MathNet.Numerics.Distributions;
 

@@ -1,6 +1,5 @@
 using Harness.Analysis;
 using Harness.Analysis.Steering;
-using Harness.Control.Running;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 using Harness.Tests.Analysis;

@@ -1,6 +1,6 @@
 using Harness.Control.Checking;
+using Harness.Control.Esxi;
 using Harness.Control.Experiments;
-using Harness.Control.Hypervisors;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Monitoring.VSphere;

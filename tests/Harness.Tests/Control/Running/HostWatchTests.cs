@@ -1,6 +1,6 @@
 using Harness.Analysis.Findings;
-using Harness.Control.Hypervisors;
-using Harness.Control.Running;
+using Harness.Control;
+using Harness.Control.Esxi;
 using Harness.Control.Storage;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;

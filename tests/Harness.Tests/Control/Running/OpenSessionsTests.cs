@@ -1,4 +1,5 @@
 using Harness.Analysis.Runs;
+using Harness.Control;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 

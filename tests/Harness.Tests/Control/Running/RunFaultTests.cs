@@ -4,6 +4,7 @@ using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
+using Harness.Control;
 using Harness.Control.Ingest;
 using Harness.Control.Running;
 using Harness.Control.Storage;

@@ -1,9 +1,8 @@
 using System.Text.Json;
-using Harness.Control.Storage;
 using Harness.Protocol;
 using Harness.Protocol.Files;
 
-namespace Harness.Control.Experiments;
+namespace Harness.Control.Storage;
 
 internal enum AttemptEnd
 {

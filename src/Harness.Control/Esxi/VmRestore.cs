@@ -1,7 +1,7 @@
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>
 /// The steps that put the test VMs of one ESXi host back. Each may be tried after the one before has failed.

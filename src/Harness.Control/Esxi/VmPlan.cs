@@ -2,7 +2,7 @@ using Harness.Analysis;
 using Harness.Control.Scenarios;
 using Harness.Monitoring.VSphere;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>What one configuration makes of the test VMs. What it does not set is as the VM first had it.</summary>
 internal sealed class VmPlan

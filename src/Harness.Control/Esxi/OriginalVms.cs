@@ -4,7 +4,7 @@ using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 using Harness.Protocol.Files;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>
 /// What the test VMs were like before their first reset. It is on disk from before the first change until all is put

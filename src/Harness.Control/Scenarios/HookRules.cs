@@ -1,10 +1,9 @@
 using System.Text;
 using System.Text.RegularExpressions;
 using Harness.Analysis.Findings;
-using Harness.Control.Scenarios;
 using Harness.Protocol;
 
-namespace Harness.Control.Experiments;
+namespace Harness.Control.Scenarios;
 
 /// <summary>Mistakes in hooks that show without running them.</summary>
 internal static partial class HookRules
@@ -15,11 +14,13 @@ internal static partial class HookRules
     {
         var commands = plan
             .Variants.SelectMany(variant =>
-                variant.Scenario.Hooks.All().Select(hook => HookRunner.Command(hook, variant, plan.Folder, guests: []))
+                variant
+                    .Scenario.Hooks.All()
+                    .Select(hook => HookCommands.Command(hook, variant, plan.Folder, guests: []))
             )
             .ToList();
         if (plan.Scenario.Hooks.Finished is { } finished)
-            commands.Add(HookRunner.Command(finished, new Dictionary<string, string>(), plan.Folder));
+            commands.Add(HookCommands.Command(finished, new Dictionary<string, string>(), plan.Folder));
         var scripts = commands.Select(PowerShellScript).OfType<string>();
         if (scripts.FirstOrDefault(script => !File.Exists(Path.Combine(plan.Folder, script))) is { } missing)
         {
@@ -70,14 +71,14 @@ internal static partial class HookRules
         variant
             .Scenario.Hooks.All()
             .SelectMany(PlaceholdersIn)
-            .Except(HookRunner.Placeholders(variant, guests: []).Keys);
+            .Except(HookCommands.Placeholders(variant, guests: []).Keys);
 
     private static string RemedyFor(string placeholder) =>
         placeholder switch
         {
-            HookRunner.Mitigations => "Give each configuration the key mitigations.",
-            HookRunner.Guests => $"{HookRunner.Guests} needs vsphere.reset.",
-            _ => $"Did you mean {HookRunner.Configuration}?",
+            HookCommands.Mitigations => "Give each configuration the key mitigations.",
+            HookCommands.Guests => $"{HookCommands.Guests} needs vsphere.reset.",
+            _ => $"Did you mean {HookCommands.Configuration}?",
         };
 
     /// <returns>The file that follows PowerShell's -File, if the command is such.</returns>

@@ -1,11 +1,11 @@
 using Harness.Protocol.Messages;
 
-namespace Harness.Control.Explaining;
+namespace Harness.Analysis.Runs;
 
 /// <summary>Why a session ended badly.</summary>
 /// <param name="Text">Goes on from "failed: ", and has no full stop.</param>
 /// <param name="Remedy">Null when nothing is known beyond the kind of end.</param>
-internal sealed record Cause(SessionEnd End, string Text, string? Remedy = null)
+public sealed record Cause(SessionEnd End, string Text, string? Remedy = null)
 {
     private const string BeforeRemedy = ". To fix: ";
 

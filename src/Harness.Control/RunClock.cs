@@ -1,4 +1,4 @@
-namespace Harness.Control.Running;
+namespace Harness.Control;
 
 /// <summary>The run's timeline. It is monotonic, so a change to the time of day does not move it.</summary>
 internal sealed class RunClock(TimeProvider time)

@@ -9,7 +9,7 @@ using Harness.Logging;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>Records the ESXi host during a run. When it does not answer, the run goes on. Any other fault is thrown.</summary>
 /// <param name="first">Its state just before the run.</param>

@@ -4,7 +4,7 @@ using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 using Harness.Protocol.Files;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>What a host was like before it was switched. It is on disk before anything changes, so it outlives a killed controller.</summary>
 /// <param name="Running">The names of the VMs that were on.</param>

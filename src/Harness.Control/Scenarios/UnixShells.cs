@@ -1,4 +1,4 @@
-namespace Harness.Control;
+namespace Harness.Control.Scenarios;
 
 internal static class UnixShells
 {

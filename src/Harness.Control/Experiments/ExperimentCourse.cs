@@ -1,9 +1,9 @@
 using Harness.Analysis;
 using Harness.Analysis.Live;
 using Harness.Analysis.Saturation;
-using Harness.Control.Experiments;
+using Harness.Control.Storage;
 
-namespace Harness.Control.Live;
+namespace Harness.Control.Experiments;
 
 /// <summary>An experiment's journal, as the live page shows it.</summary>
 internal static class ExperimentCourse

@@ -1,11 +1,10 @@
-using Harness.Control.Experiments;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Logging;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>One ESXi host of a plan: it guards each switch, and keeps the way back.</summary>
 /// <param name="lists">The VMs of all the plan's configurations on it.</param>

@@ -2,9 +2,9 @@ using Harness.Analysis;
 using Harness.Analysis.Live;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
-using Harness.Control.Running;
+using Harness.Control.Live;
 
-namespace Harness.Control.Live;
+namespace Harness.Control.Running;
 
 /// <summary>Tells each second how a run stands, from running totals. Only the capacity waits for an analysis.</summary>
 internal sealed class RunPulse(RunParts run, RunWatcher watcher, OpenSessions sessions, Func<Timeline> timelineNow)

@@ -1,13 +1,11 @@
 using Harness.Analysis;
 using Harness.Analysis.Findings;
-using Harness.Control.Experiments;
-using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
 using Harness.Logging;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>The ESXi hosts of a plan. All its runs share one login to each server, so a rejected password is tried once in all.</summary>
 internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvider time) : IAsyncDisposable
@@ -51,7 +49,7 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
             new EsxiHost(session, settings.Host),
             settings,
             lists,
-            ControllerIdentity.FolderOr(scenario.Controller.Identity),
+            scenario.Controller.Identity ?? UserFolders.Identity,
             new Progress(say),
             time
         )

@@ -3,7 +3,7 @@ using Harness.Control.Scenarios;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
-namespace Harness.Control.Hypervisors;
+namespace Harness.Control.Esxi;
 
 /// <summary>
 /// Brings the test VMs of one ESXi host to the same cold state before each run, and keeps the way back.

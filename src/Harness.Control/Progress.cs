@@ -1,6 +1,6 @@
 using Harness.Logging;
 
-namespace Harness.Control.Experiments;
+namespace Harness.Control;
 
 /// <summary>Lines for the user, around work that must go on whether or not they can be shown.</summary>
 internal sealed class Progress(Action<string> say)

@@ -1,7 +1,7 @@
 using Harness.Analysis.Saturation;
 using Harness.Analysis.Stopping;
 
-namespace Harness.Control.Experiments;
+namespace Harness.Control.Storage;
 
 /// <summary>The part of the journal that only <c>repeats: auto</c> has.</summary>
 internal sealed record AutomaticCourse(double Margin, TimeSpan Within)

@@ -2,14 +2,13 @@ using Harness.Analysis.Findings;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
-using Harness.Control.Explaining;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
 
-namespace Harness.Control.Running;
+namespace Harness.Analysis.Steering;
 
 /// <summary>When a ramp should not go on.</summary>
-internal static class StopRules
+public static class StopRules
 {
     private const double Overshoot = 1.2;
     private const int LeastSlowResponses = 10;

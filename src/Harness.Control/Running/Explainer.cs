@@ -1,10 +1,10 @@
 using Harness.Analysis.Runs;
-using Harness.Control.Running;
+using Harness.Control.Explaining;
 using Harness.Launching;
 using Harness.Logging;
 using Harness.Protocol.Messages;
 
-namespace Harness.Control.Explaining;
+namespace Harness.Control.Running;
 
 /// <summary>Gathers the evidence on a session that has failed. Each wait has a limit.</summary>
 internal sealed class Explainer(RunParts run)

@@ -2,9 +2,9 @@ using System.Net;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
 using Harness.Control.Explaining;
+using Harness.Control.Ingest;
 using Harness.Control.Inputs;
 using Harness.Control.Live;
-using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Launching;
@@ -12,7 +12,7 @@ using Harness.Logging;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 
-namespace Harness.Control.Ingest;
+namespace Harness.Control.Running;
 
 /// <summary>Matches agents to sessions, puts their events on the controller's timeline, and stores them before it answers.</summary>
 /// <remarks>Every heartbeat takes the lock on the agents, so nothing is written to the disk under it.</remarks>

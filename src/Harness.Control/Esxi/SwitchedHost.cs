@@ -1,0 +1,4 @@
+namespace Harness.Control.Esxi;
+
+/// <param name="StateFile">Holds its <see cref="OriginalState"/> for as long as it is switched.</param>
+internal sealed record SwitchedHost(string Name, string StateFile);
