@@ -1,56 +1,60 @@
 using System.Reflection;
 using System.Text.Json;
+using System.Text.RegularExpressions;
 
 namespace Harness.Tests;
 
-public sealed class ArchitectureTests
+public sealed partial class ArchitectureTests
 {
+    /// <summary>Every project may also use Platform and Protocol.</summary>
     [Theory]
-    [InlineData("Harness.Protocol")]
-    [InlineData("Harness.Scripting", "Protocol")]
-    [InlineData("Harness.Workloads", "Protocol", "Scripting")]
-    [InlineData("vdi-harness-agent", "Protocol", "Workloads")]
-    [InlineData("Harness.Web", "Protocol", "Workloads")]
-    [InlineData("Harness.LinuxDesktop", "Protocol", "Workloads")]
-    [InlineData("Harness.Analysis", "Protocol")]
-    [InlineData("Harness.Logging")]
-    [InlineData("Harness.Launching", "Protocol", "Web", "Logging")]
-    [InlineData("Harness.Monitoring", "Protocol", "Analysis", "Logging")]
-    [InlineData("Harness.Reporting", "Protocol", "Analysis")]
-    [InlineData(
-        "Harness.Control",
-        "Protocol",
-        "Analysis",
-        "Launching",
-        "Monitoring",
-        "Simulation",
-        "Logging",
-        "Scripting",
-        "Web"
-    )]
-    [InlineData("Harness.Simulation", "Protocol", "Analysis")]
-    [InlineData(
-        "vdi-harness",
-        "Protocol",
-        "Analysis",
-        "Launching",
-        "Monitoring",
-        "Control",
-        "Reporting",
-        "Logging",
-        "Web"
-    )]
-    public void A_project_uses_only_those_below_it(string project, params string[] allowed) =>
-        Assert.Empty(
-            Uses(project)
-                .Where(name =>
-                    name.StartsWith("Harness.", StringComparison.Ordinal)
-                    || name.StartsWith("vdi-", StringComparison.Ordinal)
-                )
-                .Except(allowed.Select(name => $"Harness.{name}"))
-        );
+    [InlineData("Harness.Protocol", "")]
+    [InlineData("Harness.Scripting", "")]
+    [InlineData("Harness.Workloads", "Scripting")]
+    [InlineData("vdi-harness-agent", "Workloads")]
+    [InlineData("Harness.Web", "Workloads")]
+    [InlineData("Harness.LinuxDesktop", "Workloads")]
+    [InlineData("Harness.Analysis", "")]
+    [InlineData("Harness.Logging", "")]
+    [InlineData("Harness.Launching", "Web Logging")]
+    [InlineData("Harness.VSphere", "Analysis Logging")]
+    [InlineData("Harness.Monitoring", "Analysis Logging VSphere")]
+    [InlineData("Harness.Reporting", "Analysis")]
+    [InlineData("Harness.Simulation", "Analysis")]
+    [InlineData("Harness.Scenarios", "Analysis Launching Logging Monitoring Scripting Simulation")]
+    [InlineData("Harness.Storage", "Analysis Launching Logging Monitoring Scenarios Simulation")]
+    [InlineData("Harness.Control", "Analysis Launching Logging Monitoring Scenarios Simulation Storage VSphere Web")]
+    [InlineData("vdi-harness", "Analysis Control Launching Logging Monitoring Reporting Scenarios Storage Web")]
+    public void A_project_uses_only_those_below_it(string project, string others)
+    {
+        var allowed = $"Platform Protocol {others}".Split(' ').Select(name => $"Harness.{name}");
+        var used = Uses(project).Where(name => OwnAssembly().IsMatch(name));
+
+        Assert.Empty(used.Except(allowed));
+    }
+
+    [Fact]
+    public void No_folders_of_the_controller_use_each_other_in_a_circle()
+    {
+        var folders = Directory
+            .GetDirectories(Repository.PathOf("src/Harness.Control"))
+            .ToDictionary(folder => Path.GetFileName(folder), FoldersUsedBy);
+        Assert.Contains("Ingest", folders["Running"]);
+
+        // Takes away each folder that uses none of those that are left. Only a circle can remain.
+        while (true)
+        {
+            var lowest = folders.Keys.FirstOrDefault(name => !folders[name].Any(folders.ContainsKey));
+            if (lowest is null)
+                break;
+            folders.Remove(lowest);
+        }
+
+        Assert.Empty(folders.Keys);
+    }
 
     [Theory]
+    [InlineData("Harness.Platform")]
     [InlineData("Harness.Protocol")]
     [InlineData("Harness.Workloads")]
     [InlineData("vdi-harness-agent")]
@@ -85,4 +89,17 @@ public sealed class ArchitectureTests
 
     private static IEnumerable<string> Uses(string project) =>
         Assembly.Load(project).GetReferencedAssemblies().Select(assembly => assembly.Name!);
+
+    private static List<string> FoldersUsedBy(string folder) =>
+        Directory
+            .GetFiles(folder, "*.cs")
+            .SelectMany(file => UsingOfControl().Matches(File.ReadAllText(file)))
+            .Select(match => match.Groups["folder"].Value)
+            .ToList();
+
+    [GeneratedRegex(@"^(Harness\.|vdi-)")]
+    private static partial Regex OwnAssembly();
+
+    [GeneratedRegex(@"using Harness\.Control\.(?<folder>\w+);")]
+    private static partial Regex UsingOfControl();
 }

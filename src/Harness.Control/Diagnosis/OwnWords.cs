@@ -21,6 +21,8 @@ internal static partial class OwnWords
         "Harness.Monitoring",
         "Harness.Platform",
         "Harness.Protocol",
+        "Harness.Scenarios",
+        "Harness.Storage",
         "Harness.VSphere",
         "Harness.Workloads",
         "vdi-harness",

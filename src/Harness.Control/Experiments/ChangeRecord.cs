@@ -1,4 +1,5 @@
 using System.Text.Json;
+using Harness.Control.Esxi;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Logging;

@@ -1,5 +1,4 @@
 using Harness.Analysis.Stopping;
-using Harness.Control.Experiments;
 
 namespace Harness.Control.Scenarios;
 

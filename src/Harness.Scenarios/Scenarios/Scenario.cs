@@ -4,6 +4,7 @@ using System.Text.Json.Serialization;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Sizing;
 using Harness.Control.Inputs;
+using Harness.Control.Yaml;
 using Harness.Launching;
 using Harness.Protocol;
 using Harness.Protocol.Workloads;
