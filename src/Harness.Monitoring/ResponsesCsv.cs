@@ -22,6 +22,7 @@ public static class ResponsesCsv
             if (table.Column(usual) is null)
                 throw new BadInputException($"{path}: --column names '{theirs}', but the file has no such column.");
         }
+
         return Read(table);
     }
 
@@ -75,13 +76,15 @@ public static class ResponsesCsv
     {
         if (table.Rows.Count == 0)
             throw new BadInputException($"{table.Path}: there are no responses under the header.");
+
         var holdsSeveral = new[] { table.Column("configuration"), table.Column("run") }
             .OfType<int>()
             .Any(column => table.Rows.DistinctBy(row => row.Name(column)).Count() > 1);
         if (holdsSeveral)
         {
             throw new BadInputException(
-                $"{table.Path}: it holds several runs, which must not be pooled. Use `vdi-harness compare`, or keep one run's rows."
+                $"{table.Path}: it holds several runs, which must not be pooled. "
+                    + "Use `vdi-harness compare`, or keep one run's rows."
             );
         }
     }
@@ -93,7 +96,8 @@ public static class ResponsesCsv
         if (table.Rows.Any(row => row[phase].StartsWith("dwell-", StringComparison.Ordinal)))
         {
             throw new BadInputException(
-                $"{table.Path}: these are the responses of a dwell, whose capacity cannot be told from them alone. Give the run's folder."
+                $"{table.Path}: these are the responses of a dwell, "
+                    + "whose capacity cannot be told from them alone. Give the run's folder."
             );
         }
     }

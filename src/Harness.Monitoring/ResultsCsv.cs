@@ -6,7 +6,9 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring;
 
-/// <summary>A row for each run and a column for each figure, as people keep Login VSI's or a benchmark's results.</summary>
+/// <summary>
+/// A row for each run and a column for each figure, as people keep Login VSI's or a benchmark's results.
+/// </summary>
 internal sealed class ResultsCsv
 {
     private const int MostHosts = 10_000;
@@ -21,7 +23,7 @@ internal sealed class ResultsCsv
     private readonly int? _date;
     private readonly double?[]? _hosts;
 
-    /// <summary>By line. Null when the column cannot be read.</summary>
+    /// <summary>Each run's date, by its line in the file. Null when the column cannot be read.</summary>
     private readonly Dictionary<int, DateTimeOffset>? _dates;
 
     private ResultsCsv(CsvTable table, IReadOnlyDictionary<string, Direction> directions)
@@ -101,7 +103,8 @@ internal sealed class ResultsCsv
                 var garbled = row.HasUnreadableText ? " The name is garbled, so give the file's --encoding first." : "";
                 throw _table.Problem(
                     row,
-                    $"run '{NameOf(row)}' of '{configuration}' is listed twice. Each row must be a run of its own.{garbled}"
+                    $"run '{NameOf(row)}' of '{configuration}' is listed twice. "
+                        + $"Each row must be a run of its own.{garbled}"
                 );
             }
         }
@@ -122,6 +125,7 @@ internal sealed class ResultsCsv
         var hosts = _hosts?[index];
         if (hosts is < 1 or > MostHosts || hosts % 1 > 0)
             throw _table.Problem(row, $"'physical_hosts' must be a whole number from 1 to {MostHosts:#,0}.");
+
         var given = _columns.ReadingsOf(index);
         return new Replicate(NameOf(row))
         {
@@ -142,7 +146,7 @@ internal sealed class ResultsCsv
         return given.Count == 0 ? "it has no figures" : null;
     }
 
-    /// <param name="indexes">Of the rows of one configuration that count.</param>
+    /// <param name="indexes">The rows of one configuration, without those that are left out.</param>
     private IEnumerable<string> EmptyCells(List<int> indexes) =>
         from column in _columns.Figures
         where indexes.Exists(index => column.Values[index] is not null)

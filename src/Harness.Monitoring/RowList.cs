@@ -11,10 +11,11 @@ internal static class RowList
     public static string Lines(IEnumerable<int> lines)
     {
         var all = lines.Order().Select(line => $"{line}").ToList();
-        return $"{(all.Count == 1 ? "line" : "lines")} {Of(all)}";
+        var noun = all.Count == 1 ? "line" : "lines";
+        return $"{noun} {Of(all)}";
     }
 
-    /// <summary>Its name, or its place if it has none.</summary>
+    /// <summary>A column's name, or its number if it has no name.</summary>
     public static string Column(CsvTable table, int column) =>
         string.IsNullOrWhiteSpace(table.Header[column]) ? $"unnamed column {column + 1}" : table.Header[column].Trim();
 

@@ -52,20 +52,31 @@ public static class StudyCsv
 
     private static Study ReadResponses(CsvTable table, Func<string, Run, Replicate> analyze)
     {
-        var configuration = table.Column("configuration");
-        var run = table.Column("run");
-        var name = Path.GetFileNameWithoutExtension(table.Path);
-        (string Configuration, string Run) Key(CsvRow row) =>
-            (configuration is { } c ? row.Name(c) : "", run is { } r ? row.Name(r) : name);
-        var rows = table.Rows.ToLookup(Key);
-        var runs = rows.Select(own => own.Key)
-            .DefaultIfEmpty((Configuration: "", Run: name))
-            .Select(key => (key.Configuration, Run: analyze(key.Run, ResponsesCsv.Read(table.With(rows[key])))));
-        var configurations = runs.GroupBy(
-            each => each.Configuration,
-            each => each.Run,
-            (named, own) => new Configuration(named, [.. own])
-        );
-        return new Study(name, [.. configurations]);
+        var configurationColumn = table.Column("configuration");
+        var runColumn = table.Column("run");
+        var fileName = Path.GetFileNameWithoutExtension(table.Path);
+
+        (string Configuration, string Run) RunOf(CsvRow row)
+        {
+            var configuration = configurationColumn is null ? "" : row.Name(configurationColumn.Value);
+            var run = runColumn is null ? fileName : row.Name(runColumn.Value);
+            return (configuration, run);
+        }
+
+        // A file without rows is read as one run, so that it is refused as a single run would be.
+        var rowsByRun = table.Rows.ToLookup(RunOf);
+        var runs = rowsByRun.Select(rows => rows.Key).DefaultIfEmpty((Configuration: "", Run: fileName));
+
+        var analyzed = new List<(string Configuration, Replicate Run)>();
+        foreach (var key in runs)
+        {
+            var responses = ResponsesCsv.Read(table.With(rowsByRun[key]));
+            analyzed.Add((key.Configuration, analyze(key.Run, responses)));
+        }
+
+        var configurations = analyzed
+            .GroupBy(each => each.Configuration, each => each.Run)
+            .Select(group => new Configuration(group.Key, [.. group]));
+        return new Study(fileName, [.. configurations]);
     }
 }

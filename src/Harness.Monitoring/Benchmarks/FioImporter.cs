@@ -28,12 +28,9 @@ internal sealed partial class FioImporter : IImporter
             .Select(entry => new FioJob(entry, root.Field("global options")))
             .GroupBy(job => job.Group);
         var wasStopped = text.Contains("terminating on signal", StringComparison.Ordinal);
+        var date = ForeignJson.FromUnixMs(1000 * root.Amount("timestamp"));
         var tests = groups.Select(
-            (jobs, i) =>
-                TestOf($"{file.Path} ({i + 1})", [.. jobs], wasStopped) with
-                {
-                    Date = ForeignJson.FromUnixMs(1000 * root.Amount("timestamp")),
-                }
+            (jobs, i) => TestOf($"{file.Path} ({i + 1})", [.. jobs], wasStopped) with { Date = date }
         );
         return TestImport.Of(file, Import.Fio, [.. tests], []);
     }
@@ -49,6 +46,7 @@ internal sealed partial class FioImporter : IImporter
                     + "Keep each run in a file of its own, and leave out --status-interval."
             );
         }
+
         var start = FirstBrace().Match(text).Index;
         var reader = new Utf8JsonReader(Encoding.UTF8.GetBytes(text[start..]));
         try

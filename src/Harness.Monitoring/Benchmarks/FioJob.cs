@@ -24,7 +24,7 @@ internal sealed class FioJob
 
     public bool IsDamaged { get; }
 
-    /// <summary>Those in which it did any work.</summary>
+    /// <summary>The directions in which the job did any work.</summary>
     public List<FioFlow> Flows { get; }
 
     public string? Name => _job.Text("jobname");
@@ -54,6 +54,7 @@ internal sealed class FioJob
         var bytesPerSecond = flow.Amount("bw_bytes") ?? (1024 * flow.Amount("bw"));
         if (flow.Amount("iops") is not { } iops || flow.Amount("runtime") is not { } ms || bytesPerSecond is null)
             return null;
+
         // Before version 3, latencies were in microseconds.
         var percentileNs = Percentile95(flow.Field("clat_ns")) ?? Percentile95(flow.Field("lat_ns"));
         return new FioFlow(direction, iops, bytesPerSecond.Value, ms)

@@ -28,7 +28,11 @@ internal static partial class FioProfile
     public static string Of(List<FioJob> jobs)
     {
         if (jobs.Exists(HidesItsWork))
-            return $"{TestImport.UnknownProfile} ({string.Join(", ", jobs.Select(job => job.Name).Distinct())})";
+        {
+            var names = string.Join(", ", jobs.Select(job => job.Name).Distinct());
+            return $"{TestImport.UnknownProfile} ({names})";
+        }
+
         var alike = jobs.GroupBy(job => Describe(job, threads: 1));
         var profiles = alike.Select(same => Describe(same.First(), ThreadsOf([.. same], jobs.Count)));
         return string.Join(" + ", profiles.Order(StringComparer.Ordinal));
@@ -58,9 +62,11 @@ internal static partial class FioProfile
         var isSynchronous = engine is null ? job.StayedAtDepthOne : SynchronousEngines.Contains(engine);
         var depth = isSynchronous ? "1" : job.Option("iodepth") ?? "1";
         var isDirect = job.Option("direct") is "1" or "" || job.Option("buffered") is "0";
+        var order = isRandom ? "random" : "sequential";
+
         string?[] parts =
         [
-            $"{BlockOf(job)} {(isRandom ? "random" : "sequential")}",
+            $"{BlockOf(job)} {order}",
             WritesOf(job, isRandom ? pattern["rand".Length..] : pattern),
             $"Q{depth} T{threads}",
             engine ?? "default engine",
@@ -85,6 +91,7 @@ internal static partial class FioProfile
         var reads = job.Option("rwmixread");
         if (reads is null)
             return writes ?? "50";
+
         var rest = int.TryParse(reads, out var share) ? $"{100 - share}" : $"100-{reads}";
         return writes is null || writes == rest ? rest : $"{rest} or {writes}";
     }
@@ -95,6 +102,7 @@ internal static partial class FioProfile
         var size = Size().Match(text ?? "4k");
         if (!size.Success)
             return text!;
+
         var kilobytes = size.Groups[2].Value.ToUpperInvariant() switch
         {
             "K" => 1,

@@ -16,6 +16,7 @@ internal sealed class IometerImporter : IImporter
     {
         if (!file.Head.Contains("Target Type", StringComparison.OrdinalIgnoreCase))
             return null;
+
         // Many access specifications may come before it.
         var headers =
             from line in file.Head.Split('\n', '\r')
@@ -77,6 +78,7 @@ internal sealed class IometerImporter : IImporter
             else if (heading == "targettype")
                 steps[^1].Add(row);
         }
+
         return steps;
     }
 

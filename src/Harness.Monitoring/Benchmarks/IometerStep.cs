@@ -38,7 +38,9 @@ internal sealed class IometerStep(string[] header, List<IometerAccess> specifica
         var addsUp = iops - reads - writes is { } rest && Math.Abs(rest) <= (0.01 * iops) + 0.02;
         if (!addsUp)
             return test with { LeftOut = "its reads and writes do not add up to its IOps, so the row is damaged" };
-        if (Number("Errors") is > 0 and var errors)
+
+        var errors = Number("Errors");
+        if (errors > 0)
             return test with { LeftOut = $"{errors:#,0} of its I/Os failed" };
         if (iops == 0)
             return test with { LeftOut = "it did no I/O" };
@@ -70,6 +72,7 @@ internal sealed class IometerStep(string[] header, List<IometerAccess> specifica
     {
         if (int.TryParse(Cell(total, Depth), out var depth) && depth > 0)
             return $"{depth}";
+
         var depths = _workers.ConvertAll(worker => Cell(worker, Depth));
         return depths.Count == 0 || depths.Contains("") ? null : string.Join('/', depths);
     }
@@ -87,18 +90,26 @@ internal sealed record IometerAccess(string Name, string[] Cells)
     public string? Describe()
     {
         int? Whole(int column) => int.TryParse(Cells.ElementAtOrDefault(column), out var number) ? number : null;
-        if (Whole(7) is null)
+
+        var bytes = Whole(0);
+        var share = Whole(1);
+        var reads = Whole(2);
+        var random = Whole(3);
+        var delayMs = Whole(4);
+        var burst = Whole(5);
+        var reply = Whole(7);
+        int?[] required = [bytes, share, reads, random, reply];
+        if (required.Contains(null))
             return null;
-        if (Whole(0) is not { } bytes || Whole(1) is not { } share || Whole(2) is not { } reads || Whole(3) is null)
-            return null;
-        var order = Whole(3) switch
+
+        var order = random switch
         {
             0 => "sequential",
             100 => "random",
-            var percent => $"{percent}% random",
+            _ => $"{random}% random",
         };
         var part = share == 100 ? "" : $"{share}% of ";
-        var pause = Whole(4) > 0 ? $", {Whole(4)} ms after each {Whole(5)}" : "";
+        var pause = delayMs > 0 ? $", {delayMs} ms after each {burst}" : "";
         return $"{part}{bytes / 1024.0}K {order}, {100 - reads}% writes{pause}";
     }
 }

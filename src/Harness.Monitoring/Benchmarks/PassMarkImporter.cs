@@ -15,9 +15,12 @@ internal sealed partial class PassMarkImporter : IImporter
 
     public bool Recognises(ExportFile file)
     {
-        var isResultsCsv = () =>
-            CsvHeader.Find(file, names => names.Any(name => CsvText.SameName(name, "configuration"))) is not null;
-        return IsYaml(file) || (file.Head.Contains(Composite, StringComparison.OrdinalIgnoreCase) && !isResultsCsv());
+        if (IsYaml(file))
+            return true;
+
+        // A file that someone has made into a results CSV is read as one.
+        return file.Head.Contains(Composite, StringComparison.OrdinalIgnoreCase)
+            && CsvHeader.WithColumn(file, "configuration") is null;
     }
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
@@ -31,6 +34,7 @@ internal sealed partial class PassMarkImporter : IImporter
     {
         if (IsYaml(file))
             return ReadYaml(file);
+
         var header = CsvHeader.Find(file, IsHeader);
         return header is null ? ReadText(file) : ReadCsv(file, header);
     }
@@ -49,6 +53,7 @@ internal sealed partial class PassMarkImporter : IImporter
         var own = rows.FindAll(row => row.Any(cell => CsvText.SameName(cell, "This Computer")));
         if (own.Count == 0)
             throw file.Problem("PassMark's export has no row 'This Computer'. Run the tests before you export them.");
+
         var width = Array.FindLastIndex(header.Names, name => name.Trim() != "") + 1;
         if (own.Exists(row => row.Length < width || row.Skip(width).Any(cell => cell.Trim() != "")))
             throw file.Problem("the row 'This Computer' has more or fewer cells than the header. Export it again.");
@@ -102,7 +107,7 @@ internal sealed partial class PassMarkImporter : IImporter
         var test = scores.ToTest(file.Path) with
         {
             Version = int.TryParse(Value("Major"), out var major) ? $"{major}" : null,
-            Date = hasTime && at.Year is > 1970 and < 3000 ? times.Place(at) : null,
+            Date = hasTime && DateFormats.IsPlausibleYear(at.Year) ? times.ToUtc(at) : null,
         };
         if (Value("SystemInformation") is null)
             test = test with { Readings = [], LeftOut = "the file is cut short" };

@@ -52,6 +52,7 @@ internal sealed partial class PassMarkScores
         var metric = $"{Import.PassMark}.{name}";
         if (_readings.Exists(reading => reading.Figure.Metric == metric))
             throw _file.Problem($"'{label}' is there twice. Export one run to a file, with no baselines loaded.");
+
         var better = name.Contains("latency", StringComparison.Ordinal) ? Direction.Lower : Direction.Higher;
         _readings.Add(new Reading(new Figure(metric, label, "", better), value.Value));
     }
@@ -62,6 +63,7 @@ internal sealed partial class PassMarkScores
             return "CPU Mark";
         if (name == "SUMM_ME")
             return "Memory Mark";
+
         var score = Score().Match(name);
         return score.Success ? score.Groups["label"].Value.Trim() : null;
     }

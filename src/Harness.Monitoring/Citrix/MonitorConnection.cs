@@ -26,7 +26,7 @@ internal sealed record MonitorConnection(string Key, DateTimeOffset? Started)
 
     public Logon? Logon { get; private init; }
 
-    /// <summary>It follows a count.</summary>
+    /// <summary>Words that follow a count, as in "3 reconnected".</summary>
     public string? WhyLeftOut { get; private init; }
 
     /// <summary>It is of a kind that Monitor does not time.</summary>
@@ -37,7 +37,8 @@ internal sealed record MonitorConnection(string Key, DateTimeOffset? Started)
     /// <param name="row">A session or a connection.</param>
     public static IEnumerable<MonitorConnection> AllIn(JsonElement row)
     {
-        if (row.Field("Connections").Items() is [_, ..] connections)
+        var connections = row.Field("Connections").Items();
+        if (connections.Count > 0)
             return connections.Select(connection => Of(connection, row));
         if (row.Field("CurrentConnection").IsObject())
             return [Of(row.Field("CurrentConnection"), row)];
@@ -96,10 +97,12 @@ internal sealed record MonitorConnection(string Key, DateTimeOffset? Started)
         {
             if (row.Amount(field) is not { } ms)
                 continue;
+
             var ownMs = Math.Min(ms, restMs);
             phases.Add(new LogonPhase(name, ms) { OwnMs = ownMs });
             restMs -= ownMs;
         }
+
         if (phases.Count > 0)
             phases.Add(new LogonPhase(PhaseNames.Unattributed, restMs));
         return logon with { Phases = [.. phases.OrderBy(phase => PhaseNames.Place(phase.Name))] };

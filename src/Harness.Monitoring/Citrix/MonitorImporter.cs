@@ -18,6 +18,7 @@ internal sealed class MonitorImporter : IImporter
     {
         if (!ForeignJson.IsJson(file))
             return false;
+
         var hasContext = Contexts.Any(context => file.Head.Contains(context, StringComparison.Ordinal));
         return hasContext || OwnKeys.Any(key => ForeignJson.HasKey(file, key));
     }
@@ -86,8 +87,9 @@ internal sealed class MonitorImporter : IImporter
     {
         if (leftOut.Count == 0)
             return null;
-        var message =
-            $"{name}: {leftOut.Count:#,0} of {Say.Count(count, "connection")} did not count: " + $"{Reasons(leftOut)}.";
+
+        var share = $"{leftOut.Count:#,0} of {Say.Count(count, "connection")}";
+        var message = $"{name}: {share} did not count: {Reasons(leftOut)}.";
         var isUsual = leftOut.TrueForAll(connection => connection.IsNeverTimed);
         return new Finding(
             "connections-left-out",

@@ -43,6 +43,7 @@ internal sealed partial record MonitorPage(string Path, int Rows, string? Query,
             else
                 gaps.Add(chain[^1].Path);
         }
+
         return gaps;
     }
 
@@ -53,6 +54,7 @@ internal sealed partial record MonitorPage(string Path, int Rows, string? Query,
         var to = chain.Max(page => page.To);
         if (From is null || from is null)
             return true;
+
         var reach = to - from > LeastReach ? to - from : LeastReach;
         return From - to <= reach && from - To <= reach;
     }

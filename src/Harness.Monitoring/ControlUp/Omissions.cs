@@ -47,11 +47,14 @@ internal sealed partial class Omissions
                 "Means are worked out from the other rows."
             );
         }
+
         if (_silentMachines.Count > 0)
         {
+            var machines = Say.Count(_silentMachines.Count, "machine");
+            var list = NameList.Of(_silentMachines);
             yield return Finding.Info(
                 "machines-not-reporting",
-                $"{name}: the zeros of {Say.Count(_silentMachines.Count, "machine")} with a Status other than Ready did not count: {NameList.Of(_silentMachines)}.",
+                $"{name}: the zeros of {machines} with a Status other than Ready did not count: {list}.",
                 "ControlUp writes 0.00 for what it could not measure."
             );
         }
@@ -59,10 +62,13 @@ internal sealed partial class Omissions
         var untimed = _isTimed.Where(session => !session.Value).Select(session => session.Key.User).ToList();
         if (untimed.Count > 0)
         {
+            var share = $"{untimed.Count:#,0} of {Say.Count(_isTimed.Count, "session")}";
             yield return Finding.Warning(
                 "logons-untimed",
-                $"{name}: no snapshot has a Logon Duration for {untimed.Count:#,0} of {Say.Count(_isTimed.Count, "session")}: {NameList.Of(untimed)}. If those logons hung, the logon times are too low.",
-                "ControlUp has none for a logon that has not ended, or that it did not watch. Export later snapshots too, or import the host's events."
+                $"{name}: no snapshot has a Logon Duration for {share}: {NameList.Of(untimed)}. "
+                    + "If those logons hung, the logon times are too low.",
+                "ControlUp has none for a logon that has not ended, or that it did not watch. "
+                    + "Export later snapshots too, or import the host's events."
             );
         }
     }

@@ -4,7 +4,9 @@ using Harness.Monitoring.Csv;
 
 namespace Harness.Monitoring.ControlUp;
 
-/// <summary>Reads a logon from a row of the Sessions view or of the Insights report. Durations are in seconds.</summary>
+/// <summary>
+/// Reads a logon from a row of the Sessions view or of the Insights report. Durations are in seconds.
+/// </summary>
 internal sealed partial class SessionColumns(CsvStream rows)
 {
     private readonly int? _total = rows.Column(View.LogonDuration);
@@ -36,6 +38,7 @@ internal sealed partial class SessionColumns(CsvStream rows)
     {
         if (Ms(_total, numbers) is not { } total)
             return null;
+
         var phases = _parts
             .Select(part => Ms(part.Column, numbers) is { } ms ? new LogonPhase(part.Phase, ms) : null)
             .OfType<LogonPhase>()
@@ -45,12 +48,13 @@ internal sealed partial class SessionColumns(CsvStream rows)
         if (phases.Count > 0 || other is not null)
             phases.Add(new LogonPhase(PhaseNames.Unattributed, other ?? rest) { OwnMs = rest });
 
-        var started = rows.Text(Time) is [_, ..] cell ? times.Read(cell) : null;
-        if (started is null && rows.Text(Time) is not ("" or "N/A"))
+        var logonTime = rows.Text(Time);
+        var started = logonTime is "" ? null : times.Read(logonTime);
+        if (started is null && logonTime is not ("" or "N/A"))
             rows.Losses.Cell(rows.Line, rows.Names[Time!.Value]);
-        int? session = NumberText.Parse(rows.Text(Id).Replace(',', '.'), '.') is >= 0 and < int.MaxValue and var id
-            ? (int)id
-            : null;
+
+        var id = NumberText.Parse(rows.Text(Id).Replace(',', '.'), '.');
+        int? session = id is >= 0 and < int.MaxValue ? (int)id : null;
         return new Logon(user, host, session, started ?? seen, total, phases)
         {
             Identity = started is null ? $"{total}" : $"{started:yyyy-MM-dd HH:mm}",
@@ -61,6 +65,7 @@ internal sealed partial class SessionColumns(CsvStream rows)
     {
         if (column is not { } at)
             return null;
+
         var cell = rows.Text(at);
         var ms =
             cell.Count(letter => letter == ':') == 2 && TimeSpan.TryParse(cell.Replace(',', '.'), out var span)

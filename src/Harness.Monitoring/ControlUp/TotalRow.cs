@@ -40,13 +40,16 @@ internal static class TotalRow
         "합계",
     ];
 
-    /// <param name="identifying">The columns that say what a row is about. A machine that is really named Total fills several.</param>
+    /// <param name="identifying">
+    /// The columns that say what a row is about. A machine that is really named Total fills several.
+    /// </param>
     /// <returns>Null for an ordinary row.</returns>
     public static string? LabelOf(CsvStream rows, IReadOnlyList<int> identifying)
     {
         var filled = identifying.Where(column => !rows[column].IsEmpty).ToList();
         if (filled.Count > 1)
             return null;
+
         var label = rows.Text(filled.FirstOrDefault());
         return Labels.Contains(CsvText.Plain(label)) ? label : null;
     }

@@ -14,7 +14,10 @@ internal sealed record Measure(string Metric, params string[] Names)
     /// <summary>ControlUp writes 0.00 when there was nothing to time.</summary>
     public bool ZeroIsMissing => Metric is Metrics.AverageLogon or Metrics.AppLoad or Metrics.SessionLatency;
 
-    /// <summary>Far larger percentages are for <see cref="Importing.SeriesSet"/> to judge: many of them mean that the whole file is spoiled.</summary>
+    /// <summary>
+    /// Far larger percentages are for <see cref="Importing.SeriesSet"/> to judge: many of them mean that the whole file
+    /// is spoiled.
+    /// </summary>
     public bool IsPossible(double value) =>
         value >= 0 && !(Metric is Metrics.Cpu or Metrics.Memory && value is > 100.5 and <= 1000);
 }

@@ -4,7 +4,10 @@ using Harness.Monitoring.Importing;
 
 namespace Harness.Monitoring.Counters;
 
-/// <summary>A column of Perfmon or esxtop: <c>\\host\Group(instance)\Name</c>. Both the instance and the name may hold parentheses.</summary>
+/// <summary>
+/// A column of Perfmon or esxtop: <c>\\host\Group(instance)\Name</c>. Both the instance and the name may hold
+/// parentheses.
+/// </summary>
 /// <param name="Source">As the file has it, without the host.</param>
 internal sealed record CounterPath(int Column, string Host, string Group, string Instance, string Name, string Source)
 {
@@ -38,6 +41,7 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
         var beforeName = path.LastIndexOf('\\');
         if (afterHost < 0 || beforeName <= afterHost)
             return null;
+
         var middle = path[(afterHost + 1)..beforeName];
         var open = middle.EndsWith(')') ? middle.IndexOf('(') : -1;
         return new CounterPath(
@@ -50,11 +54,12 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
         );
     }
 
-    /// <summary>By its whole path, with or without host and instance; else by its parts.</summary>
+    /// <summary>Applies --column: to the whole path, with or without host and instance, or else to its parts.</summary>
     private CounterPath Renamed(ImportOptions options)
     {
         if (options.Renamed.Count == 0)
             return this;
+
         var usual = options.Renaming($@"\\{Host}\{Source}")
             ?? options.Renaming(Source)
             ?? options.Renaming(AnySource());

@@ -6,10 +6,14 @@ using Harness.Monitoring.Importing;
 
 namespace Harness.Monitoring.Counters;
 
-/// <summary>Reads a table with a time and then a column for each counter. Only the picked columns are ever parsed.</summary>
+/// <summary>
+/// Reads a table with a time and then a column for each counter. Only the picked columns are ever parsed.
+/// </summary>
 internal static class CounterRows
 {
-    /// <summary>What typeperf and vCenter write for a sample that they did not get. In esxtop it is a setting's "unlimited".</summary>
+    /// <summary>
+    /// What typeperf and vCenter write for a sample that they did not get. In esxtop it is a setting's "unlimited".
+    /// </summary>
     public const double NoSample = -1;
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -27,27 +31,31 @@ internal static class CounterRows
         var numbers = new NumberCells(file, rows, separator, columns);
         var series = new SeriesSet();
         var times = new TimeCells(file, () => rows.Peek([timeColumn], int.MaxValue)) { Zone = zone };
+
+        // Each mapping has a buffer for its cells, so that a row allocates nothing.
         var targets = picks
-            .Select(pick =>
-                (pick.Columns, pick.Combine, Points: series.Track(pick.Series), Values: new double[pick.Columns.Length])
-            )
+            .Select(pick => new Target(pick, series.Track(pick.Series), new double[pick.Columns.Length]))
             .ToArray();
         var row = new double[rows.Names.Length];
         var marksNoSample = import.Format != Import.Esxtop;
         var previous = double.NaN;
         var repeats = 0L;
-        var firstTime = (string?)null;
+        string? firstTime = null;
         while (rows.MoveNext())
         {
             times.IsMonthFirst = rows.IsQuoted && separator is ',' or '\t';
             firstTime ??= rows.Text(timeColumn);
-            if (TimeCells.Ms(times.Read(rows.Text(timeColumn))) is not (> 0 and var atMs))
+            var atMs = TimeCells.Ms(times.Read(rows.Text(timeColumn)));
+            if (atMs is not > 0)
             {
                 rows.Reject();
                 continue;
             }
-            repeats = repeats + (atMs == previous ? 1 : 0);
+
+            if (atMs == previous)
+                repeats++;
             previous = atMs;
+
             foreach (var column in columns)
             {
                 row[column] = numbers.Read(column);
@@ -57,34 +65,15 @@ internal static class CounterRows
                     rows.Losses.Blanks++;
                 }
             }
-            foreach (var (own, combine, points, values) in targets)
-            {
-                for (var i = 0; i < own.Length; i++)
-                    values[i] = row[own[i]];
-                if (combine(values) is var value && double.IsFinite(value))
-                    series.Add(points, atMs, value);
-            }
-        }
-        if (rows.Rows == 0)
-        {
-            throw file.Problem(
-                firstTime is null
-                    ? "there is no whole row under the header."
-                    : $"'{NumberText.Shorten(firstTime)}' is no date with a time, and no other row has one. A spreadsheet cuts times short when it saves; import the file as the tool wrote it."
-            );
+
+            AddRow(series, targets, atMs, row);
         }
 
-        Finding[] coarse =
-            repeats * 2 < rows.Rows
-                ? []
-                :
-                [
-                    Finding.Warning(
-                        "coarse-times",
-                        $"{file.Path}: most rows have the time of the row before, as when a spreadsheet has dropped the seconds.",
-                        "Means are right, and curves up to a minute early. Import the file as the tool wrote it."
-                    ),
-                ];
+        if (rows.Rows == 0)
+            throw file.Problem(WhyNoRows(firstTime));
+
+        var mostTimesRepeat = repeats * 2 >= rows.Rows;
+        Finding[] coarse = mostTimesRepeat ? [CoarseTimes(file)] : [];
         import = import with
         {
             Fingerprints = [file.Fingerprint()],
@@ -95,4 +84,35 @@ internal static class CounterRows
         };
         return rows.Losses.AddTo(series.AddTo(import), file.Path);
     }
+
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
+    private static void AddRow(SeriesSet series, Target[] targets, double atMs, double[] row)
+    {
+        foreach (var (pick, points, values) in targets)
+        {
+            for (var i = 0; i < values.Length; i++)
+                values[i] = row[pick.Columns[i]];
+
+            var value = pick.Combine(values);
+            if (double.IsFinite(value))
+                series.Add(points, atMs, value);
+        }
+    }
+
+    private static string WhyNoRows(string? firstTime)
+    {
+        if (firstTime is null)
+            return "there is no whole row under the header.";
+        return $"'{NumberText.Shorten(firstTime)}' is no date with a time, and no other row has one. "
+            + "A spreadsheet cuts times short when it saves; import the file as the tool wrote it.";
+    }
+
+    private static Finding CoarseTimes(ExportFile file) =>
+        Finding.Warning(
+            "coarse-times",
+            $"{file.Path}: most rows have the time of the row before, as when a spreadsheet has dropped the seconds.",
+            "Means are right, and curves up to a minute early. Import the file as the tool wrote it."
+        );
+
+    private readonly record struct Target(Pick Mapping, List<SeriesPoint> Points, double[] Values);
 }

@@ -11,7 +11,9 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring.Counters;
 
-/// <summary>DiskSpd's results, as text or XML. Each time span is one test, and its profile is the instance of its figures.</summary>
+/// <summary>
+/// DiskSpd's results, as text or XML. Each time span is one test, and its profile is the instance of its figures.
+/// </summary>
 internal sealed class DiskSpdImporter : IImporter
 {
     private const int MostCharacters = 50 << 20;
@@ -31,15 +33,19 @@ internal sealed class DiskSpdImporter : IImporter
     private static Import Read(ExportFile file)
     {
         using var reader = file.Open();
-        var text = reader is StreamReader { BaseStream: FileStream { Length: <= MostCharacters } }
-            ? reader.ReadToEnd()
-            : throw file.Problem(
+        if (reader is not StreamReader { BaseStream: FileStream { Length: <= MostCharacters } })
+        {
+            throw file.Problem(
                 $"DiskSpd's results may have {MostCharacters >> 20} MB, and are not read gzipped or from a workbook."
             );
+        }
+
+        var text = reader.ReadToEnd();
         var all = TestsIn(file, text);
         var tests = all.FindAll(test => test.IsFinished);
         if (tests.Count == 0)
             throw file.Problem("it holds no finished test of DiskSpd.");
+
         var series =
             from test in tests
             from figure in test.Figures
@@ -81,7 +87,9 @@ internal sealed class DiskSpdImporter : IImporter
         };
     }
 
-    /// <summary>Reports may have been appended to one another. DiskSpd may print warnings before its XML, and a score after it.</summary>
+    /// <summary>
+    /// Reports may have been appended to one another. DiskSpd may print warnings before its XML, and a score after it.
+    /// </summary>
     private static List<DiskSpdTest> TestsIn(ExportFile file, string text)
     {
         var parts = text.Split(XmlStart);
@@ -96,8 +104,10 @@ internal sealed class DiskSpdImporter : IImporter
             {
                 throw file.Problem($"DiskSpd's XML is damaged or cut short. {error.Message}");
             }
+
             tests.AddRange(DiskSpdText.Read(part.ElementAtOrDefault(1) ?? ""));
         }
+
         return tests;
     }
 
@@ -111,22 +121,29 @@ internal sealed class DiskSpdImporter : IImporter
                     .Select(number => $"number {number}"),
             ];
 
-        if (Numbers(test => !test.IsFinished) is [_, ..] unfinished)
+        var unfinished = Numbers(test => !test.IsFinished);
+        if (unfinished.Count > 0)
         {
+            var share = $"{unfinished.Count:#,0} of {Say.Count(tests.Count, "test")}";
             yield return Finding.Warning(
                 "tests-unfinished",
-                $"{file.Path}: {unfinished.Count:#,0} of {Say.Count(tests.Count, "test")} gave no result, and did not count: {NameList.Of(unfinished)}.",
+                $"{file.Path}: {share} gave no result, and did not count: {NameList.Of(unfinished)}.",
                 "DiskSpd was stopped, or the file is cut short. Run those tests again."
             );
         }
-        if (Numbers(test => test is { IsFinished: true, Profile: null }) is [_, ..] unknown)
+
+        var unknown = Numbers(test => test is { IsFinished: true, Profile: null });
+        if (unknown.Count > 0)
         {
+            var which = $"{Say.Count(unknown.Count, "test")}: {NameList.Of(unknown)}";
             yield return Finding.Warning(
                 "unknown-profile",
-                $"{file.Path} does not say the block size, order and share of writes of {Say.Count(unknown.Count, "test")}: {NameList.Of(unknown)}. Tests that it is compared with may have asked for other work.",
+                $"{file.Path} does not say the block size, order and share of writes of {which}. "
+                    + "Tests that it is compared with may have asked for other work.",
                 "Keep DiskSpd's whole output, with its Input parameters."
             );
         }
+
         if (tests.Exists(test => test.Machine?.Contains(UnreadableText.Mark) == true))
             yield return UnreadableText.Warning(file.Path, file.Options.Encoding);
     }

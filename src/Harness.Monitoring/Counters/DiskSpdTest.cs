@@ -12,7 +12,7 @@ internal sealed record DiskSpdTest(
     (string Metric, string Source, double? Value)[] Figures
 )
 {
-    /// <summary>Those of its command line, which tell tests apart when their profile is not known.</summary>
+    /// <summary>The flags of its command line, which tell tests apart when their profile is not known.</summary>
     public string Flags { get; init; } = "";
 
     public DateTimeOffset? Date { get; init; }
@@ -36,7 +36,7 @@ internal sealed record DiskSpdTest(
         return isDate ? date : null;
     }
 
-    /// <returns>Null unless each target's is known.</returns>
+    /// <returns>Null unless the profile of each target is known.</returns>
     public static string? ProfileOf(IEnumerable<DiskSpdTarget> targets, double? threads)
     {
         var profiles = targets.Select(target => target.Describe(threads)).Distinct().ToList();
@@ -58,6 +58,7 @@ internal sealed record DiskSpdTarget(double? BlockBytes, double? RandomPercent, 
     {
         if (BlockBytes is null || RandomPercent is null || WritePercent is null)
             return null;
+
         var order = RandomPercent switch
         {
             0 => "sequential",

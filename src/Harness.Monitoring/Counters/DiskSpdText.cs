@@ -29,8 +29,10 @@ internal static partial class DiskSpdText
                 start = heading.Index;
                 seen.Clear();
             }
+
             seen.Add(heading.Value);
         }
+
         yield return text[start..];
     }
 
@@ -120,12 +122,14 @@ internal static partial class DiskSpdText
     {
         if (header < 0)
             return null;
+
         var row = lines
             .Skip(header + 1)
             .TakeWhile(row => row[0].Length > 0)
             .FirstOrDefault(row => row[0].StartsWith(label, StringComparison.Ordinal));
         if (row is null)
             return null;
+
         // No bar stands between "total:" and its first number.
         string[] cells = label == "total:" ? ["", row[0][label.Length..], .. row[1..]] : row;
         return Number(cells.ElementAtOrDefault(Array.FindIndex(lines[header], columns.Contains)));
@@ -139,7 +143,7 @@ internal static partial class DiskSpdText
     [GeneratedRegex("Command Line:.*")]
     private static partial Regex CommandLine();
 
-    /// <summary>One that holds a path is left out.</summary>
+    /// <summary>A flag of the command line, unless it holds a path.</summary>
     [GeneratedRegex(@"(?<=\s)-[A-Za-z0-9:]+(?!\S)")]
     private static partial Regex Flag();
 

@@ -5,8 +5,8 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Monitoring.Counters;
 
-/// <summary>Which of one ESXi host's many thousand columns are read without being asked for.</summary>
-internal static class EsxtopCounters
+/// <summary>Chooses those of one ESXi host's many thousand columns that are read without being asked for.</summary>
+internal sealed class EsxtopCounters
 {
     private const string Cpu = "Physical Cpu";
     private const string Group = "Group Cpu";
@@ -37,175 +37,201 @@ internal static class EsxtopCounters
         ("Average MilliSec/Write", Metrics.DiskWriteLatency),
     ];
 
+    private static readonly (string Name, string Metric)[] MemorySizes =
+    [
+        ("Free MBytes", Metrics.MemoryAvailable),
+        ("Memctl Current MBytes", Metrics.MemoryBallooned),
+        ("Swap Used MBytes", Metrics.MemorySwapped),
+    ];
+
+    private static readonly (string Name, string PerVcpu, string PerVm)[] CpuWaits =
+    [
+        ("% Ready", Metrics.CpuReady, Metrics.CpuGroupReady),
+        ("% CoStop", Metrics.CpuCoStop, Metrics.CpuGroupCoStop),
+    ];
+
+    private static readonly string[] GroupsOnlyOfEsxtop =
+    [
+        Cpu,
+        Group,
+        World,
+        Adapter,
+        VirtualDisk,
+        "Group Memory",
+        "Physical Cpu Load",
+    ];
+
+    private readonly string _host;
+    private readonly ILookup<string, CounterPath> _byName;
+
+    private EsxtopCounters(IReadOnlyList<CounterPath> columns)
+    {
+        _host = columns[0].Host;
+        _byName = columns.ToLookup(column => $@"{column.Group}\{column.Name}", StringComparer.OrdinalIgnoreCase);
+    }
+
+    /// <summary>Whether these are esxtop's columns, and not Perfmon's.</summary>
     public static bool Fits(IEnumerable<CounterPath> columns) =>
         columns.Any(column =>
-            new[] { Cpu, Group, World, Adapter, VirtualDisk, "Group Memory", "Physical Cpu Load" }.Any(column.In)
+            GroupsOnlyOfEsxtop.Any(column.In)
             || column.Is("Memory", "Machine MBytes")
             || column.Is("Memory", "Kernel MBytes")
         );
 
     public static IEnumerable<Pick> Of(IReadOnlyList<CounterPath> columns, List<Finding> findings)
     {
-        var byName = columns.ToLookup(column => $@"{column.Group}\{column.Name}", StringComparer.OrdinalIgnoreCase);
-        List<CounterPath> Find(string group, string name) => [.. byName[$@"{group}\{name}"]];
-        Series Host(string metric, string source, string? instance = null) =>
-            new(columns[0].Host, MachineRole.PhysicalHost, metric, source, instance);
-        return [.. Processors(Find, Host), .. Memory(Find, Host), .. Disks(Find, Host), .. Machines(Find, findings)];
+        var host = new EsxtopCounters(columns);
+        return [.. host.Processors(), .. host.Memory(), .. host.Disks(), .. host.VirtualMachines(findings)];
     }
 
-    private static IEnumerable<Pick> Processors(
-        Func<string, string, List<CounterPath>> find,
-        Func<string, string, string?, Series> host
-    )
+    /// <summary>A group is named like "1234:vm1".</summary>
+    private static string NameOf(string group) => group[(group.IndexOf(':') + 1)..];
+
+    /// <summary>A vCPU is named like "1234:vm1:5678:vmx-vcpu-0:vm1".</summary>
+    /// <returns>Null for a world that is no vCPU.</returns>
+    private static string? GroupOfVcpu(CounterPath world)
+    {
+        var afterWorldId = world.Instance.IndexOf(":vmx-vcpu-", StringComparison.OrdinalIgnoreCase);
+        if (afterWorldId <= 0)
+            return null;
+
+        var beforeWorldId = world.Instance.LastIndexOf(':', afterWorldId - 1);
+        return beforeWorldId > 0 ? world.Instance[..beforeWorldId] : null;
+    }
+
+    private static Series OfVm(string name, string metric, string source) =>
+        new(name, MachineRole.VirtualMachine, metric, source);
+
+    private Series OfHost(string metric, string source, string? instance = null) =>
+        new(_host, MachineRole.PhysicalHost, metric, source, instance);
+
+    private List<CounterPath> Find(string group, string name) => [.. _byName[$@"{group}\{name}"]];
+
+    private IEnumerable<Pick> Processors()
     {
         foreach (var (name, metric) in CpuPercentages)
         {
-            var all = find(Cpu, name);
+            var all = Find(Cpu, name);
             if (all.Find(column => column.IsOf("_Total")) is { } total)
             {
-                yield return Pick.One(host(metric, total.Source, null), total.Column);
+                yield return Pick.One(OfHost(metric, total.Source), total.Column);
                 continue;
             }
+
             foreach (var column in all)
-                yield return Pick.One(host(metric, column.Source, column.Instance), column.Column);
+                yield return Pick.One(OfHost(metric, column.Source, column.Instance), column.Column);
             if (all.Count > 1)
-                yield return Pick.Mean(host(metric, all[0].AnySource(), null), all.Select(column => column.Column));
+                yield return Pick.Mean(OfHost(metric, all[0].AnySource()), all.Select(column => column.Column));
         }
     }
 
-    private static IEnumerable<Pick> Memory(
-        Func<string, string, List<CounterPath>> find,
-        Func<string, string, string?, Series> host
-    )
+    private IEnumerable<Pick> Memory()
     {
-        if (find("Memory", "Machine MBytes") is [var all] && find("Memory", "Free MBytes") is [var free])
+        static double PercentInUse(double[] allAndFree) => 100 * (1 - (allAndFree[1] / allAndFree[0]));
+
+        if (Find("Memory", "Machine MBytes") is [var all] && Find("Memory", "Free MBytes") is [var free])
         {
-            yield return new Pick(host(Metrics.Memory, @"Memory\* MBytes", null), [all.Column, free.Column], values =>
-                100 * (1 - (values[1] / values[0]))
-            );
+            var series = OfHost(Metrics.Memory, @"Memory\* MBytes");
+            yield return new Pick(series, [all.Column, free.Column], PercentInUse);
         }
 
-        foreach (
-            var (name, metric) in new[]
+        foreach (var (name, metric) in MemorySizes)
+        {
+            if (Find("Memory", name) is [var column])
+                yield return Pick.One(OfHost(metric, column.Source), column.Column);
+        }
+    }
+
+    /// <summary>
+    /// The same I/O shows under adapter, path, device and virtual disk, so only the adapters are summed.
+    /// </summary>
+    private IEnumerable<Pick> Disks()
+    {
+        foreach (var (name, metric) in DiskRates)
+        {
+            var adapters = Find(Adapter, name);
+            if (adapters.Count == 0)
+                continue;
+
+            var source = adapters.Count == 1 ? adapters[0].Source : adapters[0].AnySource();
+            yield return Pick.Sum(OfHost(metric, source), adapters.Select(column => column.Column));
+
+            if (adapters.Count > 1 && metric == Metrics.DiskCommands)
             {
-                ("Free MBytes", Metrics.MemoryAvailable),
-                ("Memctl Current MBytes", Metrics.MemoryBallooned),
-                ("Swap Used MBytes", Metrics.MemorySwapped),
+                foreach (var column in adapters)
+                    yield return Pick.One(OfHost(metric, column.Source, column.Instance), column.Column);
             }
-        )
-        {
-            if (find("Memory", name) is [var column])
-                yield return Pick.One(host(metric, column.Source, null), column.Column);
         }
+
+        if (DiskLatency() is { } latency)
+            yield return latency;
     }
 
-    /// <summary>The same I/O shows under adapter, path, device and virtual disk, so only the adapters are summed.</summary>
-    private static IEnumerable<Pick> Disks(
-        Func<string, string, List<CounterPath>> find,
-        Func<string, string, string?, Series> host
-    )
+    /// <summary>The mean of the adapters' latencies, each weighted by its rate of commands.</summary>
+    private Pick? DiskLatency()
     {
-        foreach (
-            var (adapters, metric) in DiskRates
-                .Select(rate => (find(Adapter, rate.Name), rate.Metric))
-                .Where(rate => rate.Item1.Count > 0)
-        )
+        static double WeightedMean(double[] msAndRates)
         {
-            yield return Pick.Sum(
-                host(metric, adapters.Count == 1 ? adapters[0].Source : adapters[0].AnySource(), null),
-                adapters.Select(column => column.Column)
-            );
-            foreach (var column in adapters.Where(_ => adapters.Count > 1 && metric == Metrics.DiskCommands))
-                yield return Pick.One(host(metric, column.Source, column.Instance), column.Column);
+            var adapters = msAndRates.Chunk(2).ToList();
+            return adapters.Sum(pair => pair[0] * pair[1]) / adapters.Sum(pair => pair[1]);
         }
-        var pairs = find(Adapter, "Average Guest MilliSec/Command")
-            .Join(
-                find(Adapter, DiskRates[0].Name),
-                ms => ms.Instance,
-                rate => rate.Instance,
-                (ms, rate) => (Ms: ms, Rate: rate)
-            )
-            .ToList();
-        if (pairs.Count > 0)
-        {
-            yield return new Pick(
-                host(Metrics.DiskLatency, pairs[0].Ms.AnySource(), null),
-                [.. pairs.SelectMany(pair => new[] { pair.Ms.Column, pair.Rate.Column })],
-                values => values.Chunk(2).Sum(pair => pair[0] * pair[1]) / values.Chunk(2).Sum(pair => pair[1])
-            );
-        }
+
+        var pairs = (
+            from ms in Find(Adapter, "Average Guest MilliSec/Command")
+            join rate in Find(Adapter, "Commands/sec") on ms.Instance equals rate.Instance
+            select (Ms: ms, Rate: rate)
+        ).ToList();
+        if (pairs.Count == 0)
+            return null;
+
+        var columns = pairs.SelectMany(pair => new[] { pair.Ms.Column, pair.Rate.Column });
+        return new Pick(OfHost(Metrics.DiskLatency, pairs[0].Ms.AnySource()), [.. columns], WeightedMean);
     }
 
-    /// <summary>Most groups are the hypervisor's own, and wait a lot on an idle host. A VM's group also adds up its helper threads, so its vCPUs are read.</summary>
-    private static IEnumerable<Pick> Machines(Func<string, string, List<CounterPath>> find, List<Finding> findings)
+    /// <summary>A VM's group also adds up its helper threads, so its vCPUs are read as well.</summary>
+    private IEnumerable<Pick> VirtualMachines(List<Finding> findings)
     {
-        static string NameOf(string group) => group[(group.IndexOf(':') + 1)..];
-        static string? GroupOfVcpu(CounterPath world) =>
-            world.Instance.IndexOf(":vmx-vcpu-", StringComparison.OrdinalIgnoreCase) is > 0 and var at
-            && world.Instance.LastIndexOf(':', at - 1) is > 0 and var end
-                ? world.Instance[..end]
-                : null;
-
+        // An instance with a colon is one disk of a VM, and the others are whole VMs.
         var disks = OfVirtualDisks
-            .SelectMany(counter => find(VirtualDisk, counter.Name).Select(column => (Column: column, counter.Metric)))
+            .SelectMany(counter => Find(VirtualDisk, counter.Name).Select(column => (Column: column, counter.Metric)))
             .Where(each => !each.Column.Instance.Contains(':'))
             .ToList();
-        var known = find(World, "% Ready")
-            .Concat(find(World, "% CoStop"))
-            .Select(GroupOfVcpu)
-            .OfType<string>()
-            .Select(NameOf)
-            .ToHashSet();
-        if (known.Count == 0 && find(Group, "% Ready").Count > 0)
+        var vmNames = VmNames(disks.Select(each => each.Column.Instance), findings);
+
+        foreach (var (name, perVcpu, perVm) in CpuWaits)
         {
-            known =
-            [
-                .. find(Group, "% VmWait").Select(column => NameOf(column.Instance)),
-                .. disks.Select(each => each.Column.Instance),
-            ];
-            findings.Add(
-                Finding.Info(
-                    "no-vcpus",
-                    "The capture has no Vcpu columns, so ready time is known only for whole VMs, and only where a VM can be told from other groups.",
-                    "Capture with `esxtop -b -a`."
-                )
-            );
-        }
-        foreach (
-            var (name, each, whole) in new[]
+            foreach (var vcpus in Find(World, name).GroupBy(GroupOfVcpu).Where(vcpus => vcpus.Key is not null))
             {
-                ("% Ready", Metrics.CpuReady, Metrics.CpuGroupReady),
-                ("% CoStop", Metrics.CpuCoStop, Metrics.CpuGroupCoStop),
-            }
-        )
-        {
-            foreach (var vcpus in find(World, name).GroupBy(GroupOfVcpu).Where(vcpus => vcpus.Key is not null))
-            {
-                yield return Pick.Mean(
-                    new Series(
-                        NameOf(vcpus.Key!),
-                        MachineRole.VirtualMachine,
-                        each,
-                        vcpus.First().AnySource($"{vcpus.Key}:*:vmx-vcpu-*")
-                    ),
-                    vcpus.Select(column => column.Column)
-                );
+                var source = vcpus.First().AnySource($"{vcpus.Key}:*:vmx-vcpu-*");
+                var series = OfVm(NameOf(vcpus.Key!), perVcpu, source);
+                yield return Pick.Mean(series, vcpus.Select(column => column.Column));
             }
 
-            foreach (var column in find(Group, name).Where(column => known.Contains(NameOf(column.Instance))))
-            {
-                yield return Pick.One(
-                    new Series(NameOf(column.Instance), MachineRole.VirtualMachine, whole, column.Source),
-                    column.Column
-                );
-            }
+            foreach (var column in Find(Group, name).Where(column => vmNames.Contains(NameOf(column.Instance))))
+                yield return Pick.One(OfVm(NameOf(column.Instance), perVm, column.Source), column.Column);
         }
+
         foreach (var (column, metric) in disks)
-        {
-            yield return Pick.One(
-                new Series(column.Instance, MachineRole.VirtualMachine, metric, column.Source),
-                column.Column
-            );
-        }
+            yield return Pick.One(OfVm(column.Instance, metric, column.Source), column.Column);
+    }
+
+    /// <summary>Most groups are no VMs but the hypervisor's own, and those wait a lot on an idle host.</summary>
+    private HashSet<string> VmNames(IEnumerable<string> withVirtualDisks, List<Finding> findings)
+    {
+        var worlds = Find(World, "% Ready").Concat(Find(World, "% CoStop"));
+        var withVcpus = worlds.Select(GroupOfVcpu).OfType<string>().Select(NameOf).ToHashSet();
+        if (withVcpus.Count > 0 || Find(Group, "% Ready").Count == 0)
+            return withVcpus;
+
+        findings.Add(
+            Finding.Info(
+                "no-vcpus",
+                "The capture has no Vcpu columns, so ready time is known only for whole VMs, "
+                    + "and only where a VM can be told from other groups.",
+                "Capture with `esxtop -b -a`."
+            )
+        );
+        var withVmWait = Find(Group, "% VmWait").Select(column => NameOf(column.Instance));
+        return [.. withVmWait, .. withVirtualDisks];
     }
 }

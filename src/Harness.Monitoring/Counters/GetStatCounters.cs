@@ -3,10 +3,15 @@ using Harness.Protocol.Messages;
 namespace Harness.Monitoring.Counters;
 
 /// <param name="Scale">Gives the metric's unit.</param>
-/// <param name="OfOneCpu">Present when the value is milliseconds in each interval: the metric of a row that is about one CPU.</param>
+/// <param name="OfOneCpu">
+/// Present when the value is milliseconds in each interval: the metric of a row that is about one CPU.
+/// </param>
 internal sealed record GetStatCounter(string Metric, double Scale = 1, string? OfOneCpu = null);
 
-/// <summary>Which of vSphere's counters are read from Get-Stat without being asked for. It gives percentages as such, and sizes in KB.</summary>
+/// <summary>
+/// Which of vSphere's counters are read from Get-Stat without being asked for. It gives percentages as such, and sizes
+/// in KB.
+/// </summary>
 internal static class GetStatCounters
 {
     private const double Megabytes = 1.0 / 1024;

@@ -48,7 +48,7 @@ internal sealed class GetStatRows
     public Import Read()
     {
         var ids = _rows.Peek([_id], int.MaxValue).Where(id => id is not "").Distinct().ToList();
-        var wanted = ids.Where(id => Known(id) is not null || _file.Options.Picks(id)).ToHashSet();
+        var wanted = ids.Where(id => Known(id) is not null || _file.Options.AsksFor(id)).ToHashSet();
         var noneIsKnown = wanted.Count == 0;
         if (noneIsKnown)
             wanted = [.. ids];
@@ -88,12 +88,15 @@ internal sealed class GetStatRows
             else if (wanted.Contains(id))
                 ReadValue(id, TimeCells.Ms(time));
         }
+
         if (_rows.Rows == 0)
         {
             throw _file.Problem(
                 firstTime is null
                     ? "there is no whole row under the header."
-                    : $"no row has both a MetricId and a date with a time. The first Timestamp is '{NumberText.Shorten(firstTime)}'; write it as 2026-03-31 14:05:00."
+                    : "no row has both a MetricId and a date with a time. "
+                        + $"The first Timestamp is '{NumberText.Shorten(firstTime)}'; "
+                        + "write it as 2026-03-31 14:05:00."
             );
         }
     }
@@ -110,7 +113,8 @@ internal sealed class GetStatRows
         if (seconds > 0)
             _intervals.Add(seconds.Value);
         var instance = _rows.Text(_instance);
-        var entity = _rows.Text(_entity) is [_, ..] name ? name : "unnamed";
+        var name = _rows.Text(_entity);
+        var entity = name is "" ? "unnamed" : name;
         var series = new Series(entity, RoleOf(entity), id, id, instance is "" ? null : instance);
         var counter = Known(id);
         if (counter is null)
@@ -130,15 +134,19 @@ internal sealed class GetStatRows
         return NumberText.Parse(cell, NumberText.DecimalMarkOf(cell) ?? '.');
     }
 
-    /// <summary>The row without an instance is the sum over all vCPUs, and the file does not say how many there are.</summary>
+    /// <summary>
+    /// The row without an instance is the sum over all vCPUs, and the file does not say how many there are.
+    /// </summary>
     private void AddWait(Series series, GetStatCounter counter, double atMs, double waitMs, double? seconds)
     {
         if (_interval is not { } column)
         {
             throw _file.Problem(
-                $"{series.Source} is milliseconds in each interval, and there is no column IntervalSecs. Export all columns of Get-Stat."
+                $"{series.Source} is milliseconds in each interval, and there is no column IntervalSecs. "
+                    + "Export all columns of Get-Stat."
             );
         }
+
         if (seconds is not > 0)
         {
             _rows.Losses.Cell(_rows.Line, _rows.Names[column]);
@@ -150,7 +158,9 @@ internal sealed class GetStatRows
         Add(series with { Metric = metric, Instance = null }, series.Instance ?? "", atMs, percent);
     }
 
-    /// <summary>Without an id, as in a chart: vCenter knows hosts by their full name, and VMs mostly by a short one.</summary>
+    /// <summary>
+    /// Without an id, as in a chart: vCenter knows hosts by their full name, and VMs mostly by a short one.
+    /// </summary>
     private MachineRole RoleOf(string entity)
     {
         var id = _rows.Text(_entityId);
@@ -166,7 +176,11 @@ internal sealed class GetStatRows
     private void Add(Series series, string cpu, double atMs, double value)
     {
         if (!_values.TryGetValue((series, cpu), out var byTime))
-            _values[(series, cpu)] = byTime = [];
+        {
+            byTime = [];
+            _values[(series, cpu)] = byTime;
+        }
+
         var (sum, count) = byTime.GetValueOrDefault(atMs);
         byTime[atMs] = (sum + value, count + 1);
         if (count == 0)
@@ -193,6 +207,7 @@ internal sealed class GetStatRows
             foreach (var moment in moments.OrderBy(moment => moment.Key))
                 set.Add(points, moment.Key, moment.Average());
         }
+
         return set;
     }
 
@@ -202,16 +217,21 @@ internal sealed class GetStatRows
         {
             yield return Finding.Info(
                 "unknown-counters",
-                $"No MetricId of {_file.Path} is known here, so all are read under their own names and in their own units.",
+                $"No MetricId of {_file.Path} is known here, "
+                    + "so all are read under their own names and in their own units.",
                 "Choose among them with --counter."
             );
         }
+
         if (_conflicting > 0)
         {
+            var count = Say.Count(_conflicting, "row");
             yield return Finding.Warning(
                 "same-time-values",
-                $"{_file.Path}: {Say.Count(_conflicting, "row")} gave another value for a counter, machine and time that already had one. Each time counts once, with the mean of its values.",
-                "A spreadsheet drops the seconds, and without Entity or Instance rows cannot be told apart. Import the file as Export-Csv wrote it."
+                $"{_file.Path}: {count} gave another value for a counter, "
+                    + "machine and time that already had one. Each time counts once, with the mean of its values.",
+                "A spreadsheet drops the seconds, and without Entity or Instance rows cannot be told apart. "
+                    + "Import the file as Export-Csv wrote it."
             );
         }
         else if (_repeated > 0)
@@ -222,11 +242,14 @@ internal sealed class GetStatRows
                 "That is usual after Export-Csv -Append."
             );
         }
+
         if (_intervals.Count > 1)
         {
+            var intervals = NameList.Of(_intervals.Select(seconds => $"{seconds:0} s"));
             yield return Finding.Warning(
                 "mixed-intervals",
-                $"{_file.Path} has values for intervals of {NameList.Of(_intervals.Select(seconds => $"{seconds:0} s"))}. Each counts alike in a mean, so the periods with short intervals weigh more.",
+                $"{_file.Path} has values for intervals of {intervals}. "
+                    + "Each counts alike in a mean, so the periods with short intervals weigh more.",
                 "Give Get-Stat either -Realtime or one -IntervalSecs."
             );
         }

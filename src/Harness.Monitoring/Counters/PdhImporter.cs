@@ -12,6 +12,8 @@ namespace Harness.Monitoring.Counters;
 /// <summary>The CSV of Perfmon, which esxtop writes too.</summary>
 internal sealed partial class PdhImporter : IImporter
 {
+    private const int MostMinutesFromUtc = 14 * 60;
+
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
@@ -42,56 +44,69 @@ internal sealed partial class PdhImporter : IImporter
 
         var isEsxtop = EsxtopCounters.Fits(columns);
         var findings = new List<Finding>();
-        var picks = columns
+        var picks = MapColumns(file, rows.Names, columns, isEsxtop, findings);
+
+        var read = picks.SelectMany(pick => pick.Columns).ToHashSet();
+        var leftOut = columns.FindAll(column => !read.Contains(column.Column));
+        if (!isEsxtop && CpuNotRead(file, picks, leftOut) is { } noCpu)
+            findings.Add(noCpu);
+
+        var noPaths = rows.Names.Where((name, i) => i > 0 && name.Length > 0 && paths[i] is null);
+        var import = new Import(file.Path, isEsxtop ? Import.Esxtop : Import.Perfmon) { Findings = findings };
+        import = LeftOutColumns.AddTo(import, [.. NamesOf(leftOut), .. noPaths]);
+
+        var zone = StatedZone(rows.Names[0]) ?? (isEsxtop ? TimeZoneInfo.Utc : null);
+        return CounterRows.Read(import, file, rows, header.Separator, timeColumn: 0, picks, zone);
+    }
+
+    /// <summary>The known counters and those that --counter asks for. If there are none, every column.</summary>
+    private static List<Pick> MapColumns(
+        ExportFile file,
+        string[] names,
+        List<CounterPath> columns,
+        bool isEsxtop,
+        List<Finding> findings
+    )
+    {
+        var known = columns
             .GroupBy(column => column.Host)
             .SelectMany(host => isEsxtop ? EsxtopCounters.Of([.. host], findings) : PerfmonCounters.Of([.. host]))
             .ToList();
-        var alone = picks
+        var readOnTheirOwn = known
             .Where(pick => pick.Columns.Length == 1)
             .Select(pick => (pick.Columns[0], pick.Series.Source))
             .ToHashSet();
         var asked = columns
-            .Where(column =>
-                !alone.Contains((column.Column, column.Source)) && file.Options.Picks(rows.Names[column.Column])
-            )
+            .Where(column => !readOnTheirOwn.Contains((column.Column, column.Source)))
+            .Where(column => file.Options.AsksFor(names[column.Column]))
             .ToList();
-        if (picks.Count + asked.Count == 0)
+        if (known.Count + asked.Count == 0)
         {
             asked = columns;
             findings.Add(
                 Finding.Info(
                     "unknown-counters",
-                    $"No counter of {file.Path} has a name that is known here, as on a translated Windows, so all are read under their own.",
+                    $"No counter of {file.Path} has a name that is known here, as on a translated Windows, "
+                        + "so all are read under their own.",
                     "Choose among them with --counter, or give their English names with --column 'THEIRS=ENGLISH'."
                 )
             );
         }
 
-        picks.AddRange(
-            asked.Select(column => column.UnderOwnName(isEsxtop ? MachineRole.PhysicalHost : MachineRole.SessionHost))
-        );
-        // The number is the minutes to add to reach UTC.
-        var zone =
-            Bias().Match(rows.Names[0]) is { Success: true } bias
-            && int.Parse(bias.Groups[1].Value) is >= -840 and <= 840 and var minutes
-                ? ImportOptions.ZoneAt(TimeSpan.FromMinutes(-minutes))
-                : null;
-        picks = [.. picks.DistinctBy(pick => pick.Series)];
-        var read = picks.SelectMany(pick => pick.Columns).ToHashSet();
-        var leftOut = columns.FindAll(column => !read.Contains(column.Column));
-        if (!isEsxtop && CpuNotRead(file, picks, leftOut) is { } noCpu)
-            findings.Add(noCpu);
-        var noPaths = rows.Names.Where((name, i) => i > 0 && name.Length > 0 && paths[i] is null);
-        var import = new Import(file.Path, isEsxtop ? Import.Esxtop : Import.Perfmon) { Findings = findings };
-        return CounterRows.Read(
-            LeftOutColumns.AddTo(import, [.. NamesOf(leftOut), .. noPaths]),
-            file,
-            rows,
-            header.Separator,
-            0,
-            picks,
-            zone ?? (isEsxtop ? TimeZoneInfo.Utc : null)
-        );
+        var role = isEsxtop ? MachineRole.PhysicalHost : MachineRole.SessionHost;
+        var all = known.Concat(asked.Select(column => column.UnderOwnName(role)));
+        return [.. all.DistinctBy(pick => pick.Series)];
+    }
+
+    /// <summary>The header's first cell ends with the minutes that must be added to reach UTC.</summary>
+    private static TimeZoneInfo? StatedZone(string firstCell)
+    {
+        var bias = Bias().Match(firstCell);
+        if (!bias.Success)
+            return null;
+
+        var minutes = int.Parse(bias.Groups[1].Value);
+        return Math.Abs(minutes) <= MostMinutesFromUtc ? ImportOptions.ZoneAt(TimeSpan.FromMinutes(-minutes)) : null;
     }
 
     /// <summary>Several instances of a counter share a name with a star.</summary>
@@ -101,11 +116,14 @@ internal sealed partial class PdhImporter : IImporter
         from column in alike
         select isOne ? column.Source : alike.Key;
 
-    /// <summary>Windows translates some objects and not others, so a file can seem to be read while its CPU is not.</summary>
+    /// <summary>
+    /// Windows translates some objects and not others, so a file can seem to be read while its CPU is not.
+    /// </summary>
     private static Finding? CpuNotRead(ExportFile file, List<Pick> picks, List<CounterPath> leftOut)
     {
         if (picks.Exists(pick => pick.Series.Metric is Metrics.Cpu or Metrics.CpuUtility))
             return null;
+
         var likely = leftOut.Find(column =>
             column.IsOf("_Total")
             && column.Name.Contains('%')
@@ -115,7 +133,8 @@ internal sealed partial class PdhImporter : IImporter
             ? null
             : Finding.Warning(
                 "cpu-not-read",
-                $"No CPU was read from {file.Path}. Its column '{likely.Source}' may be that counter in another language.",
+                $"No CPU was read from {file.Path}. "
+                    + $"Its column '{likely.Source}' may be that counter in another language.",
                 @"If so, give --column 'THAT COLUMN=Processor(_Total)\% Processor Time'."
             );
     }

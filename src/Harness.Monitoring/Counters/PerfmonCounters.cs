@@ -5,74 +5,97 @@ using Harness.Protocol.Windows;
 
 namespace Harness.Monitoring.Counters;
 
-/// <summary>Which of one Windows machine's columns are read without being asked for.</summary>
-internal static class PerfmonCounters
+/// <summary>Chooses those of one Windows machine's columns that are read without being asked for.</summary>
+internal sealed class PerfmonCounters
 {
-    public static IEnumerable<Pick> Of(IReadOnlyList<CounterPath> columns)
+    private readonly string _host;
+    private readonly ILookup<string, CounterPath> _byName;
+
+    /// <summary>Several counters may give one metric, and the first that the file has is taken for it.</summary>
+    private readonly HashSet<(string Metric, string? Instance)> _taken = [];
+
+    private PerfmonCounters(IReadOnlyList<CounterPath> columns)
     {
-        var taken = new HashSet<(string Metric, string? Instance)>();
-        var byName = columns.ToLookup(column => $@"{column.Group}\{column.Name}", StringComparer.OrdinalIgnoreCase);
-        bool HasTotal(string metric) =>
-            WindowsCounter.All.Any(counter =>
-                counter.Metric == metric
-                && byName[$@"{counter.Group}\{counter.Name}"].Any(column => column.IsOf(counter.Total ?? ""))
-            );
-        foreach (var counter in WindowsCounter.All)
-        {
-            var own = byName[$@"{counter.Group}\{counter.Name}"].ToList();
-            Series Named(string source, string? instance) =>
-                new(columns[0].Host, MachineRole.SessionHost, counter.Metric, source, instance);
+        _host = columns[0].Host;
+        _byName = columns.ToLookup(column => $@"{column.Group}\{column.Name}", StringComparer.OrdinalIgnoreCase);
+    }
 
-            if (counter.Group == WindowsCounter.Network && own.Count > 0)
-            {
-                yield return Present(Named(own.Count == 1 ? own[0].Source : own[0].AnySource(), null), own, values =>
-                    counter.Scale * values.Sum()
-                );
-            }
-
-            // Disks and processes are worth reading one by one. Cores and sessions are too many, unless there is no total.
-            var total = own.Find(column => counter.Total is { } name && (name is "" || column.IsOf(name)));
-            var each =
-                counter.Group == WindowsCounter.Process
-                || counter.Group.EndsWith("Disk", StringComparison.Ordinal)
-                || (total is null && counter.Total == "_Total");
-            var parts = own.FindAll(column =>
-                !column.Instance.Contains("_Total", StringComparison.Ordinal)
-                && column.Instance is not ("Max" or "Average")
-            );
-            var isWhole =
-                counter.Metric is Metrics.InputDelay or Metrics.InputDelayMax
-                || (counter.Group.StartsWith("Processor", StringComparison.Ordinal) && parts.Count > 1);
-            if (
-                total is null
-                && isWhole
-                && parts.Count > 0
-                && !HasTotal(counter.Metric)
-                && taken.Add((counter.Metric, null))
-            )
-            {
-                yield return Present(
-                    Named(parts[0].AnySource(), null),
-                    parts,
-                    counter.Metric == Metrics.InputDelayMax ? Enumerable.Max : Enumerable.Average
-                );
-            }
-
-            foreach (var column in own.Where(column => each || column == total))
-            {
-                var instance = column == total ? null : column.Instance;
-                yield return Pick.One(
-                    Named(column.Source, taken.Add((counter.Metric, instance)) ? instance : column.Source),
-                    column.Column,
-                    counter.Scale
-                );
-            }
-        }
+    public static List<Pick> Of(IReadOnlyList<CounterPath> columns)
+    {
+        var machine = new PerfmonCounters(columns);
+        return [.. WindowsCounter.All.SelectMany(machine.Map)];
     }
 
     /// <summary>An adapter or a session that is gone has blank cells, which must not cost the others.</summary>
-    private static Pick Present(Series series, List<CounterPath> columns, Func<IEnumerable<double>, double> combine) =>
-        new(series, [.. columns.Select(column => column.Column)], values =>
-            values.Any(double.IsFinite) ? combine(values.Where(double.IsFinite)) : double.NaN
+    private static Pick OfFilledCells(
+        Series series,
+        List<CounterPath> columns,
+        Func<IEnumerable<double>, double> combine
+    )
+    {
+        double Combine(double[] values) =>
+            values.Any(double.IsFinite) ? combine(values.Where(double.IsFinite)) : double.NaN;
+
+        return new Pick(series, [.. columns.Select(column => column.Column)], Combine);
+    }
+
+    private IEnumerable<Pick> Map(WindowsCounter counter)
+    {
+        var columns = ColumnsOf(counter);
+        if (counter.Group == WindowsCounter.Network && columns.Count > 0)
+        {
+            var source = columns.Count == 1 ? columns[0].Source : columns[0].AnySource();
+            yield return OfFilledCells(SeriesOf(counter, source), columns, values => counter.Scale * values.Sum());
+        }
+
+        var total = columns.Find(column => counter.Total is { } name && (name is "" || column.IsOf(name)));
+        if (total is null && TotalFromInstances(counter, columns) is { } computedTotal)
+            yield return computedTotal;
+
+        // Disks and processes are worth reading one by one. Cores and sessions are too many, unless there is no total.
+        var readsEachInstance =
+            counter.Group == WindowsCounter.Process
+            || counter.Group.EndsWith("Disk", StringComparison.Ordinal)
+            || (total is null && counter.Total == "_Total");
+        foreach (var column in columns.Where(column => readsEachInstance || column == total))
+        {
+            var instance = column == total ? null : column.Instance;
+            var isFirst = _taken.Add((counter.Metric, instance));
+            var series = SeriesOf(counter, column.Source, isFirst ? instance : column.Source);
+            yield return Pick.One(series, column.Column, counter.Scale);
+        }
+    }
+
+    /// <summary>For processors and input delays, when the file has their instances but no total.</summary>
+    private Pick? TotalFromInstances(WindowsCounter counter, List<CounterPath> columns)
+    {
+        var instances = columns.FindAll(column =>
+            !column.Instance.Contains("_Total", StringComparison.Ordinal) && column.Instance is not ("Max" or "Average")
         );
+        var isInputDelay = counter.Metric is Metrics.InputDelay or Metrics.InputDelayMax;
+        var isSeveralCpus = counter.Group.StartsWith("Processor", StringComparison.Ordinal) && instances.Count > 1;
+        if (!(isInputDelay || isSeveralCpus) || instances.Count == 0 || HasTotal(counter.Metric))
+            return null;
+
+        var isFirst = _taken.Add((counter.Metric, null));
+        if (!isFirst)
+            return null;
+
+        var series = SeriesOf(counter, instances[0].AnySource());
+        return OfFilledCells(
+            series,
+            instances,
+            counter.Metric == Metrics.InputDelayMax ? Enumerable.Max : Enumerable.Average
+        );
+    }
+
+    private bool HasTotal(string metric) =>
+        WindowsCounter.All.Any(counter =>
+            counter.Metric == metric && ColumnsOf(counter).Exists(column => column.IsOf(counter.Total ?? ""))
+        );
+
+    private List<CounterPath> ColumnsOf(WindowsCounter counter) => [.. _byName[$@"{counter.Group}\{counter.Name}"]];
+
+    private Series SeriesOf(WindowsCounter counter, string source, string? instance = null) =>
+        new(_host, MachineRole.SessionHost, counter.Metric, source, instance);
 }

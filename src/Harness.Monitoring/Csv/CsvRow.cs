@@ -17,7 +17,9 @@ public sealed class CsvRow(int line, string[] cells)
 
     public string Exactly(int column) => column < cells.Length ? cells[column] : "";
 
-    /// <summary>For a cell by which rows are grouped. A pasted name often has a no-break space or a tab in place of a space.</summary>
+    /// <summary>
+    /// For a cell by which rows are grouped. A pasted name often has a no-break space or a tab in place of a space.
+    /// </summary>
     internal string Name(int column) =>
         string.Join(' ', Exactly(column).Split(default(char[]), StringSplitOptions.RemoveEmptyEntries));
 

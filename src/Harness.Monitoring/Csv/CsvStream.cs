@@ -4,29 +4,9 @@ using nietras.SeparatedValues;
 
 namespace Harness.Monitoring.Csv;
 
-/// <param name="Line">From 1.</param>
-/// <param name="Names">Of a very long header, only the first.</param>
-internal sealed record CsvHeader(int Line, char Separator, string[] Names)
-{
-    /// <summary>The first line that is a header by some usual separator.</summary>
-    public static CsvHeader? Find(ExportFile file, Func<string[], bool> isHeader)
-    {
-        using var head = new StringReader(file.Head);
-        for (var number = 1; number <= CsvText.MostTitleLines && head.ReadLine() is { } line; number++)
-        {
-            var best = CsvText
-                .Separators.Where(line.Contains)
-                .Select(separator => new CsvHeader(number, separator, CsvText.SplitLine(line, separator)))
-                .Where(header => isHeader(header.Names))
-                .MaxBy(header => header.Names.Length);
-            if (best is not null)
-                return best;
-        }
-        return null;
-    }
-}
-
-/// <summary>The rows of an export of any size, one at a time. A row that does not fit the header is counted and passed over.</summary>
+/// <summary>
+/// The rows of an export of any size, one at a time. A row that does not fit the header is counted and passed over.
+/// </summary>
 internal sealed class CsvStream : IDisposable
 {
     /// <summary>A real cell has a few line breaks at most.</summary>
@@ -39,9 +19,14 @@ internal sealed class CsvStream : IDisposable
     private readonly bool _linesAreRows;
     private readonly Func<string, string>? _trimHeader;
     private readonly int _width;
+
+    /// <summary>The current row's cells, when it had to be split again with its quotes heeded.</summary>
     private string[]? _resplit;
 
-    /// <param name="linesAreRows">No cell has a line break. Quotes are then left alone unless a row needs them, which is faster, and a stray one costs only its cell.</param>
+    /// <param name="linesAreRows">
+    /// No cell has a line break. Quotes are then left alone unless a row needs them, which is faster, and a stray one
+    /// costs only its cell.
+    /// </param>
     /// <param name="trimHeader">Takes off what stands before the header on its line.</param>
     public CsvStream(ExportFile file, CsvHeader header, bool linesAreRows, Func<string, string>? trimHeader = null)
     {
@@ -50,12 +35,14 @@ internal sealed class CsvStream : IDisposable
         _linesAreRows = linesAreRows;
         _trimHeader = trimHeader;
         Losses = new Losses(file.Options.Encoding);
+
         var hasHeader = file.Half is not { From: > 0 };
         var text = file.Open();
         for (var above = 1; hasHeader && above < header.Line; above++)
             text.ReadLine();
         _text = new MarkedEnd(text, Losses);
         _reader = CsvText.Open(_text, header.Separator, quotes: !linesAreRows);
+
         Names = Array.ConvertAll(hasHeader ? ReadNames() : header.Names, name => name.Trim());
         _width = Array.FindLastIndex(Names, name => name.Length > 0) + 1;
     }
@@ -68,10 +55,10 @@ internal sealed class CsvStream : IDisposable
 
     public long Line => _header.Line - 1 + _reader.Current.LineNumberFrom;
 
-    /// <summary>As the tool wrote it, and not as a spreadsheet saved it again.</summary>
+    /// <summary>Whether the row starts with a quote, as tools write it. A spreadsheet drops such quotes.</summary>
     public bool IsQuoted => !_file.IsSheet && _reader.Current.Span is ['"', ..];
 
-    /// <summary>Without its quotes and the spaces around it. Doubled quotes inside stay doubled.</summary>
+    /// <summary>A cell, without its quotes and the spaces around it. Doubled quotes inside stay doubled.</summary>
     public ReadOnlySpan<char> this[int column]
     {
         [MethodImpl(MethodImplOptions.AggressiveOptimization)]
@@ -79,6 +66,7 @@ internal sealed class CsvStream : IDisposable
         {
             if (_resplit is not null)
                 return column < _resplit.Length ? _resplit[column].AsSpan().Trim() : default;
+
             var row = _reader.Current;
             var cell = column < row.ColCount ? row[column].Span : default;
             cell = (cell is [.., MarkedEnd.Mark] ? cell[..^1] : cell).Trim();
@@ -89,16 +77,20 @@ internal sealed class CsvStream : IDisposable
     public string Text(int? column) =>
         column is { } at ? this[at].ToString().Replace("\"\"", "\"", StringComparison.Ordinal) : "";
 
-    public int? Column(params string[] names) =>
-        names
-            .Select(name => Array.FindIndex(Names, own => CsvText.SameName(_file.Options.Usual(own), name)))
-            .FirstOrDefault(found => found >= 0, -1)
-            is >= 0
-                and var column
-            ? column
-            : null;
+    /// <summary>The column with the first of these names that the header has.</summary>
+    public int? Column(params string[] names)
+    {
+        foreach (var name in names)
+        {
+            var column = Array.FindIndex(Names, own => CsvText.SameName(_file.Options.Usual(own), name));
+            if (column >= 0)
+                return column;
+        }
 
-    /// <summary>Some columns' cells once more from the top, to see how they are spelled.</summary>
+        return null;
+    }
+
+    /// <summary>Reads some columns once more from the top, to see how their cells are spelled.</summary>
     public IEnumerable<string> Peek(IReadOnlyCollection<int> columns, int rows)
     {
         using var again = new CsvStream(_file with { Half = null }, _header, _linesAreRows, _trimHeader);
@@ -117,14 +109,19 @@ internal sealed class CsvStream : IDisposable
             var row = _reader.Current;
             var isLast = row.Span is [.., MarkedEnd.Mark];
             _resplit = null;
+
+            // An empty row.
             var first = this[0];
             if (first.IsEmpty && row.Span.IndexOfAnyExcept([_header.Separator, '"', ' ', '\t', MarkedEnd.Mark]) < 0)
                 continue;
+
+            // Too many cells may mean that a quoted cell holds a separator.
             if (_linesAreRows && row.ColCount > _width && !IsEmptyFrom(_width, row.ColCount))
             {
                 _resplit = CsvText.SplitLine(row.Span.TrimEnd(MarkedEnd.Mark).ToString(), _header.Separator);
                 first = this[0];
             }
+
             if (Names[0].Length > 0 && first.SequenceEqual(Names[0]))
             {
                 RequireSameHeader();
@@ -134,15 +131,14 @@ internal sealed class CsvStream : IDisposable
             var count = _resplit?.Length ?? row.ColCount;
             // A spreadsheet may leave a row's last empty cells out, which a tool never does.
             var isShort = count < _width && !_file.IsSheet && (isLast || IsQuoted || count == 1);
-            if (
-                !isShort
-                && IsEmptyFrom(_width, count)
-                && !((isLast || row.Span is [.., '\n']) && row.Span.Count('"') % 2 == 1)
-            )
+            var mayEndInsideQuotes = isLast || row.Span is [.., '\n'];
+            var hasOpenQuote = mayEndInsideQuotes && row.Span.Count('"') % 2 == 1;
+            if (!isShort && !hasOpenQuote && IsEmptyFrom(_width, count))
             {
                 Rows++;
                 return true;
             }
+
             if (row.Span.Count('\n') > MostLinesInRow)
             {
                 throw _file.Problem(
@@ -153,6 +149,7 @@ internal sealed class CsvStream : IDisposable
 
             Losses.Row(Line);
         }
+
         return false;
     }
 
@@ -182,14 +179,16 @@ internal sealed class CsvStream : IDisposable
         return first >= count;
     }
 
-    /// <summary>Files that were joined end to end repeat it.</summary>
+    /// <summary>Files that were joined end to end repeat the header.</summary>
     private void RequireSameHeader()
     {
         if (Enumerable.Range(0, _width).Any(column => Text(column) != Names[column]))
             throw _file.Problem("a second export with other columns starts here. Put each in a file of its own.", Line);
     }
 
-    /// <summary>Ends a last line that has no line break with a mark, since such a line may have been cut short.</summary>
+    /// <summary>
+    /// Ends a last line that has no line break with a mark, since such a line may have been cut short.
+    /// </summary>
     private sealed class MarkedEnd(TextReader text, Losses losses) : TextReader
     {
         public const char Mark = '\uFFFF';
@@ -200,9 +199,16 @@ internal sealed class CsvStream : IDisposable
         {
             var count = text.Read(buffer);
             losses.HasUnreadableText |= buffer[..count].Contains(UnreadableText.Mark);
-            if (count == 0 && buffer.Length > 0 && _last is not ('\n' or '\r' or Mark))
-                buffer[count++] = Mark;
-            _last = count > 0 ? buffer[count - 1] : _last;
+
+            var endsWithoutLineBreak = count == 0 && _last is not ('\n' or '\r' or Mark);
+            if (endsWithoutLineBreak && buffer.Length > 0)
+            {
+                buffer[0] = Mark;
+                count = 1;
+            }
+
+            if (count > 0)
+                _last = buffer[count - 1];
             return count;
         }
 

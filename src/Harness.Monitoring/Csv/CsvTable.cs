@@ -6,7 +6,10 @@ using static Harness.Monitoring.Csv.CsvText;
 
 namespace Harness.Monitoring.Csv;
 
-/// <summary>A table as people save it: a workbook or any usual separator, a title above the header, empty rows, names in any case.</summary>
+/// <summary>
+/// A table as people save it: a workbook or any usual separator, a title above the header, empty rows, names in any
+/// case.
+/// </summary>
 public sealed class CsvTable
 {
     private static readonly string[] TrueWords = ["true", "yes", "y", "1"];
@@ -47,7 +50,9 @@ public sealed class CsvTable
     /// <summary>Present when it has unreadable text. It names <c>--encoding</c>.</summary>
     internal Finding? EncodingWarning => HasUnreadableText ? UnreadableText.Warning(Path, Options.Encoding) : null;
 
-    /// <param name="keyColumns">The header is the first line that names one of these. Without any, it is the first that has several names.</param>
+    /// <param name="keyColumns">
+    /// The header is the first line that names one of these. Without any, it is the first that has several names.
+    /// </param>
     public static CsvTable Read(string path, params string[] keyColumns) => Read(path, encoding: null, keyColumns);
 
     /// <param name="encoding">Of a file without a byte order mark. The default is UTF-8.</param>
@@ -59,17 +64,24 @@ public sealed class CsvTable
         new TableReader(path, options, keyColumns) { OffersOptions = true }.Read();
 
     /// <summary>The column with one of these names, whatever its letter case, spaces and underscores.</summary>
-    public int? Column(params string[] names) =>
-        Enumerable.Range(0, Header.Count).Where(i => names.Any(name => SameName(Header[i], name))).ToList() switch
-        {
-            [] => null,
-            [var only] => only,
-            _ => throw new BadInputException(
-                $"{Path}: more than one column is named '{names[0]}'. Remove or rename all but one."
-            ),
-        };
+    public int? Column(params string[] names)
+    {
+        bool IsWanted(int column) => names.Any(name => SameName(Header[column], name));
 
-    /// <summary>A word that is not known is refused: a spreadsheet translates FALSE, and that must not pass for true.</summary>
+        var found = Enumerable.Range(0, Header.Count).Where(IsWanted).ToList();
+        if (found.Count > 1)
+        {
+            throw new BadInputException(
+                $"{Path}: more than one column is named '{names[0]}'. Remove or rename all but one."
+            );
+        }
+
+        return found.Count == 1 ? found[0] : null;
+    }
+
+    /// <summary>
+    /// A word that is not known is refused: a spreadsheet translates FALSE, and that must not pass for true.
+    /// </summary>
     /// <returns>Null for an empty cell, and without the column.</returns>
     internal bool? Truth(CsvRow row, int? column)
     {

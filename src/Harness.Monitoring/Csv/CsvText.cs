@@ -2,7 +2,7 @@ using nietras.SeparatedValues;
 
 namespace Harness.Monitoring.Csv;
 
-/// <summary>Lines and cells, as small and large files share them.</summary>
+/// <summary>Splits lines into cells, and compares names of columns, for files of any size.</summary>
 internal static class CsvText
 {
     public const int MostTitleLines = 50;
@@ -36,8 +36,9 @@ internal static class CsvText
 
     public static bool IsQuoted(string cell) => cell is ['"', .., '"'];
 
-    public static string Unquote(string cell) =>
-        cell.Trim() is var trimmed && IsQuoted(trimmed)
-            ? trimmed[1..^1].Replace("\"\"", "\"", StringComparison.Ordinal)
-            : cell;
+    public static string Unquote(string cell)
+    {
+        var trimmed = cell.Trim();
+        return IsQuoted(trimmed) ? trimmed[1..^1].Replace("\"\"", "\"", StringComparison.Ordinal) : cell;
+    }
 }

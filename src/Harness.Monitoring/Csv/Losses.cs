@@ -21,31 +21,38 @@ internal sealed class Losses(Encoding? encoding = null)
     public bool HasRowsOrCells => _rows > 0 || _cells > 0;
 
     /// <param name="place">Its line, or its number where there are no lines.</param>
-    public void Row(long place) => (_rows, _firstRow) = (_rows + 1, _firstRow ?? $"{place}");
+    public void Row(long place)
+    {
+        _rows++;
+        _firstRow ??= $"{place}";
+    }
 
     /// <summary>The cell's text stays out of the message, since an export may hold anything.</summary>
-    public void Cell(long line, string column) =>
-        (_cells, _firstCell) = (_cells + 1, _firstCell ?? $"line {line} of column '{NumberText.Shorten(column)}'");
+    public void Cell(long line, string column)
+    {
+        _cells++;
+        _firstCell ??= $"line {line} of column '{NumberText.Shorten(column)}'";
+    }
 
-    public void Cells(int count, string column) =>
-        (_cells, _firstCell) = (
-            _cells + count,
-            _firstCell ?? (count > 0 ? $"column '{NumberText.Shorten(column)}'" : null)
-        );
+    public void Cells(int count, string column)
+    {
+        _cells += count;
+        if (count > 0)
+            _firstCell ??= $"column '{NumberText.Shorten(column)}'";
+    }
 
-    public Import AddTo(Import import, string path) =>
-        import with
+    public Import AddTo(Import import, string path)
+    {
+        var findings = Findings(path, isXml: import.Format == Import.EventLog);
+        var newFindings = findings.Where(finding => import.Findings.All(known => known.Id != finding.Id));
+        return import with
         {
             BlankCells = import.BlankCells + Blanks,
             BadCells = import.BadCells + _cells,
             SkippedRows = import.SkippedRows + _rows,
-            Findings =
-            [
-                .. import.Findings,
-                .. Findings(path, import.Format == Import.EventLog)
-                    .Where(finding => import.Findings.All(known => known.Id != finding.Id)),
-            ],
+            Findings = [.. import.Findings, .. newFindings],
         };
+    }
 
     private IEnumerable<Finding> Findings(string path, bool isXml)
     {
@@ -53,14 +60,18 @@ internal sealed class Losses(Encoding? encoding = null)
             yield return UnreadableText.Warning(path, encoding);
         if (_rows > 0)
         {
+            var count = Say.Count(_rows, isXml ? "event" : "row");
+            var first = isXml ? $"number {_firstRow}" : $"line {_firstRow}";
+            var causes = isXml
+                ? "cut short, or no sound XML"
+                : "cut short, without a time, or with more or fewer cells than the header";
             yield return Finding.Warning(
                 "rows-skipped",
-                isXml
-                    ? $"{path}: {Say.Count(_rows, "event")} could not be read, first number {_firstRow}: cut short, or no sound XML."
-                    : $"{path}: {Say.Count(_rows, "row")} could not be read, first line {_firstRow}: cut short, without a time, or with more or fewer cells than the header.",
+                $"{path}: {count} could not be read, first {first}: {causes}.",
                 "The rest is used. If much is missing, export it again."
             );
         }
+
         if (_cells > 0)
         {
             yield return Finding.Warning(

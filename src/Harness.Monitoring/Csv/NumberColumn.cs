@@ -3,7 +3,9 @@ using static Harness.Monitoring.Csv.NumberText;
 
 namespace Harness.Monitoring.Csv;
 
-/// <summary>Reads a column of numbers. Its cells together decide whether a comma or a point is the decimal mark.</summary>
+/// <summary>
+/// Reads a column of numbers. Its cells together decide whether a comma or a point is the decimal mark.
+/// </summary>
 internal static class NumberColumn
 {
     /// <param name="whole">The column holds counts, so a mark that only some cells have groups thousands.</param>
@@ -23,10 +25,12 @@ internal static class NumberColumn
         {
             if (cells[i].Length == 0)
                 continue;
+
             var row = table.Rows[i];
             values[i] = Parse(cells[i], row.IsStoredNumber(column) ? '.' : mark)
                 ?? throw NoNumber(table, row, column, cells[i], mark);
         }
+
         return values;
     }
 
@@ -36,9 +40,11 @@ internal static class NumberColumn
         var typed = Enumerable.Range(0, cells.Length).Where(i => !table.Rows[i].IsStoredNumber(column));
         if (typed.Select(i => DecimalMarkOf(cells[i])).FirstOrDefault(found => found is not null) is { } shown)
             return shown;
+
         var unclear = typed.FirstOrDefault(i => IsAmbiguous(cells[i]), -1);
         if (unclear < 0)
             return '.';
+
         var usesComma = cells[unclear].Contains(',');
         if (table.Separator == ',' && !usesComma)
             return '.';

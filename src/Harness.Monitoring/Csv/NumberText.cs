@@ -8,28 +8,41 @@ internal static partial class NumberText
 {
     public static string Ungrouped(string cell) => Grouping().Replace(cell, "");
 
-    /// <summary>As 1.234 is.</summary>
+    /// <summary>Whether its mark may be a decimal mark or a thousands separator, as in 1.234.</summary>
     public static bool IsAmbiguous(string cell) => Ambiguous().IsMatch(cell);
 
     public static string Shorten(string cell) => cell.Length > 40 ? cell[..40] + "..." : cell;
 
-    public static char? DecimalMarkOf(string cell) =>
-        Ambiguous().IsMatch(cell) ? null
-        : WithPoint().IsMatch(cell) && (cell.Contains('.') || cell.Contains(',')) ? '.'
-        : WithComma().IsMatch(cell) && (cell.Contains('.') || cell.Contains(',')) ? ','
-        : null;
+    /// <returns>Null when the cell does not show it.</returns>
+    public static char? DecimalMarkOf(string cell)
+    {
+        var hasMark = cell.Contains('.') || cell.Contains(',');
+        if (!hasMark || IsAmbiguous(cell))
+            return null;
+        if (WithPoint().IsMatch(cell))
+            return '.';
+        return WithComma().IsMatch(cell) ? ',' : null;
+    }
 
-    public static double? Parse(string cell, char mark) =>
-        (mark == '.' ? WithPoint() : WithComma()).IsMatch(cell)
-        && double.TryParse(
-            mark == '.' ? cell : cell.Replace(".", "").Replace(',', '.'),
+    /// <param name="mark">The decimal mark.</param>
+    public static double? Parse(string cell, char mark)
+    {
+        var spelling = mark == '.' ? WithPoint() : WithComma();
+        if (!spelling.IsMatch(cell))
+            return null;
+
+        var withPoint = mark == '.' ? cell : cell.Replace(".", "").Replace(',', '.');
+        var isNumber = double.TryParse(
+            withPoint,
             NumberStyles.Float | NumberStyles.AllowThousands,
             null,
             out var value
-        )
-        && double.IsFinite(value)
-            ? value
-            : null;
+        );
+        return isNumber && double.IsFinite(value) ? value : null;
+    }
+
+    /// <summary>For a cell that never groups thousands, so that a comma in it is the decimal mark.</summary>
+    public static double? ParseWithEitherMark(string cell) => Parse(cell, cell.Contains(',') ? ',' : '.');
 
     [GeneratedRegex(@"(?<=\d)[\s'’](?=\d{3}(?!\d))")]
     private static partial Regex Grouping();

@@ -25,6 +25,7 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
         {
             if (new FileInfo(path).Length > MostBytes)
                 throw new BadInputException($"{path}: the file is larger than the limit of {MostBytes >> 20} MB.");
+
             // Excel lets others read a file that it has open only if they let it write.
             using var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite);
             return WorkbookFile.Read(file, path) is { } sheets ? FromWorkbook(sheets) : FromText(file);
@@ -35,7 +36,9 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
         }
     }
 
-    /// <summary>A single word is a title if a fuller header follows, and otherwise the header of a single column.</summary>
+    /// <summary>
+    /// A single word is a title if a fuller header follows, and otherwise the header of a single column.
+    /// </summary>
     private static bool HasSeveral(string[] names) => names.Count(name => name.Length > 0) > 1;
 
     private static bool IsData(string[] cells, string[] header) =>
@@ -63,14 +66,14 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
                 .MaxBy(split => split.Names.Length);
             if (header is not null && HasSeveral(header.Names))
                 return Table(header, ReadRows(text, header));
+
             single ??= header;
         }
 
         if (single is null)
         {
-            throw new BadInputException(
-                $"{path}: none of the first {MostTitleLines} lines is a CSV header with {WantedColumn}. {WhyNoHeader(head)}".TrimEnd()
-            );
+            var problem = $"{path}: none of the first {MostTitleLines} lines is a CSV header with {WantedColumn}.";
+            throw new BadInputException($"{problem} {WhyNoHeader(head)}".TrimEnd());
         }
 
         using var below = new StringReader(string.Join('\n', File.ReadLines(path, Encoding).Skip(single.Line)));
@@ -98,6 +101,7 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
     {
         if (!OffersOptions)
             return "";
+
         var advice = $"If that column has another name, give it as --column THEIRS={keyColumns[0]}.";
         return isGarbled ? $"{advice} Some of its text is garbled, so give its --encoding too." : advice;
     }
@@ -112,7 +116,10 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
             var line = linesAbove + 1;
             var raw = row[..].ToStringsArray();
             linesAbove = line + row.Span.Count('\n');
-            if (raw.Any(cell => cell.AsSpan().ContainsAny('\r', '\n', header.Separator) && !IsQuoted(cell.Trim())))
+            var hasOpenQuote = raw.Any(cell =>
+                cell.AsSpan().ContainsAny('\r', '\n', header.Separator) && !IsQuoted(cell.Trim())
+            );
+            if (hasOpenQuote)
             {
                 throw new BadInputException(
                     $"{path}:{line}: a quote is not closed. Put the cell in quotes, and double each quote inside it."
@@ -123,13 +130,15 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
             if (IsTooWide(cells, header.Names))
             {
                 throw new BadInputException(
-                    $"{path}:{line}: the row has more cells than the header. Put quotes around a value that holds '{header.Separator}'."
+                    $"{path}:{line}: the row has more cells than the header. "
+                        + $"Put quotes around a value that holds '{header.Separator}'."
                 );
             }
 
             if (IsData(cells, header.Names))
                 rows.Add(new CsvRow(line, cells));
         }
+
         return rows;
     }
 
@@ -137,14 +146,15 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
     {
         if (sheets.Count == 0)
             throw new BadInputException($"{path}: the workbook is empty.");
+
         var fitting = sheets.Where(sheet => HeaderOf(sheet) is not null).ToList();
         if (fitting.Count > 1)
             throw WorkbookFile.Ambiguous(path, fitting.Select(sheet => sheet.Name), WantedColumn);
         if (fitting is not [var chosen])
         {
-            throw new BadInputException(
-                $"{path}: no sheet has a header with {WantedColumn} in its first {MostTitleLines} rows. Its sheets are {WorkbookFile.Names(sheets.Select(sheet => sheet.Name))}. {HowToRename()}".TrimEnd()
-            );
+            var problem = $"{path}: no sheet has a header with {WantedColumn} in its first {MostTitleLines} rows.";
+            var names = WorkbookFile.Names(sheets.Select(sheet => sheet.Name));
+            throw new BadInputException($"{problem} Its sheets are {names}. {HowToRename()}".TrimEnd());
         }
 
         var header = HeaderOf(chosen)!;
@@ -155,13 +165,15 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
             if (IsTooWide(cells, header.Names))
             {
                 throw new BadInputException(
-                    $"{path}:{row.Number}: the row has a value to the right of the header. Give its column a name, or clear it."
+                    $"{path}:{row.Number}: the row has a value to the right of the header. "
+                        + "Give its column a name, or clear it."
                 );
             }
 
             if (IsData(cells, header.Names))
                 rows.Add(new CsvRow(row.Number, cells) { InSheet = row });
         }
+
         return Table(header, rows);
     }
 

@@ -1,4 +1,5 @@
 using System.Globalization;
+using static Harness.Monitoring.Csv.DateFormats;
 
 namespace Harness.Monitoring.Csv;
 
@@ -9,14 +10,9 @@ internal static class TimeColumn
     private const double FirstDay = 40_000;
     private const double LastDay = 60_000;
 
-    private static readonly DateTimeFormatInfo MonthFirst = DateTimeFormatInfo.InvariantInfo;
-    private static readonly DateTimeFormatInfo DayFirst = new()
-    {
-        ShortDatePattern = "dd/MM/yyyy",
-        MonthDayPattern = "dd MMMM",
-    };
-
-    /// <returns>Milliseconds since the earliest row, and that row's time unless its date can be read two ways.</returns>
+    /// <returns>
+    /// Milliseconds since the earliest row, and that row's time unless its date can be read two ways.
+    /// </returns>
     public static (double[] Ms, DateTimeOffset? Start) Times(this CsvTable table, int column)
     {
         var attempts = Formats(table).Select(format => Parse(table, column, format)).ToList();
@@ -26,22 +22,26 @@ internal static class TimeColumn
             var row = table.Rows[attempts.Max(times => times.Count)];
             throw table.Problem(
                 row,
-                $"'{NumberText.Shorten(row[column])}' in column '{table.Header[column]}' is not a time. Write it as 2026-03-31T14:05:00Z."
+                $"'{NumberText.Shorten(row[column])}' in column '{table.Header[column]}' is not a time. "
+                    + "Write it as 2026-03-31T14:05:00Z."
             );
         }
 
         // Within one day both readings give the same intervals, and only those matter.
         var ms = Elapsed(readings[0]);
         var other = Elapsed(readings[^1]);
-        if (Enumerable.Range(0, ms.Length).FirstOrDefault(i => ms[i] != other[i], -1) is >= 0 and var unclear)
+        var unclear = Enumerable.Range(0, ms.Length).FirstOrDefault(i => ms[i] != other[i], -1);
+        if (unclear >= 0)
         {
             throw table.Problem(
                 table.Rows[unclear],
-                $"'{table.Rows[unclear][column]}' may have the day or the month first. Give --date-order, or write times as 2026-03-31T14:05:00Z."
+                $"'{table.Rows[unclear][column]}' may have the day or the month first. "
+                    + "Give --date-order, or write times as 2026-03-31T14:05:00Z."
             );
         }
 
-        return (ms, readings[0].Min() == readings[^1].Min() ? readings[0].Min() : null);
+        var isStartClear = readings[0].Min() == readings[^1].Min();
+        return (ms, isStartClear ? readings[0].Min() : null);
     }
 
     /// <returns>A date for each row, or null if one is no date or can be read two ways.</returns>
@@ -80,10 +80,12 @@ internal static class TimeColumn
     private static DateTimeOffset? Parse(string cell, DateTimeFormatInfo format)
     {
         // A spreadsheet shows a date that lost its format as a number of days. Any other number is no time.
-        if (NumberText.Parse(cell, cell.Contains(',') ? ',' : '.') is { } days)
-            return days is > FirstDay and < LastDay
-                ? new DateTimeOffset(DateTime.FromOADate(days), TimeSpan.Zero)
-                : null;
+        if (NumberText.ParseWithEitherMark(cell) is { } days)
+        {
+            var isDate = days is > FirstDay and < LastDay;
+            return isDate ? new DateTimeOffset(DateTime.FromOADate(days), TimeSpan.Zero) : null;
+        }
+
         var text = cell.Replace(" UTC", "Z", StringComparison.Ordinal);
         return DateTimeOffset.TryParse(text, format, DateTimeStyles.AssumeUniversal, out var time) ? time : null;
     }

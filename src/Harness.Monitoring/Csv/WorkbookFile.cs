@@ -40,7 +40,8 @@ internal static class WorkbookFile
         if (StartsWith(file, CompoundFileSignature))
         {
             throw new BadInputException(
-                $"{path}: this is an old .xls workbook, or one with a password. Save it as .xlsx without a password, or as CSV."
+                $"{path}: this is an old .xls workbook, or one with a password. "
+                    + "Save it as .xlsx without a password, or as CSV."
             );
         }
 
@@ -57,7 +58,8 @@ internal static class WorkbookFile
         catch (Exception error) when (error is not (BadInputException or OutOfMemoryException))
         {
             throw new BadInputException(
-                $"{path}: the workbook is damaged or cut short. Copy it again, or open it in Excel and save it as .xlsx or CSV."
+                $"{path}: the workbook is damaged or cut short. "
+                    + "Copy it again, or open it in Excel and save it as .xlsx or CSV."
             );
         }
     }
@@ -81,14 +83,16 @@ internal static class WorkbookFile
         if (zip.GetEntry("xl/workbook.xml") is null)
         {
             throw new BadInputException(
-                $"{path}: this is a zip archive, or a document that is no .xlsx workbook. Unpack it, or save it as .xlsx or CSV."
+                $"{path}: this is a zip archive, or a document that is no .xlsx workbook. "
+                    + "Unpack it, or save it as .xlsx or CSV."
             );
         }
 
         if (zip.Entries.Sum(entry => entry.Length) > MostUnpackedBytes)
         {
             throw new BadInputException(
-                $"{path}: the workbook unpacks to more than the limit of {MostUnpackedBytes >> 20} MB. Save the sheet as CSV."
+                $"{path}: the workbook unpacks to more than the limit of {MostUnpackedBytes >> 20} MB. "
+                    + "Save the sheet as CSV."
             );
         }
     }
@@ -105,7 +109,8 @@ internal static class WorkbookFile
             if (cellCount > MostCells)
             {
                 throw new BadInputException(
-                    $"{path}: the sheet '{sheet.Name}' has more than the limit of {MostCells:#,0} cells. Save it as CSV."
+                    $"{path}: the sheet '{sheet.Name}' has more than the limit of {MostCells:#,0} cells. "
+                        + "Save it as CSV."
                 );
             }
 
@@ -114,6 +119,7 @@ internal static class WorkbookFile
                 cells[cell.Address.ColumnNumber - 1] = ReadCell(cell);
             rows.Add(new SheetRow(row.Key, cells));
         }
+
         return new Worksheet(sheet.Name, rows);
     }
 
@@ -145,6 +151,7 @@ internal static class WorkbookFile
         var days = value.GetUnifiedNumber();
         if (days >= EarliestDate)
             return new SheetCell($"{DateTime.FromOADate(days):yyyy-MM-dd HH:mm:ss.FFF}");
+
         var isSpan = days is >= 0 and < 1 || value.IsTimeSpan;
         return isSpan
             ? new SheetCell($"{TimeSpan.FromTicks((long)Math.Round(days * TimeSpan.TicksPerDay)):c}")

@@ -2,7 +2,9 @@ using System.Text;
 
 namespace Harness.Monitoring.Csv;
 
-/// <param name="Text">As a CSV would have it, but never rounded: numbers with a decimal point, dates with the year first.</param>
+/// <param name="Text">
+/// As a CSV would have it, but never rounded: numbers with a decimal point, dates with the year first.
+/// </param>
 /// <param name="IsNumber">The workbook stores a number, so the point in 1.234 is a decimal mark.</param>
 internal readonly record struct SheetCell(string Text, bool IsNumber = false);
 
@@ -27,6 +29,7 @@ internal sealed record Worksheet(string Name, IReadOnlyList<SheetRow> Rows)
             csv.Append('\n');
             lines = row.Number;
         }
+
         return csv.ToString();
     }
 
@@ -35,6 +38,7 @@ internal sealed record Worksheet(string Name, IReadOnlyList<SheetRow> Rows)
         // With a fourth decimal, the point cannot be taken for a thousands separator.
         if (cell.IsNumber && NumberText.IsAmbiguous(cell.Text.TrimEnd('%')))
             return cell.Text.Insert(cell.Text.IndexOf('.') + 4, "0");
+
         var text = cell.Text.ReplaceLineEndings(" ");
         return text.AsSpan().ContainsAny(',', '"') ? $"\"{text.Replace("\"", "\"\"")}\"" : text;
     }

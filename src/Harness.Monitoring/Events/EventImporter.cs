@@ -9,7 +9,10 @@ using Harness.Monitoring.Importing;
 
 namespace Harness.Monitoring.Events;
 
-/// <summary>Saved Windows events. Each is parsed on its own, so a file needs no root element, and a damaged event costs only itself.</summary>
+/// <summary>
+/// Saved Windows events. Each is parsed on its own, so a file needs no root element, and a damaged event costs only
+/// itself.
+/// </summary>
 internal sealed partial class EventImporter : IImporter
 {
     private const int LongestEvent = 4 << 20;
@@ -29,27 +32,24 @@ internal sealed partial class EventImporter : IImporter
 
     private static Import Read(ExportFile file)
     {
-        var texts = !IsEvtx(file)
-            ? IsPolicyReport(file)
-                ? Elements(file, "EventXml").Select(Unwrap)
-                : Elements(file, "Event")
-            : OperatingSystem.IsWindows()
-                ? Records(file)
-                : throw file.Problem(
-                    "only Windows reads .evtx files. Import it there, or convert it with `wevtutil qe FILE /lf:true /f:xml > events.xml`."
-                );
         var events = new List<LogEvent>();
         var losses = new Losses(file.Options.Encoding);
         var count = 0L;
         var rows = 0L;
-        foreach (var xml in texts)
+        foreach (var xml in EventsAsXml(file))
         {
             count++;
             if (!EventXml.TryRead(xml, out var happened))
+            {
                 losses.Row(count);
-            else if (++rows > 0 && happened is not null)
+                continue;
+            }
+
+            rows++;
+            if (happened is not null)
                 events.Add(happened);
         }
+
         if (rows == 0)
         {
             throw file.Problem(
@@ -73,10 +73,25 @@ internal sealed partial class EventImporter : IImporter
         return losses.AddTo(import, file.Path);
     }
 
-    private static string Unwrap(string element) =>
-        WebUtility.HtmlDecode(
-            element[(element.IndexOf('>') + 1)..].Replace("</EventXml>", "", StringComparison.Ordinal)
+    private static IEnumerable<string> EventsAsXml(ExportFile file)
+    {
+        if (!IsEvtx(file))
+            return IsPolicyReport(file) ? Elements(file, "EventXml").Select(Unwrap) : Elements(file, "Event");
+        if (OperatingSystem.IsWindows())
+            return Records(file);
+        throw file.Problem(
+            "only Windows reads .evtx files. "
+                + "Import it there, or convert it with `wevtutil qe FILE /lf:true /f:xml > events.xml`."
         );
+    }
+
+    /// <summary>A Group Policy report holds each event as escaped text.</summary>
+    private static string Unwrap(string element)
+    {
+        var afterOpeningTag = element[(element.IndexOf('>') + 1)..];
+        var escaped = afterOpeningTag.Replace("</EventXml>", "", StringComparison.Ordinal);
+        return WebUtility.HtmlDecode(escaped);
+    }
 
     /// <summary>The text of each such element. One that is never closed ends where the next starts.</summary>
     private static IEnumerable<string> Elements(ExportFile file, string name)
@@ -85,24 +100,38 @@ internal sealed partial class EventImporter : IImporter
         var closing = $"</{name}>";
         using var text = file.Open();
         var block = new char[1 << 18];
-        var rest = "";
-        for (var count = 1; count > 0; )
+        var pending = "";
+        var isAtEnd = false;
+        while (!isAtEnd)
         {
-            rest += new string(block, 0, count = text.ReadBlock(block));
-            var starts = opening.Matches(rest).Select(match => match.Index).ToList();
-            foreach (var (from, to) in starts.Zip(starts.Skip(1).Concat(count == 0 ? [rest.Length] : [])))
+            var count = text.ReadBlock(block);
+            isAtEnd = count == 0;
+            pending += new string(block, 0, count);
+
+            // The last element may go on in the next block, so it waits for that.
+            var starts = opening.Matches(pending).Select(match => match.Index).ToList();
+            var limits = isAtEnd ? starts.Skip(1).Append(pending.Length) : starts.Skip(1);
+            foreach (var (from, limit) in starts.Zip(limits))
             {
-                yield return rest.IndexOf(closing, from, to - from, StringComparison.Ordinal) is >= 0 and var end
-                    ? rest[from..(end + closing.Length)]
-                    : rest[from..to];
+                var closingAt = pending.IndexOf(closing, from, limit - from, StringComparison.Ordinal);
+                var to = closingAt >= 0 ? closingAt + closing.Length : limit;
+                yield return pending[from..to];
             }
 
-            rest =
-                starts is [.., var last] && rest.Length - last < LongestEvent ? rest[last..]
-                : starts is [.., var endless] && count > 0
-                    ? rest[endless..(endless + (LongestEvent / 2))] + rest[^closing.Length..]
-                : rest[^Math.Min(rest.Length, closing.Length)..];
+            pending = CarriedOver(pending, starts, closing.Length);
         }
+    }
+
+    /// <summary>What must be kept for the next block: the last element, or the end that may hold half a tag.</summary>
+    private static string CarriedOver(string text, List<int> starts, int tagLength)
+    {
+        var end = text[^Math.Min(text.Length, tagLength)..];
+        if (starts.Count == 0)
+            return end;
+
+        // An element that never ends loses its middle, so that memory stays bounded.
+        var lastElement = text[starts[^1]..];
+        return lastElement.Length < LongestEvent ? lastElement : lastElement[..(LongestEvent / 2)] + end;
     }
 
     [SupportedOSPlatform("windows")]
@@ -119,6 +148,7 @@ internal sealed partial class EventImporter : IImporter
                 throw file.Problem($"Windows cannot read this log. {error.Message}");
             }
         }
+
         using var reader = Ask(() => new EventLogReader(Path.GetFullPath(file.Path), PathType.FilePath));
         while (Ask(reader.ReadEvent) is { } next)
         {

@@ -5,10 +5,13 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring.Importing;
 
-/// <summary>Another tool's file, gzipped or not, or a sheet of a workbook. It is read as a stream, and can be read again.</summary>
+/// <summary>
+/// Another tool's file, gzipped or not, or a sheet of a workbook. It is read as a stream, and can be read again.
+/// </summary>
 internal sealed record ExportFile
 {
     private const int HeadLength = 1 << 16;
+    private const int FingerprintLength = 32;
 
     public ExportFile(ExportSource source, ImportOptions options)
     {
@@ -50,6 +53,7 @@ internal sealed record ExportFile
             if (text.Length > mostCharacters)
                 throw Problem($"a file of this kind may have {mostCharacters >> 20} MB.");
         }
+
         return text.ToString();
     }
 
@@ -82,7 +86,9 @@ internal sealed record ExportFile
         );
     }
 
-    /// <summary>The size and both ends tell a file well enough, and hashing a gigabyte would take longer than reading it.</summary>
+    /// <summary>
+    /// The size and both ends tell a file well enough, and hashing a gigabyte would take longer than reading it.
+    /// </summary>
     /// <param name="also">What its name tells that its content does not.</param>
     public string Fingerprint(string also = "")
     {
@@ -92,11 +98,15 @@ internal sealed record ExportFile
         var head = new byte[HeadLength];
         RandomAccess.Read(file, head, 0);
         RandomAccess.Read(file, tail, Math.Max(0, length - HeadLength));
-        return Convert.ToHexString(SHA256.HashData([.. head, .. tail, .. Encoding.UTF8.GetBytes($"{length} {also}")]))[
-            ..32
-        ];
+
+        var lengthAndName = Encoding.UTF8.GetBytes($"{length} {also}");
+        var hash = SHA256.HashData([.. head, .. tail, .. lengthAndName]);
+        return Convert.ToHexString(hash)[..FingerprintLength];
     }
 
-    public BadInputException Problem(string message, long? line = null) =>
-        new($"{Path}{(line is null ? "" : $":{line}")}: {message}");
+    public BadInputException Problem(string message, long? line = null)
+    {
+        var place = line is null ? Path : $"{Path}:{line}";
+        return new BadInputException($"{place}: {message}");
+    }
 }

@@ -32,6 +32,7 @@ internal sealed record ExportSource(string Path)
         var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite, bufferSize: 0);
         if (file.CanSeek)
             return file;
+
         file.Dispose();
         throw new BadInputException($"{path}: it is a pipe or a device, and an export must be a file.");
     }

@@ -13,6 +13,7 @@ internal sealed record FileHalf(long From, long To)
     {
         if (file.IsSheet || file.Options.Encoding is not null)
             return null;
+
         using var bytes = ExportSource.OpenBytes(file.Path);
         var block = new byte[SearchedBytes];
         var start = Encoding.UTF8.GetString(block, 0, bytes.Read(block)).TrimStart('\uFEFF');
@@ -25,6 +26,7 @@ internal sealed record FileHalf(long From, long To)
         var lineEnd = block.AsSpan(0, bytes.Read(block)).IndexOf((byte)'\n');
         if (lineEnd < 0)
             return null;
+
         var cut = middle + lineEnd + 1;
         return (new FileHalf(0, cut), new FileHalf(cut, bytes.Length));
     }

@@ -20,7 +20,9 @@ internal sealed class FileNumbers(ExportFile file, IEnumerable<string> cells)
                 $"'{text}' may have a decimal mark or a thousands separator. Give the file as the tool wrote it."
             );
         }
+
         var mark = NumberText.DecimalMarkOf(text) ?? _marks.FirstOrDefault('.');
-        return NumberText.Parse(text, mark) is >= 0 and < 1e18 and var number ? number : null;
+        var number = NumberText.Parse(text, mark);
+        return number is >= 0 and < 1e18 ? number : null;
     }
 }

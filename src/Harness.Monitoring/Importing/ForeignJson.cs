@@ -1,6 +1,7 @@
 using System.Globalization;
 using System.Text.Json;
 using System.Text.RegularExpressions;
+using Harness.Monitoring.Csv;
 using Harness.Protocol;
 
 namespace Harness.Monitoring.Importing;
@@ -36,6 +37,7 @@ internal static partial class ForeignJson
     {
         if (parent.ValueKind != JsonValueKind.Object)
             return default;
+
         try
         {
             if (parent.TryGetProperty(name, out var value))
@@ -88,8 +90,9 @@ internal static partial class ForeignJson
             return FromUnixMs(double.Parse(unix.Groups[1].Value));
         if (!IsoDate().IsMatch(text))
             return null;
+
         var isTime = DateTimeOffset.TryParse(text, null, DateTimeStyles.AssumeUniversal, out var time);
-        return isTime && time.Year is > 1970 and < 3000 ? time.ToUniversalTime() : null;
+        return isTime && DateFormats.IsPlausibleYear(time.Year) ? time.ToUniversalTime() : null;
     }
 
     public static DateTimeOffset? FromUnixMs(double? ms) =>

@@ -12,7 +12,9 @@ namespace Harness.Monitoring.Importing;
 /// <summary>Reads one kind of export.</summary>
 internal interface IImporter
 {
-    /// <summary>In the order of reading. Events come before traces, which are cut up by the extensions in them.</summary>
+    /// <summary>
+    /// In the order of reading. Events come before traces, which are cut up by the extensions in them.
+    /// </summary>
     static IReadOnlyList<IImporter> All { get; } =
     [
         new EventImporter(),

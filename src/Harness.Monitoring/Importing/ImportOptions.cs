@@ -10,6 +10,8 @@ namespace Harness.Monitoring.Importing;
 /// <summary>What a user says about exports, where they do not say it themselves.</summary>
 public sealed partial record ImportOptions
 {
+    private const int MostHoursFromUtc = 14;
+
     /// <summary>A results CSV then needs a date in place of a configuration.</summary>
     public bool IsHistory { get; init; }
 
@@ -22,12 +24,14 @@ public sealed partial record ImportOptions
     /// <summary>Further columns to read: a part of the name, in which a star is anything.</summary>
     public IReadOnlyList<string> Counters { get; init; } = [];
 
-    /// <summary>The usual name of a column, or of a counter's path or a part of it, by the name that the file has for it.</summary>
+    /// <summary>
+    /// The usual name of a column, or of a counter's path or a part of it, by the name that the file has for it.
+    /// </summary>
     public IReadOnlyList<(string Theirs, string Usual)> Renamed { get; init; } = [];
 
     public TraceFilter Filter { get; init; } = new();
 
-    /// <summary>Those whose Group Policy extensions a trace may hold.</summary>
+    /// <summary>The logons whose Group Policy extensions a trace may hold.</summary>
     internal IReadOnlyList<Logon> Logons { get; init; } = [];
 
     /// <summary>The day of a trace that has only times of day.</summary>
@@ -50,32 +54,45 @@ public sealed partial record ImportOptions
         }
     }
 
-    public static TimeZoneInfo ZoneNamed(string name) =>
-        Offset().Match(name) is { Success: true } offset
-        && TimeSpan.TryParse(
-            $"{offset.Groups[2].Value.TrimStart('+')}:{offset.Groups[3].Value.PadLeft(2, '0')}",
-            out var fromUtc
-        )
-        && fromUtc.Duration().TotalHours <= 14
-            ? ZoneAt(fromUtc)
-        : TimeZoneInfo.TryFindSystemTimeZoneById(name, out var zone) ? zone
-        : throw new BadInputException(
-            $"--time-zone: '{name}' is not known here. Write UTC, an offset such as +02:00, or a name such as {(OperatingSystem.IsWindows() ? "'Romance Standard Time'" : "Europe/Paris")}."
+    public static TimeZoneInfo ZoneNamed(string name)
+    {
+        var offset = Offset().Match(name);
+        if (offset.Success)
+        {
+            var hours = offset.Groups[2].Value.TrimStart('+');
+            var minutes = offset.Groups[3].Value.PadLeft(2, '0');
+            var isOffset = TimeSpan.TryParse($"{hours}:{minutes}", out var fromUtc);
+            if (isOffset && fromUtc.Duration().TotalHours <= MostHoursFromUtc)
+                return ZoneAt(fromUtc);
+        }
+
+        if (TimeZoneInfo.TryFindSystemTimeZoneById(name, out var zone))
+            return zone;
+
+        var example = OperatingSystem.IsWindows() ? "'Romance Standard Time'" : "Europe/Paris";
+        throw new BadInputException(
+            $"--time-zone: '{name}' is not known here. "
+                + $"Write UTC, an offset such as +02:00, or a name such as {example}."
         );
+    }
 
     public static TimeZoneInfo ZoneAt(TimeSpan fromUtc)
     {
-        var name = $"UTC{(fromUtc < TimeSpan.Zero ? '-' : '+')}{fromUtc:hh\\:mm}";
+        var sign = fromUtc < TimeSpan.Zero ? '-' : '+';
+        var name = $"UTC{sign}{fromUtc:hh\\:mm}";
         return TimeZoneInfo.CreateCustomTimeZone(name, fromUtc, name, name);
     }
 
     internal static bool Matches(string pattern, string name) =>
         FileSystemName.MatchesSimpleExpression($"*{pattern.Replace(@"\", @"\\", StringComparison.Ordinal)}*", name);
 
-    internal bool Picks(string name) => Counters.Any(pattern => Matches(pattern, name));
+    /// <summary>Whether --counter asks for this column.</summary>
+    internal bool AsksFor(string name) => Counters.Any(pattern => Matches(pattern, name));
 
+    /// <summary>The name that --column gives to a column, or else its own.</summary>
     internal string Usual(string name) => Renaming(name) ?? name;
 
+    /// <returns>Null when --column does not rename it.</returns>
     internal string? Renaming(string name) => Renamed.FirstOrDefault(pair => CsvText.SameName(pair.Theirs, name)).Usual;
 
     [GeneratedRegex(@"^(cp-?)?([0-9]{3,5})$", RegexOptions.IgnoreCase)]

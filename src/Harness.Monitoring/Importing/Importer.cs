@@ -11,6 +11,7 @@ namespace Harness.Monitoring.Importing;
 public static class Importer
 {
     private const int MostFiles = 200_000;
+    private const int MostFolderDepth = 8;
 
     public static bool Recognises(string file, ImportOptions options) => Identify(file, options) is not null;
 
@@ -30,24 +31,18 @@ public static class Importer
         var imports = new List<Import>();
         foreach (var kind in IImporter.All.Where(byKind.Contains))
         {
-            var withLogons = options with
-            {
-                Logons =
-                [
-                    .. LogonBreakdown
-                        .Of(imports.SelectMany(import => import.Events).Concat(known ?? []))
-                        .Select(found => found.Logon),
-                ],
-            };
-            imports.AddRange(
-                kind.Read(byKind[kind].Select(source => Guarded(source.Path, () => new ExportFile(source, withLogons))))
-            );
+            var events = imports.SelectMany(import => import.Events).Concat(known ?? []);
+            var logons = LogonBreakdown.Of(events).Select(found => found.Logon);
+            var withLogons = options with { Logons = [.. logons] };
+            var files = byKind[kind].Select(source => Guarded(source.Path, () => new ExportFile(source, withLogons)));
+            imports.AddRange(kind.Read(files));
         }
 
         if (options.Filter.IsSet && imports.TrueForAll(import => import.Trace is null))
         {
+            var given = string.Join(", ", paths);
             throw new BadInputException(
-                $"--process, --user, --session, --from and --to filter Process Monitor traces, and {string.Join(", ", paths)} holds none."
+                $"--process, --user, --session, --from and --to filter Process Monitor traces, and {given} holds none."
             );
         }
 
@@ -65,9 +60,11 @@ public static class Importer
         catch (Exception error)
             when (error is IOException or UnauthorizedAccessException or InvalidDataException or NotSupportedException)
         {
-            throw new BadInputException(
-                $"{path}: the file cannot be read. {(error is NotSupportedException ? "A row is longer than 16 million characters, so a quote is probably not closed." : error.Message)}"
-            );
+            var cause =
+                error is NotSupportedException
+                    ? "A row is longer than 16 million characters, so a quote is probably not closed."
+                    : error.Message;
+            throw new BadInputException($"{path}: the file cannot be read. {cause}");
         }
     }
 
@@ -81,9 +78,10 @@ public static class Importer
                 if (IImporter.All.FirstOrDefault(kind => kind.Recognises(file)) is { } kind)
                     found.Add(new Identified(source, kind));
             }
-            return found.Count > 1
-                ? throw WorkbookFile.Ambiguous(path, found.Select(each => each.Source.SheetName!), "an export")
-                : found.SingleOrDefault();
+
+            if (found.Count > 1)
+                throw WorkbookFile.Ambiguous(path, found.Select(each => each.Source.SheetName!), "an export");
+            return found.SingleOrDefault();
         });
 
     private static List<Identified> Open(string path, ImportOptions options, List<string> passedOver)
@@ -93,22 +91,16 @@ public static class Importer
         if (!Directory.Exists(path))
             return [Identify(path, options) ?? throw new BadInputException($"{path}: {WhyNot(path, options)}")];
 
-        var names = Directory
-            .EnumerateFiles(
-                path,
-                "*",
-                new EnumerationOptions
-                {
-                    RecurseSubdirectories = true,
-                    MaxRecursionDepth = 8,
-                    IgnoreInaccessible = false,
-                }
-            )
-            .Take(MostFiles + 1)
-            .Order()
-            .ToList();
+        var search = new EnumerationOptions
+        {
+            RecurseSubdirectories = true,
+            MaxRecursionDepth = MostFolderDepth,
+            IgnoreInaccessible = false,
+        };
+        var names = Directory.EnumerateFiles(path, "*", search).Take(MostFiles + 1).Order().ToList();
         if (names.Count > MostFiles)
             throw new BadInputException($"{path} holds more than the limit of {MostFiles:#,0} files.");
+
         var found = new List<Identified>();
         foreach (var name in names)
         {
@@ -117,6 +109,7 @@ public static class Importer
             else
                 passedOver.Add(name);
         }
+
         return found.Count > 0
             ? found
             : throw new BadInputException(
@@ -166,14 +159,11 @@ public static class Importer
         }
 
         var series = imports.SelectMany(import => import.Series).ToList();
-        if (
-            options
-                .Counters.Where(pattern =>
-                    !series.Exists(each => ImportOptions.Matches(pattern, $@"\\{each.Entity}\{each.Source}"))
-                )
-                .ToList()
-            is [_, ..] unused
-        )
+        bool IsFound(string pattern) =>
+            series.Exists(each => ImportOptions.Matches(pattern, $@"\\{each.Entity}\{each.Source}"));
+
+        var unused = options.Counters.Where(pattern => !IsFound(pattern)).ToList();
+        if (unused.Count > 0)
         {
             yield return Finding.Warning(
                 "counter-not-found",

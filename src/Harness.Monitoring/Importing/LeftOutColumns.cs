@@ -15,11 +15,15 @@ internal static class LeftOutColumns
     {
         if (names.Count == 0)
             return import;
+
         var count = Say.Count(names.Count, import.Format == Import.PowerCli ? "counter" : "column");
+        var verb = names.Count == 1 ? "was" : "were";
+        var list = NameList.Of(names.Select(name => $"'{name}'"), MostNamed);
         var finding = Finding.Info(
             "columns-left-out",
-            $"{count} of the {import.Format} export {(names.Count == 1 ? "was" : "were")} left out: {NameList.Of(names.Select(name => $"'{name}'"), MostNamed)}.",
-            "To read one under its own name, give --counter with a part of that name. For one that is translated or renamed, give --column 'THEIRS=USUAL'."
+            $"{count} of the {import.Format} export {verb} left out: {list}.",
+            "To read one under its own name, give --counter with a part of that name. "
+                + "For one that is translated or renamed, give --column 'THEIRS=USUAL'."
         );
         return import with { ColumnsLeftOut = names.Count, Findings = [.. import.Findings, finding] };
     }

@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace Harness.Monitoring.Importing;
 
-/// <summary>A time of day as Windows' regional settings spell it: 14:00:01.1, 14.00.01,1 or 2:00:01.1 PM in many languages.</summary>
+/// <summary>
+/// A time of day as Windows' regional settings spell it: 14:00:01.1, 14.00.01,1 or 2:00:01.1 PM in many languages.
+/// </summary>
 internal static partial class RegionalTime
 {
     private static readonly string[] BeforeNoon =
@@ -37,12 +39,18 @@ internal static partial class RegionalTime
     /// <summary>Words for "o'clock" beside a time of 24 hours.</summary>
     private static readonly string[] AllDay = ["", "h", "uhr", "kl", "klo", "ч"];
 
-    /// <returns>Null without hours, minutes and seconds, or beside a word that is not known: it may mean the afternoon.</returns>
+    /// <returns>
+    /// Null without hours, minutes and seconds, or beside a word that is not known: it may mean the afternoon.
+    /// </returns>
     public static TimeOnly? Parse(string text)
     {
         var match = Whole().Match(text);
-        if (!match.Success || HourOf(match) is not (< 24 and var hour))
+        if (!match.Success)
             return null;
+        if (HourOf(match) is not { } hour || hour >= 24)
+            return null;
+
+        // Seven decimals of a second are ticks.
         var ticks = long.Parse(match.Groups["fraction"].Value.PadRight(7, '0')[..7]);
         var time = new TimeOnly(hour, int.Parse(match.Groups["minute"].Value), int.Parse(match.Groups["second"].Value));
         return time.Add(TimeSpan.FromTicks(ticks));
@@ -70,7 +78,8 @@ internal static partial class RegionalTime
     }
 
     [GeneratedRegex(
-        @"^[^0-9]*(?<hour>[0-9]{1,2})(?<mark>[:.])(?<minute>[0-5][0-9])\k<mark>(?<second>[0-5][0-9])([.,](?<fraction>[0-9]+))?[^0-9]*$"
+        @"^[^0-9]*(?<hour>[0-9]{1,2})(?<mark>[:.])(?<minute>[0-5][0-9])\k<mark>(?<second>[0-5][0-9])"
+            + "([.,](?<fraction>[0-9]+))?[^0-9]*$"
     )]
     private static partial Regex Whole();
 

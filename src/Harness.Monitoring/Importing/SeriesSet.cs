@@ -8,12 +8,15 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Monitoring.Importing;
 
-/// <summary>Collects series in bounded memory. When they grow too long, neighbours are joined; counts, means and maxima stay exact.</summary>
+/// <summary>
+/// Collects series in bounded memory. When they grow too long, neighbours are joined; counts, means and maxima stay
+/// exact.
+/// </summary>
 internal sealed class SeriesSet(int mostPoints = 1_000_000)
 {
     public const int MostSeries = 100_000;
 
-    private static readonly string[] Shares =
+    private static readonly string[] Percentages =
     [
         Metrics.Cpu,
         Metrics.CpuUser,
@@ -28,15 +31,27 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
 
     private readonly Dictionary<Series, List<SeriesPoint>> _all = [];
     private int _points;
+
+    /// <summary>How many rows are joined into one point.</summary>
     private int _stride = 1;
 
-    /// <summary>Where the values of a series go.</summary>
-    public List<SeriesPoint> Track(Series series) =>
-        _all.TryGetValue(series, out var points) ? points
-        : _all.Count < MostSeries ? _all[series] = []
-        : throw new Protocol.BadInputException(
-            $"The export has more than the limit of {MostSeries:#,0} series. Pick fewer with --counter, or import fewer machines at a time."
-        );
+    /// <summary>The list to which the values of a series are added.</summary>
+    public List<SeriesPoint> Track(Series series)
+    {
+        if (_all.TryGetValue(series, out var known))
+            return known;
+        if (_all.Count >= MostSeries)
+        {
+            throw new Protocol.BadInputException(
+                $"The export has more than the limit of {MostSeries:#,0} series. "
+                    + "Pick fewer with --counter, or import fewer machines at a time."
+            );
+        }
+
+        var points = new List<SeriesPoint>();
+        _all[series] = points;
+        return points;
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public void Add(List<SeriesPoint> points, double atMs, double value)
@@ -47,34 +62,50 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
             points[^1] = points[^1].Plus(point);
             return;
         }
+
         points.Add(point);
-        if (++_points > mostPoints)
+        _points++;
+        if (_points > mostPoints)
             Halve();
     }
 
     public Import AddTo(Import import)
     {
         var losses = new Losses();
-        foreach (var (series, points) in _all.Where(each => !each.Key.Picked && Shares.Contains(each.Key.Metric)))
+        foreach (var (series, points) in _all.Where(each => !each.Key.Picked && Percentages.Contains(each.Key.Metric)))
         {
-            // One such value is a counter that wrapped. Many mean that other columns, where it cannot be seen, are spoiled too.
+            // One such value is a counter that wrapped. Many mean that other columns, where it cannot be seen, are
+            // spoiled too.
             var impossible = points.RemoveAll(point => point.Mean is < 0 or > 1000);
             if (impossible > Math.Max(1, points.Count / 10))
             {
                 throw new Protocol.BadInputException(
-                    $"{import.Name}: '{series.Source}' holds values that are no percentages, as when a spreadsheet has taken decimal points for thousands. Import the file as the tool wrote it."
+                    $"{import.Name}: '{series.Source}' holds values that are no percentages, "
+                        + "as when a spreadsheet has taken decimal points for thousands. "
+                        + "Import the file as the tool wrote it."
                 );
             }
 
             losses.Cells(impossible, series.Source);
         }
+
         // No known counter is ever below zero.
         foreach (var (series, points) in _all.Where(each => !each.Key.Picked))
-            losses.Cells(points.RemoveAll(point => point.Mean < 0), series.Source);
-        return losses.AddTo(WithSeries(import with { Findings = [.. import.Findings, .. Empty(import)] }), import.Name);
+        {
+            var negative = points.RemoveAll(point => point.Mean < 0);
+            losses.Cells(negative, series.Source);
+        }
+
+        var filled = _all.Where(each => each.Value.Count > 0);
+        var withSeries = import with
+        {
+            Series = [.. filled.Select(each => each.Key with { Points = InOrder(each.Value) })],
+            Findings = [.. import.Findings, .. Findings(import)],
+        };
+        return losses.AddTo(withSeries, import.Name);
     }
 
-    private IEnumerable<Finding> Empty(Import import)
+    private IEnumerable<Finding> Findings(Import import)
     {
         var names = _all.Where(each => each.Value.Count == 0)
             .Select(each => $"'{each.Key.Source}'")
@@ -82,35 +113,23 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
             .ToList();
         if (names.Count > 0)
         {
+            var count = Say.Count(names.Count, "counter");
             yield return Finding.Info(
                 "columns-empty",
-                $"{Say.Count(names.Count, "counter")} of the {import.Format} export had no value in any row: {NameList.Of(names)}.",
+                $"{count} of the {import.Format} export had no value in any row: {NameList.Of(names)}.",
                 "They count as missing. A process, session or disk that did not exist at the time has no values."
             );
         }
-    }
 
-    private Import WithSeries(Import import) =>
-        import with
+        if (_stride > 1)
         {
-            Series =
-            [
-                .. _all.Where(each => each.Value.Count > 0)
-                    .Select(each => each.Key with { Points = InOrder(each.Value) }),
-            ],
-            Findings =
-                _stride == 1
-                    ? import.Findings
-                    :
-                    [
-                        .. import.Findings,
-                        Finding.Info(
-                            "thinned",
-                            $"{import.Name} is so long that each point of its curves is the mean of up to {_stride:#,0} rows.",
-                            "Counts, means and maxima are exact. For finer curves, import a shorter period."
-                        ),
-                    ],
-        };
+            yield return Finding.Info(
+                "thinned",
+                $"{import.Name} is so long that each point of its curves is the mean of up to {_stride:#,0} rows.",
+                "Counts, means and maxima are exact. For finer curves, import a shorter period."
+            );
+        }
+    }
 
     private static List<SeriesPoint> InOrder(List<SeriesPoint> points)
     {
@@ -126,7 +145,12 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
         {
             var kept = (points.Count + 1) / 2;
             for (var i = 0; i < kept; i++)
-                points[i] = (2 * i) + 1 < points.Count ? points[2 * i].Plus(points[(2 * i) + 1]) : points[2 * i];
+            {
+                var first = 2 * i;
+                var hasNeighbour = first + 1 < points.Count;
+                points[i] = hasNeighbour ? points[first].Plus(points[first + 1]) : points[first];
+            }
+
             points.RemoveRange(kept, points.Count - kept);
             _points += kept;
         }

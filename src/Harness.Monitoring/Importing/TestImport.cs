@@ -40,6 +40,7 @@ internal static class TestImport
     {
         if (leftOut.Count == 0)
             return null;
+
         var reasons = NameList.Of(leftOut.Select(test => $"{test.Name} ({test.LeftOut})"));
         return Finding.Warning(
             "tests-unfinished",

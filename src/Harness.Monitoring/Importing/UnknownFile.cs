@@ -4,7 +4,9 @@ using Harness.Monitoring.Csv;
 
 namespace Harness.Monitoring.Importing;
 
-/// <summary>Says what a file is that no importer knows, and what to do about it. Its text stays out, since it may hold anything.</summary>
+/// <summary>
+/// Says what a file is that no importer knows, and what to do about it. Its text stays out, since it may hold anything.
+/// </summary>
 internal static partial class UnknownFile
 {
     public const string Kinds =
@@ -32,14 +34,14 @@ internal static partial class UnknownFile
             var head when head.Contains("<procmon>", StringComparison.Ordinal) =>
                 "this is Process Monitor's XML. Save the trace as CSV, with the Duration column.",
             var head when Markup().IsMatch(head) =>
-                "this is XML or HTML, with neither Windows events nor DiskSpd's results. Export a table as CSV, or events with `wevtutil qe LOG /f:xml`.",
+                "this is XML or HTML, with neither Windows events nor DiskSpd's results. "
+                    + "Export a table as CSV, or events with `wevtutil qe LOG /f:xml`.",
             _ => null,
         };
 
     private static string OtherText(ExportFile file)
     {
-        bool HasColumn(string name) =>
-            CsvHeader.Find(file, names => names.Any(own => CsvText.SameName(own, name))) is not null;
+        bool HasColumn(string name) => CsvHeader.WithColumn(file, name) is not null;
 
         if (file.Options.Encoding is { } encoding && !encoding.IsSingleByte && !file.Head.Contains('\n'))
             return $"read as {encoding.WebName}, it has no lines. Check --encoding.";
@@ -50,7 +52,11 @@ internal static partial class UnknownFile
         if (file.Head.Contains("'Test Type", StringComparison.Ordinal))
             return "this is a file of Iometer, but it has no results. Give the results.csv of a finished test.";
         if (Layout.StatedView(file) is { } view)
-            return $"this is ControlUp's {view} view. These are read: {string.Join(", ", View.All.Select(each => each.Name))}.";
+        {
+            var known = string.Join(", ", View.All.Select(each => each.Name));
+            return $"this is ControlUp's {view} view. These are read: {known}.";
+        }
+
         if (GetStatOnScreen().IsMatch(file.Head))
             return "this is Get-Stat's output as the screen shows it. Pipe it to Export-Csv.";
         if (HasColumn("response_ms"))
@@ -58,9 +64,17 @@ internal static partial class UnknownFile
         if (HasColumn("configuration"))
             return "it holds results, and is no export. Give it to `vdi-harness compare`.";
         if (HasColumn("Event ID") || (HasColumn("TimeCreated") && HasColumn("ProviderName")))
-            return "these are Windows events as CSV, which lacks the fields that tie them to a logon. Save them as XML.";
+        {
+            return "these are Windows events as CSV, which lacks the fields that tie them to a logon. "
+                + "Save them as XML.";
+        }
+
         if (CsvHeader.Find(file, names => names.Skip(1).Any(name => CounterColumn().IsMatch(name))) is not null)
-            return "its columns are named like Perfmon's, but the header does not start with (PDH-CSV 4.0). Give the column of times that name, and put it first.";
+        {
+            return "its columns are named like Perfmon's, but the header does not start with (PDH-CSV 4.0). "
+                + "Give the column of times that name, and put it first.";
+        }
+
         return CsvHeader.Find(file, names => names.Length > 1) is null
             ? $"it is no table, and no export that is read here: {Kinds}."
             : $"its header is that of no export that is read here: {Kinds}. For renamed columns, give --column.";

@@ -4,8 +4,8 @@ using System.Text.RegularExpressions;
 namespace Harness.Monitoring.Importing;
 
 /// <summary>
-/// Empties the lines that a command prints among its rows, such as typeperf's "Exiting, please wait...". They are in the
-/// machine's language, and are told by having words and no digit. Line numbers stay as they were.
+/// Empties the lines that a command prints among its rows, such as typeperf's "Exiting, please wait...".
+/// They are in the machine's language, and are told by having words and no digit. Line numbers stay as they were.
 /// </summary>
 internal sealed partial class WithoutStatusLines(TextReader text) : TextReader
 {
@@ -33,6 +33,7 @@ internal sealed partial class WithoutStatusLines(TextReader text) : TextReader
     {
         if (Peek() < 0)
             return 0;
+
         var count = Math.Min(buffer.Length, _ready.Length);
         _ready.Span[..count].CopyTo(buffer);
         _ready = _ready[count..];
@@ -45,7 +46,7 @@ internal sealed partial class WithoutStatusLines(TextReader text) : TextReader
         base.Dispose(disposing);
     }
 
-    /// <summary>It ends with its last line, unless that is too long for a status.</summary>
+    /// <summary>A block ends at the end of a line, unless that line is too long to be a status.</summary>
     private string NextBlock()
     {
         var count = text.ReadBlock(_block);

@@ -33,10 +33,11 @@ internal sealed partial class AnalyzerImporter : IImporter
     private static CsvHeader? LayoutOf(ExportFile file)
     {
         // A file that someone has made into a results CSV is read as one.
-        if (CsvHeader.Find(file, names => Has(names, "configuration")) is not null)
+        if (CsvHeader.WithColumn(file, "configuration") is not null)
             return null;
         if (CsvHeader.Find(file, IsHeader) is { } header)
             return header;
+
         var first = CsvHeader.Find(file, cells => cells.Length >= UsualColumns.Length && cells[2].Trim() != "");
         return first is not null && IsResult(first.Names) ? new CsvHeader(0, first.Separator, UsualColumns) : null;
     }
@@ -48,13 +49,16 @@ internal sealed partial class AnalyzerImporter : IImporter
 
     private static bool IsResult(string[] cells)
     {
-        double? Number(int column) =>
-            NumberText.Parse(NumberText.Ungrouped(cells[column].Trim()).Replace(',', '.'), '.');
+        string Cell(string column) => cells[Array.IndexOf(UsualColumns, column)].Trim();
+        double? Number(string column) => NumberText.Parse(NumberText.Ungrouped(Cell(column)).Replace(',', '.'), '.');
 
         var hasNoMore = cells.Skip(UsualColumns.Length).All(cell => cell.Trim() == "");
-        var hasName = cells[0].Trim() != "" && !Date().IsMatch(cells[0].Trim());
-        var hasFigures = Number(2) >= 0 && Number(5) >= 0 && Number(7) <= Number(6);
-        return hasNoMore && hasName && Date().IsMatch(cells[1].Trim()) && hasFigures && Number(8) is null or 0;
+        var hasName = Cell("TestName") != "" && !Date().IsMatch(Cell("TestName"));
+        var hasDate = Date().IsMatch(Cell("DataTime"));
+        var hasResponses = Number("BaseLine") >= 0 && Number("VSIMaxDynamic") >= 0;
+        var hasSessions = Number("ActiveSessions") <= Number("LaunchedSessions");
+        var endsInNoFigure = Number("VSIMaxReached") is null or 0;
+        return hasNoMore && hasName && hasDate && hasResponses && hasSessions && endsInNoFigure;
     }
 
     private static Import Read(ExportFile file)
@@ -90,12 +94,15 @@ internal sealed partial class AnalyzerImporter : IImporter
         var launched = numbers.Read(row["LaunchedSessions"]);
         if (vsiMax > launched || active > launched || vsiMax % 1 > 0)
             return test with { LeftOut = "its counts of sessions contradict one another" };
-        if (numbers.Read(row["BaseLine"]) is not (> 0 and var baseline))
+
+        var baseline = numbers.Read(row["BaseLine"]);
+        if (baseline is not > 0)
             return test with { LeftOut = "it has no baseline" };
 
         var saysReached = row.SaysYes || times.Read(row.Reached) is not null;
         if (saysReached && vsiMax is not > 0)
             return test with { LeftOut = "it says that VSImax was reached, but not at how many sessions" };
+
         // A VSImax of all the sessions that were active is only where the test ended.
         var isReached = saysReached && (active is null || vsiMax < active);
         var sessions = new[] { vsiMax, active }.Where(count => count > 0).Min();
@@ -106,7 +113,7 @@ internal sealed partial class AnalyzerImporter : IImporter
             Readings =
             [
                 new Reading(LoadTestFigures.VsiMax, sessions.Value, LowerBound: !isReached),
-                new Reading(LoadTestFigures.Baseline, baseline),
+                new Reading(LoadTestFigures.Baseline, baseline.Value),
             ],
         };
     }
@@ -115,6 +122,7 @@ internal sealed partial class AnalyzerImporter : IImporter
     {
         if (rows.Count == 0)
             return null;
+
         var lines = NameList.Of(rows.Select(row => $"line {row.Line}"));
         return Finding.Warning(
             "rows-skipped",

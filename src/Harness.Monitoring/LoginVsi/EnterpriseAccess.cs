@@ -35,6 +35,7 @@ public sealed class EnterpriseAccess
     {
         if (file is not null && !File.Exists(file))
             throw new BadInputException($"The file that {fileOption} names does not exist.");
+
         var secret = file is null
             ? Environment.GetEnvironmentVariable(variable)
             : Importing.Importer.Guarded(file, () => File.ReadAllText(file));

@@ -54,6 +54,7 @@ internal sealed class EnterpriseClient : IDisposable
             if (more.Count == 0 || items.Count >= total)
                 return items;
         }
+
         throw new RunFailedException($"/{route} of {Server} has more than the limit of {MostItems:#,0} items.");
     }
 
@@ -68,6 +69,7 @@ internal sealed class EnterpriseClient : IDisposable
             _token = await NewTokenAsync(cancel);
             reply = await GetOnceAsync(path, cancel);
         }
+
         if (reply.Status is HttpStatusCode.Unauthorized or HttpStatusCode.Forbidden)
         {
             throw new RunFailedException(
@@ -75,6 +77,7 @@ internal sealed class EnterpriseClient : IDisposable
                     + "It may have expired, or lack the right to read tests. Make a new one in Login Enterprise."
             );
         }
+
         return JsonOf(reply, path.Split('?')[0]);
     }
 
@@ -100,6 +103,7 @@ internal sealed class EnterpriseClient : IDisposable
         var reply = await SendAsync(request, cancel);
         if (reply.Status is HttpStatusCode.BadRequest or HttpStatusCode.Unauthorized)
             throw new RunFailedException($"{Server} refused the client's id or secret. Check both.");
+
         var token = JsonOf(reply, Route).Text("access_token");
         Secrets.Add(token);
         if (token is null || !EnterpriseAccess.IsToken(token))
@@ -138,6 +142,7 @@ internal sealed class EnterpriseClient : IDisposable
             );
         if (reply.Status != HttpStatusCode.OK)
             throw new RunFailedException($"{Server} answered /{route} with status {status}. Does it offer API v7?");
+
         try
         {
             using var body = new MemoryStream(reply.Body);

@@ -21,6 +21,7 @@ public sealed record EnterpriseDownload(string Folder, IReadOnlyList<string> Tes
     {
         if (string.IsNullOrWhiteSpace(folder) || File.Exists(folder))
             throw new BadInputException("--out must name a folder.");
+
         using var client = new EnterpriseClient(access);
         var tests = Chosen(await client.ListAsync("tests", "testType=loadTest&orderBy=name", cancel), testName);
         var applications = await client.ListAsync("applications", "orderBy=name", cancel);
@@ -39,6 +40,7 @@ public sealed record EnterpriseDownload(string Folder, IReadOnlyList<string> Tes
                 files.Add(path);
             }
         }
+
         return new EnterpriseDownload(folder, tests.ConvertAll(NameOf), files);
     }
 
@@ -60,9 +62,11 @@ public sealed record EnterpriseDownload(string Folder, IReadOnlyList<string> Tes
     {
         if (name is null)
             return tests;
+
         var chosen = tests.FindAll(test => test.Says("name", name));
         if (chosen.Count > 0)
             return chosen;
+
         var known = tests.Count == 0 ? "none" : NameList.Of(tests.Select(NameOf), most: 20);
         throw new BadInputException($"There is no load test '{name}'. The appliance has: {known}.");
     }

@@ -24,6 +24,7 @@ internal sealed class EnterpriseImporter : IImporter
     {
         if (!ForeignJson.IsJson(file))
             return false;
+
         var isPage = ForeignJson.HasKey(file, "items") && ForeignJson.HasKey(file, "totalCount");
         var isEmptyPage = isPage && !ForeignJson.HasKey(file, "id");
         return isEmptyPage || OwnKeys.Any(key => ForeignJson.HasKey(file, key));
@@ -51,6 +52,7 @@ internal sealed class EnterpriseImporter : IImporter
                     + "Save some with `vdi-harness login-enterprise`."
             );
         }
+
         var tests = runs.ConvertAll(run => run.ToTest(replies));
         return [TestImport.Of(name, fingerprints, Import.LoginEnterprise, tests, Findings(name, replies, runs))];
     }
@@ -66,6 +68,7 @@ internal sealed class EnterpriseImporter : IImporter
                 "Application tests and continuous tests are not read."
             );
         }
+
         if (replies.MissingRuns > 0)
         {
             yield return Finding.Warning(
@@ -74,6 +77,7 @@ internal sealed class EnterpriseImporter : IImporter
                 "Save the other pages too, or use `vdi-harness login-enterprise`."
             );
         }
+
         foreach (var run in counted)
         {
             foreach (var finding in run.Findings(replies.MeasurementsOf(run.Id)))
@@ -93,6 +97,7 @@ internal sealed class EnterpriseImporter : IImporter
                 "Login Enterprise's own charts show them."
             );
         }
+
         if (replies.BadItems > 0)
         {
             yield return Finding.Warning(

@@ -25,7 +25,15 @@ internal sealed class EnterpriseMeasurements
 
     public DateTimeOffset? First => _all.Min(each => each.At);
 
-    public double? Missing => _total - Math.Max(_all.Count, Covered()) is > 0 and var count ? count : null;
+    /// <summary>How many measurements are on no saved page. Null when none is known to be.</summary>
+    public double? Missing
+    {
+        get
+        {
+            var count = _total - Math.Max(_all.Count, Covered());
+            return count > 0 ? count : null;
+        }
+    }
 
     /// <summary>No page gave the total, and each is as long as a full page usually is.</summary>
     public bool MayLackPages =>
@@ -38,6 +46,7 @@ internal sealed class EnterpriseMeasurements
     {
         if (item.Text("measurementId") is not { } kind || item.Amount("duration") is not { } ms)
             return false;
+
         var session = item.Text("userSessionId");
         _all.Add(new Measurement(kind, item.Text("applicationId"), session, item.Moment("timestamp"), ms));
         return true;
@@ -55,6 +64,7 @@ internal sealed class EnterpriseMeasurements
     {
         if (Missing is not null)
             return [];
+
         var logons =
             from known in LogonFigures
             let times = _all.Where(each => each.Application is null && each.Kind == known.Key).ToList()
@@ -80,6 +90,7 @@ internal sealed class EnterpriseMeasurements
             if (offset <= reach)
                 reach = Math.Max(reach, offset + count);
         }
+
         return reach;
     }
 

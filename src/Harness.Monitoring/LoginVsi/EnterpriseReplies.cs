@@ -18,11 +18,12 @@ internal sealed class EnterpriseReplies
     public long MissingRuns =>
         _runCounts.Sum(test => (long)Math.Max(0, test.Value - _runs.Values.Count(run => run.TestId == test.Key)));
 
-    /// <summary>Of a test or an application. Where two have one name, the id tells them apart.</summary>
+    /// <summary>The name of a test or an application. Where two have one name, the id tells them apart.</summary>
     public string? NameOf(string? id)
     {
         if (id is null || !_names.TryGetValue(id, out var name))
             return id;
+
         var isShared = _names.Values.Count(other => other.Equals(name, StringComparison.OrdinalIgnoreCase)) > 1;
         return isShared ? $"{name} {id}" : name;
     }
@@ -97,6 +98,7 @@ internal sealed class EnterpriseReplies
             BadItems++;
             return;
         }
+
         _measurements.TryAdd(run, new EnterpriseMeasurements());
         var isRead = _measurements[run].TryAdd(item);
         if (!isRead)
@@ -107,6 +109,7 @@ internal sealed class EnterpriseReplies
     {
         if (items is not [var first, ..])
             return;
+
         var total = page.Amount("totalCount");
         if (first.Text("testRunId") is { } run && _measurements.TryGetValue(run, out var measurements))
             measurements.NotePage(total, page.Amount("offset"), items.Count);

@@ -9,6 +9,15 @@ namespace Harness.Monitoring.LoginVsi;
 /// <summary>One test run of Login Enterprise.</summary>
 internal sealed record EnterpriseRun(string Id, string Name, DateTimeOffset? Date)
 {
+    private const double BestEuxScore = 10;
+
+    private static readonly (string Field, Figure Figure)[] EuxFigures =
+    [
+        ("score", LoadTestFigures.Eux("score", "EUX score")),
+        ("baseline", LoadTestFigures.Eux("best", "EUX baseline score")),
+        ("steadyStateScore", LoadTestFigures.Eux("steady_state", "EUX steady-state score")),
+    ];
+
     public string? TestId { get; private init; }
 
     public string? TestName { get; private init; }
@@ -60,6 +69,7 @@ internal sealed record EnterpriseRun(string Id, string Name, DateTimeOffset? Dat
         };
         if (WhyLeftOut is not null)
             return test with { LeftOut = WhyLeftOut };
+
         List<Reading> readings = [.. Scores, .. replies.MeasurementsOf(Id).Readings(replies.NameOf)];
         return test with { Readings = readings, LeftOut = readings.Count == 0 ? "it has no figures" : null };
     }
@@ -115,20 +125,22 @@ internal sealed record EnterpriseRun(string Id, string Name, DateTimeOffset? Dat
     {
         var isLowerBound = vsiMax.Says("state", "aboveThreshold");
         var isMeasured = isLowerBound || vsiMax.Says("state", "completed");
-        if (!isMeasured || vsiMax.Amount("maxSessions") is not (>= 1 and <= int.MaxValue and var sessions))
+        var sessions = vsiMax.Amount("maxSessions");
+        if (!isMeasured || sessions is not (>= 1 and <= int.MaxValue))
             return [];
-        return [new Reading(LoadTestFigures.VsiMax, sessions, isLowerBound)];
+        return [new Reading(LoadTestFigures.VsiMax, sessions.Value, isLowerBound)];
     }
 
     private static IEnumerable<Reading> EuxOf(JsonElement eux)
     {
         if (!eux.Says("state", "completed"))
             yield break;
-        if (eux.Amount("score") is > 0 and <= 10 and var score)
-            yield return new Reading(LoadTestFigures.Eux("score", "EUX score"), score);
-        if (eux.Amount("baseline") is > 0 and <= 10 and var best)
-            yield return new Reading(LoadTestFigures.Eux("best", "EUX baseline score"), best);
-        if (eux.Amount("steadyStateScore") is > 0 and <= 10 and var steady)
-            yield return new Reading(LoadTestFigures.Eux("steady_state", "EUX steady-state score"), steady);
+
+        foreach (var (field, figure) in EuxFigures)
+        {
+            var score = eux.Amount(field);
+            if (score is > 0 and <= BestEuxScore)
+                yield return new Reading(figure, score.Value);
+        }
     }
 }

@@ -15,6 +15,7 @@ internal static class SavedRun
     {
         if (!File.Exists(path))
             return default;
+
         try
         {
             return JsonSerializer.Deserialize<JsonElement>(Importer.Guarded(path, () => File.ReadAllBytes(path)));

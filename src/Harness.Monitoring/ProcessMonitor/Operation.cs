@@ -21,10 +21,12 @@ internal static class Operation
             _ => Trace.Files,
         };
 
-    public static string AccessOf(string name) =>
-        Starts(name, "RegSet", "RegDelete", "RegRename", "RegCreate", "Write", "Set") ? Write
-        : Starts(name, "RegQuery", "RegEnum", "RegOpen", "Read", "Query") ? Read
-        : Other;
+    public static string AccessOf(string name)
+    {
+        if (Starts(name, "RegSet", "RegDelete", "RegRename", "RegCreate", "Write", "Set"))
+            return Write;
+        return Starts(name, "RegQuery", "RegEnum", "RegOpen", "Read", "Query") ? Read : Other;
+    }
 
     /// <summary>It returns when something changes, which may be minutes later.</summary>
     public static bool IsWait(string name) => name.Contains("NotifyChange", StringComparison.OrdinalIgnoreCase);

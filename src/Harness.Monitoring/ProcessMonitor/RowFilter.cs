@@ -19,17 +19,21 @@ internal sealed class RowFilter
 
         if (filter.Processes.Count > 0)
         {
-            var wanted = filter
-                .Processes.SelectMany(process =>
-                    process.All(char.IsAsciiDigit)
-                        ? [(Needs("PID", "--process"), process)]
-                        : new[] { process, $"{process}.exe" }.Select(name => (Needs("Process Name", "--process"), name))
-                )
-                .ToList();
+            var wanted = new List<(int Column, string Text)>();
+            foreach (var process in filter.Processes)
+            {
+                var isId = process.All(char.IsAsciiDigit);
+                var column = Needs(isId ? "PID" : "Process Name", "--process");
+                wanted.Add((column, process));
+                if (!isId)
+                    wanted.Add((column, $"{process}.exe"));
+            }
+
             _tests.Add(() =>
-                wanted.Exists(each => rows[each.Item1].Equals(each.Item2, StringComparison.OrdinalIgnoreCase))
+                wanted.Exists(each => rows[each.Column].Equals(each.Text, StringComparison.OrdinalIgnoreCase))
             );
         }
+
         if (filter.User is { } user)
         {
             var column = Needs("User", "--user");
@@ -39,21 +43,24 @@ internal sealed class RowFilter
                 || rows[column].EndsWith(anyDomain, StringComparison.OrdinalIgnoreCase)
             );
         }
+
         if (filter.Session is { } session)
         {
             var column = Needs("Session", "--session");
             var number = $"{session}";
             _tests.Add(() => rows[column].SequenceEqual(number));
         }
+
         if (filter.From is not null || filter.To is not null)
         {
             Needs("Time of Day", "--from or --to");
-            _tests.Add(() =>
-                (
-                    clock.Now()
-                    ?? throw file.Problem($"--from and --to need the time of each row. {clock.WhyNoTime()}", rows.Line)
-                ).IsBetween(filter.From ?? TimeOnly.MinValue, filter.To ?? TimeOnly.MaxValue)
-            );
+            var from = filter.From ?? TimeOnly.MinValue;
+            var to = filter.To ?? TimeOnly.MaxValue;
+            TimeOnly Now() =>
+                clock.Now()
+                ?? throw file.Problem($"--from and --to need the time of each row. {clock.WhyNoTime()}", rows.Line);
+
+            _tests.Add(() => Now().IsBetween(from, to));
         }
     }
 

@@ -43,6 +43,7 @@ internal sealed class SpanMap<T>(Func<string, T> create)
             hash = BitOperations.Crc32C(hash, four | CaseBits);
             allBits |= four;
         }
+
         foreach (var letter in name[(4 * fours.Length)..])
         {
             hash = BitOperations.Crc32C(hash, letter | CaseBits);
@@ -63,6 +64,7 @@ internal sealed class SpanMap<T>(Func<string, T> create)
             if (name.SequenceEqual(entry.Name) || name.Equals(entry.Name, StringComparison.OrdinalIgnoreCase))
                 return entry;
         }
+
         if (_entries.Count >= MostEntries && !name.SequenceEqual(Rest))
             return Find(Rest);
 

@@ -4,7 +4,9 @@ using Harness.Monitoring.Importing;
 
 namespace Harness.Monitoring.ProcessMonitor;
 
-/// <summary>A trace's times of day. Parsing one costs more than the rest of its row, so it is done only on demand.</summary>
+/// <summary>
+/// A trace's times of day. Parsing one costs more than the rest of its row, so it is done only on demand.
+/// </summary>
 internal sealed class TraceClock(ExportFile file, CsvStream rows)
 {
     private readonly int? _time = rows.Column("Time of Day");
@@ -20,7 +22,7 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
 
     public TimeZoneInfo Zone { get; } = file.Options.Zone ?? TimeZoneInfo.Local;
 
-    /// <summary>Of the first row, where the trace has dates.</summary>
+    /// <summary>The day of the first row, where the trace has dates.</summary>
     public DateOnly? Day { get; private set; }
 
     public TimeOnly? Now() => _time is { } column ? Parse(rows[column]) : null;
@@ -50,17 +52,15 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
     public (DateTimeOffset? From, DateTimeOffset? To, double? Ms) Span()
     {
         var length = Parse(_last.AsSpan(0, _lastLength)) - First;
-        var day = Day
-            ?? (
-                file.Options.Around is { } around
-                    ? DateOnly.FromDateTime(TimeZoneInfo.ConvertTime(around, Zone).DateTime)
-                    : null
-            );
-        DateTimeOffset? from =
-            length is not null && day?.ToDateTime(First!.Value) is { } local
-                ? new DateTimeOffset(local, Zone.GetUtcOffset(local)).ToUniversalTime()
-                : null;
-        return (from, from + length, length?.TotalMilliseconds);
+        var day = Day;
+        if (day is null && file.Options.Around is { } around)
+            day = DateOnly.FromDateTime(TimeZoneInfo.ConvertTime(around, Zone).DateTime);
+        if (length is null || day is null)
+            return (null, null, length?.TotalMilliseconds);
+
+        var local = day.Value.ToDateTime(First!.Value);
+        var from = new DateTimeOffset(local, Zone.GetUtcOffset(local)).ToUniversalTime();
+        return (from, from + length, length.Value.TotalMilliseconds);
     }
 
     /// <summary>Why the current row has no time of day.</summary>
@@ -70,8 +70,10 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         if (cell is "")
             return "Time of Day is empty.";
         return RegionalTime.IsCutShort(cell)
-            ? $"'{cell}' is no whole time of day. A spreadsheet cuts times short when it saves; import the file as Process Monitor wrote it."
-            : $"'{NumberText.Shorten(cell)}' is no time of day in a regional format that is known here. Set Windows' long time format to HH:mm:ss, and save the trace again.";
+            ? $"'{cell}' is no whole time of day. "
+                + "A spreadsheet cuts times short when it saves; import the file as Process Monitor wrote it."
+            : $"'{NumberText.Shorten(cell)}' is no time of day in a regional format that is known here. "
+                + "Set Windows' long time format to HH:mm:ss, and save the trace again.";
     }
 
     private void NoteFirstRow()

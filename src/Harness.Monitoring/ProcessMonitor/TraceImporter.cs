@@ -6,7 +6,10 @@ using Harness.Monitoring.Importing;
 
 namespace Harness.Monitoring.ProcessMonitor;
 
-/// <summary>Process Monitor's CSV. Its Detail and Command Line columns hold environment variables and values, and are never read.</summary>
+/// <summary>
+/// Process Monitor's CSV. Its Detail and Command Line columns hold environment variables and values, and are never
+/// read.
+/// </summary>
 internal sealed class TraceImporter : IImporter
 {
     public bool Recognises(ExportFile file) => Header(file) is not null;
@@ -14,12 +17,11 @@ internal sealed class TraceImporter : IImporter
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
         files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
 
-    private static CsvHeader? Header(ExportFile file) =>
-        CsvHeader.Find(file, names =>
-            names.Select(name => CsvText.Plain(file.Options.Usual(name))).ToList() is var plain
-            && plain.Contains("operation")
-            && (plain.Contains("processname") || plain.Contains("timeofday"))
-        );
+    private static CsvHeader? Header(ExportFile file) => CsvHeader.Find(file, names =>
+        {
+            var plain = names.Select(name => CsvText.Plain(file.Options.Usual(name))).ToList();
+            return plain.Contains("operation") && (plain.Contains("processname") || plain.Contains("timeofday"));
+        });
 
     /// <param name="leastBytesToHalve">From this size on, two threads read it.</param>
     internal static Import Read(ExportFile file, long leastBytesToHalve = 16 << 20)
@@ -37,37 +39,7 @@ internal sealed class TraceImporter : IImporter
         var (from, to, spanMs) = clock.Span();
         var unsummed = new Trace($"{clock.First:O} {rows} {kept}", spanMs);
         var trace = TraceRanking.Of([.. passes.Select(pass => pass.Sums.AddTo(unsummed))]);
-        Finding?[] findings =
-        [
-            !passes[0].HasDurations
-                ? Finding.Warning(
-                    "no-duration",
-                    $"{file.Path} has no Duration column, so its operations are only counted.",
-                    "In Process Monitor, add Duration under Options, Select Columns, and save it again."
-                )
-                : null,
-            clock.Unreadable is { } why
-                ? Finding.Warning(
-                    "times-unreadable",
-                    $"{file.Path}: {why}",
-                    "Counts and durations are right. Without times, the trace has no length, and no operation is tied to a Group Policy extension."
-                )
-                : null,
-            kept == 0
-                ? Finding.Warning(
-                    "nothing-kept",
-                    $"None of the {Say.Count(rows, "row")} of {file.Path} passes the filter.",
-                    "Check --process, --user, --session, --from and --to."
-                )
-                : null,
-            passes[0].KnowsExtensions && trace.Extensions.Count == 0
-                ? Finding.Info(
-                    "trace-not-attributed",
-                    $"No operation in {file.Path} falls into a Group Policy extension of the logged logons.",
-                    "The trace must include the Group Policy service, with the PID and Time of Day columns. Check --time-zone."
-                )
-                : null,
-        ];
+
         var import = new Import(file.Path, Import.ProcessMonitor)
         {
             Fingerprints = [file.Fingerprint()],
@@ -75,8 +47,52 @@ internal sealed class TraceImporter : IImporter
             From = from,
             To = to,
             Trace = trace,
-            Findings = [.. findings.OfType<Finding>()],
+            Findings = [.. Findings(file, passes, trace)],
         };
-        return passes.Aggregate(import, (soFar, pass) => pass.Losses.AddTo(soFar, file.Path));
+        foreach (var pass in passes)
+            import = pass.Losses.AddTo(import, file.Path);
+        return import;
+    }
+
+    private static IEnumerable<Finding> Findings(ExportFile file, TracePass[] passes, Trace trace)
+    {
+        if (!passes[0].HasDurations)
+        {
+            yield return Finding.Warning(
+                "no-duration",
+                $"{file.Path} has no Duration column, so its operations are only counted.",
+                "In Process Monitor, add Duration under Options, Select Columns, and save it again."
+            );
+        }
+
+        if (passes[^1].Clock.Unreadable is { } why)
+        {
+            yield return Finding.Warning(
+                "times-unreadable",
+                $"{file.Path}: {why}",
+                "Counts and durations are right. "
+                    + "Without times, the trace has no length, and no operation is tied to a Group Policy extension."
+            );
+        }
+
+        if (passes.All(pass => pass.Kept == 0))
+        {
+            var rows = Say.Count(passes.Sum(pass => pass.Rows), "row");
+            yield return Finding.Warning(
+                "nothing-kept",
+                $"None of the {rows} of {file.Path} passes the filter.",
+                "Check --process, --user, --session, --from and --to."
+            );
+        }
+
+        if (passes[0].KnowsExtensions && trace.Extensions.Count == 0)
+        {
+            yield return Finding.Info(
+                "trace-not-attributed",
+                $"No operation in {file.Path} falls into a Group Policy extension of the logged logons.",
+                "The trace must include the Group Policy service, with the PID and Time of Day columns. "
+                    + "Check --time-zone."
+            );
+        }
     }
 }

@@ -59,12 +59,14 @@ internal sealed class TracePass
     {
         if (FileHalf.Cut(file) is not var (firstHalf, secondHalf))
             return null;
+
         using var firstRows = new CsvStream(file with { Half = firstHalf }, header, linesAreRows: false);
         using var secondRows = new CsvStream(file with { Half = secondHalf }, header, linesAreRows: false);
         var first = new TracePass(file, header, firstRows);
         var second = new TracePass(file, header, secondRows);
         if (!first.ReadRow() || first.Rows == 0)
             return null;
+
         second.Clock.BeginAs(first.Clock);
 
         var readingSecond = Task.Run(second.TryReadRest);
@@ -100,6 +102,7 @@ internal sealed class TracePass
     {
         if (!_rows.MoveNext())
             return false;
+
         var operation = _rows[_operationColumn];
         if (operation.IsEmpty)
         {
@@ -113,6 +116,7 @@ internal sealed class TracePass
             Sums.Add(operation, ReadDurationMs(), _extensions.Find());
             Kept++;
         }
+
         return true;
     }
 
@@ -126,6 +130,7 @@ internal sealed class TracePass
             Losses.Cell(_rows.Line, "Duration");
             return double.NaN;
         }
+
         return ms;
     }
 }

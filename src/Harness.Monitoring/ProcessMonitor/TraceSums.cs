@@ -15,6 +15,7 @@ internal sealed class TraceSums
     private readonly int? _path;
     private readonly int? _result;
     private readonly int? _category;
+    private readonly int? _eventClass;
     private readonly Dictionary<string, OfClass> _classes = [];
     private readonly Dictionary<(string Extension, OfOperation Operation), Sum> _extensions = [];
     private readonly SpanMap<OfOperation> _operations;
@@ -23,26 +24,13 @@ internal sealed class TraceSums
 
     public TraceSums(CsvStream rows)
     {
-        (_rows, _process, _path, _result, _category) = (
-            rows,
-            rows.Column("Process Name"),
-            rows.Column("Path"),
-            rows.Column("Result"),
-            rows.Column("Category")
-        );
-        var eventClass = rows.Column("Event Class");
-        _operations = new(name =>
-        {
-            var kind = Operation.ClassOf(name, NumberText.Shorten(rows.Text(eventClass)));
-            var own = _classes.TryGetValue(kind, out var known) ? known : _classes[kind] = new OfClass(kind);
-            return new OfOperation(
-                name,
-                own,
-                own.Access[Operation.AccessOf(name)],
-                Operation.IsWait(name),
-                Operation.IsOnValue(name)
-            );
-        });
+        _rows = rows;
+        _process = rows.Column("Process Name");
+        _path = rows.Column("Path");
+        _result = rows.Column("Result");
+        _category = rows.Column("Category");
+        _eventClass = rows.Column("Event Class");
+        _operations = new(NewOperation);
     }
 
     /// <param name="ms">NaN when it has no duration.</param>
@@ -51,33 +39,20 @@ internal sealed class TraceSums
     {
         var operation = _operations.Get(name);
         var kind = operation.Class;
-        var worked = operation.IsWait ? double.NaN : ms;
         operation.Sum.Add(ms);
-        kind.Sum.Add(worked);
-        (
-            _category is not { } category
-                ? operation.Access
-                : _rows[category] switch
-                {
-                    ['R' or 'r', ..] => kind.Reads,
-                    ['W' or 'w', ..] => kind.Writes,
-                    _ => kind.Others,
-                }
-        ).Add(worked);
+
+        // The time of a wait is no work, so it counts only for its own operation.
+        var workMs = operation.IsWait ? double.NaN : ms;
+        kind.Sum.Add(workMs);
+        AccessOf(operation).Add(workMs);
         if (_process is { } process)
-            kind.Processes.Get(_rows[process]).Add(worked);
+            kind.Processes.Get(_rows[process]).Add(workMs);
         if (_result is { } result)
-            kind.Results.Get(_rows[result]).Add(worked);
+            kind.Results.Get(_rows[result]).Add(workMs);
         if (kind.IsRegistry && _path is { } column)
-            AddKey(_rows[column], operation.IsOnValue, worked);
+            AddKey(_rows[column], operation.IsOnValue, workMs);
         if (extension is not null)
-        {
-            (
-                _extensions.TryGetValue((extension, operation), out var sum)
-                    ? sum
-                    : _extensions[(extension, operation)] = new()
-            ).Add(worked);
-        }
+            SumOfExtension(extension, operation).Add(workMs);
     }
 
     /// <summary>Gives the trace every tally, in no order.</summary>
@@ -106,15 +81,61 @@ internal sealed class TraceSums
     private static IEnumerable<Tally> Tallies(string kind, SpanMap<Sum> sums) =>
         sums.Entries.Select(entry => entry.Value.As(kind, entry.Name));
 
+    private OfOperation NewOperation(string name)
+    {
+        var className = Operation.ClassOf(name, NumberText.Shorten(_rows.Text(_eventClass)));
+        if (!_classes.TryGetValue(className, out var kind))
+        {
+            kind = new OfClass(className);
+            _classes[className] = kind;
+        }
+
+        var access = kind.Access[Operation.AccessOf(name)];
+        return new OfOperation(name, kind, access, Operation.IsWait(name), Operation.IsOnValue(name));
+    }
+
+    /// <summary>Reads, writes or others: by the column Category, or else by the operation's name.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private Sum AccessOf(OfOperation operation)
+    {
+        if (_category is not { } column)
+            return operation.Access;
+        return _rows[column] switch
+        {
+            ['R' or 'r', ..] => operation.Class.Reads,
+            ['W' or 'w', ..] => operation.Class.Writes,
+            _ => operation.Class.Others,
+        };
+    }
+
+    private Sum SumOfExtension(string extension, OfOperation operation)
+    {
+        if (!_extensions.TryGetValue((extension, operation), out var sum))
+        {
+            sum = new Sum();
+            _extensions[(extension, operation)] = sum;
+        }
+
+        return sum;
+    }
+
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void AddKey(ReadOnlySpan<char> path, bool endsInValue, double ms)
     {
-        var key = endsInValue && path.LastIndexOf('\\') is > 0 and var last ? path[..last] : path;
-        var hiveEnd = key.IndexOf('\\') is >= 0 and var first ? first : key.Length;
+        var beforeValue = endsInValue ? path.LastIndexOf('\\') : -1;
+        var key = beforeValue > 0 ? path[..beforeValue] : path;
+
+        var afterHive = key.IndexOf('\\');
+        var hive = afterHive >= 0 ? key[..afterHive] : key;
+        _hives.Get(hive).Add(ms);
+
         var end = 0;
         for (var level = 0; level <= KeyDepth && end < key.Length; level++)
-            end = key[(end + 1)..].IndexOf('\\') is >= 0 and var next ? end + 1 + next : key.Length;
-        _hives.Get(key[..hiveEnd]).Add(ms);
+        {
+            var nameLength = key[(end + 1)..].IndexOf('\\');
+            end = nameLength >= 0 ? end + 1 + nameLength : key.Length;
+        }
+
         _keys.Get(key[..end]).Add(ms);
     }
 
@@ -128,8 +149,12 @@ internal sealed class TraceSums
         public void Add(double ms)
         {
             _count++;
-            if (!double.IsNaN(ms))
-                (_timed, _ms, _max) = (_timed + 1, _ms + ms, Math.Max(_max, ms));
+            if (double.IsNaN(ms))
+                return;
+
+            _timed++;
+            _ms += ms;
+            _max = Math.Max(_max, ms);
         }
 
         public Tally As(string kind, string name) =>
@@ -138,17 +163,17 @@ internal sealed class TraceSums
 
     private sealed class OfClass
     {
-        public OfClass(string name) =>
-            (Name, IsRegistry, Access) = (
-                name,
-                name == Trace.Registry,
-                new()
-                {
-                    [Operation.Read] = Reads,
-                    [Operation.Write] = Writes,
-                    [Operation.Other] = Others,
-                }
-            );
+        public OfClass(string name)
+        {
+            Name = name;
+            IsRegistry = name == Trace.Registry;
+            Access = new()
+            {
+                [Operation.Read] = Reads,
+                [Operation.Write] = Writes,
+                [Operation.Other] = Others,
+            };
+        }
 
         public string Name { get; }
 
@@ -173,14 +198,12 @@ internal sealed class TraceSums
     {
         public Sum Sum { get; } = new();
 
-        public Tally Tally() =>
-            Sum.As(Class.Name, Name) is var tally && IsWait
-                ? tally with
-                {
-                    TotalMs = null,
-                    MaxMs = null,
-                    WaitMs = tally.TotalMs,
-                }
-                : tally;
+        public Tally Tally()
+        {
+            var tally = Sum.As(Class.Name, Name);
+            if (!IsWait)
+                return tally;
+            return tally with { TotalMs = null, MaxMs = null, WaitMs = tally.TotalMs };
+        }
     }
 }

@@ -4,7 +4,9 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Monitoring.Responses;
 
-/// <summary>Gives phases to the rows of a file that has none, and accounts for the rows that a phase leaves out.</summary>
+/// <summary>
+/// Gives phases to the rows of a file that has none, and accounts for the rows that a phase leaves out.
+/// </summary>
 internal static class InferredPhases
 {
     /// <summary>Sessions log off faster than they log on, so a drain is a small part of a file.</summary>
@@ -37,9 +39,12 @@ internal static class InferredPhases
         var unmeasured = rows.FindAll(row => row.Response.Phase is Phase.WarmUp or Phase.Drain);
         if (unmeasured.Count == 0)
             return null;
+
+        var lines = RowList.Lines(unmeasured.Select(row => row.Line));
         return Finding.Info(
             "rows-not-measured",
-            $"{unmeasured.Count:#,0} of {Say.Count(rows.Count, "row")} did not count, because their phase is warm-up or drain: {RowList.Lines(unmeasured.Select(row => row.Line))}.",
+            $"{unmeasured.Count:#,0} of {Say.Count(rows.Count, "row")} did not count, "
+                + $"because their phase is warm-up or drain: {lines}.",
             "If they belong to the test, give them the phase ramp or hold."
         );
     }
@@ -67,14 +72,17 @@ internal static class InferredPhases
                 lowest = i;
             }
         }
+
         return start;
     }
 
     private static Finding SeveralRamps(ResponseRow trough) =>
         Finding.Warning(
             "several-ramps",
-            $"The load falls to {trough.Response.Load:#,0} at line {trough.Line} and then climbs again. If the file holds several runs, they were pooled into a capacity that none of them had.",
-            "Tell the runs apart in a column 'run', and use `vdi-harness compare`. If one run passed midnight, give its times a date."
+            $"The load falls to {trough.Response.Load:#,0} at line {trough.Line} and then climbs again. "
+                + "If the file holds several runs, they were pooled into a capacity that none of them had.",
+            "Tell the runs apart in a column 'run', and use `vdi-harness compare`. "
+                + "If one run passed midnight, give its times a date."
         ) with
         {
             Doubt = "the load fell and climbed again within one run",
@@ -85,9 +93,14 @@ internal static class InferredPhases
         var drain = rows.Where(row => row.Response.Phase == Phase.Drain).OrderBy(row => row.Response.AtMs).ToList();
         if (drain.Count == 0)
             return null;
+
+        var first = drain[0];
+        var last = drain[^1];
         var finding = Finding.Info(
             "drain-left-out",
-            $"{drain.Count:#,0} of {Say.Count(rows.Count, "row")} did not count, because sessions were logging off: from line {drain[0].Line} on, where the load falls from {drain[0].Response.Load:#,0} to {drain[^1].Response.Load:#,0}.",
+            $"{drain.Count:#,0} of {Say.Count(rows.Count, "row")} did not count, because sessions were logging off: "
+                + $"from line {first.Line} on, "
+                + $"where the load falls from {first.Response.Load:#,0} to {last.Response.Load:#,0}.",
             "If they belong to the test, add a column 'phase' with ramp, hold or drain in each row."
         );
         var isUsual = drain.Count <= UsualDrainShare * rows.Count;

@@ -2,7 +2,9 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Monitoring.Responses;
 
-/// <summary>Tells the ramp, the hold and the drain of responses that do not say their phase, by how their load runs.</summary>
+/// <summary>
+/// Tells the ramp, the hold and the drain of responses that do not say their phase, by how their load runs.
+/// </summary>
 internal sealed class LoadCurve
 {
     /// <summary>A load is level while it changes by no more than this share of the peak.</summary>
@@ -35,7 +37,9 @@ internal sealed class LoadCurve
         _tolerance = _peak < LeastPeakForTolerance ? 0 : (int)Math.Ceiling(LevelShare * _peak);
     }
 
-    /// <param name="inOrder">Of time; or of load, without times. Their count then stands in for the clock.</param>
+    /// <param name="inOrder">
+    /// Sorted by time. Without times they are sorted by load, and their count stands in for the clock.
+    /// </param>
     public static Phase[] Phases(IReadOnlyList<Response> inOrder, bool hasTimes)
     {
         double[] clock = [.. inOrder.Select((response, i) => hasTimes ? response.AtMs : i)];
@@ -65,13 +69,17 @@ internal sealed class LoadCurve
         var level = LevelStretches().ToList();
         if (level.Count == 0)
             return null;
+
         var opening = Enumerable.Range(level[0].First, level[0].Last - level[0].First + 1);
         var first = Math.Min(Array.IndexOf(_loads, _peak), opening.MaxBy(i => _loads[i]));
         var last = level[^1].Last;
         return last - first + 1 >= LeastHoldResponses ? new Stretch(first, last) : null;
     }
 
-    /// <summary>From the top of the ramp on, each stretch that is long enough for a hold and ends at about the load that it began with.</summary>
+    /// <summary>
+    /// From the top of the ramp on, each stretch that is long enough for a hold and ends at about the load that it
+    /// began with.
+    /// </summary>
     private IEnumerable<Stretch> LevelStretches()
     {
         var top = Array.FindIndex(_loads, load => load >= NearThePeak * _peak);

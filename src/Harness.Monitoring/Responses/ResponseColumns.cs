@@ -36,7 +36,7 @@ internal sealed record ResponseColumns
 
     public int? Outcome { get; init; }
 
-    /// <summary>The names of those that hold something and are not read.</summary>
+    /// <summary>The names of the columns that hold something and are not read.</summary>
     public IReadOnlyList<string> Unused { get; init; } = [];
 
     public static ResponseColumns Of(CsvTable table)
@@ -65,7 +65,8 @@ internal sealed record ResponseColumns
                 ? " If one of its columns holds that, say which, as in --column Users=active_sessions."
                 : "";
         throw new BadInputException(
-            $"{table.Path}: beside '{ResponseName}' it needs a column 'active_sessions', or both 'time' and 'session'.{advice}"
+            $"{table.Path}: beside '{ResponseName}' it needs a column 'active_sessions', "
+                + $"or both 'time' and 'session'.{advice}"
         );
     }
 }

@@ -21,9 +21,12 @@ internal static class ResponseNotes
     {
         if (lines.Count == 0)
             return null;
+
+        var count = Say.Count(lines.Count, "row");
         return Finding.Warning(
             "empty-responses",
-            $"{Say.Count(lines.Count, "row")} had no response and could not be used: {RowList.Lines(lines)}. If those were timeouts, the capacity is overstated.",
+            $"{count} had no response and could not be used: {RowList.Lines(lines)}. "
+                + "If those were timeouts, the capacity is overstated.",
             GiveTimeouts
         ) with
         {
@@ -35,9 +38,11 @@ internal static class ResponseNotes
     {
         if (zeros.Count == 0)
             return null;
+
+        var lines = RowList.Lines(zeros.Select(row => row.Line));
         return Finding.Warning(
             "zero-responses",
-            $"{zeros.Count:#,0} of {Say.Count(rows, "row")} had a response of 0 ms and did not count: {RowList.Lines(zeros.Select(row => row.Line))}. "
+            $"{zeros.Count:#,0} of {Say.Count(rows, "row")} had a response of 0 ms and did not count: {lines}. "
                 + "Some tools write 0 for a timeout. If these were timeouts, the capacity may be overstated.",
             GiveTimeouts
         ) with
@@ -53,14 +58,16 @@ internal static class ResponseNotes
         return Finding.Info(
             "unused-columns",
             $"{Say.Count(columns.Count, "column")} did not count: {RowList.Of(columns)}.",
-            "If one holds the time, session, host, active_sessions, phase or outcome, say so, as in --column Server=host."
+            "If one holds the time, session, host, active_sessions, phase or outcome, say so, "
+                + "as in --column Server=host."
         );
     }
 
     public static Finding InferredLoad() =>
         Finding.Info(
             "load-inferred",
-            "The load was worked out from when each session responded. A session counts only from its first response, so the capacity is a little understated.",
+            "The load was worked out from when each session responded. "
+                + "A session counts only from its first response, so the capacity is a little understated.",
             "Add a column active_sessions."
         );
 
@@ -78,10 +85,12 @@ internal static class ResponseNotes
         var loads = minutes.OrderBy(minute => minute.Key).Select(minute => minute.First()).ToList();
         var mostInAMinute = loads.Zip(loads.Prepend(0), (load, earlier) => load - earlier).Max();
         var matters = mostInAMinute / 2.0 > HarmlessLoadError * loads.Max();
+        var error = Say.Count(mostInAMinute, "session");
         return Finding.Warning(
             "coarse-times",
-            "The times have no seconds, as when a spreadsheet has saved the file, and the load was worked out from them. "
-                + $"Each session counts from the start of its minute, so the capacity is overstated, by up to {Say.Count(mostInAMinute, "session")}.",
+            "The times have no seconds, as when a spreadsheet has saved the file, "
+                + "and the load was worked out from them. "
+                + $"Each session counts from the start of its minute, so the capacity is overstated, by up to {error}.",
             "Use the file as the tool wrote it, or add a column active_sessions."
         ) with
         {

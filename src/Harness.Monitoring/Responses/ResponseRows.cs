@@ -33,7 +33,7 @@ internal sealed class ResponseRows
     /// <summary>Nothing answers in no time, so a tool that writes 0 got no answer.</summary>
     public List<ResponseRow> Zeros { get; } = [];
 
-    /// <summary>By session number.</summary>
+    /// <summary>The session host of each session, by the session's number.</summary>
     public Dictionary<int, string> Hosts { get; } = [];
 
     private void Add(CsvRow row, double? ms, double? load, double? atMs)
@@ -44,6 +44,7 @@ internal sealed class ResponseRows
             Empty.Add(row.Line);
             return;
         }
+
         if (ms < 0)
             throw _table.Problem(row, $"a response of {ms} ms is negative.");
         if (load is not (>= 0 and <= MostSessions))
@@ -63,12 +64,15 @@ internal sealed class ResponseRows
         list.Add(new ResponseRow(row.Line, response));
     }
 
-    /// <summary>Each host may number its own sessions, so a name means one session only together with its host.</summary>
+    /// <summary>
+    /// Each host may number its own sessions, so a name means one session only together with its host.
+    /// </summary>
     private int SessionOf(CsvRow row)
     {
         var name = _columns.Session is { } session ? row.Name(session) : "";
         if (_columns.Load is null && name.Length == 0)
             throw _table.Problem(row, "'session' is empty.");
+
         var host = _columns.Host is { } column ? row.Name(column) : "";
         var key = $"{name}\n{host}";
         _sessions.TryAdd(key, _sessions.Count + 1);
@@ -84,6 +88,7 @@ internal sealed class ResponseRows
             return usual;
         if (char.IsLetter(first) && Enum.TryParse<T>(CsvText.Plain(cell), ignoreCase: true, out var value))
             return value;
+
         var choices = string.Join(", ", Enum.GetValues<T>().Select(choice => Say.Word(choice)));
         throw _table.Problem(row, $"column '{_table.Header[column.Value]}' must be one of {choices}.");
     }

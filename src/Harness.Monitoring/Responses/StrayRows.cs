@@ -4,7 +4,9 @@ using MathNet.Numerics.Statistics;
 
 namespace Harness.Monitoring.Responses;
 
-/// <summary>One mistyped load or time would pass for the peak or the end of the run, so such a row is left out and named.</summary>
+/// <summary>
+/// One mistyped load or time would pass for the peak or the end of the run, so such a row is left out and named.
+/// </summary>
 internal static class StrayRows
 {
     /// <summary>Fewer rows do not show what is usual.</summary>
@@ -19,11 +21,14 @@ internal static class StrayRows
     /// <summary>More strays than this are the file's own order, and no slips.</summary>
     private const double MostStrayShare = 0.05;
 
-    /// <summary>The first or the last row, if it lies further from the others than those last altogether.</summary>
+    /// <summary>
+    /// Leaves out the first or the last row, if it lies further from the others than those last altogether.
+    /// </summary>
     public static List<ResponseRow> WithoutStrayTimes(List<ResponseRow> rows, List<Finding> notes)
     {
         if (rows.Count < LeastRows)
             return rows;
+
         var byTime = rows.OrderBy(row => row.Response.AtMs).ToList();
         var from = byTime[1].Response.AtMs;
         var to = byTime[^2].Response.AtMs;
@@ -32,11 +37,12 @@ internal static class StrayRows
         if (strays.Count == 0)
             return rows;
 
-        var evidence = strays.Select(row => $"line {row.Line} lies {Say.Time(Distance(row))} from them");
+        var distances = strays.Select(row => $"line {row.Line} lies {Say.Time(Distance(row))} from them");
+        var evidence = string.Join(", and ", distances);
         notes.Add(
             Finding.Warning(
                 "stray-time",
-                $"The other rows cover {Say.Time(to - from)}, but {string.Join(", and ", evidence)}. That looks mistyped, so it was left out.",
+                $"The other rows cover {Say.Time(to - from)}, but {evidence}. That looks mistyped, so it was left out.",
                 "Correct the time, or delete the row."
             ) with
             {
@@ -46,24 +52,30 @@ internal static class StrayRows
         return rows.FindAll(row => !strays.Contains(row));
     }
 
-    /// <summary>Rows whose load is far outside that of the rows before and after: in time, or else in the file.</summary>
+    /// <summary>
+    /// Leaves out rows whose load is far from that of the rows before and after: in time, or else in the file.
+    /// </summary>
     public static List<ResponseRow> WithoutStrayLoads(List<ResponseRow> rows, bool hasTimes, List<Finding> notes)
     {
         if (rows.Count < LeastRows)
             return rows;
+
         var inOrder = hasTimes ? [.. rows.OrderBy(row => row.Response.AtMs)] : rows;
         var strays = FindStrayLoads(inOrder).ToList();
         if (strays.Count == 0 || strays.Count > MostStrayShare * rows.Count)
             return rows;
 
         var evidence = strays.ConvertAll(stray =>
-            $"line {stray.Row.Line} has {stray.Row.Response.Load:#,0} sessions among rows with about {stray.Expected:#,0}"
+            $"line {stray.Row.Line} has {stray.Row.Response.Load:#,0} sessions among rows with about "
+            + $"{stray.Expected:#,0}"
         );
+        var count = Say.Count(strays.Count, "row");
+        var suspects = hasTimes ? "active_sessions or the time" : "active_sessions";
         notes.Add(
             Finding.Warning(
                 "stray-load",
-                $"{Say.Count(strays.Count, "row")} did not count, because the load does not fit the rows around it: {RowList.Of(evidence)}.",
-                $"Correct active_sessions{(hasTimes ? " or the time" : "")} there, or delete the row."
+                $"{count} did not count, because the load does not fit the rows around it: {RowList.Of(evidence)}.",
+                $"Correct {suspects} there, or delete the row."
             ) with
             {
                 Doubt = "a row has a load that does not fit the rows around it",

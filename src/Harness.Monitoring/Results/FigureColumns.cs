@@ -52,13 +52,13 @@ internal sealed partial class FigureColumns
 
     public List<FigureColumn> Figures { get; } = [];
 
-    /// <summary>The names of those that hold no numbers.</summary>
+    /// <summary>The names of the columns that hold no numbers.</summary>
     public List<string> OfText { get; } = [];
 
-    /// <summary>Of those that hold numbers, but whose name does not say of what.</summary>
+    /// <summary>The columns that hold numbers, but whose name does not say of what.</summary>
     public List<string> Unnamed { get; } = [];
 
-    /// <param name="index">Of the row, among the table's.</param>
+    /// <param name="index">The row's place among the table's rows.</param>
     public List<Reading> ReadingsOf(int index) =>
         [
             .. from each in Figures
@@ -109,7 +109,9 @@ internal sealed partial class FigureColumns
     [GeneratedRegex(@"^(>=?|≥|at least)\s*", RegexOptions.IgnoreCase)]
     private static partial Regex AtLeast();
 
-    /// <summary>A number with a unit is meant as a figure too, and must be refused rather than passed over. A date is not.</summary>
+    /// <summary>
+    /// A number with a unit is meant as a figure too, and must be refused rather than passed over. A date is not.
+    /// </summary>
     [GeneratedRegex(@"^(?!\d+\.\d\d?\.\d)[+-]?[\d.,'’\s]+([eE][+-]?\d+|%|ms|s|users|sessions)?$")]
     private static partial Regex LikeNumber();
 }

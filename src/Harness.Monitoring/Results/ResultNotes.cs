@@ -11,9 +11,12 @@ internal static class ResultNotes
     {
         if (rows.Count == 0)
             return null;
+
+        var lines = RowList.Lines(rows.Select(row => row.Line));
         return Finding.Info(
             "summary-rows",
-            $"{Say.Count(rows.Count, "row")} looked like averages, totals or remarks, and did not count as runs: {RowList.Lines(rows.Select(row => row.Line))}.",
+            $"{Say.Count(rows.Count, "row")} looked like averages, totals or remarks, "
+                + $"and did not count as runs: {lines}.",
             "If one is a run, give it a number like the others."
         );
     }
@@ -25,7 +28,8 @@ internal static class ResultNotes
         return Finding.Info(
             "text-columns",
             $"{Say.Count(names.Count, "column")} held no numbers, and did not count: {RowList.Of(names)}.",
-            "If one is a figure, leave only numbers in its cells. If it is the run, date or tool, say so, as in --column Product=tool."
+            "If one is a figure, leave only numbers in its cells. "
+                + "If it is the run, date or tool, say so, as in --column Product=tool."
         );
     }
 
@@ -33,9 +37,11 @@ internal static class ResultNotes
     {
         if (names.Count == 0)
             return null;
+
+        var count = Say.Count(names.Count, "column");
         return Finding.Info(
             "unused-columns",
-            $"{Say.Count(names.Count, "column")} of numbers did not count, for lack of a figure's name: {RowList.Of(names)}.",
+            $"{count} of numbers did not count, for lack of a figure's name: {RowList.Of(names)}.",
             "If one is a figure, give it a name such as logon_ms."
         );
     }
@@ -46,9 +52,11 @@ internal static class ResultNotes
     {
         if (cells.Count == 0)
             return null;
+
+        var count = Say.Count(cells.Count, "cell");
         return Finding.Info(
             "empty-cells",
-            $"{Say.Count(cells.Count, "cell")} held no number, so the figure rests on the other runs: {RowList.Of(cells)}.",
+            $"{count} held no number, so the figure rests on the other runs: {RowList.Of(cells)}.",
             "For a run that did not saturate, write its highest load, as in >=150."
         );
     }
@@ -56,7 +64,8 @@ internal static class ResultNotes
     public static Finding UnreadDates(string column) =>
         Finding.Info(
             "dates-not-read",
-            $"The column '{column}' did not count, because a cell is no date or may have the day or the month first. No figure depends on it.",
+            $"The column '{column}' did not count, "
+                + "because a cell is no date or may have the day or the month first. No figure depends on it.",
             "Give --date-order dmy or mdy, or write dates as 2026-03-31."
         );
 }
