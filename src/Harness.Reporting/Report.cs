@@ -31,21 +31,21 @@ public sealed partial class Report
 
     private readonly Page _page;
     private readonly object _summary;
-    private readonly Look _look;
+    private readonly Theme _theme;
 
     private Report(Page page, object summary)
-        : this(page, summary, Look.Plain)
+        : this(page, summary, Theme.Plain)
     {
         // On the chart itself, because charts get pasted into other documents.
         foreach (var chart in page.Charts().Where(_ => page.Simulated))
             chart.MarkSimulated();
     }
 
-    private Report(Page page, object summary, Look look)
+    private Report(Page page, object summary, Theme theme)
     {
         _page = page;
         _summary = summary;
-        _look = look;
+        _theme = theme;
     }
 
     public static Report Of(RunResult result) => new(RunPage.Of(result), result);
@@ -86,24 +86,24 @@ public sealed partial class Report
         string[] row = ["Trial"];
         var section = new Section("Trial", [new Figures(chart), new Table(row, [row])]);
         var page = new Page("", "", "", "", Simulated: false, Tiles: [], [section]);
-        _ = HtmlWriter.ForScreen(Layout.ForScreen(page, Look.Plain), folder: null);
+        _ = HtmlWriter.ForScreen(Layout.ForScreen(page, Theme.Plain), folder: null);
     }
 
     /// <param name="soFar">Null before the first run.</param>
     public static string Live(string name, RunResult? soFar) =>
-        HtmlWriter.ForScreen(Layout.ForScreen(LivePage.Of(name, soFar), Look.Plain), folder: null);
+        HtmlWriter.ForScreen(Layout.ForScreen(LivePage.Of(name, soFar), Theme.Plain), folder: null);
 
     /// <exception cref="Protocol.BadInputException">Its logo is no PNG or JPEG picture.</exception>
-    public Report With(Brand brand) => new(_page, _summary, new Look(brand));
+    public Report With(Brand brand) => new(_page, _summary, new Theme(brand));
 
     public string Html() => Html(folder: null);
 
     /// <param name="folder">Where the page will lie, so that it can link to the reports of its runs.</param>
-    public string Html(string? folder) => HtmlWriter.ForScreen(Layout.ForScreen(_page, _look), folder);
+    public string Html(string? folder) => HtmlWriter.ForScreen(Layout.ForScreen(_page, _theme), folder);
 
-    public byte[] Word() => WordWriter.Write(Layout.ForDocument(_page, _look));
+    public byte[] Word() => WordWriter.Write(Layout.ForDocument(_page, _theme));
 
-    public Task<byte[]> PdfAsync(PrintPdf print) => PdfWriter.WriteAsync(Layout.ForDocument(_page, _look), print);
+    public Task<byte[]> PdfAsync(PrintPdf print) => PdfWriter.WriteAsync(Layout.ForDocument(_page, _theme), print);
 
     /// <summary>Writes the files that stand beside a run or an experiment, and can be made again from it.</summary>
     /// <returns>The report's path.</returns>

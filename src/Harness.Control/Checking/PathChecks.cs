@@ -37,7 +37,7 @@ internal static class PathChecks
 
         await Add("workload", () =>
         {
-            InputDealer.Of(scenario);
+            InputAllocator.Of(scenario);
             return Task.FromResult<string?>(WorkloadMix.Require(scenario));
         });
         await Add("accounts", () =>

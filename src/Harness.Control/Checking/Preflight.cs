@@ -99,7 +99,7 @@ public static class Preflight
         {
             var scenario = variant.Scenario;
             WorkloadMix.Require(scenario);
-            InputDealer.Of(scenario);
+            InputAllocator.Of(scenario);
             Accounts.Load(scenario);
             try
             {

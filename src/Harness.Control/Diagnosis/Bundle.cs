@@ -73,7 +73,7 @@ public sealed class Bundle
 
     private static bool IsResult(string folder) =>
         File.Exists(Path.Combine(folder, RunFormat.FileName))
-        || Journal.IsIn(folder)
+        || Journal.ExistsIn(folder)
         || Directory.Exists(Path.Combine(folder, Logs.FolderName))
         || Directory.Exists(Path.Combine(folder, RunFormat.EarlierFolder));
 
@@ -101,7 +101,7 @@ public sealed class Bundle
     private void AddResult(string folder)
     {
         Source = folder;
-        if (!Journal.IsIn(folder))
+        if (!Journal.ExistsIn(folder))
         {
             AddRun(folder, "run");
             foreach (var earlier in Directory.GetDirectories(folder, RunFormat.EarlierFolder, WithoutLinks))

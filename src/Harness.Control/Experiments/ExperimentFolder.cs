@@ -44,13 +44,13 @@ internal sealed class ExperimentFolder : IDisposable
     public static ExperimentFolder Open(string path, Plan plan)
     {
         var planned = JournalOf(plan);
-        if (!Journal.IsIn(path))
+        if (!Journal.ExistsIn(path))
             RunWriter.RequireEmpty(path);
         Directory.CreateDirectory(path);
         var held = Lock(path);
         try
         {
-            if (!Journal.IsIn(path))
+            if (!Journal.ExistsIn(path))
                 planned.Write(path);
             var journal = Journal.Read(path);
             if (Changes(journal, planned) is { } changes)
@@ -74,7 +74,7 @@ internal sealed class ExperimentFolder : IDisposable
     /// <returns>The configuration that its journal shows as applied last, if a restore hook has yet to undo it.</returns>
     public static string? LeftApplied(string path)
     {
-        if (!Journal.IsIn(path))
+        if (!Journal.ExistsIn(path))
             return null;
         try
         {
@@ -93,7 +93,7 @@ internal sealed class ExperimentFolder : IDisposable
     /// <summary>Tells an experiment that another command has restored its hosts. Any other path is left alone.</summary>
     public static void TryMarkRestored(string? path)
     {
-        if (path is null || !Journal.IsIn(path))
+        if (path is null || !Journal.ExistsIn(path))
             return;
         try
         {
@@ -165,7 +165,7 @@ internal sealed class ExperimentFolder : IDisposable
             plan.Variants.ToDictionary(variant => variant.Name, variant => SettingsOf(variant.Scenario))
         )
         {
-            Automatic = plan.IsAutomatic ? new AutomaticCourse(plan.Margin, plan.Budget!.Value) : null,
+            Automatic = plan.IsAutomatic ? new AutomaticRepeats(plan.Margin, plan.Budget!.Value) : null,
         };
 
     /// <summary>A dwell's defaults are spelled out, so that adding <c>dwell.guess</c> for a resume changes nothing else.</summary>

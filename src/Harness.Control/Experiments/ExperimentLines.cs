@@ -61,7 +61,7 @@ internal static class ExperimentLines
         return $"{resuming}{runs} into {path}. {ExperimentPlanner.Expected(open, withQuickRamp: journal is { Attempts: [], GuessRamps: [] })}";
     }
 
-    private static IEnumerable<string> Resumed(Journal journal, AutomaticCourse course, string path)
+    private static IEnumerable<string> Resumed(Journal journal, AutomaticRepeats course, string path)
     {
         if (journal.IsFinished)
         {

@@ -21,7 +21,7 @@ internal sealed class WorkPlanner(
     Scenario scenario,
     LogonPurpose purpose,
     Intranet? intranet,
-    InputDealer? inputs = null
+    InputAllocator? inputs = null
 )
 {
     private static readonly TimeSpan UsualShellLimit = TimeSpan.FromMinutes(3);

@@ -22,7 +22,7 @@ internal sealed class AgentDesk(
     RunClock clock,
     LogonPurpose purpose = LogonPurpose.Run,
     Intranet? intranet = null,
-    InputDealer? inputs = null
+    InputAllocator? inputs = null
 ) : IDesk
 {
     private const int MostStrays = 1000;

@@ -35,7 +35,7 @@ internal static class Rehearsal
         ).Simulate();
         using (var store = RunWriter.Create(planned.Folder, scenario, run.Started!.Value, Client, planned.Invocation))
         {
-            store.Together(() => Store(run, store));
+            store.InTransaction(() => Store(run, store));
             foreach (var note in planned.Notes)
                 store.Note(note);
             store.ThrowIfFaulted();

@@ -69,7 +69,7 @@ internal sealed class RunRecorder
     {
         RunWriter.RequireUnused(_planned.Folder);
         WorkloadMix.Require(_scenario);
-        var inputs = InputDealer.Of(_scenario);
+        var inputs = InputAllocator.Of(_scenario);
         var accounts = Accounts.Load(_scenario);
         var rig = new Rig(_scenario) { OpenLauncher = _context.Seams.OpenLauncher };
         try
@@ -100,7 +100,7 @@ internal sealed class RunRecorder
     private async Task PrepareAndRunAsync(
         Rig rig,
         IReadOnlyList<Account> accounts,
-        InputDealer inputs,
+        InputAllocator inputs,
         Action<RunStatus> show
     )
     {

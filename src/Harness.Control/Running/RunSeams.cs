@@ -13,7 +13,8 @@ internal sealed record RunSeams
     public Func<Rig, ILauncher>? OpenLauncher { get; init; }
 
     /// <summary>Gives the results so far of the run in a folder.</summary>
-    public Func<RunFollower, RunResult> Estimate { get; init; } = follower => RunAnalysis.Estimate(follower.Look());
+    public Func<RunFollower, RunResult> Estimate { get; init; } =
+        follower => RunAnalysis.Estimate(follower.ReadSoFar());
 
     public Func<EsxiHost, CancellationToken, Task<HostState>> PollHost { get; init; } =
         (host, cancel) => host.ReadAsync(cancel);

@@ -30,7 +30,7 @@ public static class WorkloadTrial
     {
         var workload = ScenarioFile.LoadWorkload(path);
         WorkloadMix.Require([workload], runsHere: true);
-        var inputs = new InputDealer([workload]);
+        var inputs = new InputAllocator([workload]);
         if (PlaceholderRules.Warning([workload]) is { } warning)
             warn(WarningLine.Of(warning));
 
@@ -69,7 +69,7 @@ public static class WorkloadTrial
         }
 
         var order = JsonSerializer.Serialize(work, Wire.Default.SessionWork);
-        await Errand.RunAsync("try", order, Heard, cancel, InputDealer.SecretVariables(workload));
+        await Errand.RunAsync("try", order, Heard, cancel, InputAllocator.SecretVariables(workload));
         return steps;
     }
 

@@ -14,7 +14,7 @@ public static class LiveText
     {
         var script = HtmlWriter.Resource("live.js").ReplaceLineEndings("\n");
         var hash = Convert.ToBase64String(SHA256.HashData(Encoding.UTF8.GetBytes(script)));
-        var colors = $":root {{ --brand: #{Look.Plain.TextColor}; --accent: #{Look.Plain.AccentColor}; }}";
+        var colors = $":root {{ --brand: #{Theme.Plain.TextColor}; --accent: #{Theme.Plain.AccentColor}; }}";
         var style = string.Join('\n', colors, HtmlWriter.Resource("page.css"), HtmlWriter.Resource("live.css"));
         return HtmlWriter
             .Resource("live.html")

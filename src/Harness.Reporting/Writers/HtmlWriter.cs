@@ -53,8 +53,8 @@ internal static class HtmlWriter
         var context = new TemplateContext(options)
             .SetValue("layout", layout)
             .SetValue("page", layout.Page)
-            .SetValue("look", layout.Look)
-            .SetValue("paper", layout.Look.Brand.Paper.ToString())
+            .SetValue("theme", layout.Theme)
+            .SetValue("paper", layout.Theme.Brand.Paper.ToString())
             .SetValue("is_document", isDocument)
             .SetValue("css", Resource("page.css"));
         return Template.Render(context, Encoder);

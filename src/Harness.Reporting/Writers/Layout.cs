@@ -20,9 +20,9 @@ internal sealed record Heading(int Level, string Title, string Id) : Block("head
 }
 
 /// <summary>A page and its brand as one run of blocks, which every format writes in order.</summary>
-internal sealed partial record Layout(Page Page, Look Look, IReadOnlyList<Block> Blocks)
+internal sealed partial record Layout(Page Page, Theme Theme, IReadOnlyList<Block> Blocks)
 {
-    public string Title => Look.Brand.Title ?? Page.Title;
+    public string Title => Theme.Brand.Title ?? Page.Title;
 
     public string FullTitle => $"{Title}: {Page.Kind}{(Page.Simulated ? " (simulated)" : "")}";
 
@@ -34,7 +34,7 @@ internal sealed partial record Layout(Page Page, Look Look, IReadOnlyList<Block>
         {
             string?[] parts =
             [
-                Look.Brand.Footer,
+                Theme.Brand.Footer,
                 Page.Simulated ? "Simulated data" : null,
                 $"Made with vdi-harness {Product.Version}",
             ];
@@ -43,17 +43,21 @@ internal sealed partial record Layout(Page Page, Look Look, IReadOnlyList<Block>
     }
 
     /// <summary>The answer comes first.</summary>
-    public static Layout ForScreen(Page page, Look look) =>
-        new(page, look, [new Headline(), new Contents(), .. Flatten(SectionsOf(page, look.Brand), isDocument: false)]);
+    public static Layout ForScreen(Page page, Theme theme) =>
+        new(
+            page,
+            theme,
+            [new Headline(), new Contents(), .. Flatten(SectionsOf(page, theme.Brand), isDocument: false)]
+        );
 
     /// <summary>A cover with the contents comes first, and the answer opens the summary.</summary>
-    public static Layout ForDocument(Page page, Look look)
+    public static Layout ForDocument(Page page, Theme theme)
     {
-        var sections = SectionsOf(page, look.Brand);
+        var sections = SectionsOf(page, theme.Brand);
         if (sections is not [{ Topic: Topic.Summary }, ..])
             sections.Insert(0, Section.On(Topic.Summary, []));
         sections[0] = sections[0] with { Blocks = [new Headline(), .. sections[0].Blocks] };
-        return new(page, look, [new Contents(), .. Flatten(sections, isDocument: true)]);
+        return new(page, theme, [new Contents(), .. Flatten(sections, isDocument: true)]);
     }
 
     /// <summary>A text on a topic that the page lacks gets a section of its own.</summary>

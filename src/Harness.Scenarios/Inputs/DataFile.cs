@@ -101,7 +101,7 @@ internal sealed class DataFile
     {
         if (_table.Column(name) is { } column)
             return column;
-        var nearest = Mistakes.Nearest(name, ColumnNames.Select(each => each.Trim().ToLowerInvariant()));
+        var nearest = Suggestions.Nearest(name, ColumnNames.Select(each => each.Trim().ToLowerInvariant()));
         var hint = nearest is null ? "Its first row must name that column." : $"Did you mean '{nearest}'?";
         throw new BadInputException($"{_table.Path}: it has no column '{name}', which the workload uses. {hint}");
     }

@@ -68,7 +68,7 @@ internal sealed class PlaceholderRules(Workload workload)
         {
             var family = _declared.FindAll(name => FamilyOf(name) == FamilyOf(use.Name));
             if (family.Count > 0 && !IsValue(use))
-                yield return $"unknown placeholder {use}. {Mistakes.Suggest($"{use}", [.. family.Select(InBraces)])}";
+                yield return $"unknown placeholder {use}. {Suggestions.Hint($"{use}", [.. family.Select(InBraces)])}";
             else if (IsValue(use) && use.After(Placeholders.Secret) is not null && use.Use != TextUse.Typed)
                 yield return $"{use} would show in a command line, an address or an error. A secret may only be typed: with type, or as the text of fill.";
         }
@@ -100,7 +100,7 @@ internal sealed class PlaceholderRules(Workload workload)
             return arguments;
         if (program is "powershell" or "pwsh")
             return arguments.TakeWhile(argument => !argument.Equals("-File", StringComparison.OrdinalIgnoreCase));
-        if (UnixShells.Include(program))
+        if (UnixShells.Contains(program))
             return arguments.SkipWhile(argument => argument is not ['-', .., 'c']).Skip(1).Take(1);
         return [];
     }
@@ -131,7 +131,7 @@ internal sealed class PlaceholderRules(Workload workload)
         // A slip in the prefix, or none at all, still leaves the name of a column or a secret.
         var ownName = use.Name[FamilyOf(use.Name).Length..];
         var mended = Families.Select(each => each.Prefix + ownName).Where(name => IsValue(use with { Name = name }));
-        var nearest = Mistakes.Nearest(use.Name, known.Concat(mended))
+        var nearest = Suggestions.Nearest(use.Name, known.Concat(mended))
             ?? known.Find(name => name.Split('.').Contains(use.Name))
             ?? mended.FirstOrDefault();
         return nearest is null ? "" : $" Did you mean {InBraces(nearest)}?";

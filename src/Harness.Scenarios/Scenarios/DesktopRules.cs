@@ -50,7 +50,7 @@ internal static class DesktopRules
             .SelectMany(chord => chord)
             .FirstOrDefault(name => Keyboard.WindowsCode(name) == 0)
             ?? "";
-        var nearest = unknown.Length > 1 ? Mistakes.Nearest(unknown, Keyboard.NamedKeys) : null;
+        var nearest = unknown.Length > 1 ? Suggestions.Nearest(unknown, Keyboard.NamedKeys) : null;
         return nearest is null
             ? $"'{unknown}' is not a key. Keys are {Keyboard.Names}. For text, use type."
             : $"'{unknown}' is not a key. Did you mean '{nearest}'?";

@@ -58,7 +58,7 @@ internal static partial class HookRules
     /// <returns>A sentence to add to a hook's failure, or nothing.</returns>
     public static string LikelyCause(IReadOnlyList<string> command, string folder)
     {
-        var isShell = UnixShells.Include(Path.GetFileName(command[0]));
+        var isShell = UnixShells.Contains(Path.GetFileName(command[0]));
         var file = isShell ? command.Skip(1).FirstOrDefault(argument => !argument.StartsWith('-')) : command[0];
         var script = Path.Combine(folder, file ?? "");
         return IsScriptWithCrLf(script, needsShebang: !isShell) ? $" {CrLfProblem(script)}" : "";

@@ -3,7 +3,7 @@ using Harness.Control.Yaml;
 namespace Harness.Control.Scenarios;
 
 /// <summary>Puts the steps of each included file in its place, before anything is checked. Each step keeps its own file and line.</summary>
-internal sealed class Includes(Mistakes mistakes)
+internal sealed class Includes(SettingErrors errors)
 {
     private const string Include = "include";
     private const string Steps = "steps";
@@ -36,7 +36,7 @@ internal sealed class Includes(Mistakes mistakes)
         if (step.Entries.Count == 1)
             return included.Items;
         if (step[Steps] is not null)
-            mistakes.Add(step.Origin, "a step has include or steps, not both.");
+            errors.Add(step.Origin, "a step has include or steps, not both.");
         // With keys beside it, such as a name or an if, it is one step that holds the others.
         return [step.Without(Include).With(new Entry(Steps, file.Origin, included))];
     }
@@ -47,7 +47,7 @@ internal sealed class Includes(Mistakes mistakes)
         _filesRead++;
         if (_filesRead > WorkloadRules.MostSteps)
             return Refuse(named, $"a workload may include at most {WorkloadRules.MostSteps} files.");
-        if (NodeReader.ReadFile(path, mistakes, named.Origin) is not { } content)
+        if (NodeReader.ReadFile(path, errors, named.Origin) is not { } content)
             return null;
         if (_open.Contains(Path.GetFullPath(path)))
             return Refuse(named, $"{named.Text} includes itself.");
@@ -66,7 +66,7 @@ internal sealed class Includes(Mistakes mistakes)
 
     private Sequence? Refuse(Scalar named, string message)
     {
-        mistakes.Add(named.Origin, message);
+        errors.Add(named.Origin, message);
         return null;
     }
 }

@@ -149,7 +149,7 @@ public sealed record Scenario
         [
             .. new[] { Accounts.Password?.Env, Vsphere?.Password?.Env, Launchers?.Password?.Env }
                 .OfType<string>()
-                .Concat(Workloads.SelectMany(InputDealer.SecretVariables))
+                .Concat(Workloads.SelectMany(InputAllocator.SecretVariables))
                 .Distinct(),
         ];
 
@@ -176,7 +176,7 @@ public sealed record Scenario
         Test != TestKind.Dwell && Ramp.Over > TimeSpan.Zero ? Ramp.Sessions / Ramp.Over.TotalMinutes : null;
 
     /// <summary>Without what its connector does not use. A real scenario can then be rehearsed as it is, and touches nothing.</summary>
-    internal Scenario Trimmed() =>
+    internal Scenario WithoutUnusedSettings() =>
         !IsSimulated
             ? this with
             {

@@ -16,23 +16,23 @@ public static class ScenarioFile
     /// <param name="only">A configuration to run once, on its own. The overrides then win over its keys.</param>
     public static Plan Load(string path, IReadOnlyList<string> overrides, string? only = null)
     {
-        var mistakes = new Mistakes();
-        var file = NodeReader.ReadFile(path, mistakes);
+        var errors = new SettingErrors();
+        var file = NodeReader.ReadFile(path, errors);
         if (file is null)
-            mistakes.ThrowIfAny();
-        Node Overridden(Node node) => overrides.Aggregate(node, (changed, text) => Override(changed, text, mistakes));
+            errors.ThrowIfAny();
+        Node Overridden(Node node) => overrides.Aggregate(node, (changed, text) => Override(changed, text, errors));
 
         var root = Overridden(file!);
         var name = (root as Mapping)?["name"] is Scalar { Text: [_, ..] given }
             ? given
             : Path.GetFileNameWithoutExtension(path);
-        var listed = Listed(root, mistakes);
+        var listed = Listed(root, errors);
         var all = new List<Variant>();
         var binders = new List<Binder>();
         foreach (var (configuration, node) in listed ?? [(name, root)])
         {
-            var binder = new Binder(mistakes);
-            var scenario = Bind(configuration == only ? Overridden(node) : node, binder, mistakes);
+            var binder = new Binder(errors);
+            var scenario = Bind(configuration == only ? Overridden(node) : node, binder, errors);
             all.Add(
                 new Variant(configuration, scenario with { Name = listed is null ? name : $"{name}: {configuration}" })
             );
@@ -40,15 +40,15 @@ public static class ScenarioFile
         }
 
         // Configurations are set side by side only once each is sound, since a mistake leaves a default in its place.
-        mistakes.ThrowIfAny();
+        errors.ThrowIfAny();
         if (only is null)
             CheckTogether(all, binders);
         var variants = all.FindAll(variant => only is null || variant.Name == only);
-        mistakes.ThrowIfAny();
+        errors.ThrowIfAny();
         if (variants.Count == 0)
         {
             throw new BadInputException(
-                $"{path} has no configuration '{only}'. {Mistakes.Suggest(only!, [.. listed?.Select(configuration => configuration.Name) ?? [name]])}"
+                $"{path} has no configuration '{only}'. {Suggestions.Hint(only!, [.. listed?.Select(configuration => configuration.Name) ?? [name]])}"
             );
         }
 
@@ -71,29 +71,29 @@ public static class ScenarioFile
 
     internal static Workload LoadWorkload(string path)
     {
-        var mistakes = new Mistakes();
-        var binder = new Binder(mistakes);
-        var workload = NodeReader.ReadFile(path, mistakes) is { } file
+        var errors = new SettingErrors();
+        var binder = new Binder(errors);
+        var workload = NodeReader.ReadFile(path, errors) is { } file
             ? binder
                 .Bind<WorkloadShare>(
-                    new Mapping([new("workload", file.Origin, new Includes(mistakes).Resolve(file))], file.Origin)
+                    new Mapping([new("workload", file.Origin, new Includes(errors).Resolve(file))], file.Origin)
                 )
                 .Workload
             : null;
         foreach (var (key, message) in workload is null ? [] : WorkloadRules.Check(workload, "workload"))
             binder.Report(key, message);
-        mistakes.ThrowIfAny();
+        errors.ThrowIfAny();
         return ScriptFile.WithDigests(workload!);
     }
 
     /// <returns>Each configuration merged over the rest of the scenario; null when there are none.</returns>
-    private static List<(string Name, Node Node)>? Listed(Node root, Mistakes mistakes)
+    private static List<(string Name, Node Node)>? Listed(Node root, SettingErrors errors)
     {
         if (root is not Mapping scenario || scenario[Configurations] is not { } node || node is Scalar { Text: null })
             return null;
         if (node is not Mapping { Entries: { Count: > 0 and <= MostConfigurations } entries })
         {
-            mistakes.Add(
+            errors.Add(
                 node.Origin,
                 $"{Configurations} must hold 1 to {MostConfigurations} names, each with the keys that it overrides."
             );
@@ -105,11 +105,11 @@ public static class ScenarioFile
         foreach (var (name, origin, value) in entries)
         {
             if (name.Trim().Length == 0 || name.Length > 64 || !names.Add(name))
-                mistakes.Add(origin, "a configuration needs a name of its own, of 1 to 64 characters.");
+                errors.Add(origin, "a configuration needs a name of its own, of 1 to 64 characters.");
             if (value is Mapping changes && changes[Configurations] is null)
             {
                 listed.Add(
-                    (name, (changes["workload"] is Mapping ? WithWorkloadRead(root, mistakes) : root).Merge(changes))
+                    (name, (changes["workload"] is Mapping ? WithWorkloadRead(root, errors) : root).Merge(changes))
                 );
             }
             else if (value is Scalar { Text: null })
@@ -118,7 +118,7 @@ public static class ScenarioFile
             }
             else
             {
-                mistakes.Add(
+                errors.Add(
                     value.Origin,
                     $"configuration '{name}' must hold the keys that it overrides, such as {{ ramp: {{ sessions: 100 }} }}, and no {Configurations} of its own."
                 );
@@ -140,11 +140,11 @@ public static class ScenarioFile
         (root as Mapping)?["test"] is Scalar { Text: { } test }
         && test.Trim().Equals(nameof(TestKind.Dwell), StringComparison.OrdinalIgnoreCase);
 
-    private static Scenario Bind(Node root, Binder binder, Mistakes mistakes)
+    private static Scenario Bind(Node root, Binder binder, SettingErrors errors)
     {
         if (IsDwell(root))
             binder.MakeOptional("ramp.over");
-        root = WithStepsIncluded((root as Mapping)?.Without(Configurations) ?? root, mistakes);
+        root = WithStepsIncluded((root as Mapping)?.Without(Configurations) ?? root, errors);
         if (root is Mapping mapping && mapping["workload"] is Scalar { Text: not null })
         {
             binder.Skip("workload");
@@ -156,12 +156,12 @@ public static class ScenarioFile
                 ["mix"],
                 mix with
                 {
-                    Items = [.. mix.Items.Select(part => WithStepsIncluded(part, mistakes))],
+                    Items = [.. mix.Items.Select(part => WithStepsIncluded(part, errors))],
                 }
             );
         }
 
-        var scenario = binder.Bind<Scenario>(root).Trimmed() with
+        var scenario = binder.Bind<Scenario>(root).WithoutUnusedSettings() with
         {
             RepeatsAutomatically = binder.HoldsWord("repeats"),
         };
@@ -169,7 +169,7 @@ public static class ScenarioFile
             .OfMethod(scenario)
             .Concat(ScenarioRules.OfWorkloads(scenario))
             .Concat(TestRules.Check(scenario))
-            .Concat(binder.IsSound("target.connector") ? ScenarioRules.OfTarget(scenario) : []);
+            .Concat(binder.IsValid("target.connector") ? ScenarioRules.OfTarget(scenario) : []);
         foreach (var (key, message) in broken)
             binder.Report(key, message);
         return scenario with
@@ -181,40 +181,40 @@ public static class ScenarioFile
         };
     }
 
-    private static Node WithStepsIncluded(Node owner, Mistakes mistakes)
+    private static Node WithStepsIncluded(Node owner, SettingErrors errors)
     {
-        owner = WithWorkloadRead(owner, mistakes);
+        owner = WithWorkloadRead(owner, errors);
         if (
             owner is not Mapping mapping
             || mapping.Entries.FirstOrDefault(each => each.Key == "workload") is not { } entry
         )
             return owner;
-        return mapping.With(entry with { Value = new Includes(mistakes).Resolve(entry.Value) });
+        return mapping.With(entry with { Value = new Includes(errors).Resolve(entry.Value) });
     }
 
     /// <summary>Puts a workload file's content in place of its path. The path stays if the file cannot be read.</summary>
-    private static Node WithWorkloadRead(Node root, Mistakes mistakes) =>
+    private static Node WithWorkloadRead(Node root, SettingErrors errors) =>
         root is Mapping mapping
         && mapping["workload"] is Scalar { Text: { } file } named
-        && NodeReader.ReadFile(Path.Combine(named.Origin.Source.Folder, file), mistakes, named.Origin) is { } workload
+        && NodeReader.ReadFile(Path.Combine(named.Origin.Source.Folder, file), errors, named.Origin) is { } workload
             ? root.Set(["workload"], workload is Scalar ? new Sequence([], workload.Origin) : workload)
             : root;
 
-    private static Node Override(Node root, string text, Mistakes mistakes)
+    private static Node Override(Node root, string text, SettingErrors errors)
     {
         var parts = text.Split('=', 2, StringSplitOptions.TrimEntries);
         var origin = new Origin(new Source($"--set {parts[0]}", "", []));
         if (parts is not [[_, ..] key, var value])
         {
-            mistakes.Add(origin, "write it as KEY=VALUE, such as ramp.sessions=50.");
+            errors.Add(origin, "write it as KEY=VALUE, such as ramp.sessions=50.");
             return root;
         }
         var path = key.Split('.');
         var node = value is ['[' or '{' or '"' or '\'', ..]
-            ? NodeReader.Read(value, origin.Source, mistakes)
+            ? NodeReader.Read(value, origin.Source, errors)
             : new Scalar(value is "" or "null" ? null : value, origin);
         return node is null
             ? root
-            : (path is ["workload", _, ..] ? WithWorkloadRead(root, mistakes) : root).Set(path, node);
+            : (path is ["workload", _, ..] ? WithWorkloadRead(root, errors) : root).Set(path, node);
     }
 }

@@ -91,7 +91,7 @@ internal static class ScenarioSchema
         {
             schema["default"] = usual switch
             {
-                TimeSpan time => Scalars.Spell(time),
+                TimeSpan time => Scalars.FormatTime(time),
                 Enum choice => Say.Word(choice),
                 _ => JsonSerializer.SerializeToNode(usual),
             };

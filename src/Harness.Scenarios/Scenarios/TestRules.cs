@@ -122,7 +122,7 @@ internal static class TestRules
             // A script names its timers only as it runs.
             if (isKnown || scenario.IsSimulated || scenario.Workloads.Any(workload => workload.HasScripts()))
                 continue;
-            var hint = named.Count == 0 ? "A step with a name is a timer." : Mistakes.Suggest(name, named);
+            var hint = named.Count == 0 ? "A step with a name is a timer." : Suggestions.Hint(name, named);
             yield return (path, $"the workload has no timer '{name}'. {hint}");
         }
     }
@@ -135,7 +135,7 @@ internal static class TestRules
             var counter = GatedCounter.All.FirstOrDefault(each => each.Name == name);
             if (counter is null)
             {
-                var nearest = Mistakes.Nearest(name, [.. GatedCounter.All.Select(each => each.Name)]);
+                var nearest = Suggestions.Nearest(name, [.. GatedCounter.All.Select(each => each.Name)]);
                 var hint = nearest is null
                     ? "Names are like cpu.utilization, physical.memory.utilization and vm.cpu.ready."
                     : $"Did you mean '{nearest}'?";

@@ -57,7 +57,9 @@ internal sealed class WorkloadRules
 
     private void CheckSteps()
     {
-        var afterSetup = new StepOrder([.. _workload.AllSteps().Select(step => step.Remember?.As).OfType<string>()]);
+        var afterSetup = new StepDependencies([
+            .. _workload.AllSteps().Select(step => step.Remember?.As).OfType<string>(),
+        ]);
         afterSetup = CheckList(_workload.Setup, "setup", afterSetup, isInLoop: false);
 
         var order = afterSetup.Copy();
@@ -72,7 +74,7 @@ internal sealed class WorkloadRules
     }
 
     /// <returns>What is there after the steps.</returns>
-    private StepOrder CheckList(IReadOnlyList<Step>? steps, string path, StepOrder before, bool isInLoop)
+    private StepDependencies CheckList(IReadOnlyList<Step>? steps, string path, StepDependencies before, bool isInLoop)
     {
         var order = before.Copy();
         for (var i = 0; i < steps?.Count; i++)
@@ -88,7 +90,7 @@ internal sealed class WorkloadRules
         return order;
     }
 
-    private StepOrder CheckStep(Step step, string path, StepOrder before, bool isInLoop)
+    private StepDependencies CheckStep(Step step, string path, StepDependencies before, bool isInLoop)
     {
         var order = before.Copy();
         Add(path, [.. StepRules.Check(step, _workload), .. _placeholders.Check(step), .. order.Follow(step)]);

@@ -3,10 +3,10 @@ using System.Collections;
 namespace Harness.Control.Yaml;
 
 /// <summary>Fills settings records from nodes. After a mistake it leaves the default in place and goes on.</summary>
-internal sealed class Binder(Mistakes mistakes)
+internal sealed class Binder(SettingErrors errors)
 {
     private readonly Dictionary<string, Origin> _origins = [];
-    private readonly HashSet<string> _spoiled = [];
+    private readonly HashSet<string> _rejected = [];
     private readonly HashSet<string> _optional = [];
     private readonly HashSet<string> _words = [];
 
@@ -16,17 +16,17 @@ internal sealed class Binder(Mistakes mistakes)
     /// <summary>Reports a broken rule at the nearest key that was written, unless it only follows from an earlier mistake.</summary>
     public void Report(string path, string message)
     {
-        if (_spoiled.Any(spoiled => Within(path, spoiled) || Within(spoiled, path)))
+        if (_rejected.Any(rejected => Within(path, rejected) || Within(rejected, path)))
             return;
         while (!_origins.ContainsKey(path))
             path = path[..Math.Max(0, path.LastIndexOf('.'))];
-        mistakes.Add(_origins[path], message);
+        errors.Add(_origins[path], message);
     }
 
-    public bool IsSound(string path) => !_spoiled.Any(spoiled => Within(path, spoiled));
+    public bool IsValid(string path) => !_rejected.Any(rejected => Within(path, rejected));
 
     /// <summary>For a key whose mistake was reported elsewhere.</summary>
-    public void Skip(string path) => _spoiled.Add(path);
+    public void Skip(string path) => _rejected.Add(path);
 
     /// <summary>For a required key that these settings can do without.</summary>
     public void MakeOptional(string path) => _optional.Add(path);
@@ -73,18 +73,18 @@ internal sealed class Binder(Mistakes mistakes)
 
         var hint =
             node is Mapping && type == typeof(string) ? " Put quotes around a value that starts with {."
-            : type.IsEnum && text is not null && Mistakes.Nearest(text, Scalars.Choices(type)) is { } nearest
+            : type.IsEnum && text is not null && Suggestions.Nearest(text, Scalars.Choices(type)) is { } nearest
                 ? $" Did you mean '{nearest}'?"
             : "";
         var orWord = key.OrWord is null ? "" : $", or {key.OrWord}";
-        return Spoil(path, node.Origin, $"{path} must be {expected}{orWord}.{hint}");
+        return Reject(path, node.Origin, $"{path} must be {expected}{orWord}.{hint}");
     }
 
     private object? BindList(Node node, Type item, Key key, string path)
     {
         if (node is not Sequence { Items: [_, ..] items })
         {
-            return Spoil(
+            return Reject(
                 path,
                 node.Origin,
                 $"{path} must be a list with at least one item{(item == typeof(string) ? ", such as [program, argument]" : "")}."
@@ -107,7 +107,7 @@ internal sealed class Binder(Mistakes mistakes)
     private object? BindDictionary(Node node, Type type, Key key, string path)
     {
         if (node is not Mapping mapping)
-            return Spoil(path, node.Origin, $"{path} must hold names, each with its value. {key.Description}");
+            return Reject(path, node.Origin, $"{path} must hold names, each with its value. {key.Description}");
 
         var dictionary = (IDictionary)
             Activator.CreateInstance(typeof(Dictionary<,>).MakeGenericType(typeof(string), type))!;
@@ -130,7 +130,7 @@ internal sealed class Binder(Mistakes mistakes)
             node = new Mapping([new Entry(shorthand.Name, node.Origin, node)], node.Origin);
         if (node is not Mapping mapping)
         {
-            return Spoil(
+            return Reject(
                 path,
                 node.Origin,
                 $"{(path.Length == 0 ? "the file" : path)} must hold keys with values, among: {string.Join(", ", names)}."
@@ -147,10 +147,10 @@ internal sealed class Binder(Mistakes mistakes)
                     path.Length == 0 ? $"'{name}'"
                     : MayHoldSecret(path) ? $"in {path}"
                     : $"'{name}' in {path}";
-                Spoil(
-                    Join(path, Mistakes.Nearest(name, names) ?? name),
+                Reject(
+                    Join(path, Suggestions.Nearest(name, names) ?? name),
                     origin,
-                    $"unknown key {which}. {Mistakes.Suggest(name, names)}"
+                    $"unknown key {which}. {Suggestions.Hint(name, names)}"
                 );
             }
             else if (value is not Scalar { Text: null } && Bind(value, key.Type, key, Join(path, name)) is { } bound)
@@ -161,17 +161,17 @@ internal sealed class Binder(Mistakes mistakes)
         foreach (var key in keys.Where(key => key.IsRequired && mapping[key.Name] is null or Scalar { Text: null }))
         {
             var missing = Join(path, key.Name);
-            if (IsSound(missing) && !_optional.Contains(missing))
-                Spoil(missing, node.Origin, $"{missing} is missing. {key.Description}");
+            if (IsValid(missing) && !_optional.Contains(missing))
+                Reject(missing, node.Origin, $"{missing} is missing. {key.Description}");
         }
 
         return settings;
     }
 
-    private object? Spoil(string path, Origin origin, string message)
+    private object? Reject(string path, Origin origin, string message)
     {
-        _spoiled.Add(path);
-        mistakes.Add(origin, message);
+        _rejected.Add(path);
+        errors.Add(origin, message);
         return null;
     }
 }

@@ -14,15 +14,15 @@ internal sealed class NodeReader
     private readonly Dictionary<AnchorName, (Node Node, int Size)> _anchors = [];
     private readonly Parser _parser;
     private readonly Source _source;
-    private readonly Mistakes _mistakes;
+    private readonly SettingErrors _mistakes;
     private int _size;
 
-    private NodeReader(string text, Source source, Mistakes mistakes) =>
-        (_parser, _source, _mistakes) = (new Parser(new StringReader(text)), source, mistakes);
+    private NodeReader(string text, Source source, SettingErrors errors) =>
+        (_parser, _source, _mistakes) = (new Parser(new StringReader(text)), source, errors);
 
     /// <param name="namedAt">Where to report that the file cannot be read.</param>
     /// <returns>Null after a mistake that leaves nothing to go on with.</returns>
-    public static Node? ReadFile(string path, Mistakes mistakes, Origin? namedAt = null)
+    public static Node? ReadFile(string path, SettingErrors errors, Origin? namedAt = null)
     {
         try
         {
@@ -35,12 +35,12 @@ internal sealed class NodeReader
             return Read(
                 text,
                 new Source(path, Path.GetDirectoryName(path) ?? "", text.ReplaceLineEndings("\n").Split('\n')),
-                mistakes
+                errors
             );
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
-            mistakes.Add(
+            errors.Add(
                 namedAt ?? new Origin(new Source(path, "", [])),
                 $"{(namedAt is null ? "the file" : path)} cannot be read. {error.Message}"
             );
@@ -48,9 +48,9 @@ internal sealed class NodeReader
         }
     }
 
-    public static Node? Read(string text, Source source, Mistakes mistakes)
+    public static Node? Read(string text, Source source, SettingErrors errors)
     {
-        var reader = new NodeReader(text, source, mistakes);
+        var reader = new NodeReader(text, source, errors);
         try
         {
             return reader.ReadDocument();
@@ -65,7 +65,7 @@ internal sealed class NodeReader
             var tabbed = why.Contains(" tab ", StringComparison.Ordinal)
                 ? source.Lines.ToList().FindIndex(line => line.TrimStart(' ').StartsWith('\t'))
                 : -1;
-            mistakes.Add(
+            errors.Add(
                 tabbed < 0 ? reader.At(at) : new Origin(source, tabbed + 1, 1),
                 $"this is not valid YAML. {why}"
             );

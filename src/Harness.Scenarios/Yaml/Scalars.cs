@@ -34,7 +34,7 @@ internal static partial class Scalars
         };
     }
 
-    public static string Spell(TimeSpan time) =>
+    public static string FormatTime(TimeSpan time) =>
         time.Ticks == 0 ? "0s"
         : time.Ticks % TimeSpan.TicksPerHour == 0 ? $"{time.TotalHours}h"
         : time.Ticks % TimeSpan.TicksPerMinute == 0 ? $"{time.TotalMinutes}m"

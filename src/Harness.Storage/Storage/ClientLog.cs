@@ -12,7 +12,7 @@ internal sealed class ClientLog(int session, RunWriter store)
     private long _next;
 
     public void Add(AgentEvent happened) =>
-        store.Together(() =>
+        store.InTransaction(() =>
         {
             if (_next == 0)
                 store.SaveAgent(_id, MachineRole.Launcher, session, "", 0);

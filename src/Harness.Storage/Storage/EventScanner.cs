@@ -18,9 +18,9 @@ internal sealed unsafe partial class EventScanner(SqliteConnection db, bool with
     private const int Columns = 7;
     private const int Stop = 1;
 
-    private readonly RecurringWords<EventKind> _kinds = new(RunFormat.Choice<EventKind>);
-    private readonly RecurringWords<string?> _names = new(name => name.Length == 0 ? null : name);
-    private readonly RecurringWords<Outcome> _outcomes = new(RunFormat.Choice<Outcome>);
+    private readonly WordCache<EventKind> _kinds = new(RunFormat.Choice<EventKind>);
+    private readonly WordCache<string?> _names = new(name => name.Length == 0 ? null : name);
+    private readonly WordCache<Outcome> _outcomes = new(RunFormat.Choice<Outcome>);
     private readonly List<Row> _rows = [];
     private long _lastAgent;
     private ExceptionDispatchInfo? _fault;

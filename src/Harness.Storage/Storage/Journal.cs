@@ -70,7 +70,7 @@ internal sealed record Journal(
     public TimeSpan Used { get; init; }
 
     /// <summary>Absent with a fixed number of repeats.</summary>
-    public AutomaticCourse? Automatic { get; init; }
+    public AutomaticRepeats? Automatic { get; init; }
 
     /// <summary>The reference first.</summary>
     internal IReadOnlyList<string> Configurations => [.. Order.Distinct()];
@@ -80,7 +80,7 @@ internal sealed record Journal(
 
     internal bool IsFinished => Automatic is null ? !OpenPlaces().Any() : ClosedPlaces == Order.Count;
 
-    public static bool IsIn(string folder) => File.Exists(Path.Combine(folder, FileName));
+    public static bool ExistsIn(string folder) => File.Exists(Path.Combine(folder, FileName));
 
     public static Journal Read(string folder)
     {
@@ -96,7 +96,7 @@ internal sealed record Journal(
             }
 
             var journal = StoredJson.Read<Journal>(json);
-            return journal.IsWhole() ? journal : throw new JsonException("A part of it is missing.");
+            return journal.HasAllParts() ? journal : throw new JsonException("A part of it is missing.");
         }
         catch (JsonException error)
         {
@@ -116,7 +116,7 @@ internal sealed record Journal(
 
     public void Write(string folder) => WholeFile.Write(Path.Combine(folder, FileName), StoredJson.Write(this));
 
-    private bool IsWhole() =>
+    private bool HasAllParts() =>
         this
             is {
                 Name: not null,
@@ -127,7 +127,7 @@ internal sealed record Journal(
                 Applied: not null
             }
         && Attempts.Concat(GuessRamps).All(attempt => attempt is { Configuration: not null, Folder: not null })
-        && (Automatic is null || Automatic.IsWhole(Order.Count));
+        && (Automatic is null || Automatic.HasAllParts(Order.Count));
 
     /// <summary>All that a later format is sure to have.</summary>
     private sealed record Header(int Format);

@@ -35,7 +35,7 @@ internal sealed class MachineLog(RunWriter store)
     }
 
     private void Append(string machine, MachineRole role, double clockOffsetMs, List<AgentEvent> events) =>
-        store.Together(() =>
+        store.InTransaction(() =>
         {
             var (id, next) = _machines.GetValueOrDefault((machine, role), (-1 - _machines.Count, 0));
             _machines[(machine, role)] = (id, next + events.Count);

@@ -4,11 +4,11 @@ using Harness.Analysis.Stopping;
 namespace Harness.Control.Storage;
 
 /// <summary>The part of the journal that only <c>repeats: auto</c> has.</summary>
-internal sealed record AutomaticCourse(double Margin, TimeSpan Within)
+internal sealed record AutomaticRepeats(double Margin, TimeSpan Within)
 {
     public IReadOnlyList<ClosedRound> Rounds { get; init; } = [];
 
-    public bool IsWhole(int places) =>
+    public bool HasAllParts(int places) =>
         Margin > 0
         && Rounds is not null
         && Rounds.All(round => round?.Looks?.Values.All(look => look is not null) == true && round.LastPlace <= places);
@@ -29,7 +29,7 @@ internal static class Rounds
         var round = course.Rounds.Count + 1;
         var reference = journal.Configurations[0];
         var inRound = journal.Order.Skip(journal.ClosedPlaces).ToList();
-        var isLast = StoppingRule.IsLast(round, Left(journal, used), inRound.Count * MeanPlace(journal));
+        var isLast = StoppingRule.IsLast(round, Left(journal, used), inRound.Count * MeanRunTime(journal));
 
         var rule = new StoppingRule(course.Margin, Contenders: journal.Configurations.Count - 1);
         var looks = inRound
@@ -63,10 +63,10 @@ internal static class Rounds
 
     /// <summary>Whether so many runs of the mean length still fit. Without a budget they always do.</summary>
     public static bool HaveTimeFor(int runs, Journal journal, TimeSpan used) =>
-        journal.Automatic is null || runs * MeanPlace(journal) <= Left(journal, used);
+        journal.Automatic is null || runs * MeanRunTime(journal) <= Left(journal, used);
 
     /// <summary>What one planned run has taken so far, with its reset and its retries. An attempt that was cut off says nothing of that.</summary>
-    public static TimeSpan MeanPlace(Journal journal)
+    public static TimeSpan MeanRunTime(Journal journal)
     {
         var ended = Ended(journal);
         var places = ended.DistinctBy(attempt => attempt.Place).Count();
@@ -74,7 +74,7 @@ internal static class Rounds
     }
 
     /// <summary>A restore does what a reset does, so it is taken to be as long.</summary>
-    public static TimeSpan Restore(Journal journal)
+    public static TimeSpan RestoreTime(Journal journal)
     {
         var resets = journal
             .Attempts.Where(attempt => attempt.End == AttemptEnd.Valid)
@@ -82,7 +82,8 @@ internal static class Rounds
         return TimeSpan.FromTicks((long)resets.DefaultIfEmpty().Average());
     }
 
-    private static TimeSpan Left(Journal journal, TimeSpan used) => journal.Automatic!.Within - used - Restore(journal);
+    private static TimeSpan Left(Journal journal, TimeSpan used) =>
+        journal.Automatic!.Within - used - RestoreTime(journal);
 
     private static List<Attempt> Ended(Journal journal) =>
         [.. journal.Attempts.Where(attempt => attempt.End is AttemptEnd.Valid or AttemptEnd.Invalid)];

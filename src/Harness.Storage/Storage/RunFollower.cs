@@ -25,15 +25,15 @@ internal sealed class RunFollower(string folder)
     private readonly List<Response> _alone = [];
 
     // Apart, so that a long hold does not crowd out the ramp.
-    private readonly EvenSample<Response> _beforeHold = new(MostBeforeHold);
-    private readonly EvenSample<Response> _inHold = new(MostInHold);
-    private readonly EvenSample<StepTiming> _steps = new(MostSteps);
+    private readonly ReservoirSample<Response> _beforeHold = new(MostBeforeHold);
+    private readonly ReservoirSample<Response> _inHold = new(MostInHold);
+    private readonly ReservoirSample<StepTiming> _steps = new(MostSteps);
     private EventSorter? _events;
 
     /// <returns>The run so far, without counters, facts, logs or the parts of probes.</returns>
-    public Run Look() => RunReader.Open(folder, Look);
+    public Run ReadSoFar() => RunReader.Open(folder, ReadSoFar);
 
-    private Run Look(SqliteConnection db)
+    private Run ReadSoFar(SqliteConnection db)
     {
         var outline = RunOutline.Read(db);
         _events ??= new EventSorter(outline.Run.Setup.Limits.SilentAfter, Keep, Keep);

@@ -17,7 +17,7 @@ public static class RunSource
             return RunReader.Read(folder);
         if (File.Exists(path))
             return ReadResponses(path, options);
-        if (Journal.IsIn(path))
+        if (Journal.ExistsIn(path))
             throw new BadInputException(
                 $"{path} is an experiment. Use `vdi-harness compare` on it, or name one of its runs."
             );

@@ -116,7 +116,7 @@ internal sealed class RunWriter : IDisposable
     }
 
     /// <summary>Commits many writes as one.</summary>
-    public bool Together(Action writes) => Write(_ => writes());
+    public bool InTransaction(Action writes) => Write(_ => writes());
 
     /// <returns>Its path in the run's folder; null when there are enough, or no room.</returns>
     public string? SavePicture(int session, byte[] png)

@@ -46,6 +46,6 @@ internal static class StoredJson
             TimeSpan.FromSeconds(Scalars.Seconds(reader.GetString() ?? "") ?? throw new JsonException());
 
         public override void Write(Utf8JsonWriter writer, TimeSpan value, JsonSerializerOptions options) =>
-            writer.WriteStringValue(Scalars.Spell(value));
+            writer.WriteStringValue(Scalars.FormatTime(value));
     }
 }

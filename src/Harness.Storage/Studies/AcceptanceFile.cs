@@ -20,20 +20,20 @@ public static class AcceptanceFile
     /// <exception cref="BadInputException">With every mistake in the file.</exception>
     public static List<Acceptance> Read(string path)
     {
-        var mistakes = new Mistakes();
-        var root = NodeReader.ReadFile(path, mistakes);
-        mistakes.ThrowIfAny();
+        var errors = new SettingErrors();
+        var root = NodeReader.ReadFile(path, errors);
+        errors.ThrowIfAny();
         if (root is Mapping { Entries: [] } or Scalar { Text: null } or Sequence { Items: [] })
             return [];
 
-        var binder = new Binder(mistakes);
+        var binder = new Binder(errors);
         var lines = binder.Bind<Lines>(new Mapping([new Entry("accepted", root!.Origin, root)], root.Origin)).Accepted;
         for (var i = 0; i < lines.Count; i++)
         {
             if (TimeOf(lines[i].At) is null)
                 binder.Report($"accepted.{i + 1}.at", "at must be a month or a day, such as 2026-03 or 2026-03-31.");
         }
-        mistakes.ThrowIfAny();
+        errors.ThrowIfAny();
         return
         [
             .. lines.Select(line => new Acceptance(TimeOf(line.At)!.Value, line.Note)

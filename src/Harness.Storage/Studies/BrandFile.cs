@@ -14,29 +14,29 @@ public static partial class BrandFile
     /// <exception cref="BadInputException">With every mistake in the file.</exception>
     public static Brand Read(string path)
     {
-        var mistakes = new Mistakes();
-        var root = NodeReader.ReadFile(path, mistakes);
-        mistakes.ThrowIfAny();
-        var binder = new Binder(mistakes);
+        var errors = new SettingErrors();
+        var root = NodeReader.ReadFile(path, errors);
+        errors.ThrowIfAny();
+        var binder = new Binder(errors);
         var brand = binder.Bind<Brand>(root!);
 
-        CheckColors((root as Mapping)?["colors"], mistakes);
+        CheckColors((root as Mapping)?["colors"], errors);
         CheckLines(brand, binder);
         CheckLogo(brand.Logo, binder);
         var topics = Scalars.Choices(typeof(Topic));
         foreach (var key in brand.Text.Keys.Except(topics, StringComparer.OrdinalIgnoreCase))
-            binder.Report($"text.{key}", $"a report has no section '{key}'. {Mistakes.Suggest(key, topics)}");
-        mistakes.ThrowIfAny();
+            binder.Report($"text.{key}", $"a report has no section '{key}'. {Suggestions.Hint(key, topics)}");
+        errors.ThrowIfAny();
         return brand;
     }
 
     /// <summary>Without quotes, YAML takes a colour for a comment, and its key for an empty one.</summary>
-    private static void CheckColors(Node? colors, Mistakes mistakes)
+    private static void CheckColors(Node? colors, SettingErrors errors)
     {
         foreach (var entry in (colors as Mapping)?.Entries ?? [])
         {
             if (entry.Value is Scalar { Text: var text } && !HexColor().IsMatch(text ?? ""))
-                mistakes.Add(entry.KeyOrigin, $"colors.{entry.Key} must be a colour in quotes, such as '#0b62a4'.");
+                errors.Add(entry.KeyOrigin, $"colors.{entry.Key} must be a colour in quotes, such as '#0b62a4'.");
         }
     }
 

@@ -34,20 +34,20 @@ public static class FarmFile
 
     private static FarmPlan Read(string path, IEnumerable<(string Key, string Text)> flags)
     {
-        var mistakes = new Mistakes();
-        var root = NodeReader.ReadFile(path, mistakes);
-        mistakes.ThrowIfAny();
+        var errors = new SettingErrors();
+        var root = NodeReader.ReadFile(path, errors);
+        errors.ThrowIfAny();
         foreach (var (key, text) in flags)
         {
             var flag = new Source($"--{key.Replace('_', '-')}", "", []);
             root = root!.Set([key], new Scalar(text, new Origin(flag)));
         }
 
-        var binder = new Binder(mistakes);
+        var binder = new Binder(errors);
         var plan = binder.Bind<FarmPlan>(root!);
-        FarmRules.CheckForEmptyEntries(root!, mistakes);
+        FarmRules.CheckForEmptyEntries(root!, errors);
         new FarmRules(plan, binder).Check(persona => PathsOf(persona, path));
-        mistakes.ThrowIfAny();
+        errors.ThrowIfAny();
         return FarmRules.WithPersonasSpelling(plan) with { Name = plan.Name ?? Path.GetFileNameWithoutExtension(path) };
     }
 

@@ -12,7 +12,7 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
     private const int LongestName = 100;
 
     /// <summary>A name without a value would be left out, and its users with it.</summary>
-    public static void CheckForEmptyEntries(Node root, Mistakes mistakes)
+    public static void CheckForEmptyEntries(Node root, SettingErrors errors)
     {
         static IEnumerable<Entry> EntriesOf(Node? parent, string key) =>
             ((parent as Mapping)?[key] as Mapping)?.Entries ?? [];
@@ -20,7 +20,7 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
         void Refuse(IEnumerable<Entry> entries, string advice)
         {
             foreach (var entry in entries.Where(entry => entry.Value is Scalar { Text: null }))
-                mistakes.Add(entry.KeyOrigin, $"'{entry.Key}' has no value. {advice}");
+                errors.Add(entry.KeyOrigin, $"'{entry.Key}' has no value. {advice}");
         }
 
         Refuse(EntriesOf(root, "personas"), "Give it a capacity, or from.");
@@ -50,7 +50,7 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
 
         if (plan.Sites.Values.All(site => site.Users.Values.All(users => users == 0)))
             binder.Report("sites", "no site has any users.");
-        if (plan is { Failover: Failover.Site, Sites.Count: 1 } && binder.IsSound("sites"))
+        if (plan is { Failover: Failover.Site, Sites.Count: 1 } && binder.IsValid("sites"))
             binder.Report("failover", "failover: site needs at least two sites.");
         if (plan.Items.Count > MostItems)
             binder.Report("items", $"a farm may have up to {MostItems} items.");
@@ -96,9 +96,9 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
         RefuseTwins($"{path}.users", site.Users.Keys);
         foreach (var unknown in site.Users.Keys.Where(persona => FindPersona(plan, persona) is null))
         {
-            if (plan.Personas.Count > 0 && binder.IsSound($"personas.{unknown}"))
+            if (plan.Personas.Count > 0 && binder.IsValid($"personas.{unknown}"))
             {
-                var suggestion = Mistakes.Suggest(unknown, [.. plan.Personas.Keys]);
+                var suggestion = Suggestions.Hint(unknown, [.. plan.Personas.Keys]);
                 binder.Report($"{path}.users.{unknown}", $"there is no persona '{unknown}'. {suggestion}");
             }
         }

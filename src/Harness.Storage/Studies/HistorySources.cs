@@ -48,5 +48,5 @@ public static class HistorySources
     private static List<string> ResultsIn(string path) =>
         Directory.Exists(path) && !IsResult(path) ? [.. Directory.GetDirectories(path).Where(IsResult).Order()] : [];
 
-    private static bool IsResult(string folder) => RunSource.FolderOf(folder) is not null || Journal.IsIn(folder);
+    private static bool IsResult(string folder) => RunSource.FolderOf(folder) is not null || Journal.ExistsIn(folder);
 }

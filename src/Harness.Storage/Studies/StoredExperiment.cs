@@ -23,7 +23,7 @@ internal static class StoredExperiment
         {
             IsExperiment = true,
             Margin = MarginOf(journal),
-            Ruling = Rulings.Of(journal),
+            Ruling = StoppingVerdicts.Of(journal),
             Notes = journal.IsFinished ? [] : [Incomplete(journal)],
         };
     }

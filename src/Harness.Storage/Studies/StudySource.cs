@@ -56,7 +56,7 @@ public static class StudySource
         )
         {
             throw new BadInputException(
-                $"There is no configuration '{reference}'. {Mistakes.Suggest(reference, configurations.ConvertAll(configuration => configuration.Name))}"
+                $"There is no configuration '{reference}'. {Suggestions.Hint(reference, configurations.ConvertAll(configuration => configuration.Name))}"
             );
         }
 
@@ -89,7 +89,7 @@ public static class StudySource
             Zone = zone,
             Notes = [.. notes, .. configurations.SelectMany(each => each.Imports?.Findings ?? [])],
         };
-        study = Rulings.Apply(study, parts, options);
+        study = StoppingVerdicts.Apply(study, parts, options);
         return anonymity?.Hide(study) ?? study;
     }
 
@@ -115,11 +115,11 @@ public static class StudySource
 
     /// <summary>Where files that are derived from the arguments go: with their one run or experiment, or else here.</summary>
     public static string Home(IReadOnlyList<string> arguments) =>
-        arguments is [var only] ? RunSource.FolderOf(only) ?? (Journal.IsIn(only) ? only : "") : "";
+        arguments is [var only] ? RunSource.FolderOf(only) ?? (Journal.ExistsIn(only) ? only : "") : "";
 
     /// <summary>The folder of the experiment that a run's folder lies in, if it does.</summary>
     public static string? ExperimentOf(string run) =>
-        new DirectoryInfo(run).Parent?.FullName is { } parent && Journal.IsIn(parent) ? parent : null;
+        new DirectoryInfo(run).Parent?.FullName is { } parent && Journal.ExistsIn(parent) ? parent : null;
 
     /// <summary>Names and paths may hold = and commas themselves, so the reading in which the paths exist is the one that is meant.</summary>
     internal static (string? Name, string[] Paths) Split(string argument)
@@ -165,7 +165,7 @@ public static class StudySource
     {
         var isExport = paths.ToLookup(path =>
             RunSource.FolderOf(path) is null
-            && !Journal.IsIn(path)
+            && !Journal.ExistsIn(path)
             && (Directory.Exists(path) || (File.Exists(path) && Importer.Recognises(path, options.Imports)))
         );
         foreach (var path in isExport[false])
@@ -212,7 +212,7 @@ public static class StudySource
         Replicate Analyze(string name, Run run) => Replicate.Of(name, options.Analyze(run));
         if (path.Length == 0)
             throw new BadInputException("A path is empty. Write NAME=PATH,PATH with no comma at the end.");
-        if (Journal.IsIn(path))
+        if (Journal.ExistsIn(path))
             return StoredExperiment.Read(path, options);
         if (File.Exists(path) && RunSource.FolderOf(path) is null)
             return StudyCsv.Read(path, options.Imports, options.Directions, Analyze);

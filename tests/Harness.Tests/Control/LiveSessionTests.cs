@@ -236,7 +236,7 @@ public sealed class LiveSessionTests : IDisposable
         var launchedMs = _run.Clock.NowMs;
         Thread? checkingIn = null;
 
-        _run.Store.Together(() =>
+        _run.Store.InTransaction(() =>
         {
             checkingIn = new Thread(() => CheckIn());
             checkingIn.Start();

@@ -19,7 +19,9 @@ public sealed class RoundsTests
         var misled = Enumerable
             .Range(0, Nights)
             .Select(_ => Night("ABCD", hours: 24, (_, _) => 100 * Math.Exp(Normal.Sample(random, 0, 0.0275))))
-            .Count(night => Rulings.Of(night)!.Decisions.Any(each => each.Verdict is Verdict.Better or Verdict.Worse));
+            .Count(night =>
+                StoppingVerdicts.Of(night)!.Decisions.Any(each => each.Verdict is Verdict.Better or Verdict.Worse)
+            );
 
         Assert.InRange(misled, 0.02 * Nights, 0.05 * Nights);
     }
@@ -37,7 +39,9 @@ public sealed class RoundsTests
         Assert.Equal("ABC BCA CAB CA AC".Replace(" ", ""), string.Concat(night.Order));
         Assert.Equal(
             [("B", Verdict.Worse, 3, 0.0025), ("C", Verdict.Inconclusive, 5, 0.023)],
-            Rulings.Of(night)!.Decisions.Select(each => (each.Configuration, each.Verdict, each.Round, each.Level))
+            StoppingVerdicts
+                .Of(night)!
+                .Decisions.Select(each => (each.Configuration, each.Verdict, each.Round, each.Level))
         );
     }
 
@@ -50,7 +54,7 @@ public sealed class RoundsTests
     {
         var night = Night("AB", hours, (_, run) => Scattered(run), TimeSpan.FromMinutes(resetMinutes));
 
-        var decision = Assert.Single(Rulings.Of(night)!.Decisions);
+        var decision = Assert.Single(StoppingVerdicts.Of(night)!.Decisions);
         Assert.Equal((Verdict.Inconclusive, rounds), (decision.Verdict, decision.Round));
         Assert.True(decision.Needed!.Hours > night.Used.TotalHours);
         Assert.Contains("A new experiment would need about", decision.Sentence);
@@ -66,7 +70,7 @@ public sealed class RoundsTests
                 _ => 100 + run,
             });
 
-        var look = Assert.Single(Rulings.Of(night)!.Decisions).Look;
+        var look = Assert.Single(StoppingVerdicts.Of(night)!.Decisions).Look;
         Assert.Equal((Verdict.Worse, 4, 3, 4), (look.Verdict, look.Round, look.Runs, look.ReferenceRuns));
         Assert.Empty(night.OpenPlaces());
     }
@@ -94,7 +98,7 @@ public sealed class RoundsTests
             new Dictionary<string, Dictionary<string, string>>()
         )
         {
-            Automatic = new AutomaticCourse(Margin: 0.03, TimeSpan.FromHours(hours)),
+            Automatic = new AutomaticRepeats(Margin: 0.03, TimeSpan.FromHours(hours)),
         };
 
     private static double Scattered(int run) => run % 2 == 0 ? 90 : 110;

@@ -52,7 +52,7 @@ public sealed class RunFollowerTests : IDisposable
             }
             _store.Save(new Timeline { RampMs = 0, EndMs = nowMs + GapMs });
 
-            var followed = RunAnalysis.Estimate(_follower.Look());
+            var followed = RunAnalysis.Estimate(_follower.ReadSoFar());
             var whole = RunAnalysis.Estimate(RunReader.Read(_scratch["run"]));
 
             Assert.Equal(whole.Capacity, followed.Capacity);
@@ -60,7 +60,7 @@ public sealed class RunFollowerTests : IDisposable
             Assert.Equal(whole.Activity!.QuietAtEnd, followed.Activity!.QuietAtEnd);
         }
 
-        Assert.Equal(limit, $"{RunAnalysis.Estimate(_follower.Look()).Capacity.Limit}");
+        Assert.Equal(limit, $"{RunAnalysis.Estimate(_follower.ReadSoFar()).Capacity.Limit}");
     }
 
     [Fact]
@@ -77,7 +77,7 @@ public sealed class RunFollowerTests : IDisposable
         );
         Send(1, [.. Enumerable.Range(0, 61_000).Select(ms => new AgentEvent(EventKind.Response, ms, Value: 500))]);
 
-        var byPhase = _follower.Look().Responses.ToLookup(response => response.Phase, response => response.AtMs);
+        var byPhase = _follower.ReadSoFar().Responses.ToLookup(response => response.Phase, response => response.AtMs);
 
         Assert.Equal(1000, byPhase[Phase.Ramp].Count());
         Assert.Equal(20_000, byPhase[Phase.Hold].Count());
@@ -117,7 +117,7 @@ public sealed class RunFollowerTests : IDisposable
     {
         const int Agents = 600;
         var sent = new List<(int Session, double AtMs)>();
-        _store.Together(() =>
+        _store.InTransaction(() =>
         {
             for (var session = 1; session <= Agents; session++)
             {

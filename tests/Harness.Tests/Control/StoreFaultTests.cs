@@ -32,7 +32,7 @@ public sealed class StoreFaultTests : IDisposable
     [InlineData(0, null, typeof(SqliteException))]
     public void A_wrong_write_is_rolled_back_whole_and_the_next_is_stored(double dueMs, string? launcher, Type bug)
     {
-        var isStored = _store.Together(() =>
+        var isStored = _store.InTransaction(() =>
         {
             _store.Save(new Session(1, "ann", "launcher", 0, 0));
             _store.Save(new Session(2, "bob", launcher!, dueMs, 0));
@@ -50,7 +50,7 @@ public sealed class StoreFaultTests : IDisposable
     [Fact]
     public void A_full_disk_is_no_bug_and_nothing_is_written_after_it()
     {
-        _store.Together(() => throw new SqliteException("database or disk is full", 13));
+        _store.InTransaction(() => throw new SqliteException("database or disk is full", 13));
 
         Assert.False(_store.SaveAgent(1, AgentRole.Monitor, null, "rdsh01", 0));
         Assert.Empty(_bugs);

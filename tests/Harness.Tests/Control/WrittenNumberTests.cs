@@ -176,12 +176,12 @@ public sealed class WrittenNumberTests
 
     private static Settings Read(string yaml, string? key = null, string? value = null)
     {
-        var mistakes = new Mistakes();
-        var root = NodeReader.Read(yaml, new Source("s.yaml", "", yaml.Split('\n')), mistakes)!;
+        var errors = new SettingErrors();
+        var root = NodeReader.Read(yaml, new Source("s.yaml", "", yaml.Split('\n')), errors)!;
         if (key is not null)
             root = root.Set(key.Split('.'), new Scalar(value, root.Origin));
-        var settings = new Binder(mistakes).Bind<Settings>(root);
-        mistakes.ThrowIfAny();
+        var settings = new Binder(errors).Bind<Settings>(root);
+        errors.ThrowIfAny();
         return settings;
     }
 

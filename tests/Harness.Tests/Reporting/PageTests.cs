@@ -12,7 +12,7 @@ public sealed class PageTests
     {
         var page = new Page("kind", "title", "", "", Simulated: false, [], [new Section("s", [new Film()])]);
 
-        var layout = Layout.ForDocument(page, Look.Plain);
+        var layout = Layout.ForDocument(page, Theme.Plain);
 
         Assert.Contains(
             "cannot show a film",

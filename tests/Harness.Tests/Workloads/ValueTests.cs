@@ -140,9 +140,9 @@ public sealed class ValueTests : WorkloadTest
         Scratch.Write("users.csv", "login,password\nann,s3cret1\nbob,s3cret2\ncy,s3cret3");
         var withoutData = Load("steps: [think: 1s]");
 
-        var dealer = new InputDealer([Load(Login), withoutData, Load(Login), Load(Login)]);
+        var allocator = new InputAllocator([Load(Login), withoutData, Load(Login), Load(Login)]);
 
-        var logins = Enumerable.Range(1, 4).Select(session => dealer.For(session)?.Values["data.login"][0]);
+        var logins = Enumerable.Range(1, 4).Select(session => allocator.For(session)?.Values["data.login"][0]);
         Assert.Equal(["ann", null, "bob", "cy"], logins);
     }
 

@@ -38,7 +38,7 @@ public abstract class WorkloadTest : IDisposable
         return new SessionWork(workload, neverProbes, null, Seed: session, TimeSpan.FromSeconds(20))
         {
             Session = session,
-            Inputs = new InputDealer(Enumerable.Repeat(workload, sessions)).For(session),
+            Inputs = new InputAllocator(Enumerable.Repeat(workload, sessions)).For(session),
         };
     }
 

@@ -33,19 +33,19 @@ internal static class WordStyles
 
     public static string Contents(int level) => $"TOC{level}";
 
-    public static Styles Of(Look look)
+    public static Styles Of(Theme theme)
     {
         var normal = Paragraphs(Normal, "Normal", Font(10), Spacing(0, 6));
         normal.Default = true;
         normal.BasedOn = null;
         normal.StyleRunProperties!.RunFonts = Typeface("Calibri");
 
-        var section = HeadingStyle(level: 1, points: 16, look);
+        var section = HeadingStyle(level: 1, points: 16, theme);
         var rule = new BottomBorder
         {
             Val = BorderValues.Single,
             Size = 8,
-            Color = look.AccentColor,
+            Color = theme.AccentColor,
         };
         section.StyleParagraphProperties!.ParagraphBorders = new ParagraphBorders(rule);
 
@@ -61,11 +61,11 @@ internal static class WordStyles
 
         return new Styles(
             normal,
-            Paragraphs(Title, "Title", Font(26, look.TextColor, isBold: true), Spacing(0, 4)),
+            Paragraphs(Title, "Title", Font(26, theme.TextColor, isBold: true), Spacing(0, 4)),
             Paragraphs(Subtitle, "Subtitle", Font(11, Soft), Spacing(0, 10)),
-            Paragraphs(Label, "Label", Font(11, look.TextColor, isBold: true), Spacing(24, 4)),
+            Paragraphs(Label, "Label", Font(11, theme.TextColor, isBold: true), Spacing(24, 4)),
             section,
-            HeadingStyle(level: 2, points: 12.5, look),
+            HeadingStyle(level: 2, points: 12.5, theme),
             Paragraphs(Contents(1), "toc 1", Font(10, isBold: true), Spacing(3, 0)),
             subsectionLine,
             Paragraphs(Caption, "caption", Font(10, isBold: true), Spacing(6, 3, keepsWithNext: true)),
@@ -74,7 +74,7 @@ internal static class WordStyles
             Paragraphs(KeyFigure, "Key Figure", Font(13, isBold: true), Spacing(0, 0)),
             Paragraphs(Cell, "Table Text", Font(9), Spacing(1.5, 1.5)),
             Paragraphs(HeadCell, "Table Head", Font(9, isBold: true), Spacing(1.5, 1.5)),
-            Callout(Answer, "Answer", look.AccentColor, Panel),
+            Callout(Answer, "Answer", theme.AccentColor, Panel),
             Callout(Doubtful, "Doubtful Answer", Amber, AmberPanel),
             bullet,
             command,
@@ -98,11 +98,11 @@ internal static class WordStyles
         );
     }
 
-    private static Style HeadingStyle(int level, double points, Look look)
+    private static Style HeadingStyle(int level, double points, Theme theme)
     {
         var layout = Spacing(before: points, after: 5, keepsWithNext: true);
         layout.OutlineLevel = new OutlineLevel { Val = level - 1 };
-        var style = Paragraphs(Heading(level), $"heading {level}", Font(points, look.TextColor, isBold: true), layout);
+        var style = Paragraphs(Heading(level), $"heading {level}", Font(points, theme.TextColor, isBold: true), layout);
         style.NextParagraphStyle = new NextParagraphStyle { Val = Normal };
         return style;
     }

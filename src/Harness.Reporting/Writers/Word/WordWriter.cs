@@ -20,7 +20,7 @@ internal sealed class WordWriter
     private WordWriter(Layout layout, MainDocumentPart main)
     {
         _layout = layout;
-        _paper = WordPage.Of(layout.Look.Brand.Paper);
+        _paper = WordPage.Of(layout.Theme.Brand.Paper);
         _pictures = new WordPictures(main);
         _tables = new WordTables(_paper.TextWidth);
     }
@@ -31,9 +31,9 @@ internal sealed class WordWriter
         using (var file = WordprocessingDocument.Create(bytes, WordprocessingDocumentType.Document))
         {
             file.PackageProperties.Title = XmlText.Storable(layout.FullTitle);
-            file.PackageProperties.Creator = XmlText.Storable(layout.Look.Brand.Author ?? "vdi-harness");
+            file.PackageProperties.Creator = XmlText.Storable(layout.Theme.Brand.Author ?? "vdi-harness");
             var main = file.AddMainDocumentPart();
-            main.AddNewPart<StyleDefinitionsPart>().Styles = WordStyles.Of(layout.Look);
+            main.AddNewPart<StyleDefinitionsPart>().Styles = WordStyles.Of(layout.Theme);
             main.AddNewPart<NumberingDefinitionsPart>().Numbering = WordStyles.Bullets();
             main.AddNewPart<DocumentSettingsPart>().Settings = Settings();
             new WordWriter(layout, main).Fill(main);
@@ -68,12 +68,12 @@ internal sealed class WordWriter
 
     private IEnumerable<OpenXmlElement> Cover()
     {
-        if (_layout.Look.Logo is { } logo)
+        if (_layout.Theme.Logo is { } logo)
             yield return WordText.Paragraph(WordStyles.Normal, _pictures.Of(logo));
         yield return WordText.Paragraph(WordStyles.Label, _layout.Page.Kind);
         yield return WordText.Paragraph(WordStyles.Title, _layout.Title);
         yield return WordText.Paragraph(WordStyles.Subtitle, _layout.Page.Subtitle);
-        foreach (var credit in _layout.Look.Credits)
+        foreach (var credit in _layout.Theme.Credits)
             yield return WordText.Paragraph(WordStyles.Normal, credit);
         if (_layout.Page.Simulated)
             yield return WordText.Paragraph(WordStyles.Doubtful, _layout.Page.SimulatedNotice);

@@ -5,7 +5,7 @@ namespace Harness.Control.Scenarios;
 
 /// <summary>Follows what steps make and open, to find a step that needs what no earlier one gives.</summary>
 /// <param name="remembered">The names that any step of the workload remembers.</param>
-internal sealed class StepOrder(IReadOnlyList<string> remembered)
+internal sealed class StepDependencies(IReadOnlyList<string> remembered)
 {
     private const string Since = "in setup or since the last entry";
     private const string Application = "application ";
@@ -16,10 +16,10 @@ internal sealed class StepOrder(IReadOnlyList<string> remembered)
 
     private HashSet<string> _there = [];
 
-    public StepOrder Copy() => new(remembered) { _there = [.. _there] };
+    public StepDependencies Copy() => new(remembered) { _there = [.. _there] };
 
     /// <summary>For ways that join again. What either has made is taken to be there.</summary>
-    public void Include(StepOrder other) => _there.UnionWith(other._there);
+    public void Include(StepDependencies other) => _there.UnionWith(other._there);
 
     /// <summary>Checks what the step itself needs, and adds what it makes.</summary>
     public List<string> Follow(Step step)

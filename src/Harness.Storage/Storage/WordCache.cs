@@ -3,7 +3,7 @@ using System.Text;
 namespace Harness.Control.Storage;
 
 /// <summary>Parses the UTF-8 cells of a column in which a few words recur, each word mostly once.</summary>
-internal sealed class RecurringWords<T>(Func<string, T> parse)
+internal sealed class WordCache<T>(Func<string, T> parse)
 {
     private const int Slots = 1 << 12;
 

@@ -1,29 +1,13 @@
-using Fastenshtein;
 using Harness.Protocol;
 
 namespace Harness.Control.Yaml;
 
 /// <summary>Collects mistakes, so that all of them are reported at once.</summary>
-internal sealed class Mistakes
+internal sealed class SettingErrors
 {
     private const int MostShown = 50;
     private const int LongestExcerpt = 200;
     private readonly List<(Origin Origin, string Message)> _found = [];
-
-    public static string? Nearest(string name, IEnumerable<string> valid) =>
-        valid
-            .Select(choice => (choice, Distance: Levenshtein.Distance(name.ToLowerInvariant(), choice)))
-            .Where(guess =>
-                guess.Distance <= Math.Max(2, guess.choice.Length / 3) || guess.choice.Split('_').Contains(name)
-            )
-            .OrderBy(guess => guess.Distance)
-            .Select(guess => guess.choice)
-            .FirstOrDefault();
-
-    public static string Suggest(string name, IReadOnlyCollection<string> valid) =>
-        Nearest(name, valid) is { } nearest
-            ? $"Did you mean '{nearest}'?"
-            : $"Expected one of: {string.Join(", ", valid)}.";
 
     public void Add(Origin origin, string message) => _found.Add((origin, message));
 

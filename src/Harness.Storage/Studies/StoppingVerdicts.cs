@@ -11,7 +11,7 @@ namespace Harness.Control.Studies;
 /// Carries the stopping rule's verdicts from a journal into a study. Runs that ended when their result looked clear would
 /// mislead any other test, so where the rule's verdict does not apply there is none.
 /// </summary>
-internal static class Rulings
+internal static class StoppingVerdicts
 {
     /// <returns>Null for a fixed number of repeats.</returns>
     public static Ruling? Of(Journal journal)
@@ -20,9 +20,9 @@ internal static class Rulings
             return null;
         var reference = journal.Configurations[0];
         var hours = journal.Used.TotalHours;
-        var pace = new Schedule(Configurations: 2, Rounds.MeanPlace(journal), Between: TimeSpan.Zero)
+        var pace = new Schedule(Configurations: 2, Rounds.MeanRunTime(journal), Between: TimeSpan.Zero)
         {
-            Restore = Rounds.Restore(journal),
+            Restore = Rounds.RestoreTime(journal),
         };
         var decisions =
             from look in course.Rounds.SelectMany(round => round.Looks)

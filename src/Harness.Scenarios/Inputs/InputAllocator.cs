@@ -5,14 +5,14 @@ using Harness.Protocol.Workloads;
 namespace Harness.Control.Inputs;
 
 /// <summary>Gives each session its own rows and secrets. Workloads of a mix that name one file never get the same row.</summary>
-internal sealed class InputDealer
+internal sealed class InputAllocator
 {
     private readonly List<(Workload Workload, int DataRow, int FirstLoopRow)> _sessions = [];
     private readonly Dictionary<Workload, WorkloadInputs> _inputs = new(ReferenceEqualityComparer.Instance);
 
     /// <param name="workloads">That of each session, in order.</param>
     /// <exception cref="Protocol.BadInputException">A file or a secret is missing, or has too little.</exception>
-    public InputDealer(IEnumerable<Workload> workloads)
+    public InputAllocator(IEnumerable<Workload> workloads)
     {
         var dataRows = new RowCounts();
         var loopRows = new RowCounts();
@@ -22,7 +22,7 @@ internal sealed class InputDealer
             _inputs[workload] = new(workload, dataRows.Taken(workload.Data), loopRows.Taken(workload.LoopData));
     }
 
-    public static InputDealer Of(Scenario scenario)
+    public static InputAllocator Of(Scenario scenario)
     {
         var mix = new WorkloadMix(scenario);
         return new(Enumerable.Range(1, scenario.Ramp.Sessions).Select(session => mix.For(session).Workload));

@@ -3,7 +3,7 @@ namespace Harness.Control.Storage;
 /// <summary>
 /// Keeps all items up to a limit, and from then on a random choice in which each has the same chance.
 /// </summary>
-internal sealed class EvenSample<T>(int most)
+internal sealed class ReservoirSample<T>(int most)
 {
     private readonly List<T> _kept = [];
 

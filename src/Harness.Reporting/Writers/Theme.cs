@@ -8,7 +8,7 @@ namespace Harness.Reporting.Writers;
 internal sealed record Logo(byte[] Bytes, string MediaType, int Width, int Height);
 
 /// <summary>A brand made ready for the writers. Colours are six hexadecimal digits.</summary>
-internal sealed class Look
+internal sealed class Theme
 {
     private const string UsualColor = "0b62a4";
 
@@ -16,7 +16,7 @@ internal sealed class Look
     private const double LightestText = 120;
 
     /// <exception cref="BadInputException">The logo is no picture that Word and a browser both show.</exception>
-    public Look(Brand brand)
+    public Theme(Brand brand)
     {
         Brand = brand;
         var primary = SKColor.Parse(brand.Colors.Primary ?? UsualColor);
@@ -25,7 +25,7 @@ internal sealed class Look
         Logo = brand.Logo is { } path ? ReadLogo(path) : null;
     }
 
-    public static Look Plain { get; } = new(new Brand());
+    public static Theme Plain { get; } = new(new Brand());
 
     public Brand Brand { get; }
 
