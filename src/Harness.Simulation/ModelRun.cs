@@ -34,11 +34,16 @@ public sealed class ModelRun(
     private const double SampleEveryMs = 20_000;
     private const double TickMs = 250;
 
-    /// <summary>Looking for saturation analyses the whole run, so it waits until the load has grown by one in this many.</summary>
+    /// <summary>
+    /// Looking for saturation analyses the whole run, so it waits until the load has grown by one in this many.
+    /// </summary>
     private const int LoadStepsBetweenLooks = 50;
 
     private const int LooksInHold = 10;
     private const int ResponsesForThreshold = 15;
+
+    /// <summary>A session makes progress after this share of the time at which it would count as silent.</summary>
+    private const double ProgressShare = 0.95;
 
     private readonly VirtualHost _host = new(plan.Model, plan.Scheduler);
     private readonly Random _seeds = new(plan.Seed);
@@ -51,25 +56,25 @@ public sealed class ModelRun(
 
     public Run Simulate()
     {
-        _host.Start(Sampler(), 0);
+        _host.Start(Sampler(), vm: 0);
         var end = Steer();
-        _timeline = _timeline with { DrainMs = _host.NowMs };
+
         _users.ForEach(user => user.Leave());
         while (_users.Exists(user => user.Session.End is null))
             RunUntil(_host.NowMs + TickMs);
         _timeline = _timeline with { End = end };
+
+        var logons = new Import("the model's logons", "model")
+        {
+            Simulated = true,
+            Logons = [.. _users.Select(user => user.Logon(started)).OfType<Logon>()],
+        };
         return SoFar() with
         {
             Steps = [.. _users.SelectMany(user => user.Steps)],
             Samples = _samples,
             Machines = [.. Machines()],
-            Imports = new ImportSet([
-                new Import("the model's logons", "model")
-                {
-                    Simulated = true,
-                    Logons = [.. _users.Select(user => user.Logon(started)).OfType<Logon>()],
-                },
-            ]),
+            Imports = new ImportSet([logons]),
         };
     }
 
@@ -84,7 +89,9 @@ public sealed class ModelRun(
                 Responses = _responses,
                 ThresholdMs = DwellThresholdMs(),
             };
-            (var command, machine) = machine.Next(_host.NowMs, snapshot);
+            var (command, next) = machine.Next(_host.NowMs, snapshot);
+            machine = next;
+
             switch (command)
             {
                 case TestCommand.Launch launch:
@@ -119,13 +126,21 @@ public sealed class ModelRun(
 
     private bool IsBaselineDone()
     {
-        if (_users is not [{ Session: not { ReadyMs: null, End: null } } first, ..])
+        if (_users.Count == 0)
             return false;
+
+        var first = _users[0];
+        var isLoggingOn = first.Session is { ReadyMs: null, End: null };
+        if (isLoggingOn)
+            return false;
+
         return _timeline.RampMs is not null
             || first.Responses.Count(response => response.Phase == Phase.Baseline) >= plan.Baseline.Probes;
     }
 
-    /// <summary>Without a baseline phase, the threshold rests on the first responses, and there have to be enough of those.</summary>
+    /// <summary>
+    /// Without a baseline phase, the threshold rests on the first responses, and there have to be enough of those.
+    /// </summary>
     private double? DwellThresholdMs()
     {
         if (_thresholdMs is not null || plan.Setup.Dwell is null || _timeline.RampMs is null)
@@ -152,28 +167,27 @@ public sealed class ModelRun(
 
     private bool IsTimeToLook()
     {
-        var next = _users.Count + 1;
-        return _timeline.HoldMs is not null || next % (1 + (next / LoadStepsBetweenLooks)) == 0;
+        var nextLoad = _users.Count + 1;
+        var loadsBetweenLooks = 1 + (nextLoad / LoadStepsBetweenLooks);
+        return _timeline.HoldMs is not null || nextLoad % loadsBetweenLooks == 0;
     }
 
     private void Launch(BaselinePhase? baseline, bool startsPaused)
     {
         var number = _users.Count + 1;
         var vm = VmOf(number);
-        _users.Add(
-            new ModelledUser(
-                new Session(number, $"user{number:000}", "model", _host.NowMs, _host.NowMs) { Host = _host.VmName(vm) },
-                plan,
-                _host,
-                _speed,
-                new Random(_seeds.Next())
-            )
-            {
-                MustPause = startsPaused,
-                Responded = _responses.Add,
-            }
-        );
-        _host.Start(_users[^1].Live(baseline), vm);
+        var session = new Session(number, $"user{number:000}", "model", _host.NowMs, _host.NowMs)
+        {
+            Host = _host.VmName(vm),
+        };
+        var user = new ModelledUser(session, plan, _host, _speed, new Random(_seeds.Next()))
+        {
+            MustPause = startsPaused,
+            Responded = _responses.Add,
+        };
+
+        _users.Add(user);
+        _host.Start(user.Live(baseline), vm);
     }
 
     private void RunUntil(double ms)
@@ -212,7 +226,7 @@ public sealed class ModelRun(
     /// <summary>A modelled session is slow at worst, and never freezes.</summary>
     private IEnumerable<double> Progress(Session session)
     {
-        var everyMs = 0.95 * plan.Setup.Limits.SilentAfter.TotalMilliseconds;
+        var everyMs = ProgressShare * plan.Setup.Limits.SilentAfter.TotalMilliseconds;
         for (var ms = session.ReadyMs + everyMs; ms < (session.EndedMs ?? _host.NowMs); ms += everyMs)
             yield return ms.Value;
     }

@@ -16,7 +16,8 @@ public sealed record ModelSettings
 
     [
         Description(
-            "Session hosts, which get the sessions in turn. The default is that study's. A scenario's desktops take their place."
+            "Session hosts, which get the sessions in turn. "
+                + "The default is that study's. A scenario's desktops take their place."
         ),
         Range(1, 1000)
     ]
@@ -35,7 +36,8 @@ public sealed record ModelSettings
 
     [
         Description(
-            "The share of a vCPU's time that is spent in the hypervisor. The default is the low end of Microsoft's cost of virtualisation."
+            "The share of a vCPU's time that is spent in the hypervisor. "
+                + "The default is the low end of Microsoft's cost of virtualisation."
         ),
         Range(0, 1),
         Share
@@ -44,7 +46,8 @@ public sealed record ModelSettings
 
     [
         Description(
-            "How much vCPUs spin on locks that a waiting vCPU holds. The default was fitted to GO-EUC's overcommitted layouts."
+            "How much vCPUs spin on locks that a waiting vCPU holds. "
+                + "The default was fitted to GO-EUC's overcommitted layouts."
         ),
         Range(0, 10)
     ]
@@ -112,7 +115,8 @@ public sealed record ModelLogon
 
     [
         Description(
-            "Group Policy's work on the registry. The default is the unpatched time in Trentent Tye's logon study of 2018."
+            "Group Policy's work on the registry. "
+                + "The default is the unpatched time in Trentent Tye's logon study of 2018."
         ),
         Range(0, 600)
     ]

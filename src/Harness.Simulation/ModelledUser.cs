@@ -6,11 +6,13 @@ using MathNet.Numerics.Distributions;
 
 namespace Harness.Simulation;
 
-/// <summary>One session on the model: it logs on, and then thinks and works, with the probe in between as an agent runs it.</summary>
-/// <param name="speed">That of the host in this run.</param>
+/// <summary>
+/// One session on the model: it logs on, and then thinks and works, with the probe in between as an agent runs it.
+/// </summary>
+/// <param name="speed">The speed of the host in this run, as a factor.</param>
 internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost host, double speed, Random random)
 {
-    /// <summary>The standard probe on an idle current core.</summary>
+    /// <summary>The time of the standard probe on an idle current core.</summary>
     private const double ProbeMs = 700;
 
     /// <summary>Fixed work never takes exactly the same time.</summary>
@@ -48,6 +50,7 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
         MustPause = false;
         if (!IsPaused)
             return [];
+
         Session = Session with
         {
             Pauses = [.. Session.Pauses.SkipLast(1), Session.Pauses[^1] with { ToMs = host.NowMs }],
@@ -64,8 +67,12 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
 
     private void LogOff() => Session = Session with { End = SessionEnd.LoggedOff, EndedMs = host.NowMs };
 
-    private Demand Cost(double ms, double kernelShare) =>
-        new(ms * (1 + (kernelShare * (plan.Model.KernelCost - 1))) / speed, IsWork: true);
+    /// <summary>The work of a task on this host. Mitigations make its kernel time dearer.</summary>
+    private Demand Cost(double ms, double kernelShare)
+    {
+        var mitigationFactor = 1 + (kernelShare * (plan.Model.KernelCost - 1));
+        return new Demand(ms * mitigationFactor / speed, IsWork: true);
+    }
 
     private double Vary(double ms) => ms * Math.Exp(Normal.Sample(random, 0, Jitter));
 
@@ -73,13 +80,15 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
     {
         var logon = plan.Model.Logon;
         var share = plan.Model.KernelShare;
+
+        // Stage n lasts from marks[n] to marks[n + 1].
         var marks = new List<double> { 0 };
         Demand[] stages =
         [
             Demand.Wait(Vary(logon.Connect.TotalMilliseconds)),
             Cost(Vary(logon.Profile.TotalMilliseconds), share),
             Demand.Wait(Vary(logon.GroupPolicy.TotalMilliseconds)),
-            Cost(Vary(logon.Registry.TotalMilliseconds), 1),
+            Cost(Vary(logon.Registry.TotalMilliseconds), kernelShare: 1),
             Cost(Vary(logon.Shell.TotalMilliseconds), share),
         ];
         foreach (var stage in stages)
@@ -88,6 +97,12 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
             marks.Add(host.NowMs - Session.LaunchedMs);
         }
 
+        RecordPhases(marks);
+        EndLogon(connectedMs: Session.LaunchedMs + marks[1]);
+    }
+
+    private void RecordPhases(List<double> marks)
+    {
         LogonPhase Phase(string name, int from, int to) => new(name, marks[to] - marks[from]) { StartMs = marks[from] };
         LogonPart Part(string name, int from) => new(name, marks[from + 1] - marks[from]) { StartMs = marks[from] };
         _phases.AddRange([
@@ -99,33 +114,38 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
             },
             Phase(PhaseNames.Shell, 4, 5),
         ]);
-        var connectedMs = Session.LaunchedMs + marks[1];
-        Session =
-            host.NowMs - connectedMs > plan.LogonLimit.TotalMilliseconds
-                ? Session with
-                {
-                    ConnectedMs = connectedMs,
-                    End = SessionEnd.TimedOut,
-                    EndedMs = connectedMs + plan.LogonLimit.TotalMilliseconds,
-                    Detail = "its logon passed timeouts.session_start",
-                }
-                : Session with
-                {
-                    ConnectedMs = connectedMs,
-                    StartedMs = host.NowMs,
-                    ReadyMs = host.NowMs,
-                };
     }
 
-    private IEnumerable<Demand> Measure(BaselinePhase? baseline) =>
-        baseline is not { Probes: > 0 }
-            ? []
-            : Enumerable
-                .Range(0, baseline.WarmUp + baseline.Probes)
-                .SelectMany(i =>
-                    Probe(i < baseline.WarmUp ? Phase.WarmUp : Phase.Baseline)
-                        .Prepend(Demand.Wait(baseline.Pause.TotalMilliseconds))
-                );
+    private void EndLogon(double connectedMs)
+    {
+        var limitMs = plan.LogonLimit.TotalMilliseconds;
+        if (host.NowMs - connectedMs > limitMs)
+        {
+            Session = Session with
+            {
+                ConnectedMs = connectedMs,
+                End = SessionEnd.TimedOut,
+                EndedMs = connectedMs + limitMs,
+                Detail = "its logon passed timeouts.session_start",
+            };
+            return;
+        }
+
+        Session = Session with { ConnectedMs = connectedMs, StartedMs = host.NowMs, ReadyMs = host.NowMs };
+    }
+
+    private IEnumerable<Demand> Measure(BaselinePhase? baseline)
+    {
+        if (baseline is not { Probes: > 0 })
+            yield break;
+
+        for (var i = 0; i < baseline.WarmUp + baseline.Probes; i++)
+        {
+            yield return Demand.Wait(baseline.Pause.TotalMilliseconds);
+            foreach (var demand in Probe(i < baseline.WarmUp ? Phase.WarmUp : Phase.Baseline))
+                yield return demand;
+        }
+    }
 
     private IEnumerable<Demand> Work(TimeSpan? resumeWithin)
     {
@@ -133,19 +153,31 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
         var probeDue = host.NowMs + (everyMs * random.NextDouble());
         if (resumeWithin is { } within)
             yield return Demand.Wait(within.TotalMilliseconds * random.NextDouble());
-        for (var thinks = resumeWithin is null; Session.End is null && !MustLeave && !MustPause; thinks = !thinks)
+
+        // Thinking and working take turns. A resumed user has just waited, and so begins with work.
+        var thinksNext = resumeWithin is null;
+        while (Session.End is null && !MustLeave && !MustPause)
         {
-            var startMs = host.NowMs;
-            yield return thinks
-                ? Demand.Wait(plan.Model.Think.TotalMilliseconds * (0.5 + random.NextDouble()))
-                : Cost(Exponential.Sample(random, 1 / plan.Model.Work.TotalMilliseconds), plan.Model.KernelShare);
-            if (!thinks)
+            if (thinksNext)
+            {
+                yield return Demand.Wait(AroundMean(plan.Model.Think.TotalMilliseconds));
+            }
+            else
+            {
+                var startMs = host.NowMs;
+                var burstMs = Exponential.Sample(random, 1 / plan.Model.Work.TotalMilliseconds);
+                yield return Cost(burstMs, plan.Model.KernelShare);
                 Steps.Add(new StepTiming(startMs, Session.Number, EventKind.Step, "work", host.NowMs - startMs));
+            }
+
+            thinksNext = !thinksNext;
+
             if (host.NowMs < probeDue || MustLeave || MustPause)
                 continue;
+
             foreach (var demand in Probe(Phase.Ramp))
                 yield return demand;
-            probeDue = host.NowMs + (everyMs * (0.5 + random.NextDouble()));
+            probeDue = host.NowMs + AroundMean(everyMs);
         }
         if (Session.End is not null)
             yield break;
@@ -155,21 +187,20 @@ internal sealed class ModelledUser(Session launched, ModelPlan plan, VirtualHost
             Session = Session with { Pauses = [.. Session.Pauses, new Pause(host.NowMs)] };
     }
 
+    /// <summary>A random time from half of the mean to one and a half times the mean.</summary>
+    private double AroundMean(double meanMs) => meanMs * (0.5 + random.NextDouble());
+
     private IEnumerable<Demand> Probe(Phase phase)
     {
         var startMs = host.NowMs;
         var limitMs = plan.Probe.Timeout.TotalMilliseconds;
         yield return Cost(Vary(ProbeMs * plan.Probe.Scale), plan.Model.KernelShare);
-        Responses.Add(
-            new Response(
-                startMs,
-                Session.Number,
-                Math.Min(limitMs, host.NowMs - startMs),
-                phase,
-                host.NowMs - startMs > limitMs ? Outcome.TimedOut : Outcome.Ok
-            )
-        );
+
+        var tookMs = host.NowMs - startMs;
+        var outcome = tookMs > limitMs ? Outcome.TimedOut : Outcome.Ok;
+        var response = new Response(startMs, Session.Number, Math.Min(limitMs, tookMs), phase, outcome);
+        Responses.Add(response);
         if (phase == Phase.Ramp)
-            Responded(Responses[^1]);
+            Responded(response);
     }
 }

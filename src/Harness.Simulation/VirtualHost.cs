@@ -9,7 +9,10 @@ internal readonly record struct Demand(double Ms, bool IsWork)
     public static Demand Wait(double ms) => new(ms, false);
 }
 
-/// <summary>An ESXi host in virtual time. The tasks of a VM share its vCPUs equally, and the scheduler shares the cores among the vCPUs.</summary>
+/// <summary>
+/// An ESXi host in virtual time.
+/// The tasks of a VM share its vCPUs equally, and the scheduler shares the cores among the vCPUs.
+/// </summary>
 internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
 {
     public const string Name = "simulated-esxi";
@@ -19,7 +22,12 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         .. Enumerable.Range(1, model.Vms).Select(number => new Vm($"simulated-vm{number:00}")),
     ];
     private readonly PriorityQueue<(IEnumerator<Demand> Actor, Vm Vm), double> _waiting = new();
-    private (double Cores, double Threads, double Work) _usedMs;
+
+    // What the physical host has used since the last sample.
+    private double _coreMs;
+    private double _threadMs;
+    private double _workMs;
+
     private double _sampledMs;
 
     public double NowMs { get; private set; }
@@ -34,29 +42,40 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         while (true)
         {
             var (placement, ready) = SetSpeeds();
-            var nextMs = _waiting.TryPeek(out _, out var wakeMs) ? Math.Min(wakeMs, endMs) : endMs;
-            var finishing = (Vm?)null;
+
+            // The next event is the end of a wait or of a task, whichever comes first.
+            var isAnyWaiting = _waiting.TryPeek(out _, out var wakeMs);
+            var nextMs = isAnyWaiting ? Math.Min(wakeMs, endMs) : endMs;
+            Vm? finishing = null;
             foreach (var vm in _vms)
             {
-                if (
-                    vm.Tasks.TryPeek(out _, out var doneAt)
-                    && NowMs + (Math.Max(0, doneAt - vm.Served) / vm.Speed) is var doneMs
-                    && doneMs < nextMs
-                )
+                if (!vm.Tasks.TryPeek(out _, out var doneAt))
+                    continue;
+
+                var doneMs = NowMs + (Math.Max(0, doneAt - vm.Served) / vm.Speed);
+                if (doneMs < nextMs)
                 {
                     nextMs = doneMs;
                     finishing = vm;
                 }
             }
+
             Advance(nextMs - NowMs, placement, ready);
             NowMs = nextMs;
 
             if (finishing is not null)
+            {
                 Resume(finishing.Tasks.Dequeue(), finishing);
-            else if (_waiting.Count > 0 && wakeMs <= endMs && _waiting.Dequeue() is var (actor, home))
+            }
+            else if (isAnyWaiting && wakeMs <= endMs)
+            {
+                var (actor, home) = _waiting.Dequeue();
                 Resume(actor, home);
+            }
             else
+            {
                 return;
+            }
         }
     }
 
@@ -65,34 +84,29 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
     {
         var atMs = (_sampledMs + NowMs) / 2;
         var percent = 100 / (NowMs - _sampledMs);
+        var threadsPercent = percent * _threadMs / model.LogicalCpus(scheduler);
+        var coresPercent = percent * _coreMs / model.Cores;
+        var usagePercent = Math.Min(100, percent * _workMs / model.Cores);
         List<Sample> samples =
         [
-            new(
-                atMs,
-                Name,
-                MachineRole.PhysicalHost,
-                Metrics.Cpu,
-                percent * _usedMs.Threads / model.LogicalCpus(scheduler)
-            ),
-            new(atMs, Name, MachineRole.PhysicalHost, Metrics.CpuCores, percent * _usedMs.Cores / model.Cores),
-            new(
-                atMs,
-                Name,
-                MachineRole.PhysicalHost,
-                Metrics.CpuUsage,
-                Math.Min(100, percent * _usedMs.Work / model.Cores)
-            ),
+            new(atMs, Name, MachineRole.PhysicalHost, Metrics.Cpu, threadsPercent),
+            new(atMs, Name, MachineRole.PhysicalHost, Metrics.CpuCores, coresPercent),
+            new(atMs, Name, MachineRole.PhysicalHost, Metrics.CpuUsage, usagePercent),
         ];
+
         foreach (var vm in _vms)
         {
-            samples.Add(new(atMs, vm.Name, MachineRole.SessionHost, Metrics.Cpu, percent * vm.BusyMs / model.Vcpus));
-            samples.Add(
-                new(atMs, vm.Name, MachineRole.VirtualMachine, Metrics.CpuReady, percent * vm.ReadyMs / model.Vcpus)
-            );
+            var busyPercent = percent * vm.BusyMs / model.Vcpus;
+            var readyPercent = percent * vm.ReadyMs / model.Vcpus;
+            samples.Add(new(atMs, vm.Name, MachineRole.SessionHost, Metrics.Cpu, busyPercent));
+            samples.Add(new(atMs, vm.Name, MachineRole.VirtualMachine, Metrics.CpuReady, readyPercent));
             vm.BusyMs = 0;
             vm.ReadyMs = 0;
         }
-        _usedMs = default;
+
+        _coreMs = 0;
+        _threadMs = 0;
+        _workMs = 0;
         _sampledMs = NowMs;
         return samples;
     }
@@ -105,21 +119,28 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
         var runnable = 0;
         var pairs = 0;
         foreach (var vm in _vms)
-            (runnable, pairs) = (runnable + Runnable(vm), pairs + (Runnable(vm) / 2));
+        {
+            runnable += Runnable(vm);
+            pairs += Runnable(vm) / 2;
+        }
+
         var placement = Placement.Of(model, scheduler, runnable, pairs);
         var ready = runnable == 0 ? 0 : 1 - (placement.Threads / runnable);
-        // A lock's holder loses its thread about that often, and its VM's other vCPUs then spin for as long as its turn takes to come.
+
+        // A lock's holder loses its thread about that often, and its VM's other vCPUs then spin for as long as its turn
+        // takes to come.
         var spinning = model.LockWait * ready * ready / (1 - ready);
         foreach (var vm in _vms)
         {
-            vm.Speed =
-                vm.Tasks.Count == 0
-                    ? 0
-                    : placement.Work
-                        / runnable
-                        * Runnable(vm)
-                        / vm.Tasks.Count
-                        / (1 + (spinning * (1 - (1.0 / Runnable(vm)))));
+            if (vm.Tasks.Count == 0)
+            {
+                vm.Speed = 0;
+                continue;
+            }
+
+            var workOfVm = placement.Work / runnable * Runnable(vm);
+            var lockSlowdown = 1 + (spinning * (1 - (1.0 / Runnable(vm))));
+            vm.Speed = workOfVm / vm.Tasks.Count / lockSlowdown;
         }
 
         return (placement, ready);
@@ -127,18 +148,15 @@ internal sealed class VirtualHost(ModelSettings model, Scheduler scheduler)
 
     private void Advance(double ms, Placement placement, double ready)
     {
-        _usedMs = (
-            _usedMs.Cores + (ms * placement.Cores),
-            _usedMs.Threads + (ms * placement.Threads),
-            _usedMs.Work + (ms * placement.Work)
-        );
+        _coreMs += ms * placement.Cores;
+        _threadMs += ms * placement.Threads;
+        _workMs += ms * placement.Work;
+
         foreach (var vm in _vms)
         {
-            (vm.Served, vm.BusyMs, vm.ReadyMs) = (
-                vm.Served + (ms * vm.Speed),
-                vm.BusyMs + (ms * Runnable(vm)),
-                vm.ReadyMs + (ms * Runnable(vm) * ready)
-            );
+            vm.Served += ms * vm.Speed;
+            vm.BusyMs += ms * Runnable(vm);
+            vm.ReadyMs += ms * Runnable(vm) * ready;
         }
     }
 
