@@ -13,54 +13,45 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis;
 
+/// <summary>
+/// From a run's raw data to its result: first the capacity, then the other figures, the findings and the gates.
+/// </summary>
 public static class RunAnalysis
 {
+    /// <summary>The onset is the load at which responses pass this many times the baseline.</summary>
     internal const double OnsetFactor = 1.25;
 
     public static RunResult Analyze(Run run)
     {
-        var result = Estimate(run);
-        result = result with { Findings = [.. run.Notes.Select(NoteDoubts.Add), .. Checks.Validity(result)] };
-        if (!result.Valid)
-            result = result with { Capacity = Capacity.Unknown, Onset = Capacity.Unknown };
-        if (result.Dwell is { } dwell)
-            result = result with { Dwell = DwellAnalysis.WithRejection(dwell, result.Findings) };
+        var estimate = Validate(Estimate(run));
 
-        result = result with { Capacity = result.Capacity.WithAllowance(run.Setup.Sizing.AssumedSpread()) };
-
-        var load = result.Activity?.Load;
-        var estimate = result;
-        // The longest jobs in a large run.
-        var vsimax = Task.Run(() =>
-            estimate is { Valid: true, BaselineMs: not null, Dwell: null } ? VsiMaxOf(estimate) : estimate.Vsimax
-        );
-        var timers = Task.Run(() =>
-            TimerFigures.Of(
-                StepLog.Of(estimate.Run.Steps),
-                estimate.MeasuredUntilMs,
-                estimate.WhenPast(estimate.Capacity)
-            )
-        );
+        // The three longest jobs of a large run go on beside the rest.
+        var vsimax = Task.Run(() => VsiMaxOf(estimate));
+        var timers = Task.Run(() => TimersOf(estimate));
         var timerFindings = Task.Run(() => TimerChecks.Of(estimate).ToList());
-        result = result with
+
+        var load = estimate.Activity?.Load;
+        var result = estimate with
         {
             Logons = load is null ? null : LogonFigures.Of(run.Sessions, load),
             LogonsByLoad = load is null ? [] : LogonFigures.ByLoad(run.Sessions, load),
-            Hosts = HostFigures.Of(result),
-            Launchers = LauncherFigures.Of(result),
-            Processes = ProcessFigures.Of(result),
+            Hosts = HostFigures.Of(estimate),
+            Launchers = LauncherFigures.Of(estimate),
+            Processes = ProcessFigures.Of(estimate),
             Usage = CountedUsage.Of(run),
             Agent = AgentFigures.Of(run.Sessions),
-            Hold = HoldAnalysis.Of(result),
+            Hold = HoldAnalysis.Of(estimate),
             Vsimax = vsimax.GetAwaiter().GetResult(),
             Timers = timers.GetAwaiter().GetResult(),
         };
+
         var readings = SessionReading.AllOf(result);
         Finding?[] ofLoad = [HoldChecks.NotHeld(result), HoldChecks.Unclear(result), PoolChecks.Exhausted(result)];
         var warnings = ofLoad
             .OfType<Finding>()
             .Concat([.. Checks.Warnings(result)])
             .Concat(timerFindings.GetAwaiter().GetResult());
+
         return result with
         {
             Gates = RunGates.Of(result),
@@ -76,6 +67,7 @@ public static class RunAnalysis
     public static RunResult Estimate(Run run)
     {
         run = run.WithoutDisconnected();
+
         // Steps that came as a plain list are packed once here, and not again by each figure that reads them.
         var steps = StepLog.Of(run.Steps);
         run = run with { Steps = steps };
@@ -102,7 +94,9 @@ public static class RunAnalysis
     internal static IEnumerable<StepTiming> MeasuredSteps(RunResult result) =>
         result.Run.Steps.Where(step => step.AtMs < result.MeasuredUntilMs);
 
-    /// <summary>Puts responses in order of load: that of the curve when they started, or their own if there is none.</summary>
+    /// <summary>
+    /// Puts responses in order of load: that of the curve when they started, or their own if there is none.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     internal static IReadOnlyList<Response> Place(IReadOnlyList<Response> all, CountOverTime? load)
     {
@@ -122,10 +116,34 @@ public static class RunAnalysis
         return placed;
     }
 
+    /// <summary>Adds the findings that decide whether the run is valid. An invalid run loses its capacity.</summary>
+    private static RunResult Validate(RunResult result)
+    {
+        var run = result.Run;
+        result = result with { Findings = [.. run.Notes.Select(NoteDoubts.Add), .. Checks.Validity(result)] };
+        if (!result.Valid)
+            result = result with { Capacity = Capacity.Unknown, Onset = Capacity.Unknown };
+        if (result.Dwell is { } dwell)
+            result = result with { Dwell = DwellAnalysis.WithRejection(dwell, result.Findings) };
+
+        return result with
+        {
+            Capacity = result.Capacity.WithAllowance(run.Setup.Sizing.AssumedSpread()),
+        };
+    }
+
+    private static IReadOnlyList<TimerFigures> TimersOf(RunResult result) =>
+        TimerFigures.Of(StepLog.Of(result.Run.Steps), result.MeasuredUntilMs, result.WhenPast(result.Capacity));
+
     private static VsiMax VsiMaxOf(RunResult result)
     {
+        if (result is not { Valid: true, BaselineMs: not null, Dwell: null })
+            return result.Vsimax;
+
+        // Once steps fail, sessions do less work, so later responses are left out.
         var failingSince = result.Capacity.Limit == Limit.Failures ? FailureLimit.Since(result) : null;
-        return VsiMax.Of(result.ByLoad.Having(response => !(response.AtMs >= failingSince)), result.Run.Setup);
+        var counted = result.ByLoad.Having(response => failingSince is null || response.AtMs < failingSince);
+        return VsiMax.Of(counted, result.Run.Setup);
     }
 
     private static RunResult WithLimits(RunResult result, double baseline)
@@ -133,6 +151,7 @@ public static class RunAnalysis
         var setup = result.Run.Setup;
         var threshold = setup.Limits.Threshold.Above(baseline, setup.StandardMarginMs);
         result = result with { BaselineMs = baseline, ThresholdMs = threshold };
+
         // A dwell leaps over the loads at which the host first slows down, so it has no onset.
         if (result.Dwell is { } dwell)
             return result with { Capacity = DwellAnalysis.CapacityOf(dwell, result) };
@@ -141,17 +160,12 @@ public static class RunAnalysis
         if (capacity.Reached && result.Responses < FewResponses.LeastForCapacity)
             capacity = Capacity.Unknown;
 
-        var failingSince = FailureLimit.Since(result);
         if (result.Activity is { } activity)
         {
             capacity = capacity
                 .LimitedBy(SilenceLimit.Find(activity, result.MeasuredUntilMs))
                 .LimitedBy(LogonLimit.Find(DesktopPool.Admitted(result.Run), activity.Load))
-                .LimitedBy(
-                    failingSince is { } since
-                        ? new Capacity(activity.Load.At(since), Reached: true, Limit.Failures)
-                        : null
-                );
+                .LimitedBy(FailureLimit.Find(result, activity));
             capacity = CarriedLoad.Bound(capacity, activity, result.MeasuredUntilMs);
         }
 

@@ -78,21 +78,39 @@ public static class Say
     public static string Interval(FigureComparison figure) =>
         figure.Low is null ? Missing : $"{figure.Low:0.00} to {figure.High:0.00}";
 
-    public static string Verdict(FigureComparison figure) =>
-        figure.Verdict is not { } verdict
-            ? "no verdict"
-            : Word(verdict) + (figure.RunsNeeded is { } runs ? $" (needs {runs} runs)" : "");
+    public static string Verdict(FigureComparison figure)
+    {
+        if (figure.Verdict is not { } verdict)
+            return "no verdict";
+        return figure.RunsNeeded is { } runs ? $"{Word(verdict)} (needs {runs} runs)" : Word(verdict);
+    }
 
-    public static string Period(DateTimeOffset from, DateTimeOffset to) =>
-        $"{from.UtcDateTime:d MMM yyyy HH:mm} to {to.UtcDateTime.ToString(to.UtcDateTime.Date == from.UtcDateTime.Date ? "HH:mm" : "d MMM yyyy HH:mm")} UTC";
+    public static string Period(DateTimeOffset from, DateTimeOffset to)
+    {
+        var start = from.UtcDateTime;
+        var end = to.UtcDateTime;
+        var until = end.Date == start.Date ? $"{end:HH:mm}" : $"{end:d MMM yyyy HH:mm}";
+        return $"{start:d MMM yyyy HH:mm} to {until} UTC";
+    }
 
-    public static string Count(long count, string thing) =>
-        $"{count:#,0} {(count == 1 ? thing : thing.Replace(" or ", "s and ", StringComparison.Ordinal) + "s")}";
+    /// <summary>Such as "1 run" or "3 runs". The plural of "day or trace" is "days and traces".</summary>
+    public static string Count(long count, string thing)
+    {
+        if (count == 1)
+            return $"1 {thing}";
 
-    public static string Sessions(Capacity capacity) =>
-        capacity.Sessions is { } sessions
-            ? (capacity.Reached ? "" : "at least ") + Count(Whole(sessions), "session")
-            : Missing;
+        var plural = thing.Replace(" or ", "s and ", StringComparison.Ordinal) + "s";
+        return $"{count:#,0} {plural}";
+    }
+
+    public static string Sessions(Capacity capacity)
+    {
+        if (capacity.Sessions is not { } sessions)
+            return Missing;
+
+        var count = Count(Whole(sessions), "session");
+        return capacity.Reached ? count : $"at least {count}";
+    }
 
     public static string Sessions(VsiMax vsiMax) => Sessions(new Capacity(vsiMax.Sessions, vsiMax.Reached));
 
@@ -143,7 +161,7 @@ public static class Say
     }
 
     /// <summary>Rounds down, but not a product such as 150 x 0.8 that falls a hair short in binary.</summary>
-    internal static long Whole(double load) => (long)Math.Floor(load + 1e-9);
+    internal static long Whole(double load) => (long)Rounding.Down(load);
 
     internal static string FinerLoad(double sessions, int extraDigits)
     {

@@ -36,8 +36,9 @@ public sealed class Anonymity
 
     public Study Hide(Study study)
     {
-        // These were worked out from imports that had been hidden.
+        // The findings of imports are safe already: their imports were hidden before they were worked out.
         var ofImports = study.Configurations.SelectMany(each => each.Imports?.Findings ?? []).ToList();
+
         return study with
         {
             Notes = [.. study.Notes.Select(note => ofImports.Contains(note) ? note : HideOfCsv(note))],
@@ -45,10 +46,14 @@ public sealed class Anonymity
         };
     }
 
-    /// <summary>Hide imports before anything is worked out from them, since machines become the names of replicates.</summary>
+    /// <summary>
+    /// Hide imports before anything is worked out from them, since machines become the names of replicates.
+    /// </summary>
     public ImportSet Hide(ImportSet set) => new([.. set.Imports.Select(Hide)]);
 
-    /// <summary>What stands for a user or a machine of the results that were hidden so far; null for any other word.</summary>
+    /// <summary>
+    /// What stands for a user or a machine of the results that were hidden so far; null for any other word.
+    /// </summary>
     public string? FindAlias(string word) =>
         _aliases.GetValueOrDefault(("user", Names.BareUser(word)))
         ?? _aliases.GetValueOrDefault(("machine", Names.BareMachine(word)));
@@ -57,40 +62,34 @@ public sealed class Anonymity
         import with
         {
             Name = Alias("file", import.Name),
-            Findings =
-            [
-                .. import.Findings.Select(finding =>
-                    finding with
-                    {
-                        Message = $"An import noted {finding.Id}; {Hidden}.",
-                    }
-                ),
-            ],
-            Series =
-            [
-                .. import.Series.Select(series =>
-                    series with
-                    {
-                        Entity = Machine(series.Entity),
-                        Source = series.Metric,
-                        Instance = series.Instance is null ? null : Alias("instance", series.Instance),
-                    }
-                ),
-            ],
+            Findings = [.. import.Findings.Select(HideOfImport)],
+            Series = [.. import.Series.Select(Hide)],
             Logons = [.. import.Logons.Select(Hide)],
             Tests = [.. import.Tests.Select(Hide)],
-            Events =
-            [
-                .. import.Events.Select(happened =>
-                    happened with
-                    {
-                        Computer = Machine(happened.Computer),
-                        User = happened.User is null ? null : User(happened.User),
-                        Sid = happened.Sid is null ? null : Alias("sid", happened.Sid),
-                    }
-                ),
-            ],
+            Events = [.. import.Events.Select(Hide)],
             Trace = import.Trace is null ? null : import.Trace with { Keys = [] },
+        };
+
+    private static Finding HideOfImport(Finding finding) =>
+        finding with
+        {
+            Message = $"An import noted {finding.Id}; {Hidden}.",
+        };
+
+    private Series Hide(Series series) =>
+        series with
+        {
+            Entity = Machine(series.Entity),
+            Source = series.Metric,
+            Instance = series.Instance is null ? null : Alias("instance", series.Instance),
+        };
+
+    private LogEvent Hide(LogEvent happened) =>
+        happened with
+        {
+            Computer = Machine(happened.Computer),
+            User = happened.User is null ? null : User(happened.User),
+            Sid = happened.Sid is null ? null : Alias("sid", happened.Sid),
         };
 
     private ImportedTest Hide(ImportedTest test) =>
@@ -116,46 +115,42 @@ public sealed class Anonymity
     public RunResult Hide(RunResult result)
     {
         var run = result.Run;
-        return RunAnalysis.Analyze(
-            run with
-            {
-                Machines = [.. run.Machines.Select(machine => machine with { Name = Machine(machine.Name) })],
-                Samples = [.. run.Samples.Select(sample => sample with { Machine = Machine(sample.Machine) })],
-                ProcessSamples =
-                [
-                    .. run.ProcessSamples.Select(each =>
-                        (each.Process, each.Sample with { Machine = Machine(each.Sample.Machine) })
-                    ),
-                ],
-                Usage = HideUsage(run),
-                Imports = Hide(run.Imports),
-                Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
-                Notes = [.. run.Notes.Select(note => run.Timeline is null ? HideOfCsv(note) : Hide(note))],
-                HostsOfResponses = run.HostsOfResponses.ToDictionary(host => host.Key, host => Machine(host.Value)),
-                Sessions =
-                [
-                    .. run.Sessions.Select(session =>
-                        session with
-                        {
-                            User = User(session.User),
-                            Launcher = Machine(session.Launcher),
-                            Host = session.Host is null ? null : Machine(session.Host),
-                            Breakdown = session.Breakdown is null ? null : Hide(session.Breakdown),
-                            Detail = session.Detail is null ? null : Hidden,
-                        }
-                    ),
-                ],
-                Setup = run.Setup with
-                {
-                    Invocation = [],
-                    Settings = run.Setup.Settings.ToDictionary(
-                        setting => setting.Key,
-                        setting => HideSetting(setting.Key, setting.Value)
-                    ),
-                },
-            }
-        );
+
+        // Aliases are numbered as they are handed out, so the order of these lines decides the numbers.
+        var hidden = run with
+        {
+            Machines = [.. run.Machines.Select(machine => machine with { Name = Machine(machine.Name) })],
+            Samples = [.. run.Samples.Select(Hide)],
+            ProcessSamples = [.. run.ProcessSamples.Select(each => (each.Process, Hide(each.Sample)))],
+            Usage = HideUsage(run),
+            Imports = Hide(run.Imports),
+            Steps = [.. run.Steps.Select(step => step with { Detail = step.Detail is null ? null : Hidden })],
+            Notes = [.. run.Notes.Select(note => run.Timeline is null ? HideOfCsv(note) : Hide(note))],
+            HostsOfResponses = run.HostsOfResponses.ToDictionary(host => host.Key, host => Machine(host.Value)),
+            Sessions = [.. run.Sessions.Select(Hide)],
+            Setup = Hide(run.Setup),
+        };
+        return RunAnalysis.Analyze(hidden);
     }
+
+    private Sample Hide(Sample sample) => sample with { Machine = Machine(sample.Machine) };
+
+    private Session Hide(Session session) =>
+        session with
+        {
+            User = User(session.User),
+            Launcher = Machine(session.Launcher),
+            Host = session.Host is null ? null : Machine(session.Host),
+            Breakdown = session.Breakdown is null ? null : Hide(session.Breakdown),
+            Detail = session.Detail is null ? null : Hidden,
+        };
+
+    private RunSetup Hide(RunSetup setup) =>
+        setup with
+        {
+            Invocation = [],
+            Settings = setup.Settings.ToDictionary(each => each.Key, each => HideSetting(each.Key, each.Value)),
+        };
 
     /// <summary>A program can be named after its user or its host.</summary>
     private List<UsageSample> HideUsage(Run run)
@@ -207,25 +202,30 @@ public sealed class Anonymity
 
     private Replicate Hide(Replicate run)
     {
-        var hidden = run.Result is { } result
-            ? Replicate.Of(run.Name, Hide(result)) with
-            {
-                PhysicalHosts = run.PhysicalHosts,
-            }
-            : run with
-            {
-                LeftOut = null,
-                Folder = null,
-                Tags = run.Tags.ToDictionary(tag => Alias("tag", tag.Key), tag => Alias("hidden", tag.Value)),
-            };
+        var hidden = run.Result is { } result ? HideRecordedRun(run, result) : HideRow(run);
         return run.LeftOut is null ? hidden : hidden with { LeftOut = hidden.LeftOut ?? Hidden };
     }
+
+    private Replicate HideRecordedRun(Replicate run, RunResult result) =>
+        Replicate.Of(run.Name, Hide(result)) with
+        {
+            PhysicalHosts = run.PhysicalHosts,
+        };
+
+    private Replicate HideRow(Replicate run) =>
+        run with
+        {
+            LeftOut = null,
+            Folder = null,
+            Tags = run.Tags.ToDictionary(tag => Alias("tag", tag.Key), tag => Alias("hidden", tag.Value)),
+        };
 
     /// <summary>One name has one alias in every run, so that what differs between runs still does.</summary>
     private string Alias(string kind, string name)
     {
         if (_aliases.TryGetValue((kind, name), out var known))
             return known;
+
         _counts[kind] = _counts.GetValueOrDefault(kind) + 1;
         var alias = $"{kind}-{_counts[kind]}";
         _aliases[(kind, name)] = alias;

@@ -9,7 +9,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Comparisons;
 
-/// <summary>Configurations against a reference. As JSON it is what <c>compare</c> prints, so its property names are a promise.</summary>
+/// <summary>
+/// Configurations against a reference. As JSON it is what <c>compare</c> prints, so its property names are a promise.
+/// </summary>
 public sealed record Comparison
 {
     public string Name => Study.Name;
@@ -33,23 +35,28 @@ public sealed record Comparison
 
     public IReadOnlyList<Difference> Differences { get; init; } = [];
 
-    /// <summary>For the scheduler and each of the guests' defences, what each configuration's valid runs had in effect.</summary>
-    public IReadOnlyDictionary<string, Dictionary<string, string>> Mitigations =>
-        (
-            from configuration in Study.Configurations
-            from fact in configuration.Results.SelectMany(Difference.Environment).Distinct()
-            let isScheduler = fact.Key == Difference.Physical + Facts.EffectiveScheduler
-            where isScheduler || fact.Key.StartsWith(Facts.Mitigation, StringComparison.Ordinal)
-            orderby !isScheduler
-            group (configuration.Name, fact.Value) by isScheduler ? fact.Key : fact.Key[Facts.Mitigation.Length..]
-        ).ToDictionary(
-            row => row.Key,
-            row =>
-                row.GroupBy(cell => cell.Name, cell => cell.Value)
-                    .ToDictionary(side => side.Key, side => string.Join(" or ", side))
-        );
+    /// <summary>
+    /// For the scheduler and each of the guests' defences, what each configuration's valid runs had in effect.
+    /// </summary>
+    public IReadOnlyDictionary<string, Dictionary<string, string>> Mitigations
+    {
+        get
+        {
+            var rows =
+                from configuration in Study.Configurations
+                from fact in configuration.Results.SelectMany(Difference.Environment).Distinct()
+                let isScheduler = fact.Key == Difference.Physical + Facts.EffectiveScheduler
+                where isScheduler || fact.Key.StartsWith(Facts.Mitigation, StringComparison.Ordinal)
+                let title = isScheduler ? fact.Key : fact.Key[Facts.Mitigation.Length..]
+                orderby isScheduler descending
+                group (configuration.Name, fact.Value) by title;
+            return rows.ToDictionary(row => row.Key, JoinByConfiguration);
+        }
+    }
 
-    /// <param name="row">Of <see cref="Mitigations"/>. A configuration that has no word on it differs too.</param>
+    /// <param name="row">
+    /// A row of <see cref="Mitigations"/>. A configuration that is missing from it differs too.
+    /// </param>
     public bool DifferIn(Dictionary<string, string> row) =>
         Configurations.Select(each => row.GetValueOrDefault(each.Name)).Distinct().Count() > 1;
 
@@ -77,6 +84,11 @@ public sealed record Comparison
         var isSizedAlready = Sizing.Size is not null && Sizing.Plan == plan;
         return isSizedAlready ? this : this with { Sizing = FarmSizing.Attempt(Study, plan, Margin) };
     }
+
+    private static Dictionary<string, string> JoinByConfiguration(IEnumerable<(string Name, string Value)> cells) =>
+        cells
+            .GroupBy(cell => cell.Name, cell => cell.Value)
+            .ToDictionary(side => side.Key, side => string.Join(" or ", side));
 }
 
 public enum Verdict
@@ -112,10 +124,10 @@ public sealed record FigureComparison(
     [JsonIgnore]
     public string? OtherConfidence => Level is { } level and not Welch.Alpha ? Say.Share(1 - level) : null;
 
-    /// <summary>Absent when the runs allow none.</summary>
+    /// <summary>Absent when the runs allow no verdict.</summary>
     public Verdict? Verdict { get; init; }
 
-    /// <summary>After the correction for its family.</summary>
+    /// <summary>Corrected for the number of figures that were tested together (Holm's adjustment).</summary>
     public double? PValue { get; init; }
 
     public int? RunsNeeded { get; init; }
@@ -126,14 +138,16 @@ public sealed record FigureComparison(
 
     public Direction? Better => Figure.Better;
 
-    /// <summary>The lowest of the runs, when none of them saturated.</summary>
+    /// <summary>The lowest value among the runs, when none of them saturated.</summary>
     internal double? Bound { get; init; }
 
     internal double? ReferenceBound { get; init; }
 
     internal int ExtraDigits { get; init; }
 
-    /// <summary>Over a column of intervals. One that is not of 95% says so itself.</summary>
+    /// <summary>
+    /// The heading of a column of intervals. An interval that is not of 95% is marked in its own cell.
+    /// </summary>
     public static string IntervalHeading(IEnumerable<FigureComparison> figures) =>
         figures.Any(figure => figure.OtherConfidence is not null) ? "interval (95% unless marked)" : "95% interval";
 
@@ -156,7 +170,9 @@ public enum Cost
 }
 
 /// <param name="Capacity">The geometric mean of its valid runs, with a 95% interval across them.</param>
-/// <param name="WorseIn">What it was shown to cost against the reference. Absent when nothing was, and not all was ruled out.</param>
+/// <param name="WorseIn">
+/// Where it was shown to be worse than the reference. Absent when the runs neither show a loss nor rule one out.
+/// </param>
 public sealed record ConfigurationResult(
     string Name,
     string Answer,
@@ -177,7 +193,7 @@ public sealed record ConfigurationResult(
     public Outlier? Outlier { get; init; }
 }
 
-/// <param name="CapacityWithout">That of the configuration's other runs.</param>
+/// <param name="CapacityWithout">The capacity of the configuration's other runs.</param>
 public sealed record Outlier(string Run, Capacity CapacityWithout);
 
 /// <param name="LeftOut">Why it does not count.</param>

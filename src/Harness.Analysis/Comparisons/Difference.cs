@@ -95,21 +95,25 @@ public sealed record Difference(
             )
             .Where(run => run.Known.Count > 0)
             .ToList();
-        return from key in runs.SelectMany(run => run.Known.Keys).Distinct()
-            let values = runs.Select(run => (run.Name, Value: run.Known.GetValueOrDefault(key) ?? absent))
+        var keys = runs.SelectMany(run => run.Known.Keys).Distinct();
+        foreach (var key in keys)
+        {
+            var values = runs.Select(run => (run.Name, Value: run.Known.GetValueOrDefault(key) ?? absent))
                 .Where(run => run.Value is not null)
                 .Distinct()
-                .ToList()
-            where values.DistinctBy(run => run.Value).Count() > 1
-            select new Difference(
-                kind,
-                key,
-                values
-                    .GroupBy(run => run.Name, run => run.Value!)
-                    .ToDictionary(side => side.Key, side => (IReadOnlyList<string>)[.. side])
-            );
+                .ToList();
+            var allAgree = values.DistinctBy(run => run.Value).Count() <= 1;
+            if (allAgree)
+                continue;
+
+            var byConfiguration = values
+                .GroupBy(run => run.Name, run => run.Value!)
+                .ToDictionary(side => side.Key, side => (IReadOnlyList<string>)[.. side]);
+            yield return new Difference(kind, key, byConfiguration);
+        }
     }
 
+    /// <summary>The facts about a run's session hosts, physical hosts and client.</summary>
     internal static Dictionary<string, string> Environment(RunResult result)
     {
         var hosts = result.Run.Machines.Where(machine => machine.Role == MachineRole.SessionHost).ToList();
@@ -117,14 +121,10 @@ public sealed record Difference(
             .SelectMany(machine => machine.Facts)
             .GroupBy(fact => fact.Key, fact => fact.Value)
             .ToDictionary(fact => fact.Key, fact => string.Join(", ", fact.Distinct().Order()));
-        foreach (
-            var (name, text) in result
-                .Run.Machines.Where(machine => machine.Role == MachineRole.PhysicalHost)
-                .SelectMany(machine => machine.Facts)
-        )
-        {
+
+        var physicalHosts = result.Run.Machines.Where(machine => machine.Role == MachineRole.PhysicalHost);
+        foreach (var (name, text) in physicalHosts.SelectMany(machine => machine.Facts))
             facts[Physical + name] = text;
-        }
 
         if (hosts.Count > 0)
             facts[SessionHosts] = string.Join(", ", hosts.Select(machine => machine.Name).Order());

@@ -1,6 +1,8 @@
 namespace Harness.Analysis.Comparisons;
 
-/// <summary>Gives a row of a table the digits that it takes to show its differences: 2.09 and 2.14 are not both 2.1.</summary>
+/// <summary>
+/// Gives a row of a table the digits that it takes to show its differences: 2.09 and 2.14 are not both 2.1.
+/// </summary>
 internal static class Digits
 {
     /// <summary>A smaller share of the reference is also lost in a ratio's whole percent.</summary>
@@ -8,7 +10,9 @@ internal static class Digits
 
     private const int MostExtra = 6;
 
-    /// <summary>All configurations get the same digits for one figure, so that the reference reads the same beside each.</summary>
+    /// <summary>
+    /// All configurations get the same digits for one figure, so that the reference reads the same beside each.
+    /// </summary>
     public static List<FigureComparison> Fit(List<FigureComparison> figures)
     {
         var extraByMetric = figures
@@ -21,11 +25,13 @@ internal static class Digits
     {
         if (figure is not { Value: { } value, ReferenceValue: { } reference })
             return 0;
+
         // Parts of a session are shown only where a verdict would otherwise stand between two equal numbers.
         if (figure is { Figure.IsCapacity: true, Verdict: not (Verdict.Better or Verdict.Worse) })
             return 0;
         if (Math.Abs(value - reference) <= LeastDifference * Math.Abs(reference))
             return 0;
+
         return Enumerable
             .Range(0, MostExtra + 1)
             .FirstOrDefault(extra => figure.Figure.Spell(value, extra) != figure.Figure.Spell(reference, extra));

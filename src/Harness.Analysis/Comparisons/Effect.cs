@@ -2,7 +2,10 @@ using Harness.Analysis.Saturation;
 
 namespace Harness.Analysis.Comparisons;
 
-/// <summary>What a change does to capacity and to speed. They are separate results: a host can carry half the users just as fast.</summary>
+/// <summary>
+/// What a change does to capacity and to speed.
+/// They are separate results: a host can carry half the users just as fast.
+/// </summary>
 /// <param name="Speed">The baseline, which is the response with no queue in the way.</param>
 internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Speed)
 {
@@ -22,6 +25,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
             return $"{name} has no valid {unit}.";
         if (capacity.Sessions is null)
             return $"{name} has {Say.Count(runs, unit)}.";
+
         var interval = capacity.Low is null ? "" : $"{Say.Load(capacity.Low)} to {Say.Load(capacity.High)}, ";
         return $"{name} carries {Say.Sessions(capacity)} ({interval}{Say.Count(runs, "run")}).";
     }
@@ -61,8 +65,10 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
     {
         if (figure.Ratio is not { } ratio)
             return $"cannot be compared with {reference} on capacity";
+
         var both = figure.SpellBoth();
-        var gap = $"{Say.Gap(ratio)} {(ratio < 1 ? "fewer" : "more")} users than {reference} ({both})";
+        var fewerOrMore = ratio < 1 ? "fewer" : "more";
+        var gap = $"{Say.Gap(ratio)} {fewerOrMore} users than {reference} ({both})";
         return figure.Verdict switch
         {
             Verdict.Worse or Verdict.Better => $"carries {gap}",
@@ -77,6 +83,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
         var subject = isFirst ? $"the response of {figure.Configuration}" : "its response";
         if (figure.Ratio is not { } ratio)
             return $"Without load, {subject} cannot be compared with that of {reference}.";
+
         var both = figure.SpellBoth() + (isFirst ? $" for {reference}" : "");
         return figure.Verdict switch
         {
@@ -92,6 +99,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
     {
         if (Capacity is null or { Bound: null, ReferenceBound: null })
             return null;
+
         var ours = StudyAnalysis.CapacityOf(side.Configuration);
         var theirs = StudyAnalysis.CapacityOf(reference.Configuration);
         return $"carries {Say.Sessions(ours)} where {reference.Name} carries {Say.Sessions(theirs)}";
@@ -100,20 +108,20 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
     /// <summary>A ratio of totals misleads when the two had different numbers of physical hosts.</summary>
     private string? PerHost(Side side, Side reference)
     {
-        if (
-            Capacity is null
-            || side.Configuration.PhysicalHosts is not { } ours
-            || reference.Configuration.PhysicalHosts is not { } theirs
-            || ours == theirs
-        )
+        if (Capacity is null || side.Configuration.PhysicalHosts is not { } ourHosts)
             return null;
-        static string Each(Side side, int hosts)
-        {
-            var total = StudyAnalysis.CapacityOf(side.Configuration);
-            return Say.Sessions(total with { Sessions = total.Sessions / hosts });
-        }
+        if (reference.Configuration.PhysicalHosts is not { } theirHosts || ourHosts == theirHosts)
+            return null;
 
-        var tested = $"tested on {Say.Count(ours, "host")} and on {theirs}";
-        return $"carries {Each(side, ours)} on each physical host where {reference.Name} carries {Each(reference, theirs)} ({tested})";
+        var ours = SessionsPerHost(side, ourHosts);
+        var theirs = SessionsPerHost(reference, theirHosts);
+        var tested = $"tested on {Say.Count(ourHosts, "host")} and on {theirHosts}";
+        return $"carries {ours} on each physical host where {reference.Name} carries {theirs} ({tested})";
+    }
+
+    private static string SessionsPerHost(Side side, int hosts)
+    {
+        var total = StudyAnalysis.CapacityOf(side.Configuration);
+        return Say.Sessions(total with { Sessions = total.Sessions / hosts });
     }
 }

@@ -6,7 +6,9 @@ namespace Harness.Analysis.Comparisons;
 /// <summary>One figure of one configuration against the reference.</summary>
 internal sealed class FigureTest
 {
-    /// <summary>A benchmark's repeats follow one another, so they agree better than one machine does with itself a little later.</summary>
+    /// <summary>
+    /// A benchmark's repeats follow one another, so they agree better than one machine does with itself a little later.
+    /// </summary>
     private const double BenchmarkDrift = 0.05;
 
     private readonly Values _reference;
@@ -46,7 +48,7 @@ internal sealed class FigureTest
 
     public Side Side { get; }
 
-    /// <summary>A value is zero or negative.</summary>
+    /// <summary>A value is zero or negative, and so has no logarithm.</summary>
     public bool HasNoLog { get; }
 
     public bool IsIdentical { get; }
@@ -58,42 +60,59 @@ internal sealed class FigureTest
     /// <summary>It reads zero on both sides, and is not worth a row.</summary>
     private bool IsIdleCounter => HasNoLog && Figure.MayBeZero && _reference.PlainMean <= 0 && _other.PlainMean <= 0;
 
-    /// <param name="isExperiment">A workload that differs between its configurations is then the change under test.</param>
+    /// <param name="isExperiment">
+    /// A workload that differs between its configurations is then the change under test.
+    /// </param>
     public static IEnumerable<FigureTest> All(Side reference, Side side, bool isExperiment)
     {
         var sameRamps = side.HasSameRampsAs(reference);
         var sharesRun = side.SharesRunWith(reference);
         var mismatches = side.MismatchesWith(reference);
-        Standing StandingOf(Figure figure) =>
-            reference.MayPool(figure) && side.MayPool(figure)
-                ? mismatches.Select(mismatch => Allowed(mismatch, figure, isExperiment)).Append(Standing.Verdict).Min()
-                : Standing.Nothing;
-        return from metric in reference.ByMetric
-            let figure = metric.First().Figure
-            where side.ByMetric.Contains(metric.Key) && (figure.Window != Window.WholeRun || sameRamps)
-            let test = new FigureTest(figure, reference, side, StandingOf(figure), sharesRun)
-            where !test.IsIdleCounter
-            orderby figure.Metric != Figure.CapacityMetric, figure.Window is not null, figure.Window == Window.WholeRun
-            select test;
+
+        Standing StandingOf(Figure figure)
+        {
+            if (!reference.MayPool(figure) || !side.MayPool(figure))
+                return Standing.Nothing;
+
+            var allowed = mismatches.Select(mismatch => Allowed(mismatch, figure, isExperiment));
+            return allowed.Append(Standing.Verdict).Min();
+        }
+
+        // The capacity comes first, then the figures without a window, those at equal load, and those of the whole run.
+        return reference
+            .ByMetric.Select(readings => readings.First().Figure)
+            .Where(figure => side.ByMetric.Contains(figure.Metric))
+            .Where(figure => figure.Window != Window.WholeRun || sameRamps)
+            .Select(figure => new FigureTest(figure, reference, side, StandingOf(figure), sharesRun))
+            .Where(test => !test.IsIdleCounter)
+            .OrderBy(test => test.Figure.Metric != Figure.CapacityMetric)
+            .ThenBy(test => test.Figure.Window is not null)
+            .ThenBy(test => test.Figure.Window == Window.WholeRun);
     }
 
-    /// <summary>The figure that a configuration's capacity is judged by: the capacity, or without one the VSImax.</summary>
+    /// <summary>
+    /// The figure that a configuration's capacity is judged by: the capacity, or without one the VSImax.
+    /// </summary>
     public static string? PrimaryMetric(IEnumerable<FigureTest> tests) =>
         tests.Select(test => test.Figure).Where(figure => figure.IsCapacity).Min(figure => figure.Metric);
 
+    /// <param name="family">The figures that are tested together, and so share the chance of a false verdict.</param>
     public static IEnumerable<KeyValuePair<FigureTest, FigureComparison>> Judge(
         IReadOnlyList<FigureTest> family,
         double margin
     )
     {
         var tested = family.Where(test => test._welch is not null).ToList();
-        var adjusted = tested.Zip(Welch.Holm(tested.ConvertAll(test => test._welch!.P))).ToDictionary();
+        var pValues = tested.ConvertAll(test => test._welch!.P);
+        var adjusted = tested.Zip(Welch.Holm(pValues)).ToDictionary();
         return family.Select(test =>
             KeyValuePair.Create(test, test.Judge(adjusted.GetValueOrDefault(test), margin, tested.Count))
         );
     }
 
-    /// <summary>A stopping rule has the only word on capacity. The other figures are judged once it has spoken.</summary>
+    /// <summary>
+    /// Under a stopping rule, only the rule judges the capacity. The other figures are judged once it has decided.
+    /// </summary>
     private static bool IsLeftToRule(Figure figure, Side reference, Side side)
     {
         var isStoppedByRule = reference.Configuration.IsStoppedByRule || side.Configuration.IsStoppedByRule;
@@ -169,6 +188,7 @@ internal sealed class FigureTest
             return null;
         if (!HasNoLog)
             return values.Logs.GeometricMean;
+
         // A zero has no logarithm, so there is only the plain mean.
         return Figure.MayBeZero ? values.PlainMean : null;
     }

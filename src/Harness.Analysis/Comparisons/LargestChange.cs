@@ -24,6 +24,7 @@ internal static class LargestChange
         var moved = Sentence(measured.MaxBy(Distance)!, reference);
         if (measured.Exists(figure => figure.Verdict is not null))
             return $"No figure shows a clear difference between {side.Name} and {reference.Name}. At most, {moved}.";
+
         var runs = Math.Min(side.Runs, reference.Runs);
         return runs < LogSample.LeastRuns
             ? $"{moved}. With {Say.Count(runs, side.Configuration.Unit)} on a side, that may be chance."
@@ -40,7 +41,9 @@ internal static class LargestChange
         var name = figure.Configuration;
         if (figure.Ratio is not { } ratio)
             return $"{title} is {figure.SpellValue()} in {name}, and {figure.SpellReference()} in {reference.Name}";
-        var gap = $"{Say.Gap(ratio)} {(ratio < 1 ? "lower" : "higher")}";
+
+        var lowerOrHigher = ratio < 1 ? "lower" : "higher";
+        var gap = $"{Say.Gap(ratio)} {lowerOrHigher}";
         return $"{title} is {gap} in {name} than in {reference.Name} ({figure.SpellBoth()})";
     }
 

@@ -46,7 +46,9 @@ internal static class Likeness
             _ => throw new ArgumentOutOfRangeException(nameof(mismatch)),
         };
 
-    /// <summary>A configuration's ramps, or else its dwells, give its capacity. Its other runs are then left out.</summary>
+    /// <summary>
+    /// A configuration's ramps, or else its dwells, give its capacity. Its other runs are then left out.
+    /// </summary>
     public static Study PreferRamps(Study study) =>
         study with
         {
@@ -64,15 +66,20 @@ internal static class Likeness
         var kinds = configuration.Valid.Where(run => run.LooksForCapacity).Select(run => run.Test).ToList();
         if (kinds.Count == 0)
             return configuration;
+
         var preferred = kinds.Contains(TestKind.Ramp) ? TestKind.Ramp : TestKind.Dwell;
-        Replicate Sort(Replicate run) =>
-            run.LeftOut is null && run.Test != preferred
-                ? run with
-                {
-                    LeftOut = $"it is a {NameOf(run.Test)}, which is not pooled with {NameOf(preferred)}s",
-                }
-                : run;
-        return configuration with { Runs = [.. configuration.Runs.Select(Sort)] };
+
+        Replicate LeaveOutOtherKind(Replicate run)
+        {
+            if (run.LeftOut is not null || run.Test == preferred)
+                return run;
+            return run with { LeftOut = $"it is a {NameOf(run.Test)}, which is not pooled with {NameOf(preferred)}s" };
+        }
+
+        return configuration with
+        {
+            Runs = [.. configuration.Runs.Select(LeaveOutOtherKind)],
+        };
     }
 
     private static bool Holds(Mismatch mismatch, List<Replicate> runs)
@@ -109,6 +116,7 @@ internal static class Likeness
         var settings = result.Run.Setup.Settings;
         if (settings.Count == 0)
             return null;
+
         var chosen = settings.Where(setting =>
             keyStarts.Any(start => setting.Key.StartsWith(start, StringComparison.Ordinal))
             && !PlaceKeys.Any(end => setting.Key.EndsWith(end, StringComparison.Ordinal))

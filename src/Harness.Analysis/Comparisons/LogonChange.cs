@@ -64,5 +64,9 @@ internal static class LogonChange
         return $"{name} ({Say.TimeGap(part.Ratio!.Value)})";
     }
 
-    private static string? Parent(string branch) => branch.LastIndexOf('\t') is >= 0 and var tab ? branch[..tab] : null;
+    private static string? Parent(string branch)
+    {
+        var lastTab = branch.LastIndexOf('\t');
+        return lastTab < 0 ? null : branch[..lastTab];
+    }
 }

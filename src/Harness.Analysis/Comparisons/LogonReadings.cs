@@ -8,17 +8,25 @@ public static class LogonReadings
 {
     public const string TracedRegistry = "Traced registry time";
 
-    public static IEnumerable<Reading> Of(IEnumerable<Logon?> logons) =>
-        from phase in PhaseFigures.Of(logons)
-        // A run has that figure from its own clock.
-        where phase.Name != PhaseNames.WorkloadReady
-        let label = PhaseNames.Label(phase.Name)
-        from reading in phase
-            .Parts.Select(part =>
-                Time($"logon.{phase.Name}.{part.Name}", $"Logon: {label}: {part.Name}", part.Ms.Mean, label, part.Name)
-            )
-            .Prepend(Time($"logon.{phase.Name}", $"Logon: {label}", phase.Ms.Mean, label))
-        select reading;
+    public static IEnumerable<Reading> Of(IEnumerable<Logon?> logons)
+    {
+        // A run has the time until the workload is ready from its own clock.
+        var phases = PhaseFigures.Of(logons).Where(phase => phase.Name != PhaseNames.WorkloadReady);
+        foreach (var phase in phases)
+        {
+            var metric = $"logon.{phase.Name}";
+            var label = PhaseNames.Label(phase.Name);
+            yield return Time(metric, $"Logon: {label}", phase.Ms.Mean, label);
+            foreach (var part in phase.Parts)
+                yield return Time(
+                    $"{metric}.{part.Name}",
+                    $"Logon: {label}: {part.Name}",
+                    part.Ms.Mean,
+                    label,
+                    part.Name
+                );
+        }
+    }
 
     public static IEnumerable<Reading> Of(Trace? trace) =>
         trace is null ? [] : OfWhole(trace).Concat(OfExtensions(trace));
@@ -31,82 +39,61 @@ public static class LogonReadings
             var label = $"Traced {kind.Class} time";
             if (kind.TotalMs is { } ms)
                 yield return Time(metric, label, ms, label);
-            yield return new Reading(
-                new Figure($"{metric}.count", $"Traced {kind.Class} operations", "", Direction.Lower)
-                {
-                    MayBeZero = true,
-                },
-                kind.Count
-            );
-            foreach (
-                var access in trace.Access.Where(access =>
-                    access.Class == kind.Class && access is { TotalMs: not null, Name: not "other" }
-                )
-            )
-            {
-                yield return Time($"{metric}.{access.Name}", $"{label}: {access.Name}s", access.TotalMs!.Value);
-            }
 
-            foreach (
-                var operation in trace.Operations.Where(operation =>
-                    operation.Class == kind.Class && operation is { Class: Trace.Registry, TotalMs: not null }
-                )
-            )
+            var count = new Figure($"{metric}.count", $"Traced {kind.Class} operations", "", Direction.Lower);
+            yield return new Reading(count with { MayBeZero = true }, kind.Count);
+
+            foreach (var access in Timed(trace.Access, kind.Class).Where(access => access.Name != "other"))
+                yield return Time($"{metric}.{access.Name}", $"{label}: {access.Name}s", access.TotalMs!.Value);
+
+            if (kind.Class != Trace.Registry)
+                continue;
+
+            foreach (var operation in Timed(trace.Operations, kind.Class))
             {
-                yield return Time(
-                    $"{metric}.{operation.Name}",
-                    $"{label}: {operation.Name}",
-                    operation.TotalMs!.Value,
-                    label,
-                    operation.Name
-                );
+                var name = operation.Name;
+                yield return Time($"{metric}.{name}", $"{label}: {name}", operation.TotalMs!.Value, label, name);
             }
         }
     }
+
+    private static IEnumerable<Tally> Timed(IEnumerable<Tally> tallies, string ofClass) =>
+        tallies.Where(tally => tally.Class == ofClass && tally.TotalMs is not null);
 
     private static IEnumerable<Reading> OfExtensions(Trace trace)
     {
         var policy = PhaseNames.Label(PhaseNames.GroupPolicy);
-        foreach (
-            var work in trace
-                .Extensions.Where(tally => tally is { TotalMs: not null, Class: Trace.Registry or Trace.Files })
-                .GroupBy(tally => (Extension: tally.Extension!, tally.Class))
-        )
+        var byExtension = trace
+            .Extensions.Where(tally => tally is { TotalMs: not null, Class: Trace.Registry or Trace.Files })
+            .GroupBy(tally => (Extension: tally.Extension!, tally.Class));
+        foreach (var work in byExtension)
         {
             var (extension, kind) = work.Key;
             var metric = $"trace.{PhaseNames.GroupPolicy}.{extension}.{kind}";
-            var label = $"Traced {kind} time";
-            yield return Time(
-                metric,
-                $"{label} in {extension}",
-                work.Sum(tally => tally.TotalMs!.Value),
-                policy,
-                extension,
-                label
-            );
-            foreach (var operation in work.Where(_ => kind == Trace.Registry))
+            var label = $"Traced {kind} time in {extension}";
+            string[] branch = [policy, extension, $"Traced {kind} time"];
+            yield return Time(metric, label, work.Sum(tally => tally.TotalMs!.Value), branch);
+
+            if (kind != Trace.Registry)
+                continue;
+
+            foreach (var operation in work)
             {
-                yield return Time(
-                    $"{metric}.{operation.Name}",
-                    $"{label} in {extension}: {operation.Name}",
-                    operation.TotalMs!.Value,
-                    policy,
-                    extension,
-                    label,
-                    operation.Name
-                );
+                var name = operation.Name;
+                yield return Time($"{metric}.{name}", $"{label}: {name}", operation.TotalMs!.Value, [.. branch, name]);
             }
         }
     }
 
-    private static Reading Time(string metric, string label, double ms, params string[] branch) =>
-        new(
-            new Figure(metric, label, "ms", Direction.Lower)
-            {
-                MayBeZero = true,
-                Branch =
-                    branch.Length == 0 ? null : string.Join('\t', branch.Select(level => level.Replace('\t', ' '))),
-            },
-            ms
-        );
+    /// <param name="branch">The figure's place in the drill-down, from the top level on.</param>
+    private static Reading Time(string metric, string label, double ms, params string[] branch)
+    {
+        var levels = branch.Select(level => level.Replace('\t', ' '));
+        var figure = new Figure(metric, label, "ms", Direction.Lower)
+        {
+            MayBeZero = true,
+            Branch = branch.Length == 0 ? null : string.Join('\t', levels),
+        };
+        return new Reading(figure, ms);
+    }
 }

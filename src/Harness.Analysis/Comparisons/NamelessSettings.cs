@@ -90,16 +90,20 @@ internal static partial class NamelessSettings
     public static bool MayShow(string key, string value)
     {
         var words = key.Split('.');
+
         // The last word of such a key is the user's own, and may be any of ours.
         if (words is [.., "choices", _] or ["tags", ..])
             return false;
         if (Choices.Contains(words[^1]) || key == "vsphere.reset" || GivenName().IsMatch(key))
             return true;
+
         var holdsQuantity = SectionsOfQuantities.Contains(words[0]) || Quantities.Contains(words[^1]);
         return holdsQuantity && Quantity().IsMatch(value);
     }
 
-    /// <summary>That of the scenario, a workload or a timer, which the report is about.</summary>
+    /// <summary>
+    /// Matches the key of the name of the scenario, a workload or a timer. The report is about those.
+    /// </summary>
     [GeneratedRegex(@"(^|(^|\.)workload\.|(steps|setup|teardown|else)\.\d+\.)name$")]
     private static partial Regex GivenName();
 

@@ -14,8 +14,10 @@ internal static class RunFigures
         if (run.Result is not { } result)
             return run.Given;
 
-        List<Reading> readings = [.. Headline(result).OfType<Reading>(), .. LogonReadings.Of(result.Trace)];
-        // A dwell's averages are taken at loads that follow its guess and its capacity, and so differ between the sides.
+        List<Reading> readings = [.. Headline(result), .. LogonReadings.Of(result.Trace)];
+
+        // A dwell's averages are taken at loads that follow its guess and its capacity, and so differ between the
+        // sides.
         if (run.Test == TestKind.Dwell)
             return readings;
         if (equalLoad is { } load)
@@ -27,7 +29,7 @@ internal static class RunFigures
 
     public static IReadOnlyList<Reading> CapacitiesPerHost(Replicate run)
     {
-        var readings = run.Result is { } result ? Headline(result).OfType<Reading>() : run.Given;
+        var readings = run.Result is { } result ? Headline(result) : run.Given;
         return
         [
             .. readings
@@ -36,88 +38,79 @@ internal static class RunFigures
         ];
     }
 
-    private static IEnumerable<Reading?> Headline(RunResult result)
+    private static IEnumerable<Reading> Headline(RunResult result)
     {
-        static Reading? Read(
-            string metric,
-            string label,
-            string unit,
-            Direction better,
-            double? value,
-            bool reached = true
-        ) =>
-            value is null
-                ? null
-                : new Reading(new Figure(metric, label, unit, better) { NeedsSameProbe = true }, value.Value, !reached);
-        yield return Read(
-            Figure.CapacityMetric,
-            "Capacity",
-            "sessions",
-            Direction.Higher,
-            result.Capacity.Sessions,
-            result.Capacity.Reached
-        );
-        yield return Read(
-            Figure.VsiMaxMetric,
-            "VSImax-style figure",
-            "sessions",
-            Direction.Higher,
-            result.Vsimax.Sessions,
-            result.Vsimax.Reached
-        );
-        yield return Read(Figure.BaselineMetric, "Baseline response", "ms", Direction.Lower, result.BaselineMs);
+        if (result.Capacity.Sessions is { } capacity)
+        {
+            var figure = OfProbe(Figure.CapacityMetric, "Capacity", "sessions", Direction.Higher);
+            yield return new Reading(figure, capacity, LowerBound: !result.Capacity.Reached);
+        }
+        if (result.Vsimax.Sessions is { } vsimax)
+        {
+            var figure = OfProbe(Figure.VsiMaxMetric, "VSImax-style figure", "sessions", Direction.Higher);
+            yield return new Reading(figure, vsimax, LowerBound: !result.Vsimax.Reached);
+        }
+        if (result.BaselineMs is { } baselineMs)
+        {
+            var figure = OfProbe(Figure.BaselineMetric, "Baseline response", "ms", Direction.Lower);
+            yield return new Reading(figure, baselineMs);
+        }
     }
+
+    private static Figure OfProbe(string metric, string label, string unit, Direction better) =>
+        new(metric, label, unit, better) { NeedsSameProbe = true };
 
     private static List<Reading> Within(RunWindow part, Window window)
     {
-        var readings = new List<Reading>();
-        void Add(string metric, string label, string unit, double? value, bool probe = false)
-        {
-            if (value is { } number && double.IsFinite(number))
-            {
-                readings.Add(
-                    new Reading(new Figure(metric, label, unit, Direction.Lower) { NeedsSameProbe = probe }, number)
-                );
-            }
-        }
+        var responseMs = part.Responses.Where(response => response.IsTimed).Select(response => response.Ms).Median();
+        Reading?[] readings =
+        [
+            Time("response", "Response", responseMs, needsSameProbe: true),
+            .. OfLogons([.. part.Logons]),
+            .. OfCounters(part),
+            .. OfTimers(part),
+        ];
+        return [.. readings.OfType<Reading>().Select(reading => reading with { Figure = reading.Figure.In(window) })];
+    }
 
-        Add(
-            "response",
-            "Response",
-            "ms",
-            part.Responses.Where(response => response.IsTimed).Select(response => response.Ms).Median(),
-            probe: true
-        );
-        // Means, so that the phases add up to the logon.
-        var logons = part.Logons.ToList();
-        Add("logon", "Logon", "ms", logons.Average(session => session.LogonMs));
-        Add("logon.connect", StageLabels.ToConnected, "ms", logons.Average(session => session.ConnectMs));
-        Add("logon.session-start", StageLabels.ToCheckIn, "ms", logons.Average(session => session.SessionStartMs));
-        Add("logon.workload-ready", StageLabels.ToReady, "ms", logons.Average(session => session.WorkloadReadyMs));
-        readings.AddRange(LogonReadings.Of(logons.Select(session => session.Breakdown)));
-        readings.AddRange(
-            from sample in part.Samples
-            group sample.Value by (sample.Role, sample.Metric) into counter
-            let figure = Counter.FigureOf(counter.Key.Role, counter.Key.Metric)
-            where figure.Better is not null
-            select new Reading(figure, counter.Average())
-        );
-        foreach (
-            var timer in part
-                .Steps.Where(step => step.Kind != EventKind.Step && step.Outcome != Outcome.Failed)
-                .GroupBy(step => (step.Kind, step.Name))
-                .OrderBy(timer => timer.Key.Kind)
-        )
-        {
-            Add(
-                $"timer.{timer.Key.Name}",
-                $"Timer {timer.Key.Name}",
-                "ms",
-                timer.Select(step => step.Ms).Median(),
-                timer.Key.Kind == EventKind.ProbePart
-            );
-        }
+    /// <summary>These are means, so that the phases add up to the logon.</summary>
+    private static IEnumerable<Reading?> OfLogons(List<Session> logons) =>
+        [
+            Time("logon", "Logon", logons.Average(session => session.LogonMs)),
+            Time("logon.connect", StageLabels.ToConnected, logons.Average(session => session.ConnectMs)),
+            Time("logon.session-start", StageLabels.ToCheckIn, logons.Average(session => session.SessionStartMs)),
+            Time("logon.workload-ready", StageLabels.ToReady, logons.Average(session => session.WorkloadReadyMs)),
+            .. LogonReadings.Of(logons.Select(session => session.Breakdown)),
+        ];
 
-        return readings.ConvertAll(reading => reading with { Figure = reading.Figure.In(window) });
+    private static IEnumerable<Reading> OfCounters(RunWindow part) =>
+        from sample in part.Samples
+        group sample.Value by (sample.Role, sample.Metric) into counter
+        let figure = Counter.FigureOf(counter.Key.Role, counter.Key.Metric)
+        where figure.Better is not null
+        select new Reading(figure, counter.Average());
+
+    private static IEnumerable<Reading?> OfTimers(RunWindow part)
+    {
+        var timers = part
+            .Steps.Where(step => step.Kind != EventKind.Step && step.Outcome != Outcome.Failed)
+            .GroupBy(step => (step.Kind, step.Name))
+            .OrderBy(timer => timer.Key.Kind);
+        foreach (var timer in timers)
+        {
+            var (kind, name) = timer.Key;
+            var medianMs = timer.Select(step => step.Ms).Median();
+            yield return Time($"timer.{name}", $"Timer {name}", medianMs, needsSameProbe: kind == EventKind.ProbePart);
+        }
+    }
+
+    /// <returns>Null when nothing was measured. The median of no values is NaN.</returns>
+    private static Reading? Time(string metric, string label, double? ms, bool needsSameProbe = false)
+    {
+        if (ms is not { } value || !double.IsFinite(value))
+            return null;
+
+        var figure = new Figure(metric, label, "ms", Direction.Lower) { NeedsSameProbe = needsSameProbe };
+        return new Reading(figure, value);
     }
 }

@@ -7,6 +7,8 @@ namespace Harness.Analysis.Comparisons;
 /// <summary>A run from the start of its ramp until its load first passes a number.</summary>
 internal sealed class RunWindow(RunResult result, double load)
 {
+    private const double MsInMinute = 60_000;
+
     private readonly double _fromMs = result.Run.Timeline?.RampMs ?? 0;
     private readonly double _toMs = Math.Min(
         result.MeasuredUntilMs,
@@ -30,14 +32,13 @@ internal sealed class RunWindow(RunResult result, double load)
     public double? StepRate()
     {
         var changes = result.Activity?.Load.Changes.Append((AtMs: _toMs, Count: 0)).ToList() ?? [];
-        var sessionMs = changes
-            .Zip(changes.Skip(1), (from, to) =>
-                from.Count * Math.Max(0, Math.Min(to.AtMs, _toMs) - Math.Max(from.AtMs, _fromMs))
-            )
-            .Sum();
+        var sessionMs = changes.Zip(changes.Skip(1), (from, to) => from.Count * OverlapMs(from.AtMs, to.AtMs)).Sum();
         var done = Steps.Count(step => step is { IsOfWorkload: true, Outcome: Outcome.Ok });
-        return sessionMs > 0 && done > 0 ? 60_000.0 * done / sessionMs : null;
+        return sessionMs > 0 && done > 0 ? MsInMinute * done / sessionMs : null;
     }
+
+    private double OverlapMs(double fromMs, double toMs) =>
+        Math.Max(0, Math.Min(toMs, _toMs) - Math.Max(fromMs, _fromMs));
 
     private bool Covers(double ms) => ms >= _fromMs && ms < _toMs;
 }

@@ -25,7 +25,7 @@ internal sealed class Side
 
     public IReadOnlyList<RunResult> Results { get; }
 
-    /// <summary>Among its own runs.</summary>
+    /// <summary>The ways in which its own runs are unlike one another.</summary>
     public IReadOnlyList<Mismatch> Mismatches { get; }
 
     public ILookup<string, Reading> ByMetric { get; }
@@ -34,12 +34,12 @@ internal sealed class Side
 
     public int Runs => _readings.Count;
 
-    /// <summary>With no figures but its capacities, each for one physical host.</summary>
+    /// <summary>A side whose only figures are its capacities, each for one physical host.</summary>
     public static Side PerHost(Configuration configuration) => new(configuration, RunFigures.CapacitiesPerHost);
 
     public IReadOnlyList<Reading> ReadingsOf(Replicate run) => _readings.GetValueOrDefault(run) ?? [];
 
-    /// <summary>Among the runs of both sides.</summary>
+    /// <summary>The ways in which the runs of both sides together are unlike.</summary>
     public IReadOnlyList<Mismatch> MismatchesWith(Side other) =>
         Likeness.MismatchesAmong(Configuration.Valid.Concat(other.Configuration.Valid));
 
@@ -47,7 +47,10 @@ internal sealed class Side
     public bool MayPool(Figure figure) =>
         Mismatches.All(mismatch => mismatch == Mismatch.Probe && !figure.RestsOnProbe);
 
-    /// <summary>A ramp that stopped early spent less time overloaded, so only ramps that were planned alike and ran to their end are the same.</summary>
+    /// <summary>
+    /// A ramp that stopped early spent less time overloaded, so only ramps that were planned alike and ran to their end
+    /// are the same.
+    /// </summary>
     public bool HasSameRampsAs(Side other)
     {
         var results = Results.Concat(other.Results).ToList();

@@ -12,16 +12,18 @@ namespace Harness.Analysis.Comparisons;
 /// <summary>The runs to compare or to size from. The first configuration is the reference.</summary>
 public sealed record Study(string Name, IReadOnlyList<Configuration> Configurations)
 {
-    /// <summary>Its configurations were written down together, so the settings in which they differ are meant to.</summary>
+    /// <summary>Its configurations were written down together, so their settings differ on purpose.</summary>
     public bool IsExperiment { get; init; }
 
-    /// <summary>Present when its reference is that of an experiment with <c>repeats: auto</c>, read as it was run.</summary>
+    /// <summary>
+    /// Present when its reference is that of an experiment with <c>repeats: auto</c>, read as it was run.
+    /// </summary>
     public Ruling? Ruling { get; init; }
 
     /// <summary>What its experiment asked for as <c>experiment.margin</c>, or the usual one.</summary>
     public double Margin { get; init; } = StudyAnalysis.UsualMargin;
 
-    /// <summary>In which the days and hours of imports are counted.</summary>
+    /// <summary>The time zone in which the days and hours of imports are counted.</summary>
     public TimeZoneInfo Zone { get; init; } = TimeZoneInfo.Utc;
 
     /// <summary>What was noticed while it was read.</summary>
@@ -37,13 +39,17 @@ public sealed record Study(string Name, IReadOnlyList<Configuration> Configurati
 
 public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
 {
-    /// <summary>What other tools recorded, when that is all there is. Its machines or days then stand in for runs.</summary>
+    /// <summary>
+    /// What other tools recorded, when that is all there is. Its machines or days then stand in for runs.
+    /// </summary>
     public ImportSet? Imports { get; init; }
 
-    /// <summary>What each of <see cref="Runs"/> is.</summary>
+    /// <summary>The word for one of <see cref="Runs"/>: run, machine, day, trace or test.</summary>
     public string Unit { get; init; } = "run";
 
-    /// <summary>The number of its runs depended on their results, so no test but the stopping rule's holds for it.</summary>
+    /// <summary>
+    /// The number of its runs depended on their results, so no test but the stopping rule's holds for it.
+    /// </summary>
     public bool IsStoppedByRule { get; init; }
 
     /// <summary>Present once the stopping rule has settled it against the study's reference.</summary>
@@ -52,16 +58,19 @@ public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
     /// <summary>The runs that count.</summary>
     public IReadOnlyList<Replicate> Valid => [.. Runs.Where(run => run.LeftOut is null)];
 
-    /// <summary>Those of them of which more than a row of figures is known.</summary>
+    /// <summary>The results of the valid runs that were recorded in full, and not just as a row of figures.</summary>
     public IReadOnlyList<RunResult> Results => [.. Valid.Select(run => run.Result).OfType<RunResult>()];
 
-    /// <summary>How many carried each of them, when they agree on that.</summary>
+    /// <summary>How many physical hosts carried each valid run, when the runs agree on that.</summary>
     public int? PhysicalHosts => Valid.Select(run => run.PhysicalHosts).Distinct().ToList() is [var only] ? only : null;
 
-    /// <summary>Those of them that give a capacity, or a lower bound of one.</summary>
+    /// <summary>The valid runs that give a capacity, or a lower bound of one.</summary>
     internal List<Replicate> WithCapacity => [.. Valid.Where(run => run.Capacity.Sessions is not null)];
 
-    /// <summary>Whether a capacity means the same in the runs of both.</summary>
+    /// <summary>
+    /// Whether a capacity means the same in the runs of both.
+    /// Another workload needs another number of hosts, while another tool, test or probe only counts in another way.
+    /// </summary>
     public bool MeasuresLike(Configuration other) =>
         Likeness.MismatchesAmong(Valid.Concat(other.Valid)).All(mismatch => mismatch == Mismatch.Workload);
 
@@ -72,7 +81,9 @@ public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
         };
 }
 
-/// <summary>One run: recorded in full, a row of figures from another tool, or an attempt that came to nothing.</summary>
+/// <summary>
+/// One run: recorded in full, a row of figures from another tool, or an attempt that came to nothing.
+/// </summary>
 public sealed record Replicate(string Name)
 {
     /// <summary>The <see cref="Tool"/> of the runs that this product recorded.</summary>
@@ -83,6 +94,7 @@ public sealed record Replicate(string Name)
 
     public RunResult? Result { get; private init; }
 
+    /// <summary>The figures of a run that has no <see cref="Result"/>, such as a row of a results CSV.</summary>
     public IReadOnlyList<Reading> Given { get; init; } = [];
 
     /// <summary>Why it is left out of the figures.</summary>
@@ -109,7 +121,7 @@ public sealed record Replicate(string Name)
     private TestKind TestOfRow =>
         DwellTool.Equals(Tool, StringComparison.OrdinalIgnoreCase) ? TestKind.Dwell : TestKind.Ramp;
 
-    /// <summary>Of its tool's way of scoring, where the scores of two versions do not compare.</summary>
+    /// <summary>The version of its tool's scoring, where the scores of two versions do not compare.</summary>
     public string? ToolVersion { get; init; }
 
     /// <summary>Its figures mean the same in every tool, as counters do, or are named after their tool.</summary>

@@ -25,9 +25,11 @@ public static class TestReplicates
                     if (!isNew)
                         run = run with { LeftOut = $"it holds the same data as {firstNames[identity]}" };
                 }
+
                 found.Add(new TestRun(test, run));
             }
         }
+
         return found;
     }
 
@@ -53,6 +55,7 @@ public static class TestReplicates
     {
         if (test.Profile is null)
             return figure with { MayBeZero = figure.Branch is not null };
+
         return figure with
         {
             Metric = $"{figure.Metric} ({test.Profile})",

@@ -4,10 +4,12 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Analysis.Dwells;
 
-/// <summary>A paused session is not counted as load, but a video that it left playing burdens the host all the same.</summary>
+/// <summary>
+/// A paused session is not counted as load, but a video that it left playing burdens the host all the same.
+/// </summary>
 internal static class BusyPauses
 {
-    /// <summary>Of a working session's CPU.</summary>
+    /// <summary>A paused session may use this share of a working session's CPU.</summary>
     private const double ToleratedShare = 0.2;
 
     private const int LeastReadings = 3;
@@ -16,6 +18,7 @@ internal static class BusyPauses
     {
         if (result is not { Valid: true, Dwell: { Mean: { } mean } dwell })
             return null;
+
         var sessions = result.Run.Sessions.ToDictionary(session => session.Number);
         var paused = (
             from sample in result.Run.Usage
@@ -34,9 +37,12 @@ internal static class BusyPauses
         var share = paused.Average() / workingPercent.Value;
         if (share <= ToleratedShare)
             return null;
+
+        var lostSessions = share * (dwell.LoggedOn - mean);
         return Finding.Warning(
             "dwell-busy-pauses",
-            $"A paused session used {share:0%} of the CPU of a working one, so the capacity reads low, by about {Say.Number(share * (dwell.LoggedOn - mean))} sessions.",
+            $"A paused session used {share:0%} of the CPU of a working one, "
+                + $"so the capacity reads low, by about {Say.Number(lostSessions)} sessions.",
             "Have each step stop what it starts, such as a video. Or use `test: ramp`."
         ) with
         {

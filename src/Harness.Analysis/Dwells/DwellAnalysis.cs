@@ -3,8 +3,8 @@ using Harness.Analysis.Load;
 using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Analysis.Saturation;
+using Harness.Analysis.Statistics;
 using Harness.Protocol.Messages;
-using MathNet.Numerics.Distributions;
 using MathNet.Numerics.Statistics;
 
 namespace Harness.Analysis.Dwells;
@@ -12,6 +12,7 @@ namespace Harness.Analysis.Dwells;
 /// <summary>A dwell's capacity is its mean load during the count.</summary>
 internal static class DwellAnalysis
 {
+    /// <summary>The count is cut into this many blocks of time, whose means give the interval.</summary>
     private const int Blocks = 4;
 
     /// <returns>Null unless the run is a dwell.</returns>
@@ -56,7 +57,7 @@ internal static class DwellAnalysis
             return CarriedLoad.Bound(new Capacity(mean, Reached: false), result.Activity!, result.MeasuredUntilMs);
 
         var error = dwell.BlockMeans.StandardDeviation() / Math.Sqrt(Blocks);
-        var half = StudentT.InvCDF(0, 1, Blocks - 1, 0.975) * error;
+        var half = LogSample.T(LogSample.UpperQuantile95, Blocks - 1) * error;
         return new Capacity(mean, Reached: true, Limit.Response, Math.Max(0, mean - half), mean + half);
     }
 
@@ -78,11 +79,8 @@ internal static class DwellAnalysis
     {
         var activity = result.Activity!;
         var fromMs = dwell.CountFromMs!.Value;
-        if (SilenceLimit.FindBetween(activity, fromMs, result.MeasuredUntilMs) is { } silence)
-            return silence;
-        if (FailureLimit.Since(result, fromMs) is { } sinceMs)
-            return new Capacity(activity.Load.At(sinceMs), Reached: true, Limit.Failures);
-        return null;
+        return SilenceLimit.FindBetween(activity, fromMs, result.MeasuredUntilMs)
+            ?? FailureLimit.Find(result, activity, fromMs);
     }
 
     private static CountOverTime AskedFor(DwellCourse course) =>
@@ -91,16 +89,14 @@ internal static class DwellAnalysis
     private static double[] BlockMeans(CountOverTime load, double fromMs, double toMs)
     {
         var blockMs = (toMs - fromMs) / Blocks;
-        return
-        [
-            .. from block in Enumerable.Range(0, Blocks)
-            let startMs = fromMs + (block * blockMs)
-            select load.MeanBetween(startMs, startMs + blockMs),
-        ];
+        var starts = Enumerable.Range(0, Blocks).Select(block => fromMs + (block * blockMs));
+        return [.. starts.Select(startMs => load.MeanBetween(startMs, startMs + blockMs))];
     }
 
-    private static double? SlowShare(List<Response> responses, double? thresholdMs) =>
-        responses.Count > 0 && thresholdMs is { } threshold
-            ? (double)responses.Count(response => response.IsSlowerThan(threshold)) / responses.Count
-            : null;
+    private static double? SlowShare(List<Response> responses, double? thresholdMs)
+    {
+        if (responses.Count == 0 || thresholdMs is not { } threshold)
+            return null;
+        return (double)responses.Count(response => response.IsSlowerThan(threshold)) / responses.Count;
+    }
 }

@@ -3,9 +3,13 @@ using Harness.Protocol;
 
 namespace Harness.Analysis.Dwells;
 
-/// <summary>The numbers that a dwell works with. Its times are shares of <see cref="DwellSettings.Settle"/>, so they shorten together.</summary>
+/// <summary>
+/// The numbers that a dwell works with.
+/// Its times are shares of <see cref="DwellSettings.Settle"/>, so they shorten together.
+/// </summary>
 internal sealed class DwellPlan
 {
+    /// <summary>The first logons and the first sessions that work, as shares of the guess.</summary>
     private const double LoggedOnShare = 1.15;
     private const double FirstWorkingShare = 0.5;
 
@@ -15,7 +19,9 @@ internal sealed class DwellPlan
     /// <summary>While every response is fast, the target grows by this share in the time to settle.</summary>
     private const double PaceInSettle = 0.2;
 
-    /// <summary>Below this guess, responses turn slow so gradually that the usual pace would keep much of the guess's error.</summary>
+    /// <summary>
+    /// Below this guess, responses turn slow so gradually that the usual pace would keep much of the guess's error.
+    /// </summary>
     private const double SmallHost = 50;
 
     private const double LargestStep = 0.5;
@@ -27,7 +33,9 @@ internal sealed class DwellPlan
     private const double ShortestAdjustMs = 250;
     private const double LongestAdjustMs = 5000;
 
-    /// <summary>Each is stored with the run.</summary>
+    private const int AdjustmentsInSettle = 24;
+
+    /// <summary>Each adjustment is stored with the run, so their number is limited.</summary>
     private const int MostAdjustmentsInCount = 2000;
 
     public DwellPlan(RunSetup setup, Ramp ramp)
@@ -65,7 +73,9 @@ internal sealed class DwellPlan
     /// <summary>What a fast response adds to the target, and a slow one takes off.</summary>
     public double Step { get; }
 
-    /// <summary>The load has settled when the target is within this share of what it was <see cref="LookBackMs"/> before.</summary>
+    /// <summary>
+    /// The load has settled when the target is within this share of what it was <see cref="LookBackMs"/> before.
+    /// </summary>
     public double Tolerance { get; }
 
     public int FirstLogons =>
@@ -75,15 +85,23 @@ internal sealed class DwellPlan
 
     public double BetweenLogonsMs => LogonsMs / FirstLogons;
 
-    public double AdjustEveryMs =>
-        Math.Max(Math.Clamp(SettleMs / 24, ShortestAdjustMs, LongestAdjustMs), CountMs / MostAdjustmentsInCount);
+    public double AdjustEveryMs
+    {
+        get
+        {
+            var usualMs = Math.Clamp(SettleMs / AdjustmentsInSettle, ShortestAdjustMs, LongestAdjustMs);
+            return Math.Max(usualMs, CountMs / MostAdjustmentsInCount);
+        }
+    }
 
-    /// <summary>Responses are ignored for this long after the last logon, while the resumed sessions get going.</summary>
+    /// <summary>
+    /// Responses are ignored for this long after the last logon, while the resumed sessions get going.
+    /// </summary>
     public double IgnoreMs => SettleMs / 4;
 
     public double LookBackMs => SettleMs / 2;
 
-    /// <summary>From the last logon.</summary>
+    /// <summary>A dwell that has not settled this long after its last logon gives up.</summary>
     public double LongestSettleMs => 10 * SettleMs;
 
     /// <summary>How many sessions work for a target.</summary>

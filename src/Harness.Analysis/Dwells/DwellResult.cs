@@ -18,13 +18,15 @@ public sealed record DwellResult(double Guess, int LoggedOn, double Step, double
     /// <summary>The mean load of a complete count, even if the dwell was rejected.</summary>
     public double? Mean { get; init; }
 
-    /// <summary>The same for each quarter of the count.</summary>
+    /// <summary>The mean load of each quarter of the count.</summary>
     public IReadOnlyList<double> BlockMeans { get; init; } = [];
 
-    /// <summary>Within the count.</summary>
+    /// <summary>The number of responses within the count.</summary>
     public int Responses { get; init; }
 
-    /// <summary>Of those responses. It is near one half when the load was at the capacity.</summary>
+    /// <summary>
+    /// The share of those responses that were slow. It is near one half when the load was at the capacity.
+    /// </summary>
     public double? SlowShare { get; init; }
 
     /// <summary>The target wanted more sessions than could be logged on, so the mean is only a lower bound.</summary>

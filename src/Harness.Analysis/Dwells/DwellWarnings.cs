@@ -30,9 +30,12 @@ internal static class DwellWarnings
                 "Raise ramp.sessions to about 30% above the capacity."
             );
         }
+
+        var lost = launched - dwell.LoggedOn;
         return Finding.Warning(
             "not-reached",
-            $"The dwell wanted more than the {Say.Count(dwell.LoggedOn, "session")} that it had, after {launched - dwell.LoggedOn:#,0} others had failed or ended, {bound}",
+            $"The dwell wanted more than the {Say.Count(dwell.LoggedOn, "session")} that it had, "
+                + $"after {lost:#,0} others had failed or ended, {bound}",
             "See the other findings for why sessions failed, and leave room for some in ramp.sessions."
         );
     }
@@ -41,12 +44,16 @@ internal static class DwellWarnings
     {
         if (result is not { Valid: true, Dwell: { Mean: { } mean, BlockMeans: [var first, .., var last] blocks } })
             return null;
+
         var isOneWay = blocks.SequenceEqual(blocks.Order()) || blocks.SequenceEqual(blocks.OrderDescending());
         if (!isOneWay || Math.Abs(last - first) <= Math.Max(LeastDrift, ToleratedDrift * mean))
             return null;
+
+        var roseOrFell = last > first ? "rose" : "fell";
         return Finding.Warning(
             "dwell-drifted",
-            $"The load {(last > first ? "rose" : "fell")} all through the count, from {Say.Number(first)} sessions in its first quarter to {Say.Number(last)} in its last. "
+            $"The load {roseOrFell} all through the count, "
+                + $"from {Say.Number(first)} sessions in its first quarter to {Say.Number(last)} in its last. "
                 + "A longer count would give another capacity.",
             "Lengthen dwell.settle. If the load fell, look for memory that grows or a job that started."
         ) with
@@ -59,10 +66,12 @@ internal static class DwellWarnings
     {
         if (result is not { Dwell: not null, Capacity.Limit: Limit.Silence or Limit.Failures })
             return null;
+
         var what = result.Capacity.Limit == Limit.Silence ? "sessions made no progress" : "workload's steps failed";
         return Finding.Warning(
             "dwell-other-limit",
-            $"During the count, over 5% of the {what}. A dwell is steered by the responses alone, so that may begin below {Say.Sessions(result.Capacity)}.",
+            $"During the count, over 5% of the {what}. A dwell is steered by the responses alone, "
+                + $"so that may begin below {Say.Sessions(result.Capacity)}.",
             "Mend the cause, or use `test: ramp` to find the load at which it begins."
         ) with
         {
@@ -70,17 +79,21 @@ internal static class DwellWarnings
         };
     }
 
-    public static Finding? NoBaseline(RunResult result) =>
-        result is { Valid: true, Dwell: not null, BaselineMs: not null } && LacksBaseline(result)
-            ? Finding.Warning(
-                "dwell-no-baseline",
-                $"The baseline of {Say.Time(result.BaselineMs)} was taken while sessions logged on. The threshold, and so the capacity, may be too high.",
-                "Set baseline.probes to 15, or give limits.threshold.absolute."
-            ) with
-            {
-                Doubt = "the baseline was measured under load",
-            }
-            : null;
+    public static Finding? NoBaseline(RunResult result)
+    {
+        if (result is not { Valid: true, Dwell: not null, BaselineMs: not null } || !LacksBaseline(result))
+            return null;
+
+        return Finding.Warning(
+            "dwell-no-baseline",
+            $"The baseline of {Say.Time(result.BaselineMs)} was taken while sessions logged on. "
+                + "The threshold, and so the capacity, may be too high.",
+            "Set baseline.probes to 15, or give limits.threshold.absolute."
+        ) with
+        {
+            Doubt = "the baseline was measured under load",
+        };
+    }
 
     public static bool LacksBaseline(RunResult result) =>
         result.Run.Setup.Limits.Threshold.Absolute is null

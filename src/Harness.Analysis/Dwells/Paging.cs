@@ -5,12 +5,16 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Dwells;
 
-/// <summary>Pausing a session frees its CPU and not its memory, so a dwell cannot find a limit that memory sets.</summary>
+/// <summary>
+/// Pausing a session frees its CPU and not its memory, so a dwell cannot find a limit that memory sets.
+/// </summary>
 internal static class Paging
 {
     private const double FullPercent = 95;
 
-    /// <summary>Windows counts the reading of files as paging too, so that tells something only when memory is short.</summary>
+    /// <summary>
+    /// Windows counts the reading of files as paging too, so that tells something only when memory is short.
+    /// </summary>
     private const double ShortPercent = 90;
 
     private const double HeavyPagesPerSecond = 500;
@@ -22,6 +26,7 @@ internal static class Paging
             ?? OfSessionHosts(dwell, result);
         if (evidence is null)
             return null;
+
         return Finding.Error(
             "dwell-paged",
             $"{evidence} Paused sessions keep their memory, so a dwell reads too low on a host that is short of it.",
@@ -37,6 +42,7 @@ internal static class Paging
     {
         if (DesktopPool.IsPool(result.Run.Sessions, result.Run.Setup.PoolSize))
             return null;
+
         var fromMs = dwell.CountFromMs ?? result.Run.Timeline?.HoldMs;
         return result
             .Run.Samples.Where(sample => sample.Role == MachineRole.SessionHost)

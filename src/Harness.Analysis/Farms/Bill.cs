@@ -15,7 +15,7 @@ public sealed record BillLine(string Site, string Item, Driver Per, long Active,
 
     public bool Yearly { get; init; }
 
-    /// <summary>Over the years.</summary>
+    /// <summary>The price of the whole quantity, over all the years. Absent without a unit price.</summary>
     public double? Total { get; init; }
 
     /// <summary>It is the line of the physical hosts themselves.</summary>
@@ -63,14 +63,17 @@ internal static class Bill
             return new(site, item.Name, item.Per, users, Spare: 0, Failover: 0);
         }
 
-        BillLine Priced(BillLine line, double? price, bool yearly) =>
-            line with
+        BillLine Priced(BillLine line, double? price, bool yearly)
+        {
+            var payments = yearly ? plan.Years : 1;
+            return line with
             {
                 UnitPrice = price,
                 Currency = plan.Currency,
                 Yearly = yearly,
-                Total = line.Quantity == 0 ? 0 : line.Quantity * price * (yearly ? plan.Years : 1),
+                Total = line.Quantity == 0 ? 0 : line.Quantity * price * payments,
             };
+        }
 
         var hosts = OfHosts(host.Model ?? "Physical host", Driver.Host, each: 1) with { IsHosts = true };
         yield return Priced(hosts, plan.HostPriceAt(site), yearly: false);

@@ -31,7 +31,7 @@ internal sealed class FarmArithmetic(FarmPlan plan, IReadOnlyList<Persona> perso
     public int FailoverDensity(Persona persona) =>
         persona.DensityWith(variation.Headroom(plan.FailoverHeadroom()), variation.CapacityFactor);
 
-    /// <summary>With their growth.</summary>
+    /// <summary>A persona's users at a site, with their growth.</summary>
     public double Users(string site, Persona persona) =>
         plan.Sites[site].Users.GetValueOrDefault(persona.Name) * (1 + persona.Growth) * variation.UserFactor;
 
@@ -47,12 +47,12 @@ internal sealed class FarmArithmetic(FarmPlan plan, IReadOnlyList<Persona> perso
     public IEnumerable<string> BackedBy(string site) =>
         HasFailover ? plan.Sites.Keys.Where(other => other != site) : [];
 
-    /// <summary>Those that have no host are left out.</summary>
+    /// <summary>The pools of a site. A pool that needs no host is left out.</summary>
     public List<Pool> Pools(string site)
     {
         var isShared = (variation.Pools ?? plan.Pools) == Pooling.Shared;
-        var owners = isShared ? [null] : personas.Select(string? (persona) => persona.Name);
-        return [.. owners.Select(owner => PoolOf(site, owner)).Where(pool => pool.Hosts > 0)];
+        var pools = isShared ? [PoolOf(site, owner: null)] : personas.Select(persona => PoolOf(site, persona.Name));
+        return [.. pools.Where(pool => pool.Hosts > 0)];
     }
 
     public IReadOnlyList<Persona> Members(string? owner) =>
@@ -72,11 +72,13 @@ internal sealed class FarmArithmetic(FarmPlan plan, IReadOnlyList<Persona> perso
             if (needed > pool.Hosts)
                 pool = pool with { Failover = needed - active - spare, SizedForLossOf = lost };
         }
+
         return pool;
     }
 
     /// <summary>
-    /// In proportion to the sites' own users. Standby sites, where only such are left, take equal shares.
+    /// The share of a lost site's users that this site takes: in proportion to the remaining sites' own users.
+    /// If only standby sites remain, they take equal shares.
     /// </summary>
     private double ShareOf(string site, string lost)
     {

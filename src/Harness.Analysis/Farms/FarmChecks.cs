@@ -28,15 +28,18 @@ internal static class FarmChecks
     public static bool HasUsers(FarmPlan plan, Persona persona) =>
         plan.Sites.Values.Any(site => site.Users.GetValueOrDefault(persona.Name) > 0);
 
-    public static Finding? Provisional(string? doubts) =>
-        doubts is null
-            ? null
-            : Finding.Warning(
-                ProvisionalReason.Id,
-                $"The farm is provisional: {doubts}.",
-                "Saturate a host with each persona in three runs or more, and clear up the other warnings. "
-                    + "Before you buy, confirm each density with a steady run."
-            );
+    public static Finding? Provisional(string? doubts)
+    {
+        if (doubts is null)
+            return null;
+
+        return Finding.Warning(
+            ProvisionalReason.Id,
+            $"The farm is provisional: {doubts}.",
+            "Saturate a host with each persona in three runs or more, and clear up the other warnings. "
+                + "Before you buy, confirm each density with a steady run."
+        );
+    }
 
     private static Finding? UnlikeTools(FarmDesign farm)
     {
@@ -47,13 +50,14 @@ internal static class FarmChecks
             from run in configuration.WithCapacity
             select run;
         var mismatches = Likeness.MismatchesAmong(runs).Where(mismatch => mismatch != Mismatch.Workload).ToList();
-        return mismatches.Count == 0
-            ? null
-            : Finding.Warning(
-                "personas-unlike",
-                $"The personas' runs {Likeness.Describe(mismatches[0])}, so one headroom leaves each another margin.",
-                "Measure all personas in one way."
-            );
+        if (mismatches.Count == 0)
+            return null;
+
+        return Finding.Warning(
+            "personas-unlike",
+            $"The personas' runs {Likeness.Describe(mismatches[0])}, so one headroom leaves each another margin.",
+            "Measure all personas in one way."
+        );
     }
 
     private static Finding? PartlySimulated(FarmDesign farm)
@@ -63,6 +67,7 @@ internal static class FarmChecks
             .ToLookup(each => each.Basis, each => each.Name);
         if (!used.Contains(Basis.Simulated) || !used.Contains(Basis.Measured))
             return null;
+
         return Finding.Warning(
             "partly-simulated",
             $"The runs of {Say.All(used[Basis.Simulated])} are of a model, beside real ones.",
@@ -78,6 +83,7 @@ internal static class FarmChecks
         var assumed = farm.Personas.Where(persona => persona.Basis == Basis.Assumed).Select(each => each.Name).ToList();
         if (assumed.Count == 0 || farm.Plan is { MaxCpu: null, MaxMemory: null, MaxLogon: null })
             return null;
+
         return Finding.Warning(
             "limits-need-runs",
             $"The limits on CPU, memory and logon time were not applied to {Say.All(assumed)}, for lack of runs.",
@@ -85,7 +91,9 @@ internal static class FarmChecks
         );
     }
 
-    /// <summary>One that is known to be too fast comes before one of which nothing is known.</summary>
+    /// <summary>
+    /// Reports a site's worst logon rush. One that is known to be too fast is worse than one that was not tested.
+    /// </summary>
     private static Finding? Storm(SiteDesign site)
     {
         const string Remedy =
@@ -114,6 +122,7 @@ internal static class FarmChecks
         var worst = site.Cases.Where(each => each.Situation == Situation.HostDown).MaxBy(each => each.State);
         if (worst is not { State: > LoadState.UsesHeadroom })
             return null;
+
         var result = worst.Load is null
             ? $"no host is left for {Say.Count(worst.Users, "user")}"
             : $"the others are {worst.DescribeState()}, at {worst.DescribeLoad()} of the capacity used";
@@ -129,29 +138,36 @@ internal static class FarmChecks
         return SizingChecks.Growth(new SizingPlan { Users = users, Growth = persona.Growth });
     }
 
-    private static Finding? Unused(FarmDesign farm, Persona persona) =>
-        HasUsers(farm.Plan, persona)
-            ? null
-            : Finding.Warning(
-                "persona-unused",
-                $"No site has users of persona {persona.Name}.",
-                "Add them under sites, or remove the persona."
-            );
+    private static Finding? Unused(FarmDesign farm, Persona persona)
+    {
+        if (HasUsers(farm.Plan, persona))
+            return null;
 
-    private static Finding? Idle(SiteDesign site) =>
-        site.Hosts > 0
-            ? null
-            : Finding.Warning(
-                "site-unused",
-                $"Site {site.Name} has no users and takes none over, so it has no hosts.",
-                "A site without users stands by only with failover: site, and only if no other site is left with users."
-            );
+        return Finding.Warning(
+            "persona-unused",
+            $"No site has users of persona {persona.Name}.",
+            "Add them under sites, or remove the persona."
+        );
+    }
+
+    private static Finding? Idle(SiteDesign site)
+    {
+        if (site.Hosts > 0)
+            return null;
+
+        return Finding.Warning(
+            "site-unused",
+            $"Site {site.Name} has no users and takes none over, so it has no hosts.",
+            "A site without users stands by only with failover: site, and only if no other site is left with users."
+        );
+    }
 
     private static Finding? NoPrice(FarmDesign farm)
     {
         var unpriced = farm.Sites.Where(site => site.Cost is null).Select(site => site.Name).ToList();
         if (unpriced.Count == 0 || farm.Bill.All(line => line.UnitPrice is null))
             return null;
+
         return Finding.Warning(
             "no-host-price",
             $"The hosts at {Say.All(unpriced)} have no price, so there is no total.",

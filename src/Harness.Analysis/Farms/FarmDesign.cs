@@ -19,13 +19,13 @@ public sealed record FarmDesign(string Name, [property: JsonIgnore] FarmPlan Pla
 
     public long Hosts => Sites.Sum(site => site.Hosts);
 
-    /// <summary>Of the hosts. Absent when a site has no price.</summary>
+    /// <summary>The cost of the hosts. Absent when a site has no price.</summary>
     public double? Cost => Farms.Bill.Sum(Bill.Where(line => line.IsHosts));
 
-    /// <summary>With the other items, over the years.</summary>
+    /// <summary>The cost of the hosts and the other items, over all the years.</summary>
     public double? TotalCost => Farms.Bill.Sum(Bill);
 
-    /// <summary>The total over today's users.</summary>
+    /// <summary>The total cost divided by today's users.</summary>
     public double? TotalCostPerUser => TotalCost / Users;
 
     public string? Currency => Plan.Currency;

@@ -88,6 +88,7 @@ public static class FarmDesigner
         var arithmetic = new FarmArithmetic(farm.Plan, farm.Personas, variation);
         if (!arithmetic.HasRoomForAll)
             return null;
+
         var bill = Bill.Of(arithmetic);
         var hosts = bill.Where(line => line.IsHosts).Sum(line => line.Quantity);
         var cost = Bill.Sum(bill);

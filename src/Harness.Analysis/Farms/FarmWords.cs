@@ -42,7 +42,9 @@ internal static class FarmWords
             return "";
         if (farm.Sites.Count > MostSitesNamed)
             return $" at {farm.Sites.Count} sites";
-        return $": {Say.All(farm.Sites.Select(site => $"{site.Hosts:#,0} at {site.Name}"))}";
+
+        var sites = farm.Sites.Select(site => $"{site.Hosts:#,0} at {site.Name}");
+        return $": {Say.All(sites)}";
     }
 
     private static string Reserves(FarmDesign farm)
@@ -53,6 +55,7 @@ internal static class FarmWords
             var extra = Say.Count(farm.Sites.Sum(site => site.Failover), "host");
             return $"That includes {spares}, and {extra} so that any one site may be lost.";
         }
+
         return farm.Sites.Count == 1
             ? $"That includes {spares}."
             : $"That includes {spares}, and no hosts for the loss of a site.";
@@ -62,6 +65,7 @@ internal static class FarmWords
     {
         if (farm.Cost is null)
             return null;
+
         var hosts = $"The hosts cost {Say.Money(farm.Cost, farm.Currency)}.";
         var total = Say.Money(farm.TotalCost, farm.Currency) + farm.DescribePeriod();
         return farm.Plan.Items.Count == 0 ? hosts : $"{hosts} With the other items, the total is {total}.";

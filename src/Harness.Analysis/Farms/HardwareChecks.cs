@@ -17,6 +17,7 @@ internal static class HardwareChecks
             yield return OtherHost(site.Name, host, persona);
             yield return Memory(site.Name, host, persona, farm.Plan.Failover);
         }
+
         yield return MemoryOfSite(farm, site);
         if (farm.Plan.Pools == Pooling.Shared)
             yield return UnlikeTests(site.Name, present);
@@ -29,6 +30,7 @@ internal static class HardwareChecks
         var hasLessMemory = host.Memory < tested.Memory * (1 - TestedMachines.MemoryTolerance);
         if (!hasOtherCores && !hasLessMemory)
             return null;
+
         var difference = hasOtherCores
             ? $"{tested.Cores} cores, and those at {site} have {host.Cores}"
             : $"{Say.Number(tested.MemoryGb())} GB, and those at {site} have {Say.Number(host.MemoryGb())}";
@@ -45,8 +47,10 @@ internal static class HardwareChecks
     private static Finding? Memory(string site, HostModel host, Persona persona, Failover failover)
     {
         var users = failover == Failover.Site ? Math.Max(persona.Density, persona.FailoverDensity) : persona.Density;
-        var neededGb = (persona.Vm.SingleUser ? users : persona.Vm.PerHost?.Value) * persona.Vm.MemoryGb?.Value;
-        if (!(neededGb >= host.MemoryGb()))
+        var vms = persona.Vm.SingleUser ? users : persona.Vm.PerHost?.Value;
+        var neededGb = vms * persona.Vm.MemoryGb?.Value;
+        var isKnownNotToFit = neededGb >= host.MemoryGb();
+        if (!isKnownNotToFit)
             return null;
         return DoesNotFit($"A host full of {persona.Name}", neededGb, site, host);
     }
@@ -89,11 +93,15 @@ internal static class HardwareChecks
             return groups.Count > 1 ? string.Join("; ", parts) : null;
         }
 
-        var differences = Differences(persona =>
-            persona.TestedHost.Cores is { } cores ? Say.Count(cores, "core") : null
-        ) ?? Differences(persona => persona.TestedScheduler is { } name ? $"the scheduler {name}" : null);
+        static string? Cores(Persona persona) =>
+            persona.TestedHost.Cores is { } cores ? Say.Count(cores, "core") : null;
+        static string? Scheduler(Persona persona) =>
+            persona.TestedScheduler is { } name ? $"the scheduler {name}" : null;
+
+        var differences = Differences(Cores) ?? Differences(Scheduler);
         if (differences is null)
             return null;
+
         return Finding.Warning(
             "tested-hosts-unlike",
             $"Personas that share the hosts at {site} were tested on different ones: {differences}.",
@@ -109,10 +117,11 @@ internal static class HardwareChecks
         var cores = farm.Sites.Select(site => farm.Plan.HostAt(site.Name).Cores).OfType<int>().Distinct().ToList();
         if (cores.Count < 2)
             return null;
+
+        var coreCounts = Say.All(cores.Select(count => $"{count}"));
         return Finding.Warning(
             "hosts-unlike",
-            $"The sites' hosts have {Say.All(cores.Select(count => $"{count}"))} cores, and each persona has one "
-                + "capacity for all of them.",
+            $"The sites' hosts have {coreCounts} cores, and each persona has one capacity for all of them.",
             "Give each kind of host personas of its own, or make sure that the capacities hold for the smallest."
         ) with
         {

@@ -79,7 +79,7 @@ public sealed record LoadCase(
         };
 }
 
-/// <param name="PerMinute">On each host that is up.</param>
+/// <param name="PerMinute">The logons a minute on each host that is up.</param>
 /// <param name="AtTestedRateMs">How long the logons take at the pace of the runs, as far as they have one.</param>
 /// <param name="AllHaveRate">Every persona among them has such a pace.</param>
 public sealed record LogonStorm(
@@ -94,7 +94,7 @@ public sealed record LogonStorm(
     {
         get
         {
-            if (AtTestedRateMs > WithinMs * (1 + 1e-9))
+            if (AtTestedRateMs > WithinMs * (1 + Rounding.Slack))
                 return StormCheck.FasterThanTested;
             return AllHaveRate ? StormCheck.WithinTestedRate : StormCheck.NotTested;
         }

@@ -43,17 +43,21 @@ internal sealed class LoadCases(FarmArithmetic farm, string site, Pool pool)
             return new LoadCase(situation, pool.Persona, lost, hostsUp, users, Load: null, LoadState.NoHosts);
 
         var load = _members.Sum(persona => Users(persona) / persona.Capacity) / hostsUp;
-        var needed = FarmArithmetic.RoundUp(_members.Sum(persona => Users(persona) / Density(persona)));
-        var ofLimits = _members.Sum(persona => Users(persona) / (persona.ResourceLimit ?? persona.Capacity)) / hostsUp;
-        var state = load switch
+        var hostsNeeded = FarmArithmetic.RoundUp(_members.Sum(persona => Users(persona) / Density(persona)));
+        var shareOfLimits =
+            _members.Sum(persona => Users(persona) / (persona.ResourceLimit ?? persona.Capacity)) / hostsUp;
+        var restsOnLowerBound = _members.Any(persona => persona.LowerBound && Users(persona) > 0);
+
+        LoadState State()
         {
-            _ when needed <= hostsUp => LoadState.WithinDensity,
-            >= 1 when _members.Any(persona => persona.LowerBound && Users(persona) > 0) => LoadState.BeyondTested,
-            >= 1 => LoadState.Saturated,
-            _ when ofLimits > 1 => LoadState.PastLimit,
-            _ => LoadState.UsesHeadroom,
-        };
-        return new LoadCase(situation, pool.Persona, lost, hostsUp, users, load, state);
+            if (hostsNeeded <= hostsUp)
+                return LoadState.WithinDensity;
+            if (load >= 1)
+                return restsOnLowerBound ? LoadState.BeyondTested : LoadState.Saturated;
+            return shareOfLimits > 1 ? LoadState.PastLimit : LoadState.UsesHeadroom;
+        }
+
+        return new LoadCase(situation, pool.Persona, lost, hostsUp, users, load, State());
     }
 
     private LoadCase WithStorm(LoadCase plain, Func<Persona, double> logons, TimeSpan window)
@@ -68,9 +72,9 @@ internal sealed class LoadCases(FarmArithmetic farm, string site, Pool pool)
             tested.Count > 0 ? tested.Sum(persona => logons(persona) / persona.TestedLogonsPerMinute) : null;
         var storm = new LogonStorm(
             FarmArithmetic.RoundUp(all),
-            window.TotalMilliseconds,
-            all / plain.HostsUp / window.TotalMinutes,
-            60_000 * hostMinutes / plain.HostsUp,
+            WithinMs: window.TotalMilliseconds,
+            PerMinute: all / plain.HostsUp / window.TotalMinutes,
+            AtTestedRateMs: 60_000 * hostMinutes / plain.HostsUp,
             AllHaveRate: tested.Count == arriving.Count
         );
         return plain with { Storm = storm };

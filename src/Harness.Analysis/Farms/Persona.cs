@@ -47,7 +47,7 @@ public sealed record Persona(string Name, Basis Basis, double Capacity, int Dens
 
     public int ValidRuns { get; init; }
 
-    /// <summary>On one physical host, while the capacity was measured.</summary>
+    /// <summary>The logons a minute on one physical host, while the capacity was measured.</summary>
     public double? TestedLogonsPerMinute { get; init; }
 
     public Bottleneck? Bottleneck { get; init; }
@@ -75,7 +75,7 @@ public sealed record Persona(string Name, Basis Basis, double Capacity, int Dens
 
     public string DescribeCapacity() => (LowerBound ? "at least " : "") + Say.Load(Capacity);
 
-    /// <param name="factor">Of the capacity and of the resources' limit alike.</param>
+    /// <param name="factor">Scales the capacity and the resources' limit alike.</param>
     internal int DensityWith(double headroom, double factor = 1)
     {
         var load = Math.Min(Capacity * (1 - headroom), ResourceLimit ?? double.PositiveInfinity);

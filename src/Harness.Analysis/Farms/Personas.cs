@@ -23,7 +23,8 @@ internal static class Personas
     public static Persona Measured(string name, FarmPlan plan, Comparison source)
     {
         var named = NamedConfiguration(name, plan.Personas[name], source.Study);
-        var usual = (named is null ? source.Study : Alone(source.Study, named)).Sizing;
+        var ownStudy = named is null ? source.Study : Alone(source.Study, named);
+        var usual = ownStudy.Sizing;
         var sizing = new SizingPlan
         {
             Headroom = plan.Headroom,
@@ -50,7 +51,7 @@ internal static class Personas
         };
     }
 
-    /// <param name="recommendation">It has a farm.</param>
+    /// <param name="recommendation">Its <see cref="Recommendation.Farm"/> must be present.</param>
     public static Persona Of(
         string name,
         FarmPlan plan,
@@ -121,6 +122,7 @@ internal static class Personas
                 $"Persona {persona}: {study.Name} has no configuration '{name}'. It has {known}."
             );
         }
+
         return found ?? (study.Configurations is [var only] ? only : null);
     }
 

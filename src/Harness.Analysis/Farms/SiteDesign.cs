@@ -32,19 +32,19 @@ public sealed record SiteDesign(string Name, IReadOnlyList<Pool> Pools, IReadOnl
 
     public long PeakUsers { get; init; }
 
-    /// <summary>When all is well.</summary>
+    /// <summary>The VMs that the site needs when all is well.</summary>
     public long? Vms => Personas.All(persona => persona.Vms is not null) ? Personas.Sum(persona => persona.Vms) : null;
 
-    /// <summary>Of those VMs together.</summary>
+    /// <summary>The memory of those VMs together.</summary>
     public double? MemoryGb { get; init; }
 
-    /// <summary>Of those VMs, on the active hosts.</summary>
+    /// <summary>The memory of those VMs, divided by the active hosts.</summary>
     public double? MemoryPerHostGb { get; init; }
 
-    /// <summary>Of those VMs, on the active hosts.</summary>
+    /// <summary>The vCPUs of those VMs, divided by the cores of the active hosts.</summary>
     public double? VcpusPerCore { get; init; }
 
-    /// <summary>That of the persona that fills the most hosts.</summary>
+    /// <summary>What sets the density of the persona that fills the most hosts.</summary>
     public DensityLimit? Limit { get; init; }
 
     /// <summary>What sets the number of hosts, in words.</summary>
@@ -52,10 +52,10 @@ public sealed record SiteDesign(string Name, IReadOnlyList<Pool> Pools, IReadOnl
 
     public IReadOnlyList<LoadCase> Cases { get; init; } = [];
 
-    /// <summary>Of its hosts.</summary>
+    /// <summary>The cost of its hosts.</summary>
     public double? Cost { get; init; }
 
-    /// <summary>With the other items, over the years.</summary>
+    /// <summary>The cost of its hosts and its other items, over all the years.</summary>
     public double? TotalCost { get; init; }
 
     public string DescribeHosts()

@@ -1,5 +1,6 @@
 namespace Harness.Analysis.Farms;
 
+/// <summary>Works out one site's hosts, VMs, failure cases and cost.</summary>
 internal sealed class SiteSizing(FarmArithmetic farm, string site)
 {
     public SiteDesign Design(IReadOnlyList<BillLine> bill)
@@ -39,12 +40,12 @@ internal sealed class SiteSizing(FarmArithmetic farm, string site)
         var inFailover = VmsFor(persona, MostUsers(persona), persona.FailoverDensity);
         return new SitePersona(
             persona.Name,
-            farm.Plan.Sites[site].Users.GetValueOrDefault(persona.Name),
-            FarmArithmetic.RoundUp(peak),
-            peak / persona.Density,
-            vms,
-            vms > 0 ? FarmArithmetic.RoundUp(peak / vms.Value) : null,
-            farm.HasFailover && inFailover is { } most ? Math.Max(most, vms ?? 0) : null
+            Users: farm.Plan.Sites[site].Users.GetValueOrDefault(persona.Name),
+            PeakUsers: FarmArithmetic.RoundUp(peak),
+            HostsFilled: peak / persona.Density,
+            Vms: vms,
+            UsersPerVm: vms > 0 ? FarmArithmetic.RoundUp(peak / vms.Value) : null,
+            VmsInFailover: farm.HasFailover && inFailover is { } most ? Math.Max(most, vms ?? 0) : null
         );
     }
 
@@ -64,7 +65,7 @@ internal sealed class SiteSizing(FarmArithmetic farm, string site)
         return amounts.Contains(null) ? null : amounts.Sum();
     }
 
-    /// <summary>Those of the host that is bought, or else of the one that every persona was tested on.</summary>
+    /// <summary>The cores of the host that is bought, or else of the one that every persona was tested on.</summary>
     private int? Cores(List<Persona> present)
     {
         var tested = present.Select(persona => persona.TestedHost.Cores).Distinct().ToList();

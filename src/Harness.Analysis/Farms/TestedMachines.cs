@@ -13,6 +13,8 @@ internal sealed record TestedMachines(Basis Basis, HostModel Host)
     /// <summary>A guest reports a little less memory than its VM has.</summary>
     public const double MemoryTolerance = 0.05;
 
+    private const double BytesInGb = 1 << 30;
+
     public static TestedMachines None { get; } = new(Basis.Assumed, new HostModel());
 
     private double? VmsPerHost { get; init; }
@@ -26,6 +28,8 @@ internal sealed record TestedMachines(Basis Basis, HostModel Host)
     public static TestedMachines Of(Configuration configuration)
     {
         var runs = configuration.WithCapacity.FindAll(run => run.Result is not null);
+
+        // Memory comes back in whole gigabytes, though its fact is in megabytes.
         double? Agreed(MachineRole role, string fact) =>
             Only(
                 from run in runs
@@ -38,7 +42,7 @@ internal sealed record TestedMachines(Basis Basis, HostModel Host)
         var host = new HostModel
         {
             Cores = (int?)Agreed(MachineRole.PhysicalHost, Facts.Cores),
-            Memory = (long?)(Agreed(MachineRole.PhysicalHost, Facts.MemoryMb) * (1 << 30)),
+            Memory = (long?)(Agreed(MachineRole.PhysicalHost, Facts.MemoryMb) * BytesInGb),
         };
         var isPool = runs.Exists(run => DesktopPool.IsPool(run.Result!.Run.Sessions, run.Result.Run.Setup.PoolSize));
         return new TestedMachines(basis, host)
@@ -72,6 +76,7 @@ internal sealed record TestedMachines(Basis Basis, HostModel Host)
             differences.Add($"{Say.Number(MemoryGb)} GB in place of {Say.Number(GigabytesOf(given))}");
         if (differences.Count == 0)
             return null;
+
         return Finding.Warning(
             "vms-differ",
             $"Persona {persona} was tested with {Say.All(differences)}. The capacity depends on that layout.",
@@ -92,7 +97,7 @@ internal sealed record TestedMachines(Basis Basis, HostModel Host)
     private static bool Differ(double? given, double? tested, double tolerance) =>
         given is { } ours && tested is { } theirs && Math.Abs(ours - theirs) > tolerance * ours;
 
-    private static double? GigabytesOf(VmModel vm) => vm.Memory / (double)(1 << 30);
+    private static double? GigabytesOf(VmModel vm) => vm.Memory / BytesInGb;
 
     /// <summary>Memory becomes whole gigabytes, in which clones agree.</summary>
     private static double Rounded(string fact, double number) =>

@@ -3,8 +3,10 @@ using Harness.Analysis.Results;
 
 namespace Harness.Analysis.Findings;
 
+/// <summary>Every check of a single run. A new check goes into one of the two lists.</summary>
 internal static class Checks
 {
+    /// <summary>These give errors, which make the run invalid.</summary>
     private static readonly Func<RunResult, Finding?>[] OfValidity =
     [
         FailingSteps.Invalid,
@@ -12,6 +14,7 @@ internal static class Checks
         MitigationLabel.Check,
     ];
 
+    /// <summary>These give warnings and notes. Findings of one severity are shown in this order.</summary>
     private static readonly Func<RunResult, Finding?>[] OfQuality =
     [
         CutShort.Check,

@@ -10,7 +10,8 @@ internal static class CutShort
         {
             { End: RunEnd.Interrupted } timeline => Finding.Warning(
                 "interrupted",
-                $"The run was interrupted after {Say.Time(timeline.MeasuredUntilMs)}. Its figures cover only that time.",
+                $"The run was interrupted after {Say.Time(timeline.MeasuredUntilMs)}. "
+                    + "Its figures cover only that time.",
                 "Run it to its end before you rely on it."
             ) with
             {
@@ -18,7 +19,8 @@ internal static class CutShort
             },
             { End: RunEnd.Unfinished } timeline => Finding.Warning(
                 "unfinished",
-                $"The run has no end: it is still going, or its controller was killed. Its figures cover the first {Say.Time(timeline.EndMs)}.",
+                "The run has no end: it is still going, or its controller was killed. "
+                    + $"Its figures cover the first {Say.Time(timeline.EndMs)}.",
                 "If the controller is gone, see that no session is left on the hosts, and run again."
             ) with
             {

@@ -5,6 +5,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Findings;
 
+/// <summary>
+/// One finding for each cause of failed logons, since only the host's own failures count as its capacity.
+/// </summary>
 internal static class FailedLogons
 {
     public static Finding? OnTarget(RunResult result)
@@ -12,69 +15,100 @@ internal static class FailedLogons
         var sessions = DesktopPool.Admitted(result.Run);
         if (!result.Valid || Describe(sessions, SessionEnd.Refused, SessionEnd.TimedOut) is not { } evidence)
             return null;
-        return LogonLimit.Find(sessions, result.Activity!.Load) is null
-            ? Finding.Warning(
-                "logons-failed",
-                $"{evidence} Logons had not slowed down first, or too few failed, so this is not taken as the host's capacity.",
-                "Look for a session limit, a licence limit, or a host on which the agent does not start."
-            )
-            : Finding.Warning(
-                "logons-overloaded",
-                $"{evidence} Logon time had at least doubled by then.",
-                result.Test switch
-                {
-                    TestKind.Ramp => "To tell the logon rush from the steady load, lengthen ramp.over.",
-                    TestKind.Dwell => "Lengthen dwell.logons. A dwell's capacity does not go by its logons.",
-                    _ => "See which phase of the logon grew, and which resource ran out on the hosts.",
-                }
-            );
+
+        var isOverloaded = LogonLimit.Find(sessions, result.Activity!.Load) is not null;
+        if (isOverloaded)
+        {
+            var message = $"{evidence} Logon time had at least doubled by then.";
+            return Finding.Warning("logons-overloaded", message, RemedyForOverload(result.Test));
+        }
+
+        return Finding.Warning(
+            "logons-failed",
+            $"{evidence} Logons had not slowed down first, "
+                + "or too few failed, so this is not taken as the host's capacity.",
+            "Look for a session limit, a licence limit, or a host on which the agent does not start."
+        );
     }
 
-    public static Finding? OfAccounts(RunResult result) =>
-        result.Valid && Describe(result, SessionEnd.Rejected) is { } evidence
-            ? Finding.Warning("accounts-rejected", evidence, "Reset or unlock those accounts. None was tried twice.")
-            : null;
+    public static Finding? OfAccounts(RunResult result)
+    {
+        if (Describe(result, SessionEnd.Rejected) is not { } evidence)
+            return null;
+        return Finding.Warning("accounts-rejected", evidence, "Reset or unlock those accounts. None was tried twice.");
+    }
 
-    public static Finding? OfBroker(RunResult result) =>
-        result.Valid && Describe(result, SessionEnd.BrokerRefused) is { } evidence
-            ? Finding.Warning(
-                "broker-refused",
-                $"{evidence} The broker or its portal ended these, so they are not taken as the hosts' capacity.",
-                "Look at the broker's load rules and its limit on sessions, and see that every machine is registered."
-            )
-            : null;
+    public static Finding? OfBroker(RunResult result)
+    {
+        if (Describe(result, SessionEnd.BrokerRefused) is not { } evidence)
+            return null;
 
-    public static Finding? OfUsers(RunResult result) =>
-        result.Valid && Describe(result, SessionEnd.WrongUser) is { } evidence
-            ? Finding.Warning(
-                "wrong-user",
-                $"{evidence} These are not counted against the host.",
-                "Remove saved credentials and single sign-on from the launcher's client."
-            )
-            : null;
+        return Finding.Warning(
+            "broker-refused",
+            $"{evidence} The broker or its portal ended these, so they are not taken as the hosts' capacity.",
+            "Look at the broker's load rules and its limit on sessions, and see that every machine is registered."
+        );
+    }
 
-    public static Finding? OfSetUp(RunResult result) =>
-        result.Valid && Describe(result, SessionEnd.Blocked) is { } evidence
-            ? Finding.Warning(
-                "logons-blocked",
-                $"{evidence} Load was not the cause, so these are not taken as the host's capacity.",
-                "Remove the cause that each of these sessions names, and run `vdi-harness check`."
-            )
-            : null;
+    public static Finding? OfUsers(RunResult result)
+    {
+        if (Describe(result, SessionEnd.WrongUser) is not { } evidence)
+            return null;
 
-    public static Finding? OfAgents(RunResult result) =>
-        result.Valid && Describe(result, SessionEnd.AgentFailed) is { } evidence
-            ? Finding.Warning(
-                "agent-failed",
-                $"{evidence} These left the load, and are not counted against the host.",
-                "Remove the cause that each of these sessions names. The run's agents.log has their last words."
-            )
-            : null;
+        return Finding.Warning(
+            "wrong-user",
+            $"{evidence} These are not counted against the host.",
+            "Remove saved credentials and single sign-on from the launcher's client."
+        );
+    }
 
-    internal static string? Describe(RunResult result, params SessionEnd[] ends) => Describe(result.Run.Sessions, ends);
+    public static Finding? OfSetUp(RunResult result)
+    {
+        if (Describe(result, SessionEnd.Blocked) is not { } evidence)
+            return null;
 
-    private static string? Describe(IReadOnlyList<Session> sessions, params SessionEnd[] ends) =>
-        sessions.Where(session => session.End is { } end && ends.Contains(end)).ToList() is [var first, ..] all
-            ? $"{all.Count} of {Say.Count(sessions.Count, "session")} failed, first that of {first.User}: {first.Detail?.TrimEnd('.')}."
-            : null;
+        return Finding.Warning(
+            "logons-blocked",
+            $"{evidence} Load was not the cause, so these are not taken as the host's capacity.",
+            "Remove the cause that each of these sessions names, and run `vdi-harness check`."
+        );
+    }
+
+    public static Finding? OfAgents(RunResult result)
+    {
+        if (Describe(result, SessionEnd.AgentFailed) is not { } evidence)
+            return null;
+
+        return Finding.Warning(
+            "agent-failed",
+            $"{evidence} These left the load, and are not counted against the host.",
+            "Remove the cause that each of these sessions names. The run's agents.log has their last words."
+        );
+    }
+
+    /// <returns>
+    /// A sentence on the sessions that ended in these ways. Null when none did, or the run is invalid.
+    /// </returns>
+    internal static string? Describe(RunResult result, params SessionEnd[] ends) =>
+        result.Valid ? Describe(result.Run.Sessions, ends) : null;
+
+    private static string? Describe(IReadOnlyList<Session> sessions, params SessionEnd[] ends)
+    {
+        var failed = sessions.Where(session => session.End is { } end && ends.Contains(end)).ToList();
+        if (failed.Count == 0)
+            return null;
+
+        var first = failed[0];
+        var reason = first.Detail?.TrimEnd('.');
+        return $"{failed.Count} of {Say.Count(sessions.Count, "session")} failed, "
+            + $"first that of {first.User}: {reason}.";
+    }
+
+    private static string RemedyForOverload(TestKind test) =>
+        test switch
+        {
+            TestKind.Ramp => "To tell the logon rush from the steady load, lengthen ramp.over.",
+            TestKind.Dwell => "Lengthen dwell.logons. A dwell's capacity does not go by its logons.",
+            _ => "See which phase of the logon grew, and which resource ran out on the hosts.",
+        };
 }

@@ -11,52 +11,66 @@ internal static class FailingSteps
 {
     private const int LeastAttempts = 5;
 
-    /// <summary>Before the host slows down, a failure is the workload's fault. One step that mostly fails is enough.</summary>
+    /// <summary>
+    /// Before the host slows down, a failure is the workload's fault. One step that mostly fails is enough.
+    /// </summary>
     public static Finding? Invalid(RunResult result)
     {
         if (result.FailedSteps.Count == 0)
             return null;
-        var onset = SoundUntilMs(result);
+
+        var onsetMs = SoundUntilMs(result);
         var early = RunAnalysis
             .MeasuredSteps(result)
-            .Where(step => step.AtMs < onset && step.Kind != EventKind.ClientTimer);
-        var failing = result.FailedSteps.Where(step => step.AtMs < onset).Select(step => step.Name).ToHashSet();
-        var suspects = early
-            .Where(step => failing.Contains(step.Name))
+            .Where(step => step.AtMs < onsetMs && step.Kind != EventKind.ClientTimer);
+        var failingNames = result.FailedSteps.Where(step => step.AtMs < onsetMs).Select(step => step.Name).ToHashSet();
+        var mostlyFailingStep = early
+            .Where(step => failingNames.Contains(step.Name))
             .GroupBy(step => step.Name)
-            .FirstOrDefault(attempts =>
-                attempts.Count() >= LeastAttempts && attempts.Count(step => step.HasFailed) > attempts.Count() / 2.0
-            );
+            .FirstOrDefault(MostlyFail);
+
         var workload = early.Where(step => step.IsOfWorkload);
-        var evidence =
-            workload.Count(step => step.HasFailed) > FailureLimit.Share * workload.Count() ? workload : suspects;
-        return evidence is null
-            ? null
-            : Finding.Error(
-                "steps-failed",
-                $"Before the host slowed down, {Describe(evidence)} Sessions did less work than planned, which would flatter the host.",
-                "Mend that step or raise its timeout, then run again."
-            );
+        var tooManyFail = workload.Count(step => step.HasFailed) > FailureLimit.Share * workload.Count();
+        var evidence = tooManyFail ? workload : mostlyFailingStep;
+        if (evidence is null)
+            return null;
+
+        return Finding.Error(
+            "steps-failed",
+            "Before the host slowed down, "
+                + $"{Describe(evidence)} Sessions did less work than planned, which would flatter the host.",
+            "Mend that step or raise its timeout, then run again."
+        );
     }
 
     public static Finding? Some(RunResult result)
     {
+        var isReportedAlready = result.Findings.Any(finding => finding.Id == "steps-failed");
+        if (result.FailedSteps.Count == 0 || isReportedAlready)
+            return null;
+
         var steps = RunAnalysis
             .MeasuredSteps(result)
             .Where(step => step.IsOfWorkload || step is { Outcome: Outcome.Failed, IsGroup: false });
-        return
-            result.FailedSteps.Count > 0
-            && result.Findings.All(finding => finding.Id != "steps-failed")
-            && steps.Any(step => step.HasFailed)
-            ? Finding.Warning(
-                "some-steps-failed",
-                $"Over the whole run, {Describe(steps)}",
-                "Timeouts past saturation are to be expected. Mend any other failure."
-            )
-            : null;
+        if (!steps.Any(step => step.HasFailed))
+            return null;
+
+        return Finding.Warning(
+            "some-steps-failed",
+            $"Over the whole run, {Describe(steps)}",
+            "Timeouts past saturation are to be expected. Mend any other failure."
+        );
     }
 
-    /// <summary>Steps that worked through the first window of a steady test's hold are sound. Later failures are its result.</summary>
+    private static bool MostlyFail(IEnumerable<StepTiming> attempts)
+    {
+        var count = attempts.Count();
+        return count >= LeastAttempts && attempts.Count(step => step.HasFailed) > count / 2.0;
+    }
+
+    /// <summary>
+    /// Steps that worked through the first window of a steady test's hold are sound. Later failures are its result.
+    /// </summary>
     private static double SoundUntilMs(RunResult result)
     {
         // A dwell's logons are at half of its load.
@@ -74,11 +88,10 @@ internal static class FailingSteps
 
     private static string Describe(IEnumerable<StepTiming> steps)
     {
-        var worst = steps
-            .Where(step => step.HasFailed)
-            .GroupBy(step => step.Name)
-            .MaxBy(failures => failures.Count())!
-            .First();
-        return $"{steps.Count(step => step.HasFailed):#,0} of {Say.Count(steps.Count(), "step")} failed, most often '{worst.Name}': {worst.Detail?.TrimEnd('.')}.";
+        var failed = steps.Where(step => step.HasFailed).ToList();
+        var commonest = failed.GroupBy(step => step.Name).MaxBy(failures => failures.Count())!.First();
+        var all = Say.Count(steps.Count(), "step");
+        var reason = commonest.Detail?.TrimEnd('.');
+        return $"{failed.Count:#,0} of {all} failed, most often '{commonest.Name}': {reason}.";
     }
 }

@@ -13,7 +13,8 @@ public enum Severity
 public sealed record Finding(string Id, Severity Severity, string Message, string Remedy)
 {
     /// <summary>
-    /// Present when it makes the capacity doubtful: why, as a short clause that can follow "provisional, because". Every
+    /// Present when it makes the capacity doubtful: why, as a short clause that can follow "provisional, because".
+    /// Every
     /// density that rests on that capacity is then provisional.
     /// </summary>
     public string? Doubt { get; init; }
@@ -26,18 +27,15 @@ public sealed record Finding(string Id, Severity Severity, string Message, strin
     public static Finding Error(string id, string message, string remedy) => new(id, Severity.Error, message, remedy);
 
     /// <summary>The same trouble in several configurations is one finding. The gravest come first.</summary>
-    public static IReadOnlyList<Finding> Merge(IEnumerable<Finding?> findings) =>
-        [
-            .. findings
-                .OfType<Finding>()
-                .GroupBy(
-                    finding => finding.Id,
-                    (_, alike) =>
-                        alike.First() with
-                        {
-                            Message = string.Join(' ', alike.Select(finding => finding.Message).Distinct()),
-                        }
-                )
-                .OrderByDescending(finding => finding.Severity),
-        ];
+    public static IReadOnlyList<Finding> Merge(IEnumerable<Finding?> findings)
+    {
+        var merged = findings.OfType<Finding>().GroupBy(finding => finding.Id).Select(JoinMessages);
+        return [.. merged.OrderByDescending(finding => finding.Severity)];
+    }
+
+    private static Finding JoinMessages(IEnumerable<Finding> alike)
+    {
+        var messages = alike.Select(finding => finding.Message).Distinct();
+        return alike.First() with { Message = string.Join(' ', messages) };
+    }
 }

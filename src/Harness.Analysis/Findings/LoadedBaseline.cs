@@ -14,11 +14,13 @@ internal static class LoadedBaseline
         var restsOnBaseline = result.BaselineMs is not null && result.Run.Setup.Limits.Threshold.Absolute is null;
         if (!Remedies.IsCsv(result) || !restsOnBaseline)
             return null;
+
         var lowest = result.ByLoad[0].Load;
         var peak = result.ByLoad[^1].Load;
         var isLight = lowest <= Math.Max(AlwaysLight, LightShare * peak);
         if (isLight || result.ByLoad.Any(response => response.Phase == Phase.Baseline))
             return null;
+
         return Finding.Warning(
             "loaded-baseline",
             $"The responses begin at {lowest:#,0} of {Say.Count(peak, "session")}, "

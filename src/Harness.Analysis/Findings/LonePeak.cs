@@ -2,7 +2,9 @@ using Harness.Analysis.Results;
 
 namespace Harness.Analysis.Findings;
 
-/// <summary>A lower bound is the highest load in the file, so a slip too small for a stray row can still set it.</summary>
+/// <summary>
+/// A lower bound is the highest load in the file, so a slip too small for a stray row can still set it.
+/// </summary>
 internal static class LonePeak
 {
     private const double ToleratedShare = 0.04;
@@ -16,9 +18,11 @@ internal static class LonePeak
             return null;
         if (bound - next < Math.Max(LeastGap, ToleratedShare * next))
             return null;
+
         return Finding.Warning(
             "lone-peak",
-            $"Only one response has the load of {bound:#,0} sessions that sets the capacity. The next highest load is {next:#,0}.",
+            $"Only one response has the load of {bound:#,0} sessions that sets the capacity. "
+                + $"The next highest load is {next:#,0}.",
             "See that active_sessions is right in that row."
         ) with
         {

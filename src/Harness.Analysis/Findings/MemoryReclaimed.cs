@@ -5,7 +5,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Findings;
 
-/// <summary>A hypervisor that is short of memory takes it back from its VMs, which their own counters do not show.</summary>
+/// <summary>
+/// A hypervisor that is short of memory takes it back from its VMs, which their own counters do not show.
+/// </summary>
 internal static class MemoryReclaimed
 {
     private const double LeastMb = 1;
@@ -38,6 +40,7 @@ internal static class MemoryReclaimed
 
         var evidence = machines.Take(MostNamed).Select(machine => machine.Describe());
         var others = machines.Count > MostNamed ? $"; and on {machines.Count - MostNamed:#,0} more" : "";
+
         // Beyond the capacity, any host runs out of something. An amount that never grows may be left from long ago.
         var bearsOnCapacity = machines.Exists(machine => machine.GrewAtLoad <= result.Capacity.Sessions);
         return Finding.Warning(
@@ -55,7 +58,10 @@ internal static class MemoryReclaimed
     /// <param name="GrewAtLoad">The load when it first rose over the amount at the start, if it did.</param>
     private sealed record Amounts(string Machine, double FirstMb, double MostMb, int? GrewAtLoad)
     {
-        /// <summary>At the same moment, in a dwell. Its paused sessions are no load, but they hold memory.</summary>
+        /// <summary>
+        /// In a dwell, the sessions that were logged on when the amount first rose.
+        /// Paused ones are no load, but they hold memory.
+        /// </summary>
         private int? LoggedOn { get; init; }
 
         public static Amounts Of(string machine, IEnumerable<Sample> samples, RunResult result)
@@ -74,6 +80,7 @@ internal static class MemoryReclaimed
         {
             if (GrewAtLoad is not { } load)
                 return $"{Say.Megabytes(MostMb)} on {Machine} from the start, which did not grow";
+
             var atStart = FirstMb >= LeastMb ? $"{Say.Megabytes(FirstMb)} at the start and " : "";
             var since = LoggedOn is { } sessions
                 ? $"once {Say.Count(sessions, "session")} had logged on"

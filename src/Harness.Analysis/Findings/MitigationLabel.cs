@@ -18,6 +18,7 @@ public static class MitigationLabel
     {
         if (label is not { } wanted)
             return null;
+
         var hosts = sessionHosts.Select(host => (host.Name, States: StatesIn(host.Facts))).ToList();
         var contradictions = (
             from host in hosts
@@ -32,6 +33,7 @@ public static class MitigationLabel
         var silent = hosts.Where(host => host.States.Count == 0).Select(host => host.Name).ToList();
         if (hosts.Count > 0 && silent.Count == 0)
             return null;
+
         var where = hosts.Count == 0 ? "any session host" : Say.List(silent, most: 5);
         return Finding.Warning(
             "mitigations-unverified",
@@ -79,6 +81,7 @@ public static class MitigationLabel
             if (StateOf(text) is { } state)
                 states.Add((state, $"{name} '{text}'"));
         }
+
         return states;
     }
 

@@ -15,10 +15,12 @@ internal static class MixedProbes
         ).ToList();
         if (hostsByVersion.Count < 2)
             return null;
+
         var evidence = hostsByVersion.Select(hosts => $"version {hosts.Key} on {string.Join(", ", hosts.Take(3))}");
         return Finding.Warning(
             "mixed-probes",
-            $"The sessions ran different probes: {string.Join("; ", evidence)}. One baseline does not hold for both, so the capacity may be wrong.",
+            $"The sessions ran different probes: {string.Join("; ", evidence)}. "
+                + "One baseline does not hold for both, so the capacity may be wrong.",
             "Install the same agent on every session host, or set probe.version: 1."
         ) with
         {

@@ -11,6 +11,7 @@ internal static class NotReached
         var isLowerBound = result.Capacity is { Reached: false, Sessions: not null };
         if (!isLowerBound || result.Test != TestKind.Ramp || PoolChecks.RanOut(result))
             return null;
+
         return Finding.Warning(
             "not-reached",
             $"The host did not saturate, so the capacity is only known to be {Say.Sessions(result.Capacity)}.",

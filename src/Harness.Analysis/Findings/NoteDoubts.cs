@@ -1,6 +1,8 @@
 namespace Harness.Analysis.Findings;
 
-/// <summary>A run stores the findings that only its controller could see, but not what they mean for the capacity.</summary>
+/// <summary>
+/// A run stores the findings that only its controller could see, but not what they mean for the capacity.
+/// </summary>
 internal static class NoteDoubts
 {
     public static Finding Add(Finding note) =>

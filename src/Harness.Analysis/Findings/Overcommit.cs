@@ -4,20 +4,28 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Findings;
 
-/// <summary>SCAv1 halves the logical CPUs, so VMs that fitted before the switch wait for one another after it.</summary>
+/// <summary>
+/// SCAv1 halves the logical CPUs, so VMs that fitted before the switch wait for one another after it.
+/// </summary>
 public static class Overcommit
 {
-    public static Finding? Of(string host, IReadOnlyDictionary<string, string> facts) =>
-        facts.GetValueOrDefault(Facts.EffectiveScheduler) == Say.Word(Scheduler.Scav1)
-        && int.TryParse(facts.GetValueOrDefault(Facts.Vcpus), out var vcpus)
-        && int.TryParse(facts.GetValueOrDefault(Facts.Cpus), out var cpus)
-        && vcpus > cpus
-            ? Finding.Warning(
-                "vcpus-overcommitted",
-                $"Under scav1, {host} has {cpus} logical CPUs for {vcpus} vCPUs, so the result holds the cost of that layout as well as the scheduler's.",
-                "Add a configuration with no more vCPUs than cores."
-            )
-            : null;
+    public static Finding? Of(string host, IReadOnlyDictionary<string, string> facts)
+    {
+        if (facts.GetValueOrDefault(Facts.EffectiveScheduler) != Say.Word(Scheduler.Scav1))
+            return null;
+
+        var knowsVcpus = int.TryParse(facts.GetValueOrDefault(Facts.Vcpus), out var vcpus);
+        var knowsCpus = int.TryParse(facts.GetValueOrDefault(Facts.Cpus), out var cpus);
+        if (!knowsVcpus || !knowsCpus || vcpus <= cpus)
+            return null;
+
+        return Finding.Warning(
+            "vcpus-overcommitted",
+            $"Under scav1, {host} has {cpus} logical CPUs for {vcpus} vCPUs, "
+                + "so the result holds the cost of that layout as well as the scheduler's.",
+            "Add a configuration with no more vCPUs than cores."
+        );
+    }
 
     internal static Finding? Check(RunResult result) =>
         result

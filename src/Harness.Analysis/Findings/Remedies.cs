@@ -3,7 +3,10 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Analysis.Findings;
 
-/// <summary>Advice must fit its reader: a CSV has no scenario, and a steady or storm test has the load and the pace that were meant.</summary>
+/// <summary>
+/// Advice must fit its reader: a CSV has no scenario, and a steady or storm test has the load and the pace that were
+/// meant.
+/// </summary>
 internal static class Remedies
 {
     public static string For(RunResult result, string ramp, string other, string csv) =>

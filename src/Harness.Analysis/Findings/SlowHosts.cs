@@ -15,7 +15,10 @@ internal static class SlowHosts
 
     private const double SickShare = 0.75;
 
-    /// <summary>Of the host's responses, and of the load. Hosts that are alike saturate closer together than this.</summary>
+    /// <summary>
+    /// A slow stretch must span this share of the host's responses, and of the load.
+    /// Hosts that are alike saturate closer together than this.
+    /// </summary>
     private const double LeastLength = 0.1;
 
     /// <summary>A desktop is one user, and a few slow ones say nothing about the server under a pool.</summary>
@@ -28,6 +31,7 @@ internal static class SlowHosts
     {
         if (result is not { Valid: true, ThresholdMs: { } threshold })
             return null;
+
         var hostOf = result.Run.HostsBySession();
         var hostCount = hostOf.Values.Distinct(StringComparer.OrdinalIgnoreCase).Count();
         if (hostCount < 2)
@@ -41,17 +45,21 @@ internal static class SlowHosts
 
         var evidence = sick.Take(MostNamed).Select(host => Describe(host.Name, host.Slow));
         var kind = isPool ? "desktop" : "host";
+        var wasOrWere = sick.Count == 1 ? "was" : "were";
+        var doubt =
+            sick.Count == 1
+                ? "one host was far slower than the others"
+                : $"some {kind}s were far slower than the others";
         return Finding.Warning(
             "slow-host",
-            $"{sick.Count:#,0} of {Say.Count(hostCount, kind)} {(sick.Count == 1 ? "was" : "were")} slow while most responses of the others were fast. {string.Join(' ', evidence)} "
+            $"{sick.Count:#,0} of {Say.Count(hostCount, kind)} {wasOrWere} slow "
+                + $"while most responses of the others were fast. {string.Join(' ', evidence)} "
                 + "The capacity goes by all responses together, and hides that.",
-            $"See what sets such a {kind} apart: its sessions, its vCPUs and memory, its server, or other work on it. Then test again."
+            $"See what sets such a {kind} apart: its sessions, its vCPUs and memory, its server, or other work on it. "
+                + "Then test again."
         ) with
         {
-            Doubt =
-                sick.Count == 1
-                    ? "one host was far slower than the others"
-                    : $"some {kind}s were far slower than the others",
+            Doubt = doubt,
         };
     }
 
@@ -66,6 +74,7 @@ internal static class SlowHosts
             .ToDictionary();
         var placed = result.ByLoad.Having(response => hostOf.ContainsKey(response.Session));
         var besideSoundHosts = hosts.ConvertAll(_ => new List<int>());
+
         // The responses are in order of load, so each band begins where the one before it ended.
         var bandStart = 0;
         foreach (var band in LoadBands.Of(placed, response => response.Load, Bands))
@@ -77,6 +86,7 @@ internal static class SlowHosts
                 if (areOthersSound[hostNumbers[i]])
                     besideSoundHosts[hostNumbers[i]].Add(bandStart + i);
             }
+
             bandStart += band.Count;
         }
 
@@ -89,6 +99,7 @@ internal static class SlowHosts
             if (IsLasting(slow, responses.Count) && !IsNearCapacity(slow, result.Capacity))
                 sick.Add(new SickHost(host.Key, slow));
         }
+
         return [.. sick.OrderByDescending(host => host.Slow.Matching).ThenBy(host => host.Name)];
     }
 
@@ -103,6 +114,7 @@ internal static class SlowHosts
             all[hostNumbers[i]]++;
             slow[hostNumbers[i]] += band[i].IsSlowerThan(threshold) ? 1 : 0;
         }
+
         var slowInBand = slow.Sum();
         return [.. all.Zip(slow, (own, ownSlow) => slowInBand - ownSlow < SoundShare * (band.Count - own))];
     }
@@ -119,7 +131,7 @@ internal static class SlowHosts
         capacity.Reached && slow.From > (1 - Crossing.Window) * capacity.Sessions;
 
     private static string Describe(string host, Stretch slow) =>
-        $"On {host}, {slow.Matching:#,0} of {Say.Count(slow.Responses.Count, "response")} {slow.Loads} in all were slow, and took up to {Say.Time(slow.Responses.Max(response => response.Ms))}.";
+        $"On {host}, {slow.DescribeCount()} {slow.Loads} in all were slow, and took up to {Say.Time(slow.LongestMs)}.";
 
     private sealed record SickHost(string Name, Stretch Slow);
 }

@@ -5,7 +5,9 @@ using Harness.Analysis.Saturation;
 
 namespace Harness.Analysis.Findings;
 
-/// <summary>One capacity describes a host that is fast below a load and slow above it. A host that recovers has no such load.</summary>
+/// <summary>
+/// One capacity describes a host that is fast below a load and slow above it. A host that recovers has no such load.
+/// </summary>
 internal static class SlowStretch
 {
     /// <summary>Within this share of the capacity, a sound host is slow and fast by turns.</summary>
@@ -21,6 +23,7 @@ internal static class SlowStretch
             return null;
         if (result is not { Capacity.Sessions: { } capacity, ThresholdMs: { } threshold })
             return null;
+
         var ramp = result.ByLoad.Having(response => response.Phase == Phase.Ramp);
         return SlowBelow(result, ramp, capacity, threshold) ?? FastAbove(result, ramp, capacity, threshold);
     }
@@ -31,13 +34,16 @@ internal static class SlowStretch
         var slow = Stretch.Find(below, response => response.IsSlowerThan(threshold));
         if (slow is null || !IsClear(slow, capacity) || slow.From > (1 - NearCapacity) * capacity)
             return null;
+
         var isSlowStart = slow.From == below[0].Load && SlowBaseline.Check(result) is not null;
         var isLogonsBeforeHold = result.Run.Setup.Test == TestKind.Steady && slow.To > (1 - NearCapacity) * capacity;
         if (isSlowStart || isLogonsBeforeHold)
             return null;
+
         return Warning(
-            $"{slow.Matching:#,0} of {Say.Count(slow.Responses.Count, "response")} {slow.Loads} were slow, and took up to {Say.Time(slow.Responses.Max(response => response.Ms))}. "
-                + $"The host then recovered, so the capacity of {Say.Sessions(result.Capacity)} does not show that stretch."
+            $"{slow.DescribeCount()} {slow.Loads} were slow, and took up to {Say.Time(slow.LongestMs)}. "
+                + "The host then recovered, "
+                + $"so the capacity of {Say.Sessions(result.Capacity)} does not show that stretch."
         );
     }
 
@@ -45,12 +51,15 @@ internal static class SlowStretch
     {
         if (result.Capacity.Limit != Limit.Response)
             return null;
+
         var above = ramp.Having(response => response.Load > capacity);
         var fast = Stretch.Find(above, response => !response.IsSlowerThan(threshold));
         if (fast is null || !IsClear(fast, capacity) || fast.From < (1 + NearCapacity) * capacity)
             return null;
+
         return Warning(
-            $"Responses turned slow at {Say.Sessions(result.Capacity)}, but the host recovered: {fast.Matching:#,0} of {Say.Count(fast.Responses.Count, "response")} {fast.Loads} were fast. "
+            $"Responses turned slow at {Say.Sessions(result.Capacity)}, but the host recovered: "
+                + $"{fast.DescribeCount()} {fast.Loads} were fast. "
                 + "Something other than the load may have set the capacity."
         );
     }
@@ -62,7 +71,8 @@ internal static class SlowStretch
         Finding.Warning(
             "slow-stretch",
             message,
-            "Look for a scan, an update, a backup or another VM at that time, or for sessions that stopped working. Then test again."
+            "Look for a scan, an update, a backup or another VM at that time, or for sessions that stopped working. "
+                + "Then test again."
         ) with
         {
             Doubt = "the host was slow for a stretch and then recovered",

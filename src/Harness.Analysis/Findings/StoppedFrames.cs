@@ -41,19 +41,21 @@ internal static class StoppedFrames
         if (stopped is not [var first, ..])
             return null;
 
+        var frozenFor = Say.Time(first.Gap.ToMs - first.Gap.FromMs);
+        var frozenFrom = Elapsed.Spell(first.Gap.FromMs);
         var finding = Finding.Warning(
             "frames-stopped",
-            $"In {stopped.Count} of {Say.Count(counted.Count, "session")}, the client got no frames while the workload changed the screen. "
-                + $"The first was that of {first.User}, for {Say.Time(first.Gap.ToMs - first.Gap.FromMs)} from {Elapsed.Spell(first.Gap.FromMs)} into the run. "
+            $"In {stopped.Count} of {Say.Count(counted.Count, "session")}, "
+                + "the client got no frames while the workload changed the screen. "
+                + $"The first was that of {first.User}, for {frozenFor} from {frozenFrom} into the run. "
                 + "A user would see a frozen screen, and the host is spared some work.",
-            "On Windows Server 2025, install the latest cumulative update, and turn off Continuous Network Detect in the policy 'Select network detection on the server'. Otherwise check the network to the launcher."
+            "On Windows Server 2025, install the latest cumulative update, "
+                + "and turn off Continuous Network Detect in the policy 'Select network detection on the server'. "
+                + "Otherwise check the network to the launcher."
         );
-        return stopped.Count >= DoubtfulShare * counted.Count
-            ? finding with
-            {
-                Doubt = "the host stopped sending some sessions' screens",
-            }
-            : finding;
+        var doubt =
+            stopped.Count >= DoubtfulShare * counted.Count ? "the host stopped sending some sessions' screens" : null;
+        return finding with { Doubt = doubt };
     }
 
     private static bool HidesDrawings(FrameGap gap, IEnumerable<StepTiming> drawings) =>
@@ -62,6 +64,7 @@ internal static class StoppedFrames
     private static IEnumerable<StepTiming> Drawings(RunResult result)
     {
         var names = NamesOfDrawingSteps(result.Run.Setup.Settings).Append(ProbesEditor).ToHashSet();
+
         // A step without a name is called like "step 3 (type)".
         var endings = DrawingSteps.Select(step => $"({step.Kind})").ToList();
         bool Draws(StepTiming step) =>

@@ -7,7 +7,9 @@ namespace Harness.Analysis.Findings;
 /// <param name="Matching">How many of them stand out.</param>
 internal sealed record Stretch(IReadOnlyList<Response> Responses, int Matching)
 {
-    /// <summary>Those that stand out must outnumber the others by this many, which stalls here and there never do.</summary>
+    /// <summary>
+    /// Those that stand out must outnumber the others by this many, which stalls here and there never do.
+    /// </summary>
     private const int LeastExcess = 10;
 
     private const int LeastWidth = 2;
@@ -20,7 +22,15 @@ internal sealed record Stretch(IReadOnlyList<Response> Responses, int Matching)
 
     public string Loads => From == To ? $"at {Say.Count(To, "session")}" : $"from {From:#,0} to {To:#,0} sessions";
 
-    /// <summary>The one in which those that stand out outnumber the others most: the greatest rise of a running sum.</summary>
+    public double LongestMs => Responses.Max(response => response.Ms);
+
+    /// <summary>Such as "40 of 52 responses".</summary>
+    public string DescribeCount() => $"{Matching:#,0} of {Say.Count(Responses.Count, "response")}";
+
+    /// <summary>
+    /// Finds the stretch where the responses that stand out outnumber the others most: the greatest rise of a running
+    /// sum.
+    /// </summary>
     public static Stretch? Find(IReadOnlyList<Response> byLoad, Func<Response, bool> standsOut)
     {
         var best = 0..0;
@@ -43,6 +53,7 @@ internal sealed record Stretch(IReadOnlyList<Response> Responses, int Matching)
         }
         if (bestExcess < LeastExcess)
             return null;
+
         var responses = byLoad.Slice(best);
         return new Stretch(responses, responses.Count(standsOut));
     }

@@ -15,7 +15,8 @@ internal static class SuspectUnit
         if (threshold > MostTimesTheBaseline * baseline)
         {
             return Warning(
-                $"The baseline is only {Say.Time(baseline)}, against a threshold of {Say.Time(threshold)}. If response_ms holds seconds, no response can count as slow, and the capacity is overstated.",
+                $"The baseline is only {Say.Time(baseline)}, against a threshold of {Say.Time(threshold)}. "
+                    + "If response_ms holds seconds, no response can count as slow, and the capacity is overstated.",
                 "Multiply seconds by 1,000. If they are milliseconds, give a --threshold-ms that fits them."
             );
         }
@@ -24,10 +25,12 @@ internal static class SuspectUnit
         if (baseline > SlowestLikelyBaselineMs && !hasOwnThreshold)
         {
             return Warning(
-                $"The baseline is {Say.Time(baseline)}. If response_ms holds microseconds, the least slowdown counts as too slow, and the capacity is understated.",
+                $"The baseline is {Say.Time(baseline)}. If response_ms holds microseconds, "
+                    + "the least slowdown counts as too slow, and the capacity is understated.",
                 "Divide microseconds by 1,000. If they are milliseconds, give a --threshold-ms that fits them."
             );
         }
+
         return null;
     }
 

@@ -7,13 +7,16 @@ internal static class WideInterval
     private const string Id = "wide-interval";
     private const double Tolerated = 0.2;
 
-    /// <summary>It judges the run's own responses. The spread that is assumed between runs is no fault of theirs.</summary>
+    /// <summary>
+    /// It judges the run's own responses. The spread that is assumed between runs is no fault of theirs.
+    /// </summary>
     public static Finding? Check(RunResult result)
     {
         if (result.Capacity is not { Sessions: { } sessions, HalfWidthWithinRun: { } half } capacity)
             return null;
         if (half <= Math.Max(1, Tolerated * sessions))
             return null;
+
         var range = $"the capacity may be anything from {Say.Number(capacity.Low)} to {Say.Number(capacity.High)}";
         return result.Dwell is null ? OfCrossing(result, range) : OfDwell(range);
     }

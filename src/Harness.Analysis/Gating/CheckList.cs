@@ -28,8 +28,8 @@ public sealed record CheckList(string Name, string Answer, bool Simulated, IRead
             [.. OfRun(result.Name, result)]
         );
 
-    /// <param name="judged">By <c>--fail-on</c>. Every other verdict is only told.</param>
-    /// <param name="withGates">Those of each run count too, as in an experiment.</param>
+    /// <param name="judged">The checks of <c>--fail-on</c>. Every other verdict is listed, and fails nothing.</param>
+    /// <param name="withGates">Whether the gates of each run count too, as in an experiment.</param>
     public static CheckList Of(Comparison comparison, IReadOnlyList<Check> judged, bool withGates)
     {
         var errors = comparison
@@ -65,20 +65,19 @@ public sealed record CheckList(string Name, string Answer, bool Simulated, IRead
     }
 
     /// <summary>A pipeline must not pass because there was nothing to look at.</summary>
-    internal static Check? NothingJudged(string group, IEnumerable<Check> checks, string remedy) =>
-        checks.Any(check => check.Result != CheckResult.NotJudged)
-            ? null
-            : new Check(group, "something to judge", CheckResult.Failed, $"No figure could be judged. {remedy}");
+    internal static Check? NothingJudged(string group, IEnumerable<Check> checks, string remedy)
+    {
+        if (checks.Any(check => check.Result != CheckResult.NotJudged))
+            return null;
+        return new Check(group, "something to judge", CheckResult.Failed, $"No figure could be judged. {remedy}");
+    }
 
     private static IEnumerable<Check> OfRun(string name, RunResult result)
     {
-        yield return new Check(name, "valid", result.Valid ? CheckResult.Passed : CheckResult.Failed, result.Answer);
+        yield return new Check(name, "valid", PassedIf(result.Valid), result.Answer);
         foreach (var gate in result.Gates)
-            yield return new Check(
-                name,
-                gate.Name,
-                gate.Passed ? CheckResult.Passed : CheckResult.Failed,
-                gate.Describe()
-            );
+            yield return new Check(name, gate.Name, PassedIf(gate.Passed), gate.Describe());
     }
+
+    private static CheckResult PassedIf(bool passed) => passed ? CheckResult.Passed : CheckResult.Failed;
 }

@@ -11,6 +11,7 @@ internal static class CounterGates
     {
         if (result.Run.Setup.Gates.Counters is not { } limits)
             return [];
+
         var stretch = JudgedStretch.Of(result);
         return limits.Select(limit => Judge(GatedCounter.Named(limit.Key), limit.Value, result, stretch));
     }
@@ -28,7 +29,8 @@ internal static class CounterGates
 
         var means = CounterMean.AllOf(result, stretch.Windows, counter.Role, counter.Metric).ToList();
         var isFloor = kind.Better == Direction.Higher;
-        if ((isFloor ? means.MinBy(mean => mean.Value) : means.MaxBy(mean => mean.Value)) is not { } worst)
+        var worst = isFloor ? means.MinBy(mean => mean.Value) : means.MaxBy(mean => mean.Value);
+        if (worst is null)
             return unmeasured;
 
         var value = counter.IsPercentage ? worst.Value / 100 : worst.Value;
@@ -38,13 +40,9 @@ internal static class CounterGates
             Passed = isFloor ? value >= limit : value <= limit,
             Note = $"the mean on {worst.Machine} {stretch.Describe(worst.Window)}",
         };
-        return measured.Passed && StoppedEarly(means, stretch.Windows) is { } machine
-            ? measured with
-            {
-                Passed = false,
-                Note = $"{machine} stopped reporting it before the end",
-            }
-            : measured;
+        if (measured.Passed && StoppedEarly(means, stretch.Windows) is { } machine)
+            return measured with { Passed = false, Note = $"{machine} stopped reporting it before the end" };
+        return measured;
     }
 
     /// <summary>

@@ -45,7 +45,7 @@ public sealed class FailOn
     /// <exception cref="BadInputException">A name fits no figure, or only ones without a direction.</exception>
     internal Dictionary<string, double?> Limits(IReadOnlyCollection<Figure> figures)
     {
-        // A whole run mostly measures overload.
+        // A whole run mostly measures overload, so a figure that is also known at equal load is judged only there.
         var atEqualLoad = figures
             .Where(each => each.Metric != Bare(each.Metric))
             .Select(each => Bare(each.Metric))
@@ -60,10 +60,17 @@ public sealed class FailOn
             var directed = fitting.FindAll(figure => figure.Better is not null);
             if (directed.Count == 0 && rule.Name != Usual)
                 throw new BadInputException(WhyNone(rule, fitting, usable));
+
             foreach (var figure in directed)
-                limits[figure.Metric] =
-                    rule.Name == Usual ? limits.GetValueOrDefault(figure.Metric, rule.Limit) : rule.Limit;
+            {
+                // "worse" keeps a limit that an earlier rule has set.
+                if (rule.Name == Usual)
+                    limits.TryAdd(figure.Metric, rule.Limit);
+                else
+                    limits[figure.Metric] = rule.Limit;
+            }
         }
+
         return limits;
     }
 
@@ -72,13 +79,18 @@ public sealed class FailOn
         var colon = text.LastIndexOf(':');
         if (colon < 0)
             return new Rule(Spelling(text), Limit: null);
+
         var limit = new NumberRule(NumberKind.Share, 0, MostLimit).Read(text[(colon + 1)..].Trim());
         if (limit.Value is not { } share)
             throw new BadInputException($"In --fail-on, the limit of '{text[..colon]}' must be {limit.Expected}.");
-        if (share is >= MostLimit / 2 && !text.EndsWith('%'))
-            throw new BadInputException(
-                $"In --fail-on, {share} would be {Say.Share(share)}. Write {share}% or {share / 100}."
-            );
+
+        var looksLikePercent = share >= MostLimit / 2 && !text.EndsWith('%');
+        if (looksLikePercent)
+        {
+            var remedy = $"Write {share}% or {share / 100}.";
+            throw new BadInputException($"In --fail-on, {share} would be {Say.Share(share)}. {remedy}");
+        }
+
         return new Rule(Spelling(text[..colon]), share);
     }
 
@@ -90,6 +102,7 @@ public sealed class FailOn
         var kind = hasCapacity && figure.Metric == Figure.VsiMaxMetric ? null : KindOf(figure);
         if (name == Usual)
             return kind is not null || figure.Metric == EuxScore;
+
         var isOfKind = name == kind || (name == $"{Timer}.*" && kind == Timer);
         return isOfKind
             || FileSystemName.MatchesSimpleExpression(name, Spelling(Bare(figure.Metric)))
@@ -109,11 +122,14 @@ public sealed class FailOn
         return Kinds.FirstOrDefault(kind => kind.Words.Intersect(words).Any()).Kind;
     }
 
-    private static string WhyNone(Rule rule, List<Figure> fitting, List<Figure> all) =>
-        fitting.Count > 0
-            ? $"--fail-on names '{rule.Name}', but it is not known which way is better. Give --higher or --lower."
-            : $"--fail-on names '{rule.Name}', which fits no figure. There are: "
-                + $"{Say.List(all.Select(ShortName).Distinct(), most: 30)}.";
+    private static string WhyNone(Rule rule, List<Figure> fitting, List<Figure> all)
+    {
+        if (fitting.Count > 0)
+            return $"--fail-on names '{rule.Name}', but it is not known which way is better. Give --higher or --lower.";
+
+        var known = Say.List(all.Select(ShortName).Distinct(), most: 30);
+        return $"--fail-on names '{rule.Name}', which fits no figure. There are: {known}.";
+    }
 
     private sealed record Rule(string Name, double? Limit);
 }

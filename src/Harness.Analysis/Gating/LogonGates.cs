@@ -51,6 +51,8 @@ internal static class LogonGates
         var times = result.Run.Sessions.Select(session => session.LogonMs).OfType<double>().Order().ToList();
         var planned = result.PlannedSessions;
         var place = Percentile * (planned - 1);
+
+        // The percentile lies between two logons. It has a value only if both of them finished.
         double? p95 = null;
         if (planned > 0 && Math.Ceiling(place) < times.Count)
             p95 = double.Lerp(times[(int)place], times[(int)Math.Ceiling(place)], place % 1);

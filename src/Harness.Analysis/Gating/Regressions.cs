@@ -17,10 +17,10 @@ public static class Regressions
             .DistinctBy(figure => figure.Metric)
             .Where(figure => limits.ContainsKey(figure.Metric))
             .ToList();
+
+        var contenders = comparison.Configurations.Skip(1).Select(each => each.Name);
         var checks = new List<Check?>();
-        foreach (
-            var name in comparison.Configurations.Skip(1).Select(each => each.Name).DefaultIfEmpty(comparison.Name)
-        )
+        foreach (var name in contenders.DefaultIfEmpty(comparison.Name))
         {
             var own = comparison
                 .Comparisons.Where(figure => figure.Configuration == name && limits.ContainsKey(figure.Metric))
@@ -29,6 +29,7 @@ public static class Regressions
             own = [.. Lost(comparison, name, watched).UnionBy(own, check => check.Name)];
             checks.AddRange([.. own, CheckList.NothingJudged(name, own, Remedy)]);
         }
+
         return [.. checks.OfType<Check>()];
     }
 
@@ -36,12 +37,8 @@ public static class Regressions
     internal static Check Told(FigureComparison figure, string reference)
     {
         var result = figure.Verdict is null or Verdict.Worse ? CheckResult.NotJudged : CheckResult.Passed;
-        return new Check(
-            figure.Configuration,
-            figure.Metric,
-            result,
-            $"{Describe(figure, reference)}: {Say.Verdict(figure)}."
-        );
+        var message = $"{Describe(figure, reference)}: {Say.Verdict(figure)}.";
+        return new Check(figure.Configuration, figure.Metric, result, message);
     }
 
     /// <summary>By how much a ratio is worse, as a share; negative when it is better.</summary>
@@ -55,6 +52,7 @@ public static class Regressions
     {
         if (comparison.Configurations.Skip(1).FirstOrDefault(each => each.Name == name) is not { } contender)
             yield break;
+
         var own = ReadingsOf(contender).ToLookup(reading => reading.Figure.Metric);
         var reference = ReadingsOf(comparison.Configurations[0]).ToLookup(reading => reading.Figure.Metric);
         foreach (var figure in watched)
@@ -70,24 +68,26 @@ public static class Regressions
 
     private static Check Judge(FigureComparison figure, double? limit, Comparison comparison)
     {
-        var (result, why) = figure switch
+        var (result, why) = Decide(figure, limit, comparison.Margin);
+        var message = $"{Describe(figure, comparison.Reference)}: {why}.";
+        return new Check(figure.Configuration, figure.Metric, result, message);
+    }
+
+    private static (CheckResult Result, string Why) Decide(FigureComparison figure, double? limit, double margin)
+    {
+        if (figure is { ReferenceBound: { } bound, Value: { } value })
+            return AgainstBound(leastLoss: 1 - (value / bound), limit ?? margin);
+        if (figure.Ratio is null)
+            return (CheckResult.NotJudged, "there is no ratio");
+        if (limit is { } most)
+            return AgainstLimit(figure, most);
+
+        return figure.Verdict switch
         {
-            { ReferenceBound: { } bound, Value: { } value } => AgainstBound(
-                1 - (value / bound),
-                limit ?? comparison.Margin
-            ),
-            { Ratio: null } => (CheckResult.NotJudged, "there is no ratio"),
-            _ when limit is { } most => AgainstLimit(figure, most),
-            { Verdict: null } => (CheckResult.NotJudged, "the runs allow no verdict"),
-            { Verdict: Verdict.Worse } => (CheckResult.Failed, "worse"),
+            null => (CheckResult.NotJudged, "the runs allow no verdict"),
+            Verdict.Worse => (CheckResult.Failed, "worse"),
             _ => (CheckResult.Passed, Say.Verdict(figure)),
         };
-        return new Check(
-            figure.Configuration,
-            figure.Metric,
-            result,
-            $"{Describe(figure, comparison.Reference)}: {why}."
-        );
     }
 
     /// <summary>The reference never saturated, so the loss is at least this.</summary>
@@ -99,8 +99,9 @@ public static class Regressions
     private static (CheckResult, string) AgainstLimit(FigureComparison figure, double limit)
     {
         var allowed = $"the limit of {Say.Share(limit)}";
-        if (Loss(figure.Ratio!.Value, figure.Better) <= limit + 1e-9)
+        if (Loss(figure.Ratio!.Value, figure.Better) <= limit + Rounding.Slack)
             return (CheckResult.Passed, $"within {allowed}");
+
         var mayBeChance = figure.Low <= 1 && figure.High >= 1;
         return mayBeChance
             ? (CheckResult.Failed, $"beyond {allowed}, though the runs scatter so much that it may be chance")

@@ -32,6 +32,7 @@ internal static class RunGates
     private static IEnumerable<GateResult> OnSessions(RunResult result)
     {
         var gates = result.Run.Setup.Gates;
+
         // Whether a dead session is known to be its agent's fault depends on a monitor, and must not decide a gate.
         var stopped = result.Sessions.Stuck + result.Sessions.AgentFailed;
         if (gates.MaxStuck is { } stuck)

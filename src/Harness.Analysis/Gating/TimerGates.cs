@@ -14,6 +14,7 @@ internal static class TimerGates
     {
         if (result.Run.Setup.Gates.Timers is not { } limits)
             yield break;
+
         var stretch = JudgedStretch.Of(result);
         foreach (var (name, limit) in limits)
         {
@@ -22,7 +23,8 @@ internal static class TimerGates
             if (limit.P95?.TotalMilliseconds is { } slowestMs)
             {
                 var (value, note) = timer?.P95(slowestMs) ?? (null, absent);
-                yield return GateResult.AtMost($"timers.{name}.p95", slowestMs, value, GateResult.Milliseconds) with
+                var gate = GateResult.AtMost($"timers.{name}.p95", slowestMs, value, GateResult.Milliseconds);
+                yield return gate with
                 {
                     Note = note,
                 };
@@ -30,7 +32,8 @@ internal static class TimerGates
             if (limit.MaxFailed is { } mostFailed)
             {
                 var (value, note) = timer?.FailedShare(mostFailed) ?? (null, absent);
-                yield return GateResult.AtMost($"timers.{name}.max_failed", mostFailed, value, GateResult.Share) with
+                var gate = GateResult.AtMost($"timers.{name}.max_failed", mostFailed, value, GateResult.Share);
+                yield return gate with
                 {
                     Note = note,
                 };
@@ -49,6 +52,7 @@ internal static class TimerGates
                 .ToList();
             if (steps.Count == 0)
                 return null;
+
             var within = steps.FindAll(step => stretch.Windows.Covers(step.AtMs));
             if (within.Count > 0)
                 return new GatedTimer(name, within, stretch);
@@ -65,11 +69,14 @@ internal static class TimerGates
                 over.Add(step.AtMs, step.Ms > limitMs || step.Outcome == Outcome.TimedOut);
             var failed = Steps.Count(step => step.Outcome == Outcome.Failed);
             var leftOut = failed == 0 ? null : $"it leaves out {Say.Count(failed, "attempt")} that failed";
-            if (over.WindowsClearlyOver(ShareOverP95) is not [_, ..] windows)
+
+            var windows = over.WindowsClearlyOver(ShareOverP95);
+            if (windows.Count == 0)
                 return (Course.InAll()?.P95, leftOut);
 
             var worst = windows.MaxBy(window => Course.In(window)?.P95);
             var p95 = Course.In(worst)?.P95;
+
             // A timeout that is shorter than the limit says only that the step took longer than the timeout.
             return p95 > limitMs
                 ? (p95, Stretch.Describe(worst))
@@ -79,13 +86,13 @@ internal static class TimerGates
         public (double? Value, string? Note) FailedShare(double limit)
         {
             var failures = Course.Failures;
-            if (failures.WindowsClearlyOver(limit) is not [_, ..] windows)
+            var windows = failures.WindowsClearlyOver(limit);
+            if (windows.Count == 0)
                 return (failures.Share, $"{failures.Bad:#,0} of {failures.Events:#,0}");
+
             var worst = windows.MaxBy(failures.ShareIn);
-            return (
-                failures.ShareIn(worst),
-                $"{failures.BadIn(worst):#,0} of {failures.EventsIn(worst):#,0} {Stretch.Describe(worst)}"
-            );
+            var note = $"{failures.BadIn(worst):#,0} of {failures.EventsIn(worst):#,0} {Stretch.Describe(worst)}";
+            return (failures.ShareIn(worst), note);
         }
     }
 }

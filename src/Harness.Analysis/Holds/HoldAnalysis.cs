@@ -5,7 +5,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Analysis.Holds;
 
-/// <summary>Judges whether a load was held. Capacity is where half of the responses are slow, which is far too lax for that.</summary>
+/// <summary>
+/// Judges whether a load was held. Capacity is where half of the responses are slow, which is far too lax for that.
+/// </summary>
 internal static class HoldAnalysis
 {
     public const double UsualSlowShare = 0.1;
@@ -19,6 +21,7 @@ internal static class HoldAnalysis
         // Half of a dwell's responses are meant to be slow.
         if (result.Test == TestKind.Dwell)
             return null;
+
         var length = result.Run.Setup.Gates.Window;
         if (result.Run.Timeline is { } timeline)
         {
@@ -29,6 +32,7 @@ internal static class HoldAnalysis
         var times = InHold(result).Select(response => response.AtMs).ToList();
         if (times.Count == 0)
             return null;
+
         // Without times, the hold is one window of no length.
         return TimeWindows.Of(times.Min(), result.Run.HasTimes ? times.Max() : times.Min(), length);
     }
@@ -39,12 +43,8 @@ internal static class HoldAnalysis
             return null;
 
         var responses = InHold(result).ToLookup(response => windows.IndexOf(response.AtMs));
-        var slow = new ShareTally(windows);
-        foreach (var response in InHold(result))
-            slow.Add(response.AtMs, response.IsSlowerThan(thresholdMs));
-        var failures = new ShareTally(windows);
-        foreach (var step in result.Run.Steps.Where(step => step.IsOfWorkload && windows.Covers(step.AtMs)))
-            failures.Add(step.AtMs, step.HasFailed);
+        var slow = TallySlowResponses(result, windows, thresholdMs);
+        var failures = TallyFailedSteps(result, windows);
 
         var sessions = SessionsToHold(result, windows);
         var maxSlowShare = result.Run.Setup.Gates.MaxSlowShare ?? UsualSlowShare;
@@ -65,16 +65,12 @@ internal static class HoldAnalysis
 
         HoldWindow Describe(int window)
         {
-            var times = Spread.Of(
-                responses[window].Where(response => response.IsTimed).Select(response => response.Ms)
-            );
+            var timed = responses[window].Where(response => response.IsTimed);
+            var times = Spread.Of(timed.Select(response => response.Ms));
             var hasSteps = result.Run.Timeline is not null;
-            return new HoldWindow(
-                windows.StartOf(window) - windows.FromMs,
-                windows.EndOf(window) - windows.FromMs,
-                slow.EventsIn(window),
-                slow.ShareIn(window)
-            )
+            var fromMs = windows.StartOf(window) - windows.FromMs;
+            var toMs = windows.EndOf(window) - windows.FromMs;
+            return new HoldWindow(fromMs, toMs, slow.EventsIn(window), slow.ShareIn(window))
             {
                 MedianMs = times?.Median,
                 P95Ms = times?.P95,
@@ -93,6 +89,22 @@ internal static class HoldAnalysis
         return hold with { Held = IsHeld(hold, result.End) };
     }
 
+    private static ShareTally TallySlowResponses(RunResult result, TimeWindows windows, double thresholdMs)
+    {
+        var slow = new ShareTally(windows);
+        foreach (var response in InHold(result))
+            slow.Add(response.AtMs, response.IsSlowerThan(thresholdMs));
+        return slow;
+    }
+
+    private static ShareTally TallyFailedSteps(RunResult result, TimeWindows windows)
+    {
+        var failures = new ShareTally(windows);
+        foreach (var step in result.Run.Steps.Where(step => step.IsOfWorkload && windows.Covers(step.AtMs)))
+            failures.Add(step.AtMs, step.HasFailed);
+        return failures;
+    }
+
     private static IEnumerable<Response> InHold(RunResult result) =>
         result.ByLoad.Where(response => response.Phase == Phase.Hold);
 
@@ -100,6 +112,7 @@ internal static class HoldAnalysis
     {
         if (hold.FirstFault is not null)
             return false;
+
         var ranToItsEnd = end is null or RunEnd.Completed or RunEnd.PoolExhausted;
         return ranToItsEnd && hold.Responses > 0 ? true : null;
     }
@@ -116,6 +129,7 @@ internal static class HoldAnalysis
     {
         if (result.Activity?.Load is not { } load)
             return null;
+
         var middleMs = (windows.StartOf(window) + windows.EndOf(window)) / 2;
         return Math.Min(load.At(middleMs), load.JustBefore(windows.EndOf(window)));
     }

@@ -15,6 +15,7 @@ internal static class HoldChecks
         var wasExpected = result.Test == TestKind.Storm || result is { Test: TestKind.Ramp, Capacity.Reached: true };
         if (wasExpected || result.Hold is not { Held: false } hold)
             return null;
+
         var remedy = hold.FirstFault!.Fault switch
         {
             HoldFault.MissingSessions => "See the other findings for why sessions failed or stopped.",
@@ -34,10 +35,12 @@ internal static class HoldChecks
             return null;
         if (hold.Responses >= EnoughResponses && hold.SlowShare <= hold.MaxSlowShare)
             return null;
+
         return Finding.Warning(
             "hold-unclear",
             $"Of the hold's {Say.Count(hold.Responses, "response")}, {HoldWords.Share(hold.SlowShare)} were slow. "
-                + $"That is too little evidence to tell whether the true share is under {HoldWords.Share(hold.MaxSlowShare)}.",
+                + "That is too little evidence "
+                + $"to tell whether the true share is under {HoldWords.Share(hold.MaxSlowShare)}.",
             "Lengthen ramp.hold, or shorten probe.every."
         ) with
         {

@@ -2,7 +2,7 @@ namespace Harness.Analysis.Holds;
 
 /// <summary>How the hold of a run went, window by window.</summary>
 /// <param name="Sessions">The load that was to be held.</param>
-/// <param name="SlowShare">Of all its responses.</param>
+/// <param name="SlowShare">The share of all its responses that were slow.</param>
 public sealed record HoldFigures(
     double LengthMs,
     int Sessions,

@@ -40,6 +40,7 @@ public static class HoldWords
         {
             if (hold.Held == true)
                 return Slow(hold.SlowShare) + Missing(hold);
+
             return hold.Responses == 0
                 ? "no probe ran during the hold"
                 : $"the hold was cut short after {Elapsed.Spell(hold.LengthMs)}";
@@ -52,10 +53,12 @@ public static class HoldWords
             HoldFault.FailedSteps => $"{first.FailedSteps:#,0} of {Say.Count(first.Steps ?? 0, "step")} failed",
             _ => throw new UnreachableException($"{first.Fault} has no words."),
         };
+        if (hold.Windows.Count == 1)
+            return fault;
+
+        var length = Elapsed.Spell(first.ToMs - first.FromMs);
         var failed = hold.Windows.Count(window => window.Fault is not null);
-        return hold.Windows.Count == 1
-            ? fault
-            : $"in the next {Elapsed.Spell(first.ToMs - first.FromMs)}, {fault}. {failed} of the hold's {hold.Windows.Count} windows failed";
+        return $"in the next {length}, {fault}. {failed} of the hold's {hold.Windows.Count} windows failed";
     }
 
     private static string Missing(HoldFigures hold)

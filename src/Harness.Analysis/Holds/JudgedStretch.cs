@@ -15,6 +15,7 @@ internal sealed record JudgedStretch(TimeWindows Windows, string Start)
     {
         if (result.Run.Timeline?.RampMs is not { } rampMs)
             return null;
+
         var setup = result.Run.Setup;
         if (setup.Test == TestKind.Steady)
             return HoldAnalysis.WindowsOf(result) is { } hold ? new JudgedStretch(hold, "hold") : null;

@@ -2,7 +2,9 @@ using MathNet.Numerics;
 
 namespace Harness.Analysis.Holds;
 
-/// <summary>Counts, window by window, how many events were bad, and tells a share that is too high from chance.</summary>
+/// <summary>
+/// Counts, window by window, how many events were bad, and tells a share that is too high from chance.
+/// </summary>
 internal sealed class ShareTally(TimeWindows windows)
 {
     /// <summary>The chance of a false alarm over all windows, when the true share is right at its limit.</summary>
@@ -10,7 +12,9 @@ internal sealed class ShareTally(TimeWindows windows)
 
     private const int BlocksInWindow = 10;
 
-    /// <summary>One stall of a host makes the events of about this long bad together, so they are one piece of evidence.</summary>
+    /// <summary>
+    /// One stall of a host makes the events of about this long bad together, so they are one piece of evidence.
+    /// </summary>
     private const double StallMs = 15_000;
 
     private readonly Block[] _blocks = new Block[windows.Count * BlocksInWindow];
@@ -24,9 +28,13 @@ internal sealed class ShareTally(TimeWindows windows)
     public void Add(double atMs, bool isBad)
     {
         var window = windows.IndexOf(atMs);
-        var into = (atMs - windows.StartOf(window)) / Math.Max(1, windows.EndOf(window) - windows.StartOf(window));
-        var place = (window * BlocksInWindow) + Math.Clamp((int)(into * BlocksInWindow), 0, BlocksInWindow - 1);
-        _blocks[place] = new Block(_blocks[place].Events + 1, _blocks[place].Bad + (isBad ? 1 : 0));
+        var lengthMs = Math.Max(1, windows.EndOf(window) - windows.StartOf(window));
+        var shareOfWindow = (atMs - windows.StartOf(window)) / lengthMs;
+        var blockInWindow = Math.Clamp((int)(shareOfWindow * BlocksInWindow), 0, BlocksInWindow - 1);
+
+        var place = (window * BlocksInWindow) + blockInWindow;
+        var block = _blocks[place];
+        _blocks[place] = new Block(block.Events + 1, isBad ? block.Bad + 1 : block.Bad);
     }
 
     public int EventsIn(int window) => BlocksOf(window).Sum(block => block.Events);
@@ -49,7 +57,7 @@ internal sealed class ShareTally(TimeWindows windows)
         return [.. (isClearOnlyTogether ? spells : clear).SelectMany(spell => spell)];
     }
 
-    /// <summary>Each is a row of neighbouring windows that are over the limit.</summary>
+    /// <summary>The rows of neighbouring windows that are over the limit.</summary>
     private List<List<int>> SpellsOver(double limit)
     {
         List<List<int>> spells = [];
@@ -59,6 +67,7 @@ internal sealed class ShareTally(TimeWindows windows)
                 spells.Add([]);
             spells[^1].Add(window);
         }
+
         return spells;
     }
 
@@ -71,18 +80,27 @@ internal sealed class ShareTally(TimeWindows windows)
         double bad = blocks.Sum(block => block.Bad);
         if (bad <= limit * events)
             return false;
+
         var eventsInStall = events * StallMs / Math.Max(StallMs, lengthMs);
-        var together = Math.Clamp(Dispersion(blocks, bad / events), 1, Math.Max(1, eventsInStall));
-        var chance = SpecialFunctions.BetaRegularized(bad / together, ((events - bad) / together) + 1, limit);
+        var burstSize = Math.Clamp(Dispersion(blocks, bad / events), 1, Math.Max(1, eventsInStall));
+        var independentBad = bad / burstSize;
+        var independentGood = (events - bad) / burstSize;
+
+        // The chance of at least this many bad events, if the true share were right at the limit.
+        var chance = SpecialFunctions.BetaRegularized(independentBad, independentGood + 1, limit);
         return chance < FalseAlarm / (windows.Count + 1);
     }
 
-    /// <summary>Pearson's: about 1 when bad events come singly, and about the size of a burst when they come in bursts.</summary>
+    /// <summary>
+    /// Pearson's dispersion: about 1 when bad events come singly, and about the size of a burst when they come in
+    /// bursts.
+    /// </summary>
     private static double Dispersion(Block[] blocks, double share)
     {
         var used = Array.FindAll(blocks, block => block.Events > 0);
         if (used.Length < 2 || share >= 1)
             return 1;
+
         var chiSquare = used.Sum(block =>
             Math.Pow(block.Bad - (block.Events * share), 2) / (block.Events * share * (1 - share))
         );

@@ -1,6 +1,8 @@
 namespace Harness.Analysis.Holds;
 
-/// <summary>A stretch of a run, cut into windows that are judged one by one. The last takes what is left over.</summary>
+/// <summary>
+/// A stretch of a run, cut into windows that are judged one by one. The last takes what is left over.
+/// </summary>
 internal sealed record TimeWindows(double FromMs, double ToMs, double LengthMs, int Count)
 {
     public static readonly TimeSpan UsualLength = TimeSpan.FromMinutes(15);
@@ -16,6 +18,7 @@ internal sealed record TimeWindows(double FromMs, double ToMs, double LengthMs, 
         var stretchMs = toMs - fromMs;
         if (stretchMs <= 0)
             return new TimeWindows(fromMs, fromMs, LengthMs: 1, Count: 1);
+
         var lengthMs = Math.Clamp((length ?? UsualLength).TotalMilliseconds, stretchMs / Most, stretchMs / Fewest);
         return new TimeWindows(fromMs, toMs, lengthMs, (int)Math.Round(stretchMs / lengthMs));
     }

@@ -6,7 +6,9 @@ using MathNet.Numerics.Statistics;
 
 namespace Harness.Analysis.Holds;
 
-/// <summary>The probe does not use a company's application, so that can slow down or fail while the responses stay fast.</summary>
+/// <summary>
+/// The probe does not use a company's application, so that can slow down or fail while the responses stay fast.
+/// </summary>
 internal static class TimerChecks
 {
     private const int LeastTimings = 8;
@@ -14,7 +16,7 @@ internal static class TimerChecks
     /// <summary>How many times more than the probe a timer has to slow down.</summary>
     private const double MostSlowdown = 2;
 
-    /// <summary>Users notice no less.</summary>
+    /// <summary>Users do not notice a smaller increase.</summary>
     private const double LeastIncreaseMs = 100;
 
     private const double MostFailed = 0.01;
@@ -24,13 +26,11 @@ internal static class TimerChecks
     {
         if (!result.Valid || JudgedStretch.Of(result) is not { } stretch)
             yield break;
+
         var timers = TimersIn(stretch, result);
         var withLightLoad = stretch.WithLightLoad(result);
-        var slowed = Slowdowns(
-            withLightLoad == stretch ? timers : TimersIn(withLightLoad, result),
-            withLightLoad,
-            result
-        );
+        var timersWithLightLoad = withLightLoad == stretch ? timers : TimersIn(withLightLoad, result);
+        var slowed = Slowdowns(timersWithLightLoad, withLightLoad, result);
         if (slowed.Count > 0)
         {
             yield return Finding.Warning(
@@ -65,9 +65,14 @@ internal static class TimerChecks
             if (!stretch.Windows.Covers(step.AtMs))
                 continue;
             if (!timers.TryGetValue(step.Name, out var timer))
-                timers[step.Name] = timer = new TimerCourse(step.Name, stretch.Windows);
+            {
+                timer = new TimerCourse(step.Name, stretch.Windows);
+                timers[step.Name] = timer;
+            }
+
             timer.Add(step);
         }
+
         return [.. timers.Values.OrderBy(timer => timer.Name, StringComparer.Ordinal)];
     }
 
@@ -82,8 +87,10 @@ internal static class TimerChecks
     private static string? Slowdown(TimerCourse timer, JudgedStretch stretch, ILookup<int, double> responses)
     {
         var measured = stretch.Windows.All.Where(window => timer.TimesIn(window).Count >= LeastTimings).ToList();
-        if (measured is not [var first, _, ..])
+        if (measured.Count < 2)
             return null;
+
+        var first = measured[0];
         var firstMs = timer.TimesIn(first).Median();
         var firstUpperQuartileMs = timer.TimesIn(first).UpperQuartile();
 
@@ -97,18 +104,26 @@ internal static class TimerChecks
                 && times.LowerQuartile() > firstUpperQuartileMs;
         }
 
-        if (measured.Where(HasSlowed).ToList() is not [var earliest, ..])
+        var slowed = measured.FindAll(HasSlowed);
+        if (slowed.Count == 0)
             return null;
-        return $"'{timer.Name}' took {Say.Time(firstMs)} at first, and {Say.Time(timer.TimesIn(earliest).Median())} {stretch.Describe(earliest)}.";
+
+        var earliest = slowed[0];
+        var laterMs = timer.TimesIn(earliest).Median();
+        return $"'{timer.Name}' took {Say.Time(firstMs)} at first, "
+            + $"and {Say.Time(laterMs)} {stretch.Describe(earliest)}.";
     }
 
     private static string? Failures(TimerCourse timer, JudgedStretch stretch)
     {
         if (timer.Failures.WindowsClearlyOver(MostFailed) is not [var earliest, ..])
             return null;
+
         var example = timer.FailedSteps.First(step => stretch.Windows.IndexOf(step.AtMs) == earliest);
-        return $"'{timer.Name}' failed {timer.Failures.BadIn(earliest):#,0} of {Say.Count(timer.Failures.EventsIn(earliest), "time")} "
-            + $"{stretch.Describe(earliest)}: {example.Detail?.TrimEnd('.') ?? "no reason was recorded"}.";
+        var failed = timer.Failures.BadIn(earliest);
+        var attempts = Say.Count(timer.Failures.EventsIn(earliest), "time");
+        var reason = example.Detail?.TrimEnd('.') ?? "no reason was recorded";
+        return $"'{timer.Name}' failed {failed:#,0} of {attempts} {stretch.Describe(earliest)}: {reason}.";
     }
 
     private static string Join(List<string> sentences)

@@ -11,7 +11,7 @@ internal sealed class TimerCourse(string name, TimeWindows windows)
 
     public string Name => name;
 
-    /// <summary>With those that timed out.</summary>
+    /// <summary>The attempts that failed or timed out.</summary>
     public List<StepTiming> FailedSteps { get; } = [];
 
     public ShareTally Failures { get; } = new(windows);
@@ -23,7 +23,7 @@ internal sealed class TimerCourse(string name, TimeWindows windows)
         return course;
     }
 
-    /// <param name="step">The timer's own, within the windows.</param>
+    /// <param name="step">An attempt of this timer, within the windows.</param>
     public void Add(StepTiming step)
     {
         Failures.Add(step.AtMs, step.HasFailed);

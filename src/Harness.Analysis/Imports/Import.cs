@@ -22,19 +22,19 @@ public sealed record Import(string Name, string Format)
     public const string Iometer = "iometer";
     public const string PassMark = "passmark";
 
-    /// <summary>One for each of its files. They tell a file that is imported again.</summary>
+    /// <summary>One fingerprint for each of its files, by which a file that is imported again is known.</summary>
     public IReadOnlyList<string> Fingerprints { get; init; } = [];
 
     public long Rows { get; init; }
 
-    /// <summary>Among the columns that were read.</summary>
+    /// <summary>The empty cells in the columns that were read.</summary>
     public long BlankCells { get; init; }
 
     public long BadCells { get; init; }
 
     public long SkippedRows { get; init; }
 
-    /// <summary>Those with numbers that no series was made of. A finding names them.</summary>
+    /// <summary>The columns with numbers that no series was made of. A finding names them.</summary>
     public int ColumnsLeftOut { get; init; }
 
     public DateTimeOffset? From { get; init; }
@@ -45,7 +45,7 @@ public sealed record Import(string Name, string Format)
 
     public IReadOnlyList<Series> Series { get; init; } = [];
 
-    /// <summary>Those that the tool timed itself. Others come from the events of all files together.</summary>
+    /// <summary>The logons that the tool timed itself. Others come from the events of all files together.</summary>
     public IReadOnlyList<Logon> Logons { get; init; } = [];
 
     /// <summary>The runs of a load test or a benchmark. They are never stored in a run of ours.</summary>

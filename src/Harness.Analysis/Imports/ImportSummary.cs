@@ -1,64 +1,71 @@
 using Harness.Analysis.Findings;
 using Harness.Analysis.Logons;
 using Harness.Analysis.Results;
+using Harness.Protocol.Windows;
 
 namespace Harness.Analysis.Imports;
 
 /// <summary>As JSON it is what <c>import</c> prints, so its property names are a promise.</summary>
-/// <param name="Findings">Those of all files.</param>
+/// <param name="Findings">The findings of all files.</param>
 public sealed record ImportSummary(IReadOnlyList<FileSummary> Files, bool Simulated, IReadOnlyList<Finding> Findings)
 {
-    /// <summary>A logon may be spread over the files of several logs. It is listed with the one that it was found by.</summary>
+    /// <summary>
+    /// A logon may be spread over the files of several logs. It is listed with the one that it was found by.
+    /// </summary>
     public static ImportSummary Of(ImportSet set)
     {
-        var homes = set
-            .Imports.SelectMany(import =>
-                import.Events.Select(happened => (Key: (happened.Source, happened.Id, happened.At), import))
-            )
-            .DistinctBy(each => each.Key)
-            .ToDictionary(each => each.Key, each => each.import);
-        var found = set.FromEvents.ToLookup(
-            each => homes[(each.First.Source, each.First.Id, each.First.At)].Name,
-            each => each.Logon
-        );
-        var unused = set.Incomplete.Select(events => events.Pass?.Activity).ToHashSet();
-        var files = set
-            .Imports.Select(import => new FileSummary(
-                import.Name,
-                import.Format,
-                import.Fingerprints.Count,
-                import.Rows,
-                import.BlankCells,
-                import.BadCells,
-                import.SkippedRows,
-                import.From,
-                import.To,
-                [
-                    .. import.Findings,
-                    .. found[import.Name].Any() || (import.Events.Count > 0 && set.Incomplete.Count > 0)
-                        ? set.LogonFindings
-                        : [],
-                ],
-                [.. import.Series.Select(SeriesSummary.Of)],
-                [.. import.Logons, .. found[import.Name]],
-                [
-                    .. PolicyPass
-                        .Among(import.Events)
-                        .Where(pass => pass.Kind != PassKind.Logon || unused.Contains(pass.Activity)),
-                ],
-                import.Trace
-            )
-            {
-                ColumnsLeftOut = import.ColumnsLeftOut,
-                Tests = import.Tests,
-                LogonMs = set.WholeLogonMs(import.Logons.Concat(found[import.Name])),
-            })
-            .ToList();
-        return new ImportSummary(
-            files,
-            set.Imports.Any(import => import.Simulated),
-            Finding.Merge(files.SelectMany(file => file.Findings))
-        );
+        var logonsByFile = LogonsByFile(set);
+        var files = set.Imports.Select(import => Summarize(import, [.. logonsByFile[import.Name]], set)).ToList();
+        var isSimulated = set.Imports.Any(import => import.Simulated);
+        return new ImportSummary(files, isSimulated, Finding.Merge(files.SelectMany(file => file.Findings)));
+    }
+
+    private static ILookup<string, Logon> LogonsByFile(ImportSet set)
+    {
+        static (LogSource, int, DateTimeOffset) KeyOf(LogEvent happened) => (happened.Source, happened.Id, happened.At);
+
+        var firstFileWith = new Dictionary<(LogSource, int, DateTimeOffset), string>();
+        foreach (var import in set.Imports)
+        {
+            foreach (var happened in import.Events)
+                firstFileWith.TryAdd(KeyOf(happened), import.Name);
+        }
+
+        return set.FromEvents.ToLookup(found => firstFileWith[KeyOf(found.First)], found => found.Logon);
+    }
+
+    private static FileSummary Summarize(Import import, List<Logon> logonsFromEvents, ImportSet set)
+    {
+        var hasLogonEvents = logonsFromEvents.Count > 0 || (import.Events.Count > 0 && set.Incomplete.Count > 0);
+        var logonFindings = hasLogonEvents ? set.LogonFindings : [];
+        List<Logon> logons = [.. import.Logons, .. logonsFromEvents];
+
+        var unusedPasses = set.Incomplete.Select(events => events.Pass?.Activity).ToHashSet();
+        var passes = PolicyPass
+            .Among(import.Events)
+            .Where(pass => pass.Kind != PassKind.Logon || unusedPasses.Contains(pass.Activity));
+
+        return new FileSummary(
+            import.Name,
+            import.Format,
+            import.Fingerprints.Count,
+            import.Rows,
+            import.BlankCells,
+            import.BadCells,
+            import.SkippedRows,
+            import.From,
+            import.To,
+            [.. import.Findings, .. logonFindings],
+            [.. import.Series.Select(SeriesSummary.Of)],
+            logons,
+            [.. passes],
+            import.Trace
+        )
+        {
+            ColumnsLeftOut = import.ColumnsLeftOut,
+            Tests = import.Tests,
+            LogonMs = set.WholeLogonMs(logons),
+        };
     }
 }
 
@@ -83,7 +90,7 @@ public sealed record FileSummary(
 {
     public int ColumnsLeftOut { get; init; }
 
-    /// <summary>Over the logons that count.</summary>
+    /// <summary>The times of the logons that count.</summary>
     public Spread? LogonMs { get; init; }
 
     public IReadOnlyList<ImportedTest> Tests { get; init; } = [];

@@ -12,7 +12,7 @@ public sealed record ImportedTest(string Name)
     /// <summary>What it asked of the disk. Only tests with the same profile give the same figure.</summary>
     public string? Profile { get; init; }
 
-    /// <summary>Of the tool's way of scoring, where scores of two versions do not compare.</summary>
+    /// <summary>The version of the tool's scoring, where scores of two versions do not compare.</summary>
     public string? Version { get; init; }
 
     public DateTimeOffset? Date { get; init; }

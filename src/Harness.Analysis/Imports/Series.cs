@@ -19,11 +19,15 @@ public readonly record struct SeriesPoint(double AtMs, double Mean, double Max, 
 }
 
 /// <summary>A counter that another tool recorded.</summary>
-/// <param name="Source">The column's name as the file has it, without the host. A star stands for several that were combined.</param>
+/// <param name="Source">
+/// The column's name as the file has it, without the host. A star stands for several that were combined.
+/// </param>
 /// <param name="Instance">The disk, CPU or process. Absent when it is about the whole machine.</param>
 public sealed record Series(string Entity, MachineRole Role, string Metric, string Source, string? Instance = null)
 {
-    /// <summary>The user asked for it, or no column of its file was known. Its metric is then the tool's own name.</summary>
+    /// <summary>
+    /// The user asked for it, or no column of its file was known. Its metric is then the tool's own name.
+    /// </summary>
     public bool Picked { get; init; }
 
     /// <summary>In order of time.</summary>

@@ -13,6 +13,7 @@ internal static class Selection
             if (isWanted(all[place]))
                 places.Add(place);
         }
+
         return places.Count == all.Count ? all : all.At(places);
     }
 

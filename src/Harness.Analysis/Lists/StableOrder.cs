@@ -17,8 +17,8 @@ internal static class StableOrder
         return places;
     }
 
-    /// <param name="groups">Many places share each.</param>
-    /// <returns>The places, from the lowest group on.</returns>
+    /// <summary>Sorts by group first, and within each group by a second key.</summary>
+    /// <param name="groups">The group of each place. Many places share one group.</param>
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public static int[] Of(int[] groups, double[] thenBy)
     {
@@ -26,6 +26,7 @@ internal static class StableOrder
         foreach (var group in groups)
             CollectionsMarshal.GetValueRefOrAddDefault(sizes, group, out _)++;
 
+        // Each group gets a range of slots. Its entry here is its next free slot, and in the end the end of its range.
         var ends = new Dictionary<int, int>();
         var start = 0;
         foreach (var group in sizes.Keys.Order())
@@ -42,6 +43,7 @@ internal static class StableOrder
             places[slot] = place;
             keys[slot] = thenBy[place];
         }
+
         foreach (var (group, size) in sizes)
             Sort(keys.AsSpan(ends[group] - size, size), places.AsSpan(ends[group] - size, size));
         return places;
@@ -53,7 +55,10 @@ internal static class StableOrder
     {
         if (IsSorted(keys))
             return;
+
         keys.Sort(places);
+
+        // That sort is not stable, so each row of equal keys is put back into the order of its places.
         var from = 0;
         for (var to = 1; to <= keys.Length; to++)
         {

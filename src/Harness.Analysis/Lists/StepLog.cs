@@ -29,11 +29,12 @@ public sealed class StepLog : IReadOnlyList<StepTiming>
 
     public StepTiming this[int index] => Unpack(_entries[index]);
 
-    /// <summary>A log is taken as it is.</summary>
+    /// <summary>Packs the steps, unless they are a log already.</summary>
     public static StepLog Of(IEnumerable<StepTiming> steps)
     {
         if (steps is StepLog ready)
             return ready;
+
         var log = new StepLog();
         foreach (var step in steps)
             log.Add(step);
@@ -57,6 +58,7 @@ public sealed class StepLog : IReadOnlyList<StepTiming>
         var wanted = _labels.Select(isWanted).ToArray();
         if (!wanted.Contains(true))
             yield break;
+
         foreach (var page in Pages)
         {
             for (var i = 0; i < page.Count; i++)

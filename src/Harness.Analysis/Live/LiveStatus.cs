@@ -23,7 +23,7 @@ public enum EndOutcome
     Invalid,
 }
 
-/// <param name="Report">Its whole path. Absent when none was written.</param>
+/// <param name="Report">The report's full path. Absent when none was written.</param>
 public sealed record Ending(EndOutcome Outcome, string Result, string? Report, int ExitCode);
 
 /// <summary>What <c>run</c> is doing. As JSON it is <c>/status.json</c>, so its property names are a promise.</summary>
@@ -42,11 +42,12 @@ public sealed record LiveStatus(string Name)
         };
 
     /// <summary>
-    /// Since it last changed. During a run that is every second, so more means that the controller is held up.
+    /// The time since the status last changed.
+    /// During a run it changes every second, so more means that the controller is held up.
     /// </summary>
     public double AgeMs { get; init; }
 
-    /// <summary>Since the command began.</summary>
+    /// <summary>The time since the command began.</summary>
     public double ElapsedMs { get; init; }
 
     /// <summary>The latest line of progress outside a run.</summary>
@@ -61,7 +62,7 @@ public sealed record LiveStatus(string Name)
 }
 
 /// <param name="Stage">One word.</param>
-/// <param name="LeftMs">As planned, until the drain. Absent when it cannot be told.</param>
+/// <param name="LeftMs">The planned time until the sessions log off. Absent when it cannot be told.</param>
 public sealed record RunNow(string Name, string Stage, string Doing, double ElapsedMs, double? LeftMs)
 {
     /// <summary>Absent for a dwell, which launches as many as it needs.</summary>
@@ -75,7 +76,7 @@ public sealed record RunNow(string Name, string Stage, string Doing, double Elap
 
     public int Paused => Count(SessionState.Paused);
 
-    /// <summary>With those whose agents do not answer.</summary>
+    /// <summary>The sessions that make no progress, with those whose agents do not answer.</summary>
     public int Silent => Count(SessionState.Silent) + Count(SessionState.NotAnswering);
 
     public int Stuck => Count(SessionState.Stuck);
@@ -97,7 +98,7 @@ public sealed record RunNow(string Name, string Stage, string Doing, double Elap
     /// <summary>The median of the latest responses. Absent when none has come for a long time.</summary>
     public double? RecentMs { get; init; }
 
-    /// <summary>So far, and unchecked.</summary>
+    /// <summary>The capacity by the responses so far. No check has looked at it yet.</summary>
     public Capacity Capacity { get; init; } = Capacity.Unknown;
 
     /// <summary>When in the run the capacity was last worked out.</summary>
@@ -110,7 +111,7 @@ public sealed record RunNow(string Name, string Stage, string Doing, double Elap
 
     public IReadOnlyList<MachineNow> Machines { get; init; } = [];
 
-    /// <summary>Those in trouble first.</summary>
+    /// <summary>Every session, with those in trouble first.</summary>
     public IReadOnlyList<SessionNow> Sessions { get; init; } = [];
 
     private int Count(SessionState state) => Sessions.Count(session => session.State == state);
@@ -128,7 +129,7 @@ public sealed record MachineNow(
     double? MemoryPercent
 );
 
-/// <summary>From the gravest on.</summary>
+/// <summary>The states are in order, from the gravest on.</summary>
 public enum SessionState
 {
     Stuck,
@@ -142,14 +143,14 @@ public enum SessionState
     LoggedOff,
 }
 
-/// <param name="Step">The latest that it ended.</param>
+/// <param name="Step">The latest step that the session finished.</param>
 public sealed record SessionNow(int Number, string User, string? Host, SessionState State, string? Step)
 {
     public int FailedSteps { get; init; }
 
     public string? LastError { get; init; }
 
-    /// <summary>When in the run that came.</summary>
+    /// <summary>When in the run the last error came.</summary>
     public double? LastErrorAtMs { get; init; }
 
     public bool Troubled => State <= SessionState.Failed || LastError is not null;
@@ -162,7 +163,7 @@ public sealed record SessionNow(int Number, string User, string? Host, SessionSt
 /// </param>
 public sealed record ExperimentNow(int? Run, int? Runs, int? Round, string? Configuration, double? LeftMs)
 {
-    /// <summary>Those that have ended, also before a resume.</summary>
+    /// <summary>The attempts that have ended, with those from before a resume.</summary>
     public IReadOnlyList<AttemptNow> Attempts { get; init; } = [];
 
     public string Position =>

@@ -11,6 +11,11 @@ public sealed class Activity
 {
     private const double Open = double.PositiveInfinity;
 
+    /// <summary>
+    /// A silent session counts as stuck once it has been silent for this many times <c>limits.silent_after</c>.
+    /// </summary>
+    private const int SilencesUntilStuck = 2;
+
     internal Activity(IReadOnlyList<Session> sessions, Timeline timeline, TimeSpan silentAfter)
     {
         var spells = sessions
@@ -75,6 +80,7 @@ public sealed class Activity
             var pausedTo = Math.Min(spell.To, pause.ToMs ?? Open);
             if (pausedFrom >= pausedTo)
                 continue;
+
             yield return spell with
             {
                 From = from,
@@ -83,6 +89,7 @@ public sealed class Activity
             yield return new Spell(spell.Session, State.Paused, pausedFrom, pausedTo);
             from = pausedTo;
         }
+
         yield return spell with
         {
             From = from,
@@ -93,14 +100,15 @@ public sealed class Activity
     {
         if (session.ReadyMs is not { } activeFrom || session.FailedToLogOn)
             yield break;
+
         var hasLeft = session.End is SessionEnd.LoggedOff or SessionEnd.Disconnected or SessionEnd.AgentFailed;
         var left = hasLeft ? session.EndedMs : null;
         var last = activeFrom;
-        foreach (
-            var progress in left is { } end
-                ? session.ProgressMs.TakeWhile(ms => ms <= end).Append(end)
-                : session.ProgressMs
-        )
+        var progressTimes = session.ProgressMs.AsEnumerable();
+        if (left is { } end)
+            progressTimes = progressTimes.TakeWhile(ms => ms <= end).Append(end);
+
+        foreach (var progress in progressTimes)
         {
             if (progress - last > silentAfterMs)
             {
@@ -108,21 +116,37 @@ public sealed class Activity
                 yield return new Spell(session, State.Silent, last, progress);
                 activeFrom = progress;
             }
+
             last = Math.Max(last, progress);
         }
 
         // Without its client it is still load while it works, but its silence is not the host's.
         if (session.End == SessionEnd.Disconnected && session.ProgressMs is [.., var latest] && latest > left)
             left = latest;
-        var quietFor = timeline.EndMs - last;
-        State? quiet =
-            left is not null ? null
-            : session.End is SessionEnd.Lost or SessionEnd.Abandoned || quietFor > 2 * silentAfterMs ? State.Stuck
-            : quietFor > silentAfterMs ? State.Silent
-            : null;
-        yield return new Spell(session, State.Active, activeFrom, left ?? (quiet is null ? Open : last));
-        if (quiet is { } state)
-            yield return new Spell(session, state, last, Open);
+
+        if (left is { } leftMs)
+        {
+            yield return new Spell(session, State.Active, activeFrom, leftMs);
+            yield break;
+        }
+
+        var lastState = StateAtEnd(session, quietForMs: timeline.EndMs - last, silentAfterMs);
+        if (lastState == State.Active)
+        {
+            yield return new Spell(session, State.Active, activeFrom, Open);
+            yield break;
+        }
+
+        yield return new Spell(session, State.Active, activeFrom, last);
+        yield return new Spell(session, lastState, last, Open);
+    }
+
+    private static State StateAtEnd(Session session, double quietForMs, double silentAfterMs)
+    {
+        var wasGivenUp = session.End is SessionEnd.Lost or SessionEnd.Abandoned;
+        if (wasGivenUp || quietForMs > SilencesUntilStuck * silentAfterMs)
+            return State.Stuck;
+        return quietForMs > silentAfterMs ? State.Silent : State.Active;
     }
 
     private readonly record struct Spell(Session Session, State State, double From, double To);

@@ -17,9 +17,15 @@ public sealed class CountOverTime
             .GroupBy(change => change.Time, change => change.By)
             .OrderBy(group => group.Key)
             .ToList();
-        var count = 0;
+
         _times = [.. changes.Select(group => group.Key)];
-        _counts = [.. changes.Select(group => count += group.Sum())];
+        _counts = new int[changes.Count];
+        var count = 0;
+        for (var i = 0; i < changes.Count; i++)
+        {
+            count += changes[i].Sum();
+            _counts[i] = count;
+        }
     }
 
     private CountOverTime(double[] times, int[] counts)
@@ -35,6 +41,7 @@ public sealed class CountOverTime
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public int At(double ms)
     {
+        // Without an exact match, the search gives the complement of the next index. The change before that applies.
         var found = _times.AsSpan().BinarySearch(ms);
         var index = found >= 0 ? found : ~found - 1;
         return index < 0 ? 0 : _counts[index];
@@ -53,6 +60,9 @@ public sealed class CountOverTime
 
     internal int JustBefore(double ms) => At(Math.BitDecrement(ms));
 
-    internal double? FirstAbove(double count) =>
-        Array.FindIndex(_counts, value => value > count) is >= 0 and var index ? _times[index] : null;
+    internal double? FirstAbove(double count)
+    {
+        var index = Array.FindIndex(_counts, value => value > count);
+        return index < 0 ? null : _times[index];
+    }
 }

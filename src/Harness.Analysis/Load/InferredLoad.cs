@@ -6,7 +6,14 @@ namespace Harness.Analysis.Load;
 /// <summary>The load of responses that came with a time and a session only.</summary>
 public static class InferredLoad
 {
-    /// <summary>A session counts from its first response until two usual intervals after its last, when another was overdue.</summary>
+    /// <summary>
+    /// Stands in for the interval when no session has two responses. Twice this is still a finite time.
+    /// </summary>
+    private const double Forever = double.MaxValue / 4;
+
+    /// <summary>
+    /// A session counts from its first response until two usual intervals after its last, when another was overdue.
+    /// </summary>
     public static IReadOnlyList<Response> Place(IReadOnlyList<Response> responses)
     {
         var sessions = responses
@@ -15,7 +22,7 @@ public static class InferredLoad
             .ToList();
         var interval = sessions
             .SelectMany(times => times.Zip(times.Skip(1), (earlier, later) => later - earlier))
-            .DefaultIfEmpty(double.MaxValue / 4)
+            .DefaultIfEmpty(Forever)
             .Median();
         var load = new CountOverTime(sessions.Select(times => (times[0], times[^1] + Math.Max(1, 2 * interval))));
         return [.. responses.Select(response => response with { Load = load.At(response.AtMs) })];

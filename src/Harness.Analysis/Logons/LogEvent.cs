@@ -2,19 +2,21 @@ using Harness.Protocol.Windows;
 
 namespace Harness.Analysis.Logons;
 
-/// <summary>What a logon's breakdown needs of one Windows event. No event has all of user, SID, session and activity.</summary>
+/// <summary>
+/// What a logon's breakdown needs of one Windows event. No event has all of user, SID, session and activity.
+/// </summary>
 public sealed record LogEvent(LogSource Source, int Id, DateTimeOffset At, string Computer)
 {
     public string? User { get; init; }
 
-    /// <summary>Only that of a person's account.</summary>
+    /// <summary>Present only when it is the SID of a person's account.</summary>
     public string? Sid { get; init; }
 
     public int? Session { get; init; }
 
     public Guid? Activity { get; init; }
 
-    /// <summary>Of the extension, the Winlogon subscriber, the shell's task or the program.</summary>
+    /// <summary>The name of the extension, the Winlogon subscriber, the shell's task or the program.</summary>
     public string? Name { get; init; }
 
     public Guid? Extension { get; init; }
@@ -28,7 +30,7 @@ public sealed record LogEvent(LogSource Source, int Id, DateTimeOffset At, strin
     /// <summary>The logon does not wait for what it starts.</summary>
     public bool Background { get; init; }
 
-    /// <summary>Of the process that wrote it, or for the start of a program, of that program.</summary>
+    /// <summary>The process that wrote the event. For the start of a program, it is that program's process.</summary>
     public long? ProcessId { get; init; }
 
     public long? ThreadId { get; init; }

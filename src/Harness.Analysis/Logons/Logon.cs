@@ -12,13 +12,17 @@ public sealed record Logon(
     IReadOnlyList<LogonPhase> Phases
 )
 {
-    /// <summary>Tells it from other logons with its user, host and session id, when snapshots show it more than once.</summary>
+    /// <summary>
+    /// Tells it from other logons with its user, host and session id, when snapshots show it more than once.
+    /// </summary>
     public string? Identity { get; init; }
 
     /// <summary>A phase that it waited for never ended, so <see cref="TotalMs"/> is a lower bound.</summary>
     public bool Unfinished { get; init; }
 
-    /// <summary>Lays phases that know their start on one line. Where they overlap, the time is the one's that started last.</summary>
+    /// <summary>
+    /// Lays phases that know their start on one line. Where they overlap, the time goes to the one that started last.
+    /// </summary>
     public Logon WithPhases(IEnumerable<LogonPhase> recorded)
     {
         var phases = recorded.OrderBy(phase => phase.StartMs).ThenByDescending(phase => phase.Ms).ToList();
@@ -30,23 +34,22 @@ public sealed record Logon(
             .Distinct()
             .Order()
             .ToList();
+
+        int OwnerAt(double ms) =>
+            phases.FindLastIndex(phase => !phase.Background && phase.StartMs < ms && ms < phase.StartMs + phase.Ms);
+
+        // Between two neighbouring edges, all the time goes to one phase, or to none.
+        const int NoPhase = -1;
         var owned = edges
             .Zip(edges.Skip(1), (from, to) => (Middle: (from + to) / 2, Ms: to - from))
-            .ToLookup(
-                stretch =>
-                    phases.FindLastIndex(phase =>
-                        !phase.Background && phase.StartMs < stretch.Middle && stretch.Middle < phase.StartMs + phase.Ms
-                    ),
-                stretch => stretch.Ms
-            );
-        return this with
+            .ToLookup(stretch => OwnerAt(stretch.Middle), stretch => stretch.Ms);
+
+        var withOwnTime = phases.Select((phase, i) => phase with { OwnMs = owned[i].Sum() });
+        var unattributed = new LogonPhase(PhaseNames.Unattributed, Math.Round(owned[NoPhase].Sum(), 2))
         {
-            Phases =
-            [
-                .. phases.Select((phase, i) => phase with { OwnMs = owned[i].Sum() }),
-                new(PhaseNames.Unattributed, Math.Round(owned[-1].Sum(), 2)) { Unfinished = Unfinished },
-            ],
+            Unfinished = Unfinished,
         };
+        return this with { Phases = [.. withOwnTime, unattributed] };
     }
 }
 

@@ -31,6 +31,7 @@ public static class LogonAccount
         var sessions = result.Run.Sessions;
         if (Spread.Of(sessions.Select(session => session.Breakdown?.TotalMs)) is not { } times)
             return null;
+
         var ready = sessions.Count(session => session.LogonMs is not null);
         string?[] others =
         [
@@ -46,9 +47,11 @@ public static class LogonAccount
     {
         if (set.Logons.Count == 0)
             return null;
+
         var all = Say.Count(set.Logons.Count, "logon");
         if (set.WholeLogonMs(set.Logons) is not { } times)
             return $"Of the {all} of {configuration}, none was recorded from its start to its end.";
+
         var left = set.Logons.Count - times.Count;
         var others = left > 0 ? $"{left:#,0} never finished or had no recorded start or end" : null;
         return $"In {configuration}, {times.Count:#,0} of {all} took {Describe(times)}.{Rest([others])}";

@@ -27,7 +27,8 @@ internal sealed class LogonEvents(LogEvent first)
 
     /// <summary>A reconnect is arbitrated too, but loads no profile and is no "logon succeeded".</summary>
     public bool IsLogon =>
-        Events.Exists(happened => happened.Is(LogSource.SessionManager, 21) || happened.Is(LogSource.UserProfile, 1));
+        Has(LogSource.SessionManager, EventIds.LogonSucceeded)
+        || Has(LogSource.UserProfile, EventIds.ProfileLogonBegan);
 
     public static LogonEvents Of(PolicyPass pass) =>
         new(pass.Start)
@@ -37,27 +38,19 @@ internal sealed class LogonEvents(LogEvent first)
             _last = pass.Started.AddMilliseconds(pass.Ms ?? 0),
         };
 
-    /// <summary>Takes an event with this logon's session id, unless the id has been given to another logon since.</summary>
+    /// <summary>
+    /// Takes an event with this logon's session id, unless the id has been given to another logon since.
+    /// </summary>
     public bool TryContinue(LogEvent next)
     {
-        var isShellUp = Events.Exists(happened => happened.Is(LogSource.SessionManager, 22));
-        var startsOver = next.Is(LogSource.SessionManager, 41)
-            ? Events.Exists(happened => happened.Source == LogSource.SessionManager)
-            : next.Is(LogSource.UserProfile, 1) && isShellUp;
-        if (
-            LoggedOff is not null
-            || startsOver
-            || next.At - first.At > Longest
-            || Contradicts(next.User, next.Sid)
-            || Events.Exists(happened => happened.Is(next.Source, next.Id))
-        )
-        {
+        var isOver = LoggedOff is not null || next.At - first.At > Longest;
+        var isOfAnotherLogon = StartsOver(next) || Contradicts(next.User, next.Sid) || Has(next.Source, next.Id);
+        if (isOver || isOfAnotherLogon)
             return false;
-        }
 
         Events.Add(next);
-        User = User ?? next.User;
-        Sid = Sid ?? next.Sid;
+        User ??= next.User;
+        Sid ??= next.Sid;
         _last = next.At;
         return true;
     }
@@ -65,11 +58,30 @@ internal sealed class LogonEvents(LogEvent first)
     /// <summary>Null when something of this user at that time cannot be part of this logon.</summary>
     public TimeSpan? DistanceTo(string? user, string? sid, DateTimeOffset from, DateTimeOffset to)
     {
-        var distance =
-            from > _last ? from - _last
-            : to < first.At ? first.At - to
-            : TimeSpan.Zero;
-        return Contradicts(user, sid) || from > LoggedOff || distance > Reach ? null : distance;
+        if (Contradicts(user, sid) || from > LoggedOff)
+            return null;
+
+        var distance = GapTo(from, to);
+        return distance > Reach ? null : distance;
+    }
+
+    private TimeSpan GapTo(DateTimeOffset from, DateTimeOffset to)
+    {
+        if (from > _last)
+            return from - _last;
+        return to < first.At ? first.At - to : TimeSpan.Zero;
+    }
+
+    private bool Has(LogSource source, int id) => Events.Exists(happened => happened.Is(source, id));
+
+    /// <summary>Whether an event belongs at the start of a logon, though this logon is past that point.</summary>
+    private bool StartsOver(LogEvent next)
+    {
+        if (next.Is(LogSource.SessionManager, EventIds.ArbitrationBegan))
+            return Events.Exists(happened => happened.Source == LogSource.SessionManager);
+
+        var isShellUp = Has(LogSource.SessionManager, EventIds.ShellStarted);
+        return isShellUp && next.Is(LogSource.UserProfile, EventIds.ProfileLogonBegan);
     }
 
     private bool Contradicts(string? user, string? sid) =>

@@ -10,7 +10,13 @@ internal static class LogonSorter
 {
     public static List<LogonEvents> Sort(IEnumerable<LogEvent> unordered)
     {
-        var events = unordered.OrderBy(happened => happened.At).ThenBy(PlaceInLogon).ToList();
+        // The clock of the logs ticks every 16 ms, so events in a row often have the same time.
+        // Of those, the arbitration comes first, and the others go by their ids.
+        var events = unordered
+            .OrderBy(happened => happened.At)
+            .ThenByDescending(IsArbitration)
+            .ThenBy(happened => happened.Id)
+            .ToList();
         var passes = PolicyPass
             .Among(events)
             .Where(pass => pass is { Kind: PassKind.Logon, Principal: not null })
@@ -23,78 +29,88 @@ internal static class LogonSorter
             .DistinctBy(known => known.Sid)
             .ToDictionary(known => known.Sid!, known => known.User!);
 
-        var logons = BySession(
-            events.Select(happened =>
-                happened is { User: null, Sid: { } sid }
-                    ? happened with
-                    {
-                        User = names.GetValueOrDefault(sid),
-                    }
-                    : happened
-            )
-        );
+        LogEvent WithUser(LogEvent happened)
+        {
+            if (happened is not { User: null, Sid: { } sid })
+                return happened;
+            return happened with { User = names.GetValueOrDefault(sid) };
+        }
+
+        var logons = BySession(events.Select(WithUser));
         AddPasses(logons, passes);
-        AddRest(
-            logons,
-            events.Where(happened =>
-                happened.Source is not (LogSource.SessionManager or LogSource.UserProfile)
-                && (happened.Source != LogSource.GroupPolicy || happened.Id % 1000 == 18)
-            )
-        );
+        AddRest(logons, events.Where(happened => !IsOfSessionOrProfile(happened) && !IsOfPass(happened)));
         return logons;
     }
 
-    /// <summary>The clock of the logs ticks every 16 ms, so events in a row often have the same time.</summary>
-    private static int PlaceInLogon(LogEvent happened) =>
-        happened is { Source: LogSource.SessionManager, Id: 41 or 42 } ? happened.Id - 100 : happened.Id;
+    private static bool IsArbitration(LogEvent happened) =>
+        happened is { Source: LogSource.SessionManager, Id: EventIds.ArbitrationBegan or EventIds.ArbitrationEnded };
+
+    private static bool IsOfSessionOrProfile(LogEvent happened) =>
+        happened.Source is LogSource.SessionManager or LogSource.UserProfile;
+
+    private static bool IsOfPass(LogEvent happened) =>
+        happened.Source == LogSource.GroupPolicy && !EventIds.IsOfScript(happened.Id);
+
+    private static bool IsLogoff(LogEvent happened) =>
+        happened.Is(LogSource.SessionManager, EventIds.LogoffSucceeded)
+        || happened.Is(LogSource.UserProfile, EventIds.ProfileLogoffBegan)
+        || happened.Is(LogSource.UserProfile, EventIds.ProfileLogoffEnded);
 
     private static List<LogonEvents> BySession(IEnumerable<LogEvent> events)
     {
         var all = new List<LogonEvents>();
         var latest = new Dictionary<int, LogonEvents>();
-        foreach (
-            var happened in events.Where(happened =>
-                happened is { Session: not null, Source: LogSource.SessionManager or LogSource.UserProfile }
-            )
-        )
+        foreach (var happened in events.Where(IsOfSessionOrProfile))
         {
-            var current = latest.GetValueOrDefault(happened.Session!.Value);
-            if (
-                happened
-                is { Source: LogSource.SessionManager, Id: 23 }
-                    or { Source: LogSource.UserProfile, Id: 3 or 4 }
-            )
+            if (happened.Session is not { } session)
+                continue;
+
+            var current = latest.GetValueOrDefault(session);
+            if (IsLogoff(happened))
             {
                 if (current?.DistanceTo(happened.User, happened.Sid, current.First.At, current.First.At) is not null)
                     current.LoggedOff ??= happened.At;
+                continue;
             }
-            else if (current?.TryContinue(happened) != true)
-            {
-                all.Add(latest[happened.Session.Value] = new LogonEvents(happened));
-            }
+
+            var wasTaken = current is not null && current.TryContinue(happened);
+            if (wasTaken)
+                continue;
+
+            var logon = new LogonEvents(happened);
+            latest[session] = logon;
+            all.Add(logon);
         }
+
         return all.FindAll(logon => logon.IsLogon);
     }
 
-    /// <summary>The closest pairs go first, so a logon without a pass never takes that of its user's next one.</summary>
+    /// <summary>
+    /// The closest pairs go first, so a logon without a pass never takes that of its user's next one.
+    /// </summary>
     private static void AddPasses(List<LogonEvents> logons, List<PolicyPass> passes)
     {
         var byUser = ByUser(logons);
         var pairs =
             from pass in passes
             from logon in byUser[Names.BareUser(pass.Principal!)]
-            let distance = logon.DistanceTo(
-                pass.Principal,
-                pass.Sid,
-                pass.Started,
-                pass.Started.AddMilliseconds(pass.Ms ?? 0)
-            )
+            let ended = pass.Started.AddMilliseconds(pass.Ms ?? 0)
+            let distance = logon.DistanceTo(pass.Principal, pass.Sid, pass.Started, ended)
             where distance is not null
             orderby distance
             select (pass, logon);
+
         var taken = new HashSet<Guid>();
-        foreach (var (pass, logon) in pairs.Where(pair => pair.logon.Pass is null && taken.Add(pair.pass.Activity)))
-            (logon.Pass, logon.Sid) = (pass, logon.Sid ?? pass.Sid);
+        foreach (var (pass, logon) in pairs)
+        {
+            if (logon.Pass is not null || taken.Contains(pass.Activity))
+                continue;
+
+            taken.Add(pass.Activity);
+            logon.Pass = pass;
+            logon.Sid ??= pass.Sid;
+        }
+
         logons.AddRange(passes.Where(pass => !taken.Contains(pass.Activity)).Select(LogonEvents.Of));
     }
 
@@ -107,24 +123,15 @@ internal static class LogonSorter
         foreach (var happened in events)
         {
             // Older systems do not say whom userinit runs as, so it goes with the shell that it starts.
-            if (happened is { Source: LogSource.Security, ProcessId: { } id } && happened.Name == LogonLog.Programs[0])
+            if (happened is { Source: LogSource.Security, ProcessId: { } id } && PhaseFinder.IsUserinit(happened))
             {
                 starters[id] = happened;
                 continue;
             }
-            var owner = bySid[happened.Sid]
-                .Concat(happened.User is { } user ? byUser[Names.BareUser(user)] : [])
-                .Select(logon =>
-                    (Logon: logon, Distance: logon.DistanceTo(happened.User, happened.Sid, happened.At, happened.At))
-                )
-                .Where(choice =>
-                    choice.Distance is not null
-                    && !(happened.Session is { } own && choice.Logon.First.Session is { } theirs && own != theirs)
-                )
-                .OrderBy(choice => choice.Distance)
-                .Select(choice => choice.Logon)
-                .FirstOrDefault();
-            if (owner is null && LogonBreakdown.IsFsLogixLogon(happened))
+
+            var withSameName = happened.User is { } user ? byUser[Names.BareUser(user)] : [];
+            var owner = Nearest(bySid[happened.Sid].Concat(withSameName), happened);
+            if (owner is null && PhaseFinder.IsFsLogixLogon(happened))
             {
                 strays.Add(happened);
             }
@@ -132,18 +139,36 @@ internal static class LogonSorter
             {
                 owner?.Events.Add(happened);
             }
-            else if (
-                starters.Remove(happened.ParentId ?? -1, out var starter)
-                && owner?.DistanceTo(starter.User, starter.Sid, starter.At, starter.At) is not null
-            )
+            else
             {
-                owner.Events.AddRange([starter, happened]);
+                starters.Remove(happened.ParentId ?? -1, out var starter);
+                if (
+                    starter is not null
+                    && owner?.DistanceTo(starter.User, starter.Sid, starter.At, starter.At) is not null
+                )
+                    owner.Events.AddRange([starter, happened]);
             }
         }
 
         // A logon that hangs in FSLogix loads no profile, so nothing else tells of it.
         var lastOfEach = strays.GroupBy(happened => happened.Sid, (_, alike) => alike.Last());
-        logons.AddRange(lastOfEach.Where(happened => happened.Id == 811).Select(happened => new LogonEvents(happened)));
+        var hung = lastOfEach.Where(happened => happened.Id == EventIds.SubscriberBegan);
+        logons.AddRange(hung.Select(happened => new LogonEvents(happened)));
+    }
+
+    /// <returns>The logon that is nearest in time among those that the event can belong to, or null.</returns>
+    private static LogonEvents? Nearest(IEnumerable<LogonEvents> logons, LogEvent happened)
+    {
+        bool IsOfOtherSession(LogonEvents logon) =>
+            happened.Session is { } own && logon.First.Session is { } theirs && own != theirs;
+
+        var byDistance =
+            from logon in logons
+            let distance = logon.DistanceTo(happened.User, happened.Sid, happened.At, happened.At)
+            where distance is not null && !IsOfOtherSession(logon)
+            orderby distance
+            select logon;
+        return byDistance.FirstOrDefault();
     }
 
     private static ILookup<string, LogonEvents> ByUser(List<LogonEvents> logons) =>

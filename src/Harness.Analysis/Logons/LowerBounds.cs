@@ -1,6 +1,8 @@
 namespace Harness.Analysis.Logons;
 
-/// <summary>What never ended took at least as long as it was seen to run. That may raise a mean, and must never lower one.</summary>
+/// <summary>
+/// What never ended took at least as long as it was seen to run. That may raise a mean, and must never lower one.
+/// </summary>
 internal static class LowerBounds
 {
     /// <returns>All that finished, and those of the others that raise their mean. None when none finished.</returns>
@@ -13,9 +15,11 @@ internal static class LowerBounds
         {
             if (counted.Count == 0 || ms(bound) <= sum / counted.Count)
                 break;
+
             counted.Add(bound);
             sum += ms(bound);
         }
+
         return counted;
     }
 

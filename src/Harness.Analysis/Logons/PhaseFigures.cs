@@ -12,24 +12,33 @@ public sealed record PhaseFigures(string Name, Spread Ms, double OwnMs, IReadOnl
         var logons = any.OfType<Logon>().ToList();
         var counted = LowerBounds.Counted(logons);
         var ownMs = counted.SelectMany(logon => logon.Phases).ToLookup(phase => phase.Name, phase => phase.OwnMs);
-        return
-        [
-            .. from phase in logons.SelectMany(logon => logon.Phases).GroupBy(phase => phase.Name)
-            let timed = LowerBounds.Counted(phase, each => each.Ms, each => each.Unfinished)
-            where timed.Count > 0
-            orderby PhaseNames.Place(phase.Key)
-            let parts = phase
-                .SelectMany(each =>
-                    each.Parts.GroupBy(part => part.Name, (name, alike) => (Name: name, Ms: alike.Sum(part => part.Ms)))
-                )
-                .GroupBy(part => part.Name, part => part.Ms, (name, times) => new PartFigures(name, Spread.Of(times)!))
-            select new PhaseFigures(
-                phase.Key,
-                Spread.Of(timed.Select(each => each.Ms))!,
-                ownMs[phase.Key].Sum() / Math.Max(1, counted.Count),
-                [.. parts.OrderByDescending(part => part.Ms.Mean)]
-            ),
-        ];
+
+        var figures = new List<PhaseFigures>();
+        foreach (var phase in logons.SelectMany(logon => logon.Phases).GroupBy(phase => phase.Name))
+        {
+            var timed = LowerBounds.Counted(phase, each => each.Ms, each => each.Unfinished);
+            if (Spread.Of(timed.Select(each => each.Ms)) is not { } times)
+                continue;
+
+            var meanOwnMs = ownMs[phase.Key].Sum() / Math.Max(1, counted.Count);
+            figures.Add(new PhaseFigures(phase.Key, times, meanOwnMs, PartsOf(phase)));
+        }
+
+        return [.. figures.OrderBy(phase => PhaseNames.Place(phase.Name))];
+    }
+
+    /// <summary>
+    /// The longest part comes first. A part that ran twice in one logon counts once, with the sum of its times.
+    /// </summary>
+    private static List<PartFigures> PartsOf(IEnumerable<LogonPhase> inEachLogon)
+    {
+        var sums =
+            from phase in inEachLogon
+            from alike in phase.Parts.GroupBy(part => part.Name)
+            select (Name: alike.Key, Ms: alike.Sum(part => part.Ms));
+        var parts = sums.GroupBy(sum => sum.Name, sum => sum.Ms)
+            .Select(times => new PartFigures(times.Key, Spread.Of(times)!));
+        return [.. parts.OrderByDescending(part => part.Ms.Mean)];
     }
 }
 

@@ -15,9 +15,9 @@ public static class PhaseNames
     public const string WorkloadReady = "workload-ready";
     public const string Unattributed = "unattributed";
 
-    /// <summary>Only Citrix Monitor times these.</summary>
-    public const string VmStart = "vm-start",
-        Authentication = "authentication";
+    // Only Citrix Monitor times these two.
+    public const string VmStart = "vm-start";
+    public const string Authentication = "authentication";
 
     private static readonly (string Name, string Label)[] InOrder =
     [
@@ -37,8 +37,12 @@ public static class PhaseNames
         (Unattributed, "Unattributed"),
     ];
 
-    public static string Label(string name) => Place(name) is >= 0 and var place ? InOrder[place].Label : name;
+    public static string Label(string name)
+    {
+        var place = Place(name);
+        return place < 0 ? name : InOrder[place].Label;
+    }
 
-    /// <summary>In the usual order of a logon.</summary>
+    /// <summary>A phase's place in the usual order of a logon, or -1 for one that is not known.</summary>
     public static int Place(string name) => Array.FindIndex(InOrder, phase => phase.Name == name);
 }

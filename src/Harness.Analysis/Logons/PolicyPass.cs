@@ -15,8 +15,13 @@ public enum PassKind
     UserPeriodic,
 }
 
-/// <summary>One round of Group Policy. Rounds of many users overlap, and only the activity id tells whose an extension is.</summary>
-/// <param name="Ms">By the events' times, since the duration that they report is in whole seconds. Absent when its end was not recorded.</param>
+/// <summary>
+/// One round of Group Policy.
+/// Rounds of many users overlap, and only the activity id tells which round an extension belongs to.
+/// </summary>
+/// <param name="Ms">
+/// By the events' times, since the duration that they report is in whole seconds. Absent when its end was not recorded.
+/// </param>
 public sealed record PolicyPass(
     Guid Activity,
     PassKind Kind,
@@ -39,31 +44,39 @@ public sealed record PolicyPass(
         where happened is { Source: LogSource.GroupPolicy, Activity: not null }
         orderby happened.At, happened.Id
         group happened by (happened.Computer, happened.Activity) into activity
-        let start = activity.FirstOrDefault(happened => happened.Id is >= 4000 and <= 4007)
+        let start = activity.FirstOrDefault(IsStart)
         where start is not null
         select Of(start, [.. activity]);
 
+    private static bool IsStart(LogEvent happened) =>
+        happened.Id is >= EventIds.FirstPassBegan and <= EventIds.LastPassBegan;
+
+    private static bool IsEndOf(LogEvent start, LogEvent happened)
+    {
+        var offset = happened.Id - start.Id;
+        var hasIdOfEnd =
+            offset is EventIds.PassWarnedOffset or EventIds.PassFailedOffset or EventIds.PassSucceededOffset;
+        return hasIdOfEnd && happened.At >= start.At;
+    }
+
+    private static bool IsEndOfExtension(LogEvent happened) =>
+        happened.Id is EventIds.ExtensionSucceeded or EventIds.ExtensionWarned or EventIds.ExtensionFailed;
+
     private static PolicyPass Of(LogEvent start, List<LogEvent> events)
     {
-        // The end has the start's last digit: 8001 after success, 6001 after a warning and 7001 after an error.
-        var end = events.Find(happened => happened.Id - start.Id is 2000 or 3000 or 4000 && happened.At >= start.At);
+        var end = events.Find(happened => IsEndOf(start, happened));
         var ms = (end?.At - start.At)?.TotalMilliseconds;
         var parts = events
-            .Where(happened => happened.Id is 5016 or 6016 or 7016)
+            .Where(IsEndOfExtension)
             .Select(done => Extension(done, events, start.At))
             .OfType<LogonPart>()
             .ToList();
         if (ms is { } whole)
             parts.Add(new LogonPart(PolicyExtensions.Infrastructure, Math.Max(0, whole - parts.Sum(part => part.Ms))));
-        return new PolicyPass(
-            start.Activity!.Value,
-            (PassKind)(start.Id - 4000),
-            start.User,
-            start.At,
-            ms,
-            end?.Id - start.Id == 3000,
-            parts
-        )
+
+        var kind = (PassKind)(start.Id - EventIds.FirstPassBegan);
+        var failed = end?.Id == start.Id + EventIds.PassFailedOffset;
+        return new PolicyPass(start.Activity!.Value, kind, start.User, start.At, ms, failed, parts)
         {
             Start = start,
             SeenMs = (events[^1].At - start.At).TotalMilliseconds,
@@ -74,16 +87,19 @@ public sealed record PolicyPass(
     private static LogonPart? Extension(LogEvent done, List<LogEvent> events, DateTimeOffset passStart)
     {
         var begun = events.FindLast(happened =>
-            happened.Id == 4016 && happened.Extension == done.Extension && happened.At <= done.At
+            happened.Id == EventIds.ExtensionBegan && happened.Extension == done.Extension && happened.At <= done.At
         );
-        return (done.Ms ?? (done.At - begun?.At)?.TotalMilliseconds) is not { } ms
-            ? null
-            : new LogonPart(PolicyExtensions.NameOf(done), ms)
-            {
-                StartMs = ((begun?.At ?? done.At.AddMilliseconds(-ms)) - passStart).TotalMilliseconds,
-                Background = begun?.Background == true,
-                Failed = done.Id == 7016,
-                Worker = (done.ProcessId, done.ThreadId),
-            };
+        var betweenEventsMs = (done.At - begun?.At)?.TotalMilliseconds;
+        if ((done.Ms ?? betweenEventsMs) is not { } ms)
+            return null;
+
+        var started = begun?.At ?? done.At.AddMilliseconds(-ms);
+        return new LogonPart(PolicyExtensions.NameOf(done), ms)
+        {
+            StartMs = (started - passStart).TotalMilliseconds,
+            Background = begun?.Background == true,
+            Failed = done.Id == EventIds.ExtensionFailed,
+            Worker = (done.ProcessId, done.ThreadId),
+        };
     }
 }

@@ -5,6 +5,7 @@ namespace Harness.Analysis.Logons;
 /// <summary>Gives each session of a run the breakdown of its logon.</summary>
 internal static class SessionLogons
 {
+    /// <summary>A logon may seem to begin this long before its launch, since clocks differ.</summary>
     private const double EarlyMs = 5_000;
 
     /// <summary>A snapshot may be the first to tell of a logon.</summary>
@@ -28,25 +29,25 @@ internal static class SessionLogons
                 select Extend(logon, atMs, session);
             return session.LogonMs is null ? session : session with { Breakdown = matches.FirstOrDefault() };
         }
+
         return byUser.Count == 0 ? run.Sessions : [.. run.Sessions.Select(With)];
     }
 
     /// <summary>The launcher's stages are a phase of their own, also where the host told of none.</summary>
-    public static Run WithBroker(Run run) =>
-        run with
+    public static Run WithBroker(Run run)
+    {
+        Session WithStages(Session session)
         {
-            Sessions =
-            [
-                .. run.Sessions.Select(session =>
-                    session is { Stages: [_, ..], LogonMs: not null }
-                        ? session with
-                        {
-                            Breakdown = WithBroker(session, run),
-                        }
-                        : session
-                ),
-            ],
+            if (session.Stages.Count == 0 || session.LogonMs is null)
+                return session;
+            return session with { Breakdown = WithBroker(session, run) };
+        }
+
+        return run with
+        {
+            Sessions = [.. run.Sessions.Select(WithStages)],
         };
+    }
 
     private static Logon WithBroker(Session session, Run run)
     {
@@ -55,49 +56,57 @@ internal static class SessionLogons
             StartMs = 0,
             Parts = session.Stages,
         };
-        var logon = session.Breakdown
-            ?? new Logon(
-                session.User,
-                session.Host,
-                null,
-                run.Started?.AddMilliseconds(session.LaunchedMs),
-                session.LogonMs!.Value,
-                [
-                    new(PhaseNames.WorkloadReady, session.WorkloadReadyMs!.Value)
-                    {
-                        StartMs = session.StartedMs - session.LaunchedMs,
-                    },
-                ]
-            );
-        LogonPhase AfterBroker(LogonPhase phase) =>
-            phase.Name == PhaseNames.Connection && phase.Ms > broker.Ms
-                ? phase with
-                {
-                    StartMs = broker.Ms,
-                    Ms = phase.Ms - broker.Ms,
-                }
-                : phase;
+        var logon = session.Breakdown ?? AsControllerSawIt(session, run);
+
         // Another tool's logon starts after the broker's part.
-        return logon.Phases.Any(phase => phase.Name == PhaseNames.WorkloadReady)
-            ? logon.WithPhases(
-                logon.Phases.Where(phase => phase.StartMs is not null).Select(AfterBroker).Append(broker)
-            )
-            : logon with
+        var isOnRunClock = logon.Phases.Any(phase => phase.Name == PhaseNames.WorkloadReady);
+        if (!isOnRunClock)
+        {
+            return logon with
             {
                 TotalMs = logon.TotalMs + broker.Ms,
                 Phases = [broker with { StartMs = null }, .. logon.Phases],
             };
+        }
+
+        var placed = logon.Phases.Where(phase => phase.StartMs is not null);
+        return logon.WithPhases(placed.Select(phase => AfterBroker(phase, broker.Ms)).Append(broker));
     }
 
+    private static Logon AsControllerSawIt(Session session, Run run)
+    {
+        var started = run.Started?.AddMilliseconds(session.LaunchedMs);
+        var workloadReady = new LogonPhase(PhaseNames.WorkloadReady, session.WorkloadReadyMs!.Value)
+        {
+            StartMs = session.StartedMs - session.LaunchedMs,
+        };
+        return new Logon(session.User, session.Host, Session: null, started, session.LogonMs!.Value, [workloadReady]);
+    }
+
+    /// <summary>
+    /// The connection counts from the launch, and so holds the broker's time until that is taken out.
+    /// </summary>
+    private static LogonPhase AfterBroker(LogonPhase phase, double brokerMs)
+    {
+        if (phase.Name != PhaseNames.Connection || phase.Ms <= brokerMs)
+            return phase;
+        return phase with { StartMs = brokerMs, Ms = phase.Ms - brokerMs };
+    }
+
+    /// <summary>Whether its phases know when they began, and not only how long they took.</summary>
     private static bool IsPlaced(Logon logon) => logon.Phases.Any(phase => phase.StartMs is not null);
 
-    /// <summary>The run knows what the logs do not: when the client was started, and when the user could work.</summary>
+    /// <summary>
+    /// The run knows what the logs do not: when the client was started, and when the user could work.
+    /// </summary>
     private static Logon Extend(Logon logon, double atMs, Session session)
     {
         if (!IsPlaced(logon) || atMs < session.LaunchedMs - SlackMs || atMs > session.StartedMs)
             return logon;
+
         var lead = Math.Max(0, atMs - session.LaunchedMs);
         var checkedIn = session.StartedMs!.Value - session.LaunchedMs;
+
         // The agent checked in, so the logon did end. A phase whose end was not recorded is then only missing.
         var phases = logon
             .Phases.Where(phase => phase is { StartMs: not null, Unfinished: false })
@@ -109,13 +118,8 @@ internal static class SessionLogons
         // Without the arbitration, the first event that was recorded may be far into the logon.
         if (EndOf(PhaseNames.Connection) is { } connected)
         {
-            phases[phases.FindIndex(phase => phase.Name == PhaseNames.Connection)] = new LogonPhase(
-                PhaseNames.Connection,
-                connected
-            )
-            {
-                StartMs = 0,
-            };
+            var index = phases.FindIndex(phase => phase.Name == PhaseNames.Connection);
+            phases[index] = new LogonPhase(PhaseNames.Connection, connected) { StartMs = 0 };
         }
         else if (session.ConnectMs is { } connect)
         {
@@ -125,13 +129,13 @@ internal static class SessionLogons
         if (EndOf(PhaseNames.Shell) is null && EndOf(PhaseNames.PreShell) is { } shell && shell < checkedIn)
             phases.Add(new LogonPhase(PhaseNames.Shell, checkedIn - shell) { StartMs = shell });
         phases.Add(new LogonPhase(PhaseNames.WorkloadReady, session.WorkloadReadyMs!.Value) { StartMs = checkedIn });
-        return (
-            logon with
-            {
-                Started = logon.Started!.Value.AddMilliseconds(-lead),
-                TotalMs = session.LogonMs!.Value,
-                Unfinished = false,
-            }
-        ).WithPhases(phases);
+
+        var extended = logon with
+        {
+            Started = logon.Started!.Value.AddMilliseconds(-lead),
+            TotalMs = session.LogonMs!.Value,
+            Unfinished = false,
+        };
+        return extended.WithPhases(phases);
     }
 }

@@ -30,6 +30,8 @@ public sealed record Design(double Spread, double Loss)
         // The rule of thumb holds for one contender and up to 10 rounds. Otherwise it asks for too few.
         var ruleOfThumb = (22 * Math.Pow(Spread / Distance(Loss), 2)) + 1.6;
         var rounds = Math.Max(LeastRounds, (int)Math.Ceiling(ruleOfThumb));
+
+        // With hundreds of rounds, the search takes larger steps.
         while (Power(rounds) < WantedPower)
             rounds += 1 + (rounds / 200);
         return rounds;
@@ -43,6 +45,7 @@ public sealed record Design(double Spread, double Loss)
     {
         if (rounds < LeastRounds)
             return null;
+
         var test = LastTest(rounds);
         double Surplus(double loss) => PowerOf(test, loss) - WantedPower;
         return Surplus(LargestLoss) < 0 ? null : Bisection.FindRoot(Surplus, 0, LargestLoss, accuracy: 1e-6);
@@ -53,6 +56,7 @@ public sealed record Design(double Spread, double Loss)
     {
         if (rounds < LeastRounds)
             return 0;
+
         var test = LastTest(rounds);
         return test.HalfWidths.Average(half =>
         {
@@ -62,6 +66,7 @@ public sealed record Design(double Spread, double Loss)
         });
     }
 
+    /// <summary>A loss on the log scale, on which the test works.</summary>
     private static double Distance(double loss) => -Math.Log(1 - loss);
 
     private double PowerOf(Test test, double loss)
@@ -82,6 +87,7 @@ public sealed record Design(double Spread, double Loss)
             ? new StoppingRule(Margin, Contenders).Level(rounds, isLast: true)
             : Welch.Alpha / Contenders;
         var pooledFreedom = 2.0 * (rounds - 1);
+
         // Welch's degrees of freedom vary with the samples. This is their harmonic mean when both sides spread alike.
         var critical = LogSample.T(1 - (level / 2), pooledFreedom * rounds / (rounds + 1));
         var error = Spread * Math.Sqrt(2.0 / rounds);
@@ -99,6 +105,6 @@ public sealed record Design(double Spread, double Loss)
     }
 
     /// <param name="Error">The standard error of the logarithm of the ratio.</param>
-    /// <param name="HalfWidths">Of the interval around it, all equally likely.</param>
+    /// <param name="HalfWidths">The half widths that the interval around it may get, all equally likely.</param>
     private sealed record Test(double Error, IReadOnlyList<double> HalfWidths);
 }

@@ -4,16 +4,20 @@ using Harness.Analysis.Stopping;
 namespace Harness.Analysis.Planning;
 
 /// <summary>One change to an experiment, and the figures that it would then have.</summary>
-/// <param name="Hours">For a power of 90%.</param>
-/// <param name="Power">Within the scenario's budget and repeats.</param>
+/// <param name="Hours">The time that it would need for a power of 90%.</param>
+/// <param name="Power">The power that it would have within the scenario's budget and repeats.</param>
 public sealed record Improvement(string Id, string Change, double Hours, double Power, double ChanceOfEquivalent)
 {
     private const double WideMargin = 0.05;
 
-    /// <summary>A change that gains less than this in a chance, or in a share of the hours, is not worth a line.</summary>
+    /// <summary>
+    /// A change that gains less than this in a chance, or in a share of the hours, is not worth a line.
+    /// </summary>
     private const double LeastGain = 0.02;
 
-    /// <summary>Less than this between runs is the logoff and the baseline, and no reset that could be shortened.</summary>
+    /// <summary>
+    /// Less than this between runs is the logoff and the baseline, and no reset that could be shortened.
+    /// </summary>
     private static readonly TimeSpan ShortestReset = TimeSpan.FromMinutes(3);
 
     /// <summary>Changes that cost no time come first, by their gain.</summary>
@@ -48,6 +52,7 @@ public sealed record Improvement(string Id, string Change, double Hours, double 
     {
         if (proposal.Schedule.Between < ShortestReset)
             return null;
+
         var schedule = proposal.Schedule with
         {
             Between = proposal.Schedule.Between / 2,
@@ -67,6 +72,7 @@ public sealed record Improvement(string Id, string Change, double Hours, double 
     {
         if (proposal is not { Test: TestKind.Dwell, Schedule.QuickRamp: not null })
             return null;
+
         var schedule = proposal.Schedule with { QuickRamp = null };
         return Of("guess", "Set dwell.guess, which saves the first ramp", proposal with { Schedule = schedule });
     }
@@ -75,6 +81,7 @@ public sealed record Improvement(string Id, string Change, double Hours, double 
     {
         if (proposal.Design.Contenders == 1)
             return null;
+
         var pair = proposal with
         {
             Design = proposal.Design with { Contenders = 1 },
@@ -89,6 +96,7 @@ public sealed record Improvement(string Id, string Change, double Hours, double 
         var margin = Math.Min(WideMargin, proposal.Design.Loss);
         if (margin <= proposal.Design.Margin)
             return null;
+
         var wider = proposal with { Design = proposal.Design with { Margin = margin } };
         return Of("wider-margin", $"Set experiment.margin: {margin}", wider);
     }
@@ -113,6 +121,7 @@ public sealed record Improvement(string Id, string Change, double Hours, double 
             longer = longer with { Within = TimeSpan.FromHours(hours) };
             keys.Add($"experiment.within: {hours}h");
         }
+
         return Of("longer-budget", $"Set {string.Join(" and ", keys)}", longer);
     }
 

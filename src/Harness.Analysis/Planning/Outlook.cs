@@ -3,7 +3,9 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Analysis.Planning;
 
-/// <summary>What an experiment can settle. As JSON it is the reply of <c>plan</c>, so its property names are a promise.</summary>
+/// <summary>
+/// What an experiment can settle. As JSON it is the reply of <c>plan</c>, so its property names are a promise.
+/// </summary>
 public sealed record Outlook([property: JsonIgnore] Proposal Proposal)
 {
     public string Answer => OutlookWords.Answer(this);
@@ -14,7 +16,9 @@ public sealed record Outlook([property: JsonIgnore] Proposal Proposal)
     /// <summary>The most that <see cref="Rounds"/> take.</summary>
     public double Hours => Proposal.Schedule.Hours(Rounds);
 
-    /// <summary>The chance that the experiment as it stands, with its <see cref="PlannedRounds"/>, finds the loss.</summary>
+    /// <summary>
+    /// The chance that the experiment as it stands, with its <see cref="PlannedRounds"/>, finds the loss.
+    /// </summary>
     public double Power => Proposal.Power;
 
     public bool Enough => Power >= Design.WantedPower;

@@ -21,6 +21,7 @@ internal static class OutlookWords
             outlook.PlannedRounds < StoppingRule.LeastRounds
                 ? $"That gives no verdict, which needs {StoppingRule.LeastRounds} rounds."
                 : $"That finds {loss} with a chance of {Chance(outlook.Power)}.";
+
         // The rounds that are needed have a little to spare, so one fewer may just do.
         if (outlook.Enough && outlook.Rounds >= outlook.PlannedRounds)
             return $"{planned} {finds}";
@@ -37,12 +38,21 @@ internal static class OutlookWords
         {
             var rounds = Say.Count(outlook.PlannedRounds, "round");
             yield return $"The smallest loss that {rounds} find nine times in ten is {100 * smallest:0.#}%.";
-            yield return $"Identical configurations are called equivalent, within {Say.Share(outlook.Margin)}, with a chance of {Chance(outlook.ChanceOfEquivalent)}.";
+            var chance = Chance(outlook.ChanceOfEquivalent);
+            yield return "Identical configurations are called equivalent, "
+                + $"within {Say.Share(outlook.Margin)}, with a chance of {chance}.";
         }
         if (proposal.Repeats is { } repeats && repeats > proposal.RoundsThatFit)
-            yield return $"Its {Say.Count(repeats, "repeat")} need up to {Time(proposal.Schedule.Hours(repeats))}, which is more than experiment.within. Only repeats: auto keeps to a budget.";
+        {
+            var needed = Time(proposal.Schedule.Hours(repeats));
+            yield return $"Its {Say.Count(repeats, "repeat")} need up to {needed}, "
+                + "which is more than experiment.within. Only repeats: auto keeps to a budget.";
+        }
         if (outlook.Detect < outlook.Margin)
-            yield return $"A loss of {Say.Share(outlook.Detect)} is inside the margin, and may be called equivalent. These figures need experiment.margin: {outlook.Detect}.";
+        {
+            yield return $"A loss of {Say.Share(outlook.Detect)} is inside the margin, and may be called equivalent. "
+                + $"These figures need experiment.margin: {outlook.Detect}.";
+        }
     }
 
     private static IEnumerable<string> Improvements(Outlook outlook)
@@ -64,9 +74,11 @@ internal static class OutlookWords
         if (improvement.Hours < outlook.Hours)
             gains.Add($"a chance of 90% needs {TimeNeeded(improvement.Hours)}");
         if (gains.Count == 0)
-            gains.Add(
-                $"identical configurations are called equivalent with a chance of {Chance(improvement.ChanceOfEquivalent)}"
-            );
+        {
+            var chance = Chance(improvement.ChanceOfEquivalent);
+            gains.Add($"identical configurations are called equivalent with a chance of {chance}");
+        }
+
         return string.Join(", and ", gains);
     }
 
@@ -78,7 +90,8 @@ internal static class OutlookWords
     private static string TimeNeeded(double hours)
     {
         const double LeastShownInHours = 3;
-        return Time(hours >= LeastShownInHours ? Schedule.RoundedUp(hours) : Math.Ceiling((60 * hours) - 1e-9) / 60);
+        var rounded = hours >= LeastShownInHours ? Schedule.RoundedUp(hours) : Rounding.Up(60 * hours) / 60;
+        return Time(rounded);
     }
 
     /// <summary>Rounded down, so that 89.6% does not pass for enough and nothing is promised for certain.</summary>

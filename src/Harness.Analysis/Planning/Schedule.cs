@@ -14,16 +14,18 @@ public sealed record Schedule(int Configurations, TimeSpan Run, TimeSpan Between
     // In hours, since the rounds that a tiny loss needs can outlast a TimeSpan.
     private double RoundHours => Configurations * (Run + Between).TotalHours;
 
-    private double HoursOutsideRounds => ((QuickRamp + Between ?? TimeSpan.Zero) + Restore).TotalHours;
+    private TimeSpan QuickRampWithReset => QuickRamp is { } ramp ? ramp + Between : TimeSpan.Zero;
+
+    private double HoursOutsideRounds => (QuickRampWithReset + Restore).TotalHours;
 
     public double Hours(int rounds) => HoursOutsideRounds + (rounds * RoundHours);
 
-    /// <summary>To a tenth of an hour, so that a budget of that length is enough.</summary>
-    internal static double RoundedUp(double hours) => Math.Ceiling((hours * 10) - 1e-9) / 10;
+    /// <summary>Rounds up to a tenth of an hour, so that a budget of that length is enough.</summary>
+    internal static double RoundedUp(double hours) => Rounding.Up(hours * 10) / 10;
 
     public int RoundsWithin(TimeSpan budget)
     {
         var rounds = (budget.TotalHours - HoursOutsideRounds) / RoundHours;
-        return rounds > 0 ? (int)Math.Min(Math.Floor(rounds + 1e-9), int.MaxValue) : 0;
+        return rounds > 0 ? (int)Math.Min(Rounding.Down(rounds), int.MaxValue) : 0;
     }
 }

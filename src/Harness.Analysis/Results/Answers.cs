@@ -15,6 +15,7 @@ internal static class Answers
     {
         if (!result.Valid || result.Gates.Count == 0)
             return null;
+
         var failed = result.Gates.Where(gate => !gate.Passed).Select(gate => gate.Name).ToList();
         return failed.Count == 0
             ? $"PASSED {Say.Count(result.Gates.Count, "gate")}."
@@ -25,6 +26,7 @@ internal static class Answers
     {
         if (result.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error) is { } error)
             return $"{Refusal(result.Test)} {error.Message}";
+
         return result.Test switch
         {
             TestKind.Ramp => OfCapacity(result) + Doubts(result.Findings),
@@ -43,15 +45,19 @@ internal static class Answers
             _ => "This run gives no result.",
         };
 
-    private static string OfDwell(RunResult result) =>
-        result.Capacity switch
-        {
-            { Sessions: not null, Reached: false } capacity when !PoolChecks.RanOut(result) =>
-                $"The capacity is {Say.Sessions(capacity)}: most responses stayed fast, and no more sessions could be logged on.",
-            { Sessions: not null, Limit: Limit.Response } capacity =>
-                $"The capacity is {Say.Sessions(capacity)}: with that many working, half of the responses take over {Say.Time(result.ThresholdMs)}, against {Say.Time(result.BaselineMs)} on the unloaded host.",
-            _ => OfCapacity(result),
-        };
+    private static string OfDwell(RunResult result)
+    {
+        var capacity = result.Capacity;
+        var opening = $"The capacity is {Say.Sessions(capacity)}";
+        if (capacity is { Sessions: not null, Reached: false } && !PoolChecks.RanOut(result))
+            return $"{opening}: most responses stayed fast, and no more sessions could be logged on.";
+        if (capacity is { Sessions: not null, Limit: Limit.Response })
+            return $"{opening}: with that many working, half of the responses take {OverThreshold(result)}.";
+        return OfCapacity(result);
+    }
+
+    private static string OverThreshold(RunResult result) =>
+        $"over {Say.Time(result.ThresholdMs)}, against {Say.Time(result.BaselineMs)} on the unloaded host";
 
     private static string OfCapacity(RunResult result) =>
         result.Capacity switch
@@ -66,8 +72,13 @@ internal static class Answers
     private static string OfSteady(RunResult result)
     {
         if (result.Hold is not { } hold)
-            return $"The load of {Say.Count(result.PlannedSessions, "session")} was not proven: the run ended before its hold.";
-        return HoldWords.Sentence(hold, result.ThresholdMs) + (hold.Held == true ? Doubts(result.Findings) : "");
+        {
+            var planned = Say.Count(result.PlannedSessions, "session");
+            return $"The load of {planned} was not proven: the run ended before its hold.";
+        }
+
+        var doubts = hold.Held == true ? Doubts(result.Findings) : "";
+        return HoldWords.Sentence(hold, result.ThresholdMs) + doubts;
     }
 
     private static string OfStorm(RunResult result)
@@ -78,7 +89,9 @@ internal static class Answers
             : $"Only {result.ReadySessions} of {planned} became ready.";
         if (result.Logons?.TotalMs is not { } logons)
             return ready;
-        return $"{ready} Their logons took {Say.Time(logons.Median)} at the median, and {Say.Time(logons.P95)} at the 95th percentile.";
+
+        return $"{ready} Their logons took {Say.Time(logons.Median)} at the median, "
+            + $"and {Say.Time(logons.P95)} at the 95th percentile.";
     }
 
     private static string Doubts(IEnumerable<Finding> findings)
@@ -93,7 +106,6 @@ internal static class Answers
             Limit.Silence => "over 5% of the sessions stop making progress",
             Limit.Logon => "logons slow down and over 5% of them fail",
             Limit.Failures => "over 5% of the workload's steps fail",
-            _ =>
-                $"most responses take over {Say.Time(result.ThresholdMs)}, against {Say.Time(result.BaselineMs)} on the unloaded host",
+            _ => $"most responses take {OverThreshold(result)}",
         };
 }

@@ -69,7 +69,10 @@ public sealed record Counter(string Label, string Unit, Direction? Better = Dire
             _ => new(metric, "", null),
         };
 
-    /// <summary>The same metric means another thing on a physical host than inside a session host, so those are figures of their own.</summary>
+    /// <summary>
+    /// The same metric means another thing on a physical host than inside a session host, so those are figures of their
+    /// own.
+    /// </summary>
     public static Figure FigureOf(MachineRole role, string metric)
     {
         var counter = Named(metric);

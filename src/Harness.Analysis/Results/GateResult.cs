@@ -2,7 +2,9 @@ using Harness.Analysis.Holds;
 
 namespace Harness.Analysis.Results;
 
-/// <summary>A gate whose figure was not measured fails. "At least N" passes a gate on capacity only if N does.</summary>
+/// <summary>
+/// A gate whose figure was not measured fails. "At least N" passes a gate on capacity only if N does.
+/// </summary>
 public sealed record GateResult(string Name, double Limit, double? Value, bool Passed)
 {
     internal const string Milliseconds = "ms";
@@ -11,7 +13,7 @@ public sealed record GateResult(string Name, double Limit, double? Value, bool P
     internal const string MaxBaseline = "max_baseline";
     internal const string MaxLogonP95 = "max_logon_p95";
 
-    /// <summary>Of the limit and the value: ms, share, a counter's own unit, or nothing for a count.</summary>
+    /// <summary>The unit of the limit and the value: ms, share, a counter's own unit, or nothing for a count.</summary>
     public string Unit { get; init; } = Name is MaxBaseline or MaxLogonP95 ? Milliseconds : "";
 
     /// <summary>Where the value comes from, what it leaves out, or why there is none.</summary>
@@ -35,7 +37,9 @@ public sealed record GateResult(string Name, double Limit, double? Value, bool P
     {
         var value = Value is null ? "" : $" with {SpellValue()}";
         var note = Note ?? (Value is null ? "not measured" : null);
-        return $"{Name} {Spell(Limit)}: {(Passed ? "passed" : "FAILED")}{value}{(note is null ? "" : $" ({note})")}";
+        var verdict = Passed ? "passed" : "FAILED";
+        var remark = note is null ? "" : $" ({note})";
+        return $"{Name} {Spell(Limit)}: {verdict}{value}{remark}";
     }
 
     internal static GateResult AtMost(string name, double limit, double? value, string unit = "") =>

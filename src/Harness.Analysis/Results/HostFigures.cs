@@ -8,7 +8,10 @@ namespace Harness.Analysis.Results;
 /// <param name="AtCapacity">The mean while the run's load was within 5% of its capacity.</param>
 public sealed record CounterFigures(string Metric, string Unit, double Mean, double Max, double? AtCapacity);
 
-/// <summary>One session host. Its capacity is in its own sessions, by the response limit alone. A dwell finds only that of all hosts together.</summary>
+/// <summary>
+/// One session host. Its capacity is in its own sessions, by the response limit alone.
+/// A dwell finds only that of all hosts together.
+/// </summary>
 public sealed record HostFigures(
     string Name,
     int Sessions,
@@ -22,6 +25,7 @@ public sealed record HostFigures(
     {
         if (result is not { Run.Timeline: { } timeline, Activity: not null })
             return [];
+
         var sessions = result
             .Run.Sessions.Where(session => session.Host is not null)
             .ToLookup(session => session.Host!);
@@ -32,33 +36,33 @@ public sealed record HostFigures(
             )
             .ToLookup(sample => sample.Machine);
 
-        return
-        [
-            .. from name in sessions.Select(host => host.Key).Union(samples.Select(host => host.Key)).Order()
-            let load = new Activity([.. sessions[name]], timeline, result.Run.Setup.Limits.SilentAfter).Load
-            let byLoad = RunAnalysis.Place(responses.GetValueOrDefault(name, []), load)
-            select new HostFigures(
-                name,
-                sessions[name].Count(),
-                load.Peak,
-                Spread.Of(byLoad.Where(response => response.IsTimed).Select(response => response.Ms)),
-                result is { Valid: true, Dwell: null, ThresholdMs: { } threshold }
-                    ? Crossing.Find(byLoad, threshold).WithAllowance(result.Run.Setup.Sizing.AssumedSpread())
-                    : Capacity.Unknown,
-                [
-                    .. from counter in samples[name].GroupBy(sample => sample.Metric)
-                    select new CounterFigures(
-                        counter.Key,
-                        Counter.Named(counter.Key).Unit,
-                        counter.Average(sample => sample.Value),
-                        counter.Max(sample => sample.Value),
-                        counter
-                            .Where(sample => result.IsAtCapacity(sample.AtMs))
-                            .Average(sample => (double?)sample.Value)
-                    ),
-                ]
-            ),
-        ];
+        HostFigures OfHost(string name)
+        {
+            var setup = result.Run.Setup;
+            var load = new Activity([.. sessions[name]], timeline, setup.Limits.SilentAfter).Load;
+            var byLoad = RunAnalysis.Place(responses.GetValueOrDefault(name, []), load);
+            var times = Spread.Of(byLoad.Where(response => response.IsTimed).Select(response => response.Ms));
+            var capacity = result is { Valid: true, Dwell: null, ThresholdMs: { } threshold }
+                ? Crossing.Find(byLoad, threshold).WithAllowance(setup.Sizing.AssumedSpread())
+                : Capacity.Unknown;
+            var counters = samples[name].GroupBy(sample => sample.Metric).Select(each => OfCounter(each, result));
+            return new HostFigures(name, sessions[name].Count(), load.Peak, times, capacity, [.. counters]);
+        }
+
+        var names = sessions.Select(host => host.Key).Union(samples.Select(host => host.Key));
+        return [.. names.Order().Select(OfHost)];
+    }
+
+    private static CounterFigures OfCounter(IGrouping<string, Sample> samples, RunResult result)
+    {
+        var atCapacity = samples.Where(sample => result.IsAtCapacity(sample.AtMs));
+        return new CounterFigures(
+            samples.Key,
+            Counter.Named(samples.Key).Unit,
+            Mean: samples.Average(sample => sample.Value),
+            Max: samples.Max(sample => sample.Value),
+            AtCapacity: atCapacity.Average(sample => (double?)sample.Value)
+        );
     }
 
     private static Dictionary<string, IReadOnlyList<Response>> ResponsesByHost(
@@ -75,6 +79,7 @@ public sealed record HostFigures(
             if (ofSession.TryGetValue(all[place].Session, out var places))
                 places.Add(place);
         }
+
         return ofHost.ToDictionary(host => host.Key, host => all.At(host.Value));
     }
 }

@@ -4,7 +4,9 @@ using Harness.Protocol.Messages;
 namespace Harness.Analysis.Results;
 
 /// <param name="OutOfReachMs">How long it did not answer the controller, in all.</param>
-/// <param name="Codecs">With the two rates, which are those of its average session: only from clients that tell.</param>
+/// <param name="Codecs">
+/// These and the two rates, which are those of its average session, come only from clients that report them.
+/// </param>
 public sealed record LauncherFigures(
     string Name,
     int Sessions,
@@ -19,42 +21,38 @@ public sealed record LauncherFigures(
 {
     internal static IReadOnlyList<LauncherFigures> Of(RunResult result)
     {
-        var sessions = result.Run.Simulated
-            ? Array.Empty<Session>().ToLookup(_ => "")
-            : result.Run.Sessions.ToLookup(session => session.Launcher);
+        // The model has no launcher.
+        var launched = result.Run.Simulated ? [] : result.Run.Sessions;
+        var sessions = launched.ToLookup(session => session.Launcher);
         var samples = result
             .Run.Samples.Where(sample => sample.Role == MachineRole.Launcher && sample.AtMs < result.MeasuredUntilMs)
             .ToLookup(sample => sample.Machine);
-        IEnumerable<double?> Values(string name, string metric) =>
-            samples[name].Where(sample => sample.Metric == metric).Select(sample => (double?)sample.Value);
-        return
-        [
-            .. from name in sessions
-                .Select(launcher => launcher.Key)
-                .Union(samples.Select(launcher => launcher.Key))
-                .Order(StringComparer.Ordinal)
-            where name.Length > 0
-            let streams = sessions[name].Where(session => session.Received?.AtMs > session.ConnectedMs).ToList()
-            let seconds = streams.Count == 0
-                ? (double?)null
-                : streams.Sum(session => session.Received!.AtMs - session.ConnectedMs!.Value) / 1000
-            select new LauncherFigures(
-                name,
-                sessions[name].Count(),
-                sessions[name].Count(session => session.End is SessionEnd.LauncherFailed or SessionEnd.Disconnected),
-                Values(name, Metrics.LauncherOutage).Sum() ?? 0,
-                Values(name, Metrics.Cpu).Max(),
-                Values(name, Metrics.Memory).Max(),
-                [
-                    .. streams
-                        .Select(session => session.Received!.Codec)
-                        .OfType<string>()
-                        .Distinct()
-                        .Order(StringComparer.Ordinal),
-                ],
-                streams.Sum(session => session.Received!.Frames) / seconds,
-                streams.Sum(session => session.Received!.Bytes) / seconds
-            ),
-        ];
+
+        var names = sessions.Select(launcher => launcher.Key).Union(samples.Select(launcher => launcher.Key));
+        var inOrder = names.Where(name => name.Length > 0).Order(StringComparer.Ordinal);
+        return [.. inOrder.Select(name => OfLauncher(name, [.. sessions[name]], samples[name]))];
+    }
+
+    private static LauncherFigures OfLauncher(string name, List<Session> sessions, IEnumerable<Sample> samples)
+    {
+        IEnumerable<double?> Values(string metric) =>
+            samples.Where(sample => sample.Metric == metric).Select(sample => (double?)sample.Value);
+
+        var streams = sessions.FindAll(session => session.Received?.AtMs > session.ConnectedMs);
+        var streamedMs = streams.Sum(session => session.Received!.AtMs - session.ConnectedMs!.Value);
+        double? seconds = streams.Count == 0 ? null : streamedMs / 1000;
+        var codecs = streams.Select(session => session.Received!.Codec).OfType<string>().Distinct();
+
+        return new LauncherFigures(
+            name,
+            sessions.Count,
+            Failed: sessions.Count(session => session.End is SessionEnd.LauncherFailed or SessionEnd.Disconnected),
+            OutOfReachMs: Values(Metrics.LauncherOutage).Sum() ?? 0,
+            MaxCpuPercent: Values(Metrics.Cpu).Max(),
+            MaxMemoryPercent: Values(Metrics.Memory).Max(),
+            Codecs: [.. codecs.Order(StringComparer.Ordinal)],
+            FramesPerSecond: streams.Sum(session => session.Received!.Frames) / seconds,
+            BytesPerSecond: streams.Sum(session => session.Received!.Bytes) / seconds
+        );
     }
 }

@@ -11,6 +11,7 @@ public static class LoadBands
         var loads = all.Select(load).ToArray();
         if (loads.Length == 0)
             return [];
+
         var lowest = loads.Min();
         var width = 1 + ((loads.Max() - lowest) / most);
         var places = Enumerable.Range(0, most).Select(_ => new PagedList<int>()).ToArray();

@@ -17,37 +17,34 @@ public sealed record LogonFigures(
 {
     private const int Bands = 8;
 
-    /// <summary>Over those of the logons whose host told of them.</summary>
+    /// <summary>The phases of those logons whose host reported them.</summary>
     public IReadOnlyList<PhaseFigures> Phases { get; init; } = [];
 
-    internal static IReadOnlyList<LogonFigures> ByLoad(IReadOnlyList<Session> sessions, CountOverTime load) =>
-        [
-            .. LoadBands
-                .Of(
-                    [.. sessions.Where(session => session.FailedToLogOn || session.LogonMs is not null)],
-                    session => load.At(session.LaunchedMs),
-                    Bands
-                )
-                .Select(band => Of(band, load)!),
-        ];
+    internal static IReadOnlyList<LogonFigures> ByLoad(IReadOnlyList<Session> sessions, CountOverTime load)
+    {
+        var ended = sessions.Where(session => session.FailedToLogOn || session.LogonMs is not null).ToList();
+        var bands = LoadBands.Of(ended, session => load.At(session.LaunchedMs), Bands);
+        return [.. bands.Select(band => Of(band, load)!)];
+    }
 
     internal static LogonFigures? Of(IReadOnlyList<Session> sessions, CountOverTime load)
     {
+        if (sessions.Count == 0)
+            return null;
+
         var loads = sessions.Select(session => load.At(session.LaunchedMs)).ToList();
         var done = sessions.Where(session => session.LogonMs is not null).ToList();
-        return sessions.Count == 0
-            ? null
-            : new LogonFigures(
-                loads.Min(),
-                loads.Max(),
-                sessions.Count(session => session.FailedToLogOn),
-                Spread.Of(done.Select(session => session.LogonMs)),
-                Spread.Of(done.Select(session => session.ConnectMs)),
-                Spread.Of(done.Select(session => session.SessionStartMs)),
-                Spread.Of(done.Select(session => session.WorkloadReadyMs))
-            )
-            {
-                Phases = PhaseFigures.Of(done.Select(session => session.Breakdown)),
-            };
+        return new LogonFigures(
+            loads.Min(),
+            loads.Max(),
+            sessions.Count(session => session.FailedToLogOn),
+            Spread.Of(done.Select(session => session.LogonMs)),
+            Spread.Of(done.Select(session => session.ConnectMs)),
+            Spread.Of(done.Select(session => session.SessionStartMs)),
+            Spread.Of(done.Select(session => session.WorkloadReadyMs))
+        )
+        {
+            Phases = PhaseFigures.Of(done.Select(session => session.Breakdown)),
+        };
     }
 }

@@ -10,21 +10,19 @@ public sealed record ProcessFigures(string Name, double CpuPercent, double Privi
     internal static IReadOnlyList<ProcessFigures> Of(RunResult result)
     {
         var samples = result.Run.ProcessSamples.Where(each => each.Sample.AtMs < result.MeasuredUntilMs).ToList();
+
         // A process that was idle sent nothing, and counts as zero at that moment.
         var moments = samples.DistinctBy(each => (each.Sample.Machine, each.Sample.AtMs)).Count();
         double Mean(IEnumerable<Runs.Sample> own, string metric) =>
             own.Where(sample => sample.Metric == metric).Sum(sample => sample.Value) / moments;
-        return
-        [
-            .. samples
-                .GroupBy(
-                    each => each.Process,
-                    each => each.Sample,
-                    (name, own) =>
-                        new ProcessFigures(name, Mean(own, Metrics.ProcessCpu), Mean(own, Metrics.ProcessPrivileged))
-                )
-                .OrderByDescending(process => process.CpuPercent)
-                .Take(Most),
-        ];
+
+        var processes = samples
+            .GroupBy(each => each.Process, each => each.Sample)
+            .Select(own => new ProcessFigures(
+                own.Key,
+                Mean(own, Metrics.ProcessCpu),
+                Mean(own, Metrics.ProcessPrivileged)
+            ));
+        return [.. processes.OrderByDescending(process => process.CpuPercent).Take(Most)];
     }
 }

@@ -15,6 +15,9 @@ namespace Harness.Analysis.Results;
 /// <summary>The results of one run. As JSON it is <c>summary.json</c>, so its property names are a promise.</summary>
 public sealed record RunResult
 {
+    /// <summary>A load within this share of the capacity counts as being at it.</summary>
+    private const double NearCapacity = 0.05;
+
     public string Name => Run.Name;
 
     public string Answer => Answers.For(this);
@@ -57,7 +60,9 @@ public sealed record RunResult
 
     public HoldFigures? Hold { get; init; }
 
-    /// <summary>From the start of the ramp until the last session was ready. Absent unless every planned one was.</summary>
+    /// <summary>
+    /// From the start of the ramp until the last session was ready. Absent unless every planned one was.
+    /// </summary>
     public double? AllReadyMs =>
         Dwell is null && ReadySessions == PlannedSessions && Run.Timeline?.RampMs is { } rampMs
             ? Run.Sessions.Select(session => session.ReadyMs - rampMs).Append(0).Max()
@@ -85,7 +90,7 @@ public sealed record RunResult
 
     public IReadOnlyList<ApplicationFigures> Applications { get; init; } = [];
 
-    /// <summary>Of one logon, traced by a monitor or imported.</summary>
+    /// <summary>The trace of one logon, made by a monitor or imported.</summary>
     public Trace? Trace => Run.Imports.Traces is [.., var latest] ? latest.Trace : null;
 
     public AgentFigures? Agent { get; init; }
@@ -107,7 +112,7 @@ public sealed record RunResult
     [JsonIgnore]
     public IReadOnlyList<Response> ByLoad { get; init; } = [];
 
-    /// <summary>They are few, and spare the checks a pass over millions.</summary>
+    /// <summary>The steps that failed or timed out. They are few, and spare the checks a pass over millions.</summary>
     [JsonIgnore]
     public IReadOnlyList<StepTiming> FailedSteps { get; init; } = [];
 
@@ -141,13 +146,19 @@ public sealed record RunResult
             .Zip(other.ByLoad)
             .All(pair => pair.First.Load == pair.Second.Load && Math.Abs(pair.First.Ms - pair.Second.Ms) < 0.001);
 
-    internal bool IsAtCapacity(double ms) =>
-        ms < MeasuredUntilMs
-        && Capacity is { Reached: true, Sessions: { } capacity }
-        && Activity is { } activity
-        && (Dwell?.IsInCount(ms) ?? Math.Abs(activity.Load.At(ms) - capacity) <= Math.Max(1, 0.05 * capacity));
+    internal bool IsAtCapacity(double ms)
+    {
+        if (ms >= MeasuredUntilMs || Activity is null || Capacity is not { Reached: true, Sessions: { } capacity })
+            return false;
+        if (Dwell is not null)
+            return Dwell.IsInCount(ms);
+        return Math.Abs(Activity.Load.At(ms) - capacity) <= Math.Max(1, NearCapacity * capacity);
+    }
 
-    /// <summary>When the load first passed a figure that was reached; otherwise when measuring ended. A dwell never leaves its capacity behind.</summary>
+    /// <summary>
+    /// When the load first passed a figure that was reached; otherwise when measuring ended.
+    /// A dwell never leaves its capacity behind.
+    /// </summary>
     internal double WhenPast(Capacity figure)
     {
         if (Dwell is not null || figure is not { Reached: true, Sessions: { } sessions })
@@ -175,20 +186,28 @@ public sealed record SessionCounts(
         IReadOnlyList<Session> sessions,
         Activity? activity,
         IReadOnlyList<Response> byLoad
-    ) =>
-        activity is null
-            ? new(null, null, null, null, null, null, null, byLoad.Count > 0 ? byLoad[^1].Load : null)
-            : new(
-                sessions.Count,
-                sessions.Count(session => session.StartedMs is not null),
-                sessions.Count(session => session.FailedToLogOn),
-                activity.StuckSessions.Count,
-                activity.SilentSessions,
-                sessions.Count(session => session.End == SessionEnd.Disconnected),
-                sessions.Count(session => session.End == SessionEnd.LoggedOff),
-                activity.Load.Peak
-            )
-            {
-                AgentFailed = sessions.Count(session => session.End == SessionEnd.AgentFailed),
-            };
+    )
+    {
+        if (activity is null)
+        {
+            // Only the responses are known, and they tell nothing but the highest load.
+            int? peakLoad = byLoad.Count > 0 ? byLoad[^1].Load : null;
+            return new SessionCounts(null, null, null, null, null, null, null, peakLoad);
+        }
+
+        int EndedAs(SessionEnd end) => sessions.Count(session => session.End == end);
+        return new SessionCounts(
+            Launched: sessions.Count,
+            Started: sessions.Count(session => session.StartedMs is not null),
+            Failed: sessions.Count(session => session.FailedToLogOn),
+            Stuck: activity.StuckSessions.Count,
+            Silent: activity.SilentSessions,
+            Disconnected: EndedAs(SessionEnd.Disconnected),
+            LoggedOff: EndedAs(SessionEnd.LoggedOff),
+            PeakLoad: activity.Load.Peak
+        )
+        {
+            AgentFailed = EndedAs(SessionEnd.AgentFailed),
+        };
+    }
 }

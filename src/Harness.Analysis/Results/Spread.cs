@@ -16,6 +16,7 @@ public sealed record Spread(int Count, double Mean, double Median, double P90, d
     {
         if (all.Length == 0)
             return null;
+
         var mean = all.Average();
         var median = ArrayStatistics.QuantileCustomInplace(all, 0.5, QuantileDefinition.R7);
 

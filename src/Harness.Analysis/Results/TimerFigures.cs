@@ -10,38 +10,62 @@ public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread?
     /// <param name="untilMs">Later steps are left out.</param>
     internal static IReadOnlyList<TimerFigures> Of(StepLog steps, double untilMs, double saturatedAtMs)
     {
-        var timers = new Dictionary<(EventKind Kind, string Name), Timings>();
-        var labels = steps.Labels.ToArray();
-        var timerOfLabel = new Timings?[labels.Length];
-        Timings TimerOf(StepLog.Label label)
-        {
-            timers.TryAdd((label.Kind, label.Name), new Timings());
-            return timers[(label.Kind, label.Name)];
-        }
+        // Counting the steps first gives each timer one array of the right size.
+        var timers = new Timers(steps, untilMs, saturatedAtMs);
+        timers.CountSteps();
+        timers.CollectTimes();
+        return timers.Figures();
+    }
 
-        bool Counts(StepLog.Entry step) => step.AtMs < untilMs && labels[step.Label].Kind != EventKind.Step;
+    /// <summary>Every timer of a run. It takes two passes over the steps.</summary>
+    private sealed class Timers(StepLog steps, double untilMs, double saturatedAtMs)
+    {
+        private readonly Dictionary<(EventKind Kind, string Name), Timings> _byName = [];
+        private readonly StepLog.Label[] _labels = [.. steps.Labels];
 
-        // Counting them first gives each timer one array of the right size.
-        foreach (var page in steps.Pages)
+        /// <summary>Spares each step a look-up by name. A timer has a label for each outcome.</summary>
+        private readonly Timings?[] _byLabel = new Timings?[steps.Labels.Count];
+
+        public void CountSteps()
         {
-            foreach (var step in page.AsSpan())
+            foreach (var page in steps.Pages)
             {
-                if (!Counts(step))
-                    continue;
-                var timer = timerOfLabel[step.Label] ??= TimerOf(labels[step.Label]);
-                timer.Count(labels[step.Label].Outcome, isEarly: step.AtMs < saturatedAtMs);
+                foreach (var step in page.AsSpan())
+                {
+                    if (!IsWanted(step))
+                        continue;
+
+                    var timer = _byLabel[step.Label] ?? AddLabel(step.Label);
+                    timer.Count(_labels[step.Label].Outcome, isEarly: step.AtMs < saturatedAtMs);
+                }
             }
         }
-        foreach (var page in steps.Pages)
+
+        public void CollectTimes()
         {
-            foreach (var step in page.AsSpan())
+            foreach (var page in steps.Pages)
             {
-                if (Counts(step) && labels[step.Label].Outcome != Outcome.Failed)
-                    timerOfLabel[step.Label]!.Add(step.Ms, isEarly: step.AtMs < saturatedAtMs);
+                foreach (var step in page.AsSpan())
+                {
+                    if (IsWanted(step) && _labels[step.Label].Outcome != Outcome.Failed)
+                        _byLabel[step.Label]!.Add(step.Ms, isEarly: step.AtMs < saturatedAtMs);
+                }
             }
         }
 
-        return [.. timers.OrderBy(timer => timer.Key.Kind).Select(timer => timer.Value.Figures(timer.Key.Name))];
+        public List<TimerFigures> Figures() =>
+            [.. _byName.OrderBy(timer => timer.Key.Kind).Select(timer => timer.Value.Figures(timer.Key.Name))];
+
+        private bool IsWanted(StepLog.Entry step) => step.AtMs < untilMs && _labels[step.Label].Kind != EventKind.Step;
+
+        private Timings AddLabel(int number)
+        {
+            var key = (_labels[number].Kind, _labels[number].Name);
+            _byName.TryAdd(key, new Timings());
+            var timer = _byName[key];
+            _byLabel[number] = timer;
+            return timer;
+        }
     }
 
     /// <summary>Keeps only the numbers, since a large run has millions of steps. The early ones come first.</summary>
@@ -62,19 +86,26 @@ public sealed record TimerFigures(string Name, int Failed, int TimedOut, Spread?
                 _failed++;
                 return;
             }
+
             _timed++;
             _early += isEarly ? 1 : 0;
             _timedOut += outcome == Outcome.TimedOut ? 1 : 0;
         }
 
-        /// <summary>After all were counted.</summary>
+        /// <summary>Call this only after every step has been counted.</summary>
         public void Add(double ms, bool isEarly)
         {
             _ms ??= new double[_timed];
             if (isEarly)
-                _ms[_earlyAdded++] = ms;
+            {
+                _ms[_earlyAdded] = ms;
+                _earlyAdded++;
+            }
             else
-                _ms[_early + _lateAdded++] = ms;
+            {
+                _ms[_early + _lateAdded] = ms;
+                _lateAdded++;
+            }
         }
 
         public TimerFigures Figures(string name)

@@ -33,6 +33,7 @@ internal static class DesktopPool
     {
         if (poolSize is not null)
             return true;
+
         var hosts = sessions.Select(session => session.Host).OfType<string>().ToList();
         return hosts.Count >= LeastToRecognise && hosts.Distinct().Count() == hosts.Count;
     }

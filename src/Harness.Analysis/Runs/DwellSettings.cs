@@ -20,7 +20,8 @@ public sealed record DwellSettings
 
     [
         Description(
-            "The sessions that a fast response adds to the load, and a slow one takes off. The default is 0.2 x probe.every / settle, and more for a guess under 50."
+            "The sessions that a fast response adds to the load, and a slow one takes off. "
+                + "The default is 0.2 x probe.every / settle, and more for a guess under 50."
         ),
         Range(0.0001, 10)
     ]
@@ -28,7 +29,8 @@ public sealed record DwellSettings
 
     [
         Description(
-            "The load has settled when it moves by no more than this share in half of settle. The default is 2%, or what chance alone moves it by."
+            "The load has settled when it moves by no more than this share in half of settle. "
+                + "The default is 2%, or what chance alone moves it by."
         ),
         Range(0.001, 1),
         Share
@@ -38,6 +40,8 @@ public sealed record DwellSettings
     /// <summary>From the end of the baseline to the drain, when the guess is good: 23 minutes by default.</summary>
     public TimeSpan UsualLength => Logons + (1.5 * Settle) + Count;
 
-    /// <summary>A resumed session first thinks for up to this long, so that sessions resumed together do not act together.</summary>
+    /// <summary>
+    /// A resumed session first thinks for up to this long, so that sessions resumed together do not act together.
+    /// </summary>
     public TimeSpan ResumeWithin => Settle / 12;
 }

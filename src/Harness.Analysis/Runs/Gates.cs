@@ -54,7 +54,8 @@ public sealed record Gates
 
     [
         Description(
-            "Limits for counters, such as cpu.utilization or physical.memory.utilization. A percentage is given as a share."
+            "Limits for counters, such as cpu.utilization or physical.memory.utilization. "
+                + "A percentage is given as a share."
         ),
         Range(0.0, 1e15),
         Share

@@ -20,7 +20,9 @@ public sealed record Run
     /// <summary>Absent when only the responses are known, as from a CSV. They then carry their own load.</summary>
     public Timeline? Timeline { get; init; }
 
-    /// <summary>False for a CSV without times. A response's <see cref="Response.AtMs"/> then only keeps it in order of load.</summary>
+    /// <summary>
+    /// False for a CSV without times. A response's <see cref="Response.AtMs"/> then only keeps it in order of load.
+    /// </summary>
     public bool HasTimes { get; init; } = true;
 
     public IReadOnlyList<Session> Sessions { get; init; } = [];
@@ -59,24 +61,24 @@ public sealed record Run
                 .Where(session => session.Host is not null)
                 .ToDictionary(session => session.Number, session => session.Host!);
 
-    /// <summary>A session without its client draws nothing and takes no input, so what it timed from then on says nothing about the host.</summary>
+    /// <summary>
+    /// A session without its client draws nothing and takes no input, so what it timed from then on says nothing about
+    /// the host.
+    /// </summary>
     internal Run WithoutDisconnected()
     {
-        var since = Sessions
+        var disconnectedMs = Sessions
             .Where(session => session.End == SessionEnd.Disconnected)
             .ToDictionary(session => session.Number, session => session.EndedMs);
-        return since.Count == 0
-            ? this
-            : this with
-            {
-                Responses =
-                [
-                    .. Responses.Where(response =>
-                        !(response.AtMs + response.Ms > since.GetValueOrDefault(response.Session))
-                    ),
-                ],
-                Steps = StepLog.Of(Steps.Where(step => !(step.AtMs + step.Ms > since.GetValueOrDefault(step.Session)))),
-            };
+        if (disconnectedMs.Count == 0)
+            return this;
+
+        bool HadLostClient(int session, double atMs) => atMs > disconnectedMs.GetValueOrDefault(session);
+        return this with
+        {
+            Responses = [.. Responses.Where(each => !HadLostClient(each.Session, each.AtMs + each.Ms))],
+            Steps = StepLog.Of(Steps.Where(step => !HadLostClient(step.Session, step.AtMs + step.Ms))),
+        };
     }
 }
 
@@ -99,7 +101,9 @@ public readonly record struct Response(
     int Load = 0
 )
 {
-    /// <summary>A probe that failed has only the time of some parts. One that timed out took at least its time.</summary>
+    /// <summary>
+    /// A probe that failed has only the time of some parts. One that timed out took at least its time.
+    /// </summary>
     public bool IsTimed => Outcome != Outcome.Failed;
 
     /// <summary>A probe that gave no answer is slow, whatever its length.</summary>
@@ -122,7 +126,7 @@ public readonly record struct StepTiming(
 
     internal bool IsOfWorkload => Kind is EventKind.Step or EventKind.Timer && !IsGroup;
 
-    /// <summary>A timeout counts.</summary>
+    /// <summary>A timeout counts as a failure.</summary>
     internal bool HasFailed => Outcome != Outcome.Ok;
 }
 
@@ -132,7 +136,7 @@ public enum MachineRole
     Launcher,
     PhysicalHost,
 
-    /// <summary>As its hypervisor sees it.</summary>
+    /// <summary>A VM as its hypervisor sees it.</summary>
     VirtualMachine,
 
     /// <summary>A group of machines.</summary>

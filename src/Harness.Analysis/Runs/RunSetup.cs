@@ -61,7 +61,8 @@ public sealed record RunSetup
 public sealed record Limits
 {
     [Description(
-        "The response that counts as too slow: one of margin, factor and absolute. The default is a margin of 1s times probe.scale."
+        "The response that counts as too slow: one of margin, factor and absolute. "
+            + "The default is a margin of 1s times probe.scale."
     )]
     public Threshold Threshold { get; init; } = new();
 
@@ -83,10 +84,14 @@ public sealed record Threshold
     [Description("This time, whatever the baseline."), Range(0.001, 3600)]
     public TimeSpan? Absolute { get; init; }
 
-    internal double Above(double baselineMs, double standardMarginMs) =>
-        Absolute?.TotalMilliseconds
-        ?? baselineMs * Factor
-        ?? baselineMs + (Margin?.TotalMilliseconds ?? standardMarginMs);
+    internal double Above(double baselineMs, double standardMarginMs)
+    {
+        if (Absolute is { } absolute)
+            return absolute.TotalMilliseconds;
+        if (Factor is { } factor)
+            return baselineMs * factor;
+        return baselineMs + (Margin?.TotalMilliseconds ?? standardMarginMs);
+    }
 }
 
 public sealed record VsiMaxRule

@@ -3,12 +3,12 @@ namespace Harness.Analysis.Runs;
 /// <summary>Which vCPUs ESXi lets share a core.</summary>
 public enum Scheduler
 {
-    /// <summary>Any two.</summary>
+    /// <summary>Any two vCPUs may share a core.</summary>
     Default,
 
-    /// <summary>None.</summary>
+    /// <summary>No vCPUs share a core.</summary>
     Scav1,
 
-    /// <summary>Two of one VM.</summary>
+    /// <summary>Only two vCPUs of one VM may share a core.</summary>
     Scav2,
 }

@@ -35,9 +35,12 @@ public sealed record Timeline
 
     public double MeasuredUntilMs => DrainMs ?? EndMs;
 
-    public Phase PhaseAt(double ms) =>
-        ms >= DrainMs ? Phase.Drain
-        : ms >= HoldMs ? Phase.Hold
-        : ms >= RampMs ? Phase.Ramp
-        : Phase.Baseline;
+    public Phase PhaseAt(double ms)
+    {
+        if (ms >= DrainMs)
+            return Phase.Drain;
+        if (ms >= HoldMs)
+            return Phase.Hold;
+        return ms >= RampMs ? Phase.Ramp : Phase.Baseline;
+    }
 }

@@ -15,7 +15,7 @@ public sealed record UsageSample(string Machine, double FromMs, double AtMs, Mem
     internal double LengthMs => AtMs - FromMs;
 }
 
-/// <param name="CpuPercent">Of one core.</param>
+/// <param name="CpuPercent">In percent of one core.</param>
 public readonly record struct SessionUsage(int Session, double CpuPercent, double? MemoryMb);
 
 /// <summary>All processes with one name, summed over the users who run one.</summary>

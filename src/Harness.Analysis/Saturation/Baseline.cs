@@ -4,9 +4,14 @@ using MathNet.Numerics.Statistics;
 
 namespace Harness.Analysis.Saturation;
 
+/// <summary>
+/// The response of the unloaded host: from the baseline phase, or without one from the lightest loads.
+/// </summary>
 internal static class Baseline
 {
     public const int LeastResponses = 15;
+
+    /// <summary>Up to this share of the peak, a load is light.</summary>
     private const double LightLoad = 0.15;
 
     public static double? Of(IReadOnlyList<Response> byLoad)

@@ -13,6 +13,7 @@ internal static class CarriedLoad
             .Max(change => (double?)change.AtMs);
         if (capacity is not { Reached: false, Sessions: { } atLeast } || lastStuckMs is not { } sinceMs)
             return capacity;
+
         var carried = activity
             .Load.Changes.Where(change => change.AtMs > sinceMs && change.AtMs < untilMs)
             .Select(change => change.Count)

@@ -1,5 +1,5 @@
 using Harness.Analysis.Runs;
-using MathNet.Numerics.Distributions;
+using Harness.Analysis.Statistics;
 
 namespace Harness.Analysis.Saturation;
 
@@ -9,8 +9,13 @@ namespace Harness.Analysis.Saturation;
 /// </summary>
 internal static class Crossing
 {
+    /// <summary>The fit uses the responses within this share of the rough crossing.</summary>
     public const double Window = 0.2;
+
+    /// <summary>With fewer responses past the crossing, the capacity is only a lower bound.</summary>
     private const int LeastEvidence = 5;
+
+    /// <summary>The interval comes from a jackknife over this many blocks of responses.</summary>
     private const int Blocks = 6;
 
     /// <param name="byLoad">In order of load, then of time.</param>
@@ -18,22 +23,33 @@ internal static class Crossing
     {
         if (byLoad.Count == 0)
             return Capacity.Unknown;
+
         var fast = CountBeforeCrossing(byLoad, thresholdMs);
         if (fast == 0)
             return Capacity.Unknown;
         if (byLoad.Count - fast < LeastEvidence)
             return new Capacity(byLoad[fast - 1].Load, Reached: false);
 
+        // The rough crossing lies halfway between the last fast load and the first slow one.
         var rough = (byLoad[fast - 1].Load + byLoad[fast].Load) / 2.0;
         var resolution = byLoad[fast].Load - rough;
         var reach = Math.Max(Window * rough, resolution + 1);
+
+        // A logistic curve refines it. For the fit, the loads around it are scaled to lie between -1 and 1.
         var window = byLoad
             .Where(response => Math.Abs(response.Load - rough) <= reach)
             .Select(response => (X: (response.Load - rough) / reach, Slow: response.IsSlowerThan(thresholdMs)))
             .ToList();
         var tallies = Tally(window);
-        double Refine(IEnumerable<Level> levels) =>
-            Logistic.Midpoint(levels) is { } x && x >= window[0].X && x <= window[^1].X ? rough + (x * reach) : rough;
+
+        double Refine(IEnumerable<Level> levels)
+        {
+            if (Logistic.Midpoint(levels) is not { } x)
+                return rough;
+
+            var isInsideWindow = x >= window[0].X && x <= window[^1].X;
+            return isInsideWindow ? rough + (x * reach) : rough;
+        }
 
         // Neighbouring responses share one queue, so whole blocks are left out in turn and never single responses.
         var replicates = Enumerable
@@ -41,8 +57,10 @@ internal static class Crossing
             .Select(block => Refine(tallies.Where(each => each.Block != block).Select(each => each.Level)))
             .ToList();
         var mean = replicates.Average();
-        var error = Math.Sqrt((Blocks - 1.0) / Blocks * replicates.Sum(replicate => Math.Pow(replicate - mean, 2)));
-        var half = Math.Max(resolution, StudentT.InvCDF(0, 1, Blocks - 1, 0.975) * error);
+        var squares = replicates.Sum(replicate => Math.Pow(replicate - mean, 2));
+        var error = Math.Sqrt((Blocks - 1.0) / Blocks * squares);
+        var half = Math.Max(resolution, LogSample.T(LogSample.UpperQuantile95, Blocks - 1) * error);
+
         var sessions = Refine(tallies.Select(each => each.Level));
         return new Capacity(sessions, Reached: true, Limit.Response, Math.Max(0, sessions - half), sessions + half);
     }
@@ -60,10 +78,13 @@ internal static class Crossing
             else
                 tallies.Add((block, level));
         }
+
         return tallies;
     }
 
-    /// <summary>Where an isotonic fit of "slow" passes one half: the minimum of a running sum, taken between loads.</summary>
+    /// <summary>
+    /// Where an isotonic fit of "slow" passes one half: the minimum of a running sum, taken between loads.
+    /// </summary>
     private static int CountBeforeCrossing(IReadOnlyList<Response> byLoad, double thresholdMs)
     {
         int sum = 0;
@@ -78,6 +99,7 @@ internal static class Crossing
                 count = i + 1;
             }
         }
+
         return count;
     }
 }

@@ -2,7 +2,9 @@ using Harness.Analysis.Load;
 
 namespace Harness.Analysis.Saturation;
 
-/// <summary>Frozen sessions send no slow responses and make the others faster, so they are a limit of their own.</summary>
+/// <summary>
+/// Frozen sessions send no slow responses and make the others faster, so they are a limit of their own.
+/// </summary>
 internal static class SilenceLimit
 {
     private const double Share = 0.05;
@@ -17,6 +19,7 @@ internal static class SilenceLimit
             if (IsMet(activity, at))
                 return new Capacity(activity.Load.JustBefore(at), Reached: true, Limit.Silence);
         }
+
         return null;
     }
 
@@ -30,6 +33,7 @@ internal static class SilenceLimit
             if (at >= fromMs && beganMs is { } began)
                 return new Capacity(activity.Load.JustBefore(began), Reached: true, Limit.Silence);
         }
+
         return null;
     }
 

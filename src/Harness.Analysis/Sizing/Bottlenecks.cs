@@ -8,12 +8,14 @@ namespace Harness.Analysis.Sizing;
 /// <summary>What ran out first.</summary>
 internal static class Bottlenecks
 {
+    /// <summary>A resource has run out when it is used to this percentage.</summary>
     private const double Exhausted = 85;
 
     public static Bottleneck? OfRun(RunResult result)
     {
         if (result is not { Valid: true, Capacity.Sessions: not null, Run.Samples.Count: > 0 })
             return null;
+
         var run = Replicate.Of(result.Name, result) with { PhysicalHosts = result.Run.Setup.PhysicalHosts ?? 1 };
         return Density.Of(new Configuration(result.Name, [run]), result.Run.Setup.Sizing).Bottleneck;
     }
@@ -25,10 +27,12 @@ internal static class Bottlenecks
         if (Reclaiming(runs, plan) is { } reclaiming)
             return reclaiming;
         if (tightest.IsOfPhysicalMemory)
-            return new(
-                "memory",
-                $"the physical host's is at {Say.Share(plan.MaxMemory)} with {Say.Load(tightest.Load)} users"
-            );
+        {
+            var evidence =
+                $"the physical host's is at {Say.Share(plan.MaxMemory)} with {Say.Load(tightest.Load)} users";
+            return new("memory", evidence);
+        }
+
         return saturated ? AtCapacity(runs, plan) : null;
     }
 
@@ -69,6 +73,7 @@ internal static class Bottlenecks
             return new("memory", $"{physicalMemory:0}% of the physical host's used at capacity");
         if (cpu is not null)
             return new("unclear", $"with {Levels(cpu, memory)} at capacity");
+
         return physicalCpu is null
             ? null
             : new("unclear", $"with the physical host's {Levels(physicalCpu, physicalMemory)} at capacity");

@@ -18,13 +18,17 @@ internal sealed record Contender(Configuration Configuration, Farm? Farm)
     /// <summary>The gravest way in which its runs and the reference's are unlike.</summary>
     public Mismatch? Mismatch { get; init; }
 
-    /// <summary>On how the two were tested.</summary>
+    /// <summary>The findings on how the two were tested.</summary>
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
-    /// <summary>Users cannot be given a lighter workload by buying it, so even an experiment's verdict on one does not count.</summary>
+    /// <summary>
+    /// Users cannot be given a lighter workload by buying it, so even an experiment's verdict on one does not count.
+    /// </summary>
     public bool CarriesMore => Mismatch is null && (Verdict == Comparisons.Verdict.Better || HasHigherBound);
 
-    /// <summary>With one number of physical hosts throughout, the verdicts are those that a comparison gives on capacity.</summary>
+    /// <summary>
+    /// With one number of physical hosts throughout, the verdicts are those that a comparison gives on capacity.
+    /// </summary>
     public static List<Contender> AllOf(Study study, List<Farm> farms, double margin)
     {
         var sides = study.Configurations.Select(Side.PerHost).ToList();

@@ -5,7 +5,8 @@ using MathNet.Numerics.Statistics;
 namespace Harness.Analysis.Sizing;
 
 /// <summary>
-/// A dwell shows a counter at two loads only, on the idle host and during the count. Between them it is taken to rise in a
+/// A dwell shows a counter at two loads only, on the idle host and during the count.
+/// Between them it is taken to rise in a
 /// straight line: CPU with the sessions that work, and memory with all that are logged on.
 /// </summary>
 internal sealed record CounterLine(double Idle, double Counted, double Sessions)
@@ -15,10 +16,12 @@ internal sealed record CounterLine(double Idle, double Counted, double Sessions)
     {
         if (run.Result.Dwell is not { CountFromMs: { } fromMs, CountToMs: { } toMs, Mean: { } working } dwell)
             return null;
+
         var samples = run.Samples(role, metric);
         var inCount = samples.FindAll(sample => dwell.IsInCount(sample.AtMs));
         if (inCount.Count == 0)
             return null;
+
         var counted = inCount.Average(sample => sample.Value);
 
         var baselineEndMs = run.Result.Run.Timeline!.RampMs;

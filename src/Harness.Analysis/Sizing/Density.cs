@@ -37,7 +37,9 @@ internal static class Density
         };
     }
 
-    /// <summary>An interval holds only for repeats of one test. Without one, the lowest run is the safe figure.</summary>
+    /// <summary>
+    /// An interval holds only for repeats of one test. Without one, the lowest run is the safe figure.
+    /// </summary>
     private static (double Low, double? High, double? AssumedSpread) CapacityRange(
         Configuration configuration,
         bool saturated
@@ -45,12 +47,12 @@ internal static class Density
     {
         var runs = configuration.WithCapacity;
         var areRepeats = Likeness.MismatchesAmong(runs).Count == 0 && RunAgreement.OutlierOf(configuration) is null;
-        if (
-            saturated
-            && areRepeats
-            && new LogSample(runs.Select(run => run.CapacityPerHost!.Value)).Interval is { } across
-        )
-            return (across.Low, across.High, null);
+        if (saturated && areRepeats)
+        {
+            var capacities = new LogSample(runs.Select(run => run.CapacityPerHost!.Value));
+            if (capacities.Interval is { } acrossRuns)
+                return (acrossRuns.Low, acrossRuns.High, null);
+        }
 
         static double? LowOf(Replicate run) => (run.Capacity.Low ?? run.Capacity.Sessions) / run.PhysicalHosts;
         var lowest = runs.MinBy(LowOf)!;

@@ -16,23 +16,27 @@ public enum DensityLimit
 public sealed record Bottleneck(string Resource, string Evidence);
 
 /// <summary>The farm for one configuration. All loads are for one physical host.</summary>
-/// <param name="CapacityUsed">The figure that headroom is taken from: the interval's lower end, where there is one.</param>
+/// <param name="CapacityUsed">
+/// The figure that headroom is taken from: the interval's lower end, where there is one.
+/// </param>
 public sealed record Farm(string Configuration, int ValidRuns, double CapacityUsed, int Density, DensityLimit Limit)
 {
     /// <summary>The density if the capacity were at the interval's upper end.</summary>
     public int? DensityHigh { get; init; }
 
-    /// <summary>The spread between runs that the capacity used allows for. Absent unless it comes from one run's interval.</summary>
+    /// <summary>
+    /// The spread between runs that the capacity used allows for. Absent unless it comes from one run's interval.
+    /// </summary>
     public double? AssumedSpread { get; init; }
 
-    /// <summary>With the spares. Absent when the number of users is not known.</summary>
+    /// <summary>The physical hosts, with the spares. Absent when the number of users is not known.</summary>
     public int? Hosts { get; init; }
 
     public double? Cost { get; init; }
 
     public double? CostPerUser { get; init; }
 
-    /// <summary>Against the reference. Absent when the two were not measured alike.</summary>
+    /// <summary>The hosts beyond those of the reference. Absent when the two were not measured alike.</summary>
     public int? ExtraHosts { get; init; }
 
     public double? ExtraCost { get; init; }
@@ -52,7 +56,9 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     /// <summary>The limit in words, where <see cref="Limit"/> alone does not tell which counter met it.</summary>
     internal string? SetBy { get; init; }
 
-    /// <summary>The first limit on CPU, memory or logon time that the runs met, also if the headroom comes first.</summary>
+    /// <summary>
+    /// The first limit on CPU, memory or logon time that the runs met, also if the headroom comes first.
+    /// </summary>
     internal Bound? TightestResource { get; init; }
 
     internal bool IsSetByPhysicalMemory { get; init; }
@@ -64,9 +70,11 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     internal string Describe(SizingPlan plan)
     {
         var density = $"{Say.Count(Density, "user")} per host, set by {DescribeLimit(plan)}";
-        return Hosts is { } hosts
-            ? $"{density}: {Say.Count(hosts, "host")} for {Say.Count(plan.Users!.Value, "user")}, {Say.Count(plan.Spares, "spare")} included"
-            : density;
+        if (Hosts is not { } hosts)
+            return density;
+
+        var users = Say.Count(plan.Users!.Value, "user");
+        return $"{density}: {Say.Count(hosts, "host")} for {users}, {Say.Count(plan.Spares, "spare")} included";
     }
 
     internal Farm Because(IReadOnlyList<ProvisionalReason> reasons) =>

@@ -7,7 +7,7 @@ namespace Harness.Analysis.Sizing;
 
 public static class FarmSizing
 {
-    /// <param name="capacity">Of one physical host.</param>
+    /// <param name="capacity">The capacity of one physical host.</param>
     /// <exception cref="BadInputException">It leaves room for no user.</exception>
     public static FarmSize Size(double capacity, SizingPlan plan)
     {
@@ -59,6 +59,7 @@ public static class FarmSizing
                 var why = NoCapacity(configuration) ?? NoRoom(density!, configuration, plan);
                 if (farms.Count == 0)
                     return SizingOutcome.NotSized(plan, why);
+
                 own.Add(Finding.Warning("not-sized", why, "It is left out of the sizing."));
                 continue;
             }
@@ -66,7 +67,8 @@ public static class FarmSizing
             var memory = SizingChecks.Memory(density, configuration, plan);
             var cpu = SizingChecks.CpuOfDwells(density, configuration, plan);
             var farm = Complete(density, configuration, study, plan, [memory, cpu]);
-            farms.Add(HasSameMeaning(configuration, reference) ? farm.Against(farms.FirstOrDefault(farm)) : farm);
+            var canBeCompared = configuration.MeasuresLike(reference);
+            farms.Add(canBeCompared ? farm.Against(farms.FirstOrDefault(farm)) : farm);
             own.AddRange([
                 memory,
                 cpu,
@@ -95,8 +97,9 @@ public static class FarmSizing
     )
     {
         Finding?[] doubts = [.. study.Notes, .. Doubts.Of(configuration), .. ofLimits];
-        return WithHosts(density, plan)
-            .Because([.. ProvisionalReason.Of(configuration, density.Density, doubts.OfType<Finding>())]) with
+        var reasons = ProvisionalReason.Of(configuration, density.Density, doubts.OfType<Finding>());
+        var farm = WithHosts(density, plan).Because([.. reasons]);
+        return farm with
         {
             Confirm = SteadyRun.Command(density, configuration, study.IsExperiment),
             WithoutOutlier = WithoutOutlier(configuration, plan),
@@ -107,9 +110,11 @@ public static class FarmSizing
     {
         if (RunAgreement.OutlierOf(configuration) is not { } outlier)
             return null;
+
         var density = Density.Of(configuration.Without(outlier), plan);
         if (density.Density < 1)
             return null;
+
         var farm = WithHosts(density, plan);
         return new WithoutOutlier(outlier.Name, farm.CapacityUsed, farm.Density, farm.Hosts, farm.Cost);
     }
@@ -124,17 +129,15 @@ public static class FarmSizing
             .. study.Configurations.Select(RunCounts.Warned),
         ];
 
-    /// <summary>Another workload needs another number of hosts. Another tool, test or probe only counts in another way.</summary>
-    private static bool HasSameMeaning(Configuration configuration, Configuration reference) =>
-        Likeness.MismatchesAmong(configuration.Valid.Concat(reference.Valid)).All(each => each == Mismatch.Workload);
-
     private static string? NoCapacity(Configuration configuration)
     {
         if (configuration.WithCapacity.Count > 0)
             return null;
+
         var refusal = $"No valid run of {configuration.Name} gives a capacity, so it cannot be sized.";
         if (configuration.Runs.FirstOrDefault(run => run.LeftOut is not null) is { } invalid)
             return $"{refusal} Run {invalid.Name} was left out: {invalid.LeftOut}";
+
         return configuration.Results.Count == 0
             ? $"{refusal} A results CSV needs a column 'capacity' or 'vsimax'."
             : refusal;
@@ -146,8 +149,8 @@ public static class FarmSizing
             from configuration in study.Configurations
             from run in configuration.WithCapacity
             where run.PhysicalHosts is null
-            select $"Run {run.Name} of {configuration.Name} does not say how many physical hosts carried its load, so there is no capacity for one host. "
-                + "Give --physical-hosts, or physical_hosts in the scenario.";
+            select $"Run {run.Name} of {configuration.Name} does not say how many physical hosts carried its load, "
+                + "so there is no capacity for one host. Give --physical-hosts, or physical_hosts in the scenario.";
         return reasons.FirstOrDefault();
     }
 
@@ -158,7 +161,8 @@ public static class FarmSizing
     {
         if (plan.PeakUsers() is not { } peak)
             return farm;
-        var hosts = (int)Math.Ceiling((peak / farm.Density) - 1e-9) + plan.Spares;
+
+        var hosts = (int)Rounding.Up(peak / farm.Density) + plan.Spares;
         return farm with
         {
             Hosts = hosts,

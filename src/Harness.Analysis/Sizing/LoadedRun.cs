@@ -9,7 +9,9 @@ namespace Harness.Analysis.Sizing;
 /// <summary>A run whose load is known over time, so that its counters can be set against it.</summary>
 internal sealed record LoadedRun(string Name, RunResult Result, CountOverTime Load, int PhysicalHosts)
 {
-    /// <summary>Each session has a desktop of its own, whose counters do not rise with the number of the others.</summary>
+    /// <summary>
+    /// Each session has a desktop of its own, whose counters do not rise with the number of the others.
+    /// </summary>
     public bool IsPool { get; } = DesktopPool.IsPool(Result.Run.Sessions, Result.Run.Setup.PoolSize);
 
     public bool IsDwell => Result.Dwell is not null;
@@ -30,6 +32,7 @@ internal sealed record LoadedRun(string Name, RunResult Result, CountOverTime Lo
     {
         if (role == MachineRole.SessionHost && IsPool)
             return [];
+
         var window = new RunWindow(Result, double.PositiveInfinity);
         return
         [

@@ -13,13 +13,17 @@ internal sealed class PhysicalMemory
     /// <summary>Up to this share of the peak load, a run is still at its start.</summary>
     private const double StartShare = 0.05;
 
-    /// <summary>A pool that starts with this share of the limit passes it with its first few users, however many would fit.</summary>
+    /// <summary>
+    /// A pool that starts with this share of the limit passes it with its first few users, however many would fit.
+    /// </summary>
     private const double NearShare = 0.9;
 
     /// <summary>Less than this is the rounding of a counter.</summary>
     private const double LeastReclaimedMb = 1;
 
-    /// <summary>From here on a hypervisor takes memory back, and the counter no longer shows what a session adds.</summary>
+    /// <summary>
+    /// From here on a hypervisor takes memory back, and the counter no longer shows what a session adds.
+    /// </summary>
     private const double FullPercent = 95;
 
     /// <summary>An estimate within this factor of the density is not worth another test.</summary>
@@ -69,11 +73,14 @@ internal sealed class PhysicalMemory
     {
         if (DesktopsThatFit is not { } fit || fit < NotableGain * farm.Density)
             return null;
+
         var desktops = (double?)_run.Result.Run.Setup.PoolSize / _run.PhysicalHosts;
         return Finding.Warning(
             "idle-desktops",
-            $"Memory limits {farm.Configuration} to {Say.Count(farm.Density, "user")} on a host with {Say.Load(desktops)} desktops powered on, and those with no user hold memory too. "
-                + $"In proportion, about {Say.Load(fit)} desktops that are all in use fit within {Say.Percent(_limit)} of its memory.",
+            $"Memory limits {farm.Configuration} to {Say.Count(farm.Density, "user")} "
+                + $"on a host with {Say.Load(desktops)} desktops powered on, and those with no user hold memory too. "
+                + "In proportion, "
+                + $"about {Say.Load(fit)} desktops that are all in use fit within {Say.Percent(_limit)} of its memory.",
             $"Test again with {Say.Load(fit)} desktops on each host."
         ) with
         {
@@ -85,18 +92,22 @@ internal sealed class PhysicalMemory
     {
         if (!IsHighFromStart && !_reclaimsFromStart)
             return null;
+
         var state = _reclaimsFromStart
             ? "was already ballooning or swapping"
             : $"already had {Say.Percent(_usedAtStart)} of its memory in use";
         var meaning = _run.IsPool
-            ? "The desktops of a pool are all powered on before the test, so their number sets the memory, and not the load."
+            ? "The desktops of a pool are all powered on before the test, "
+                + "so their number sets the memory, and not the load."
             : "The VMs that are powered on set that, and not the load, so it gives no limit on the users.";
         var estimate = DesktopsThatFit is { } desktops
-            ? $" In proportion, at most about {Say.Load(desktops)} desktops fit within {Say.Percent(_limit)} of one host's memory."
+            ? " In proportion, "
+                + $"at most about {Say.Load(desktops)} desktops fit within {Say.Percent(_limit)} of one host's memory."
             : "";
         return Finding.Warning(
             "memory-high-from-start",
-            $"In run {_run.Name} of {configuration}, the physical host {state} when the load began. {meaning}{estimate}",
+            $"In run {_run.Name} of {configuration}, the physical host {state} when the load began. "
+                + $"{meaning}{estimate}",
             "Power on fewer VMs, give each less memory, or add memory to the host. Then test again."
         ) with
         {
@@ -104,7 +115,9 @@ internal sealed class PhysicalMemory
         };
     }
 
-    /// <summary>In percent of this host's memory: a desktop's share of what the idle pool wanted, and what a session added.</summary>
+    /// <summary>
+    /// In percent of this host's memory: a desktop's share of what the idle pool wanted, and what a session added.
+    /// </summary>
     private double? WantedByDesktop(List<Sample> used)
     {
         var wanted = WithBalloon(used)
@@ -116,7 +129,9 @@ internal sealed class PhysicalMemory
         return (first.Value / _run.Result.Run.Setup.PoolSize) + addedBySession;
     }
 
-    /// <summary>What the VMs wanted, which can be over 100%. Null unless the balloon and the host's size are known.</summary>
+    /// <summary>
+    /// What the VMs wanted, which can be over 100%. Null unless the balloon and the host's size are known.
+    /// </summary>
     private List<Sample>? WithBalloon(List<Sample> used)
     {
         var name = used[0].Machine;
@@ -127,6 +142,7 @@ internal sealed class PhysicalMemory
         var hasSize = double.TryParse(host?.Facts.GetValueOrDefault(Facts.MemoryMb), out var hostMb);
         if (balloon is null || !hasSize || hostMb <= 0)
             return null;
+
         var wanted =
             from sample in used
             join taken in balloon on sample.AtMs equals taken.AtMs
@@ -134,7 +150,8 @@ internal sealed class PhysicalMemory
             {
                 Value = sample.Value + (100 * taken.Value / hostMb),
             };
-        return wanted.ToList() is [_, ..] all ? all : null;
+        var joined = wanted.ToList();
+        return joined.Count > 0 ? joined : null;
     }
 
     private List<List<Sample>> ByMachine(string metric) =>
@@ -151,6 +168,6 @@ internal sealed class PhysicalMemory
         where rise > 0
         select new Onset(what, _run.LoggedOn.At(samples[rise - 1].AtMs));
 
-    /// <param name="Load">Of the whole run.</param>
+    /// <param name="Load">The load of the whole run, and not of one physical host.</param>
     internal sealed record Onset(string What, int Load);
 }

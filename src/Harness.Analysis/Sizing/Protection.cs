@@ -35,9 +35,11 @@ internal sealed record Protection(bool? OfScheduler, bool? OfGuests)
         var own = OfFarm(chosen);
         if (own.Lack(chosen.Configuration) is not { } lack)
             return null;
+
         var safer = others.Where(farm => OfFarm(farm).MakesUpFor(own)).MaxBy(farm => farm.Density);
         if (safer is null)
             return lack;
+
         var hosts = safer.Hosts is { } count ? $" and {Say.Count(count, "host")}" : "";
         var mark = safer.Provisional ? " (provisional)" : "";
         var density = Say.Count(safer.Density, "user");

@@ -50,12 +50,15 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
             yield return new(doubt, "Clear up what the other warnings name.");
     }
 
-    /// <summary>One finding for all, since findings with one id are merged and would keep only the first remedy.</summary>
+    /// <summary>
+    /// One finding for all, since findings with one id are merged and would keep only the first remedy.
+    /// </summary>
     public static Finding? Check(IReadOnlyList<Farm> farms)
     {
         var provisional = farms.Where(farm => farm.Provisional).ToList();
         if (provisional.Count == 0)
             return null;
+
         var sentences = provisional
             .GroupBy(farm => farm.ProvisionalBecause)
             .Select(alike => $"The density{Whose([.. alike])} is provisional: {alike.Key}.");
@@ -80,7 +83,9 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
         return new($"{cause}, so the capacity is only a lower bound", NeverSaturated.RemediesFor(bounded));
     }
 
-    /// <summary>A steady test is not pooled with ramps, but one that failed at this density or below speaks against it.</summary>
+    /// <summary>
+    /// A steady test is not pooled with ramps, but one that failed at this density or below speaks against it.
+    /// </summary>
     private static ProvisionalReason? NotHeld(Configuration configuration, int density)
     {
         var reasons =

@@ -28,7 +28,9 @@ public sealed record Recommendation(string? Configuration, string Answer)
 
     public string? NotSizedBecause { get; init; }
 
-    /// <summary>What the number of hosts takes for growth and concurrency, in words. Absent without a number of users.</summary>
+    /// <summary>
+    /// What the number of hosts takes for growth and concurrency, in words. Absent without a number of users.
+    /// </summary>
     public string? Assumptions { get; init; }
 }
 

@@ -3,7 +3,9 @@ using Harness.Analysis.Comparisons.Findings;
 
 namespace Harness.Analysis.Sizing;
 
-/// <summary>The reference is recommended, unless another configuration was shown to carry more on each physical host.</summary>
+/// <summary>
+/// The reference is recommended, unless another configuration was shown to carry more on each physical host.
+/// </summary>
 internal static class Recommender
 {
     public static Recommendation Alone(Farm farm, SizingPlan plan) =>
@@ -22,7 +24,8 @@ internal static class Recommender
         if (winner is { Farm: null })
         {
             var why =
-                $"{winner.Name} carries more users than {reference.Configuration}, but a limit leaves it room for less than one user on a host.";
+                $"{winner.Name} carries more users than {reference.Configuration}, "
+                + "but a limit leaves it room for less than one user on a host.";
             return new Recommendation(winner.Name, $"No farm is sized. {why}") { NotSizedBecause = why };
         }
 
@@ -45,11 +48,8 @@ internal static class Recommender
         string? doubts
     )
     {
-        List<string> sentences =
-        [
-            $"{opening} {(doubts is null ? "" : "provisionally ")}for {farm.Describe(plan)}.",
-            .. grounds,
-        ];
+        var provisionally = doubts is null ? "" : "provisionally ";
+        List<string> sentences = [$"{opening} {provisionally}for {farm.Describe(plan)}.", .. grounds];
         if (doubts is not null)
             sentences.Add($"This is provisional, because {doubts}.");
         if (farm is { AssumedSpread: { } spread, Limit: DensityLimit.Headroom })
@@ -71,7 +71,8 @@ internal static class Recommender
             : $"Even its lower bound is above what {reference.Configuration} carries on each physical host.";
         if (winner.Farm is { } farm && farm.Density < reference.Density)
         {
-            yield return $"Yet with {farm.DescribeLimit(plan)}, its density is below the {reference.Density:#,0} of {reference.Configuration}.";
+            yield return $"Yet with {farm.DescribeLimit(plan)}, "
+                + $"its density is below the {reference.Density:#,0} of {reference.Configuration}.";
         }
     }
 
@@ -84,6 +85,7 @@ internal static class Recommender
             .MaxBy(each => each.Farm!.Density);
         if (densest is null)
             yield break;
+
         var referenceSaturated = study.Configurations[0].WithCapacity.Exists(run => run.HasSaturated);
         var but = densest switch
         {
@@ -97,7 +99,9 @@ internal static class Recommender
         yield return $"{densest.Name} comes to {Say.Count(densest.Farm!.Density, "user")} per host, but {but}.";
     }
 
-    /// <summary>The choice rests on every configuration that took part in it, and on their having been tested alike.</summary>
+    /// <summary>
+    /// The choice rests on every configuration that took part in it, and on their having been tested alike.
+    /// </summary>
     private static IEnumerable<string> DoubtsOfChoice(Study study, Farm chosen, List<Contender> contenders)
     {
         var rivals = contenders.FindAll(contender => contender.Mismatch is null);
@@ -114,8 +118,10 @@ internal static class Recommender
     {
         if (plan.PeakUsers() is not { } peak)
             return null;
+
         var growth = plan.Growth == 0 ? "no" : Say.Share(plan.Growth);
-        var atOnce = Say.Count((long)Math.Ceiling(peak - 1e-9), "user");
-        return $"The farm allows for {Say.Share(plan.Concurrency)} of the users at once, and for {growth} growth: {atOnce} at the peak.";
+        var atOnce = Say.Count((long)Rounding.Up(peak), "user");
+        return $"The farm allows for {Say.Share(plan.Concurrency)} of the users at once, "
+            + $"and for {growth} growth: {atOnce} at the peak.";
     }
 }

@@ -16,17 +16,15 @@ internal static class ResourceLimits
 {
     public static List<Bound> Of(List<LoadedRun> runs, SizingPlan plan)
     {
-        var cpu = SetBy(DensityLimit.Cpu, plan);
+        Bound? OfMetric(DensityLimit limit, MachineRole role, string metric, double mostShare) =>
+            Mean(runs, limit, SetBy(limit, plan), run => OfCounter(run, role, metric, mostShare));
+
         var memory = SetBy(DensityLimit.Memory, plan);
         Bound?[] bounds =
         [
-            Mean(runs, DensityLimit.Cpu, cpu, run => OfCounter(run, MachineRole.SessionHost, Metrics.Cpu, plan.MaxCpu)),
-            Mean(runs, DensityLimit.Cpu, cpu, run =>
-                OfCounter(run, MachineRole.PhysicalHost, Metrics.Cpu, plan.MaxCpu)
-            ),
-            Mean(runs, DensityLimit.Memory, memory, run =>
-                OfCounter(run, MachineRole.SessionHost, Metrics.Memory, plan.MaxMemory)
-            ),
+            OfMetric(DensityLimit.Cpu, MachineRole.SessionHost, Metrics.Cpu, plan.MaxCpu),
+            OfMetric(DensityLimit.Cpu, MachineRole.PhysicalHost, Metrics.Cpu, plan.MaxCpu),
+            OfMetric(DensityLimit.Memory, MachineRole.SessionHost, Metrics.Memory, plan.MaxMemory),
             Mean(runs, DensityLimit.Logon, SetBy(DensityLimit.Logon, plan), run => OfLogons(run, plan)),
         ];
         Bound?[] ofPhysicalMemory =
@@ -51,7 +49,9 @@ internal static class ResourceLimits
             _ => throw new ArgumentOutOfRangeException(nameof(limit)),
         };
 
-    /// <summary>For a limit that some run met, the mean load at which the runs did. A run that never did counts with its peak.</summary>
+    /// <summary>
+    /// For a limit that some run met, the mean load at which the runs did. A run that never did counts with its peak.
+    /// </summary>
     private static Bound? Mean(List<LoadedRun> runs, DensityLimit limit, string setBy, Func<LoadedRun, Reach?> read)
     {
         var reaches = runs.Select(read).OfType<Reach>().ToList();
@@ -64,6 +64,8 @@ internal static class ResourceLimits
     {
         if (run.IsDwell)
             return CounterLine.Of(run, role, metric) is { } line ? AlongLine(run, line, 100 * mostShare) : null;
+
+        // A counter passes its limit as responses pass the threshold, so its samples are read as responses.
         var values = run.Samples(role, metric).Select(sample => new Response(sample.AtMs, 0, sample.Value));
         return WhereHalfPass(run, values, 100 * mostShare);
     }
@@ -76,6 +78,7 @@ internal static class ResourceLimits
         // A dwell's logons come in a rush, at half of the load.
         if (run.IsDwell)
             return null;
+
         var logons =
             from session in run.Result.Run.Sessions
             where session.LogonMs is not null || session.End == SessionEnd.TimedOut
@@ -96,6 +99,7 @@ internal static class ResourceLimits
         string[] metrics = [Metrics.MemoryBallooned, Metrics.MemorySwapped];
         if (metrics.All(metric => run.Samples(MachineRole.PhysicalHost, metric).Count == 0))
             return null;
+
         var onset = new PhysicalMemory(run, plan).Reclaiming;
         double load = onset?.Load ?? run.LoggedOn.Peak;
         return new Reach(load / run.PhysicalHosts, Met: onset is not null);
@@ -106,6 +110,7 @@ internal static class ResourceLimits
         var byLoad = RunAnalysis.Place([.. values], run.Load);
         if (byLoad.Count == 0)
             return null;
+
         var load = Crossing.Find(byLoad, most).Sessions ?? 0;
         return new Reach(load / run.PhysicalHosts, Met: load < byLoad[^1].Load);
     }

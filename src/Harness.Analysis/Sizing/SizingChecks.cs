@@ -13,9 +13,12 @@ internal static class SizingChecks
     {
         if (plan is not { Growth: >= 1, Users: { } users })
             return null;
+
+        var grown = Say.Number(users * (1 + plan.Growth));
         return Finding.Warning(
             "large-growth",
-            $"A growth of {plan.Growth} is {Say.Share(plan.Growth)}, so the farm is sized for {Say.Number(users * (1 + plan.Growth))} users in place of {users:#,0}.",
+            $"A growth of {plan.Growth} is {Say.Share(plan.Growth)}, "
+                + $"so the farm is sized for {grown} users in place of {users:#,0}.",
             $"If you meant {plan.Growth} percent, write {plan.Growth}% or {plan.Growth / 100:0.####}."
         );
     }
@@ -23,35 +26,41 @@ internal static class SizingChecks
     /// <summary>The spares may be down during the rush, so they take none of it.</summary>
     public static Finding? LogonRush(Farm farm, Configuration configuration, SizingPlan plan)
     {
-        if (plan.PeakUsers() / (farm.Hosts - plan.Spares) / plan.LogonWindow?.TotalMinutes is not { } asked)
+        var usersPerHost = plan.PeakUsers() / (farm.Hosts - plan.Spares);
+        if (usersPerHost / plan.LogonWindow?.TotalMinutes is not { } asked)
             return null;
-        if (configuration.Valid.Any(run => run.Test == TestKind.Dwell))
+
+        var rush = $"The logon rush is {Say.Number(asked)} logons a minute on each host";
+        if (HasDwells(configuration))
         {
             return Finding.Warning(
                 "rush-not-tested",
-                $"The logon rush is {Say.Number(asked)} logons a minute on each host, and {configuration.Name} was tested with dwells, which count while no logon is under way.",
+                $"{rush}, and {configuration.Name} was tested with dwells, which count while no logon is under way.",
                 "Logons are load too. Make a ramp that is as fast, and size from that."
             );
         }
 
         var tested = TestedPace(configuration);
-        if (asked <= tested * (1 + 1e-9))
+        if (asked <= tested * (1 + Rounding.Slack))
             return null;
+
         var pace = tested is null ? "an unknown rate" : $"only {Say.Number(tested)}";
         return Finding.Warning(
             "rush-not-tested",
-            $"The logon rush is {Say.Number(asked)} logons a minute on each host, and {configuration.Name} was tested at {pace}.",
+            $"{rush}, and {configuration.Name} was tested at {pace}.",
             "Logons are load too. Shorten ramp.over until the test is as fast, and size from that."
         );
     }
 
-    /// <summary>Logons a minute on one physical host. A dwell counts while none is under way, and so has no pace.</summary>
+    /// <summary>
+    /// Logons a minute on one physical host. A dwell counts while none is under way, and so has no pace.
+    /// </summary>
     public static double? TestedPace(Configuration configuration) =>
-        configuration.Valid.Any(run => run.Test == TestKind.Dwell)
+        HasDwells(configuration)
             ? null
             : configuration.Valid.Min(run => run.Result?.Run.Setup.LaunchesPerMinute / run.PhysicalHosts);
 
-    /// <summary>Of the first run that has it.</summary>
+    /// <summary>A finding on the physical host's memory, from the first run that has one.</summary>
     public static Finding? Memory(Farm farm, Configuration configuration, SizingPlan plan)
     {
         var memories = LoadedRun.AllOf(configuration).ConvertAll(run => new PhysicalMemory(run, plan));
@@ -69,16 +78,22 @@ internal static class SizingChecks
         group configuration.Name by (Missing: missing, IsPool: runs.Exists(run => run.IsPool)) into lacking
         select NotChecked(string.Join(", ", lacking), lacking.Key.Missing, lacking.Key.IsPool);
 
-    public static Finding? LogonsOfDwells(Configuration configuration, SizingPlan plan) =>
-        plan.MaxLogon is not null && configuration.Valid.Any(run => run.Test == TestKind.Dwell)
-            ? Finding.Warning(
-                "logon-limit-not-checked",
-                $"{configuration.Name} was tested with dwells, which log sessions on at half of the load, so the limit on logon time was not applied.",
-                "Size from ramps, or set gates.max_logon_p95 in the steady run that confirms the density."
-            )
-            : null;
+    public static Finding? LogonsOfDwells(Configuration configuration, SizingPlan plan)
+    {
+        if (plan.MaxLogon is null || !HasDwells(configuration))
+            return null;
 
-    /// <summary>A CPU fills up before the capacity is reached, so a straight line to the capacity meets a high limit late.</summary>
+        return Finding.Warning(
+            "logon-limit-not-checked",
+            $"{configuration.Name} was tested with dwells, "
+                + "which log sessions on at half of the load, so the limit on logon time was not applied.",
+            "Size from ramps, or set gates.max_logon_p95 in the steady run that confirms the density."
+        );
+    }
+
+    /// <summary>
+    /// A CPU fills up before the capacity is reached, so a straight line to the capacity meets a high limit late.
+    /// </summary>
     public static Finding? CpuOfDwells(Farm farm, Configuration configuration, SizingPlan plan)
     {
         const double NearShare = 0.9;
@@ -86,9 +101,12 @@ internal static class SizingChecks
         var bounds = ResourceLimits.Of(dwells, plan).Where(bound => bound.Limit == DensityLimit.Cpu);
         if (bounds.MinBy(bound => bound.Load) is not { } cpu || farm.Density < NearShare * cpu.Load)
             return null;
+
         return Finding.Warning(
             "cpu-limit-estimated",
-            $"A dwell measures the CPU only on the idle and on the full host. On a straight line between them, {configuration.Name} has {cpu.SetBy} with {Say.Load(cpu.Load)} users, and the true number may be a tenth lower.",
+            "A dwell measures the CPU only on the idle and on the full host. On a straight line between them, "
+                + $"{configuration.Name} has {cpu.SetBy} with {Say.Load(cpu.Load)} users, "
+                + "and the true number may be a tenth lower.",
             "Read the CPU in the steady run that confirms the density, or size from ramps."
         ) with
         {
@@ -96,12 +114,16 @@ internal static class SizingChecks
         };
     }
 
+    private static bool HasDwells(Configuration configuration) =>
+        configuration.Valid.Any(run => run.Test == TestKind.Dwell);
+
     private static Finding NotChecked(string names, string missing, bool isPool) =>
         Finding.Info(
             "limits-not-checked",
             $"For {names} there is no data on {missing}, so no limit on it was applied.",
             isPool
-                ? "A single-user desktop's own counters do not rise with the load. Size from runs with the physical host's, from vsphere or esxtop."
+                ? "A single-user desktop's own counters do not rise with the load. "
+                    + "Size from runs with the physical host's, from vsphere or esxtop."
                 : "Size from runs with a monitor on each session host."
         );
 

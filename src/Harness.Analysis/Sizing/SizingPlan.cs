@@ -51,7 +51,8 @@ public sealed record SizingPlan
 
     [
         Description(
-            "The standard deviation between runs of one configuration, which the interval of a single run allows for. The default is 0.03."
+            "The standard deviation between runs of one configuration, which the interval of a single run allows for. "
+                + "The default is 0.03."
         ),
         Range(0, 0.5),
         Share
@@ -65,6 +66,7 @@ public sealed record SizingPlan
     {
         if (HostPrice is null)
             return null;
+
         var price = $"One physical host costs {Say.Price(HostPrice, Currency)}.";
         return Currency is null ? $"{price} No currency was given." : price;
     }

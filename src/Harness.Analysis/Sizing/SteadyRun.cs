@@ -3,7 +3,9 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Analysis.Sizing;
 
-/// <summary>A ramp only passes through each load. Holding the density for an hour shows leaks and slow queues too.</summary>
+/// <summary>
+/// A ramp only passes through each load. Holding the density for an hour shows leaks and slow queues too.
+/// </summary>
 internal static class SteadyRun
 {
     private const double UsualRampMinutes = 48;
@@ -13,26 +15,24 @@ internal static class SteadyRun
         var run = configuration.Valid is [var first, ..] ? first : null;
         var setup = run?.Result?.Run.Setup;
         var sessions = farm.Density * (run?.PhysicalHosts ?? 1);
-        string[] words =
-        [
-            "vdi-harness",
-            "run",
-            .. setup?.Invocation is [_, ..] invocation ? invocation : ["SCENARIO"],
-            .. isExperiment && setup?.Invocation.Contains("--configuration") != true
-                ? ["--configuration", configuration.Name]
-                : Array.Empty<string>(),
-            "--set",
-            "test=steady",
-            "--set",
-            $"ramp.sessions={sessions}",
-            .. Pace(setup, sessions) is { } pace
-                ? ["--set", $"ramp.over={Math.Ceiling((60 * sessions / pace) - 1e-9)}s"]
-                : Array.Empty<string>(),
-            "--set",
-            "ramp.hold=1h",
-            "--set",
-            $"gates.min_capacity={sessions}",
-        ];
+        var invocation = setup?.Invocation is { Count: > 0 } recorded ? recorded : ["SCENARIO"];
+
+        List<string> words = ["vdi-harness", "run", .. invocation];
+        if (isExperiment && !invocation.Contains("--configuration"))
+            words.AddRange(["--configuration", configuration.Name]);
+
+        void Set(string setting) => words.AddRange(["--set", setting]);
+        Set("test=steady");
+        Set($"ramp.sessions={sessions}");
+        if (Pace(setup, sessions) is { } perMinute)
+        {
+            var seconds = Rounding.Up(60 * sessions / perMinute);
+            Set($"ramp.over={seconds}s");
+        }
+
+        Set("ramp.hold=1h");
+        Set($"gates.min_capacity={sessions}");
+
         return string.Join(' ', words.Select(Quote));
     }
 

@@ -2,7 +2,9 @@ using MathNet.Numerics.Distributions;
 
 namespace Harness.Analysis.Statistics;
 
-/// <summary>Welch's t test on logs. Runs are the replicates: samples of one run share a queue, and would prove anything.</summary>
+/// <summary>
+/// Welch's t test on logs. Runs are the replicates: samples of one run share a queue, and would prove anything.
+/// </summary>
 internal sealed class Welch
 {
     public const double Alpha = 0.05;
@@ -31,25 +33,27 @@ internal sealed class Welch
     private double Difference => _other.Mean - _reference.Mean;
 
     /// <returns>Null when there are too few runs, or no spread to judge by.</returns>
-    public static Welch? Test(LogSample reference, LogSample other) =>
-        Math.Min(reference.Count, other.Count) >= LogSample.LeastRuns
-        && reference.Variance + other.Variance > NoVariance
-            ? new Welch(reference, other)
-            : null;
+    public static Welch? Test(LogSample reference, LogSample other)
+    {
+        var hasEnoughRuns = Math.Min(reference.Count, other.Count) >= LogSample.LeastRuns;
+        var hasSpread = reference.Variance + other.Variance > NoVariance;
+        return hasEnoughRuns && hasSpread ? new Welch(reference, other) : null;
+    }
 
-    /// <summary>Holm's adjustment, which holds the chance of any false alarm in a family to the level of one test.</summary>
+    /// <summary>
+    /// Holm's adjustment, which holds the chance of any false alarm in a family to the level of one test.
+    /// </summary>
     public static double[] Holm(IReadOnlyList<double> pValues)
     {
         var adjusted = new double[pValues.Count];
         var highest = 0.0;
-        foreach (
-            var (index, rank) in Enumerable
-                .Range(0, pValues.Count)
-                .OrderBy(i => pValues[i])
-                .Select((index, rank) => (index, rank))
-        )
+        var fromSmallest = Enumerable.Range(0, pValues.Count).OrderBy(index => pValues[index]).ToList();
+        for (var rank = 0; rank < fromSmallest.Count; rank++)
         {
-            adjusted[index] = highest = Math.Max(highest, Math.Min(1, (pValues.Count - rank) * pValues[index]));
+            var index = fromSmallest[rank];
+            var scaled = Math.Min(1, (pValues.Count - rank) * pValues[index]);
+            highest = Math.Max(highest, scaled);
+            adjusted[index] = highest;
         }
 
         return adjusted;
@@ -62,36 +66,44 @@ internal sealed class Welch
         return LogSample.Around(Difference, error, freedom, level);
     }
 
-    /// <summary>The runs a side that would settle it four times in five, if the ratio and the spread are as they seem.</summary>
+    /// <summary>
+    /// The runs a side that would settle it four times in five, if the ratio and the spread are as they seem.
+    /// </summary>
     public int? RunsNeeded(double margin, int familySize)
     {
-        var room = Math.Min(Math.Log(1 + margin) - Difference, Difference - Math.Log(1 - margin));
-        return new[] { RunsToShow(Math.Abs(Difference), 1 - (Alpha / 2 / familySize)), RunsToShow(room, 0.975) }.Min();
+        var roomInsideMargin = Math.Min(Math.Log(1 + margin) - Difference, Difference - Math.Log(1 - margin));
+        var toShowDifference = RunsToShow(Math.Abs(Difference), 1 - (Alpha / 2 / familySize));
+        var toShowEquivalence = RunsToShow(roomInsideMargin, LogSample.UpperQuantile95);
+        return new[] { toShowDifference, toShowEquivalence }.Min();
     }
 
     private int? RunsToShow(double distance, double confidence)
     {
         // The normal distribution asks for a little less than Student's, so the search starts from its answer.
-        var least =
-            Math.Pow((Normal.InvCDF(0, 1, confidence) + Normal.InvCDF(0, 1, Power)) / distance, 2)
-            * (_reference.Variance + _other.Variance);
-        for (
-            var runs = (int)Math.Clamp(least, Math.Min(_reference.Count, _other.Count) + 1, int.MaxValue);
-            distance > 0 && runs <= MostRuns;
-            runs++
-        )
+        var quantiles = Normal.InvCDF(0, 1, confidence) + Normal.InvCDF(0, 1, Power);
+        var byNormal = Math.Pow(quantiles / distance, 2) * (_reference.Variance + _other.Variance);
+        var runsSoFar = Math.Min(_reference.Count, _other.Count);
+        var fewest = (int)Math.Clamp(byNormal, runsSoFar + 1, int.MaxValue);
+
+        for (var runs = fewest; distance > 0 && runs <= MostRuns; runs++)
         {
             var (error, freedom) = Precision(runs, runs);
             if ((LogSample.T(confidence, freedom) + LogSample.T(Power, freedom)) * error < distance)
                 return runs;
         }
+
         return null;
     }
 
+    /// <summary>
+    /// The standard error of the difference, and its degrees of freedom after Welch and Satterthwaite.
+    /// </summary>
     private (double Error, double Freedom) Precision(int referenceRuns, int otherRuns)
     {
         var a = _reference.Variance / referenceRuns;
         var b = _other.Variance / otherRuns;
-        return (Math.Sqrt(a + b), (a + b) * (a + b) / ((a * a / (referenceRuns - 1)) + (b * b / (otherRuns - 1))));
+        var variance = a + b;
+        var freedom = variance * variance / ((a * a / (referenceRuns - 1)) + (b * b / (otherRuns - 1)));
+        return (Math.Sqrt(variance), freedom);
     }
 }

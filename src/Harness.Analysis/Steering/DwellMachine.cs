@@ -123,6 +123,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
     {
         if ((snapshot.ThresholdMs ?? Course.ThresholdMs) is not { } thresholdMs)
             return 0;
+
         var loggedOn = snapshot.Sessions.Where(IsLoggedOn).Select(session => session.Number).ToHashSet();
         return snapshot
             .Responses.Skip(ResponsesRead)
@@ -167,7 +168,9 @@ internal sealed record DwellMachine(DwellPlan Plan)
         return this with { Course = course, End = end };
     }
 
-    /// <summary>The oldest sessions that respond are to work, so a paused one takes the place of one that was lost.</summary>
+    /// <summary>
+    /// The oldest sessions that respond are to work, so a paused one takes the place of one that was lost.
+    /// </summary>
     private (TestCommand, DwellMachine) Adjust(double nowMs, TestSnapshot snapshot)
     {
         var responsive = snapshot
@@ -182,6 +185,8 @@ internal sealed record DwellMachine(DwellPlan Plan)
         return (new TestCommand.Adjust(pause, resume), this with { Working = Working.Except(pause).Union(resume) });
     }
 
-    /// <summary>The launches that take the number of sessions from <paramref name="After"/> to <paramref name="UpTo"/>.</summary>
+    /// <summary>
+    /// The launches that take the number of sessions from <paramref name="After"/> to <paramref name="UpTo"/>.
+    /// </summary>
     private readonly record struct Logons(double FromMs, int After, int UpTo);
 }

@@ -2,13 +2,17 @@ using Harness.Analysis.Statistics;
 
 namespace Harness.Analysis.Steering;
 
-/// <summary>The guess that a dwell starts from. A dwell keeps a little of its guess's error, so sides that are alike share one.</summary>
+/// <summary>
+/// The guess that a dwell starts from. A dwell keeps a little of its guess's error, so sides that are alike share one.
+/// </summary>
 public static class NextGuess
 {
     /// <summary>Sides whose means are further apart than this factor have guesses of their own.</summary>
     private const double Apart = 1.1;
 
-    /// <summary>A ramp reads about 8% low, and a quick one 15% or more. A guess may be 30% low, but only 10% high.</summary>
+    /// <summary>
+    /// A ramp reads about 8% low, and a quick one 15% or more. A guess may be 30% low, but only 10% high.
+    /// </summary>
     private const double RampShortfall = 1.1;
 
     public static double FromRamp(double capacity) => RampShortfall * capacity;

@@ -54,6 +54,7 @@ public sealed record TestMachine(TestKind Kind, Ramp Ramp, int? PoolSize = null)
             return (new TestCommand.Launch(nowMs), this);
         if (!snapshot.IsBaselineDone)
             return (new TestCommand.Wait(), this);
+
         var dwell = DwellPlan is null ? null : DwellMachine.Start(DwellPlan, nowMs);
         return (new TestCommand.Begin(Phase.Ramp), this with { RampMs = nowMs, Dwell = dwell });
     }
@@ -68,6 +69,7 @@ public sealed record TestMachine(TestKind Kind, Ramp Ramp, int? PoolSize = null)
         var dueMs = rampMs + Ramp.Due(sessions.Count + 1).TotalMilliseconds;
         if (nowMs < dueMs)
             return (new TestCommand.Wait(dueMs), this);
+
         // In a storm, logons that fail are the result.
         if (Kind != TestKind.Storm && LogonFailures.KeepComing(sessions))
             return (this with { HasStoppedLaunching = true }).NextAfterLaunches(nowMs, rampMs, sessions);
@@ -89,6 +91,7 @@ public sealed record TestMachine(TestKind Kind, Ramp Ramp, int? PoolSize = null)
         var holdEndMs = holdMs + Ramp.Hold.TotalMilliseconds;
         if (nowMs < holdEndMs)
             return new TestCommand.Wait(holdEndMs);
+
         var lackedDesktops = sessions.Count == PoolSize && PoolSize < Ramp.Sessions;
         var ranOut = lackedDesktops || DesktopPool.TurnedAway(sessions, PoolSize).Count > 0;
         return new TestCommand.End(ranOut ? RunEnd.PoolExhausted : RunEnd.Completed);

@@ -3,8 +3,10 @@ using Harness.Analysis.Comparisons;
 
 namespace Harness.Analysis.Stopping;
 
-/// <summary>The stopping rule's final word on one contender's capacity. Nothing else judges that capacity again.</summary>
-/// <param name="Look">The one that settled it.</param>
+/// <summary>
+/// The stopping rule's final word on one contender's capacity. Nothing else judges that capacity again.
+/// </summary>
+/// <param name="Look">The look that settled it.</param>
 public sealed record Decision(
     [property: JsonIgnore] string Configuration,
     [property: JsonIgnore] string Reference,
@@ -31,8 +33,8 @@ public sealed record Decision(
     {
         get
         {
-            var verdict =
-                $"After {Say.Count(Round, "round")}, the verdict on {Configuration} is {Say.Word(Verdict)}: {Evidence}.";
+            var rounds = Say.Count(Round, "round");
+            var verdict = $"After {rounds}, the verdict on {Configuration} is {Say.Word(Verdict)}: {Evidence}.";
             return Needed is null ? verdict : $"{verdict} {Needed.Describe()}";
         }
     }
@@ -47,6 +49,7 @@ public sealed record Decision(
         {
             if (Interval is null)
                 return WhyNoInterval;
+
             var measured = $"it carries {Ratio:0.0%} of the users that {Reference} does ({Interval})";
             return Verdict switch
             {
@@ -66,6 +69,7 @@ public sealed record Decision(
                 return $"a verdict needs {StoppingRule.LeastRounds} rounds, and the time did not allow another";
             if (Look.HasLowerBounds)
                 return "too few runs saturated to compare";
+
             var hasEnoughRuns = Math.Min(Look.Runs, Look.ReferenceRuns) >= StoppingRule.LeastRounds;
             return hasEnoughRuns
                 ? "the runs agree exactly, which leaves no spread to judge by"

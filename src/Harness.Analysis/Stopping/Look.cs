@@ -20,7 +20,9 @@ public sealed record Look(int Round, double Level)
 
     public double? Ratio => Value / ReferenceValue;
 
-    /// <summary>With <see cref="High"/>, the interval of the ratio. Absent with too few runs, or with no spread among them.</summary>
+    /// <summary>
+    /// With <see cref="High"/>, the interval of the ratio. Absent with too few runs, or with no spread among them.
+    /// </summary>
     public double? Low { get; init; }
 
     public double? High { get; init; }

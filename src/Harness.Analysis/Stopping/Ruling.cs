@@ -3,7 +3,7 @@ using System.Text.Json.Serialization;
 namespace Harness.Analysis.Stopping;
 
 /// <summary>How far an experiment with <c>repeats: auto</c> has got, and what its stopping rule has decided.</summary>
-/// <param name="Rounds">Those that are complete.</param>
+/// <param name="Rounds">The rounds that are complete.</param>
 /// <param name="Hours">The time that it has used, with its restore.</param>
 public sealed record Ruling(
     string Reference,

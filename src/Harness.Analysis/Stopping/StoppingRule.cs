@@ -5,11 +5,14 @@ using Harness.Analysis.Statistics;
 namespace Harness.Analysis.Stopping;
 
 /// <summary>
-/// Looks at the capacities after each round of an experiment. The early looks are strict, so that all of them together give
+/// Looks at the capacities after each round of an experiment.
+/// The early looks are strict, so that all of them together give
 /// a false verdict in under 5% of experiments.
 /// </summary>
 /// <param name="Margin">A ratio within this of 1 is no difference worth having.</param>
-/// <param name="Contenders">How many configurations beside the reference the experiment began with. They share the 5%.</param>
+/// <param name="Contenders">
+/// How many configurations beside the reference the experiment began with. They share the 5%.
+/// </param>
 public sealed record StoppingRule(double Margin, int Contenders = 1)
 {
     public const int LeastRounds = LogSample.LeastRuns;
@@ -18,11 +21,16 @@ public sealed record StoppingRule(double Margin, int Contenders = 1)
     /// <summary>One night seldom shows two sides to be closer than this.</summary>
     public const double UsualMargin = 0.05;
 
+    /// <summary>The chance of a false verdict that each look before the last may take.</summary>
     private const double EarlyLevel = 0.005;
+
+    /// <summary>What each early look takes off the 5% that is left for the last.</summary>
     private const double CostOfEarlyLook = 0.002;
 
-    /// <summary>By the clock alone: if the results had a say, the last level would be too lax.</summary>
-    /// <param name="left">Of the budget, with the time for the restore set aside.</param>
+    /// <summary>
+    /// Whether a round is the last goes by the clock alone. If the results had a say, the last level would be too lax.
+    /// </summary>
+    /// <param name="left">What is left of the budget, with the time for the restore set aside.</param>
     public static bool IsLast(int round, TimeSpan left, TimeSpan meanRound) => round >= MostRounds || meanRound > left;
 
     /// <summary>The chance of a false verdict that this look may take for each contender.</summary>
@@ -75,7 +83,9 @@ public sealed record StoppingRule(double Margin, int Contenders = 1)
     private static bool NeverSaturates(IReadOnlyList<Capacity> runs) =>
         runs.Count >= LeastRounds && !runs.Any(IsSaturated);
 
-    /// <summary>Runs that never saturated were their side's best. Without them, only a result in that side's favour stands.</summary>
+    /// <summary>
+    /// Runs that never saturated were their side's best. Without them, only a result in that side's favour stands.
+    /// </summary>
     private Verdict? VerdictOf(Look look, bool referenceHasBounds, bool contenderHasBounds)
     {
         if (!look.HasLowerBounds && look.Low > 1 - Margin && look.High < 1 + Margin)

@@ -15,6 +15,7 @@ internal static class Companions
 
         var oldFacts = Difference.Environment(earlier);
         var newFacts = Difference.Environment(later);
+
         // A fact that one run did not record is unknown, unless it is of software, and both runs list that.
         var software =
             ListsSoftware(oldFacts) && ListsSoftware(newFacts)
@@ -37,11 +38,14 @@ internal static class Companions
         IReadOnlyDictionary<string, string> before,
         IReadOnlyDictionary<string, string> after,
         IEnumerable<string> keys
-    ) =>
-        keys.Select(key => new Companion(
-                key,
-                before.GetValueOrDefault(key, NotSet),
-                after.GetValueOrDefault(key, NotSet)
-            ))
-            .Where(each => each.Before != each.After);
+    )
+    {
+        foreach (var key in keys)
+        {
+            var oldValue = before.GetValueOrDefault(key, NotSet);
+            var newValue = after.GetValueOrDefault(key, NotSet);
+            if (oldValue != newValue)
+                yield return new Companion(key, oldValue, newValue);
+        }
+    }
 }

@@ -14,6 +14,7 @@ internal static class FailedTests
                 // An experiment makes its failed attempts good by itself.
                 if (configuration.Runs.Count == 0 || (source.Study.IsExperiment && configuration.Valid.Any()))
                     continue;
+
                 var subject = Occasion.SubjectOf(source, configuration);
                 var failed = configuration.Runs.Where(run => run.LeftOut is not null).MaxBy(Occasion.DateOf);
                 if (failed is not null && Occasion.DateOf(failed) > NewestBeside(failed, subject, all))
@@ -27,7 +28,9 @@ internal static class FailedTests
         }
     }
 
-    /// <summary>In the series that has its subject; without one, in any series of its tool.</summary>
+    /// <summary>
+    /// The time of the newest run in the series that has this subject; without one, in any series of the same tool.
+    /// </summary>
     private static DateTimeOffset NewestBeside(Replicate run, string subject, List<HistorySeries> all)
     {
         var ofTool = all.FindAll(series => series.Points[^1].Sample?.Tool == run.Tool);

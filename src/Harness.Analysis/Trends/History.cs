@@ -43,7 +43,7 @@ public sealed record HistoryPoint(string Series, DateTimeOffset At, string Name,
 {
     public IReadOnlyDictionary<string, string> Tags { get; init; } = new Dictionary<string, string>();
 
-    /// <summary>By metric, with the lower bounds.</summary>
+    /// <summary>Its values by metric, with the lower bounds among them.</summary>
     public IReadOnlyDictionary<string, double> Figures =>
         Readings.ToDictionary(each => each.Figure.Metric, each => each.Value);
 
@@ -56,7 +56,7 @@ public sealed record HistoryPoint(string Series, DateTimeOffset At, string Name,
     [JsonIgnore]
     public IReadOnlyList<Reading> Readings { get; init; } = [];
 
-    /// <summary>Of the run or the experiment.</summary>
+    /// <summary>The folder of the run or the experiment.</summary>
     [JsonIgnore]
     public string? Folder { get; init; }
 
@@ -160,7 +160,7 @@ public sealed record Trend(string Series, [property: JsonIgnore] Figure Figure, 
 
     public string State => HistoryWords.State(this);
 
-    /// <summary>Over <see cref="Cells"/>.</summary>
+    /// <summary>The column headings for <see cref="Cells"/>.</summary>
     public static IReadOnlyList<string> Head { get; } =
     ["Figure", "State", "Newest", "Before", "Change", "Spread", "Against the reference"];
 
@@ -168,7 +168,8 @@ public sealed record Trend(string Series, [property: JsonIgnore] Figure Figure, 
     public string[] Cells()
     {
         static string Signed(double? ratio) => ratio is null ? "" : $"{ratio - 1:+0.0%;-0.0%;0%}";
-        var spread = Spread is null ? "" : $"{Spread:0.0%}{(SpreadAssumed ? " (assumed)" : "")}";
+        var assumed = SpreadAssumed ? " (assumed)" : "";
+        var spread = Spread is null ? "" : $"{Spread:0.0%}{assumed}";
         return
         [
             Say.Capital(Figure.Label),
@@ -201,6 +202,8 @@ public sealed record HistoryOptions(string? Reference, IReadOnlyList<Acceptance>
     /// <summary>A smaller change is not reported.</summary>
     public double Margin { get; init; } = StudyAnalysis.UsualMargin;
 
-    /// <summary>Of the capacity and the baseline, while there are too few points to measure it.</summary>
+    /// <summary>
+    /// The spread that is assumed for the capacity and the baseline, while there are too few points to measure it.
+    /// </summary>
     public double Spread { get; init; } = Saturation.Capacity.UsualSpread;
 }

@@ -15,6 +15,7 @@ public static class HistoryAnalysis
         var occasions = HistoryChecks.WithoutRepeats(sources.SelectMany(Occasion.AllOf), notes);
         if (occasions.Find(occasion => (occasion.At - options.Today).TotalDays > 1) is { } ahead)
             throw new BadInputException($"{ahead.Name} is dated {ahead.At:yyyy-MM-dd}, which is in the future.");
+
         var all = SeriesSorter.Sort(occasions);
         if (all.Count == 0)
         {
@@ -32,12 +33,13 @@ public static class HistoryAnalysis
                 $"No point has '{reference}' as its name, as a tag, or as the start of its date."
             );
 
-        var judged = all.Zip(pinned, (series, point) =>
+        HistorySeries WithTrends(HistorySeries series, HistoryPoint? point) =>
             series with
             {
                 Trends = Trends(series, point, options, all.Count),
-            }
-        );
+            };
+
+        var judged = all.Zip(pinned, WithTrends);
         var history = new History(name, [.. judged]) { FailedSince = [.. FailedTests.Since(sources, all)] };
         return history with { Findings = Finding.Merge([.. notes, .. HistoryChecks.Of(history, options)]) };
     }
@@ -52,14 +54,18 @@ public static class HistoryAnalysis
 
     private static HistoryPoint? Pinned(HistorySeries series, string? reference)
     {
+        if (reference is null)
+            return null;
+
         bool Is(string text) => text.Equals(reference, StringComparison.OrdinalIgnoreCase);
-        return reference is null
-            ? null
-            : series.Points.FirstOrDefault(point => Is(point.Name) || point.Tags.Values.Any(Is))
-                ?? series.Points.FirstOrDefault(point =>
-                    $"{point.At:yyyy-MM-dd}".StartsWith(reference, StringComparison.Ordinal)
-                    && reference.Length >= "yyyy-MM".Length
-                );
+        var named = series.Points.FirstOrDefault(point => Is(point.Name) || point.Tags.Values.Any(Is));
+        var mayBeDate = reference.Length >= "yyyy-MM".Length;
+        if (named is not null || !mayBeDate)
+            return named;
+
+        return series.Points.FirstOrDefault(point =>
+            $"{point.At:yyyy-MM-dd}".StartsWith(reference, StringComparison.Ordinal)
+        );
     }
 
     /// <summary>
@@ -86,6 +92,7 @@ public static class HistoryAnalysis
                 return 1.0 / figures.Count;
             return figure == figures[0] ? 0.5 : 0.5 / (figures.Count - 1);
         }
+
         return figures.ConvertAll(figure =>
             new TrendAnalysis(series, figure, options, ShareOf(figure) / seriesCount).Analyze(pinned)
         );

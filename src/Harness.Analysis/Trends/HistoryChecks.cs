@@ -51,6 +51,7 @@ internal static class HistoryChecks
                 "See their reports."
             );
         }
+
         foreach (var note in sources.SelectMany(source => source.Study.Notes).Where(note => note.Id != TextColumns))
             yield return note;
     }
@@ -58,21 +59,22 @@ internal static class HistoryChecks
     /// <summary>A run that is given twice would count as two that agree.</summary>
     public static List<Occasion> WithoutRepeats(IEnumerable<Occasion> any, List<Finding?> notes)
     {
-        static string Identity(Occasion occasion) =>
-            $"{occasion.At:O} {occasion.First.Result?.BaselineMs} {occasion.First.Capacity.Sessions} "
-            + $"{(occasion.First.Result is null ? occasion.Subject : "")} "
-            + $"{string.Join(' ', occasion.First.Given.Select(each => each.Value))}";
+        static string Identity(Occasion occasion)
+        {
+            var run = occasion.First;
+            var subjectOfRow = run.Result is null ? occasion.Subject : "";
+            var values = string.Join(' ', run.Given.Select(each => each.Value));
+            return $"{occasion.At:O} {run.Result?.BaselineMs} {run.Capacity.Sessions} {subjectOfRow} {values}";
+        }
 
         var alike = any.GroupBy(Identity).ToList();
         var repeated = alike.SelectMany(same => same.Skip(1)).Select(occasion => occasion.Name).ToList();
         if (repeated.Count > 0)
-            notes.Add(
-                Finding.Info(
-                    "repeated-runs",
-                    $"These were given twice, and count once: {Say.List(repeated, MostNamed)}.",
-                    ""
-                )
-            );
+        {
+            var message = $"These were given twice, and count once: {Say.List(repeated, MostNamed)}.";
+            notes.Add(Finding.Info("repeated-runs", message, remedy: ""));
+        }
+
         return alike.ConvertAll(same => same.First());
     }
 
@@ -110,11 +112,11 @@ internal static class HistoryChecks
             .ToList();
         if (young.Count > 0)
         {
+            var names = Say.List(young.Select(series => series.Name), MostNamed);
             yield return Finding.Info(
                 "few-points",
-                $"{Say.List(young.Select(series => series.Name), MostNamed)} has too few points to "
-                    + "measure their spread, so "
-                    + $"{Say.Share(options.Spread)} is assumed for a capacity or a baseline, "
+                $"{names} has too few points to measure their spread, "
+                    + $"so {Say.Share(options.Spread)} is assumed for a capacity or a baseline, "
                     + "and three times that for other figures.",
                 "Only large changes show until there are five points."
             );

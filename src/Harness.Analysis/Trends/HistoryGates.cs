@@ -10,9 +10,8 @@ public static class HistoryGates
     /// <exception cref="Protocol.BadInputException">A name fits no figure.</exception>
     public static List<Check> Of(History history, FailOn failOn)
     {
-        var limits = failOn.Limits([
-            .. history.Trends.Select(trend => trend.Figure).DistinctBy(figure => figure.Metric),
-        ]);
+        var figures = history.Trends.Select(trend => trend.Figure).DistinctBy(figure => figure.Metric);
+        var limits = failOn.Limits([.. figures]);
         var newest = history.Points.Max(point => point.At);
         var checks = history
             .FailedSince.Select(why => new Check(history.Name, "newest test", CheckResult.Failed, why))
@@ -34,7 +33,7 @@ public static class HistoryGates
         return limits.Count > 0 ? checks : [.. checks, CheckList.NothingJudged(history.Name, [], Remedy)!];
     }
 
-    /// <summary>For the figures that nothing fails on.</summary>
+    /// <summary>A check for each figure, for information. None of these fails.</summary>
     public static IEnumerable<Check> Told(History history) =>
         history.Trends.Select(trend => new Check(
             trend.Series,
@@ -62,6 +61,7 @@ public static class HistoryGates
             var series = history.Series.Count > 1 ? trend.Series : null;
             acceptances.Add(new Acceptance(at, note) { Metric = trend.Metric, Series = series });
         }
+
         return acceptances;
     }
 
@@ -82,7 +82,7 @@ public static class HistoryGates
             return (CheckResult.Failed, HistoryWords.Lost(trend));
 
         bool IsBeyond(double? ratio) =>
-            ratio is { } known && Regressions.Loss(known, trend.Figure.Better) > (limit ?? 0) + 1e-9;
+            ratio is { } known && Regressions.Loss(known, trend.Figure.Better) > (limit ?? 0) + Rounding.Slack;
 
         var open = trend
             .Changes.Where(change => change.Open && IsBeyond(trend.Levels[^1].Value / change.Before))
@@ -95,10 +95,11 @@ public static class HistoryGates
         if ((trend.WorseThanReference || goesByLimit) && IsBeyond(trend.ReferenceRatio))
             return (CheckResult.Failed, HistoryWords.AgainstReference(trend));
         if (goesByLimit && !trend.IsNewestAccepted && IsBeyond(trend.Ratio))
-            return (
-                CheckResult.Failed,
-                $"{Standing(trend, withState: false)} That is beyond the limit of {Say.Share(limit!.Value)}."
-            );
+        {
+            var beyond = $"That is beyond the limit of {Say.Share(limit!.Value)}.";
+            return (CheckResult.Failed, $"{Standing(trend, withState: false)} {beyond}");
+        }
+
         return (trend.Ratio is null ? CheckResult.NotJudged : CheckResult.Passed, Standing(trend));
     }
 
@@ -107,6 +108,7 @@ public static class HistoryGates
         var label = Say.Capital(trend.Figure.Label);
         if (trend.Ratio is null)
             return $"{label}: {trend.State}.";
+
         var both = $"{trend.Figure.Spell(trend.Latest)}, against {trend.Figure.Spell(trend.Earlier)} before";
         return withState ? $"{label} is {both}: {trend.State}." : $"{label} is {both}.";
     }

@@ -26,17 +26,11 @@ internal static class HistoryWords
             .. belowReference.Select(trend => Whose(trend.Series) + AgainstReference(trend)),
         ];
         if (bad.Count > 0)
-        {
-            var more =
-                bad.Count > MostInAnswer
-                    ? $" There {(bad.Count == MostInAnswer + 1 ? "is" : "are")} "
-                        + $"{Say.Count(bad.Count - MostInAnswer, "more change")} for the worse."
-                    : "";
-            return string.Join(' ', bad.Take(MostInAnswer)) + more;
-        }
+            return string.Join(' ', bad.Take(MostInAnswer)) + CountOfRest(bad.Count - MostInAnswer);
 
         if (history.Series.All(series => series.Points.Count == 1))
             return "No series has more than one point, so there is nothing to compare yet.";
+
         return history.Changes.Count == 0
             ? $"No step or drift shows in {period}."
             : $"Nothing stands for the worse in {period}, among {Say.Count(history.Changes.Count, "change")}.";
@@ -59,8 +53,8 @@ internal static class HistoryWords
     {
         var ratio = trend.ReferenceRatio!.Value;
         var both = $"{trend.Figure.Spell(trend.Latest)} against {trend.Figure.Spell(trend.Reference)}";
-        return $"{Say.Capital(trend.Figure.Label)} is {Say.Gap(ratio)} {(ratio < 1 ? "below" : "above")} "
-            + $"the reference ({both}).";
+        var belowOrAbove = ratio < 1 ? "below" : "above";
+        return $"{Say.Capital(trend.Figure.Label)} is {Say.Gap(ratio)} {belowOrAbove} the reference ({both}).";
     }
 
     public static string Lost(Trend trend) =>
@@ -84,15 +78,28 @@ internal static class HistoryWords
 
     public static string Day(DateTimeOffset at) => $"{at:d MMM yyyy}";
 
+    private static string CountOfRest(int changes)
+    {
+        if (changes <= 0)
+            return "";
+
+        var isOrAre = changes == 1 ? "is" : "are";
+        return $" There {isOrAre} {Say.Count(changes, "more change")} for the worse.";
+    }
+
     private static string Bare(Change change)
     {
         var figure = change.Figure;
         var size = change.Ratio >= 2 ? $"to {change.Ratio:0.#} times its level" : $"by {Say.Gap(change.Ratio)}";
         var values = $"from {figure.Spell(change.Before)} to {figure.Spell(change.After)}";
-        return change.Kind == ChangeKind.Step
-            ? $"{Say.Capital(figure.Label)} {(change.Ratio < 1 ? "fell" : "rose")} {size} on {Day(change.At)}, "
-                + $"{values}."
-            : $"{Say.Capital(figure.Label)} drifted {(change.Ratio < 1 ? "down" : "up")} {size} between "
-                + $"{Day(change.From)} and {Day(change.At)}, {values}.";
+        var label = Say.Capital(figure.Label);
+        if (change.Kind == ChangeKind.Step)
+        {
+            var fellOrRose = change.Ratio < 1 ? "fell" : "rose";
+            return $"{label} {fellOrRose} {size} on {Day(change.At)}, {values}.";
+        }
+
+        var downOrUp = change.Ratio < 1 ? "down" : "up";
+        return $"{label} drifted {downOrUp} {size} between {Day(change.From)} and {Day(change.At)}, {values}.";
     }
 }

@@ -45,16 +45,17 @@ internal sealed class LevelFinder(double[] logs, Scatter earlier, double share, 
     {
         var steps = _partitions.Best(count);
         int[] edges = [0, .. steps, logs.Length];
-        var levels = edges
-            .Zip(edges[1..])
-            .SelectMany(part => Enumerable.Repeat(logs[part.First..part.Second].Average(), part.Second - part.First));
-        return Fit([.. levels], steps, drifts: false, parameters: count + 1);
+        var levels = new double[logs.Length];
+        foreach (var (from, to) in edges.Zip(edges[1..]))
+            Array.Fill(levels, logs[from..to].Average(), from, to - from);
+        return Fit(levels, steps, drifts: false, parameters: count + 1);
     }
 
     private bool IsShown(LevelFit fit, double ownShare)
     {
         if (fit.Steps.Count > 1 && fit.Scatter.Freedom < LeastFreedomForSeveral)
             return false;
+
         int[] edges = [0, .. fit.Steps, logs.Length];
         for (var i = 1; i < edges.Length - 1; i++)
         {
@@ -65,6 +66,7 @@ internal sealed class LevelFinder(double[] logs, Scatter earlier, double share, 
             if (!Matters(difference) || !fit.Scatter.Shows(difference, weight, ownShare * chance))
                 return false;
         }
+
         return true;
     }
 
@@ -73,6 +75,7 @@ internal sealed class LevelFinder(double[] logs, Scatter earlier, double share, 
     {
         if (logs.Length < LeastForDrift)
             return null;
+
         double[] places = [.. logs.Select((_, i) => i - ((logs.Length - 1) / 2.0))];
         var sumOfSquares = places.Sum(place => place * place);
         var slope = places.Zip(logs, (place, log) => place * log).Sum() / sumOfSquares;

@@ -23,7 +23,7 @@ internal sealed record Occasion(
 
     public static DateTimeOffset? DateOf(Replicate run) => run.Result?.Started ?? run.Date;
 
-    /// <summary>Those of its valid runs that have a date.</summary>
+    /// <summary>The points of one source, made of its valid runs that have a date.</summary>
     public static IEnumerable<Occasion> AllOf(HistorySource source)
     {
         var study = Likeness.PreferRamps(source.Study);
@@ -49,6 +49,7 @@ internal sealed record Occasion(
         var isAlone = study.Configurations.Count == 1;
         if (source.Name is { } given)
             return isAlone ? given : $"{given}: {configuration.Name}";
+
         var goesByScenario = study.IsExperiment ? isAlone : configuration.Runs is [{ Result: not null }];
         return goesByScenario ? study.Name : configuration.Name;
     }
@@ -74,12 +75,15 @@ internal sealed record Occasion(
 
     private static string NameOf(List<Replicate> runs) => Say.List(runs.Select(run => run.Name), most: 3);
 
-    private static IReadOnlyDictionary<string, string> TagsOf(Replicate run) =>
-        run.Result is not { } result
-            ? run.Tags
-            : result
-                .Run.Setup.Settings.Where(setting => setting.Key.StartsWith(TagPrefix, StringComparison.Ordinal))
-                .ToDictionary(setting => setting.Key[TagPrefix.Length..], setting => setting.Value);
+    private static IReadOnlyDictionary<string, string> TagsOf(Replicate run)
+    {
+        if (run.Result is not { } result)
+            return run.Tags;
+
+        var settings = result.Run.Setup.Settings;
+        var tags = settings.Where(setting => setting.Key.StartsWith(TagPrefix, StringComparison.Ordinal));
+        return tags.ToDictionary(tag => tag.Key[TagPrefix.Length..], tag => tag.Value);
+    }
 
     private static IEnumerable<Reading> ReadingsOf(Replicate run, double? equalLoad)
     {
@@ -90,6 +94,7 @@ internal sealed record Occasion(
             .Of(run, equalLoad)
             .Where(reading => IsFollowed(reading.Figure, run.Test))
             .Select(WithoutWindow);
+
         // A dwell has no equal load, but logs its sessions on at about half of its own.
         return run.Test == TestKind.Dwell && result.Logons?.TotalMs is { } logons
             ? followed.Append(new Reading(new Figure("logon", "Logon", "ms", Direction.Lower), logons.Mean))
@@ -118,9 +123,11 @@ internal sealed record Occasion(
     {
         if (repeats.Count == 1)
             return repeats[0];
+
         var lowest = repeats.OrderBy(reading => reading.Value).ThenBy(reading => reading.LowerBound).First();
         if (lowest.LowerBound)
             return lowest;
+
         var values = repeats.Where(reading => !reading.LowerBound).Select(reading => reading.Value).ToList();
         return lowest with { Value = values.Min() > 0 ? new LogSample(values).GeometricMean!.Value : values.Average() };
     }

@@ -31,10 +31,12 @@ internal sealed class Partitions
                     var explained = best[start] + Explained(start, end);
                     if (explained <= next[end])
                         continue;
+
                     next[end] = explained;
                     _lastStart[steps, end] = start;
                 }
             }
+
             best = next;
         }
     }
@@ -50,6 +52,7 @@ internal sealed class Partitions
             end = _lastStart[left, end];
             places.Insert(0, end);
         }
+
         return places;
     }
 }

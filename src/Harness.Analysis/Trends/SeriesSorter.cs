@@ -33,7 +33,10 @@ internal static class SeriesSorter
             return "name";
         if (Likeness.MismatchesAmong(both) is [var mismatch, ..])
             return mismatch == Mismatch.Test ? "kind of test" : Say.Word(mismatch);
-        if (one.First.Result is null != other.First.Result is null || one.First.Simulated != other.First.Simulated)
+
+        var hasSameSource =
+            (one.First.Result is null) == (other.First.Result is null) && one.First.Simulated == other.First.Simulated;
+        if (!hasSameSource)
             return "source";
         if (one.First.PhysicalHosts is { } hosts && other.First.PhysicalHosts is { } others && hosts != others)
             return "number of hosts";
@@ -41,6 +44,7 @@ internal static class SeriesSorter
             return "threshold";
         if (!one.First.LooksForCapacity && Likeness.SettingsDiffer(results, "ramp.sessions"))
             return "load";
+
         var metrics = one
             .First.Given.Select(reading => reading.Figure.Metric)
             .Intersect(other.First.Given.Select(reading => reading.Figure.Metric));
@@ -71,6 +75,7 @@ internal static class SeriesSorter
             var shared = (byKinship.FirstOrDefault() ?? []).Where(each => subjects[each.Subject].Last().At < began);
             chains.Add([.. shared, .. subject]);
         }
+
         return chains;
     }
 
@@ -84,8 +89,13 @@ internal static class SeriesSorter
     private static string NameOf(List<Occasion> group, List<List<Occasion>> all, List<string> taken)
     {
         var name = TitleOf(group[^1]);
-        if (taken.IndexOf(name) is >= 0 and var earlier)
-            name = $"{name} (another {WhyUnlike(all[earlier][^1], group[0]) ?? "test"}, from {group[0].At:yyyy-MM-dd})";
+        var namesake = taken.IndexOf(name);
+        if (namesake >= 0)
+        {
+            var difference = WhyUnlike(all[namesake][^1], group[0]) ?? "test";
+            name = $"{name} (another {difference}, from {group[0].At:yyyy-MM-dd})";
+        }
+
         return taken.Contains(name) ? $"{name} {taken.Count + 1}" : name;
     }
 
@@ -100,13 +110,11 @@ internal static class SeriesSorter
         HistoryPoint PointOf(Occasion occasion)
         {
             var point = occasion.ToPoint(name, equalLoad);
-            return hasNames
-                ? point with
-                {
-                    Tags = new Dictionary<string, string>(point.Tags) { ["name"] = occasion.Subject },
-                }
-                : point;
+            if (!hasNames)
+                return point;
+            return point with { Tags = new Dictionary<string, string>(point.Tags) { ["name"] = occasion.Subject } };
         }
+
         return new HistorySeries(name, group.ConvertAll(PointOf), equalLoad)
         {
             EarlierNames = [.. group.Select(TitleOf).Except([TitleOf(group[^1])])],

@@ -19,7 +19,7 @@ internal sealed class TrendAnalysis
     private readonly List<HistoryPoint> _points;
     private readonly double[] _logs;
 
-    /// <param name="share">Of the chance of a false alarm.</param>
+    /// <param name="share">This figure's share of the chance of a false alarm.</param>
     public TrendAnalysis(HistorySeries series, Figure figure, HistoryOptions options, double share)
     {
         _series = series;
@@ -48,9 +48,8 @@ internal sealed class TrendAnalysis
             scatter = fit.Scatter;
             if (from > 0 && Matters(levels[from] - levels[from - 1]))
                 changes.Add(Between(from - 1, from, ChangeKind.Step, levels) with { Accepted = cuts[from] });
-            changes.AddRange(
-                ChangesOf(fit, from, levels).Select(change => change with { Accepted = cuts.GetValueOrDefault(to) })
-            );
+            var acceptedLater = cuts.GetValueOrDefault(to);
+            changes.AddRange(ChangesOf(fit, from, levels).Select(change => change with { Accepted = acceptedLater }));
         }
 
         var isCurrent = ReferenceEquals(_points[^1], _series.Points[^1]);
@@ -84,9 +83,11 @@ internal sealed class TrendAnalysis
         {
             if (reading!.LowerBound && (reading.Value <= usual || reading.Value < highest))
                 continue;
+
             counted.Add(point);
             highest = Math.Max(highest, reading.Value);
         }
+
         return counted;
     }
 
@@ -115,6 +116,7 @@ internal sealed class TrendAnalysis
             if (first > 0)
                 cuts[first] = acceptance.Note;
         }
+
         return cuts;
     }
 
@@ -150,8 +152,10 @@ internal sealed class TrendAnalysis
     {
         if (levels.Count < 2)
             return null;
+
         var sharing = Enumerable.Range(0, levels.Count - 1).Where(i => levels[i] == levels[^2]).ToList();
-        return Math.Exp(sharing.Count > 1 || levels[^1] == levels[^2] ? sharing.Average(i => _logs[i]) : levels[^2]);
+        var isFlat = sharing.Count > 1 || levels[^1] == levels[^2];
+        return Math.Exp(isFlat ? sharing.Average(i => _logs[i]) : levels[^2]);
     }
 
     private Trend Against(HistoryPoint pinned, Trend trend, int acceptedAt, List<double> levels, Scatter scatter)
@@ -159,6 +163,7 @@ internal sealed class TrendAnalysis
         var at = _points.FindIndex(point => ReferenceEquals(point, pinned));
         if (at < 0)
             return trend;
+
         var reference = acceptedAt > at ? levels[acceptedAt] : _logs[at];
         var difference = _logs[^1] - reference;
         var isWorse =

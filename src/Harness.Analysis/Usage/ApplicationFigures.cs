@@ -7,7 +7,7 @@ namespace Harness.Analysis.Usage;
 /// <summary>What all processes with one name use, for one user who has the application open.</summary>
 /// <param name="OpenPercent">For how much of the time the average user has it open.</param>
 /// <param name="PeakMemoryMb">The highest mean over a host's users. One user's own peak is not known.</param>
-/// <param name="CpuPercent">Of one core, up to the capacity.</param>
+/// <param name="CpuPercent">In percent of one core, up to the capacity.</param>
 public sealed record ApplicationFigures(
     string Name,
     double OpenPercent,
@@ -24,21 +24,23 @@ public sealed record ApplicationFigures(
         var readings = result.Usage.SelectMany(sample =>
             sample.Applications.Select(usage => new Reading(sample, usage))
         );
-        return
-        [
-            .. readings
-                .GroupBy(reading => reading.Usage.Name)
-                .Select(own => new ApplicationFigures(
-                    own.Key,
-                    100 * own.Sum(reading => reading.Usage.Users) / allUsers,
-                    MeanMemoryMb(own),
-                    own.Max(reading => reading.Usage.MemoryMb / reading.Usage.Users),
-                    MeanCpuPercent(own.Where(reading => reading.Sample.AtMs <= saturatedAtMs))
-                ))
-                .OrderBy(application => application.Name == Metrics.OtherApplications)
-                .ThenByDescending(application => application.MemoryMb * application.OpenPercent)
-                .ThenByDescending(application => application.CpuPercent),
-        ];
+
+        ApplicationFigures OfApplication(IGrouping<string, Reading> own) =>
+            new(
+                own.Key,
+                OpenPercent: 100 * own.Sum(reading => reading.Usage.Users) / allUsers,
+                MemoryMb: MeanMemoryMb(own),
+                PeakMemoryMb: own.Max(reading => reading.Usage.MemoryMb / reading.Usage.Users),
+                CpuPercent: MeanCpuPercent(own.Where(reading => reading.Sample.AtMs <= saturatedAtMs))
+            );
+
+        return readings
+            .GroupBy(reading => reading.Usage.Name)
+            .Select(OfApplication)
+            .OrderBy(application => application.Name == Metrics.OtherApplications)
+            .ThenByDescending(application => application.MemoryMb * application.OpenPercent)
+            .ThenByDescending(application => application.CpuPercent)
+            .ToList();
     }
 
     private static double? MeanMemoryMb(IEnumerable<Reading> readings)
@@ -52,6 +54,7 @@ public sealed record ApplicationFigures(
         var known = readings.Where(reading => reading.Usage.CpuPercent is not null).ToList();
         if (known.Count == 0)
             return null;
+
         var openMs = known.Sum(reading => reading.Usage.Users * reading.Sample.LengthMs);
         return known.Sum(reading => reading.Usage.CpuPercent * reading.Sample.LengthMs) / openMs;
     }

@@ -9,6 +9,7 @@ internal static class CountedUsage
     {
         if (run.Timeline is not { RampMs: { } rampMs } timeline)
             return [];
+
         var sessions = run.Sessions.ToDictionary(session => session.Number);
         UsageSample OfReadySessions(UsageSample sample) =>
             sample with
@@ -27,18 +28,15 @@ internal static class CountedUsage
         ];
     }
 
-    /// <summary>Applications are summed over all users of a host, so one paused user among them spoils their figures.</summary>
+    /// <summary>
+    /// Applications are summed over all users of a host, so one paused user among them spoils their figures.
+    /// </summary>
     private static UsageSample WithoutPaused(UsageSample sample, Dictionary<int, Session> sessions)
     {
         var working = sample.Sessions.Where(usage => !HasPaused(sessions[usage.Session], sample)).ToList();
-        return working.Count == sample.Sessions.Count
-            ? sample
-            : sample with
-            {
-                Sessions = working,
-                Applications = [],
-                TestUsers = 0,
-            };
+        if (working.Count == sample.Sessions.Count)
+            return sample;
+        return sample with { Sessions = working, Applications = [], TestUsers = 0 };
     }
 
     private static bool HasPaused(Session session, UsageSample sample) =>

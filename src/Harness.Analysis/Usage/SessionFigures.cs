@@ -1,8 +1,8 @@
 namespace Harness.Analysis.Usage;
 
 /// <summary>What one session used.</summary>
-/// <param name="MemoryMb">The mean.</param>
-/// <param name="CpuPercent">Of one core, up to the capacity. A session that began later has none.</param>
+/// <param name="MemoryMb">The mean of its memory.</param>
+/// <param name="CpuPercent">In percent of one core, up to the capacity. A session that began later has none.</param>
 public sealed record SessionFigures(
     int Session,
     int Samples,

@@ -23,6 +23,7 @@ internal readonly record struct SessionReading(UsageSample Sample, SessionUsage 
         var counted = readings.Where(reading => reading.IsUpToCapacity).ToList();
         if (counted.Count == 0)
             return null;
+
         var totalMs = counted.Sum(reading => reading.Sample.LengthMs);
         return counted.Sum(reading => reading.Usage.CpuPercent * reading.Sample.LengthMs) / totalMs;
     }

@@ -60,8 +60,11 @@ internal static class UsageWords
             ? "CPU has no figure, because every sample was taken past the capacity."
             : $"On average, a user takes {Cpu(user)}.";
 
-    private static string Cpu(UserFigures user) =>
-        $"{(user.CpuIsLowerBound ? "at least " : "")}{Say.Percent(user.CpuPercent)} of one core";
+    private static string Cpu(UserFigures user)
+    {
+        var cpu = $"{Say.Percent(user.CpuPercent)} of one core";
+        return user.CpuIsLowerBound ? $"at least {cpu}" : cpu;
+    }
 
     private static string MemoryMeaning(MemoryKind? kind) =>
         kind switch

@@ -6,8 +6,8 @@ using Harness.Protocol.Messages;
 namespace Harness.Analysis.Usage;
 
 /// <summary>What the typical user costs.</summary>
-/// <param name="Sessions">How many were measured.</param>
-/// <param name="MeasuredMs">For how long the average one of them was.</param>
+/// <param name="Sessions">How many sessions were measured.</param>
+/// <param name="MeasuredMs">For how long the average session was measured.</param>
 /// <param name="MemoryMb">Over every sample of every session.</param>
 /// <param name="MemoryKind">Absent when the hosts count in different ways. Memory is then absent too.</param>
 /// <param name="CpuPercent">The mean, of one core, up to the capacity.</param>
@@ -44,6 +44,7 @@ public sealed record UserFigures(
     {
         if (readings.Count == 0)
             return null;
+
         var sessions = readings.DistinctBy(reading => reading.Usage.Session).Count();
         var kinds = readings.Select(reading => reading.Sample.MemoryKind).Distinct().ToList();
         var isOneKind = kinds.Count == 1;

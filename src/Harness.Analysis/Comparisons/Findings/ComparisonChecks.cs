@@ -9,7 +9,9 @@ internal sealed record Pair(Side Reference, Side Side, IReadOnlyList<FigureTest>
 
     public bool IsExperiment { get; init; }
 
-    /// <summary>Between the two. A side whose own runs differ has a finding of its own too.</summary>
+    /// <summary>
+    /// How the runs of the two sides are unlike. A side whose own runs differ has a finding of its own too.
+    /// </summary>
     public IReadOnlyList<Mismatch> Mismatches { get; } = Side.MismatchesWith(Reference);
 
     public IEnumerable<Replicate> Runs => Reference.Configuration.Valid.Concat(Side.Configuration.Valid);
@@ -67,13 +69,13 @@ internal static class ComparisonChecks
                 IsExperiment = comparison.Study.IsExperiment,
             })
             .ToList();
+
         // Exports on their own are only shown, and need no replicates.
-        return OfEachSide
-            .SelectMany(check =>
-                sides.Where(side => sides.Count > 1 || side.Configuration.Imports is null).Select(check)
-            )
-            .Concat(sides.SelectMany(side => Doubts.Of(side.Configuration)))
-            .Concat(OfEachPair.SelectMany(check => pairs.Select(check)))
-            .Concat(OfTheWhole.Select(check => check(comparison)));
+        var judgedSides = sides.Where(side => sides.Count > 1 || side.Configuration.Imports is null);
+        var ofSides = OfEachSide.SelectMany(check => judgedSides.Select(check));
+        var doubts = sides.SelectMany(side => Doubts.Of(side.Configuration));
+        var ofPairs = OfEachPair.SelectMany(check => pairs.Select(check));
+        var ofWhole = OfTheWhole.Select(check => check(comparison));
+        return ofSides.Concat(doubts).Concat(ofPairs).Concat(ofWhole);
     }
 }

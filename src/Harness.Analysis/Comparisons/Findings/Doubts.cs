@@ -2,7 +2,9 @@ using Harness.Analysis.Findings;
 
 namespace Harness.Analysis.Comparisons.Findings;
 
-/// <summary>The findings that make one configuration's capacity doubtful. A comparison and a sizing have the same.</summary>
+/// <summary>
+/// The findings that make one configuration's capacity doubtful. A comparison and a sizing have the same.
+/// </summary>
 internal static class Doubts
 {
     public static IReadOnlyList<Finding> Of(Configuration configuration)
@@ -21,6 +23,9 @@ internal static class Doubts
         findings.Select(finding => finding?.Doubt).OfType<string>();
 
     /// <returns>What follows "provisional, because"; null without a reason.</returns>
-    public static string? Join(IEnumerable<string> reasons) =>
-        reasons.Distinct().ToList() is [_, ..] all ? string.Join(", and ", all) : null;
+    public static string? Join(IEnumerable<string> reasons)
+    {
+        var distinct = reasons.Distinct().ToList();
+        return distinct.Count == 0 ? null : string.Join(", and ", distinct);
+    }
 }

@@ -2,7 +2,9 @@ using Harness.Analysis.Findings;
 
 namespace Harness.Analysis.Comparisons.Findings;
 
-/// <summary>The runs of one configuration are repeats of one test on one kind of host, or they have no common capacity.</summary>
+/// <summary>
+/// The runs of one configuration are repeats of one test on one kind of host, or they have no common capacity.
+/// </summary>
 internal static class MixedConfiguration
 {
     private const int MostNamed = 6;
@@ -52,9 +54,12 @@ internal static class MixedConfiguration
 
     private static string List(List<Difference> differences)
     {
-        var named = differences.Select(each =>
-            $"{each.Key} ({string.Join(" or ", each.Values.Values.Single().Order())})"
-        );
-        return Say.List(named, MostNamed);
+        static string WithValues(Difference difference)
+        {
+            var values = string.Join(" or ", difference.Values.Values.Single().Order());
+            return $"{difference.Key} ({values})";
+        }
+
+        return Say.List(differences.Select(WithValues), MostNamed);
     }
 }

@@ -13,9 +13,8 @@ internal static class NeverSaturated
         var affected = study.Configurations.Where(configuration => Bounded(configuration).Count > 0).ToList();
         if (affected.Count == 0)
             return null;
-        var counts = affected.Select(each =>
-            $"{Bounded(each).Count} of {Say.Count(each.Valid.Count, "run")} of {each.Name} never saturated{Cause(each)}."
-        );
+
+        var counts = affected.Select(DescribeCount);
         var runs = affected.SelectMany(Bounded).ToList();
 
         // A steady test or a storm is meant to stay below saturation.
@@ -44,6 +43,11 @@ internal static class NeverSaturated
             _ => "Raise ramp.sessions, with ramp.over in proportion.",
         };
 
-    private static string Cause(Configuration configuration) =>
-        Bounded(configuration).Exists(run => run.PoolRanOut) ? ", because the pool ran out of desktops" : "";
+    private static string DescribeCount(Configuration configuration)
+    {
+        var bounded = Bounded(configuration);
+        var all = Say.Count(configuration.Valid.Count, "run");
+        var cause = bounded.Exists(run => run.PoolRanOut) ? ", because the pool ran out of desktops" : "";
+        return $"{bounded.Count} of {all} of {configuration.Name} never saturated{cause}.";
+    }
 }

@@ -15,10 +15,10 @@ internal static class RunAgreement
     /// <summary>An outlier lies this many sound spreads from the other runs.</summary>
     private const double OutlierSoundSpreads = 4;
 
-    /// <summary>And this many of their own.</summary>
+    /// <summary>An outlier also lies this many of the other runs' own standard deviations from them.</summary>
     private const double OutlierOwnSpreads = 5;
 
-    /// <summary>Sound runs spread by this many times their usual in under one set of 500.</summary>
+    /// <summary>Sound runs spread by this many times their usual spread in under one set of 500.</summary>
     private const double ScatterSpreads = 2.5;
 
     public static IEnumerable<Finding> Check(Configuration configuration)
@@ -40,6 +40,7 @@ internal static class RunAgreement
         var runs = Saturated(configuration);
         if (runs.Count < LogSample.LeastRuns)
             return null;
+
         var mean = PerHost(runs).Mean;
         var farthest = runs.MaxBy(run => Distance(run, mean))!;
         var others = runs.FindAll(run => !ReferenceEquals(run, farthest));
@@ -56,7 +57,8 @@ internal static class RunAgreement
             $"Run {outlier.Name} of {configuration.Name} has a capacity of {far}{Scope(configuration)}, "
                 + $"while its other {others.Count} runs have {Range(others)}. "
                 + $"That one run distorts every mean, interval and ratio of {configuration.Name}.",
-            "Look for a mistyped figure, or for what was different in that run. Then correct it, or leave it out and repeat it."
+            "Look for a mistyped figure, or for what was different in that run. "
+                + "Then correct it, or leave it out and repeat it."
         ) with
         {
             Doubt = $"run {outlier.Name} lies far from the others ({far} against {Range(others)})",

@@ -31,18 +31,24 @@ internal static class RunCounts
             _ => null,
         };
 
-    public static Finding? LeftOut(Configuration side) =>
-        side.Runs.Where(run => run.LeftOut is not null).ToList() is [var first, ..] all
-            ? Finding.Warning(
-                "runs-left-out",
-                $"{side.Name} has {Say.Count(all.Count, side.Unit)} left out, first {first.Name}: {first.LeftOut!.TrimEnd('.')}.",
-                side.Imports is null
-                    ? "If one configuration fails more often than the others, that is a result too."
-                    : "Export whole days of machines that have users."
-            )
-            : null;
+    public static Finding? LeftOut(Configuration side)
+    {
+        var leftOut = side.Runs.Where(run => run.LeftOut is not null).ToList();
+        if (leftOut.Count == 0)
+            return null;
 
-    /// <summary>A warning that makes a capacity doubtful is shown whole elsewhere. Of each other, one run's words are quoted.</summary>
+        var first = leftOut[0];
+        var reason = first.LeftOut!.TrimEnd('.');
+        var message = $"{side.Name} has {Say.Count(leftOut.Count, side.Unit)} left out, first {first.Name}: {reason}.";
+        var remedy = side.Imports is null
+            ? "If one configuration fails more often than the others, that is a result too."
+            : "Export whole days of machines that have users.";
+        return Finding.Warning("runs-left-out", message, remedy);
+    }
+
+    /// <summary>
+    /// A warning that makes a capacity doubtful is shown whole elsewhere. Of each other, one run's words are quoted.
+    /// </summary>
     public static Finding? Warned(Configuration side)
     {
         var warnings = RunFinding
@@ -52,6 +58,7 @@ internal static class RunCounts
             .ToList();
         if (warnings.Count == 0)
             return null;
+
         var counts = warnings.Select(alike => $"{alike.Key} ({alike.Count()})");
         var examples = warnings
             .Select(alike => alike.First())

@@ -11,7 +11,9 @@ internal sealed record RunFinding(string Run, Finding Finding)
         from finding in run.Result?.Findings ?? []
         select new RunFinding(run.Name, finding);
 
-    /// <summary>Each kind of doubt once, with the evidence of the first run that has it and the names of the others.</summary>
+    /// <summary>
+    /// Each kind of doubt once, with the evidence of the first run that has it and the names of the others.
+    /// </summary>
     public static IEnumerable<Finding> Doubts(Configuration configuration) =>
         AllOf(configuration)
             .Where(each => each.Finding.Doubt is not null)

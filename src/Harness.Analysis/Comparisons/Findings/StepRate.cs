@@ -12,19 +12,28 @@ internal static class StepRate
     {
         if (pair.EqualLoad is not { } load)
             return null;
-        LogSample Rates(Side side) =>
-            new(side.Results.Select(result => new RunWindow(result, load).StepRate()).OfType<double>());
-        var reference = Rates(pair.Reference);
-        var other = Rates(pair.Side);
-        return
-            other.GeometricMean / reference.GeometricMean is { } ratio
-            && Math.Abs(ratio - 1) > Tolerated
-            && !(Welch.Test(reference, other)?.P >= Welch.Alpha)
-            ? Finding.Warning(
-                "different-step-rate",
-                $"At equal load, a session of {pair.Side.Name} completed {Say.Change(ratio)} the steps of one of {pair.Reference.Name}.",
-                "The side that does less work is flattered. Look for steps that wait, fail or time out there."
-            )
-            : null;
+
+        var reference = RatesOf(pair.Reference, load);
+        var other = RatesOf(pair.Side, load);
+        if (other.GeometricMean / reference.GeometricMean is not { } ratio)
+            return null;
+
+        var isLarge = Math.Abs(ratio - 1) > Tolerated;
+        if (!isLarge)
+            return null;
+
+        var mayBeChance = Welch.Test(reference, other)?.P >= Welch.Alpha;
+        if (mayBeChance)
+            return null;
+
+        return Finding.Warning(
+            "different-step-rate",
+            "At equal load, a session "
+                + $"of {pair.Side.Name} completed {Say.Change(ratio)} the steps of one of {pair.Reference.Name}.",
+            "The side that does less work is flattered. Look for steps that wait, fail or time out there."
+        );
     }
+
+    private static LogSample RatesOf(Side side, double load) =>
+        new(side.Results.Select(result => new RunWindow(result, load).StepRate()).OfType<double>());
 }

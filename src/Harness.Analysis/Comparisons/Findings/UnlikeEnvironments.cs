@@ -15,13 +15,13 @@ internal static class UnlikeEnvironments
         ("target.cpus", "client"),
         ("target.client", "client"),
         ("target.connector", "client"),
-        ("target.address", "session hosts"),
-        .. new[] { Facts.ConfiguredScheduler, Facts.EffectiveScheduler, Facts.Cpus }.Select(fact =>
-            ("vsphere.scheduler", Difference.Physical + fact)
-        ),
-        .. new[] { "session hosts", Difference.Physical + Facts.Vcpus, Difference.Physical + Facts.VmLayout }.Select(
-            fact => ("vsphere.vms", fact)
-        ),
+        ("target.address", Difference.SessionHosts),
+        ("vsphere.scheduler", Difference.Physical + Facts.ConfiguredScheduler),
+        ("vsphere.scheduler", Difference.Physical + Facts.EffectiveScheduler),
+        ("vsphere.scheduler", Difference.Physical + Facts.Cpus),
+        ("vsphere.vms", Difference.SessionHosts),
+        ("vsphere.vms", Difference.Physical + Facts.Vcpus),
+        ("vsphere.vms", Difference.Physical + Facts.VmLayout),
         ("vsphere.powered_vms", Difference.SessionHosts),
         ("vsphere.powered_vms", Difference.Physical + Facts.Vcpus),
         ("vsphere.powered_vms", Difference.Physical + Facts.VmLayout),
@@ -43,20 +43,18 @@ internal static class UnlikeEnvironments
             var keys = comparison.Differences.Select(difference => difference.Key);
             explained.AddRange(keys.Where(key => key.StartsWith(Facts.Mitigation, StringComparison.Ordinal)));
         }
-        return
-            List(
-                comparison.Differences.Where(difference =>
-                    difference.Kind == DifferenceKind.Environment && !explained.Contains(difference.Key)
-                )
-            )
-                is { } facts
-            && !IsAllModelled(comparison)
-            ? Finding.Warning(
-                "environment-differs",
-                $"The machines differ in {facts}.",
-                "Unless that is the change under test, its effect is mixed into every ratio."
-            )
-            : null;
+
+        var unexplained = comparison.Differences.Where(difference =>
+            difference.Kind == DifferenceKind.Environment && !explained.Contains(difference.Key)
+        );
+        if (List(unexplained) is not { } facts || IsAllModelled(comparison))
+            return null;
+
+        return Finding.Warning(
+            "environment-differs",
+            $"The machines differ in {facts}.",
+            "Unless that is the change under test, its effect is mixed into every ratio."
+        );
     }
 
     /// <summary>Between the configurations of an experiment, settings differ on purpose.</summary>
@@ -64,13 +62,14 @@ internal static class UnlikeEnvironments
     {
         var between = comparison.Differences.Where(difference => difference.Kind == DifferenceKind.Setting);
         var mayBeUnmeant = comparison is { Study.IsExperiment: false, Configurations.Count: > 1 };
-        return mayBeUnmeant && List(between) is { } settings
-            ? Finding.Info(
-                "settings-differ",
-                $"The scenarios differ in {settings}.",
-                "See that each of these is meant to."
-            )
-            : null;
+        if (!mayBeUnmeant || List(between) is not { } settings)
+            return null;
+
+        return Finding.Info(
+            "settings-differ",
+            $"The scenarios differ in {settings}.",
+            "See that each of these is meant to."
+        );
     }
 
     /// <summary>A model is what its settings say, and nothing more.</summary>

@@ -8,7 +8,7 @@ internal static class UnlikeRuns
 {
     private const double SameRate = 0.02;
 
-    /// <summary>Those that bear on which of the two carries more, and so on a sizing too.</summary>
+    /// <summary>The checks that bear on which of the two carries more, and so on a sizing too.</summary>
     public static IReadOnlyList<Func<Pair, Finding?>> OfCapacity { get; } =
     [Tool, UnknownTool, Test, Probe, Threshold, Workload, LaunchRate];
 
@@ -22,10 +22,12 @@ internal static class UnlikeRuns
         var shareNoFigure = pair.Tests.Count == 0 && tools.Count > 1;
         if (!pair.Mismatches.Contains(Mismatch.Tool) && !shareNoFigure)
             return null;
+
         return Finding.Warning(
             "different-tool",
             $"{pair.Names} were measured by different tools ({string.Join(", ", tools.Order())}). "
-                + "Each tool has its own workload and its own meaning of capacity, so there is no ratio and no verdict.",
+                + "Each tool has its own workload and its own meaning of capacity, "
+                + "so there is no ratio and no verdict.",
             "Measure both with one tool."
         );
     }
@@ -36,6 +38,7 @@ internal static class UnlikeRuns
         var unknown = runs.Count(run => run.Tool is null);
         if (unknown == 0 || unknown == runs.Count)
             return null;
+
         return Finding.Warning(
             "unknown-tool",
             $"For {unknown} of the {runs.Count} runs of {pair.Names}, the tool that measured them is not known. "
@@ -51,23 +54,28 @@ internal static class UnlikeRuns
     {
         if (!pair.Mismatches.Contains(Mismatch.Test))
             return null;
+
         var tests = pair.Runs.Select(run => run.Test).Distinct().Order().Select(Likeness.NameOf);
         return Finding.Warning(
             "different-test",
             $"{pair.Names} had different kinds of test ({string.Join(", ", tests)}), "
                 + "so their capacities are not compared, and no figure has a verdict.",
-            "Give both the same `test`. Only ramps and dwells look for the capacity, and a ramp reads about 8% lower than a dwell."
+            "Give both the same `test`. "
+                + "Only ramps and dwells look for the capacity, and a ramp reads about 8% lower than a dwell."
         );
     }
 
-    public static Finding? Probe(Pair pair) =>
-        pair.Mismatches.Contains(Mismatch.Probe)
-            ? Finding.Warning(
-                "different-probe",
-                $"{pair.Names} ran different probes, so their capacities and responses are not compared.",
-                "Use the same probe.scale and probe.version. Agents of version 0.1.0 have only probe version 1."
-            )
-            : null;
+    public static Finding? Probe(Pair pair)
+    {
+        if (!pair.Mismatches.Contains(Mismatch.Probe))
+            return null;
+
+        return Finding.Warning(
+            "different-probe",
+            $"{pair.Names} ran different probes, so their capacities and responses are not compared.",
+            "Use the same probe.scale and probe.version. Agents of version 0.1.0 have only probe version 1."
+        );
+    }
 
     public static Finding? Threshold(Pair pair)
     {
@@ -76,6 +84,7 @@ internal static class UnlikeRuns
             .Select(result => (result.Run.Setup.Limits, result.Run.Setup.VsiMax));
         if (rules.Distinct().Count() <= 1)
             return null;
+
         return Finding.Warning(
             "different-threshold",
             $"{pair.Names} were judged by different limits.",
@@ -90,16 +99,19 @@ internal static class UnlikeRuns
     {
         if (!pair.Mismatches.Contains(Mismatch.Workload))
             return null;
+
         var consequence = pair.IsExperiment
             ? "A verdict tells what the change of workload costs, and is no reason to recommend either."
             : "There is no verdict.";
+        var remedy = pair.IsExperiment
+            ? "Size from the configuration whose workload is most like your users' work: name it in --reference."
+            : "Use the same workload. "
+                + "If the workload is what you are testing, make both configurations of one experiment.";
         return Finding.Warning(
             "different-workload",
             $"{pair.Names} ran different workloads, or probed at different rates, "
                 + $"so a session is not the same load in both. {consequence}",
-            pair.IsExperiment
-                ? "Size from the configuration whose workload is most like your users' work: name it in --reference."
-                : "Use the same workload. If the workload is what you are testing, make both configurations of one experiment."
+            remedy
         );
     }
 
@@ -108,6 +120,7 @@ internal static class UnlikeRuns
         var rates = pair.Runs.Select(run => run.Result?.Run.Setup.LaunchesPerMinute).OfType<double>().ToList();
         if (rates.Count == 0 || rates.Max() <= (1 + SameRate) * rates.Min())
             return null;
+
         return Finding.Warning(
             "different-launch-rate",
             $"{pair.Names} launched from {Say.Number(rates.Min())} to {Say.Number(rates.Max())} sessions a minute; "
@@ -119,32 +132,43 @@ internal static class UnlikeRuns
         };
     }
 
-    public static Finding? PhysicalHosts(Pair pair) =>
-        pair.Runs.Select(run => run.PhysicalHosts).OfType<int>().Distinct().Count() > 1
-            ? Finding.Warning(
-                "different-host-count",
-                $"{pair.Names} loaded different numbers of physical hosts, and their ratio of capacity is one of totals.",
-                "Go by the recommendation and the sizing, which are for one physical host."
-            )
-            : null;
+    public static Finding? PhysicalHosts(Pair pair)
+    {
+        var hostCounts = pair.Runs.Select(run => run.PhysicalHosts).OfType<int>().Distinct();
+        if (hostCounts.Count() <= 1)
+            return null;
 
-    public static Finding? Dwells(Pair pair) =>
-        pair.Runs.Any(run => run.Test == TestKind.Dwell) && !pair.Mismatches.Contains(Mismatch.Test)
-            ? Finding.Info(
-                "dwells-compare-capacity",
-                "A dwell keeps each configuration at its own capacity, so logons, timers and counters are not compared.",
-                "For those, use test: ramp, or a steady test at one load."
-            )
-            : null;
+        return Finding.Warning(
+            "different-host-count",
+            $"{pair.Names} loaded different numbers of physical hosts, and their ratio of capacity is one of totals.",
+            "Go by the recommendation and the sizing, which are for one physical host."
+        );
+    }
 
-    public static Finding? Ramps(Pair pair) =>
-        pair.Side.Results.Any(result => result.End is not null)
-        && pair.Runs.All(run => run.Test != TestKind.Dwell)
-        && !pair.Side.HasSameRampsAs(pair.Reference)
-            ? Finding.Info(
-                "different-ramps",
-                $"The ramps of {pair.Names} differ or stopped early, so whole-run averages are not compared.",
-                "For those, give every configuration the same ramp, with ramp.stop_early: false."
-            )
-            : null;
+    public static Finding? Dwells(Pair pair)
+    {
+        if (!HasDwells(pair) || pair.Mismatches.Contains(Mismatch.Test))
+            return null;
+
+        return Finding.Info(
+            "dwells-compare-capacity",
+            "A dwell keeps each configuration at its own capacity, so logons, timers and counters are not compared.",
+            "For those, use test: ramp, or a steady test at one load."
+        );
+    }
+
+    public static Finding? Ramps(Pair pair)
+    {
+        var hasRecordedRuns = pair.Side.Results.Any(result => result.End is not null);
+        if (!hasRecordedRuns || HasDwells(pair) || pair.Side.HasSameRampsAs(pair.Reference))
+            return null;
+
+        return Finding.Info(
+            "different-ramps",
+            $"The ramps of {pair.Names} differ or stopped early, so whole-run averages are not compared.",
+            "For those, give every configuration the same ramp, with ramp.stop_early: false."
+        );
+    }
+
+    private static bool HasDwells(Pair pair) => pair.Runs.Any(run => run.Test == TestKind.Dwell);
 }
