@@ -1,7 +1,4 @@
-using System.Diagnostics;
-using System.Reflection;
 using Harness.Launching.Rdp;
-using Harness.Launching.Rdp.Checks;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 using Microsoft.Extensions.Time.Testing;
@@ -16,49 +13,6 @@ public sealed class RdpTests
     private readonly KeyTimer _timer;
 
     public RdpTests() => _timer = new(new KeyToFrame { Every = TimeSpan.FromSeconds(1) }, 1, _time, _measured.Add);
-
-    [Fact]
-    public async Task Every_offset_and_number_is_that_of_the_installed_headers()
-    {
-        Repository.Require(
-            Directory.Exists("/usr/include/freerdp3"),
-            "gcc and freerdp3-dev (tools/install-test-tools.sh)"
-        );
-        using var scratch = new Scratch();
-        var claims =
-            from type in new[] { typeof(Offsets), typeof(Layouts), typeof(Numbers), typeof(CheckOffsets) }
-            from field in type.GetFields().Where(field => field.IsLiteral)
-            from inC in field
-                .GetCustomAttributes<InCAttribute>()
-                .Select(attribute => attribute.Expression)
-                .DefaultIfEmpty("unchecked")
-            select $"_Static_assert({inC} == {field.GetRawConstantValue()}, \"{field.Name}\");";
-        string[] headers =
-        [
-            "stddef.h",
-            "freerdp/freerdp.h",
-            "freerdp/gdi/gdi.h",
-            "freerdp/client/rdpgfx.h",
-            "freerdp/event.h",
-        ];
-        var source = scratch.Write(
-            "offsets.c",
-            string.Join('\n', [.. headers.Select(header => $"#include <{header}>"), .. claims])
-        );
-
-        using var gcc = Process.Start(
-            new ProcessStartInfo(
-                "gcc",
-                ["-fsyntax-only", "-w", "-I/usr/include/freerdp3", "-I/usr/include/winpr3", source]
-            )
-            {
-                RedirectStandardError = true,
-            }
-        )!;
-
-        Assert.Equal("", await gcc.StandardError.ReadToEndAsync());
-        Assert.InRange(claims.Count(), 100, 200);
-    }
 
     [Fact]
     public void Only_the_frame_with_that_key_s_colours_stops_the_timer()

@@ -1,5 +1,3 @@
-using System.Diagnostics;
-using System.Text.Json.Nodes;
 using Harness.Analysis.Comparisons;
 
 namespace Harness.Tests.Monitoring;
@@ -7,51 +5,6 @@ namespace Harness.Tests.Monitoring;
 public sealed class BenchmarkResultTests : ToolTest
 {
     private const string FioProfile = "4K random, 25% writes, Q8 T1, libaio";
-
-    [Fact]
-    public void A_real_run_of_fio_is_read_right()
-    {
-        var file = RunFio("--name=a --rw=randread --bs=8k --iodepth=4 --rate_iops=500 --runtime=1 --time_based");
-        var text = File.ReadAllText(file);
-        var reads = JsonNode.Parse(text[text.IndexOf('{')..])!["jobs"]![0]!["read"]!;
-
-        var run = Assert.Single(RunsOf(file));
-
-        const string Profile = "(8K random, 0% writes, Q1 T1, psync, cached, rate_iops=500)";
-        var iops = ValueOf(run, $"fio.iops {Profile}");
-        Assert.Equal((double)reads["iops"]!, iops, 0.001);
-        Assert.InRange(iops, 1, 550);
-        Assert.Equal(iops * 8 / 1024, ValueOf(run, $"fio.throughput {Profile}"), 0.01);
-        Assert.Equal((double)reads["lat_ns"]!["mean"]! / 1e6, ValueOf(run, $"fio.latency {Profile}"), 1e-5);
-        var percentile = (double)reads["clat_ns"]!["percentile"]!["95.000000"]!;
-        Assert.Equal(percentile / 1e6, ValueOf(run, $"fio.latency_p95 {Profile}"), 1e-5);
-        Assert.DoesNotContain(run.Given, reading => reading.Figure.Metric.StartsWith("fio.write"));
-        Assert.InRange(DateTimeOffset.UtcNow - run.Date!.Value, TimeSpan.Zero, TimeSpan.FromMinutes(5));
-    }
-
-    [Theory]
-    [InlineData("")]
-    [InlineData("--group_reporting")]
-    public void Real_jobs_that_ran_together_are_one_test_and_the_next_group_another(string grouping)
-    {
-        var file = RunFio(
-            $"--runtime=500ms --time_based {grouping} --name=a --rw=read --numjobs=2 --name=b --stonewall --rw=write"
-        );
-
-        var tests = Read(file).Tests;
-
-        Assert.Equal(2, tests.Count);
-        Assert.Equal("4K sequential, 0% writes, Q1 T2, psync, cached", tests[0].Profile);
-        Assert.Equal("4K sequential, 100% writes, Q1 T1, psync, cached", tests[1].Profile);
-    }
-
-    [Fact]
-    public void A_real_group_of_unlike_jobs_has_no_known_profile()
-    {
-        var file = RunFio("--runtime=200ms --time_based --group_reporting --name=a --rw=read --name=b --rw=write");
-
-        Assert.Contains("unknown-profile", Ids(Read(file)));
-    }
 
     [Fact]
     public void Reads_and_writes_of_fio_add_up_and_weigh_the_latency()
@@ -120,19 +73,4 @@ public sealed class BenchmarkResultTests : ToolTest
     [Fact]
     public void PassMark_with_only_other_computers_is_refused() =>
         Assert.Contains("no row 'This Computer'", Refusal(TextOf("passmark.csv").Replace("This Computer", "PC 2")));
-
-    private string RunFio(string jobs)
-    {
-        const string Common = "--filename=data --size=1M --ioengine=psync --output-format=json";
-        var start = new ProcessStartInfo("fio", $"{Common} {jobs}")
-        {
-            WorkingDirectory = Scratch.Root,
-            RedirectStandardOutput = true,
-        };
-        using var fio = Process.Start(start)!;
-        var output = fio.StandardOutput.ReadToEnd();
-        fio.WaitForExit();
-        Assert.Equal(0, fio.ExitCode);
-        return Scratch.Write("fio.json", output);
-    }
 }

@@ -6,7 +6,7 @@ using Harness.Control.Scenarios;
 using Harness.Monitoring.VSphere;
 using Harness.Protocol;
 
-namespace Harness.Tests.Control;
+namespace Harness.EndToEnd;
 
 /// <summary>
 /// Against govmomi's simulator. The hooks write into its list of changes, so that list shows the order.

@@ -2,7 +2,7 @@ using System.Runtime.InteropServices;
 using Harness.Launching.Rdp;
 using SkiaSharp;
 
-namespace Harness.Tests.Launching;
+namespace Harness.EndToEnd;
 
 /// <summary>Draws through the graphics pipeline as Windows does, with FreeRDP's real decoder.</summary>
 public sealed class ScreenRecordingTests : IDisposable

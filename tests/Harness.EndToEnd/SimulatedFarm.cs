@@ -1,6 +1,6 @@
 using System.Diagnostics;
 
-namespace Harness.Testing;
+namespace Harness.EndToEnd;
 
 /// <summary>govmomi's simulator on a loopback port, with the VMs and snapshots of tests/vcsim/farm.go.</summary>
 internal sealed class SimulatedFarm : IDisposable
