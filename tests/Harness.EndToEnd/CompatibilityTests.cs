@@ -21,6 +21,7 @@ public sealed class CompatibilityTests : ProductTest
         {
             var then = JsonSerializer.Deserialize<JsonElement>(File.ReadAllText(Scratch[$"old/{folder}/summary.json"]));
             var now = (await Harness(command, Scratch[$"old/{folder}"], "--json").ExitsWith(0)).Json;
+            Assert.Contains(then.Leaves(), leaf => leaf.Value.ValueKind == JsonValueKind.Number);
             Assert.Empty(Changed(WithAllowance(then, version), now));
             await Harness("report", Scratch[$"old/{folder}"]).ExitsWith(0);
         }

@@ -166,6 +166,7 @@ public sealed class LabTests(Lab lab) : CitrixTest, IClassFixture<Lab>
         );
         Assert.Contains("fetch the .ica file", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
         Assert.Equal(3, site.Requests.Count(path => path == "Sessions/Logoff"));
+        Assert.NotEmpty(site.Tickets);
         Assert.All(site.Tickets, ticket => AssertNoTraceOf(ticket[..14], run));
         await Lab.NoSessionIsLeft();
     }

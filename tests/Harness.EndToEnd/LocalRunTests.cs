@@ -73,6 +73,7 @@ public sealed class LocalRunTests : ProductTest
         var run = Run("ramp.hold=1h");
         await run.WaitForMessage(" hold ");
         var children = run.Children();
+        Assert.NotEmpty(children);
         await TestProcess.Signal("KILL", run.Id);
         await Wait.Until(() => !children.Any(TestProcess.IsAlive), () => "An agent outlived its controller.");
 

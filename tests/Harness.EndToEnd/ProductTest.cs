@@ -119,9 +119,9 @@ public abstract class ProductTest : IDisposable
     internal void AssertNoTraceOf(string secret, TestProcess run)
     {
         Assert.DoesNotContain(secret, run.Output + run.Errors);
-        Assert.All(Directory.GetFiles(RunFolder, "*", SearchOption.AllDirectories), file =>
-            Assert.DoesNotContain(secret, File.ReadAllText(file, Encoding.Latin1))
-        );
+        var files = Directory.GetFiles(RunFolder, "*", SearchOption.AllDirectories);
+        Assert.NotEmpty(files);
+        Assert.All(files, file => Assert.DoesNotContain(secret, File.ReadAllText(file, Encoding.Latin1)));
     }
 
     /// <summary>The scratch folder is about to go, and with it the only account of why the test failed.</summary>

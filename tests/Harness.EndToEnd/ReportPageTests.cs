@@ -84,6 +84,7 @@ public sealed class ReportPageTests(ReportPageTests.Reports reports) : IClassFix
 
         var byLoad = await reports.Chart(reports.FolderOf(Scav1Run), "logon-time-against-load");
         Assert.Equal(["Mean", "Median"], logons[0][3..5]);
+        Assert.NotEmpty(logons[1..^1]);
         Assert.All(logons[1..^1], row => Assert.Contains(row[3], byLoad));
     }
 

@@ -14,7 +14,9 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Needs("chromium", "pdftotext");
         var run = RunScenario(Repository.PathOf("scenarios/quickstart.yaml"));
         await run.WaitForMessage(" ramp ");
-        Assert.All(run.Children(), child =>
+        var children = run.Children();
+        Assert.NotEmpty(children);
+        Assert.All(children, child =>
             Assert.Matches(@"Cpus_allowed_list:\t\d+\n", TestProcess.ReadOrEmpty($"/proc/{child}/status"))
         );
         Assert.Equal(

@@ -146,6 +146,7 @@ public sealed class ComparisonTests
     {
         var comparison = Compare(Reference, Reference with { Name = "b" });
         Assert.Contains("identical-data", Ids(comparison));
+        Assert.NotEmpty(comparison.Comparisons);
         Assert.All(comparison.Comparisons, figure => Assert.Null(figure.Verdict));
     }
 

@@ -98,31 +98,33 @@ public sealed class DwellMachineTests
     }
 
     [Fact]
-    public void Whatever_goes_wrong_it_ends_and_never_claims_more_than_the_host_carries() =>
-        Gen.Select(Gen.Int[1, 40], Gen.Int[1, 40], Gen.Int[1, 50], Gen.Int[2, 30], Gen.Int[2, 30], Gen.Int[2, 30])
-            .Check(
-                each =>
-                {
-                    var (guess, knee, most, failing, leaving, freezing) = each;
-                    var result = new ScriptedDwell(guess)
-                    {
-                        Knee = _ => knee,
-                        MostSessions = most,
-                        LogsOn = number => number % failing != 0,
-                        IsDisconnected = (number, sinceMs) => number % leaving == 0 && sinceMs > 1000 * number,
-                        IsFrozen = (number, sinceMs) => number % freezing == 0 && sinceMs > 500 * number,
-                    }.Analyze();
+    public void Whatever_goes_wrong_it_ends_and_never_claims_more_than_the_host_carries()
+    {
+        var everyNth = Gen.Int[2, 30];
+        var cases = Gen.Select(Gen.Int[1, 40], Gen.Int[1, 40], Gen.Int[1, 50], everyNth, everyNth, everyNth);
+        var valid = 0;
 
-                    Assert.InRange(result.Run.Sessions.Count, 1, most);
-                    Assert.Equal(result.Valid, result.Capacity.Sessions is not null);
-                    Assert.InRange(
-                        result.Capacity.Sessions ?? 0,
-                        0,
-                        Math.Min(knee + 1, result.Activity!.Load.Peak) + 1e-9
-                    );
-                },
-                count: 60
-            );
+        foreach (var (guess, knee, most, failing, leaving, freezing) in cases.Draw(60))
+        {
+            var result = new ScriptedDwell(guess)
+            {
+                Knee = _ => knee,
+                MostSessions = most,
+                LogsOn = number => number % failing != 0,
+                IsDisconnected = (number, sinceMs) => number % leaving == 0 && sinceMs > 1000 * number,
+                IsFrozen = (number, sinceMs) => number % freezing == 0 && sinceMs > 500 * number,
+            }.Analyze();
+
+            Assert.InRange(result.Run.Sessions.Count, 1, most);
+            Assert.Equal(result.Valid, result.Capacity.Sessions is not null);
+            var carried = Math.Min(knee + 1, result.Activity!.Load.Peak);
+            Assert.InRange(result.Capacity.Sessions ?? 0, 0, carried + 1e-9);
+            if (result.Valid)
+                valid++;
+        }
+
+        Assert.InRange(valid, 30, 60);
+    }
 
     private static DwellPlan Plan(DwellSettings settings, int everyS) =>
         new(new RunSetup { Dwell = settings, ProbeEvery = TimeSpan.FromSeconds(everyS) }, new Ramp { Sessions = 1000 });

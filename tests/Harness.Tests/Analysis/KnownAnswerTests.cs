@@ -100,14 +100,24 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     [Theory]
     [InlineData(0, 0.2)]
     [InlineData(60, 0.3)]
-    [InlineData(100, 0.1)]
     [InlineData(100, 0.5)]
-    public void Steps_that_fail_never_make_the_host_look_better(int fromUsers, double share) =>
-        Assert.All(Analyze(new QueueingModel { Fails = users => users > fromUsers ? share : 0 }, count: 15), result =>
-        {
-            Assert.True(result.Valid || result.Capacity.Sessions is null);
-            Assert.False(result.Capacity.Sessions > Truth.Value);
-        });
+    public void Many_steps_that_fail_leave_no_capacity(int fromUsers, double share)
+    {
+        var results = Analyze(new QueueingModel { Fails = users => users > fromUsers ? share : 0 }, count: 15);
+
+        Assert.All(results, result => Assert.False(result.Valid));
+        Assert.All(results, result => Assert.Null(result.Capacity.Sessions));
+    }
+
+    [Fact]
+    public void Steps_that_fail_never_make_the_host_look_better()
+    {
+        const int FailsAbove = 100;
+
+        var results = Analyze(new QueueingModel { Fails = users => users > FailsAbove ? 0.1 : 0 }, count: 15);
+
+        Assert.All(Capacities(results), capacity => Assert.InRange(capacity, FailsAbove - 5, Truth.Value));
+    }
 
     [Fact]
     public void A_flaky_workload_is_not_taken_for_a_limit() =>

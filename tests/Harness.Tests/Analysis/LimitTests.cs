@@ -253,26 +253,27 @@ public sealed class LimitTests
     }
 
     [Fact]
-    public void Any_responses_give_a_capacity_among_their_loads_whatever_their_order() =>
-        Gen.Select(Gen.Int[1, 60], Gen.Double[100, 4000])
-            .Array[1, 200]
-            .Check(rows =>
-            {
-                static Capacity Of(IEnumerable<(int Load, double Ms)> rows) =>
-                    RunAnalysis
-                        .Analyze(
-                            new Run
-                            {
-                                Name = "",
-                                Responses = [.. rows.Select(row => new Response(row.Ms, 1, row.Ms, Load: row.Load))],
-                            }
-                        )
-                        .Capacity;
-                var capacity = Of(rows);
-                Assert.Equal(capacity, Of(rows.Reverse()));
-                Assert.False(
-                    capacity.Sessions < rows.Min(row => row.Item1) || capacity.Sessions > rows.Max(row => row.Item1)
-                );
-                Assert.False(capacity.Low > capacity.Sessions || capacity.High < capacity.Sessions);
-            });
+    public void Any_responses_give_a_capacity_among_their_loads_whatever_their_order()
+    {
+        static Capacity Of(IEnumerable<Response> responses) =>
+            RunAnalysis.Analyze(new Run { Name = "", Responses = [.. responses] }).Capacity;
+        var response = Gen.Select(Gen.Int[1, 60], Gen.Double[100, 4000], (load, ms) =>
+            new Response(ms, 1, ms, Load: load)
+        );
+        var withCapacity = 0;
+
+        foreach (var responses in response.Array[1, 200].Draw(200))
+        {
+            var capacity = Of(responses);
+            Assert.Equal(capacity, Of(responses.Reverse()));
+            if (capacity.Sessions is not { } sessions)
+                continue;
+            withCapacity++;
+            var loads = responses.Select(each => (double)each.Load!).ToList();
+            Assert.InRange(sessions, loads.Min(), loads.Max());
+            Assert.InRange(sessions, capacity.Low ?? sessions, capacity.High ?? sessions);
+        }
+
+        Assert.InRange(withCapacity, 190, 200);
+    }
 }

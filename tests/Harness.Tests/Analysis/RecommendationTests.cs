@@ -187,6 +187,7 @@ public sealed class RecommendationTests
     private static string Figures(Configuration[] configurations)
     {
         var comparison = Compare(configurations);
+        Assert.NotEmpty(comparison.Comparisons);
         var summaries = comparison.Configurations.Select(each => each with { Runs = [] });
         return Output.Of(new object[] { FarmSizing.Size(Of(configurations), Plan), comparison.Comparisons, summaries });
     }

@@ -109,16 +109,27 @@ public sealed class VerdictTests(ITestOutputHelper output)
     }
 
     [Fact]
-    public void Swapping_the_sides_inverts_the_ratio_and_the_verdict() =>
-        Gen.Select(Gen.Double[90, 110].Array[3, 6], Gen.Double[60, 140].Array[3, 6])
-            .Check(sides =>
+    public void Swapping_the_sides_inverts_the_ratio_and_the_verdict()
+    {
+        var sides = Gen.Select(Gen.Double[90, 110].Array[3, 6], Gen.Double[60, 140].Array[3, 6]);
+        var withDifference = 0;
+
+        foreach (var (first, second) in sides.Draw(200))
+        {
+            var forth = Compare(Given("a", first), Given("b", second)).Comparisons.Single();
+            var back = Compare(Given("b", second), Given("a", first)).Comparisons.Single();
+
+            Assert.Equal(1, forth.Ratio!.Value * back.Ratio!.Value, 1e-9);
+            Assert.Equal(1, forth.Low!.Value * back.High!.Value, 1e-9);
+            if (forth.Verdict is Verdict.Better or Verdict.Worse)
             {
-                var (a, b) = (Given("a", sides.Item1), Given("b", sides.Item2));
-                var (forth, back) = (Compare(a, b).Comparisons.Single(), Compare(b, a).Comparisons.Single());
-                Assert.Equal(1, forth.Ratio!.Value * back.Ratio!.Value, 1e-9);
-                Assert.Equal(1, forth.Low * back.High ?? 1, 1e-9);
-                Assert.False(forth.Verdict == back.Verdict && forth.Verdict is Verdict.Better or Verdict.Worse);
-            });
+                withDifference++;
+                Assert.NotEqual(forth.Verdict, back.Verdict);
+            }
+        }
+
+        Assert.InRange(withDifference, 5, 100);
+    }
 
     /// <summary>Every figure of every run is lognormal with a spread of 3%.</summary>
     private static List<IReadOnlyList<FigureComparison>> Simulate(

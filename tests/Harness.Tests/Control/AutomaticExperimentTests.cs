@@ -45,9 +45,8 @@ public sealed class AutomaticExperimentTests : IDisposable
 
         Assert.Equal(TestKind.Ramp, _runs[0].Test);
         Assert.Equal((1, 2, 2), (FormatOf("00-guess"), FormatOf("01-a"), Journal.Read(Folder).Format));
-        Assert.All(comparison.Study.Configurations.SelectMany(each => each.Results), run =>
-            Assert.Equal(TestKind.Dwell, run.Test)
-        );
+        var compared = comparison.Study.Configurations.SelectMany(each => each.Results);
+        Assert.Equal([TestKind.Dwell], compared.Select(run => run.Test).Distinct());
         Assert.Equal(_runs[1].Capacity.Sessions!.Value, _runs[2].Dwell!.Guess, 0.06);
 
         var lengths = _runs.ConvertAll(run =>

@@ -37,6 +37,9 @@ public sealed class DamagedRunTests
     {
         using var scratch = new Scratch();
         var whole = File.ReadAllBytes(Repository.PathOf("tests/compatibility/1/run/run.db"));
+        File.WriteAllBytes(scratch["run.db"], whole);
+        Assert.NotEmpty(RunSource.Open(scratch.Root).Responses);
+
         for (var length = 0; length < whole.Length; length += 1021)
         {
             File.WriteAllBytes(scratch["run.db"], whole[..length]);

@@ -62,7 +62,9 @@ public sealed class ImportedStudyTests : ImportTest
             Compare().Comparisons.Select(figure => (figure.Metric, figure.Ratio)),
             hidden.Comparisons.Select(figure => (figure.Metric, figure.Ratio))
         );
+        Assert.NotEmpty(hidden.Comparisons);
         Export.Of(hidden).WriteCsv(Scratch["out"]);
+        Assert.NotEmpty(Directory.GetFiles(Scratch["out"]));
         Assert.All(
             Directory.GetFiles(Scratch["out"]).Select(File.ReadAllText).Append(Harness.Reporting.Data.Json.Of(hidden)),
             text => Assert.DoesNotMatch("(?i)rdsh|vdi0|S-1-5", text)

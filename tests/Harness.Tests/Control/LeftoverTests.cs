@@ -19,6 +19,7 @@ public sealed class LeftoverTests
         var error = await Assert.ThrowsAsync<RunFailedException>(() => Clear(leftovers, monitor));
 
         Assert.Contains(@"LAB\ann on rdsh01 (disconnected). Log it off, or add --log-off-leftovers.", error.Message);
+        Assert.NotEmpty(monitor.Asked);
         Assert.All(monitor.Asked, question => Assert.Equal(QuestionKind.List, question.Kind));
     }
 

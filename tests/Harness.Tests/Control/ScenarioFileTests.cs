@@ -157,16 +157,17 @@ public sealed class ScenarioFileTests : IDisposable
         var text = File.ReadAllText(Repository.PathOf("scenarios/command.yaml"))
             .Replace("workload: workloads/office.yaml", Valid[Valid.IndexOf("workload", StringComparison.Ordinal)..]);
         text = string.Join('\n', text.Split('\n').Where(line => !line.TrimStart().StartsWith('#')));
-        Gen.Select(Gen.Int[0, text.Length - 9], Gen.Int[0, 8], Gen.String[Gen.Char["{}[]:,-&*!|>'\"#?% \n\t0a~"], 0, 3])
-            .Check(
-                edit =>
-                {
-                    var damaged = text.Remove(edit.Item1, edit.Item2).Insert(edit.Item1, edit.Item3);
-                    var error = Record.Exception(() => ScenarioFile.Load(_scratch.Write("s.yaml", damaged), []));
-                    Assert.True(error is null or BadInputException, $"{error}\n{damaged}");
-                },
-                count: 1500
-            );
+        var damaged = Gen.Select(
+            Gen.Int[0, text.Length - 9],
+            Gen.Int[0, 8],
+            Gen.String[Gen.Char["{}[]:,-&*!|>'\"#?% \n\t0a~"], 0, 3],
+            (at, removed, inserted) => text.Remove(at, removed).Insert(at, inserted)
+        );
+        void Load(string yaml) => ScenarioFile.Load(_scratch.Write("s.yaml", yaml), []);
+
+        var loaded = damaged.Draw(1500).Count(yaml => Damage.IsRead(yaml, Load));
+
+        Assert.InRange(loaded, 150, 1000);
     }
 
     private IReadOnlyList<string> Problems(string yaml, params string[] overrides) =>

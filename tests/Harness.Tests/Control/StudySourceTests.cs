@@ -86,24 +86,20 @@ public sealed class StudySourceTests : IDisposable
     }
 
     [Fact]
-    public void Any_results_are_compared_or_refused_and_never_crash() =>
-        Gen.Select(
-                Gen.OneOfConst("a", "b", "c"),
-                Gen.OneOfConst("1", "2", "2.5", "0", "-1", "", ">3", "1e300", "1e-300", "n/a", "7", "7"),
-                Gen.OneOfConst("5", "", "6", "0")
-            )
-            .Array[0, 12]
-            .Check(
-                rows =>
-                {
-                    var text =
-                        "configuration,capacity,baseline\n"
-                        + string.Concat(rows.Select(row => $"{row.Item1},{row.Item2},{row.Item3}\n"));
-                    var error = Record.Exception(() => ResultJson.Of(Compare(text)));
-                    Assert.True(error is null or BadInputException, $"{error}\n{text}");
-                },
-                count: 500
-            );
+    public void Any_results_are_compared_or_refused_and_never_crash()
+    {
+        var row = Gen.Select(
+            Gen.OneOfConst("a", "b", "c"),
+            Gen.OneOfConst("1", "2", "2.5", "0", "-1", "", ">3", "1e300", "1e-300", "n/a", "7", "7"),
+            Gen.OneOfConst("5", "", "6", "0"),
+            (name, capacity, baseline) => $"{name},{capacity},{baseline}\n"
+        );
+        var files = row.Array[0, 12].Select(rows => $"configuration,capacity,baseline\n{string.Concat(rows)}");
+
+        var compared = files.Draw(500).Count(file => Damage.IsRead(file, text => ResultJson.Of(Compare(text))));
+
+        Assert.InRange(compared, 350, 499);
+    }
 
     private Comparison Compare(string text, StudyOptions? options = null) =>
         StudyAnalysis.Compare(StudySource.Open([_scratch.Write("r.csv", text)], options ?? new StudyOptions()));

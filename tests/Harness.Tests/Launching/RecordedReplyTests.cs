@@ -73,37 +73,38 @@ public sealed class RecordedReplyTests
     }
 
     [Theory]
-    [InlineData("explicit-login-form.xml")]
-    [InlineData("resources-list.json")]
-    [InlineData("launch-status-retry.json")]
-    public void A_damaged_reply_ends_only_its_logon(string file)
+    [InlineData("explicit-login-form.xml", 10)]
+    [InlineData("resources-list.json", 50)]
+    [InlineData("launch-status-retry.json", 10)]
+    public void A_damaged_reply_ends_only_its_logon(string file, int leastRead)
     {
+        const int Cases = 200;
         var whole = Recorded(file);
-        Gen.Select(Gen.Int[0, whole.Bytes.Length - 1], Gen.Int[0, 40], Gen.Byte.Array[0, 2])
-            .Check(
-                (change) =>
-                {
-                    var reply = new Reply(
-                        whole.Address,
-                        whole.Status,
-                        [
-                            .. whole.Bytes.Take(change.Item1),
-                            .. change.Item3,
-                            .. whole.Bytes.Skip(change.Item1 + change.Item2),
-                        ],
-                        null
-                    );
-                    Assert.All(
-                        new Func<object?>[]
-                        {
-                            () => new LogonForm(StoreReplies.Xml(reply)).Fill(new("ann", "x")),
-                            () => StoreReplies.Choose(StoreReplies.Json(reply), "Access 2010"),
-                            () => StoreReplies.Wait(StoreReplies.Json(reply)),
-                        },
-                        read => Assert.True(Record.Exception(read) is null or LaunchException)
-                    );
-                }
+        Reply Damaged(int at, int removed, byte[] inserted) =>
+            new(
+                whole.Address,
+                whole.Status,
+                [.. whole.Bytes.Take(at), .. inserted, .. whole.Bytes.Skip(at + removed)],
+                null
             );
+        var replies = Gen.Select(Gen.Int[0, whole.Bytes.Length - 1], Gen.Int[0, 40], Gen.Byte.Array[0, 2], Damaged);
+
+        var read = replies.Draw(Cases).Count(IsReadByAnyReader);
+
+        Assert.InRange(read, leastRead, Cases - 1);
+    }
+
+    /// <summary>Fails the test if a reader throws anything but the end of one logon.</summary>
+    private static bool IsReadByAnyReader(Reply reply)
+    {
+        Exception?[] errors =
+        [
+            Record.Exception(() => new LogonForm(StoreReplies.Xml(reply)).Fill(new("ann", "x"))),
+            Record.Exception(() => StoreReplies.Choose(StoreReplies.Json(reply), "Access 2010")),
+            Record.Exception(() => StoreReplies.Wait(StoreReplies.Json(reply))),
+        ];
+        Assert.All(errors, error => Assert.True(error is null or LaunchException, $"{error}"));
+        return errors.Contains(null);
     }
 
     private static LogonForm Form(string file) => new(StoreReplies.Xml(Recorded(file)));

@@ -199,6 +199,7 @@ public sealed class ControlUpTests : ImportTest
             run.Samples.Select(sample => (run.Started!.Value.ToUnixTimeMilliseconds() + sample.AtMs, sample.Value)),
             back.Series.Single(series => series.Metric == Metrics.Cpu).Points.Select(point => (point.AtMs, point.Mean))
         );
+        Assert.NotEmpty(back.Imports);
         Assert.All(back.Imports, import => Assert.True(import is { Simulated: true, Findings: [] }));
     }
 

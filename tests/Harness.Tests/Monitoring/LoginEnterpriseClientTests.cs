@@ -28,6 +28,7 @@ public sealed class LoginEnterpriseClientTests : ToolTest
         Assert.Equal(1000, ValueOf(runs[0], "timer.word.app_start_time"));
         Assert.Equal(1500, ValueOf(runs[0], "timer.excel_365.app_start_time"));
         Assert.Contains("latency", Message(Read(Folder), "measurements-left-out"));
+        Assert.NotEmpty(saved.Files);
         Assert.All(saved.Files, file => Assert.DoesNotContain("synthetic", File.ReadAllText(file)));
     }
 

@@ -35,6 +35,7 @@ public sealed class OtherToolTests : ToolTest
             Assert.NotEmpty(runs);
             Assert.All(runs, run => Assert.Equal(tool, run.Tool));
             Assert.All(runs, run => Assert.Equal(14, run.Date?.Day));
+            Assert.All(runs, run => Assert.NotEmpty(run.Given));
             Assert.All(runs.SelectMany(run => run.Given), reading => Assert.NotNull(reading.Figure.Better));
         }
     }

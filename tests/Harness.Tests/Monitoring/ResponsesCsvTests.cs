@@ -111,18 +111,18 @@ public sealed class ResponsesCsvTests : IDisposable
             });
 
     [Fact]
-    public void Any_text_is_read_or_refused_and_never_crashes() =>
-        Gen.String[Gen.Char["0123456789,,,;.\n\n\r\"-:/eT \0"], 0, 60]
-            .Check(
-                text =>
-                    Assert.True(
-                        Record.Exception(() => RunAnalysis.Analyze(Read("response_ms,active_sessions\n" + text)))
-                            is null
-                                or BadInputException,
-                        text
-                    ),
-                count: 1000
-            );
+    public void Any_text_is_read_or_refused_and_never_crashes()
+    {
+        var noise = Gen.String[Gen.Char["0123456789,,,;.\n\n\r\"-:/eT \0"], 0, 60];
+        // Noise alone is nearly always refused, and would never reach the analysis.
+        var soundRow = Gen.Select(Gen.Int[1, 5000], Gen.Int[1, 50], (ms, load) => $"{ms},{load}\n");
+        var rows = Gen.Frequency((9, soundRow), (1, noise)).Array[1, 12].Select(string.Concat);
+        var files = Gen.OneOf(noise, rows).Select(text => $"response_ms,active_sessions\n{text}");
+
+        var read = files.Draw(1000).Count(file => Damage.IsRead(file, text => RunAnalysis.Analyze(Read(text))));
+
+        Assert.InRange(read, 200, 800);
+    }
 
     private Run Read(string text) => ResponsesCsv.Read(_scratch.Write("r.csv", text));
 }

@@ -64,6 +64,7 @@ public sealed class DensityReportTests : IDisposable
         );
 
         Export.Of(comparison).WriteCsv(_scratch.Root);
+        Assert.Contains("cmd()", File.ReadAllText(_scratch["results.csv"]));
         Assert.All(Directory.GetFiles(_scratch.Root, "*.csv"), file =>
             Assert.DoesNotMatch("(?m)(^|,)\"?=", File.ReadAllText(file))
         );
@@ -143,6 +144,7 @@ public sealed class DensityReportTests : IDisposable
             Report.Of(hidden, Plan).Html() + Report.Of(hidden.Study.Configurations[0].Results[0]).Html()
         );
         Export.Of(hidden).WriteCsv(_scratch.Root);
+        Assert.NotEmpty(Directory.GetFiles(_scratch.Root));
         Assert.All(Directory.GetFiles(_scratch.Root), file => Assert.DoesNotContain("secret", File.ReadAllText(file)));
         Assert.Equal(StudyAnalysis.Compare(study).Comparisons, hidden.Comparisons);
         var settings = hidden.Study.Configurations[0].Results[0].Run.Setup.Settings;

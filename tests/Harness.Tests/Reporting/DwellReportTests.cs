@@ -61,6 +61,8 @@ public sealed class DwellReportTests
 
         Assert.StartsWith(stage, page.Subtitle);
         Assert.Equal(answer, page.Answer);
+        if (stage != "baseline")
+            Assert.NotEmpty(page.Charts());
         Assert.All(page.Charts(), chart => Assert.Contains("<svg", chart.Svg()));
     }
 

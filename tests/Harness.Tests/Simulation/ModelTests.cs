@@ -76,8 +76,11 @@ public sealed class ModelTests
             new Ramp { Sessions = 30, Over = TimeSpan.FromMinutes(10) }
         );
 
+        var expected = Simulate(model, ramp, new()).Responses;
+
+        Assert.NotEmpty(expected);
         Assert.All(Enum.GetValues<Scheduler>(), scheduler =>
-            Assert.Equal(Simulate(model, ramp, new()).Responses, Simulate(model, ramp, new(), scheduler).Responses)
+            Assert.Equal(expected, Simulate(model, ramp, new(), scheduler).Responses)
         );
     }
 

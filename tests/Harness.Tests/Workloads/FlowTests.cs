@@ -152,6 +152,7 @@ public sealed class FlowTests : WorkloadTest
         var actions = Key.Of(typeof(Step))
             .Where(key => key.Type.IsSubclassOf(typeof(StepAction)) && key.Name != "until");
 
+        Assert.InRange(actions.Count(), 10, 100);
         Assert.All(actions, key =>
         {
             var step = new Step();

@@ -227,6 +227,7 @@ public sealed class RunFaultTests : IDisposable
             "The controller failed while following session 3: A planted fault.",
             Error(_run.Reported[0]).Message
         );
+        Assert.NotEmpty(_run.Launchers);
         Assert.All(_run.Launchers, launcher => Assert.Equal((2, 2), (launcher.Opened, launcher.LoggedOff)));
         Assert.NotEmpty(Directory.GetFiles(Directory.GetDirectories(_run.Folder, "01-*")[0], Report.FileName));
         Assert.True(_run.IsRestored);
