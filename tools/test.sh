@@ -19,6 +19,7 @@ fi
 shellcheck .ci/run tools/*.sh tools/lab/*.sh tests/*/*.sh
 wait $!
 tests/compatibility/build-agent.sh
+tests/compatibility/check-api.sh
 
 results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
