@@ -59,6 +59,7 @@ public sealed class ModelRun(
         _host.Start(Sampler(), vm: 0);
         var end = Steer();
 
+        _timeline = _timeline with { DrainMs = _host.NowMs };
         _users.ForEach(user => user.Leave());
         while (_users.Exists(user => user.Session.End is null))
             RunUntil(_host.NowMs + TickMs);
