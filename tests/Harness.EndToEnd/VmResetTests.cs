@@ -44,14 +44,14 @@ public sealed class VmResetTests : IDisposable
         await using var hypervisors = Hypervisors(plan);
         var host = hypervisors.Of(plan.Scenario)!.Host;
         var booted = (await host.ReadAsync(default)).Booted;
-        var stage = await OpenAsync(plan, hypervisors);
+        var preparer = await OpenAsync(plan, hypervisors);
 
-        await stage.PrepareAsync(plan.Variants[0], 0, default);
+        await preparer.PrepareAsync(plan.Variants[0], 0, default);
         Assert.Equal("off rdsh01, off rdsh02, on rdsh01 2x64", NewChanges());
-        await stage.PrepareAsync(plan.Variants[1], 0, default);
+        await preparer.PrepareAsync(plan.Variants[1], 0, default);
         Assert.Equal("off rdsh01, on rdsh01 1x32, on rdsh02 1x32, on rdsh03 1x32", NewChanges());
 
-        Assert.Null(await stage.RestoreAsync(default));
+        Assert.Null(await preparer.RestoreAsync(default));
         await AssertRestoredAsync(plan);
         Assert.Equal(booted, (await host.ReadAsync(default)).Booted);
     }
@@ -61,16 +61,16 @@ public sealed class VmResetTests : IDisposable
     {
         var plan = Plan("vms: [rdsh03], reset: restart", Hooks, "configurations={ a: , b: }");
         await using var hypervisors = Hypervisors(plan);
-        var stage = await OpenAsync(plan, hypervisors);
+        var preparer = await OpenAsync(plan, hypervisors);
 
-        await stage.PrepareAsync(plan.Variants[0], 0, default);
+        await preparer.PrepareAsync(plan.Variants[0], 0, default);
         Assert.Equal("on rdsh03 1x32, apply rdsh03.lab.example, off rdsh03, on rdsh03 1x32", NewChanges());
-        await stage.PrepareAsync(plan.Variants[1], 0, default);
+        await preparer.PrepareAsync(plan.Variants[1], 0, default);
         Assert.Equal("apply rdsh03.lab.example, off rdsh03, on rdsh03 1x32", NewChanges());
-        await stage.PrepareAsync(plan.Variants[1], 0, default);
+        await preparer.PrepareAsync(plan.Variants[1], 0, default);
         Assert.Equal("off rdsh03, on rdsh03 1x32", NewChanges());
 
-        Assert.Null(await stage.RestoreAsync(default));
+        Assert.Null(await preparer.RestoreAsync(default));
         Assert.Equal("off rdsh03, on rdsh03 1x32, restore rdsh03.lab.example, off rdsh03", NewChanges());
     }
 
@@ -79,18 +79,18 @@ public sealed class VmResetTests : IDisposable
     {
         var plan = Plan("vms: [rdsh01], reset: revert, snapshot: 'cold 100%', memory: 64MB", Hooks);
         await using var hypervisors = Hypervisors(plan);
-        var stage = await OpenAsync(plan, hypervisors);
+        var preparer = await OpenAsync(plan, hypervisors);
 
         for (var run = 0; run < 2; run++)
         {
-            await stage.PrepareAsync(plan.Variants[0], 0, default);
+            await preparer.PrepareAsync(plan.Variants[0], 0, default);
             Assert.Equal(
                 "off rdsh01, revert rdsh01, on rdsh01 1x64, apply rdsh01.lab.example, off rdsh01, on rdsh01 1x64",
                 NewChanges()
             );
         }
 
-        Assert.Null(await stage.RestoreAsync(default));
+        Assert.Null(await preparer.RestoreAsync(default));
         await AssertRestoredAsync(plan);
     }
 
@@ -103,12 +103,12 @@ public sealed class VmResetTests : IDisposable
         await using var hypervisors = Hypervisors(plan);
         await ShutDownAsync(hypervisors.Of(plan.Scenario)!.Host, "own");
         var before = await StateAsync(plan);
-        var stage = await OpenAsync(plan, hypervisors);
+        var preparer = await OpenAsync(plan, hypervisors);
 
-        await stage.PrepareAsync(plan.Variants[0], 0, default);
+        await preparer.PrepareAsync(plan.Variants[0], 0, default);
         Assert.Equal(["off rdsh01", "off rdsh02", "on rdsh01 2x32"], Farm.Changes.Where(line => line.Contains("rdsh")));
 
-        Assert.Null(await stage.RestoreAsync(default));
+        Assert.Null(await preparer.RestoreAsync(default));
         Assert.Equal(before, await StateAsync(plan));
         Assert.True((await hypervisors.Of(plan.Scenario)!.Host.ReadAsync(default)).Options.Mitigation);
     }
@@ -137,10 +137,10 @@ public sealed class VmResetTests : IDisposable
 
         await using var hypervisors = Hypervisors(plan);
         await Preflight.RequireAsync(plan, hypervisors, default);
-        var stage = await OpenAsync(plan, hypervisors);
-        await stage.PrepareAsync(plan.Variants[0], 0, default);
+        var preparer = await OpenAsync(plan, hypervisors);
+        await preparer.PrepareAsync(plan.Variants[0], 0, default);
 
-        Assert.Null(await stage.RestoreAsync(default));
+        Assert.Null(await preparer.RestoreAsync(default));
         await AssertRestoredAsync(plan);
     }
 
@@ -167,9 +167,9 @@ public sealed class VmResetTests : IDisposable
         _scratch.Write("fail-restore", "");
         await using (var hypervisors = Hypervisors(plan))
         {
-            var stage = await OpenAsync(plan, hypervisors);
-            await stage.PrepareAsync(plan.Variants[0], 0, default);
-            Assert.NotNull(await stage.RestoreAsync(default));
+            var preparer = await OpenAsync(plan, hypervisors);
+            await preparer.PrepareAsync(plan.Variants[0], 0, default);
+            Assert.NotNull(await preparer.RestoreAsync(default));
         }
         Assert.Equal(AtFirst, await StateAsync(plan));
         NewChanges();
@@ -187,13 +187,13 @@ public sealed class VmResetTests : IDisposable
         var plan = Plan("vms: [rdsh03], reset: restart", "hooks.restore=[sh, hook.sh, restore, '{guests}']");
         await using (var hypervisors = Hypervisors(plan))
         {
-            var stage = await OpenAsync(plan, hypervisors);
-            await stage.PrepareAsync(plan.Variants[0], 0, default);
+            var preparer = await OpenAsync(plan, hypervisors);
+            await preparer.PrepareAsync(plan.Variants[0], 0, default);
             var stateFile = hypervisors.Of(plan.Scenario)!.Vms.StateFile;
             var original = File.ReadAllText(stateFile);
             File.WriteAllText(stateFile, "{");
 
-            Assert.Contains("The restore hook was not run", (await stage.RestoreAsync(default))!.Message);
+            Assert.Contains("The restore hook was not run", (await preparer.RestoreAsync(default))!.Message);
             File.WriteAllText(stateFile, original);
         }
 
@@ -327,8 +327,8 @@ public sealed class VmResetTests : IDisposable
         );
     }
 
-    private Task<Stage> OpenAsync(Plan plan, PlanHypervisors hypervisors) =>
-        Stage.OpenAsync(plan, _scratch["run"], experiment: null, hypervisors, Context());
+    private Task<HostPreparer> OpenAsync(Plan plan, PlanHypervisors hypervisors) =>
+        HostPreparer.OpenAsync(plan, _scratch["run"], experiment: null, hypervisors, Context());
 
     /// <summary>Stops a reset as it announces a step, and leaves what a killed controller does.</summary>
     private async Task KillAtAsync(Plan plan, string step)
@@ -341,9 +341,9 @@ public sealed class VmResetTests : IDisposable
         }
 
         await using var hypervisors = new PlanHypervisors(plan, Hear, TimeProvider.System);
-        var stage = await OpenAsync(plan, hypervisors);
+        var preparer = await OpenAsync(plan, hypervisors);
         await Assert.ThrowsAnyAsync<OperationCanceledException>(() =>
-            stage.PrepareAsync(plan.Variants[0], 0, kill.Token)
+            preparer.PrepareAsync(plan.Variants[0], 0, kill.Token)
         );
         Assert.Single(ChangeRecord.ReadAll(_scratch["applied"])).Release();
     }

@@ -12,7 +12,12 @@ namespace Harness.Control.Checking;
 
 /// <summary>Logs accounts on and off again, with no workload. Nothing of it is kept.</summary>
 /// <param name="monitors">How many reported a moment ago.</param>
-internal sealed class LogonPass(Scenario scenario, Rig rig, int monitors, Interruption interruption)
+internal sealed class LogonPass(
+    Scenario scenario,
+    RunInfrastructure infrastructure,
+    int monitors,
+    Interruption interruption
+)
 {
     private static readonly TimeSpan Tick = TimeSpan.FromMilliseconds(100);
 
@@ -20,8 +25,8 @@ internal sealed class LogonPass(Scenario scenario, Rig rig, int monitors, Interr
     private readonly RunClock _clock = new(TimeProvider.System);
     private readonly List<(LiveSession Session, Task Life)> _launched = [];
 
-    /// <summary>It is removed with the rig.</summary>
-    public string Folder => Path.Combine(rig.Scratch, "pass");
+    /// <summary>It is removed with the infrastructure.</summary>
+    public string Folder => Path.Combine(infrastructure.Scratch, "pass");
 
     public IEnumerable<LiveSession> Sessions => _launched.Select(each => each.Session);
 
@@ -38,7 +43,7 @@ internal sealed class LogonPass(Scenario scenario, Rig rig, int monitors, Interr
     private async Task VisitHostsAsync(RunParts parts, CancellationToken giveUp)
     {
         var visited = new HashSet<string>();
-        foreach (var account in _accounts.Take(Math.Max(1, 2 * parts.Desk.MonitoredHosts.Count)))
+        foreach (var account in _accounts.Take(Math.Max(1, 2 * parts.Agents.MonitoredHosts.Count)))
         {
             var (session, _) = await LogOnAsync(account, parts, giveUp);
             if (session.State is not { ReadyMs: not null, Host: { } host })
@@ -48,7 +53,7 @@ internal sealed class LogonPass(Scenario scenario, Rig rig, int monitors, Interr
                 session.Baseline.All.Count == 0 && session.State.End is null && _clock.NowMs < untilMs
             );
             visited.Add(host);
-            if (visited.IsSupersetOf(parts.Desk.MonitoredHosts))
+            if (visited.IsSupersetOf(parts.Agents.MonitoredHosts))
                 return;
         }
     }
@@ -79,13 +84,13 @@ internal sealed class LogonPass(Scenario scenario, Rig rig, int monitors, Interr
         using (var store = RunWriter.Create(Folder, scenario, _clock.Started, "", []))
         {
             using var giveUp = CancellationTokenSource.CreateLinkedTokenSource(interruption.Abandon);
-            var desk = new AgentDesk(scenario, store, _clock, purpose);
-            rig.Server.Desk = desk;
+            var agents = new AgentRegistry(scenario, store, _clock, purpose);
+            infrastructure.Server.Handler = agents;
             try
             {
-                await desk.Monitors.GatherAsync(monitors, interruption.Stop);
+                await agents.Monitors.GatherAsync(monitors, interruption.Stop);
                 interruption.Stop.ThrowIfCancellationRequested();
-                await pass(new RunParts(scenario, rig.Launcher, desk, store, _clock), giveUp.Token);
+                await pass(new RunParts(scenario, infrastructure.Launcher, agents, store, _clock), giveUp.Token);
             }
             finally
             {
@@ -106,7 +111,7 @@ internal sealed class LogonPass(Scenario scenario, Rig rig, int monitors, Interr
         }
         finally
         {
-            rig.Server.Desk = null;
+            infrastructure.Server.Handler = null;
         }
     }
 

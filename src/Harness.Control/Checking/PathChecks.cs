@@ -26,7 +26,7 @@ internal static class PathChecks
         Interruption interruption
     )
     {
-        await using var rig = new Rig(scenario);
+        await using var infrastructure = new RunInfrastructure(scenario);
         var results = new List<CheckResult>();
         var cancel = interruption.Stop;
         async Task Add(string name, Func<Task<string?>> check)
@@ -49,23 +49,27 @@ internal static class PathChecks
             ResolveAsync(scenario.Target.Gateway is null ? scenario.Target.Endpoint() : null, cancel)
         );
         await Add("target", async () =>
-            await rig.PrepareAsync(cancel) + (scenario.Target.Address is { } address ? $", for {address}" : "")
+            await infrastructure.PrepareAsync(cancel)
+            + (scenario.Target.Address is { } address ? $", for {address}" : "")
         );
-        await Add("controller", () => ListenAndCallAsync(rig, cancel));
+        await Add("controller", () => ListenAndCallAsync(infrastructure, cancel));
         if (!logOn || !results.TrueForAll(result => result.Passed))
             return results;
 
         var accounts = Accounts.Load(scenario);
         var leftovers = new HostLeftovers(scenario, accounts, logOffLeftovers, TimeProvider.System);
-        await Add("leftovers", () => ClearHostsAsync(leftovers, rig, cancel));
+        await Add("leftovers", () => ClearHostsAsync(leftovers, infrastructure, cancel));
         if (results.TrueForAll(result => result.Passed))
         {
             var toAsk = scenario.Target.FindLeftovers == false ? [accounts[0]] : accounts;
-            await Add("broker", () => Leftovers.RequireNoneAsync(rig.Launcher, toAsk, cancel));
+            await Add("broker", () => Leftovers.RequireNoneAsync(infrastructure.Launcher, toAsk, cancel));
         }
         if (results.TrueForAll(result => result.Passed))
             results.AddRange(
-                await OfLogonsAsync(scenario, new LogonPass(scenario, rig, leftovers.Hosts.Count, interruption))
+                await OfLogonsAsync(
+                    scenario,
+                    new LogonPass(scenario, infrastructure, leftovers.Hosts.Count, interruption)
+                )
             );
         return results;
     }
@@ -113,13 +117,13 @@ internal static class PathChecks
                 yield return Result(
                     "logon",
                     false,
-                    $"{host.Name} shows a legal notice, which waits for a click. {Fixes.LegalNotice}"
+                    $"{host.Name} shows a legal notice, which waits for a click. {CauseRemedies.LegalNotice}"
                 );
             if (host.Facts.GetValueOrDefault(Facts.PasswordPrompt) == Facts.On)
                 yield return Result(
                     "logon",
                     false,
-                    $"{host.Name} asks for the password again at each logon. {Fixes.PasswordPrompt}"
+                    $"{host.Name} asks for the password again at each logon. {CauseRemedies.PasswordPrompt}"
                 );
         }
 
@@ -172,9 +176,13 @@ internal static class PathChecks
     }
 
     /// <returns>Null when no monitor reports.</returns>
-    private static async Task<string?> ClearHostsAsync(HostLeftovers leftovers, Rig rig, CancellationToken cancel)
+    private static async Task<string?> ClearHostsAsync(
+        HostLeftovers leftovers,
+        RunInfrastructure infrastructure,
+        CancellationToken cancel
+    )
     {
-        await leftovers.ClearAsync(rig.Server, cancel);
+        await leftovers.ClearAsync(infrastructure.Server, cancel);
         if (leftovers.News.Count > 0)
             return string.Join("; ", leftovers.News);
         var hosts = Say.List(leftovers.Hosts.Select(host => host.Name), most: 5);
@@ -224,12 +232,14 @@ internal static class PathChecks
         }
     }
 
-    private static async Task<string?> ListenAndCallAsync(Rig rig, CancellationToken cancel)
+    private static async Task<string?> ListenAndCallAsync(RunInfrastructure infrastructure, CancellationToken cancel)
     {
-        await rig.ListenAsync();
+        await infrastructure.ListenAsync();
         try
         {
-            using var client = rig.Identity.SettingsFor(rig.Url).CreateClient(TimeSpan.FromSeconds(10));
+            using var client = infrastructure
+                .Identity.SettingsFor(infrastructure.Url)
+                .CreateClient(TimeSpan.FromSeconds(10));
             (await client.GetAsync(Wire.PingRoute, cancel)).EnsureSuccessStatusCode();
         }
         catch (Exception error)
@@ -238,10 +248,10 @@ internal static class PathChecks
             )
         {
             throw new RunFailedException(
-                $"{rig.Url} does not lead to this controller ({error.GetBaseException().Message.TrimEnd('.')}), so agents could not reach it. Check the name and the port in controller.url."
+                $"{infrastructure.Url} does not lead to this controller ({error.GetBaseException().Message.TrimEnd('.')}), so agents could not reach it. Check the name and the port in controller.url."
             );
         }
-        return $"answers at {rig.Url}"
-            + (rig.SharedSettings is { } file ? $"; the agent on each session host needs {file}" : "");
+        return $"answers at {infrastructure.Url}"
+            + (infrastructure.SharedSettings is { } file ? $"; the agent on each session host needs {file}" : "");
     }
 }

@@ -40,7 +40,7 @@ public static class Preflight
                 && visited.Add(StoredJson.Write(scenario.Target) + StoredJson.Write(scenario.Accounts));
             results.AddRange(
                 scenario.IsSimulated
-                    ? [new("target", true, Rehearsal.Client, ExitCodes.Done)]
+                    ? [new("target", true, SimulatedRun.Client, ExitCodes.Done)]
                     : await PathChecks.RunAsync(scenario, isNew, logOffLeftovers, interruption)
             );
             if (scenario.Vsphere?.Address is not null)
@@ -111,10 +111,10 @@ public static class Preflight
             catch (RunFailedException error) when (error.MayPass && hypervisors.Of(scenario)!.IsUnrestored) { }
             var hasHook = (scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null;
             var mayBeDown = hasHook || scenario.Vsphere is { Switches: true } or { Resets: true };
-            await using var rig = new Rig(scenario);
+            await using var infrastructure = new RunInfrastructure(scenario);
             try
             {
-                await rig.PrepareAsync(cancel);
+                await infrastructure.PrepareAsync(cancel);
             }
             catch (RunFailedException error) when (error.MayPass && mayBeDown) { }
         }

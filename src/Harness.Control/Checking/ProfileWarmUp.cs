@@ -24,12 +24,12 @@ public static class ProfileWarmUp
         var scenario = plan.Variants.MaxBy(variant => variant.Scenario.Ramp.Sessions)!.Scenario;
         if (scenario.IsSimulated)
             throw new BadInputException("A simulated host has no profiles to warm up.");
-        await using var rig = new Rig(scenario);
-        await rig.PrepareAsync(interruption.Stop);
-        await rig.ListenAsync();
+        await using var infrastructure = new RunInfrastructure(scenario);
+        await infrastructure.PrepareAsync(interruption.Stop);
+        await infrastructure.ListenAsync();
         var leftovers = new HostLeftovers(scenario, Accounts.Load(scenario), logOffLeftovers, TimeProvider.System);
-        await Leftovers.ClearAsync(scenario, rig, leftovers, say, interruption.Stop);
-        var pass = new LogonPass(scenario, rig, leftovers.Hosts.Count, interruption);
+        await Leftovers.ClearAsync(scenario, infrastructure, leftovers, say, interruption.Stop);
+        var pass = new LogonPass(scenario, infrastructure, leftovers.Hosts.Count, interruption);
         var run = await pass.OfEachAccountAsync(atOnce, say);
         var failed = run.Sessions.Where(session => session.End != SessionEnd.LoggedOff).ToList();
         return new(

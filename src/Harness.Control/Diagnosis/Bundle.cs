@@ -19,7 +19,7 @@ public sealed class Bundle
     private static readonly EnumerationOptions WithoutLinks = new() { AttributesToSkip = FileAttributes.ReparsePoint };
 
     private readonly Anonymity? _anonymity;
-    private readonly NamelessText? _nameless;
+    private readonly TextAnonymizer? _anonymizer;
     private readonly SortedDictionary<string, Func<byte[]>> _entries = new(StringComparer.Ordinal);
     private readonly List<string> _leftOut = [];
     private int _hiddenScreenshots;
@@ -27,7 +27,7 @@ public sealed class Bundle
     private Bundle(bool hideNames)
     {
         _anonymity = hideNames ? new Anonymity() : null;
-        _nameless = _anonymity is null ? null : new NamelessText(_anonymity);
+        _anonymizer = _anonymity is null ? null : new TextAnonymizer(_anonymity);
     }
 
     /// <summary>The run or the experiment that it holds, if any.</summary>
@@ -189,7 +189,7 @@ public sealed class Bundle
         }
     }
 
-    private string Hide(string text) => _nameless?.Hide(text) ?? text;
+    private string Hide(string text) => _anonymizer?.Hide(text) ?? text;
 
     private string About()
     {

@@ -13,7 +13,7 @@ internal sealed record AppliedChanges(
     string HookFolder,
     string? Folder,
     DateTimeOffset Began,
-    ProcessMark Controller
+    ProcessIdentity Controller
 )
 {
     /// <summary>As they were when applied, since the scenario may later be changed to name other hosts. The latest is last.</summary>
@@ -27,7 +27,7 @@ internal sealed record AppliedChanges(
     public IReadOnlyList<string> Guests { get; init; } = [];
 
     /// <summary>The hook that was started last.</summary>
-    public ProcessMark? Hook { get; init; }
+    public ProcessIdentity? Hook { get; init; }
 
     /// <summary>What is still in effect, in words. It is empty when there is nothing to put back.</summary>
     public List<string> Outstanding()

@@ -15,7 +15,7 @@ namespace Harness.Control.Experiments;
 internal sealed class AttemptRunner(
     Plan plan,
     ExperimentFolder folder,
-    Stage stage,
+    HostPreparer preparer,
     PlanHypervisors hypervisors,
     ExperimentClock clock,
     RunContext context
@@ -28,8 +28,8 @@ internal sealed class AttemptRunner(
     public async Task<Finding?> RunAsync(Attempt attempt, Variant variant, Scenario scenario)
     {
         if (await AttemptAsync(attempt, variant, scenario))
-            return Stops.Because("a logon was rejected or refused, and further runs could lock the account.");
-        return hypervisors.IsRejected ? Stops.Because("vSphere rejected its password.") : null;
+            return StopReasons.Because("a logon was rejected or refused, and further runs could lock the account.");
+        return hypervisors.IsRejected ? StopReasons.Because("vSphere rejected its password.") : null;
     }
 
     private static Attempt Ended(Attempt attempt, RunResult result)
@@ -42,7 +42,7 @@ internal sealed class AttemptRunner(
             Monitors = result.Hosts.Count(host => host.Counters.Count > 0),
             Capacity = result.Capacity.Sessions,
             Reached = result.Capacity.Reached,
-            LowerGuess = Guesses.Correction(result),
+            LowerGuess = DwellGuesses.Correction(result),
         };
     }
 
@@ -54,7 +54,7 @@ internal sealed class AttemptRunner(
         try
         {
             var monitors = folder.Journal.ValidOf(variant.Name).LastOrDefault()?.Monitors ?? 0;
-            var notes = await stage.PrepareAsync(variant, monitors, context.Interruption.Stop);
+            var notes = await preparer.PrepareAsync(variant, monitors, context.Interruption.Stop);
             attempt = attempt with { Reset = clock.Used - began };
             var planned = new PlannedRun(scenario, runFolder, plan.Invocation)
             {
@@ -66,7 +66,7 @@ internal sealed class AttemptRunner(
             clock.PassSimulated(result, scenario);
             Finish(Ended(attempt, result), began, result.Answer);
             context.Finished(result, runFolder);
-            return Stops.EndangersAccounts(result.Run, scenario.Target);
+            return StopReasons.EndangersAccounts(result.Run, scenario.Target);
         }
         catch (RunFailedException error)
         {
@@ -93,7 +93,7 @@ internal sealed class AttemptRunner(
             _progress.Tell($"  {answer}");
             return;
         }
-        stage.ForceReapply();
+        preparer.ForceReapply();
         _progress.Tell($"  {Say.Word(attempt.End)}{(attempt.Reason is null ? "" : $": {attempt.Reason}")}");
     }
 }

@@ -30,7 +30,7 @@ internal sealed class ChangeRecord
     public static ChangeRecord Begin(Plan plan, string? folder, DateTimeOffset now)
     {
         var fullFolder = folder is null ? null : Path.GetFullPath(folder);
-        var changes = new AppliedChanges(plan.Name, plan.File, plan.Folder, fullFolder, now, ProcessMark.Own);
+        var changes = new AppliedChanges(plan.Name, plan.File, plan.Folder, fullFolder, now, ProcessIdentity.Own);
         return new(Path.Combine(plan.RecordFolder, $"{Guid.NewGuid():N}.json"), changes);
     }
 

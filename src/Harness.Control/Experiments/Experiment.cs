@@ -44,28 +44,28 @@ public sealed class Experiment
     /// <returns>Errors of the experiment as a whole: why it stopped, or that the hosts were not restored.</returns>
     public static async Task<IReadOnlyList<Finding>> RunAsync(Plan plan, string path, RunContext context)
     {
-        await using var claim = Claim.OfHosts(plan);
+        await using var controllerLock = ControllerLock.Take(plan);
         await using var hypervisors = new PlanHypervisors(plan, context.Say, context.Time);
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
         using var folder = ExperimentFolder.Open(path, plan);
         Logs.EnterExperiment(path);
         if (context.ShowExperiment is { } show)
-            ExperimentCourse.Follow(folder, show);
+            LiveExperimentStatus.Follow(folder, show);
         await using var clock = new ExperimentClock(plan, folder, context.Time);
-        var stage = await Stage.OpenAsync(plan, path, folder, hypervisors, context);
+        var preparer = await HostPreparer.OpenAsync(plan, path, folder, hypervisors, context);
 
         Finding? stopped;
         try
         {
-            var runner = new AttemptRunner(plan, folder, stage, hypervisors, clock, context);
+            var runner = new AttemptRunner(plan, folder, preparer, hypervisors, clock, context);
             stopped = await new Experiment(plan, folder, clock, runner, context).RunRoundsAsync();
         }
         catch (Exception error)
         {
             Logs.Controller.Fault(error, "The experiment was stopped.");
-            stopped = Stops.By(error);
+            stopped = StopReasons.ForError(error);
         }
-        var notRestored = await stage.RestoreAsync(context.Interruption.Abandon);
+        var notRestored = await preparer.RestoreAsync(context.Interruption.Abandon);
         return Finding.Merge([stopped, notRestored]);
     }
 
@@ -81,7 +81,7 @@ public sealed class Experiment
             if (stopped is not null || wasCutOff || Journal.Automatic is null)
                 return stopped;
             if (Rounds.IsBroken(Journal, _clock.Used))
-                return Stops.Because("no run of a whole round was valid.");
+                return StopReasons.Because("no run of a whole round was valid.");
             _folder.Update(journal => Rounds.Close(journal, _clock.Used));
             Tell(ExperimentLines.AfterRound(Journal));
         }
@@ -98,7 +98,7 @@ public sealed class Experiment
                 return stopped;
             // One bad run must not lose the night, but a set-up that has never worked will not start to.
             if (Journal.Attempts.All(attempt => attempt.End != AttemptEnd.Valid))
-                return Stops.Because("its first run is invalid.");
+                return StopReasons.Because("its first run is invalid.");
         }
         return null;
     }
@@ -109,7 +109,7 @@ public sealed class Experiment
         while (variant.Scenario.Test == TestKind.Dwell && GuessFor(variant) is null && !Stop.IsCancellationRequested)
         {
             if (tries > variant.Scenario.Experiment.Retries)
-                return Stops.Because("the ramp that was to find the guess is invalid.");
+                return StopReasons.Because("the ramp that was to find the guess is invalid.");
             _progress.Tell(
                 $"A ramp of {variant.Name} finds the guess{(tries > 0 ? ", again" : "")}. It does not count as a result."
             );
@@ -128,7 +128,7 @@ public sealed class Experiment
         while (!Stop.IsCancellationRequested)
         {
             var scenario = GuessFor(variant) is { } guess
-                ? Guesses.WithGuess(variant.Scenario, guess)
+                ? DwellGuesses.WithGuess(variant.Scenario, guess)
                 : variant.Scenario;
             _progress.Tell(ExperimentLines.Run(Journal, place, scenario, isAgain: retries + corrections > 0));
             var stopped = await _runner.RunAsync(_folder.Begin(place), variant, scenario);
@@ -139,7 +139,8 @@ public sealed class Experiment
                 retries++;
             else
                 corrections++;
-            var hasTries = retries <= variant.Scenario.Experiment.Retries && corrections <= Guesses.MostCorrections;
+            var hasTries =
+                retries <= variant.Scenario.Experiment.Retries && corrections <= DwellGuesses.MostCorrections;
             if (!hasTries || !HasTimeToRepeat(place))
                 break;
         }
@@ -154,7 +155,7 @@ public sealed class Experiment
     }
 
     private double? GuessFor(Variant variant) =>
-        variant.Scenario.Test == TestKind.Dwell ? Guesses.Next(variant, _plan.Variants, Journal) : null;
+        variant.Scenario.Test == TestKind.Dwell ? DwellGuesses.Next(variant, _plan.Variants, Journal) : null;
 
     /// <summary>Local sessions are no logons, so no monitor would show those of a killed controller.</summary>
     private async Task OutwaitKilledRunAsync()

@@ -173,7 +173,7 @@ internal sealed class ExperimentFolder : IDisposable
         StoredJson.Flatten(StoredJson.Write(scenario with { Dwell = scenario.Setup().Dwell ?? scenario.Dwell }));
 
     private static FileStream Lock(string path) =>
-        Claim.Of(System.IO.Path.Combine(path, LockName), $"is running the experiment in {path}.");
+        LockFile.Take(System.IO.Path.Combine(path, LockName), $"is running the experiment in {path}.");
 
     private static string? Changes(Journal stored, Journal planned)
     {

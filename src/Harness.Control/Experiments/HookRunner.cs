@@ -16,7 +16,7 @@ internal sealed class HookRunner(ChangeRecord record, Progress progress)
     /// <exception cref="RunFailedException">It could not be ended.</exception>
     public async Task EndLeftoversAsync(CancellationToken cancel)
     {
-        var hooks = record.Earlier().Prepend(record).Select(each => each.Changes.Hook).OfType<ProcessMark>();
+        var hooks = record.Earlier().Prepend(record).Select(each => each.Changes.Hook).OfType<ProcessIdentity>();
         foreach (var hook in hooks.Where(hook => hook.IsRunning))
         {
             progress.Tell($"Ending a hook that an earlier controller left running, process {hook.Id}.");
@@ -57,7 +57,7 @@ internal sealed class HookRunner(ChangeRecord record, Progress progress)
         try
         {
             var process = new ChildProcess(command, environment, PassOn, folder: folder);
-            record.Save(record.Changes with { Hook = ProcessMark.Of(process.Id) });
+            record.Save(record.Changes with { Hook = ProcessIdentity.Of(process.Id) });
             var problem = await process.FinishAsync(hook.Timeout, cancel);
             outcome = problem?.TrimEnd('.') ?? "exited with code 0";
             if (problem is not null)

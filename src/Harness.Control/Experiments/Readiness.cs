@@ -38,21 +38,21 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
     /// </exception>
     public async Task<IReadOnlyList<Finding>> WaitAsync(CancellationToken cancel)
     {
-        await using var rig = new Rig(scenario);
-        await UntilReachableAsync(rig.Launcher, cancel);
-        await rig.ListenAsync();
+        await using var infrastructure = new RunInfrastructure(scenario);
+        await UntilReachableAsync(infrastructure.Launcher, cancel);
+        await infrastructure.ListenAsync();
         if (context.LogOffLeftovers)
-            await Leftovers.ClearAsync(scenario, rig, Accounts.Load(scenario), context);
+            await Leftovers.ClearAsync(scenario, infrastructure, Accounts.Load(scenario), context);
         var isLocal = scenario.Target.Connector == ConnectorKind.Local;
-        var lobby = new Lobby(scenario, _clock);
-        rig.Server.Desk = lobby;
+        var idleMonitors = new IdleMonitorRegistry(scenario, _clock);
+        infrastructure.Server.Handler = idleMonitors;
         if (isLocal)
-            rig.Launcher.StartMonitor();
+            infrastructure.Launcher.StartMonitor();
 
         var users = Accounts.Load(scenario).Select(account => account.User).ToList();
         for (var clearSince = _clock.NowMs; ; await Task.Delay(Tick, context.Time, cancel))
         {
-            var hosts = lobby.Hosts(_settleMs);
+            var hosts = idleMonitors.Hosts(_settleMs);
             if (Obstacle(hosts, Expected, users) is { } obstacle)
             {
                 clearSince = _clock.NowMs;
@@ -80,7 +80,7 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
         }
     }
 
-    private static string? Obstacle(IReadOnlyList<Lobby.Host> hosts, int expected, List<string> users) =>
+    private static string? Obstacle(IReadOnlyList<IdleMonitorRegistry.Host> hosts, int expected, List<string> users) =>
         hosts.Count < expected
             ? $"the monitors of only {hosts.Count} of {Say.Count(expected, "session host")} report"
             : hosts
@@ -93,14 +93,14 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
     /// <summary>
     /// Not before the hosts have settled, since a hook may have begun a restart and not waited for it.
     /// </summary>
-    private void RequireMitigations(IReadOnlyList<Lobby.Host> hosts)
+    private void RequireMitigations(IReadOnlyList<IdleMonitorRegistry.Host> hosts)
     {
         var finding = MitigationLabel.Of(scenario.Mitigations, hosts.Select(host => (host.Name, host.Facts)));
         if (finding is { Severity: Severity.Error })
             throw new RunFailedException($"{finding.Message} {finding.Remedy}");
     }
 
-    private Finding NotSettled(Lobby.Host host) =>
+    private Finding NotSettled(IdleMonitorRegistry.Host host) =>
         Finding.Warning(
             "not-settled",
             $"{host.Name} still used {host.CpuPercent:0}% of its CPU when the run began, after {Say.Time(_clock.NowMs)} of waiting.",

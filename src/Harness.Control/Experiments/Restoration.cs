@@ -28,7 +28,7 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
     public static async Task WaitForControllerAsync(int processId, CancellationToken cancel)
     {
         Logs.Controller.Info($"Waiting for process {processId} to end.");
-        if (ProcessMark.Of(processId) is { } controller)
+        if (ProcessIdentity.Of(processId) is { } controller)
             await controller.WaitForEndAsync(TimeSpan.FromMinutes(2), cancel);
     }
 
@@ -151,10 +151,10 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
         }
 
         var plan = new Plan(changes.Name, changes.Configurations, false, changes.HookFolder, [changes.ScenarioFile]);
-        await using var claim = Claim.OfHosts(plan);
+        await using var controllerLock = ControllerLock.Take(plan);
         _progress.Tell(Describe(changes, changes.Outstanding()));
         await new HookRunner(record, _progress).EndLeftoversAsync(abandon);
-        record.Save(changes with { Controller = ProcessMark.Own });
+        record.Save(changes with { Controller = ProcessIdentity.Own });
         await using var hypervisors = new PlanHypervisors(plan, say, time);
         var notRestored = await new Restorer(record, hypervisors, _progress).RestoreAsync(abandon);
         if (notRestored is null)

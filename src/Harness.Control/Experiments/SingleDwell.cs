@@ -18,10 +18,10 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
 
     public async Task<RunResult> RunAsync()
     {
-        var guess = Guesses.Given(planned.Scenario) ?? await FindGuessAsync();
+        var guess = DwellGuesses.Given(planned.Scenario) ?? await FindGuessAsync();
         for (var tries = 1; ; tries++)
         {
-            var scenario = Guesses.WithGuess(planned.Scenario, guess);
+            var scenario = DwellGuesses.WithGuess(planned.Scenario, guess);
             var result = await record(
                 planned with
                 {
@@ -31,10 +31,10 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
                 }
             );
             var mayRepeat =
-                tries <= Guesses.MostCorrections
+                tries <= DwellGuesses.MostCorrections
                 && !context.Interruption.Stop.IsCancellationRequested
-                && !Stops.EndangersAccounts(result.Run, scenario.Target);
-            if (!mayRepeat || Guesses.Correction(result) is not { } lower)
+                && !StopReasons.EndangersAccounts(result.Run, scenario.Target);
+            if (!mayRepeat || DwellGuesses.Correction(result) is not { } lower)
                 return result;
 
             SetAside($"try{tries}", guess, lower);
@@ -59,7 +59,7 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
         if (
             !ramp.Valid
             || ramp.Capacity.Sessions is not { } capacity
-            || Stops.EndangersAccounts(ramp.Run, planned.Scenario.Target)
+            || StopReasons.EndangersAccounts(ramp.Run, planned.Scenario.Target)
         )
         {
             var remedy = ramp.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Remedy;

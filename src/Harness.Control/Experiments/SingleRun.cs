@@ -22,34 +22,34 @@ public static class SingleRun
     )
     {
         RunWriter.RequireEmpty(folder);
-        await using var claim = Claim.OfHosts(plan);
+        await using var controllerLock = ControllerLock.Take(plan);
         await using var hypervisors = new PlanHypervisors(plan, context.Say, context.Time);
         var planned = new PlannedRun(plan.Scenario, folder, plan.Invocation)
         {
             Hypervisor = hypervisors.Of(plan.Scenario),
         };
 
-        if (!Stage.IsNeededFor(plan.Scenario))
-            return (await RecordAsync(plan, WarnOfPlaceholders(planned, context), stage: null, context), null);
+        if (!HostPreparer.IsNeededFor(plan.Scenario))
+            return (await RecordAsync(plan, WarnOfPlaceholders(planned, context), preparer: null, context), null);
 
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
-        var stage = await Stage.OpenAsync(plan, folder, experiment: null, hypervisors, context);
+        var preparer = await HostPreparer.OpenAsync(plan, folder, experiment: null, hypervisors, context);
         RunResult result;
         try
         {
-            result = await RecordAsync(plan, planned, stage, context);
+            result = await RecordAsync(plan, planned, preparer, context);
         }
         catch (Exception error)
         {
-            var notRestored = await stage.RestoreAsync(context.Interruption.Abandon);
+            var notRestored = await preparer.RestoreAsync(context.Interruption.Abandon);
             if (notRestored is not null && error is RunFailedException)
                 throw new RunFailedException($"{error.Message} {notRestored.Message} {notRestored.Remedy}");
             throw;
         }
-        return (result, await stage.RestoreAsync(context.Interruption.Abandon));
+        return (result, await preparer.RestoreAsync(context.Interruption.Abandon));
     }
 
-    /// <summary>A stage does this itself, together with the hooks' placeholders.</summary>
+    /// <summary>The host preparer does this itself, together with the hooks' placeholders.</summary>
     private static PlannedRun WarnOfPlaceholders(PlannedRun planned, RunContext context)
     {
         if (PlaceholderRules.Warning(planned.Scenario.Workloads) is not { } warning)
@@ -58,15 +58,20 @@ public static class SingleRun
         return planned with { Notes = [.. planned.Notes, warning] };
     }
 
-    /// <param name="stage">Null when nothing is done to the hosts.</param>
-    private static Task<RunResult> RecordAsync(Plan plan, PlannedRun planned, Stage? stage, RunContext context)
+    /// <param name="preparer">Null when nothing is done to the hosts.</param>
+    private static Task<RunResult> RecordAsync(
+        Plan plan,
+        PlannedRun planned,
+        HostPreparer? preparer,
+        RunContext context
+    )
     {
         RunResult? previous = null;
         async Task<IReadOnlyList<Finding>> PrepareAsync()
         {
             var monitors = previous?.Hosts.Count(host => host.Counters.Count > 0) ?? 0;
-            if (stage is not null)
-                return await stage.PrepareAsync(plan.Variants[0], monitors, context.Interruption.Stop);
+            if (preparer is not null)
+                return await preparer.PrepareAsync(plan.Variants[0], monitors, context.Interruption.Stop);
             // The run before must not load the next one's baseline.
             if (previous is not null && !plan.Scenario.IsSimulated)
                 return await new Readiness(plan.Scenario, monitors, context).WaitAsync(context.Interruption.Stop);

@@ -11,24 +11,32 @@ internal static class AgentFaults
 
     /// <param name="end">What to call such an end at this stage.</param>
     /// <returns>Null when its log shows none.</returns>
-    public static Cause? Find(Sighting sighting, SessionEnd end)
+    public static Cause? Find(HostObservation observation, SessionEnd end)
     {
-        if (sighting.LastEntry is not { } entry)
+        if (observation.LastEntry is not { } entry)
             return null;
-        var agent = $"its agent on {sighting.Host.Name}";
+        var agent = $"its agent on {observation.Host.Name}";
         return entry.Kind switch
         {
             AgentLogKind.WrongCertificate => new(
                 end,
                 $"{agent} refused the controller's certificate, which is not the one that its settings pin",
-                Fixes.NewSettings
+                CauseRemedies.NewSettings
             ),
-            AgentLogKind.WrongKey => new(end, $"{agent} has a key that is not this controller's", Fixes.NewSettings),
-            AgentLogKind.BadSettings => new(end, $"{agent} could not read its settings file", Fixes.NewSettings),
+            AgentLogKind.WrongKey => new(
+                end,
+                $"{agent} has a key that is not this controller's",
+                CauseRemedies.NewSettings
+            ),
+            AgentLogKind.BadSettings => new(
+                end,
+                $"{agent} could not read its settings file",
+                CauseRemedies.NewSettings
+            ),
             AgentLogKind.Unreachable => new(
                 end,
                 $"{agent} could not connect to the controller's port: {Quote(entry.FirstLine.Split(": ", 2)[^1])}",
-                Fixes.OpenPort
+                CauseRemedies.OpenPort
             ),
             AgentLogKind.BadReply => new(
                 end,
@@ -41,20 +49,24 @@ internal static class AgentFaults
                 "See that the host's agent-settings.json names this controller, and that the scenario spells the account as the host does."
             ),
             // Without memory anything may crash, and that is the host's limit.
-            AgentLogKind.Crashed when !sighting.Host.IsShortOfMemory => Crash(end, sighting.Host.Name, entry.FirstLine),
+            AgentLogKind.Crashed when !observation.Host.IsShortOfMemory => Crash(
+                end,
+                observation.Host.Name,
+                entry.FirstLine
+            ),
             _ => null,
         };
     }
 
     public static Cause Crash(SessionEnd end, string? host, string error) =>
-        new(end, $"its agent on {host} crashed with {Quote(error)}", Fixes.Crash);
+        new(end, $"its agent on {host} crashed with {Quote(error)}", CauseRemedies.Crash);
 
     /// <summary>Where an agent stands when it has no such fault, as a clause.</summary>
-    public static string Standing(Sighting sighting)
+    public static string Standing(HostObservation observation)
     {
-        var agent = $"its agent on {sighting.Host.Name}";
-        var isRunning = sighting.Session is { HasAgent: true };
-        return sighting.LastEntry?.Kind switch
+        var agent = $"its agent on {observation.Host.Name}";
+        var isRunning = observation.Session is { HasAgent: true };
+        return observation.LastEntry?.Kind switch
         {
             AgentLogKind.OutOfMemory => $"{agent} ran out of memory",
             AgentLogKind.Crashed => $"{agent} crashed while the host was short of memory",

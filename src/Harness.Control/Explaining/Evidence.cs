@@ -20,18 +20,18 @@ internal sealed record Evidence(double LaunchedMs, IReadOnlyList<MonitoredHost> 
     public bool IsFirstLogon => WorkingHosts.Count == 0;
 
     /// <returns>What the host that had this logon says; null when none knows of it.</returns>
-    public Sighting? FindSighting() =>
+    public HostObservation? FindObservation() =>
         Hosts
             .Where(host => host is { HasAnswered: true, Reports.Count: > 0 })
-            .Select(host => new Sighting(host, LaunchedMs))
-            .Where(sighting => sighting.Log.Count > 0 || sighting.Session is not null)
-            .OrderBy(sighting => sighting.Log.Count == 0)
-            .ThenBy(sighting => sighting.IsLeftover)
+            .Select(host => new HostObservation(host, LaunchedMs))
+            .Where(observation => observation.Log.Count > 0 || observation.Session is not null)
+            .OrderBy(observation => observation.Log.Count == 0)
+            .ThenBy(observation => observation.IsLeftover)
             .FirstOrDefault();
 }
 
 /// <summary>One host's report of an account, less what belongs to its earlier logons.</summary>
-internal sealed class Sighting
+internal sealed class HostObservation
 {
     /// <summary>A process's start is known only roughly.</summary>
     private const double SlackMs = 1000;
@@ -40,7 +40,7 @@ internal sealed class Sighting
     private readonly AccountReport _report;
     private readonly double _sinceMs;
 
-    public Sighting(MonitoredHost host, double launchedMs)
+    public HostObservation(MonitoredHost host, double launchedMs)
     {
         Host = host;
         _reply = host.Reply!;

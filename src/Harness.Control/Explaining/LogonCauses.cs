@@ -17,17 +17,17 @@ internal static class LogonCauses
     /// <param name="seen">What the controller and the client saw.</param>
     public static Cause Explain(Cause seen, Evidence evidence)
     {
-        var sighting = evidence.FindSighting();
+        var observation = evidence.FindObservation();
         if (seen.End == SessionEnd.LauncherFailed)
-            return OfClient(seen, sighting, evidence);
-        if (sighting is null)
+            return OfClient(seen, observation, evidence);
+        if (observation is null)
             return WithoutSession(seen, evidence);
 
-        var cause = WithSession(seen, sighting, evidence);
+        var cause = WithSession(seen, observation, evidence);
         var isSetUpFault = cause.End == SessionEnd.Blocked || evidence.IsFirstLogon;
-        var hasAgentToCome = sighting.Session is { HasAgent: true } && cause.End != SessionEnd.Blocked;
-        var isOrphan = isSetUpFault && !hasAgentToCome && sighting is { Session: not null, IsLeftover: false };
-        return isOrphan ? cause with { OrphanOn = sighting.Host.Name } : cause;
+        var hasAgentToCome = observation.Session is { HasAgent: true } && cause.End != SessionEnd.Blocked;
+        var isOrphan = isSetUpFault && !hasAgentToCome && observation is { Session: not null, IsLeftover: false };
+        return isOrphan ? cause with { OrphanOn = observation.Host.Name } : cause;
     }
 
     /// <summary>A clause to add; empty for a host that had room.</summary>
@@ -38,33 +38,36 @@ internal static class LogonCauses
         return host.IsStrained ? $", with the host's CPU at {Say.Percent(host.CpuPercent)}" : "";
     }
 
-    private static Cause OfClient(Cause seen, Sighting? sighting, Evidence evidence)
+    private static Cause OfClient(Cause seen, HostObservation? observation, Evidence evidence)
     {
-        if (sighting is not { Session: { } session, IsLeftover: false })
-            return seen with { Remedy = Fixes.Client };
-        var cause = seen.And($"its session is still on {sighting.Host.Name}, so the client left first", Fixes.Client);
-        return evidence.IsFirstLogon && !session.HasAgent ? cause with { OrphanOn = sighting.Host.Name } : cause;
+        if (observation is not { Session: { } session, IsLeftover: false })
+            return seen with { Remedy = CauseRemedies.Client };
+        var cause = seen.And(
+            $"its session is still on {observation.Host.Name}, so the client left first",
+            CauseRemedies.Client
+        );
+        return evidence.IsFirstLogon && !session.HasAgent ? cause with { OrphanOn = observation.Host.Name } : cause;
     }
 
-    private static Cause WithSession(Cause seen, Sighting sighting, Evidence evidence)
+    private static Cause WithSession(Cause seen, HostObservation observation, Evidence evidence)
     {
-        var host = sighting.Host;
-        if (AgentFaults.Find(sighting, SessionEnd.Blocked) is { } fault)
+        var host = observation.Host;
+        if (AgentFaults.Find(observation, SessionEnd.Blocked) is { } fault)
             return fault;
-        if (sighting.Log.Count > 0)
-            return WithAgent(seen, sighting, evidence);
-        if (sighting.IsLeftover)
+        if (observation.Log.Count > 0)
+            return WithAgent(seen, observation, evidence);
+        if (observation.IsLeftover)
         {
-            var age = Say.Time(sighting.AgeMs(sighting.Session!.LoggedOn));
+            var age = Say.Time(observation.AgeMs(observation.Session!.LoggedOn));
             return new(
                 SessionEnd.Blocked,
                 $"the account still had a session on {host.Name} from {age} ago, so the logon started no new agent",
                 "Log that session off, or add --log-off-leftovers."
             );
         }
-        if (sighting.Session!.HasAgent)
-            return WithAgent(seen, sighting, evidence);
-        if (sighting.Session.Dialog is { } dialog)
+        if (observation.Session!.HasAgent)
+            return WithAgent(seen, observation, evidence);
+        if (observation.Session.Dialog is { } dialog)
         {
             return new(
                 SessionEnd.Blocked,
@@ -72,39 +75,42 @@ internal static class LogonCauses
                 "Turn that dialog off for the test accounts, or start the agent before it."
             );
         }
-        return Prompt(seen, [host], evidence) ?? WithoutAgent(seen, sighting, evidence);
+        return Prompt(seen, [host], evidence) ?? WithoutAgent(seen, observation, evidence);
     }
 
-    private static Cause WithAgent(Cause seen, Sighting sighting, Evidence evidence)
+    private static Cause WithAgent(Cause seen, HostObservation observation, Evidence evidence)
     {
-        var host = sighting.Host;
-        var standing = AgentFaults.Standing(sighting) + Strain(host);
+        var host = observation.Host;
+        var standing = AgentFaults.Standing(observation) + Strain(host);
         var isUnloaded = evidence.IsFirstLogon && !host.IsStrained;
-        if (sighting.LastEntry?.Kind == AgentLogKind.NoAnswer && isUnloaded)
-            return new(SessionEnd.Blocked, $"{standing}, as when a firewall drops its packets", Fixes.OpenPort);
-        var isRunning = sighting.Session is { HasAgent: true };
+        if (observation.LastEntry?.Kind == AgentLogKind.NoAnswer && isUnloaded)
+            return new(SessionEnd.Blocked, $"{standing}, as when a firewall drops its packets", CauseRemedies.OpenPort);
+        var isRunning = observation.Session is { HasAgent: true };
         var remedy =
             isRunning || host.IsStrained
-                ? Fixes.SlowHost
+                ? CauseRemedies.SlowHost
                 : "Read agents.log, and see on the host what ends the agent, such as a virus scanner.";
         return seen.And(standing, remedy);
     }
 
-    private static Cause WithoutAgent(Cause seen, Sighting sighting, Evidence evidence)
+    private static Cause WithoutAgent(Cause seen, HostObservation observation, Evidence evidence)
     {
-        var host = sighting.Host;
-        var session = sighting.Session!;
-        var task = sighting.LogonTask;
+        var host = observation.Host;
+        var session = observation.Session!;
+        var task = observation.LogonTask;
         var found = $"its session on {host.Name} is {session.State}, but no agent was started in it{TaskClause(task)}";
         var hasWorked = evidence.WorkingHosts.Contains(host.Name);
         var isTaskOff = task?.State == LogonTaskState.Disabled && !hasWorked;
         var hasHadTime =
             evidence.IsFirstLogon
             || task?.State == LogonTaskState.Failed
-            || sighting.AgeMs(session.ShellStarted) >= ShellWithoutAgentMs;
+            || observation.AgeMs(session.ShellStarted) >= ShellWithoutAgentMs;
         if (isTaskOff || (hasHadTime && !host.IsStrained))
-            return new(SessionEnd.Blocked, found, Fixes.InstallAgent);
-        return seen.And(found + Strain(host), hasWorked ? Fixes.SlowHost : $"{Fixes.InstallAgent} {Fixes.SlowHost}");
+            return new(SessionEnd.Blocked, found, CauseRemedies.InstallAgent);
+        return seen.And(
+            found + Strain(host),
+            hasWorked ? CauseRemedies.SlowHost : $"{CauseRemedies.InstallAgent} {CauseRemedies.SlowHost}"
+        );
     }
 
     private static string TaskClause(LogonTask? task) =>
@@ -126,13 +132,16 @@ internal static class LogonCauses
         if (Prompt(seen, evidence.Hosts, evidence) is { } prompt)
             return prompt;
         if (evidence.Hosts.FirstOrDefault(host => !host.HasAnswered) is { } silent)
-            return seen.And(silent.WhySilent(), silent.CanAnswer ? Fixes.SlowHost : Fixes.InstallMonitor);
+            return seen.And(
+                silent.WhySilent(),
+                silent.CanAnswer ? CauseRemedies.SlowHost : CauseRemedies.InstallMonitor
+            );
 
         var names = Say.List(evidence.Hosts.Select(host => host.Name), most: 3);
         var strain = evidence.Hosts is [var only] ? Strain(only) : "";
         var remedy =
             seen.End == SessionEnd.TimedOut
-                ? $"Log on by hand as that user, and see whether the screen waits for a password or a click. {Fixes.SlowHost}"
+                ? $"Log on by hand as that user, and see whether the screen waits for a password or a click. {CauseRemedies.SlowHost}"
                 : "Log on by hand as that user. See that the password works, that no limit on sessions is met, and that the agent is installed.";
         return seen.And($"the account has no session on {names}{strain}", remedy);
     }
@@ -146,7 +155,7 @@ internal static class LogonCauses
         if (host is null)
             return null;
         var what = host.HasLegalNotice ? "shows a legal notice that waits for a click" : "asks for the password again";
-        var remedy = host.HasLegalNotice ? Fixes.LegalNotice : Fixes.PasswordPrompt;
+        var remedy = host.HasLegalNotice ? CauseRemedies.LegalNotice : CauseRemedies.PasswordPrompt;
         // Among several hosts, the logon may as well have gone to one that is slow.
         var isCertain = seen.End == SessionEnd.TimedOut && (hosts.Count == 1 || evidence.IsFirstLogon);
         var found = $"{host.Name} {what} at each logon";
@@ -157,31 +166,31 @@ internal static class LogonCauses
     {
         if (!evidence.IsFirstLogon)
             return seen.End == SessionEnd.TimedOut
-                ? seen.And("no monitor reports, to say why", Fixes.InstallMonitor)
+                ? seen.And("no monitor reports, to say why", CauseRemedies.InstallMonitor)
                 : seen;
         if (evidence.WrongKeyFrom is { } sender)
             return new(
                 SessionEnd.Blocked,
                 $"no agent or monitor checked in, and {sender} sent a key that is not this controller's",
-                Fixes.NewSettings
+                CauseRemedies.NewSettings
             );
         if (evidence.HangUpFrom is { } caller)
         {
             return seen.And(
                 $"no monitor reports either, though {caller} connected and hung up, as an agent does that pins another certificate",
-                Fixes.NewSettings
+                CauseRemedies.NewSettings
             );
         }
         if (seen.End == SessionEnd.TimedOut)
         {
             return seen.And(
                 "no monitor reports either, which suggests that the controller's port is closed to the host, or that neither is installed",
-                $"{Fixes.OpenPort} See that the agent and the monitor are installed, and read monitor.log in their folder."
+                $"{CauseRemedies.OpenPort} See that the agent and the monitor are installed, and read monitor.log in their folder."
             );
         }
         return seen.And(
             "no agent or monitor has reached the controller",
-            $"Log on by hand as that user, and see that the password works and the agent starts. {Fixes.OpenPort}"
+            $"Log on by hand as that user, and see that the password works and the agent starts. {CauseRemedies.OpenPort}"
         );
     }
 }

@@ -10,26 +10,26 @@ internal static class LossCauses
     public static Cause Explain(Cause seen, Evidence evidence, SessionEnd ownFault)
     {
         if (evidence.Hosts is not [var host, ..])
-            return seen.And("its host has no monitor, to say why", Fixes.InstallMonitor);
+            return seen.And("its host has no monitor, to say why", CauseRemedies.InstallMonitor);
         if (!host.HasAnswered)
         {
             var remedy = host.CanAnswer
                 ? "See whether the host was overloaded, restarted or cut off."
-                : Fixes.InstallMonitor;
+                : CauseRemedies.InstallMonitor;
             return seen.And(host.WhySilent() + LogonCauses.Strain(host), remedy);
         }
 
         const string LookOnHost =
             "Read agents.log, and look on the host for a lack of memory, a limit on idle or active time, or a virus scanner.";
-        if (evidence.FindSighting() is not { } sighting)
+        if (evidence.FindObservation() is not { } observation)
             return seen.And($"its session on {host.Name} is gone{LogonCauses.Strain(host)}", LookOnHost);
 
-        var isRunning = sighting.Session is { HasAgent: true };
-        var isStillTrying = isRunning && sighting.LastEntry?.Kind == AgentLogKind.Unreachable;
-        if (!isStillTrying && AgentFaults.Find(sighting, ownFault) is { } fault)
-            return sighting.Session is null ? fault : fault with { OrphanOn = host.Name };
-        var session = sighting.Session is { } open ? $"the session is {open.State}" : "the session is gone";
-        var found = $"{AgentFaults.Standing(sighting)} ({session}){LogonCauses.Strain(host)}";
+        var isRunning = observation.Session is { HasAgent: true };
+        var isStillTrying = isRunning && observation.LastEntry?.Kind == AgentLogKind.Unreachable;
+        if (!isStillTrying && AgentFaults.Find(observation, ownFault) is { } fault)
+            return observation.Session is null ? fault : fault with { OrphanOn = host.Name };
+        var session = observation.Session is { } open ? $"the session is {open.State}" : "the session is gone";
+        var found = $"{AgentFaults.Standing(observation)} ({session}){LogonCauses.Strain(host)}";
         return seen.And(
             found,
             isRunning ? "Read agents.log, and see what the host was short of at that time." : LookOnHost

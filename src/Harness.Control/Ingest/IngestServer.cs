@@ -34,7 +34,7 @@ internal sealed class IngestServer : IAsyncDisposable
     public WebServer Web => _server!;
 
     /// <summary>Without one, every agent is told that there is no run for it.</summary>
-    public IDesk? Desk { get; set; }
+    public IAgentHandler? Handler { get; set; }
 
     public static async Task<IngestServer> StartAsync(IPEndPoint endpoint, ControllerIdentity identity)
     {
@@ -67,7 +67,7 @@ internal sealed class IngestServer : IAsyncDisposable
         HttpContext http,
         JsonTypeInfo<TRequest> requestType,
         JsonTypeInfo<TReply> replyType,
-        Func<TRequest, bool> isSound,
+        Func<TRequest, bool> isValid,
         Func<TRequest, TReply?> answer
     )
     {
@@ -75,7 +75,7 @@ internal sealed class IngestServer : IAsyncDisposable
         {
             if (
                 await JsonSerializer.DeserializeAsync(http.Request.Body, requestType) is not { } request
-                || !isSound(request)
+                || !isValid(request)
             )
             {
                 return StatusCodes.Status400BadRequest;
@@ -100,12 +100,12 @@ internal sealed class IngestServer : IAsyncDisposable
         var from = (connection.RemoteEndPoint as IPEndPoint)?.Address;
         await next(connection);
         if (!connection.Items.ContainsKey(HasAsked))
-            Desk?.NoteHangUp(from);
+            Handler?.NoteHangUp(from);
     }
 
     private Receipt? Receive(HostAnswer answer)
     {
-        if (Desk?.Monitors is not { } monitors)
+        if (Handler?.Monitors is not { } monitors)
             return null;
         monitors.Receive(answer);
         return new Receipt(Next: 0, LogOff: false);
@@ -115,7 +115,8 @@ internal sealed class IngestServer : IAsyncDisposable
     {
         http.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = MostTraceBytes;
         return
-            Desk is { } desk && await desk.ReceiveTraceAsync(http.Request.Query["agent"].ToString(), http.Request.Body)
+            Handler is { } handler
+            && await handler.ReceiveTraceAsync(http.Request.Query["agent"].ToString(), http.Request.Body)
             ? StatusCodes.Status204NoContent
             : StatusCodes.Status410Gone;
     }
@@ -125,7 +126,7 @@ internal sealed class IngestServer : IAsyncDisposable
         http.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = MostPictureBytes;
         using var png = new MemoryStream();
         await http.Request.Body.CopyToAsync(png);
-        if (Desk?.ReceivePicture(http.Request.Query["agent"].ToString(), png.ToArray()) is not { } place)
+        if (Handler?.ReceivePicture(http.Request.Query["agent"].ToString(), png.ToArray()) is not { } place)
             return StatusCodes.Status410Gone;
         await http.Response.WriteAsync(place);
         return StatusCodes.Status200OK;
@@ -143,7 +144,7 @@ internal sealed class IngestServer : IAsyncDisposable
             _authorization
         );
         if (!hasKey && http.Request.Headers.Authorization.Count > 0)
-            Desk?.NoteWrongKey(http.Connection.RemoteIpAddress);
+            Handler?.NoteWrongKey(http.Connection.RemoteIpAddress);
         var status = (http.Request.Method, http.Request.Path.Value) switch
         {
             _ when isPage => await IntranetSite.ServeAsync(http, page.Value ?? ""),
@@ -153,21 +154,21 @@ internal sealed class IngestServer : IAsyncDisposable
                 http,
                 Wire.Default.CheckIn,
                 Wire.Default.Assignment,
-                Soundness.IsSound,
-                hello => Desk?.CheckIn(hello)
+                MessageValidation.IsValid,
+                hello => Handler?.CheckIn(hello)
             ),
             ("POST", Wire.EventsRoute) => await ExchangeAsync(
                 http,
                 Wire.Default.EventBatch,
                 Wire.Default.Receipt,
-                Soundness.IsSound,
-                batch => Desk?.Receive(batch)
+                MessageValidation.IsValid,
+                batch => Handler?.Receive(batch)
             ),
             ("POST", Wire.AnswerRoute) => await ExchangeAsync(
                 http,
                 Wire.Default.HostAnswer,
                 Wire.Default.Receipt,
-                Soundness.IsSound,
+                MessageValidation.IsValid,
                 Receive
             ),
             ("POST", Wire.PictureRoute) => await ReceivePictureAsync(http),

@@ -31,7 +31,7 @@ internal sealed class LatestCounters
         MachineNow Of(MachineRole role, string name, Latest latest)
         {
             var silentMs = nowMs - latest.CameMs;
-            return silentMs > SessionPulse.SilenceMs(latest.Every)
+            return silentMs > SessionActivity.SilenceMs(latest.Every)
                 ? new MachineNow(name, role, Stale: true, silentMs, CpuPercent: null, MemoryPercent: null)
                 : new MachineNow(name, role, Stale: false, silentMs, latest.Cpu, latest.Memory);
         }

@@ -29,7 +29,7 @@ internal static class Controller
     public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context)
     {
         if (planned.Scenario.IsSimulated)
-            return RunAnalysis.Analyze(Rehearsal.Record(planned, context.Time, context.Interruption.Stop));
+            return RunAnalysis.Analyze(SimulatedRun.Record(planned, context.Time, context.Interruption.Stop));
 
         LogStart(planned);
         var recorder = new RunRecorder(planned, context);

@@ -19,7 +19,7 @@ internal sealed class HostLeftovers
     private readonly Scenario _scenario;
     private readonly bool _logsOff;
     private readonly RunClock _clock;
-    private readonly Monitors _monitors;
+    private readonly MonitorRegistry _monitors;
     private readonly List<string> _news = [];
 
     public HostLeftovers(Scenario scenario, IReadOnlyList<Account> accounts, bool logOff, TimeProvider time)
@@ -27,14 +27,14 @@ internal sealed class HostLeftovers
         _scenario = scenario;
         _logsOff = logOff;
         _clock = new RunClock(time);
-        _monitors = new Monitors(scenario, _clock);
+        _monitors = new MonitorRegistry(scenario, _clock);
         Accounts = accounts;
-        Desk = new MonitorDesk(scenario, _monitors);
+        Handler = new MonitorOnlyHandler(scenario, _monitors);
     }
 
     public IReadOnlyList<Account> Accounts { get; }
 
-    public MonitorDesk Desk { get; }
+    public MonitorOnlyHandler Handler { get; }
 
     /// <summary>What was logged off, and where nobody could look, as clauses.</summary>
     public IReadOnlyList<string> News => _news;
@@ -44,14 +44,14 @@ internal sealed class HostLeftovers
 
     public async Task ClearAsync(IngestServer server, CancellationToken cancel)
     {
-        server.Desk = Desk;
+        server.Handler = Handler;
         try
         {
             await ClearAsync(cancel);
         }
         finally
         {
-            server.Desk = null;
+            server.Handler = null;
         }
     }
 

@@ -12,33 +12,33 @@ internal static class Leftovers
 {
     private const int AtOnce = 3;
 
-    /// <summary>Before a run, once the rig is listening.</summary>
+    /// <summary>Before a run, once the infrastructure is listening.</summary>
     /// <returns>The session hosts whose monitors reported.</returns>
     public static async Task<IReadOnlyList<MonitoredHost>> ClearAsync(
         Scenario scenario,
-        Rig rig,
+        RunInfrastructure infrastructure,
         IReadOnlyList<Account> accounts,
         RunContext context
     )
     {
         var onHosts = new HostLeftovers(scenario, accounts, context.LogOffLeftovers, context.Time);
-        await ClearAsync(scenario, rig, onHosts, context.Say, context.Interruption.Stop);
+        await ClearAsync(scenario, infrastructure, onHosts, context.Say, context.Interruption.Stop);
         return onHosts.Hosts;
     }
 
     public static async Task ClearAsync(
         Scenario scenario,
-        Rig rig,
+        RunInfrastructure infrastructure,
         HostLeftovers onHosts,
         Action<string> say,
         CancellationToken cancel
     )
     {
-        await onHosts.ClearAsync(rig.Server, cancel);
+        await onHosts.ClearAsync(infrastructure.Server, cancel);
         foreach (var news in onHosts.News)
             say($"Leftover sessions: {news}.");
         if (scenario.Target.FindLeftovers != false)
-            await RequireNoneAsync(rig.Launcher, onHosts.Accounts, cancel);
+            await RequireNoneAsync(infrastructure.Launcher, onHosts.Accounts, cancel);
     }
 
     /// <summary>Asks the broker. The first account goes alone, and any rejection ends it all, so a wrong password is tried once.</summary>

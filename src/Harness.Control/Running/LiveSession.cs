@@ -23,7 +23,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     private readonly SessionRecord _record = new(launched, run.Store, run.Clock);
     private readonly object _eventGate = new();
-    private readonly Explainer _explainer = new(run);
+    private readonly FailureExplainer _explainer = new(run);
     private readonly TaskCompletionSource _checkedIn = Signal();
     private readonly TaskCompletionSource _shellAnswered = Signal();
     private readonly TaskCompletionSource _ready = Signal();
@@ -57,7 +57,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     public BaselineProbes Baseline { get; } = new();
 
-    public SessionPulse Pulse { get; } = new();
+    public SessionActivity Activity { get; } = new();
 
     /// <summary>One lost request keeps a sound agent quiet until it stops waiting for the answer.</summary>
     private TimeSpan QuietLimit =>
@@ -78,7 +78,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
     {
         var launched = new Session(number, account.Name, "", dueMs, run.Clock.NowMs);
         var session = new LiveSession(launched, run) { MustPause = startsPaused };
-        run.Desk.Expect(account, session);
+        run.Agents.Expect(account, session);
         return (session, session.RunAsync(account, giveUp));
     }
 
@@ -106,7 +106,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
     public void Reported(long first, IReadOnlyList<AgentEvent> events, double sentMs)
     {
         _lastHeardMs = run.Clock.NowMs;
-        Pulse.Heard(_lastHeardMs);
+        Activity.Heard(_lastHeardMs);
         if (sentMs > _clientExitMs)
             _outlivedClient.TrySetResult();
         lock (_eventGate)
@@ -126,7 +126,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
 
     private void Follow(AgentEvent happened)
     {
-        Pulse.Add(happened);
+        Activity.Add(happened);
         run.Recent.Add(happened, _lastHeardMs);
         switch (happened.Kind)
         {
@@ -169,7 +169,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
     {
         Logs.Agents.Warn($"{State.User} on {State.Host}: crashed with {crash.Detail}");
         // Without memory anything may crash, and that is the host's limit.
-        if (run.Desk.Monitors.Describe(State.Host ?? "", State.LaunchedMs) is { IsShortOfMemory: true })
+        if (run.Agents.Monitors.Describe(State.Host ?? "", State.LaunchedMs) is { IsShortOfMemory: true })
             return;
         var end = State.ReadyMs is null ? SessionEnd.Blocked : SessionEnd.AgentFailed;
         _record.End(AgentFaults.Crash(end, State.Host, crash.Detail ?? "an error"));
@@ -208,7 +208,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
         )
         {
             Taken = (launcher, agoMs) => _record.Taken(launcher, run.Clock.NowMs - agoMs),
-            KeepsScreen = run.Desk.Purpose == LogonPurpose.Check,
+            KeepsScreen = run.Agents.Purpose == LogonPurpose.Check,
         };
     }
 
@@ -355,7 +355,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
             return new Cause(SessionEnd.Cancelled, "the run ended during its logon");
         var excuse = client.Excuse();
         if (excuse is null && !_checkedIn.Task.IsCompleted)
-            excuse = run.Desk.TakeStray(State.LaunchedMs);
+            excuse = run.Agents.TakeStray(State.LaunchedMs);
         return excuse is null ? timeout : CauseOf(excuse);
     }
 
@@ -382,7 +382,7 @@ internal sealed class LiveSession(Session launched, RunParts run)
         if (cameLate)
             cause = seen.And(
                 "its agent checked in just after that",
-                seen.End == SessionEnd.TimedOut ? Fixes.SlowHost : Fixes.Client
+                seen.End == SessionEnd.TimedOut ? CauseRemedies.SlowHost : CauseRemedies.Client
             );
         if (await saving is { } picture)
             cause = cause with { Text = $"{cause.Text.TrimEnd('.')} (see {picture})" };

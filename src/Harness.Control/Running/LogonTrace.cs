@@ -26,8 +26,8 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
     /// <returns>Why the run cannot go on. A trace that fails is only noted.</returns>
     public async Task<Finding?> RunAsync(Func<Func<bool>, Task<bool>> wait, OpenSessions sessions)
     {
-        var tracers = new Tracers(_file);
-        run.Desk.Tracers = tracers;
+        var tracers = new TracingMonitors(_file);
+        run.Agents.Tracers = tracers;
         try
         {
             if (!await WaitForTracersAsync(tracers, wait))
@@ -40,11 +40,11 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
         }
         finally
         {
-            run.Desk.Tracers = null;
+            run.Agents.Tracers = null;
         }
     }
 
-    private Task<bool> WaitForTracersAsync(Tracers tracers, Func<Func<bool>, Task<bool>> wait)
+    private Task<bool> WaitForTracersAsync(TracingMonitors tracers, Func<Func<bool>, Task<bool>> wait)
     {
         var joinedBy = run.Clock.NowMs + ToJoinMs;
         var startedBy = run.Clock.NowMs + ToStartMs + (3 * run.Scenario.Controller.Heartbeat.TotalMilliseconds);
@@ -52,7 +52,11 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
         return wait(() => run.Clock.NowMs > startedBy || (run.Clock.NowMs > joinedBy && HaveAllAnswered()));
     }
 
-    private async Task<Finding?> LogOnAsync(Tracers tracers, Func<Func<bool>, Task<bool>> wait, OpenSessions sessions)
+    private async Task<Finding?> LogOnAsync(
+        TracingMonitors tracers,
+        Func<Func<bool>, Task<bool>> wait,
+        OpenSessions sessions
+    )
     {
         var session = sessions.Launch(account, RunFormat.TracedSession, run.Clock.NowMs);
         if (!await wait(() => !session.IsLoggingOn))
@@ -73,7 +77,7 @@ internal sealed class LogonTrace(RunParts run, Account account, string scratch, 
         return NotTraced($"{host}: {Failure() ?? $"the trace did not arrive within {Say.Time(ToDeliverMs)}"}");
     }
 
-    private Finding? Store(Tracers.Tracer tracer)
+    private Finding? Store(TracingMonitors.Tracer tracer)
     {
         var name = $"the trace of {tracer.Hello.Machine}";
         try

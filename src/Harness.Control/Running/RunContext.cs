@@ -25,5 +25,5 @@ public sealed record RunContext(
     /// <summary>Is told at once what a run waits for. <see cref="Say"/> hears of it only when that takes long.</summary>
     public Action<string>? ShowWait { get; init; }
 
-    internal RunSeams Seams { get; init; } = new();
+    internal RunDependencies Dependencies { get; init; } = new();
 }

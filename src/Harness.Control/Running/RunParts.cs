@@ -6,7 +6,13 @@ using Harness.Launching;
 namespace Harness.Control.Running;
 
 /// <summary>What all sessions of one run share.</summary>
-internal sealed record RunParts(Scenario Scenario, ILauncher Launcher, AgentDesk Desk, RunWriter Store, RunClock Clock)
+internal sealed record RunParts(
+    Scenario Scenario,
+    ILauncher Launcher,
+    AgentRegistry Agents,
+    RunWriter Store,
+    RunClock Clock
+)
 {
     /// <summary>Empty unless the test is a dwell.</summary>
     public LiveResponses Responses { get; } = new();

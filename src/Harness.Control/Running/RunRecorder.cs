@@ -28,7 +28,7 @@ internal sealed class RunRecorder
         _planned = planned;
         _scenario = planned.Scenario;
         _context = context;
-        _cleanUp = new CleanUp(context.Time) { Perform = context.Seams.PerformCleanUp };
+        _cleanUp = new CleanUp(context.Time) { Perform = context.Dependencies.PerformCleanUp };
         _tasks = new RunTasks(_cleanUp);
     }
 
@@ -71,10 +71,10 @@ internal sealed class RunRecorder
         WorkloadMix.Require(_scenario);
         var inputs = InputAllocator.Of(_scenario);
         var accounts = Accounts.Load(_scenario);
-        var rig = new Rig(_scenario) { OpenLauncher = _context.Seams.OpenLauncher };
+        var infrastructure = new RunInfrastructure(_scenario) { OpenLauncher = _context.Dependencies.OpenLauncher };
         try
         {
-            await PrepareAndRunAsync(rig, accounts, inputs, show);
+            await PrepareAndRunAsync(infrastructure, accounts, inputs, show);
         }
         catch (Exception error) when (_store is not null && error is not (RunFailedException or BadInputException))
         {
@@ -83,7 +83,7 @@ internal sealed class RunRecorder
         finally
         {
             _tasks.EndMeasuring();
-            await rig.CloseAsync(_cleanUp);
+            await infrastructure.CloseAsync(_cleanUp);
             await CloseStoreAsync();
         }
 
@@ -98,45 +98,53 @@ internal sealed class RunRecorder
     }
 
     private async Task PrepareAndRunAsync(
-        Rig rig,
+        RunInfrastructure infrastructure,
         IReadOnlyList<Account> accounts,
         InputAllocator inputs,
         Action<RunStatus> show
     )
     {
-        var client = await rig.PrepareAsync(_context.Interruption.Stop);
-        await rig.ListenAsync();
-        Logs.Controller.Info($"Agents are expected at {rig.Url}. The client: {client}.");
-        var hosts = await Leftovers.ClearAsync(_scenario, rig, accounts, _context);
+        var client = await infrastructure.PrepareAsync(_context.Interruption.Stop);
+        await infrastructure.ListenAsync();
+        Logs.Controller.Info($"Agents are expected at {infrastructure.Url}. The client: {client}.");
+        var hosts = await Leftovers.ClearAsync(_scenario, infrastructure, accounts, _context);
         OldAgents.RequireNone(_scenario, hosts);
         var esxi = await ReadHostAsync();
 
         var clock = new RunClock(_context.Time);
         var store = CreateStore(clock, client);
-        var desk = new AgentDesk(_scenario, store, clock, intranet: rig.Identity.IntranetAt(""), inputs: inputs);
-        rig.Server.Web.Failed = error => _tasks.Fail("answering an agent", error);
-        rig.Server.Desk = desk;
-        rig.Launcher.StartMonitor();
-        if (rig.Launcher is RemoteLaunchers remote)
+        var agents = new AgentRegistry(
+            _scenario,
+            store,
+            clock,
+            intranet: infrastructure.Identity.IntranetAt(""),
+            inputs: inputs
+        );
+        infrastructure.Server.Web.Failed = error => _tasks.Fail("answering an agent", error);
+        infrastructure.Server.Handler = agents;
+        infrastructure.Launcher.StartMonitor();
+        if (infrastructure.Launcher is RemoteLaunchers remote)
         {
             remote.NoteOutage = outage => store.Machines.Add([SampleOf(outage, clock.NowMs)]);
             _ = _tasks.FollowAsync("keeping in touch with the launchers", remote.Fault);
         }
 
-        var parts = new RunParts(_scenario, rig.Launcher, desk, store, clock);
+        var parts = new RunParts(_scenario, infrastructure.Launcher, agents, store, clock);
         void Show(RunStatus status) => show(status with { Folder = _planned.Folder });
-        var trace = _scenario.TraceLogon ? new LogonTrace(parts, accounts[^1], rig.Scratch, _planned.Folder) : null;
+        var trace = _scenario.TraceLogon
+            ? new LogonTrace(parts, accounts[^1], infrastructure.Scratch, _planned.Folder)
+            : null;
         using var done = new CancellationTokenSource();
         using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
         try
         {
             var watcher = StartWatcher(clock, done.Token);
             if (esxi is not null)
-                StartHostWatch(esxi, parts, draining.Token);
+                StartEsxiHostRecorder(esxi, parts, draining.Token);
             using var sessions = new OpenSessions(parts, _tasks, _context.Interruption.Abandon);
             var driver = new TestDriver(parts, accounts, sessions, watcher, _tasks, _context.Interruption);
-            var pulse = new RunPulse(parts, watcher, sessions, () => driver.Timeline);
-            _tasks.Start("showing progress", () => pulse.BeatAsync(Show, done.Token));
+            var publisher = new RunStatusPublisher(parts, watcher, sessions, () => driver.Timeline);
+            _tasks.Start("showing progress", () => publisher.PublishAsync(Show, done.Token));
             await driver.RunAsync(trace, draining.Cancel);
         }
         finally
@@ -169,17 +177,17 @@ internal sealed class RunRecorder
     private RunWatcher StartWatcher(RunClock clock, CancellationToken done)
     {
         var follower = new RunFollower(_planned.Folder);
-        var watcher = new RunWatcher(() => _context.Seams.Estimate(follower), _scenario.Ramp.Sessions, clock);
+        var watcher = new RunWatcher(() => _context.Dependencies.Estimate(follower), _scenario.Ramp.Sessions, clock);
         _tasks.Start("watching the responses", () => watcher.WatchAsync(done));
         return watcher;
     }
 
-    private void StartHostWatch(HostState first, RunParts run, CancellationToken draining)
+    private void StartEsxiHostRecorder(HostState first, RunParts run, CancellationToken draining)
     {
-        var watch = new HostWatch(_planned.Hypervisor!, _scenario.Vsphere!, first, run.Store, run.Clock)
+        var watch = new EsxiHostRecorder(_planned.Hypervisor!, _scenario.Vsphere!, first, run.Store, run.Clock)
         {
-            ReadHost = _context.Seams.PollHost,
-            Counters = run.Desk.Counters,
+            ReadHost = _context.Dependencies.PollHost,
+            Counters = run.Agents.Counters,
         };
         _tasks.StartVital("watching the ESXi host", () => watch.WatchAsync(draining));
     }

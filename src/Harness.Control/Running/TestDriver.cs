@@ -22,7 +22,7 @@ internal sealed class TestDriver(
     private const double TickMs = 250;
     private const double SaveEveryMs = 1000;
 
-    private readonly PauseWatch _pauses = new(run.Scenario, run.Clock);
+    private readonly ControllerStallDetector _stalls = new(run.Scenario, run.Clock);
     private Timeline _timeline = new();
     private double _cpuAtRampMs;
 
@@ -106,13 +106,13 @@ internal sealed class TestDriver(
     private async Task<RunEnd> SteerAsync()
     {
         LogPhase("The baseline begins");
-        _pauses.Restart();
+        _stalls.Restart();
         var machine = TestMachine.For(run.Scenario.Setup(), run.Scenario.Ramp);
         while (true)
         {
-            if (_pauses.Look(areLogonsDue: _timeline.HoldMs is null) is { } pause)
+            if (_stalls.Look(areLogonsDue: _timeline.HoldMs is null) is { } pause)
                 run.Store.Note(pause);
-            if (!_pauses.IsCatchingUp)
+            if (!_stalls.IsCatchingUp)
                 sessions.FailIfOverdue();
             var states = sessions.All.Select(session => session.State).ToList();
             // Asked first, so that a last probe that fails is seen below before the baseline counts as done.
@@ -120,7 +120,7 @@ internal sealed class TestDriver(
             if (ReasonToEnd(states) is { } reason)
                 return reason;
 
-            var isPastSaturation = watcher.PastSaturation && !_pauses.IsCatchingUp;
+            var isPastSaturation = watcher.PastSaturation && !_stalls.IsCatchingUp;
             var snapshot = new TestSnapshot(states, isBaselineDone, isPastSaturation)
             {
                 Responses = run.Responses.SoFar(),
@@ -164,8 +164,8 @@ internal sealed class TestDriver(
         Finding? longPause = null;
         await sessions.DrainAsync(() =>
         {
-            longPause = _pauses.Look(areLogonsDue: false) ?? longPause;
-            if (!_pauses.IsCatchingUp)
+            longPause = _stalls.Look(areLogonsDue: false) ?? longPause;
+            if (!_stalls.IsCatchingUp)
             {
                 foreach (var session in sessions.All)
                     session.GiveUpIfStuck();

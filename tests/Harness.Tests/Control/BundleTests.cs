@@ -81,7 +81,7 @@ public sealed class BundleTests : IDisposable
     [InlineData("as müller@corp.example, S-1-5-21-11-22-33-1001 or 4711007", "as word-1@word-2, word-3 or word-4")]
     [InlineData("   at Harness.Rig.Open(String a) in /home/kim/Rig.cs:line 3", "   at Harness.Rig.Open")]
     public void Names_that_no_run_knows_are_hidden_too(string line, string expected) =>
-        Assert.Equal(expected, new NamelessText(new Anonymity()).Hide(line));
+        Assert.Equal(expected, new TextAnonymizer(new Anonymity()).Hide(line));
 
     [Fact]
     public void Times_error_codes_and_the_program_s_own_words_stay()
@@ -91,7 +91,7 @@ public sealed class BundleTests : IDisposable
                 System.IO.IOException: Connection refused, no agent checked in within 2.5 s (timeouts.logoff)
             """;
 
-        var hidden = new NamelessText(new Anonymity()).Hide(Log);
+        var hidden = new TextAnonymizer(new Anonymity()).Hide(Log);
 
         Assert.Equal(Log, hidden);
     }

@@ -121,12 +121,16 @@ public sealed class CauseTests
             new Cause(
                 SessionEnd.Blocked,
                 "rdsh01 shows a legal notice that waits for a click at each logon",
-                Fixes.LegalNotice
+                CauseRemedies.LegalNotice
             ),
             notice
         );
         Assert.Equal(
-            new Cause(SessionEnd.Blocked, "rdsh01 asks for the password again at each logon", Fixes.PasswordPrompt),
+            new Cause(
+                SessionEnd.Blocked,
+                "rdsh01 asks for the password again at each logon",
+                CauseRemedies.PasswordPrompt
+            ),
             prompt
         );
     }

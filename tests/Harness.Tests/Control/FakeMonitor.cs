@@ -6,17 +6,17 @@ namespace Harness.Tests.Control;
 /// <summary>A session host's monitor, whose clock is three hours wrong.</summary>
 internal sealed class FakeMonitor
 {
-    private readonly IDesk _desk;
+    private readonly IAgentHandler _handler;
     private readonly TimeProvider _time;
     private readonly string _name;
     private long _next;
 
-    public FakeMonitor(IDesk desk, TimeProvider time, string name = "rdsh01", bool isOld = false)
+    public FakeMonitor(IAgentHandler handler, TimeProvider time, string name = "rdsh01", bool isOld = false)
     {
-        _desk = desk;
+        _handler = handler;
         _time = time;
         _name = name;
-        desk.CheckIn(
+        handler.CheckIn(
             new CheckIn(name, AgentRole.Monitor, "SYSTEM", name, 0, Now)
             {
                 Features = isOld ? null : [AgentFeatures.Questions],
@@ -36,7 +36,7 @@ internal sealed class FakeMonitor
 
     public void Send(params AgentEvent[] events)
     {
-        var receipt = _desk.Receive(new EventBatch(_name, 0, _next, events))!;
+        var receipt = _handler.Receive(new EventBatch(_name, 0, _next, events))!;
         _next = receipt.Next;
         foreach (var question in receipt.Questions ?? [])
         {
@@ -51,6 +51,6 @@ internal sealed class FakeMonitor
         var reports = Reports.FindAll(report => question.Accounts.Contains(report.Account));
         if (question.Kind == QuestionKind.LogOff && !LogoffHangs)
             Reports.RemoveAll(report => reports.Contains(report) && report.Refusal is null);
-        _desk.Monitors!.Receive(new HostAnswer(_name, question.Id, Now, reports));
+        _handler.Monitors!.Receive(new HostAnswer(_name, question.Id, Now, reports));
     }
 }

@@ -19,8 +19,8 @@ public sealed class HookRuleTests : HookedTest
         await using var hypervisors = new PlanHypervisors(plan, said.Add, TimeProvider.System);
 
         var checks = await Preflight.RunAsync(plan, logOn: false, default);
-        var stage = await Stage.OpenAsync(plan, Folder, null, hypervisors, Context with { Say = said.Add });
-        var notes = await stage.PrepareAsync(plan.Variants[0], monitors: 0, default);
+        var preparer = await HostPreparer.OpenAsync(plan, Folder, null, hypervisors, Context with { Say = said.Add });
+        var notes = await preparer.PrepareAsync(plan.Variants[0], monitors: 0, default);
 
         const string Warning = @"^warning unknown-placeholder: .*\{config\}.* Did you mean \{configuration\}\?";
         Assert.Matches(Warning, checks.Last(check => check.Name == "hooks").Detail);

@@ -18,7 +18,7 @@ public sealed class IngestTests : IDisposable
     private readonly Scratch _scratch = new();
     private readonly FakeTimeProvider _time = new();
     private readonly RunWriter _store;
-    private readonly AgentDesk _desk;
+    private readonly AgentRegistry _agents;
     private readonly LiveSession _session;
 
     public IngestTests()
@@ -28,12 +28,12 @@ public sealed class IngestTests : IDisposable
             new RunClock(_time)
         );
         _store = RunWriter.Create(_scratch.Root, scenario, clock.Started, "a client", []);
-        _desk = new AgentDesk(scenario, _store, clock);
+        _agents = new AgentRegistry(scenario, _store, clock);
         _session = new LiveSession(
             new Session(1, @"LAB\Ann", "launcher", 0, 0),
-            new(scenario, null!, _desk, _store, clock)
+            new(scenario, null!, _agents, _store, clock)
         );
-        _desk.Expect(new Account(@"LAB\Ann", null), _session);
+        _agents.Expect(new Account(@"LAB\Ann", null), _session);
     }
 
     public void Dispose()
@@ -49,7 +49,7 @@ public sealed class IngestTests : IDisposable
         Assert.NotNull(CheckIn("b", "ann@lab.example")?.Work?.Baseline);
         Assert.NotNull(CheckIn("b", "ann")?.Work);
         Assert.Null(CheckIn("c", "ann"));
-        Assert.Null(_desk.Receive(new EventBatch("c", 0, 0, [])));
+        Assert.Null(_agents.Receive(new EventBatch("c", 0, 0, [])));
     }
 
     [Fact]
@@ -62,7 +62,7 @@ public sealed class IngestTests : IDisposable
             new(EventKind.LogoffFailed, 1, Outcome: Outcome.Failed, Detail: "error 5"),
         ];
 
-        _desk.Receive(new EventBatch("a", 0, 0, events));
+        _agents.Receive(new EventBatch("a", 0, 0, events));
 
         Assert.Equal(
             @"The session of LAB\Ann, and perhaps others, may still be on the host: error 5.",
@@ -75,10 +75,10 @@ public sealed class IngestTests : IDisposable
     {
         _session.MustPause = true;
         Assert.True(CheckIn("a", "ann")?.Work?.StartsPaused);
-        Assert.True(_desk.Receive(new EventBatch("a", 0, 0, []))?.Pause);
+        Assert.True(_agents.Receive(new EventBatch("a", 0, 0, []))?.Pause);
 
         _session.MustPause = false;
-        Assert.False(_desk.Receive(new EventBatch("a", 0, 0, []))?.Pause);
+        Assert.False(_agents.Receive(new EventBatch("a", 0, 0, []))?.Pause);
     }
 
     [Fact]
@@ -92,8 +92,8 @@ public sealed class IngestTests : IDisposable
             new(EventKind.Resumed, 20),
         ];
 
-        _desk.Receive(new EventBatch("a", 0, 0, events));
-        _desk.Receive(new EventBatch("a", 0, 0, [.. events, new(EventKind.Paused, 30)]));
+        _agents.Receive(new EventBatch("a", 0, 0, events));
+        _agents.Receive(new EventBatch("a", 0, 0, [.. events, new(EventKind.Paused, 30)]));
 
         Pause[] expected = [new(10, 20), new(30)];
         Assert.Equal(expected, _session.State.Pauses);
@@ -106,8 +106,8 @@ public sealed class IngestTests : IDisposable
     {
         string? WarningAfter(string host, string version)
         {
-            _desk.CheckIn(new CheckIn(host, AgentRole.Monitor, "", host, 0, _time.GetUtcNow()));
-            _desk.Receive(new EventBatch(host, 0, 0, [new(EventKind.Fact, 0, Facts.ProbeVersion, Detail: version)]));
+            _agents.CheckIn(new CheckIn(host, AgentRole.Monitor, "", host, 0, _time.GetUtcNow()));
+            _agents.Receive(new EventBatch(host, 0, 0, [new(EventKind.Fact, 0, Facts.ProbeVersion, Detail: version)]));
             return RunAnalysis
                 .Analyze(RunReader.Read(_scratch.Root))
                 .Findings.FirstOrDefault(finding => finding.Id == "mixed-probes")
@@ -127,7 +127,7 @@ public sealed class IngestTests : IDisposable
     {
         _session.AskToLeave();
         Assert.Null(CheckIn("a", "ann")!.Work);
-        Assert.True(_desk.Receive(new EventBatch("a", 0, 0, []))!.LogOff);
+        Assert.True(_agents.Receive(new EventBatch("a", 0, 0, []))!.LogOff);
     }
 
     [Fact]
@@ -138,8 +138,8 @@ public sealed class IngestTests : IDisposable
         [
             .. Enumerable.Range(1, 3).Select(i => new AgentEvent(EventKind.BaselineResponse, i, Value: i)),
         ];
-        Assert.Equal(2, _desk.Receive(new EventBatch("a", 0, 0, events[..2]))!.Next);
-        Assert.Equal(3, _desk.Receive(new EventBatch("a", 0, 0, events))!.Next);
+        Assert.Equal(2, _agents.Receive(new EventBatch("a", 0, 0, events[..2]))!.Next);
+        Assert.Equal(3, _agents.Receive(new EventBatch("a", 0, 0, events))!.Next);
         Assert.Equal([1, 2, 3], RunReader.Read(_scratch.Root).Responses.Select(response => response.Ms));
         Assert.Equal(3, _session.Baseline.All.Count);
     }
@@ -161,7 +161,7 @@ public sealed class IngestTests : IDisposable
                     i % 11 == 0 ? $"why {i}" : null
                 )),
         ];
-        _desk.Receive(new EventBatch("a", 0, 0, events));
+        _agents.Receive(new EventBatch("a", 0, 0, events));
         Assert.Equal(
             events,
             RunReader
@@ -182,12 +182,12 @@ public sealed class IngestTests : IDisposable
     {
         // The agent's clock reads 0 at 10 s. Its check-in takes 2 s to arrive, a heartbeat none, and the event is 50 s late.
         _time.Advance(TimeSpan.FromSeconds(12));
-        _desk.CheckIn(
+        _agents.CheckIn(
             new CheckIn("a", AgentRole.Session, "ann", "host", 0, _time.GetUtcNow().AddSeconds(-2).AddMinutes(5))
         );
-        _desk.Receive(new EventBatch("a", 2000, 0, []));
+        _agents.Receive(new EventBatch("a", 2000, 0, []));
         _time.Advance(TimeSpan.FromSeconds(60));
-        _desk.Receive(new EventBatch("a", 12_000, 0, [new AgentEvent(EventKind.Response, 7000, Value: 800)]));
+        _agents.Receive(new EventBatch("a", 12_000, 0, [new AgentEvent(EventKind.Response, 7000, Value: 800)]));
 
         var run = RunReader.Read(_scratch.Root);
         Assert.Equal((17_000, 300_000), (run.Responses.Single().AtMs, run.Machines.Single().ClockOffsetMs));
@@ -196,9 +196,9 @@ public sealed class IngestTests : IDisposable
     [Fact]
     public void A_malformed_batch_is_refused()
     {
-        Assert.True(new EventBatch("a", 0, 0, [new AgentEvent(EventKind.Ready, 0)]).IsSound());
-        Assert.False(new EventBatch("a", 0, 0, [new AgentEvent((EventKind)99, 0)]).IsSound());
-        Assert.False(new EventBatch("a", 0, 0, null!).IsSound());
+        Assert.True(new EventBatch("a", 0, 0, [new AgentEvent(EventKind.Ready, 0)]).IsValid());
+        Assert.False(new EventBatch("a", 0, 0, [new AgentEvent((EventKind)99, 0)]).IsValid());
+        Assert.False(new EventBatch("a", 0, 0, null!).IsValid());
     }
 
     [Fact]
@@ -225,5 +225,5 @@ public sealed class IngestTests : IDisposable
     }
 
     private Assignment? CheckIn(string agent, string user) =>
-        _desk.CheckIn(new CheckIn(agent, AgentRole.Session, user, "host", 0, _time.GetUtcNow()));
+        _agents.CheckIn(new CheckIn(agent, AgentRole.Session, user, "host", 0, _time.GetUtcNow()));
 }

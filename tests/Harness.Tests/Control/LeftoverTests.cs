@@ -60,7 +60,7 @@ public sealed class LeftoverTests
     public async Task A_monitor_of_the_first_release_does_not_stop_the_command_and_is_named()
     {
         var (leftovers, monitor) = Begin(logOff: true, Left);
-        _ = new FakeMonitor(leftovers.Desk, _time, "old01", isOld: true);
+        _ = new FakeMonitor(leftovers.Handler, _time, "old01", isOld: true);
 
         await Clear(leftovers, monitor);
 
@@ -72,7 +72,7 @@ public sealed class LeftoverTests
         string[] settings = ["experiment.session_hosts=1", "timeouts.logoff=5s"];
         var scenario = ScenarioFile.Load(Repository.PathOf("scenarios/xrdp-lab.yaml"), settings).Scenario;
         var leftovers = new HostLeftovers(scenario, [new(@"LAB\ann", null), new(@"LAB\bob", null)], logOff, _time);
-        var monitor = new FakeMonitor(leftovers.Desk, _time);
+        var monitor = new FakeMonitor(leftovers.Handler, _time);
         monitor.Reports.AddRange(sessions);
         return (leftovers, monitor);
     }

@@ -38,12 +38,12 @@ public sealed class LiveSessionTests : IDisposable
         var scenario = ScenarioFile.Load(Repository.PathOf("scenarios/xrdp-lab.yaml"), settings).Scenario;
         var clock = new RunClock(_time);
         var store = RunWriter.Create(_scratch.Root, scenario, clock.Started, "a client", []);
-        _run = new RunParts(scenario, _launcher, new AgentDesk(scenario, store, clock), store, clock);
+        _run = new RunParts(scenario, _launcher, new AgentRegistry(scenario, store, clock), store, clock);
         _launcher.Opens = () => new Client(_exit.Task, Close);
         _time.Advance(TimeSpan.FromMinutes(1));
     }
 
-    private TimeSpan AnswerLimit => _run.Desk.Monitors.AnswerLimit;
+    private TimeSpan AnswerLimit => _run.Agents.Monitors.AnswerLimit;
 
     private TimeSpan HalfSilence => _run.Scenario.Limits.SilentAfter / 2;
 
@@ -134,7 +134,7 @@ public sealed class LiveSessionTests : IDisposable
     [Fact]
     public async Task The_wait_for_a_silent_monitor_is_bounded_and_is_in_no_time_of_the_session()
     {
-        _ = new FakeMonitor(_run.Desk, _time);
+        _ = new FakeMonitor(_run.Agents, _time);
         Launch();
 
         await _time.PassAsync(UntilCheckIn);
@@ -149,7 +149,7 @@ public sealed class LiveSessionTests : IDisposable
     [Fact]
     public async Task An_agent_that_comes_while_the_cause_is_sought_gets_no_work_and_proves_a_slow_host()
     {
-        var monitor = new FakeMonitor(_run.Desk, _time);
+        var monitor = new FakeMonitor(_run.Agents, _time);
         Launch();
         monitor.Reports.Add(new(User) { Session = new("active", monitor.Now, HasAgent: false) });
         await _time.PassAsync(UntilCheckIn);
@@ -166,7 +166,7 @@ public sealed class LiveSessionTests : IDisposable
     [Fact]
     public async Task A_blocked_logon_keeps_its_screen_and_its_session_is_logged_off()
     {
-        var monitor = new FakeMonitor(_run.Desk, _time);
+        var monitor = new FakeMonitor(_run.Agents, _time);
         _launcher.Opens = () => new Client(_exit.Task, Close) { Screen = () => Task.FromResult<byte[]?>([1, 2]) };
         Launch();
         monitor.Reports.Add(
@@ -188,7 +188,7 @@ public sealed class LiveSessionTests : IDisposable
     [Fact]
     public async Task A_monitor_of_the_first_release_is_asked_nothing_and_is_named()
     {
-        var monitor = new FakeMonitor(_run.Desk, _time, isOld: true);
+        var monitor = new FakeMonitor(_run.Agents, _time, isOld: true);
         Launch();
 
         await _time.PassAsync(UntilCheckIn);
@@ -201,7 +201,7 @@ public sealed class LiveSessionTests : IDisposable
     [Fact]
     public async Task An_agent_that_dies_in_a_session_that_stays_open_is_found_out_and_left_the_load_when_it_fell_silent()
     {
-        var monitor = new FakeMonitor(_run.Desk, _time);
+        var monitor = new FakeMonitor(_run.Agents, _time);
         await LogOn();
         var heardMs = _run.Clock.NowMs;
         var log =
@@ -241,7 +241,7 @@ public sealed class LiveSessionTests : IDisposable
             checkingIn = new Thread(() => CheckIn());
             checkingIn.Start();
             // This takes the lock that every heartbeat takes.
-            while (_run.Desk.Complete(new(0, [])).IsFirstLogon)
+            while (_run.Agents.Complete(new(0, [])).IsFirstLogon)
                 Thread.Sleep(1);
             _time.Advance(TimeSpan.FromSeconds(9));
         });
@@ -270,9 +270,9 @@ public sealed class LiveSessionTests : IDisposable
     }
 
     private Assignment CheckIn() =>
-        _run.Desk.CheckIn(new CheckIn("agent", AgentRole.Session, "ann", "rdsh01", 0, _time.GetUtcNow()))!;
+        _run.Agents.CheckIn(new CheckIn("agent", AgentRole.Session, "ann", "rdsh01", 0, _time.GetUtcNow()))!;
 
-    private void Send(AgentEvent happened) => _run.Desk.Receive(new EventBatch("agent", 0, _nextEvent++, [happened]));
+    private void Send(AgentEvent happened) => _run.Agents.Receive(new EventBatch("agent", 0, _nextEvent++, [happened]));
 
     private Task Ended() => _life.WaitAsync(WatchedTime.RealLimit);
 

@@ -17,20 +17,20 @@ public sealed class LiveTotalsTests
     [InlineData(121, 121, SessionState.Stuck)]
     public void A_session_is_told_by_its_last_word_and_its_last_progress(int now, int heard, SessionState state)
     {
-        var pulse = new SessionPulse();
-        pulse.Heard(1000 * heard);
+        var activity = new SessionActivity();
+        activity.Heard(1000 * heard);
 
-        Assert.Equal(state, pulse.Describe(Ready, 1000 * now, new Scenario()).State);
+        Assert.Equal(state, activity.Describe(Ready, 1000 * now, new Scenario()).State);
     }
 
     [Fact]
     public void A_failed_step_is_an_error_and_no_progress()
     {
-        var pulse = new SessionPulse();
-        pulse.Heard(70_000);
-        pulse.Add(new AgentEvent(EventKind.Timer, 65_000, "save", 1000, Outcome.Failed, "disk full"));
+        var activity = new SessionActivity();
+        activity.Heard(70_000);
+        activity.Add(new AgentEvent(EventKind.Timer, 65_000, "save", 1000, Outcome.Failed, "disk full"));
 
-        var session = pulse.Describe(Ready, 70_000, new Scenario());
+        var session = activity.Describe(Ready, 70_000, new Scenario());
 
         Assert.Equal(
             (SessionState.Silent, "save: disk full", 66_000),
@@ -41,7 +41,7 @@ public sealed class LiveTotalsTests
     [Fact]
     public void A_course_of_days_keeps_its_size_and_a_short_peak()
     {
-        var course = new RunCourse();
+        var course = new RunChartPoints();
         IReadOnlyList<Moment> shown = [];
         for (var second = 0; second < 100_000; second++)
             shown = course.With(new Moment(1000.0 * second, 5, second == 77_777 ? 9000 : 700));

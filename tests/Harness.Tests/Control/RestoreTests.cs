@@ -89,7 +89,12 @@ public sealed class RestoreTests : HookedTest
         try
         {
             var record = Abandon(Plan());
-            record.Save(record.Changes with { Hook = ProcessMark.Of(other.Id)! with { Started = "before a restart" } });
+            record.Save(
+                record.Changes with
+                {
+                    Hook = ProcessIdentity.Of(other.Id)! with { Started = "before a restart" },
+                }
+            );
 
             await Restoration.RestoreAsync(ScenarioPath, [], default);
 
@@ -130,12 +135,12 @@ public sealed class RestoreTests : HookedTest
         );
         await using (var hypervisors = new PlanHypervisors(plan, _ => { }, TimeProvider.System))
         {
-            var stage = await Stage.OpenAsync(plan, Folder, null, hypervisors, Context);
-            await stage.PrepareAsync(plan.Variants[0], monitors: 0, default);
+            var preparer = await HostPreparer.OpenAsync(plan, Folder, null, hypervisors, Context);
+            await preparer.PrepareAsync(plan.Variants[0], monitors: 0, default);
             Assert.False(esxi.Vms[1].IsOn);
             esxi.Vms.Add(new("payroll", 2) { IsOn = true });
 
-            Assert.Contains("runs payroll", (await stage.RestoreAsync(default))!.Message);
+            Assert.Contains("runs payroll", (await preparer.RestoreAsync(default))!.Message);
         }
         Assert.Equal(("scav1", true), (esxi.Running, esxi.Vms[1].IsOn));
         Assert.Equal([false, true, false], esxi.Options.Values);

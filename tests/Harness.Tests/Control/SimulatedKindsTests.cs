@@ -142,6 +142,6 @@ public sealed class SimulatedKindsTests : IDisposable
     private RunResult Simulate(string file, params string[] overrides)
     {
         var planned = new PlannedRun(ScenarioFile.Load(file, overrides).Scenario, _scratch[$"{Guid.NewGuid():N}"], []);
-        return RunAnalysis.Analyze(Rehearsal.Record(planned, TimeProvider.System, default));
+        return RunAnalysis.Analyze(SimulatedRun.Record(planned, TimeProvider.System, default));
     }
 }

@@ -109,7 +109,7 @@ public sealed class SimulatedSizingTests : IDisposable
             .. more,
         ];
         var scenario = ScenarioFile.Load(Repository.PathOf("scenarios/vdi.yaml"), overrides).Scenario;
-        var run = Rehearsal.Record(new PlannedRun(scenario, _scratch["run"], []), TimeProvider.System, default);
+        var run = SimulatedRun.Record(new PlannedRun(scenario, _scratch["run"], []), TimeProvider.System, default);
         return Studies.Of(new Configuration("pool", [Replicate.Of("1", RunAnalysis.Analyze(run))]));
     }
 }

@@ -5,12 +5,12 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Tests.Control.Running;
 
-/// <summary>Its sessions' agents talk straight to the controller's desk, each time that <see cref="Beat"/> is called.</summary>
-internal sealed class FakeLauncher(Rig rig, TimeProvider time) : ILauncher
+/// <summary>Its sessions' agents talk straight to the controller's handler, each time that <see cref="Beat"/> is called.</summary>
+internal sealed class FakeLauncher(RunInfrastructure infrastructure, TimeProvider time) : ILauncher
 {
     private readonly ConcurrentQueue<Agent> _agents = [];
 
-    public Rig Rig => rig;
+    public RunInfrastructure Infrastructure => infrastructure;
 
     public Action<SessionOrder> OnOpen { get; set; } = _ => { };
 
@@ -66,19 +66,19 @@ internal sealed class FakeLauncher(Rig rig, TimeProvider time) : ILauncher
 
     private void Report(Agent agent, double nowMs)
     {
-        var desk = rig.Server.Desk!;
+        var handler = infrastructure.Server.Handler!;
         Receipt? Send(params AgentEvent[] events)
         {
             var batch = new EventBatch(agent.Name, nowMs, agent.Next, events);
             agent.Next += events.Length;
-            return desk.Receive(batch);
+            return handler.Receive(batch);
         }
 
         var hello = new CheckIn(agent.Name, AgentRole.Session, agent.User, "rdsh01", nowMs, time.GetUtcNow())
         {
             Features = [AgentFeatures.Pause],
         };
-        var work = desk.CheckIn(hello)?.Work;
+        var work = handler.CheckIn(hello)?.Work;
         var receipt = IsFrozen(agent.User) ? Send() : Send(NextEvent(agent, work, nowMs));
         agent.MustPause = receipt?.Pause == true;
         if (receipt is { LogOff: false })

@@ -26,10 +26,10 @@ internal sealed class FakeRun : IDisposable
     private Action? _underLoad;
 
     public FakeRun() =>
-        Seams = new RunSeams
+        Dependencies = new RunDependencies
         {
             OpenLauncher = Open,
-            Estimate = follower => Time.Holding(() => new RunSeams().Estimate(follower)),
+            Estimate = follower => Time.Holding(() => new RunDependencies().Estimate(follower)),
         };
 
     public Scratch Scratch { get; } = new();
@@ -40,7 +40,7 @@ internal sealed class FakeRun : IDisposable
 
     public List<string> Settings { get; } = [];
 
-    public RunSeams Seams { get; set; }
+    public RunDependencies Dependencies { get; set; }
 
     public Func<Func<Action<RunStatus>, Task<Run>>, Task<Run>> Watch { get; set; } = run => run(_ => { });
 
@@ -87,12 +87,12 @@ internal sealed class FakeRun : IDisposable
 
     public void Dispose()
     {
-        foreach (var folder in Launchers.Select(launcher => launcher.Rig.Scratch).Where(Directory.Exists))
+        foreach (var folder in Launchers.Select(launcher => launcher.Infrastructure.Scratch).Where(Directory.Exists))
             Directory.Delete(folder, recursive: true);
         Scratch.Dispose();
     }
 
-    private RunContext Context() => new(Time, default, _ => { }, Watch, WriteReport) { Seams = Seams };
+    private RunContext Context() => new(Time, default, _ => { }, Watch, WriteReport) { Dependencies = Dependencies };
 
     private void WriteReport(RunResult result, string folder)
     {
@@ -100,9 +100,9 @@ internal sealed class FakeRun : IDisposable
         Reported.Add(result);
     }
 
-    private FakeLauncher Open(Rig rig)
+    private FakeLauncher Open(RunInfrastructure infrastructure)
     {
-        var launcher = new FakeLauncher(rig, Time);
+        var launcher = new FakeLauncher(infrastructure, Time);
         Arrange(launcher);
         Launchers.Add(launcher);
         Launcher = launcher;

@@ -48,7 +48,7 @@ public sealed class RunCleanUpTests : IDisposable
             if (step == failing)
                 throw Trouble;
         }
-        _run.Seams = _run.Seams with { PerformCleanUp = PerformAsync };
+        _run.Dependencies = _run.Dependencies with { PerformCleanUp = PerformAsync };
 
         Assert.Equal($"The clean-up failed while {failing}: It is in use.", Warning(await _run.SingleAsync()));
         Assert.Equal(AllSteps, tried);
@@ -61,7 +61,7 @@ public sealed class RunCleanUpTests : IDisposable
         _run.Arrange = launcher =>
             launcher.OnDispose = () =>
             {
-                port = launcher.Rig.Server.Port;
+                port = launcher.Infrastructure.Server.Port;
                 throw Trouble;
             };
 
@@ -69,7 +69,7 @@ public sealed class RunCleanUpTests : IDisposable
 
         using var client = new TcpClient();
         await Assert.ThrowsAsync<SocketException>(() => client.ConnectAsync("127.0.0.1", port));
-        Assert.False(Directory.Exists(_run.Launcher!.Rig.Scratch));
+        Assert.False(Directory.Exists(_run.Launcher!.Infrastructure.Scratch));
         Assert.Contains(RunReader.Read(_run.Folder).Notes, note => note.Id == CleanUp.FindingId);
     }
 
@@ -89,7 +89,7 @@ public sealed class RunCleanUpTests : IDisposable
     [Fact]
     public async Task A_key_that_stays_on_the_disk_is_named()
     {
-        _run.Seams = _run.Seams with
+        _run.Dependencies = _run.Dependencies with
         {
             PerformCleanUp = (step, work) =>
                 step is "deleting the agents' key" or "removing the temporary folder" ? throw Trouble : work(),
@@ -97,7 +97,7 @@ public sealed class RunCleanUpTests : IDisposable
 
         var warning = Warning(await _run.SingleAsync());
 
-        var file = Path.Combine(_run.Launcher!.Rig.Scratch, "agent-settings.json");
+        var file = Path.Combine(_run.Launcher!.Infrastructure.Scratch, "agent-settings.json");
         Assert.EndsWith($"The agents' key is still in {file}. Delete that file.", warning);
     }
 
@@ -142,7 +142,7 @@ public sealed class RunCleanUpTests : IDisposable
             }
             await work();
         }
-        _run.Seams = _run.Seams with { PerformCleanUp = PerformAsync };
+        _run.Dependencies = _run.Dependencies with { PerformCleanUp = PerformAsync };
 
         var warning = Warning(await _run.SingleAsync());
 

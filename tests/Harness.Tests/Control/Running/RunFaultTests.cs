@@ -48,8 +48,11 @@ public sealed class RunFaultTests : IDisposable
     [Fact]
     public async Task The_watcher_fails()
     {
-        var estimate = _run.Seams.Estimate;
-        _run.Seams = _run.Seams with { Estimate = follower => _run.IsLoaded ? throw Bug : estimate(follower) };
+        var estimate = _run.Dependencies.Estimate;
+        _run.Dependencies = _run.Dependencies with
+        {
+            Estimate = follower => _run.IsLoaded ? throw Bug : estimate(follower),
+        };
         _run.UnderLoad(() => { });
 
         AssertFailed(await _run.SingleAsync(), "watching the responses: A planted fault.");
@@ -58,7 +61,7 @@ public sealed class RunFaultTests : IDisposable
     [Fact]
     public async Task The_watcher_can_never_read_the_run()
     {
-        _run.Seams = _run.Seams with { Estimate = _ => throw new BadInputException("It is damaged.") };
+        _run.Dependencies = _run.Dependencies with { Estimate = _ => throw new BadInputException("It is damaged.") };
         _run.UnderLoad(() => { });
 
         AssertFailed(await _run.SingleAsync(), "watching the responses: It is damaged.");
@@ -125,7 +128,7 @@ public sealed class RunFaultTests : IDisposable
         using var esxi = new StandInEsxi();
         _run.Settings.Add($"vsphere={{ {esxi.Settings} }}");
         _run.Settings.Add($"vsphere.password={{ file: '{_run.Scratch.Write("password", StandInEsxi.Password)}' }}");
-        _run.Seams = _run.Seams with
+        _run.Dependencies = _run.Dependencies with
         {
             PollHost = (host, cancel) => _run.IsLoaded ? throw Bug : host.ReadAsync(cancel),
         };
@@ -153,11 +156,11 @@ public sealed class RunFaultTests : IDisposable
         _run.Arrange = launcher => launcher.OnOpen = _ => throw Bug;
         _run.EachStep = () =>
         {
-            var desk = Directory.Exists(_run.Folder) ? _run.Launcher!.Rig.Server.Desk : null;
-            desk?.CheckIn(
+            var handler = Directory.Exists(_run.Folder) ? _run.Launcher!.Infrastructure.Server.Handler : null;
+            handler?.CheckIn(
                 new CheckIn("monitor", AgentRole.Monitor, "", "rdsh01", 0, _run.Time.GetUtcNow(), CanTrace: true)
             );
-            desk?.Receive(new EventBatch("monitor", 0, 0, [new AgentEvent(EventKind.Tracing, 0)]));
+            handler?.Receive(new EventBatch("monitor", 0, 0, [new AgentEvent(EventKind.Tracing, 0)]));
         };
 
         AssertFailed(await _run.SingleAsync(), "following session 0: A planted fault.");
@@ -166,16 +169,18 @@ public sealed class RunFaultTests : IDisposable
     [Fact]
     public async Task A_request_handler_fails()
     {
-        async Task<HttpStatusCode> CheckInAsync(Rig rig)
+        async Task<HttpStatusCode> CheckInAsync(RunInfrastructure infrastructure)
         {
-            rig.Server.Desk = new FaultyDesk(rig.Server.Desk!);
-            using var agent = rig.Identity.SettingsFor(rig.Url).CreateClient(TimeSpan.FromMinutes(2));
+            infrastructure.Server.Handler = new FaultyHandler(infrastructure.Server.Handler!);
+            using var agent = infrastructure
+                .Identity.SettingsFor(infrastructure.Url)
+                .CreateClient(TimeSpan.FromMinutes(2));
             var hello = new CheckIn("monitor", AgentRole.Monitor, "", "rdsh01", 0, DateTimeOffset.UtcNow);
             using var reply = await agent.PostAsJsonAsync(Wire.CheckInRoute, hello, Wire.Default.CheckIn);
             return reply.StatusCode;
         }
         HttpStatusCode? answer = null;
-        _run.UnderLoad(() => answer = Task.Run(() => CheckInAsync(_run.Launcher!.Rig)).Result);
+        _run.UnderLoad(() => answer = Task.Run(() => CheckInAsync(_run.Launcher!.Infrastructure)).Result);
 
         AssertFailed(await _run.SingleAsync(), "answering an agent: A planted fault.");
         Assert.Equal(HttpStatusCode.InternalServerError, answer);
@@ -265,13 +270,13 @@ public sealed class RunFaultTests : IDisposable
         var launcher = _run.Launcher!;
         Assert.Equal(launcher.Opened, launcher.LoggedOff);
         Assert.True(launcher.IsDisposed);
-        Assert.False(Directory.Exists(launcher.Rig.Scratch));
+        Assert.False(Directory.Exists(launcher.Infrastructure.Scratch));
         Assert.Same(result, Assert.Single(_run.Reported));
         Assert.True(File.Exists(Path.Combine(_run.Folder, Report.FileName)));
         Assert.True(_run.IsRestored);
     }
 
-    private sealed class FaultyDesk(IDesk sound) : IDesk
+    private sealed class FaultyHandler(IAgentHandler sound) : IAgentHandler
     {
         public Assignment? CheckIn(CheckIn hello) => hello.Role == AgentRole.Monitor ? throw Bug : sound.CheckIn(hello);
 

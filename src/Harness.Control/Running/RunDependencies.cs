@@ -7,10 +7,10 @@ using Harness.Monitoring.VSphere;
 namespace Harness.Control.Running;
 
 /// <summary>The parts of a run that a test may replace, so as to make them fail.</summary>
-internal sealed record RunSeams
+internal sealed record RunDependencies
 {
     /// <summary>Null for the one that the scenario asks for.</summary>
-    public Func<Rig, ILauncher>? OpenLauncher { get; init; }
+    public Func<RunInfrastructure, ILauncher>? OpenLauncher { get; init; }
 
     /// <summary>Gives the results so far of the run in a folder.</summary>
     public Func<RunFollower, RunResult> Estimate { get; init; } =

@@ -3,7 +3,7 @@ using Harness.Analysis.Live;
 namespace Harness.Control.Live;
 
 /// <summary>The load and the response over a whole run, in a fixed number of points however long it lasts.</summary>
-internal sealed class RunCourse
+internal sealed class RunChartPoints
 {
     private const int MostPoints = 240;
 

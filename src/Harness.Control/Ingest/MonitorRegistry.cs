@@ -7,8 +7,8 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>The session hosts' monitors that report to one desk, and the questions that wait for them.</summary>
-internal sealed class Monitors(Scenario scenario, RunClock clock)
+/// <summary>The session hosts' monitors that report to one handler, and the questions that wait for them.</summary>
+internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
 {
     private const int MostSamples = 1000;
 
@@ -85,7 +85,7 @@ internal sealed class Monitors(Scenario scenario, RunClock clock)
                 ?.Reply.TrySetResult(reply);
     }
 
-    /// <summary>Gives monitors the time to find this desk. It returns at once when that time has passed.</summary>
+    /// <summary>Gives monitors the time to find this handler. It returns at once when that time has passed.</summary>
     /// <param name="expected">How many there are, if that is known.</param>
     public async Task GatherAsync(int? expected, CancellationToken cancel)
     {

@@ -4,10 +4,10 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Ingest;
 
 /// <summary>Answers agents. Null tells an agent that there is nothing for it here, and it then ends.</summary>
-internal interface IDesk
+internal interface IAgentHandler
 {
-    /// <summary>Null for a desk that asks no questions.</summary>
-    Monitors? Monitors => null;
+    /// <summary>Null for a handler that asks no questions.</summary>
+    MonitorRegistry? Monitors => null;
 
     Assignment? CheckIn(CheckIn hello);
 

@@ -8,7 +8,7 @@ using Harness.Logging;
 namespace Harness.Control.Experiments;
 
 /// <summary>Sets the hosts up for each run, and puts them back at the end. Each change is recorded before it is made.</summary>
-internal sealed class Stage
+internal sealed class HostPreparer
 {
     private readonly PlanHypervisors _hypervisors;
     private readonly ExperimentFolder? _experiment;
@@ -20,7 +20,12 @@ internal sealed class Stage
     /// <summary>Unknown at the start and after any trouble, so that the configuration is applied again.</summary>
     private Variant? _current;
 
-    private Stage(ChangeRecord record, PlanHypervisors hypervisors, ExperimentFolder? experiment, RunContext context)
+    private HostPreparer(
+        ChangeRecord record,
+        PlanHypervisors hypervisors,
+        ExperimentFolder? experiment,
+        RunContext context
+    )
     {
         _record = record;
         _hypervisors = hypervisors;
@@ -35,7 +40,7 @@ internal sealed class Stage
         scenario.Hooks.All().Any() || scenario.Vsphere is { Switches: true } or { Resets: true };
 
     /// <param name="experiment">Null for a single run.</param>
-    public static async Task<Stage> OpenAsync(
+    public static async Task<HostPreparer> OpenAsync(
         Plan plan,
         string folder,
         ExperimentFolder? experiment,
@@ -44,12 +49,12 @@ internal sealed class Stage
     )
     {
         var record = ChangeRecord.Begin(plan, folder, context.Time.GetUtcNow());
-        var stage = new Stage(record, hypervisors, experiment, context);
+        var preparer = new HostPreparer(record, hypervisors, experiment, context);
         foreach (var warning in UnknownPlaceholders(plan.Variants))
-            stage._progress.Tell(WarningLine.Of(warning));
-        await stage._hooks.EndLeftoversAsync(context.Interruption.Stop);
-        stage.TakeOver(plan, experiment?.Journal.Applied ?? []);
-        return stage;
+            preparer._progress.Tell(WarningLine.Of(warning));
+        await preparer._hooks.EndLeftoversAsync(context.Interruption.Stop);
+        preparer.TakeOver(plan, experiment?.Journal.Applied ?? []);
+        return preparer;
     }
 
     /// <param name="monitors">How many session hosts to wait for, unless the scenario says.</param>

@@ -8,7 +8,7 @@ using Harness.Protocol;
 namespace Harness.Control.Running;
 
 /// <summary>What stands before the first logon: the controller's endpoint, the agents' settings and the launcher.</summary>
-internal sealed class Rig(Scenario scenario) : IAsyncDisposable
+internal sealed class RunInfrastructure(Scenario scenario) : IAsyncDisposable
 {
     private readonly DirectoryInfo _scratch = Directory.CreateTempSubdirectory("vdi-harness-");
     private ControllerIdentity? _identity;
@@ -21,7 +21,7 @@ internal sealed class Rig(Scenario scenario) : IAsyncDisposable
         _server ?? throw new InvalidOperationException("The controller is not listening yet.");
 
     /// <summary>Null for the launcher that the scenario asks for.</summary>
-    public Func<Rig, ILauncher>? OpenLauncher { get; init; }
+    public Func<RunInfrastructure, ILauncher>? OpenLauncher { get; init; }
 
     public ILauncher Launcher => _launcher ??= OpenLauncher?.Invoke(this) ?? OpenScenariosLauncher();
 
@@ -37,7 +37,7 @@ internal sealed class Rig(Scenario scenario) : IAsyncDisposable
                 : Path.Combine(Identity.Folder, "agent-settings.json")
         );
 
-    /// <summary>A private folder that is removed with the rig.</summary>
+    /// <summary>A private folder that is removed with the infrastructure.</summary>
     public string Scratch => _scratch.FullName;
 
     private IPEndPoint Endpoint => scenario.Controller.Endpoint(scenario.Target)!;

@@ -4,14 +4,14 @@ using System.Diagnostics;
 namespace Harness.Control.Experiments;
 
 /// <summary>Names one process for good. An id alone is given out again, above all after a restart.</summary>
-internal sealed record ProcessMark(int Id, string Started)
+internal sealed record ProcessIdentity(int Id, string Started)
 {
-    public static ProcessMark Own { get; } = Of(Environment.ProcessId) ?? new(Environment.ProcessId, "");
+    public static ProcessIdentity Own { get; } = Of(Environment.ProcessId) ?? new(Environment.ProcessId, "");
 
     public bool IsRunning => Of(Id) == this;
 
     /// <returns>Null when no such process runs.</returns>
-    public static ProcessMark? Of(int id)
+    public static ProcessIdentity? Of(int id)
     {
         try
         {

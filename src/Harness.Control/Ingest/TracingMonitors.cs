@@ -4,7 +4,7 @@ namespace Harness.Control.Ingest;
 
 /// <summary>The monitors that have Process Monitor. All of them record, since a broker decides where the logon lands, and that one delivers.</summary>
 /// <param name="file">Where the trace goes.</param>
-internal sealed class Tracers(string file)
+internal sealed class TracingMonitors(string file)
 {
     private readonly Dictionary<string, Tracer> _all = [];
     private string? _chosen;

@@ -7,7 +7,7 @@ using Harness.Protocol;
 
 namespace Harness.Tests.Control.Running;
 
-public sealed class HostWatchTests : IDisposable
+public sealed class EsxiHostRecorderTests : IDisposable
 {
     private readonly StandInEsxi _esxi = new();
     private readonly FakeRun _run = new();
@@ -82,7 +82,10 @@ public sealed class HostWatchTests : IDisposable
             };
         }
 
-        var watch = new HostWatch(hypervisor, plan.Scenario.Vsphere!, first, store, clock) { ReadHost = ReadAsync };
+        var watch = new EsxiHostRecorder(hypervisor, plan.Scenario.Vsphere!, first, store, clock)
+        {
+            ReadHost = ReadAsync,
+        };
         await _run.Time.PassUntilAsync(watch.WatchAsync(draining.Token));
         Assert.Empty(left);
         return RunReader.Read(_run.Folder).Notes;

@@ -7,16 +7,21 @@ using Harness.Control.Live;
 namespace Harness.Control.Running;
 
 /// <summary>Tells each second how a run stands, from running totals. Only the capacity waits for an analysis.</summary>
-internal sealed class RunPulse(RunParts run, RunWatcher watcher, OpenSessions sessions, Func<Timeline> timelineNow)
+internal sealed class RunStatusPublisher(
+    RunParts run,
+    RunWatcher watcher,
+    OpenSessions sessions,
+    Func<Timeline> timelineNow
+)
 {
     private const int MissedProbes = 3;
     private const double LeastRecentMs = 60_000;
 
     private static readonly TimeSpan Beat = TimeSpan.FromSeconds(1);
 
-    private readonly RunCourse _course = new();
+    private readonly RunChartPoints _course = new();
 
-    public async Task BeatAsync(Action<RunStatus> show, CancellationToken done)
+    public async Task PublishAsync(Action<RunStatus> show, CancellationToken done)
     {
         await watcher.FirstLook.WaitAsync(done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         while (!done.IsCancellationRequested)
@@ -56,7 +61,7 @@ internal sealed class RunPulse(RunParts run, RunWatcher watcher, OpenSessions se
         var phase = timeline.PhaseAt(nowMs);
         var dwell = DwellProgress.Of(soFar);
         var recentSinceMs = nowMs - Math.Max(LeastRecentMs, MissedProbes * run.Scenario.Probe.Every.TotalMilliseconds);
-        var described = all.Select(session => session.Pulse.Describe(session.State, nowMs, run.Scenario))
+        var described = all.Select(session => session.Activity.Describe(session.State, nowMs, run.Scenario))
             .OrderBy(session => !session.Troubled)
             .ThenBy(session => session.Troubled ? session.State : SessionState.Working)
             .ThenBy(session => session.Number);
@@ -78,7 +83,7 @@ internal sealed class RunPulse(RunParts run, RunWatcher watcher, OpenSessions se
             Capacity = analysed.Capacity,
             CapacityAtMs = analysed.ElapsedMs,
             Findings = soFar.Notes,
-            Machines = run.Desk.Counters.Describe(nowMs),
+            Machines = run.Agents.Counters.Describe(nowMs),
         };
         return now with { Course = _course.With(new Moment(nowMs, now.Active, now.RecentMs)) };
     }

@@ -2,23 +2,23 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>What a message must be before a desk sees it. JSON can leave any part of it out.</summary>
-internal static class Soundness
+/// <summary>What a message must be before a handler sees it. JSON can leave any part of it out.</summary>
+internal static class MessageValidation
 {
-    public static bool IsSound(this CheckIn hello) =>
+    public static bool IsValid(this CheckIn hello) =>
         hello is { Agent.Length: > 0 and <= 64, User.Length: <= 256, Machine.Length: > 0 and <= 256 }
         && Enum.IsDefined(hello.Role)
         && IsTime(hello.ClockMs);
 
-    public static bool IsSound(this EventBatch batch) =>
+    public static bool IsValid(this EventBatch batch) =>
         batch is { Agent: not null, First: >= 0 and < int.MaxValue, Events.Count: <= EventBatch.MostEvents }
         && IsTime(batch.ClockMs)
-        && batch.Events.All(IsSound);
+        && batch.Events.All(IsValid);
 
-    public static bool IsSound(this HostAnswer answer) =>
-        answer is { Agent: not null, Reports: not null } && answer.Reports.All(IsSound);
+    public static bool IsValid(this HostAnswer answer) =>
+        answer is { Agent: not null, Reports: not null } && answer.Reports.All(IsValid);
 
-    private static bool IsSound(AccountReport? report) =>
+    private static bool IsValid(AccountReport? report) =>
         report
             is {
                 Account: not null,
@@ -26,7 +26,7 @@ internal static class Soundness
                 Log: null or { Length: <= AgentLogEntry.TailBytes }
             };
 
-    private static bool IsSound(AgentEvent? happened) =>
+    private static bool IsValid(AgentEvent? happened) =>
         happened is { Name: null or { Length: <= EventBatch.LongestText } }
         && !(happened.Detail?.Length > EventBatch.LongestDetail(happened.Kind))
         && Enum.IsDefined(happened.Kind)

@@ -7,7 +7,7 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Live;
 
 /// <summary>The latest news of one session. It keeps no events, so it does not grow.</summary>
-internal sealed class SessionPulse
+internal sealed class SessionActivity
 {
     /// <summary>One late request is no news.</summary>
     private const int MissedHeartbeats = 3;

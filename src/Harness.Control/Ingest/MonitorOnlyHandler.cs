@@ -4,12 +4,12 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Ingest;
 
 /// <summary>Takes monitors only, to ask them about sessions before a run. It stores nothing.</summary>
-internal sealed class MonitorDesk(Scenario scenario, Monitors monitors) : IDesk
+internal sealed class MonitorOnlyHandler(Scenario scenario, MonitorRegistry monitors) : IAgentHandler
 {
     /// <summary>The run waits for the answers, and each question waits for a heartbeat.</summary>
     public static readonly TimeSpan Heartbeat = TimeSpan.FromMilliseconds(500);
 
-    public Monitors Monitors => monitors;
+    public MonitorRegistry Monitors => monitors;
 
     public Assignment? CheckIn(CheckIn hello)
     {

@@ -9,7 +9,7 @@ namespace Harness.Control.Running;
 /// Notices when the controller itself stood still. Sessions look silent meanwhile, logons look slow, and agents give up,
 /// which would all be read as the host's doing.
 /// </summary>
-internal sealed class PauseWatch(Scenario scenario, RunClock clock)
+internal sealed class ControllerStallDetector(Scenario scenario, RunClock clock)
 {
     /// <summary>A busy machine can keep the controller waiting for less.</summary>
     private const double NotableMs = 5000;

@@ -9,7 +9,7 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Experiments;
 
 /// <summary>Why an experiment must not go on.</summary>
-internal static class Stops
+internal static class StopReasons
 {
     /// <summary>The next run would try the same password again.</summary>
     public static bool EndangersAccounts(Run run, Target target)
@@ -22,7 +22,7 @@ internal static class Stops
         return target.NeedsPassword() && (wasRejected || wasHungUpOn || (mayShowDialog && neverStarted));
     }
 
-    public static Finding By(Exception error)
+    public static Finding ForError(Exception error)
     {
         var cause = Secrets.Hide(error.Message).TrimEnd('.');
         if (error is IOException or UnauthorizedAccessException or BadInputException or RunFailedException)

@@ -7,9 +7,9 @@ namespace Harness.Control.Diagnosis;
 /// Takes the names out of free text, such as a log. Nobody can list the names that a client or a hook may print, so it
 /// keeps only the program's own words, small numbers, times and error codes.
 /// </summary>
-internal sealed partial class NamelessText(Anonymity anonymity)
+internal sealed partial class TextAnonymizer(Anonymity anonymity)
 {
-    private readonly HashSet<string> _ownWords = OwnWords.Read();
+    private readonly HashSet<string> _knownWords = KnownWords.Read();
     private readonly Dictionary<string, string> _aliases = new(StringComparer.OrdinalIgnoreCase);
 
     public string Hide(string text)
@@ -42,14 +42,14 @@ internal sealed partial class NamelessText(Anonymity anonymity)
         var time = Timestamp().Match(line).Value;
         // Without its colons, an address is one word that is none of ours.
         var rest = AddressWithColons().Replace(line[time.Length..], address => $"ip_{address.Value.Replace(':', '_')}");
-        return time + OwnWords.Word().Replace(rest, word => HideWord(word.Value));
+        return time + KnownWords.Word().Replace(rest, word => HideWord(word.Value));
     }
 
     private string HideWord(string word)
     {
         if (anonymity.FindAlias(word) is { } known)
             return known;
-        if (_ownWords.Contains(word) || Technical().IsMatch(word))
+        if (_knownWords.Contains(word) || Technical().IsMatch(word))
             return word;
         _aliases.TryAdd(word, $"word-{_aliases.Count + 1}");
         return _aliases[word];

@@ -7,7 +7,7 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Running;
 
 /// <summary>Gathers the evidence on a session that has failed. Each wait has a limit.</summary>
-internal sealed class Explainer(RunParts run)
+internal sealed class FailureExplainer(RunParts run)
 {
     /// <summary>A local session is a process, whose exit says all that there is to say.</summary>
     private bool IsLocal => run.Scenario.Target.Connector == ConnectorKind.Local;
@@ -16,7 +16,7 @@ internal sealed class Explainer(RunParts run)
     {
         if (IsLocal)
             return seen;
-        var monitors = run.Desk.Monitors;
+        var monitors = run.Agents.Monitors;
         await monitors.GatherAsync(expected: null, giveUp);
         var hosts = await monitors.AskAsync(
             QuestionKind.Inspect,
@@ -28,9 +28,9 @@ internal sealed class Explainer(RunParts run)
         if (giveUp.IsCancellationRequested)
             return seen;
 
-        var evidence = run.Desk.Complete(new Evidence(session.LaunchedMs, hosts));
-        if (evidence.FindSighting() is { } sighting)
-            Log(session, sighting);
+        var evidence = run.Agents.Complete(new Evidence(session.LaunchedMs, hosts));
+        if (evidence.FindObservation() is { } observation)
+            Log(session, observation);
         if (session.StartedMs is null)
             return LogonCauses.Explain(seen, evidence);
         if (seen.End == SessionEnd.LauncherFailed)
@@ -44,7 +44,7 @@ internal sealed class Explainer(RunParts run)
 
     /// <returns>Its path in the run's folder; null when the client has no picture.</returns>
     public async Task<string?> SaveScreenAsync(Session session, Client client) =>
-        await client.CaptureScreenAsync() is { } png ? run.Desk.SavePicture(session.Number, png) : null;
+        await client.CaptureScreenAsync() is { } png ? run.Agents.SavePicture(session.Number, png) : null;
 
     /// <summary>For a session that this run opened, and whose agent cannot end it.</summary>
     /// <returns>Why it may still be there; null when it is gone.</returns>
@@ -54,7 +54,7 @@ internal sealed class Explainer(RunParts run)
         var untilMs = run.Clock.NowMs + run.Scenario.Timeouts.Logoff.TotalMilliseconds;
         for (var kind = QuestionKind.LogOff; ; kind = QuestionKind.List)
         {
-            var told = (await run.Desk.Monitors.AskAsync(kind, [session.User], host, 0, giveUp))[0];
+            var told = (await run.Agents.Monitors.AskAsync(kind, [session.User], host, 0, giveUp))[0];
             if (!told.HasAnswered)
                 return told.WhySilent();
             if (told.Reports is not [var report, ..])
@@ -66,13 +66,13 @@ internal sealed class Explainer(RunParts run)
         }
     }
 
-    private static void Log(Session session, Sighting sighting)
+    private static void Log(Session session, HostObservation observation)
     {
-        var who = $"{session.User} on {sighting.Host.Name}";
+        var who = $"{session.User} on {observation.Host.Name}";
         Logs.Agents.Info(
-            $"{who}: {sighting.Session?.ToString() ?? "no session"}; {sighting.LogonTask?.ToString() ?? "no word of a logon task"}"
+            $"{who}: {observation.Session?.ToString() ?? "no session"}; {observation.LogonTask?.ToString() ?? "no word of a logon task"}"
         );
-        foreach (var entry in sighting.Log)
+        foreach (var entry in observation.Log)
             Logs.Agents.Info($"{who}: {entry}");
     }
 }

@@ -8,7 +8,7 @@ using Harness.Control.Storage;
 namespace Harness.Control.Experiments;
 
 /// <summary>Where each dwell gets its guess from.</summary>
-internal static class Guesses
+internal static class DwellGuesses
 {
     /// <summary>How often a dwell is repeated with a lower guess, beside the retries of any invalid run.</summary>
     public const int MostCorrections = 3;

@@ -6,7 +6,7 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Ingest;
 
 /// <summary>Hears the monitors between runs, and stores nothing. An agent left over from an earlier run is turned away, and so logs off.</summary>
-internal sealed class Lobby(Scenario scenario, RunClock clock) : IDesk
+internal sealed class IdleMonitorRegistry(Scenario scenario, RunClock clock) : IAgentHandler
 {
     private readonly Dictionary<string, Heard> _monitors = [];
 

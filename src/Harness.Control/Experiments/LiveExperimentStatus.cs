@@ -6,7 +6,7 @@ using Harness.Control.Storage;
 namespace Harness.Control.Experiments;
 
 /// <summary>An experiment's journal, as the live page shows it.</summary>
-internal static class ExperimentCourse
+internal static class LiveExperimentStatus
 {
     public static void Follow(ExperimentFolder folder, Action<ExperimentNow> show)
     {

@@ -13,7 +13,7 @@ namespace Harness.Control.Esxi;
 
 /// <summary>Records the ESXi host during a run. When it does not answer, the run goes on. Any other fault is thrown.</summary>
 /// <param name="first">Its state just before the run.</param>
-internal sealed class HostWatch(
+internal sealed class EsxiHostRecorder(
     Hypervisor hypervisor,
     VSphereSettings settings,
     HostState first,

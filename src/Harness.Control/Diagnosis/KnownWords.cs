@@ -7,7 +7,7 @@ using System.Text.RegularExpressions;
 namespace Harness.Control.Diagnosis;
 
 /// <summary>The words that this program and the system's error messages can say. Any other word in a log came from outside.</summary>
-internal static partial class OwnWords
+internal static partial class KnownWords
 {
     /// <summary>That is past the last of Windows' socket errors.</summary>
     private const int LastSystemError = 11_100;

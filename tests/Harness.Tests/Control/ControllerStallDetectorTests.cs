@@ -6,7 +6,7 @@ using Microsoft.Extensions.Time.Testing;
 
 namespace Harness.Tests.Control;
 
-public sealed class PauseWatchTests
+public sealed class ControllerStallDetectorTests
 {
     [Theory]
     [InlineData(ConnectorKind.Local, 2, true, null)]
@@ -24,7 +24,10 @@ public sealed class PauseWatchTests
     )
     {
         var time = new FakeTimeProvider();
-        var watch = new PauseWatch(new Scenario { Target = new() { Connector = connector } }, new RunClock(time));
+        var watch = new ControllerStallDetector(
+            new Scenario { Target = new() { Connector = connector } },
+            new RunClock(time)
+        );
 
         time.Advance(TimeSpan.FromSeconds(seconds));
 

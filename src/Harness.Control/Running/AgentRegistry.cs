@@ -16,14 +16,14 @@ namespace Harness.Control.Running;
 
 /// <summary>Matches agents to sessions, puts their events on the controller's timeline, and stores them before it answers.</summary>
 /// <remarks>Every heartbeat takes the lock on the agents, so nothing is written to the disk under it.</remarks>
-internal sealed class AgentDesk(
+internal sealed class AgentRegistry(
     Scenario scenario,
     RunWriter store,
     RunClock clock,
     LogonPurpose purpose = LogonPurpose.Run,
     Intranet? intranet = null,
     InputAllocator? inputs = null
-) : IDesk
+) : IAgentHandler
 {
     private const int MostStrays = 1000;
 
@@ -38,14 +38,14 @@ internal sealed class AgentDesk(
 
     public LogonPurpose Purpose => purpose;
 
-    public Monitors Monitors { get; } = new(scenario, clock);
+    public MonitorRegistry Monitors { get; } = new(scenario, clock);
 
     public LatestCounters Counters { get; } = new();
 
     public IReadOnlyList<string> MonitoredHosts => Monitors.Names;
 
     /// <summary>Set for the time of a traced logon.</summary>
-    public Tracers? Tracers { get; set; }
+    public TracingMonitors? Tracers { get; set; }
 
     public Task<bool> ReceiveTraceAsync(string agent, Stream gzipped) =>
         Tracers?.ReceiveAsync(agent, gzipped) ?? Task.FromResult(false);
@@ -60,7 +60,7 @@ internal sealed class AgentDesk(
             return store.SavePicture(session, png);
     }
 
-    /// <summary>Adds what this desk has seen.</summary>
+    /// <summary>Adds what this handler has seen.</summary>
     public Evidence Complete(Evidence evidence)
     {
         lock (_agents)

@@ -1,7 +1,7 @@
 namespace Harness.Control.Explaining;
 
 /// <summary>The remedies that several causes share.</summary>
-internal static class Fixes
+internal static class CauseRemedies
 {
     public const string NewSettings =
         "Give the host the agent-settings.json that `vdi-harness check` writes, with Install-Agent.ps1 -Settings.";

@@ -8,7 +8,7 @@ using Harness.Simulation;
 namespace Harness.Control.Running;
 
 /// <summary>Makes a run on the model, and stores it as the agents' events of a real one would be.</summary>
-internal static class Rehearsal
+internal static class SimulatedRun
 {
     public const string Client = "a simulated host";
 
