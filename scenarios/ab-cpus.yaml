@@ -24,7 +24,7 @@ limits:
   threshold: { factor: 5 }
   silent_after: 20s
 
-# With two CPUs in all, the controller shares them with the sessions. Fewer reports keep it light.
+# With two CPUs in all, the controller shares them with the sessions. Fewer heartbeats leave them more.
 controller: { heartbeat: 2s }
 timeouts: { logoff: 20s }
 

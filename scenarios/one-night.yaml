@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=scenario.schema.json
 #
 # A rehearsal of one night on a simulated host: does a change cost capacity? It needs no server, and takes seconds.
-# Its figures come from a model, so do not size from them. `vdi-harness plan` says beforehand what the night can settle.
+# Its figures come from a model, so do not size from them. `vdi-harness plan` says how small a loss it can find.
 name: one-night
 
 target: { connector: model }
@@ -9,7 +9,7 @@ target: { connector: model }
 # Each boot is a little faster or slower than the last, and a reset between two runs takes 27 minutes.
 model: { cores: 10, vms: 2, vcpus: 10, boot_spread: 0.015, reset: 27m }
 
-# No dwell.guess is given, so one quick ramp finds it. No run logs on more than ramp.sessions.
+# A dwell stays at the capacity. A quick ramp finds where to start. No run logs on more than ramp.sessions.
 test: dwell
 ramp: { sessions: 200 }
 

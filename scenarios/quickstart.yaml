@@ -18,7 +18,7 @@ baseline: { probes: 12, warm_up: 2, pause: 200ms }
 ramp: { sessions: 32, over: 96s, hold: 3s }
 
 limits:
-  # A factor means the same on a fast machine and on a slow one.
+  # A response is too slow at 5 times the baseline. Unlike a time in ms, that suits fast and slow machines alike.
   threshold: { factor: 5 }
   silent_after: 15s
 
