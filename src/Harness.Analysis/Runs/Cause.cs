@@ -9,7 +9,9 @@ public sealed record Cause(SessionEnd End, string Text, string? Remedy = null)
 {
     private const string BeforeRemedy = ". To fix: ";
 
-    /// <summary>The session is on this host with no agent to log it off, and would spoil the account's next logon.</summary>
+    /// <summary>
+    /// The session is on this host with no agent to log it off, and would spoil the account's next logon.
+    /// </summary>
     public string? OrphanOn { get; init; }
 
     /// <summary>As a session stores it.</summary>

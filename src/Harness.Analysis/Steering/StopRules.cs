@@ -10,8 +10,24 @@ namespace Harness.Analysis.Steering;
 /// <summary>When a ramp should not go on.</summary>
 public static class StopRules
 {
+    /// <summary>A ramp goes on until its load is this many times the capacity.</summary>
     private const double Overshoot = 1.2;
+
+    /// <summary>
+    /// A small ramp goes at least this many sessions past the capacity, so that one stall cannot end it.
+    /// </summary>
+    private const int LeastExtraSessions = 2;
+
+    /// <summary>
+    /// Logons may be too slow for the load to follow.
+    /// Then it is enough to have launched this many times the capacity, and a few more.
+    /// </summary>
+    private const double LaunchOvershoot = 1.5;
+    private const int ExtraLaunches = 5;
+
+    /// <summary>Above the capacity, slow responses must outnumber fast ones by this many.</summary>
     private const int LeastSlowResponses = 10;
+
     private const int MostRejections = 3;
 
     public static bool IsPastSaturation(RunResult soFar)
@@ -21,38 +37,47 @@ public static class StopRules
         if (soFar.Capacity.Limit != Limit.Response)
             return soFar.Sessions.Launched >= Overshoot * capacity;
 
-        // Logons may be too slow for the load to follow the launches. The extra sessions guard small ramps against a stall.
-        var farEnough =
-            soFar.ByLoad[^1].Load >= Math.Max(Overshoot * capacity, capacity + 2)
-            || soFar.Sessions.Launched >= (1.5 * capacity) + 5;
-        return farEnough
-            && soFar
-                .ByLoad.Where(response => response.Load > capacity)
-                .Sum(response => response.IsSlowerThan(soFar.ThresholdMs!.Value) ? 1 : -1) >= LeastSlowResponses;
+        var isLoadFarEnough = soFar.ByLoad[^1].Load >= Math.Max(Overshoot * capacity, capacity + LeastExtraSessions);
+        var hasLaunchedEnough = soFar.Sessions.Launched >= (LaunchOvershoot * capacity) + ExtraLaunches;
+        if (!isLoadFarEnough && !hasLaunchedEnough)
+            return false;
+
+        var aboveCapacity = soFar.ByLoad.Where(response => response.Load > capacity);
+        var slowMinusFast = aboveCapacity.Sum(response => response.IsSlowerThan(soFar.ThresholdMs!.Value) ? 1 : -1);
+        return slowMinusFast >= LeastSlowResponses;
     }
 
     public static Finding? CannotGoOn(IEnumerable<Session> sessions) =>
         sessions.Select(Doomed).OfType<Finding>().FirstOrDefault() ?? TooManyRejections(sessions);
 
-    public static Finding? TooManyRejections(IEnumerable<Session> sessions) =>
-        sessions.Where(session => session.End == SessionEnd.Rejected).ToList() is { Count: >= MostRejections } rejected
-            ? Finding.Error(
-                "password-rejected",
-                $"The run was stopped so that no account gets locked: {rejected.Count} were rejected, first {rejected[0].User}: {rejected[0].Detail?.TrimEnd('.')}.",
-                "Check the passwords, and that the accounts are enabled and may log on remotely."
-            )
-            : null;
+    public static Finding? TooManyRejections(IEnumerable<Session> sessions)
+    {
+        var rejected = sessions.Where(session => session.End == SessionEnd.Rejected).ToList();
+        if (rejected.Count < MostRejections)
+            return null;
 
-    /// <summary>Nothing else is launched until the first session works, so a wrong password costs one attempt.</summary>
+        var first = rejected[0];
+        var reason = first.Detail?.TrimEnd('.');
+        return Finding.Error(
+            "password-rejected",
+            "The run was stopped so that no account gets locked: "
+                + $"{rejected.Count} were rejected, first {first.User}: {reason}.",
+            "Check the passwords, and that the accounts are enabled and may log on remotely."
+        );
+    }
+
+    /// <summary>
+    /// Nothing else is launched until the first session works, so a wrong password costs one attempt.
+    /// </summary>
     public static Finding FirstSessionFailed(Session first)
     {
+        if (Doomed(first) is { } finding)
+            return finding;
+
         var cause = CauseOf(first);
-        return Doomed(first)
-            ?? Finding.Error(
-                first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed",
-                $"The first session, of {first.User}, failed: {cause.Text}.",
-                cause.Remedy ?? UsualRemedy(first)
-            );
+        var id = first.End == SessionEnd.Rejected ? "password-rejected" : "first-session-failed";
+        var message = $"The first session, of {first.User}, failed: {cause.Text}.";
+        return Finding.Error(id, message, cause.Remedy ?? UsualRemedy(first));
     }
 
     public static Cause CauseOf(Session session) =>
@@ -67,9 +92,10 @@ public static class StopRules
             SessionEnd.BrokerRefused => "See in the broker that a machine is registered, and free for this user.",
             SessionEnd.WrongUser => "Remove saved credentials and single sign-on from the launcher's client.",
             SessionEnd.TimedOut when first.StartedMs is not null =>
-                "Log on by hand as that user, and see what keeps the desktop or the workload's setup from finishing. For sessions without a shell, set timeouts.shell to 0s.",
-            SessionEnd.Refused or SessionEnd.TimedOut =>
-                "Log on by hand as that user. See that the password works, that the agent starts, and that it can reach the controller.",
+                "Log on by hand as that user, and see what keeps the desktop or the workload's setup from finishing. "
+                    + "For sessions without a shell, set timeouts.shell to 0s.",
+            SessionEnd.Refused or SessionEnd.TimedOut => "Log on by hand as that user. "
+                + "See that the password works, that the agent starts, and that it can reach the controller.",
             _ => "Look on the session host for why its agent stopped.",
         };
 
@@ -89,7 +115,8 @@ public static class StopRules
             SessionEnd.Misconfigured => Stop("broker-configuration", "Mend that in the farm or in the scenario."),
             SessionEnd.AgentUnfit => Stop(
                 "agent-unfit",
-                $"Give every session host the agent of version {Product.Version} and what it needs, or take that out of the scenario."
+                $"Give every session host the agent of version {Product.Version} and what it needs, "
+                    + "or take that out of the scenario."
             ),
             _ => null,
         };
