@@ -65,58 +65,52 @@ internal static class SlowHosts
 
     private static List<SickHost> FindSick(RunResult result, IReadOnlyDictionary<int, string> hostOf, double threshold)
     {
-        bool IsSlow(Response response) => response.IsSlowerThan(threshold);
-        var hosts = hostOf
-            .GroupBy(session => session.Value, session => session.Key, StringComparer.OrdinalIgnoreCase)
-            .ToList();
-        var hostNumberOf = hosts
-            .SelectMany((sessions, number) => sessions.Select(session => (session, number)))
-            .ToDictionary();
         var placed = result.ByLoad.Having(response => hostOf.ContainsKey(response.Session));
-        var besideSoundHosts = hosts.ConvertAll(_ => new List<int>());
-
-        // The responses are in order of load, so each band begins where the one before it ended.
-        var bandStart = 0;
-        foreach (var band in LoadBands.Of(placed, response => response.Load, Bands))
-        {
-            var hostNumbers = band.Select(response => hostNumberOf[response.Session]).ToArray();
-            var areOthersSound = AreOthersSound(band, hostNumbers, hosts.Count, threshold);
-            for (var i = 0; i < band.Count; i++)
-            {
-                if (areOthersSound[hostNumbers[i]])
-                    besideSoundHosts[hostNumbers[i]].Add(bandStart + i);
-            }
-
-            bandStart += band.Count;
-        }
-
         var sick = new List<SickHost>();
-        foreach (var (host, places) in hosts.Zip(besideSoundHosts))
+        foreach (var (host, places) in PlacesBesideSoundHosts(placed, hostOf, threshold))
         {
             var responses = placed.At(places);
-            if (Stretch.Find(responses, IsSlow) is not { } slow)
+            if (Stretch.Find(responses, response => response.IsSlowerThan(threshold)) is not { } slow)
                 continue;
             if (IsLasting(slow, responses.Count) && !IsNearCapacity(slow, result.Capacity))
-                sick.Add(new SickHost(host.Key, slow));
+                sick.Add(new SickHost(host, slow));
         }
 
         return [.. sick.OrderByDescending(host => host.Slow.Matching).ThenBy(host => host.Name)];
     }
 
-    /// <param name="hostNumbers">The host of each response.</param>
-    /// <returns>For each host, whether the others together were sound in this band of load.</returns>
-    private static bool[] AreOthersSound(IReadOnlyList<Response> band, int[] hostNumbers, int hosts, double threshold)
+    /// <returns>
+    /// For each host, the places of its responses in the bands of load where the others together were sound.
+    /// </returns>
+    private static Dictionary<string, List<int>> PlacesBesideSoundHosts(
+        IReadOnlyList<Response> byLoad,
+        IReadOnlyDictionary<int, string> hostOf,
+        double threshold
+    )
     {
-        var all = new int[hosts];
-        var slow = new int[hosts];
-        for (var i = 0; i < band.Count; i++)
+        var found = new Dictionary<string, List<int>>();
+
+        // The responses are in order of load, so each band begins where the one before it ended.
+        var bandStart = 0;
+        foreach (var band in LoadBands.Of(byLoad, response => response.Load, Bands))
         {
-            all[hostNumbers[i]]++;
-            slow[hostNumbers[i]] += band[i].IsSlowerThan(threshold) ? 1 : 0;
+            var isSlow = band.Select(response => response.IsSlowerThan(threshold)).ToArray();
+            var slowInBand = isSlow.Count(slow => slow);
+            foreach (var (host, places) in ResponsesByHost.Places(band, hostOf, StringComparer.OrdinalIgnoreCase))
+            {
+                var slowOfOthers = slowInBand - places.Count(place => isSlow[place]);
+                var allOfOthers = band.Count - places.Count;
+                if (slowOfOthers >= SoundShare * allOfOthers)
+                    continue;
+
+                found.TryAdd(host, []);
+                found[host].AddRange(places.Select(place => bandStart + place));
+            }
+
+            bandStart += band.Count;
         }
 
-        var slowInBand = slow.Sum();
-        return [.. all.Zip(slow, (own, ownSlow) => slowInBand - ownSlow < SoundShare * (band.Count - own))];
+        return found;
     }
 
     private static bool IsLasting(Stretch slow, int responses)

@@ -29,7 +29,7 @@ public sealed record HostFigures(
         var sessions = result
             .Run.Sessions.Where(session => session.Host is not null)
             .ToLookup(session => session.Host!);
-        var responses = ResponsesByHost(result.ByLoad, sessions);
+        var places = ResponsesByHost.Places(result.ByLoad, result.Run.HostsBySession(), StringComparer.Ordinal);
         var samples = result
             .Run.Samples.Where(sample =>
                 sample.Role == MachineRole.SessionHost && sample.AtMs < timeline.MeasuredUntilMs
@@ -40,7 +40,8 @@ public sealed record HostFigures(
         {
             var setup = result.Run.Setup;
             var load = new Activity([.. sessions[name]], timeline, setup.Limits.SilentAfter).Load;
-            var byLoad = RunAnalysis.Place(responses.GetValueOrDefault(name, []), load);
+            var responses = result.ByLoad.At(places.GetValueOrDefault(name, []));
+            var byLoad = RunAnalysis.Place(responses, load);
             var times = Spread.Of(byLoad.Where(response => response.IsTimed).Select(response => response.Ms));
             var capacity = result is { Valid: true, Dwell: null, ThresholdMs: { } threshold }
                 ? Crossing.Find(byLoad, threshold).WithAllowance(setup.Sizing.AssumedSpread())
@@ -63,23 +64,5 @@ public sealed record HostFigures(
             Max: samples.Max(sample => sample.Value),
             AtCapacity: atCapacity.Average(sample => (double?)sample.Value)
         );
-    }
-
-    private static Dictionary<string, IReadOnlyList<Response>> ResponsesByHost(
-        IReadOnlyList<Response> all,
-        ILookup<string, Session> sessions
-    )
-    {
-        var ofHost = sessions.ToDictionary(host => host.Key, _ => new List<int>());
-        var ofSession = sessions
-            .SelectMany(host => host)
-            .ToDictionary(session => session.Number, session => ofHost[session.Host!]);
-        for (var place = 0; place < all.Count; place++)
-        {
-            if (ofSession.TryGetValue(all[place].Session, out var places))
-                places.Add(place);
-        }
-
-        return ofHost.ToDictionary(host => host.Key, host => all.At(host.Value));
     }
 }
