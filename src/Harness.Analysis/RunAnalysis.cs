@@ -74,7 +74,7 @@ public static class RunAnalysis
         var activity = run.Timeline is { } timeline
             ? new Activity(run.Sessions, timeline, run.Setup.Limits.SilentAfter)
             : null;
-        var byLoad = Place(
+        var byLoad = OrderByLoad(
             run.Responses.Having(response => response.Phase is not (Phase.WarmUp or Phase.Drain)),
             activity?.Load
         );
@@ -98,7 +98,7 @@ public static class RunAnalysis
     /// Puts responses in order of load: that of the curve when they started, or their own if there is none.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
-    internal static IReadOnlyList<Response> Place(IReadOnlyList<Response> all, CountOverTime? load)
+    internal static IReadOnlyList<Response> OrderByLoad(IReadOnlyList<Response> all, CountOverTime? load)
     {
         var loads = new int[all.Count];
         var times = new double[all.Count];
@@ -133,7 +133,7 @@ public static class RunAnalysis
     }
 
     private static IReadOnlyList<TimerFigures> TimersOf(RunResult result) =>
-        TimerFigures.Of(StepLog.Of(result.Run.Steps), result.MeasuredUntilMs, result.WhenPast(result.Capacity));
+        TimerFigures.Of(StepLog.Of(result.Run.Steps), result.MeasuredUntilMs, result.WhenLoadPassed(result.Capacity));
 
     private static VsiMax VsiMaxOf(RunResult result)
     {
@@ -156,7 +156,7 @@ public static class RunAnalysis
         if (result.Dwell is { } dwell)
             return result with { Capacity = DwellAnalysis.CapacityOf(dwell, result) };
 
-        var capacity = Crossing.Find(result.ByLoad, threshold);
+        var capacity = ThresholdCrossing.Find(result.ByLoad, threshold);
         if (capacity.Reached && result.Responses < FewResponses.LeastForCapacity)
             capacity = Capacity.Unknown;
 
@@ -169,7 +169,7 @@ public static class RunAnalysis
             capacity = CarriedLoad.Bound(capacity, activity, result.MeasuredUntilMs);
         }
 
-        var onset = Crossing.Find(result.ByLoad, OnsetFactor * baseline);
+        var onset = ThresholdCrossing.Find(result.ByLoad, OnsetFactor * baseline);
         return result with { Capacity = capacity, Onset = onset.Sessions > capacity.Sessions ? capacity : onset };
     }
 }

@@ -198,7 +198,7 @@ public sealed class Anonymity
         };
 
     private string HideSetting(string key, string value) =>
-        NamelessSettings.MayShow(key, value) ? value : Alias("hidden", value);
+        ShowableSettings.MayShow(key, value) ? value : Alias("hidden", value);
 
     private Replicate Hide(Replicate run)
     {

@@ -13,14 +13,14 @@ internal sealed class FigureTest
 
     private readonly Values _reference;
     private readonly Values _other;
-    private readonly Standing _standing;
+    private readonly Claim _claim;
     private readonly Welch? _welch;
 
-    private FigureTest(Figure figure, Side reference, Side side, Standing standing, bool sharesRun)
+    private FigureTest(Figure figure, Side reference, Side side, Claim claim, bool sharesRun)
     {
         Figure = figure;
         Side = side;
-        _standing = standing;
+        _claim = claim;
         _reference = new Values(reference, figure);
         _other = new Values(side, figure);
         HasNoLog = _reference.Exact.Concat(_other.Exact).Any(value => value <= 0);
@@ -28,7 +28,7 @@ internal sealed class FigureTest
         // Whole numbers from real runs can agree by chance; a copied column is a thing of spreadsheets.
         var isCopy = side.Results.Count == 0 && _other.Exact.Count > 1 && _other.Exact.SequenceEqual(_reference.Exact);
         IsIdentical = sharesRun || isCopy;
-        if (standing != Standing.Verdict || IsIdentical || HasNoLog || IsLeftToRule(figure, reference, side))
+        if (claim != Claim.Verdict || IsIdentical || HasNoLog || IsLeftToRule(figure, reference, side))
             return;
 
         _welch = Welch.Test(_reference.Logs, _other.Logs);
@@ -37,7 +37,7 @@ internal sealed class FigureTest
     }
 
     /// <summary>The most that may be said of a figure, given how alike the runs are.</summary>
-    private enum Standing
+    private enum Claim
     {
         Nothing,
         Ratio,
@@ -69,13 +69,13 @@ internal sealed class FigureTest
         var sharesRun = side.SharesRunWith(reference);
         var mismatches = side.MismatchesWith(reference);
 
-        Standing StandingOf(Figure figure)
+        Claim ClaimFor(Figure figure)
         {
             if (!reference.MayPool(figure) || !side.MayPool(figure))
-                return Standing.Nothing;
+                return Claim.Nothing;
 
             var allowed = mismatches.Select(mismatch => Allowed(mismatch, figure, isExperiment));
-            return allowed.Append(Standing.Verdict).Min();
+            return allowed.Append(Claim.Verdict).Min();
         }
 
         // The capacity comes first, then the figures without a window, those at equal load, and those of the whole run.
@@ -83,7 +83,7 @@ internal sealed class FigureTest
             .ByMetric.Select(readings => readings.First().Figure)
             .Where(figure => side.ByMetric.Contains(figure.Metric))
             .Where(figure => figure.Window != Window.WholeRun || sameRamps)
-            .Select(figure => new FigureTest(figure, reference, side, StandingOf(figure), sharesRun))
+            .Select(figure => new FigureTest(figure, reference, side, ClaimFor(figure), sharesRun))
             .Where(test => !test.IsIdleCounter)
             .OrderBy(test => test.Figure.Metric != Figure.CapacityMetric)
             .ThenBy(test => test.Figure.Window is not null)
@@ -139,13 +139,13 @@ internal sealed class FigureTest
         };
     }
 
-    private static Standing Allowed(Mismatch mismatch, Figure figure, bool isExperiment) =>
+    private static Claim Allowed(Mismatch mismatch, Figure figure, bool isExperiment) =>
         mismatch switch
         {
-            Mismatch.Tool => Standing.Nothing,
-            Mismatch.Test => figure.IsCapacity ? Standing.Nothing : Standing.Ratio,
-            Mismatch.Probe => figure.RestsOnProbe ? Standing.Nothing : Standing.Verdict,
-            Mismatch.Workload => isExperiment ? Standing.Verdict : Standing.Ratio,
+            Mismatch.Tool => Claim.Nothing,
+            Mismatch.Test => figure.IsCapacity ? Claim.Nothing : Claim.Ratio,
+            Mismatch.Probe => figure.RestsOnProbe ? Claim.Nothing : Claim.Verdict,
+            Mismatch.Workload => isExperiment ? Claim.Verdict : Claim.Ratio,
             _ => throw new ArgumentOutOfRangeException(nameof(mismatch)),
         };
 
@@ -173,7 +173,7 @@ internal sealed class FigureTest
     {
         var value = MeanOf(_other);
         var reference = MeanOf(_reference);
-        var ratio = _standing != Standing.Nothing && reference > 0 ? value / reference : null;
+        var ratio = _claim != Claim.Nothing && reference > 0 ? value / reference : null;
         int Runs(Values values) => HasNoLog && !Figure.MayBeZero ? 0 : values.Exact.Count;
         return new FigureComparison(Side.Name, Figure, value, reference, Runs(_other), Runs(_reference), ratio)
         {

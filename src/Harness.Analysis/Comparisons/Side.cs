@@ -15,7 +15,7 @@ internal sealed class Side
     {
         Configuration = configuration;
         Results = configuration.Results;
-        Mismatches = Likeness.MismatchesAmong(configuration.Valid);
+        Mismatches = Comparability.MismatchesAmong(configuration.Valid);
         foreach (var run in configuration.Valid)
             _readings[run] = read(run);
         ByMetric = _readings.Values.SelectMany(readings => readings).ToLookup(reading => reading.Figure.Metric);
@@ -41,7 +41,7 @@ internal sealed class Side
 
     /// <summary>The ways in which the runs of both sides together are unlike.</summary>
     public IReadOnlyList<Mismatch> MismatchesWith(Side other) =>
-        Likeness.MismatchesAmong(Configuration.Valid.Concat(other.Configuration.Valid));
+        Comparability.MismatchesAmong(Configuration.Valid.Concat(other.Configuration.Valid));
 
     /// <summary>Whether its runs all mean the same by this figure.</summary>
     public bool MayPool(Figure figure) =>
@@ -54,7 +54,7 @@ internal sealed class Side
     public bool HasSameRampsAs(Side other)
     {
         var results = Results.Concat(other.Results).ToList();
-        return !Likeness.SettingsDiffer(results, "ramp.sessions", "ramp.over", "ramp.hold")
+        return !Comparability.SettingsDiffer(results, "ramp.sessions", "ramp.over", "ramp.hold")
             && results.TrueForAll(result => result.End == RunEnd.Completed)
             && results.DistinctBy(result => result.Sessions.Launched).Count() <= 1;
     }

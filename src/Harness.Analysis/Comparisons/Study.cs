@@ -72,7 +72,7 @@ public sealed record Configuration(string Name, IReadOnlyList<Replicate> Runs)
     /// Another workload needs another number of hosts, while another tool, test or probe only counts in another way.
     /// </summary>
     public bool MeasuresLike(Configuration other) =>
-        Likeness.MismatchesAmong(Valid.Concat(other.Valid)).All(mismatch => mismatch == Mismatch.Workload);
+        Comparability.MismatchesAmong(Valid.Concat(other.Valid)).All(mismatch => mismatch == Mismatch.Workload);
 
     internal Configuration Without(Replicate run) =>
         this with

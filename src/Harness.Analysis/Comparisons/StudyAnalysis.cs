@@ -22,7 +22,7 @@ public static class StudyAnalysis
     public static Comparison Compare(Study study, double margin = UsualMargin)
     {
         margin = study.Ruling?.Margin ?? margin;
-        study = Likeness.PreferRamps(study);
+        study = Comparability.PreferRamps(study);
         var equalLoad = EqualLoadOf(study);
         var sides = study.Configurations.Select(configuration => new Side(configuration, equalLoad)).ToList();
 
@@ -34,7 +34,7 @@ public static class StudyAnalysis
             .GroupBy(test => test.Figure.Metric == primary)
             .SelectMany(family => FigureTest.Judge([.. family], margin))
             .ToDictionary();
-        var comparisons = Digits.Fit(tests.ConvertAll(test => judged[test]));
+        var comparisons = TableDigits.Fit(tests.ConvertAll(test => judged[test]));
 
         ConfigurationResult ResultOf(Side side)
         {
@@ -68,7 +68,7 @@ public static class StudyAnalysis
             return Capacity.Unknown;
         if (capacities.Exists(capacity => !capacity.Reached || capacity.Sessions <= 0))
             return new Capacity(capacities.Min(capacity => capacity.Sessions), Reached: false);
-        if (Likeness.MismatchesAmong(configuration.Valid).Count > 0)
+        if (Comparability.MismatchesAmong(configuration.Valid).Count > 0)
             return capacities.MinBy(capacity => capacity.Sessions)! with { Low = null, High = null };
 
         var sample = new LogSample(capacities.Select(capacity => capacity.Sessions!.Value));
@@ -105,7 +105,7 @@ public static class StudyAnalysis
     )
     {
         var capacity = CapacityOf(side.Configuration);
-        var effect = new Effect(
+        var effect = new CapacityAndSpeed(
             figures.Find(figure => figure.Metric == primary),
             figures.Find(figure => figure.Metric is Figure.BaselineMetric or "baseline_ms")
         );
@@ -113,7 +113,7 @@ public static class StudyAnalysis
 
         var answer =
             side == reference || side.Runs == 0
-                ? Effect.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity)
+                ? CapacityAndSpeed.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity)
                 : effect.Describe(side, reference, figures, isBrief);
         var doubts = capacity.Sessions is null
             ? null

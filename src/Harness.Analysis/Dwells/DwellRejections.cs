@@ -25,11 +25,11 @@ internal static class DwellRejections
         if (result.Dwell is not { } dwell)
             return [];
 
-        Finding?[] findings = [Paging.Check(dwell, result), OfCourse(dwell, result)];
+        Finding?[] findings = [DwellPaging.Check(dwell, result), OfSteering(dwell, result)];
         return findings.OfType<Finding>();
     }
 
-    private static Finding? OfCourse(DwellResult dwell, RunResult result)
+    private static Finding? OfSteering(DwellResult dwell, RunResult result)
     {
         if (dwell.Mean is not { } mean)
             return NoCount(dwell, result);

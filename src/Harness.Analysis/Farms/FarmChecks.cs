@@ -49,13 +49,13 @@ internal static class FarmChecks
             where configuration.Name == persona.Configuration
             from run in configuration.WithCapacity
             select run;
-        var mismatches = Likeness.MismatchesAmong(runs).Where(mismatch => mismatch != Mismatch.Workload).ToList();
+        var mismatches = Comparability.MismatchesAmong(runs).Where(mismatch => mismatch != Mismatch.Workload).ToList();
         if (mismatches.Count == 0)
             return null;
 
         return Finding.Warning(
             "personas-unlike",
-            $"The personas' runs {Likeness.Describe(mismatches[0])}, so one headroom leaves each another margin.",
+            $"The personas' runs {Comparability.Describe(mismatches[0])}, so one headroom leaves each another margin.",
             "Measure all personas in one way."
         );
     }

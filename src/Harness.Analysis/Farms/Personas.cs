@@ -72,11 +72,11 @@ internal static class Personas
             Configuration = farm.Configuration,
             ValidRuns = farm.ValidRuns,
             LowerBound = !configuration.WithCapacity.TrueForAll(run => run.HasSaturated),
-            TestedScheduler = Protection.SchedulerOf(configuration),
+            TestedScheduler = SideChannelProtection.SchedulerOf(configuration),
             TestedLogonsPerMinute = SizingChecks.TestedPace(configuration),
             Bottleneck = farm.Bottleneck,
             ProvisionalBecause = Doubts.Join(doubts.OfType<string>()),
-            GivesUp = Protection.Of(configuration).Lack(farm.Configuration),
+            GivesUp = SideChannelProtection.Of(configuration).Lack(farm.Configuration),
             Confirm = farm.Confirm,
             Findings = otherVms is null ? [] : [otherVms],
         };

@@ -79,9 +79,9 @@ internal static class FailingSteps
 
         // An onset that another limit cut short must not hide the failures that set that limit.
         var onset = result.BaselineMs is { } baseline
-            ? Crossing.Find(result.ByLoad, RunAnalysis.OnsetFactor * baseline)
+            ? ThresholdCrossing.Find(result.ByLoad, RunAnalysis.OnsetFactor * baseline)
             : Capacity.Unknown;
-        var onsetMs = result.WhenPast(onset);
+        var onsetMs = result.WhenLoadPassed(onset);
         var hold = result.Test == TestKind.Steady ? HoldAnalysis.WindowsOf(result) : null;
         return hold is null ? onsetMs : Math.Min(onsetMs, hold.EndOf(0));
     }

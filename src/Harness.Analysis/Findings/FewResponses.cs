@@ -39,7 +39,7 @@ internal static class FewResponses
         if (result.Capacity is not { Limit: Limit.Response, Sessions: { } capacity })
             return null;
 
-        var near = Math.Max(LeastNearSessions, Crossing.Window * capacity);
+        var near = Math.Max(LeastNearSessions, ThresholdCrossing.Window * capacity);
         return result.ByLoad.Count(response =>
             response.Phase != Phase.Baseline && Math.Abs(response.Load - capacity) <= near
         );

@@ -10,7 +10,10 @@ internal static class LowThreshold
     {
         if (result.Responses == 0 || result.Capacity.Sessions is not null)
             return null;
-        if (result.ThresholdMs is { } threshold && Crossing.Find(result.ByLoad, threshold).Sessions is not null)
+        if (
+            result.ThresholdMs is { } threshold
+            && ThresholdCrossing.Find(result.ByLoad, threshold).Sessions is not null
+        )
             return null;
 
         return Finding.Error(

@@ -122,7 +122,7 @@ internal static class SlowHosts
 
     /// <summary>There, which of several equal hosts turns slow first is chance.</summary>
     private static bool IsNearCapacity(Stretch slow, Capacity capacity) =>
-        capacity.Reached && slow.From > (1 - Crossing.Window) * capacity.Sessions;
+        capacity.Reached && slow.From > (1 - ThresholdCrossing.Window) * capacity.Sessions;
 
     private static string Describe(string host, Stretch slow) =>
         $"On {host}, {slow.DescribeCount()} {slow.Loads} in all were slow, and took up to {Say.Time(slow.LongestMs)}.";

@@ -42,7 +42,7 @@ public sealed record CheckList(string Name, string Answer, bool Simulated, IRead
             from check in OfRun(run.Name, run.Result!)
             select check;
         var told = comparison
-            .Comparisons.Select(figure => Regressions.Told(figure, comparison.Reference))
+            .Comparisons.Select(figure => Regressions.ForInformation(figure, comparison.Reference))
             .ExceptBy(judged.Select(check => (check.Group, check.Name)), check => (check.Group, check.Name));
         var answer = string.Join(' ', comparison.Configurations.Select(each => each.Answer));
         return new CheckList(comparison.Name, answer, comparison.Simulated, [.. errors, .. gates, .. judged, .. told]);

@@ -37,7 +37,8 @@ public sealed class FailOn
         new([.. text.Split(',', StringSplitOptions.TrimEntries).Select(ParseRule)]);
 
     /// <summary>The name without its window.</summary>
-    internal static string Bare(string metric) => metric.Replace(Figure.EqualLoadSuffix, "", StringComparison.Ordinal);
+    internal static string WithoutWindow(string metric) =>
+        metric.Replace(Figure.EqualLoadSuffix, "", StringComparison.Ordinal);
 
     /// <returns>
     /// For each figure that is watched, by its metric, how much worse it may get; null for "not at all".
@@ -47,8 +48,8 @@ public sealed class FailOn
     {
         // A whole run mostly measures overload, so a figure that is also known at equal load is judged only there.
         var atEqualLoad = figures
-            .Where(each => each.Metric != Bare(each.Metric))
-            .Select(each => Bare(each.Metric))
+            .Where(each => each.Metric != WithoutWindow(each.Metric))
+            .Select(each => WithoutWindow(each.Metric))
             .ToHashSet();
         var usable = figures.Where(figure => !atEqualLoad.Contains(figure.Metric)).ToList();
         var hasCapacity = usable.Exists(figure => figure.Metric == Figure.CapacityMetric);
@@ -78,7 +79,7 @@ public sealed class FailOn
     {
         var colon = text.LastIndexOf(':');
         if (colon < 0)
-            return new Rule(Spelling(text), Limit: null);
+            return new Rule(Normalize(text), Limit: null);
 
         var limit = new NumberRule(NumberKind.Share, 0, MostLimit).Read(text[(colon + 1)..].Trim());
         if (limit.Value is not { } share)
@@ -91,10 +92,10 @@ public sealed class FailOn
             throw new BadInputException($"In --fail-on, {share} would be {Say.Share(share)}. {remedy}");
         }
 
-        return new Rule(Spelling(text[..colon]), share);
+        return new Rule(Normalize(text[..colon]), share);
     }
 
-    private static string Spelling(string name) => name.Trim().ToLowerInvariant().Replace('-', '_').Replace(' ', '_');
+    private static string Normalize(string name) => name.Trim().ToLowerInvariant().Replace('-', '_').Replace(' ', '_');
 
     private static bool Fits(string name, Figure figure, bool hasCapacity)
     {
@@ -105,17 +106,17 @@ public sealed class FailOn
 
         var isOfKind = name == kind || (name == $"{Timer}.*" && kind == Timer);
         return isOfKind
-            || FileSystemName.MatchesSimpleExpression(name, Spelling(Bare(figure.Metric)))
-            || FileSystemName.MatchesSimpleExpression(name, Spelling(ShortName(figure)));
+            || FileSystemName.MatchesSimpleExpression(name, Normalize(WithoutWindow(figure.Metric)))
+            || FileSystemName.MatchesSimpleExpression(name, Normalize(ShortName(figure)));
     }
 
     /// <summary>Without the profile of a disk test, whose commas would end the name.</summary>
-    private static string ShortName(Figure figure) => Bare(figure.Metric).Split(" (")[0];
+    private static string ShortName(Figure figure) => WithoutWindow(figure.Metric).Split(" (")[0];
 
     /// <returns>Null for anything else, such as a counter or one phase of a logon.</returns>
     private static string? KindOf(Figure figure)
     {
-        var name = Spelling(Bare(figure.Metric));
+        var name = Normalize(WithoutWindow(figure.Metric));
         var words = name.Split('_', '.');
         if (name.Contains('.') && words[0] != Timer)
             return null;

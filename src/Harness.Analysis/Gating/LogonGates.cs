@@ -25,7 +25,7 @@ internal static class LogonGates
         static double? TimeOf(Session session) =>
             session.End == SessionEnd.TimedOut ? session.EndedMs - session.LaunchedMs : session.LogonMs;
 
-        var saturatedAtMs = result.WhenPast(result.Capacity);
+        var saturatedAtMs = result.WhenLoadPassed(result.Capacity);
         var early = result.Run.Sessions.Where(session => session.LaunchedMs < saturatedAtMs).ToList();
         var times = Spread.Of(early.Select(TimeOf));
         var late = result.Run.Sessions.Count - early.Count;

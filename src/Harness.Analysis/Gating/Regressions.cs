@@ -34,7 +34,7 @@ public static class Regressions
     }
 
     /// <summary>A verdict that nothing fails on.</summary>
-    internal static Check Told(FigureComparison figure, string reference)
+    internal static Check ForInformation(FigureComparison figure, string reference)
     {
         var result = figure.Verdict is null or Verdict.Worse ? CheckResult.NotJudged : CheckResult.Passed;
         var message = $"{Describe(figure, reference)}: {Say.Verdict(figure)}.";

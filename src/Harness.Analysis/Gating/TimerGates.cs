@@ -43,7 +43,7 @@ internal static class TimerGates
 
     private sealed record GatedTimer(string Name, List<StepTiming> Steps, JudgedStretch Stretch)
     {
-        private TimerCourse Course { get; } = TimerCourse.Of(Name, Steps, Stretch.Windows);
+        private TimerByWindow Course { get; } = TimerByWindow.Of(Name, Steps, Stretch.Windows);
 
         public static GatedTimer? Find(string name, IEnumerable<StepTiming> all, JudgedStretch stretch)
         {

@@ -49,26 +49,26 @@ internal sealed class ShareTally(TimeWindows windows)
     /// </summary>
     public IReadOnlyList<int> WindowsClearlyOver(double limit)
     {
-        var spells = SpellsOver(limit);
-        var clear = spells.FindAll(spell =>
-            spell.Exists(window => IsClearlyOver(BlocksOf(window), windows.LengthMs, limit))
+        var streaks = StreaksOver(limit);
+        var clear = streaks.FindAll(streak =>
+            streak.Exists(window => IsClearlyOver(BlocksOf(window), windows.LengthMs, limit))
         );
         var isClearOnlyTogether = clear.Count == 0 && IsClearlyOver(_blocks, windows.ToMs - windows.FromMs, limit);
-        return [.. (isClearOnlyTogether ? spells : clear).SelectMany(spell => spell)];
+        return [.. (isClearOnlyTogether ? streaks : clear).SelectMany(streak => streak)];
     }
 
     /// <summary>The rows of neighbouring windows that are over the limit.</summary>
-    private List<List<int>> SpellsOver(double limit)
+    private List<List<int>> StreaksOver(double limit)
     {
-        List<List<int>> spells = [];
+        List<List<int>> streaks = [];
         foreach (var window in windows.All.Where(window => ShareIn(window) > limit))
         {
-            if (spells.Count == 0 || spells[^1][^1] != window - 1)
-                spells.Add([]);
-            spells[^1].Add(window);
+            if (streaks.Count == 0 || streaks[^1][^1] != window - 1)
+                streaks.Add([]);
+            streaks[^1].Add(window);
         }
 
-        return spells;
+        return streaks;
     }
 
     private Block[] BlocksOf(int window) => _blocks[(window * BlocksInWindow)..((window + 1) * BlocksInWindow)];

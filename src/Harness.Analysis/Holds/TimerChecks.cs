@@ -57,16 +57,16 @@ internal static class TimerChecks
         }
     }
 
-    private static List<TimerCourse> TimersIn(JudgedStretch stretch, RunResult result)
+    private static List<TimerByWindow> TimersIn(JudgedStretch stretch, RunResult result)
     {
-        var timers = new Dictionary<string, TimerCourse>();
+        var timers = new Dictionary<string, TimerByWindow>();
         foreach (var step in StepLog.Of(result.Run.Steps).Labelled(label => label.Kind == EventKind.Timer))
         {
             if (!stretch.Windows.Covers(step.AtMs))
                 continue;
             if (!timers.TryGetValue(step.Name, out var timer))
             {
-                timer = new TimerCourse(step.Name, stretch.Windows);
+                timer = new TimerByWindow(step.Name, stretch.Windows);
                 timers[step.Name] = timer;
             }
 
@@ -76,7 +76,7 @@ internal static class TimerChecks
         return [.. timers.Values.OrderBy(timer => timer.Name, StringComparer.Ordinal)];
     }
 
-    private static List<string> Slowdowns(List<TimerCourse> timers, JudgedStretch stretch, RunResult result)
+    private static List<string> Slowdowns(List<TimerByWindow> timers, JudgedStretch stretch, RunResult result)
     {
         var responses = result
             .ByLoad.Where(response => response.IsTimed && stretch.Windows.Covers(response.AtMs))
@@ -84,7 +84,7 @@ internal static class TimerChecks
         return [.. timers.Select(timer => Slowdown(timer, stretch, responses)).OfType<string>()];
     }
 
-    private static string? Slowdown(TimerCourse timer, JudgedStretch stretch, ILookup<int, double> responses)
+    private static string? Slowdown(TimerByWindow timer, JudgedStretch stretch, ILookup<int, double> responses)
     {
         var measured = stretch.Windows.All.Where(window => timer.TimesIn(window).Count >= LeastTimings).ToList();
         if (measured.Count < 2)
@@ -114,7 +114,7 @@ internal static class TimerChecks
             + $"and {Say.Time(laterMs)} {stretch.Describe(earliest)}.";
     }
 
-    private static string? Failures(TimerCourse timer, JudgedStretch stretch)
+    private static string? Failures(TimerByWindow timer, JudgedStretch stretch)
     {
         if (timer.Failures.WindowsClearlyOver(MostFailed) is not [var earliest, ..])
             return null;

@@ -18,11 +18,11 @@ public sealed class Activity
 
     internal Activity(IReadOnlyList<Session> sessions, Timeline timeline, TimeSpan silentAfter)
     {
-        var spells = sessions
-            .SelectMany(session => SpellsOf(session, timeline, silentAfter.TotalMilliseconds))
+        var periods = sessions
+            .SelectMany(session => PeriodsOf(session, timeline, silentAfter.TotalMilliseconds))
             .SelectMany(SplitAtPauses)
-            .ToLookup(spell => spell.State);
-        CountOverTime Count(State state) => new(spells[state].Select(spell => (spell.From, spell.To)));
+            .ToLookup(period => period.State);
+        CountOverTime Count(State state) => new(periods[state].Select(period => (period.From, period.To)));
         Load = Count(State.Active);
         Paused = Count(State.Paused);
         Silent = Count(State.Silent);
@@ -33,12 +33,16 @@ public sealed class Activity
                 .Where(session => session.FailedToLogOn)
                 .Select(session => (session.EndedMs ?? session.LaunchedMs, Open))
         );
-        StuckSessions = [.. spells[State.Stuck].Select(spell => spell.Session)];
-        SilentSessions = spells[State.Silent].Select(spell => spell.Session).Distinct().Except(StuckSessions).Count();
-        QuietAtEnd = spells[State.Silent]
-            .Concat(spells[State.Stuck])
-            .Where(spell => spell.To == Open)
-            .Select(spell => spell.Session.Number)
+        StuckSessions = [.. periods[State.Stuck].Select(period => period.Session)];
+        SilentSessions = periods[State.Silent]
+            .Select(period => period.Session)
+            .Distinct()
+            .Except(StuckSessions)
+            .Count();
+        QuietAtEnd = periods[State.Silent]
+            .Concat(periods[State.Stuck])
+            .Where(period => period.To == Open)
+            .Select(period => period.Session.Number)
             .ToHashSet();
     }
 
@@ -71,32 +75,32 @@ public sealed class Activity
     /// <summary>Sessions that fell silent at some time, and are not stuck.</summary>
     internal int SilentSessions { get; }
 
-    private static IEnumerable<Spell> SplitAtPauses(Spell spell)
+    private static IEnumerable<Period> SplitAtPauses(Period period)
     {
-        var from = spell.From;
-        foreach (var pause in spell.State == State.Active ? spell.Session.Pauses : [])
+        var from = period.From;
+        foreach (var pause in period.State == State.Active ? period.Session.Pauses : [])
         {
             var pausedFrom = Math.Max(from, pause.FromMs);
-            var pausedTo = Math.Min(spell.To, pause.ToMs ?? Open);
+            var pausedTo = Math.Min(period.To, pause.ToMs ?? Open);
             if (pausedFrom >= pausedTo)
                 continue;
 
-            yield return spell with
+            yield return period with
             {
                 From = from,
                 To = pausedFrom,
             };
-            yield return new Spell(spell.Session, State.Paused, pausedFrom, pausedTo);
+            yield return new Period(period.Session, State.Paused, pausedFrom, pausedTo);
             from = pausedTo;
         }
 
-        yield return spell with
+        yield return period with
         {
             From = from,
         };
     }
 
-    private static IEnumerable<Spell> SpellsOf(Session session, Timeline timeline, double silentAfterMs)
+    private static IEnumerable<Period> PeriodsOf(Session session, Timeline timeline, double silentAfterMs)
     {
         if (session.ReadyMs is not { } activeFrom || session.FailedToLogOn)
             yield break;
@@ -112,8 +116,8 @@ public sealed class Activity
         {
             if (progress - last > silentAfterMs)
             {
-                yield return new Spell(session, State.Active, activeFrom, last);
-                yield return new Spell(session, State.Silent, last, progress);
+                yield return new Period(session, State.Active, activeFrom, last);
+                yield return new Period(session, State.Silent, last, progress);
                 activeFrom = progress;
             }
 
@@ -126,19 +130,19 @@ public sealed class Activity
 
         if (left is { } leftMs)
         {
-            yield return new Spell(session, State.Active, activeFrom, leftMs);
+            yield return new Period(session, State.Active, activeFrom, leftMs);
             yield break;
         }
 
         var lastState = StateAtEnd(session, quietForMs: timeline.EndMs - last, silentAfterMs);
         if (lastState == State.Active)
         {
-            yield return new Spell(session, State.Active, activeFrom, Open);
+            yield return new Period(session, State.Active, activeFrom, Open);
             yield break;
         }
 
-        yield return new Spell(session, State.Active, activeFrom, last);
-        yield return new Spell(session, lastState, last, Open);
+        yield return new Period(session, State.Active, activeFrom, last);
+        yield return new Period(session, lastState, last, Open);
     }
 
     private static State StateAtEnd(Session session, double quietForMs, double silentAfterMs)
@@ -149,5 +153,5 @@ public sealed class Activity
         return quietForMs > silentAfterMs ? State.Silent : State.Active;
     }
 
-    private readonly record struct Spell(Session Session, State State, double From, double To);
+    private readonly record struct Period(Session Session, State State, double From, double To);
 }

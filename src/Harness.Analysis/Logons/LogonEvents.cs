@@ -9,7 +9,7 @@ internal sealed class LogonEvents(LogEvent first)
     private static readonly TimeSpan Longest = TimeSpan.FromMinutes(20);
 
     /// <summary>How far from the rest of a logon an event of its user may lie.</summary>
-    private static readonly TimeSpan Reach = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan FarthestEvent = TimeSpan.FromMinutes(5);
 
     private DateTimeOffset _last = first.At;
 
@@ -62,7 +62,7 @@ internal sealed class LogonEvents(LogEvent first)
             return null;
 
         var distance = GapTo(from, to);
-        return distance > Reach ? null : distance;
+        return distance > FarthestEvent ? null : distance;
     }
 
     private TimeSpan GapTo(DateTimeOffset from, DateTimeOffset to)

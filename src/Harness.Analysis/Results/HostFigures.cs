@@ -41,10 +41,10 @@ public sealed record HostFigures(
             var setup = result.Run.Setup;
             var load = new Activity([.. sessions[name]], timeline, setup.Limits.SilentAfter).Load;
             var responses = result.ByLoad.At(places.GetValueOrDefault(name, []));
-            var byLoad = RunAnalysis.Place(responses, load);
+            var byLoad = RunAnalysis.OrderByLoad(responses, load);
             var times = Spread.Of(byLoad.Where(response => response.IsTimed).Select(response => response.Ms));
             var capacity = result is { Valid: true, Dwell: null, ThresholdMs: { } threshold }
-                ? Crossing.Find(byLoad, threshold).WithAllowance(setup.Sizing.AssumedSpread())
+                ? ThresholdCrossing.Find(byLoad, threshold).WithAllowance(setup.Sizing.AssumedSpread())
                 : Capacity.Unknown;
             var counters = samples[name].GroupBy(sample => sample.Metric).Select(each => OfCounter(each, result));
             return new HostFigures(name, sessions[name].Count(), load.Peak, times, capacity, [.. counters]);

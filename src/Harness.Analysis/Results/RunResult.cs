@@ -20,7 +20,7 @@ public sealed record RunResult
 
     public string Name => Run.Name;
 
-    public string Answer => Answers.For(this);
+    public string Answer => RunWords.For(this);
 
     public TestKind Test => Run.Setup.Test;
 
@@ -103,7 +103,7 @@ public sealed record RunResult
 
     /// <summary>Such as "FAILED: max_drift" or "PASSED: all 3 gates". Absent when there is no gate.</summary>
     [JsonIgnore]
-    public string? GateVerdict => Answers.OfGates(this);
+    public string? GateVerdict => RunWords.OfGates(this);
 
     [JsonIgnore]
     public Run Run { get; init; } = new() { Name = "" };
@@ -122,7 +122,7 @@ public sealed record RunResult
 
     /// <summary>When the load first passed the capacity, if it did.</summary>
     [JsonIgnore]
-    public double? SaturatedAtMs => WhenPast(Capacity) < MeasuredUntilMs ? WhenPast(Capacity) : null;
+    public double? SaturatedAtMs => WhenLoadPassed(Capacity) < MeasuredUntilMs ? WhenLoadPassed(Capacity) : null;
 
     /// <summary>Absent when only the responses are known.</summary>
     [JsonIgnore]
@@ -159,7 +159,7 @@ public sealed record RunResult
     /// When the load first passed a figure that was reached; otherwise when measuring ended.
     /// A dwell never leaves its capacity behind.
     /// </summary>
-    internal double WhenPast(Capacity figure)
+    internal double WhenLoadPassed(Capacity figure)
     {
         if (Dwell is not null || figure is not { Reached: true, Sessions: { } sessions })
             return MeasuredUntilMs;

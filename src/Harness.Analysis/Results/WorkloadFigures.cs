@@ -25,7 +25,7 @@ public sealed record WorkloadFigures(
         return new WorkloadFigures(
             workload.Name,
             workload.Sessions.Count,
-            TimerFigures.Of(StepLog.Of(timed), result.MeasuredUntilMs, result.WhenPast(result.Capacity)),
+            TimerFigures.Of(StepLog.Of(timed), result.MeasuredUntilMs, result.WhenLoadPassed(result.Capacity)),
             UserFigures.Of(ownReadings, result)
         );
     }

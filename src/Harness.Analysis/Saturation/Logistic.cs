@@ -3,9 +3,9 @@ using MathNet.Numerics;
 namespace Harness.Analysis.Saturation;
 
 /// <summary>The responses at one load, and how many of them were slow.</summary>
-internal readonly record struct Level(double X, int All, int Slow)
+internal readonly record struct LoadTally(double X, int All, int Slow)
 {
-    public Level Plus(Level other) => new(X, All + other.All, Slow + other.Slow);
+    public LoadTally Plus(LoadTally other) => new(X, All + other.All, Slow + other.Slow);
 }
 
 internal static class Logistic
@@ -21,12 +21,12 @@ internal static class Logistic
     /// <summary>
     /// The 50% point of a logistic curve fitted by Newton steps, for x between -1 and 1. Null unless it rises.
     /// </summary>
-    public static double? Midpoint(IEnumerable<Level> tallies)
+    public static double? Midpoint(IEnumerable<LoadTally> tallies)
     {
-        var byX = new Dictionary<double, Level>();
+        var byX = new Dictionary<double, LoadTally>();
         foreach (var tally in tallies)
             byX[tally.X] = byX.TryGetValue(tally.X, out var known) ? known.Plus(tally) : tally;
-        var levels = byX.Values.ToArray();
+        var byLoad = byX.Values.ToArray();
 
         double intercept = 0;
         double slope = 0;
@@ -39,7 +39,7 @@ internal static class Logistic
             double h00 = Ridge;
             double h01 = 0;
             double h11 = Ridge;
-            foreach (var (x, all, slow) in levels)
+            foreach (var (x, all, slow) in byLoad)
             {
                 var p = SpecialFunctions.Logistic(intercept + (slope * x));
                 var residual = slow - (all * p);

@@ -22,7 +22,7 @@ internal static class Bottlenecks
 
     /// <param name="tightest">The bound that set the density.</param>
     /// <returns>Null when the counters do not tell.</returns>
-    public static Bottleneck? Of(List<LoadedRun> runs, SizingPlan plan, Bound tightest, bool saturated)
+    public static Bottleneck? Of(List<RunWithLoad> runs, SizingPlan plan, LoadLimit tightest, bool saturated)
     {
         if (Reclaiming(runs, plan) is { } reclaiming)
             return reclaiming;
@@ -37,7 +37,7 @@ internal static class Bottlenecks
     }
 
     /// <summary>Past saturation, ballooning is a result of the overload and not its cause.</summary>
-    private static Bottleneck? Reclaiming(List<LoadedRun> runs, SizingPlan plan)
+    private static Bottleneck? Reclaiming(List<RunWithLoad> runs, SizingPlan plan)
     {
         var earliest =
             from run in runs
@@ -49,9 +49,9 @@ internal static class Bottlenecks
         return earliest.FirstOrDefault();
     }
 
-    private static Bottleneck? AtCapacity(List<LoadedRun> runs, SizingPlan plan)
+    private static Bottleneck? AtCapacity(List<RunWithLoad> runs, SizingPlan plan)
     {
-        static double? Mean(List<LoadedRun> runs, MachineRole role, string metric) =>
+        static double? Mean(List<RunWithLoad> runs, MachineRole role, string metric) =>
             runs.Average(run => run.AtCapacity(role, metric).Average(value => (double?)value));
         var cpu = Mean(runs, MachineRole.SessionHost, Metrics.Cpu);
         var memory = Mean(runs, MachineRole.SessionHost, Metrics.Memory);

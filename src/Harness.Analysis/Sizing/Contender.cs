@@ -41,7 +41,7 @@ internal sealed record Contender(Configuration Configuration, Farm? Farm)
 
         Contender Of(Side side)
         {
-            var pair = new Pair(reference, side, [], EqualLoad: null) { IsExperiment = study.IsExperiment };
+            var pair = new ComparedPair(reference, side, [], EqualLoad: null) { IsExperiment = study.IsExperiment };
             var figure = judged.GetValueOrDefault(side);
             return new Contender(side.Configuration, farms.Find(farm => farm.Configuration == side.Name))
             {

@@ -12,7 +12,7 @@ namespace Harness.Analysis.Sizing;
 internal sealed record CounterLine(double Idle, double Counted, double Sessions)
 {
     /// <returns>Null when the run is no dwell, or its count has no sample.</returns>
-    public static CounterLine? Of(LoadedRun run, MachineRole role, string metric)
+    public static CounterLine? Of(RunWithLoad run, MachineRole role, string metric)
     {
         if (run.Result.Dwell is not { CountFromMs: { } fromMs, CountToMs: { } toMs, Mean: { } working } dwell)
             return null;

@@ -17,12 +17,12 @@ internal static class Density
         var saturated = runs.TrueForAll(run => run.HasSaturated);
         var (low, high, assumedSpread) = CapacityRange(configuration, saturated);
 
-        var loaded = LoadedRun.AllOf(configuration);
+        var loaded = RunWithLoad.AllOf(configuration);
         var resources = ResourceLimits.Of(loaded, plan);
         var headroom = ResourceLimits.SetBy(DensityLimit.Headroom, plan);
-        Bound Tightest(double capacity) =>
+        LoadLimit Tightest(double capacity) =>
             resources
-                .Prepend(new Bound(DensityLimit.Headroom, headroom, capacity * (1 - plan.Headroom)))
+                .Prepend(new LoadLimit(DensityLimit.Headroom, headroom, capacity * (1 - plan.Headroom)))
                 .MinBy(bound => bound.Load)!;
 
         var tightest = Tightest(low);
@@ -46,7 +46,8 @@ internal static class Density
     )
     {
         var runs = configuration.WithCapacity;
-        var areRepeats = Likeness.MismatchesAmong(runs).Count == 0 && RunAgreement.OutlierOf(configuration) is null;
+        var areRepeats =
+            Comparability.MismatchesAmong(runs).Count == 0 && RunAgreement.OutlierOf(configuration) is null;
         if (saturated && areRepeats)
         {
             var capacities = new LogSample(runs.Select(run => run.CapacityPerHost!.Value));

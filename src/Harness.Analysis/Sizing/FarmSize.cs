@@ -59,7 +59,7 @@ public sealed record Farm(string Configuration, int ValidRuns, double CapacityUs
     /// <summary>
     /// The first limit on CPU, memory or logon time that the runs met, also if the headroom comes first.
     /// </summary>
-    internal Bound? TightestResource { get; init; }
+    internal LoadLimit? TightestResource { get; init; }
 
     internal bool IsSetByPhysicalMemory { get; init; }
 

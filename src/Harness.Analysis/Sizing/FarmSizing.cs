@@ -44,7 +44,7 @@ public static class FarmSizing
 
     internal static SizingOutcome Attempt(Study study, SizingPlan plan, double margin)
     {
-        study = Likeness.PreferRamps(study);
+        study = Comparability.PreferRamps(study);
         var reference = study.Configurations[0];
         if ((NoCapacity(reference) ?? NoHostCount(study)) is { } refusal)
             return SizingOutcome.NotSized(plan, refusal);

@@ -29,13 +29,13 @@ internal sealed class PhysicalMemory
     /// <summary>An estimate within this factor of the density is not worth another test.</summary>
     private const double NotableGain = 1.1;
 
-    private readonly LoadedRun _run;
+    private readonly RunWithLoad _run;
     private readonly double _limit;
     private readonly double? _usedAtStart;
 
     private readonly bool _reclaimsFromStart;
 
-    public PhysicalMemory(LoadedRun run, SizingPlan plan)
+    public PhysicalMemory(RunWithLoad run, SizingPlan plan)
     {
         _run = run;
         _limit = 100 * plan.MaxMemory;

@@ -14,7 +14,7 @@ internal static class Recommender
     public static Recommendation Choose(Study study, Farm reference, List<Contender> contenders, SizingPlan plan)
     {
         if (contenders.Count == 0)
-            return Alone(reference, plan) with { GivesUp = Protection.GivenUp(study, reference, []) };
+            return Alone(reference, plan) with { GivesUp = SideChannelProtection.GivenUp(study, reference, []) };
 
         var winner = contenders
             .Where(contender => contender.CarriesMore)
@@ -33,7 +33,7 @@ internal static class Recommender
         var grounds = winner is null ? WhyStay(study, reference, contenders) : WhyLeave(reference, winner, plan);
         var reasons = farm.Reasons.Select(each => each.Clause).Concat(DoubtsOfChoice(study, farm, contenders));
         var comparable = contenders.Where(each => each.Mismatch is null).Select(each => each.Farm).OfType<Farm>();
-        var givenUp = Protection.GivenUp(study, farm, comparable.Prepend(reference));
+        var givenUp = SideChannelProtection.GivenUp(study, farm, comparable.Prepend(reference));
         if (givenUp is not null)
             grounds = grounds.Append(givenUp);
         var recommendation = Of(farm, plan, $"With {farm.Configuration}, plan", grounds, Doubts.Join(reasons));
@@ -89,7 +89,7 @@ internal static class Recommender
         var referenceSaturated = study.Configurations[0].WithCapacity.Exists(run => run.HasSaturated);
         var but = densest switch
         {
-            { Mismatch: { } mismatch } => $"the two {Likeness.Describe(mismatch)}",
+            { Mismatch: { } mismatch } => $"the two {Comparability.Describe(mismatch)}",
             _ when !referenceSaturated => $"{reference.Configuration} never saturated, and may carry as much",
             { Verdict: Verdict.Equivalent } => "its capacity is equivalent",
             { Verdict: Verdict.Worse } => "it saturates sooner",

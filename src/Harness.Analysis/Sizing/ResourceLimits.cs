@@ -6,7 +6,7 @@ namespace Harness.Analysis.Sizing;
 
 /// <summary>A load that one physical host should stay under.</summary>
 /// <param name="SetBy">Words that can follow "set by".</param>
-internal sealed record Bound(DensityLimit Limit, string SetBy, double Load)
+internal sealed record LoadLimit(DensityLimit Limit, string SetBy, double Load)
 {
     public bool IsOfPhysicalMemory { get; init; }
 }
@@ -14,28 +14,28 @@ internal sealed record Bound(DensityLimit Limit, string SetBy, double Load)
 /// <summary>The loads at which a configuration's runs met the limits on CPU, memory and logon time.</summary>
 internal static class ResourceLimits
 {
-    public static List<Bound> Of(List<LoadedRun> runs, SizingPlan plan)
+    public static List<LoadLimit> Of(List<RunWithLoad> runs, SizingPlan plan)
     {
-        Bound? OfMetric(DensityLimit limit, MachineRole role, string metric, double mostShare) =>
+        LoadLimit? OfMetric(DensityLimit limit, MachineRole role, string metric, double mostShare) =>
             Mean(runs, limit, SetBy(limit, plan), run => OfCounter(run, role, metric, mostShare));
 
         var memory = SetBy(DensityLimit.Memory, plan);
-        Bound?[] bounds =
+        LoadLimit?[] bounds =
         [
             OfMetric(DensityLimit.Cpu, MachineRole.SessionHost, Metrics.Cpu, plan.MaxCpu),
             OfMetric(DensityLimit.Cpu, MachineRole.PhysicalHost, Metrics.Cpu, plan.MaxCpu),
             OfMetric(DensityLimit.Memory, MachineRole.SessionHost, Metrics.Memory, plan.MaxMemory),
             Mean(runs, DensityLimit.Logon, SetBy(DensityLimit.Logon, plan), run => OfLogons(run, plan)),
         ];
-        Bound?[] ofPhysicalMemory =
+        LoadLimit?[] ofPhysicalMemory =
         [
             Mean(runs, DensityLimit.Memory, $"the physical host's {memory}", run => OfPhysicalMemory(run, plan)),
             Mean(runs, DensityLimit.Memory, "the start of ballooning or swapping", run => OfReclaiming(run, plan)),
         ];
         return
         [
-            .. bounds.OfType<Bound>(),
-            .. ofPhysicalMemory.OfType<Bound>().Select(bound => bound with { IsOfPhysicalMemory = true }),
+            .. bounds.OfType<LoadLimit>(),
+            .. ofPhysicalMemory.OfType<LoadLimit>().Select(bound => bound with { IsOfPhysicalMemory = true }),
         ];
     }
 
@@ -52,15 +52,20 @@ internal static class ResourceLimits
     /// <summary>
     /// For a limit that some run met, the mean load at which the runs did. A run that never did counts with its peak.
     /// </summary>
-    private static Bound? Mean(List<LoadedRun> runs, DensityLimit limit, string setBy, Func<LoadedRun, Reach?> read)
+    private static LoadLimit? Mean(
+        List<RunWithLoad> runs,
+        DensityLimit limit,
+        string setBy,
+        Func<RunWithLoad, LoadReached?> read
+    )
     {
-        var reaches = runs.Select(read).OfType<Reach>().ToList();
+        var reaches = runs.Select(read).OfType<LoadReached>().ToList();
         return reaches.Exists(reach => reach.Met)
-            ? new Bound(limit, setBy, reaches.Select(reach => reach.LoadPerHost).Order().Average())
+            ? new LoadLimit(limit, setBy, reaches.Select(reach => reach.LoadPerHost).Order().Average())
             : null;
     }
 
-    private static Reach? OfCounter(LoadedRun run, MachineRole role, string metric, double mostShare)
+    private static LoadReached? OfCounter(RunWithLoad run, MachineRole role, string metric, double mostShare)
     {
         if (run.IsDwell)
             return CounterLine.Of(run, role, metric) is { } line ? AlongLine(run, line, 100 * mostShare) : null;
@@ -70,10 +75,10 @@ internal static class ResourceLimits
         return WhereHalfPass(run, values, 100 * mostShare);
     }
 
-    private static Reach AlongLine(LoadedRun run, CounterLine line, double most) =>
+    private static LoadReached AlongLine(RunWithLoad run, CounterLine line, double most) =>
         new(line.SessionsUpTo(most) / run.PhysicalHosts, Met: line.Counted > most);
 
-    private static Reach? OfLogons(LoadedRun run, SizingPlan plan)
+    private static LoadReached? OfLogons(RunWithLoad run, SizingPlan plan)
     {
         // A dwell's logons come in a rush, at half of the load.
         if (run.IsDwell)
@@ -86,15 +91,15 @@ internal static class ResourceLimits
         return plan.MaxLogon is { } most ? WhereHalfPass(run, logons, most.TotalMilliseconds) : null;
     }
 
-    private static Reach? OfPhysicalMemory(LoadedRun run, SizingPlan plan)
+    private static LoadReached? OfPhysicalMemory(RunWithLoad run, SizingPlan plan)
     {
         var memory = new PhysicalMemory(run, plan);
         if (!memory.IsHighFromStart)
             return OfCounter(run, MachineRole.PhysicalHost, Metrics.Memory, plan.MaxMemory);
-        return memory.DesktopsThatFit is { } desktops ? new Reach(desktops, Met: true) : null;
+        return memory.DesktopsThatFit is { } desktops ? new LoadReached(desktops, Met: true) : null;
     }
 
-    private static Reach? OfReclaiming(LoadedRun run, SizingPlan plan)
+    private static LoadReached? OfReclaiming(RunWithLoad run, SizingPlan plan)
     {
         string[] metrics = [Metrics.MemoryBallooned, Metrics.MemorySwapped];
         if (metrics.All(metric => run.Samples(MachineRole.PhysicalHost, metric).Count == 0))
@@ -102,19 +107,19 @@ internal static class ResourceLimits
 
         var onset = new PhysicalMemory(run, plan).Reclaiming;
         double load = onset?.Load ?? run.LoggedOn.Peak;
-        return new Reach(load / run.PhysicalHosts, Met: onset is not null);
+        return new LoadReached(load / run.PhysicalHosts, Met: onset is not null);
     }
 
-    private static Reach? WhereHalfPass(LoadedRun run, IEnumerable<Response> values, double most)
+    private static LoadReached? WhereHalfPass(RunWithLoad run, IEnumerable<Response> values, double most)
     {
-        var byLoad = RunAnalysis.Place([.. values], run.Load);
+        var byLoad = RunAnalysis.OrderByLoad([.. values], run.Load);
         if (byLoad.Count == 0)
             return null;
 
-        var load = Crossing.Find(byLoad, most).Sessions ?? 0;
-        return new Reach(load / run.PhysicalHosts, Met: load < byLoad[^1].Load);
+        var load = ThresholdCrossing.Find(byLoad, most).Sessions ?? 0;
+        return new LoadReached(load / run.PhysicalHosts, Met: load < byLoad[^1].Load);
     }
 
     /// <summary>How far one run came before it met a limit, or before it ended.</summary>
-    private sealed record Reach(double LoadPerHost, bool Met);
+    private sealed record LoadReached(double LoadPerHost, bool Met);
 }

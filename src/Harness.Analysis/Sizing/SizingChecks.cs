@@ -63,7 +63,7 @@ internal static class SizingChecks
     /// <summary>A finding on the physical host's memory, from the first run that has one.</summary>
     public static Finding? Memory(Farm farm, Configuration configuration, SizingPlan plan)
     {
-        var memories = LoadedRun.AllOf(configuration).ConvertAll(run => new PhysicalMemory(run, plan));
+        var memories = RunWithLoad.AllOf(configuration).ConvertAll(run => new PhysicalMemory(run, plan));
         var findings = memories.Select(memory => memory.FullFromStart(configuration.Name));
         if (farm.IsSetByPhysicalMemory)
             findings = findings.Concat(memories.Select(memory => memory.IdleDesktops(farm)));
@@ -72,7 +72,7 @@ internal static class SizingChecks
 
     public static IEnumerable<Finding> LimitsNotChecked(IEnumerable<Configuration> configurations, SizingPlan plan) =>
         from configuration in configurations
-        let runs = LoadedRun.AllOf(configuration)
+        let runs = RunWithLoad.AllOf(configuration)
         let missing = Unchecked(runs, plan)
         where missing.Length > 0
         group configuration.Name by (Missing: missing, IsPool: runs.Exists(run => run.IsPool)) into lacking
@@ -97,7 +97,7 @@ internal static class SizingChecks
     public static Finding? CpuOfDwells(Farm farm, Configuration configuration, SizingPlan plan)
     {
         const double NearShare = 0.9;
-        var dwells = LoadedRun.AllOf(configuration).FindAll(run => run.IsDwell);
+        var dwells = RunWithLoad.AllOf(configuration).FindAll(run => run.IsDwell);
         var bounds = ResourceLimits.Of(dwells, plan).Where(bound => bound.Limit == DensityLimit.Cpu);
         if (bounds.MinBy(bound => bound.Load) is not { } cpu || farm.Density < NearShare * cpu.Load)
             return null;
@@ -127,7 +127,7 @@ internal static class SizingChecks
                 : "Size from runs with a monitor on each session host."
         );
 
-    private static string Unchecked(List<LoadedRun> runs, SizingPlan plan)
+    private static string Unchecked(List<RunWithLoad> runs, SizingPlan plan)
     {
         MachineRole[] roles = [MachineRole.SessionHost, MachineRole.PhysicalHost];
         bool Has(string metric) => runs.Exists(run => roles.Any(role => run.Samples(role, metric).Count > 0));

@@ -48,7 +48,7 @@ public static class StopRules
     }
 
     public static Finding? CannotGoOn(IEnumerable<Session> sessions) =>
-        sessions.Select(Doomed).OfType<Finding>().FirstOrDefault() ?? TooManyRejections(sessions);
+        sessions.Select(FatalEnd).OfType<Finding>().FirstOrDefault() ?? TooManyRejections(sessions);
 
     public static Finding? TooManyRejections(IEnumerable<Session> sessions)
     {
@@ -71,7 +71,7 @@ public static class StopRules
     /// </summary>
     public static Finding FirstSessionFailed(Session first)
     {
-        if (Doomed(first) is { } finding)
+        if (FatalEnd(first) is { } finding)
             return finding;
 
         var cause = CauseOf(first);
@@ -100,7 +100,7 @@ public static class StopRules
         };
 
     /// <returns>Null unless the session ended in a way that every further logon would too.</returns>
-    private static Finding? Doomed(Session session)
+    private static Finding? FatalEnd(Session session)
     {
         Finding Stop(string id, string remedy) =>
             Finding.Error(

@@ -23,7 +23,7 @@ public sealed record TestMachine(TestKind Kind, Ramp Ramp, int? PoolSize = null)
     private DwellPlan? DwellPlan { get; init; }
 
     /// <summary>Takes over after the baseline.</summary>
-    private DwellMachine? Dwell { get; init; }
+    private DwellStateMachine? Dwell { get; init; }
 
     private double? RampMs { get; init; }
 
@@ -55,7 +55,7 @@ public sealed record TestMachine(TestKind Kind, Ramp Ramp, int? PoolSize = null)
         if (!snapshot.IsBaselineDone)
             return (new TestCommand.Wait(), this);
 
-        var dwell = DwellPlan is null ? null : DwellMachine.Start(DwellPlan, nowMs);
+        var dwell = DwellPlan is null ? null : DwellStateMachine.Start(DwellPlan, nowMs);
         return (new TestCommand.Begin(Phase.Ramp), this with { RampMs = nowMs, Dwell = dwell });
     }
 

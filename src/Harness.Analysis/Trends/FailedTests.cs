@@ -15,14 +15,14 @@ internal static class FailedTests
                 if (configuration.Runs.Count == 0 || (source.Study.IsExperiment && configuration.Valid.Any()))
                     continue;
 
-                var subject = Occasion.SubjectOf(source, configuration);
-                var failed = configuration.Runs.Where(run => run.LeftOut is not null).MaxBy(Occasion.DateOf);
-                if (failed is not null && Occasion.DateOf(failed) > NewestBeside(failed, subject, all))
+                var subject = PointRuns.SubjectOf(source, configuration);
+                var failed = configuration.Runs.Where(run => run.LeftOut is not null).MaxBy(PointRuns.DateOf);
+                if (failed is not null && PointRuns.DateOf(failed) > NewestBeside(failed, subject, all))
                     yield return $"The newest test of {subject} does not count: {failed.LeftOut!.TrimEnd('.')}.";
 
                 var last = configuration.Runs[^1];
-                var othersHaveDates = configuration.Runs.Any(run => Occasion.DateOf(run) is not null);
-                if (othersHaveDates && last.LeftOut is null && Occasion.DateOf(last) is null)
+                var othersHaveDates = configuration.Runs.Any(run => PointRuns.DateOf(run) is not null);
+                if (othersHaveDates && last.LeftOut is null && PointRuns.DateOf(last) is null)
                     yield return $"The last row of {source.Label} has no date, and does not count.";
             }
         }

@@ -12,11 +12,11 @@ public static class HistoryAnalysis
     public static History Analyze(string name, IReadOnlyList<HistorySource> sources, HistoryOptions options)
     {
         var notes = HistoryChecks.OfSources(sources).ToList();
-        var occasions = HistoryChecks.WithoutRepeats(sources.SelectMany(Occasion.AllOf), notes);
-        if (occasions.Find(occasion => (occasion.At - options.Today).TotalDays > 1) is { } ahead)
+        var points = HistoryChecks.WithoutRepeats(sources.SelectMany(PointRuns.AllOf), notes);
+        if (points.Find(runs => (runs.At - options.Today).TotalDays > 1) is { } ahead)
             throw new BadInputException($"{ahead.Name} is dated {ahead.At:yyyy-MM-dd}, which is in the future.");
 
-        var all = SeriesSorter.Sort(occasions);
+        var all = SeriesSorter.Sort(points);
         if (all.Count == 0)
         {
             var why = string.Join(' ', notes.OfType<Finding>().Select(note => $"{note.Message} {note.Remedy}"));

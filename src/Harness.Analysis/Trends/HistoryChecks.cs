@@ -15,13 +15,13 @@ internal static class HistoryChecks
     {
         var runs = (
             from source in sources
-            from configuration in Likeness.PreferRamps(source.Study).Configurations
+            from configuration in Comparability.PreferRamps(source.Study).Configurations
             from run in configuration.Runs
             select (Name: run.Name == source.Label ? run.Name : $"{run.Name} of {source.Label}", Run: run)
         ).ToList();
 
         var invalid = runs.FindAll(each => each.Run.LeftOut is not null);
-        var undated = runs.FindAll(each => each.Run.LeftOut is null && Occasion.DateOf(each.Run) is null);
+        var undated = runs.FindAll(each => each.Run.LeftOut is null && PointRuns.DateOf(each.Run) is null);
         var doubtful = runs.FindAll(each =>
             each.Run is { LeftOut: null, Result: { } result }
             && result.Findings.Any(finding => finding.Doubt is not null)
@@ -57,18 +57,18 @@ internal static class HistoryChecks
     }
 
     /// <summary>A run that is given twice would count as two that agree.</summary>
-    public static List<Occasion> WithoutRepeats(IEnumerable<Occasion> any, List<Finding?> notes)
+    public static List<PointRuns> WithoutRepeats(IEnumerable<PointRuns> any, List<Finding?> notes)
     {
-        static string Identity(Occasion occasion)
+        static string Identity(PointRuns point)
         {
-            var run = occasion.First;
-            var subjectOfRow = run.Result is null ? occasion.Subject : "";
+            var run = point.First;
+            var subjectOfRow = run.Result is null ? point.Subject : "";
             var values = string.Join(' ', run.Given.Select(each => each.Value));
-            return $"{occasion.At:O} {run.Result?.BaselineMs} {run.Capacity.Sessions} {subjectOfRow} {values}";
+            return $"{point.At:O} {run.Result?.BaselineMs} {run.Capacity.Sessions} {subjectOfRow} {values}";
         }
 
         var alike = any.GroupBy(Identity).ToList();
-        var repeated = alike.SelectMany(same => same.Skip(1)).Select(occasion => occasion.Name).ToList();
+        var repeated = alike.SelectMany(same => same.Skip(1)).Select(point => point.Name).ToList();
         if (repeated.Count > 0)
         {
             var message = $"These were given twice, and count once: {Say.List(repeated, MostNamed)}.";

@@ -39,7 +39,7 @@ public static class HistoryGates
             trend.Series,
             trend.Metric,
             trend.Ratio is null || StandsWorse(trend) ? CheckResult.NotJudged : CheckResult.Passed,
-            Standing(trend)
+            Describe(trend)
         ));
 
     /// <summary>One for each figure that stands worse, from the point at which its newest level begins.</summary>
@@ -97,13 +97,13 @@ public static class HistoryGates
         if (goesByLimit && !trend.IsNewestAccepted && IsBeyond(trend.Ratio))
         {
             var beyond = $"That is beyond the limit of {Say.Share(limit!.Value)}.";
-            return (CheckResult.Failed, $"{Standing(trend, withState: false)} {beyond}");
+            return (CheckResult.Failed, $"{Describe(trend, withState: false)} {beyond}");
         }
 
-        return (trend.Ratio is null ? CheckResult.NotJudged : CheckResult.Passed, Standing(trend));
+        return (trend.Ratio is null ? CheckResult.NotJudged : CheckResult.Passed, Describe(trend));
     }
 
-    private static string Standing(Trend trend, bool withState = true)
+    private static string Describe(Trend trend, bool withState = true)
     {
         var label = Say.Capital(trend.Figure.Label);
         if (trend.Ratio is null)

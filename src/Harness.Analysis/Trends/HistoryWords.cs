@@ -22,7 +22,7 @@ internal static class HistoryWords
         [
             .. history.FailedSince,
             .. history.Trends.Where(trend => trend.IsLost).Select(trend => Whose(trend.Series) + Lost(trend)),
-            .. open.Select(change => Whose(change.Series) + Bare(change)),
+            .. open.Select(change => Whose(change.Series) + Describe(change)),
             .. belowReference.Select(trend => Whose(trend.Series) + AgainstReference(trend)),
         ];
         if (bad.Count > 0)
@@ -41,7 +41,7 @@ internal static class HistoryWords
         var companions = change.ChangedWith.Select(each => $"{each.Key} ({each.Before} to {each.After})");
         string?[] sentences =
         [
-            Bare(change),
+            Describe(change),
             change.ChangedWith.Count == 0 ? null : $"With it changed: {Say.List(companions, MostCompanions)}.",
             change.MadeGood ? "It has been made good since." : null,
             change.Accepted is { } note ? $"Accepted: {note}" : null,
@@ -87,7 +87,7 @@ internal static class HistoryWords
         return $" There {isOrAre} {Say.Count(changes, "more change")} for the worse.";
     }
 
-    private static string Bare(Change change)
+    private static string Describe(Change change)
     {
         var figure = change.Figure;
         var size = change.Ratio >= 2 ? $"to {change.Ratio:0.#} times its level" : $"by {Say.Gap(change.Ratio)}";

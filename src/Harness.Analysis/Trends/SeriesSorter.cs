@@ -3,18 +3,18 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Analysis.Trends;
 
-/// <summary>Sorts occasions into series of tests that are alike.</summary>
+/// <summary>Sorts points into series of tests that are alike.</summary>
 internal static class SeriesSorter
 {
-    public static List<HistorySeries> Sort(IEnumerable<Occasion> occasions)
+    public static List<HistorySeries> Sort(IEnumerable<PointRuns> unsorted)
     {
-        var alike = new List<List<Occasion>>();
-        foreach (var occasion in occasions.OrderBy(each => each.At))
+        var alike = new List<List<PointRuns>>();
+        foreach (var runs in unsorted.OrderBy(each => each.At))
         {
-            if (alike.Find(group => WhyUnlike(group[^1], occasion) is null) is { } known)
-                known.Add(occasion);
+            if (alike.Find(group => WhyUnlike(group[^1], runs) is null) is { } known)
+                known.Add(runs);
             else
-                alike.Add([occasion]);
+                alike.Add([runs]);
         }
 
         var groups = alike.SelectMany(BySubject).OrderBy(group => group[0].At).ToList();
@@ -25,13 +25,13 @@ internal static class SeriesSorter
     }
 
     /// <returns>Words that can follow "another", or null when the two are alike.</returns>
-    private static string? WhyUnlike(Occasion one, Occasion other)
+    private static string? WhyUnlike(PointRuns one, PointRuns other)
     {
         Replicate[] both = [one.First, other.First];
         var results = both.Select(run => run.Result).OfType<Results.RunResult>().ToList();
         if (one.IsNamedByUser != other.IsNamedByUser || (one.IsNamedByUser && one.Subject != other.Subject))
             return "name";
-        if (Likeness.MismatchesAmong(both) is [var mismatch, ..])
+        if (Comparability.MismatchesAmong(both) is [var mismatch, ..])
             return mismatch == Mismatch.Test ? "kind of test" : Say.Word(mismatch);
 
         var hasSameSource =
@@ -40,9 +40,9 @@ internal static class SeriesSorter
             return "source";
         if (one.First.PhysicalHosts is { } hosts && other.First.PhysicalHosts is { } others && hosts != others)
             return "number of hosts";
-        if (Likeness.SettingsDiffer(results, "limits.threshold"))
+        if (Comparability.SettingsDiffer(results, "limits.threshold"))
             return "threshold";
-        if (!one.First.LooksForCapacity && Likeness.SettingsDiffer(results, "ramp.sessions"))
+        if (!one.First.LooksForCapacity && Comparability.SettingsDiffer(results, "ramp.sessions"))
             return "load";
 
         var metrics = one
@@ -55,9 +55,9 @@ internal static class SeriesSorter
     /// Names that follow each other, such as those of images, are one series. A name that runs beside another begins
     /// a second one, which shares the points of the names that had ended by then.
     /// </summary>
-    private static List<List<Occasion>> BySubject(List<Occasion> group)
+    private static List<List<PointRuns>> BySubject(List<PointRuns> group)
     {
-        var chains = new List<List<Occasion>>();
+        var chains = new List<List<PointRuns>>();
         var subjects = group.ToLookup(each => each.Subject, StringComparer.OrdinalIgnoreCase);
         foreach (var subject in subjects)
         {
@@ -79,14 +79,14 @@ internal static class SeriesSorter
         return chains;
     }
 
-    private static string TitleOf(Occasion occasion)
+    private static string TitleOf(PointRuns runs)
     {
-        var tool = occasion.First.Tool is null or Replicate.OwnTool ? null : occasion.First.Tool;
-        var namesTool = tool is null || occasion.Subject.Contains(tool, StringComparison.OrdinalIgnoreCase);
-        return namesTool ? occasion.Subject : $"{occasion.Subject} ({tool})";
+        var tool = runs.First.Tool is null or Replicate.OwnTool ? null : runs.First.Tool;
+        var namesTool = tool is null || runs.Subject.Contains(tool, StringComparison.OrdinalIgnoreCase);
+        return namesTool ? runs.Subject : $"{runs.Subject} ({tool})";
     }
 
-    private static string NameOf(List<Occasion> group, List<List<Occasion>> all, List<string> taken)
+    private static string NameOf(List<PointRuns> group, List<List<PointRuns>> all, List<string> taken)
     {
         var name = TitleOf(group[^1]);
         var namesake = taken.IndexOf(name);
@@ -99,7 +99,7 @@ internal static class SeriesSorter
         return taken.Contains(name) ? $"{name} {taken.Count + 1}" : name;
     }
 
-    private static HistorySeries ToSeries(List<Occasion> group, string name)
+    private static HistorySeries ToSeries(List<PointRuns> group, string name)
     {
         var ramps = group.SelectMany(each => each.Runs).Where(run => run is { Result: not null, Test: TestKind.Ramp });
         var lowest = ramps.Min(run => run.Capacity.Sessions);
@@ -107,12 +107,12 @@ internal static class SeriesSorter
             ? Math.Max(1, Math.Floor(StudyAnalysis.EqualLoadShare * sessions))
             : (double?)null;
         var hasNames = group.DistinctBy(each => each.Subject).Count() > 1;
-        HistoryPoint PointOf(Occasion occasion)
+        HistoryPoint PointOf(PointRuns runs)
         {
-            var point = occasion.ToPoint(name, equalLoad);
+            var point = runs.ToPoint(name, equalLoad);
             if (!hasNames)
                 return point;
-            return point with { Tags = new Dictionary<string, string>(point.Tags) { ["name"] = occasion.Subject } };
+            return point with { Tags = new Dictionary<string, string>(point.Tags) { ["name"] = runs.Subject } };
         }
 
         return new HistorySeries(name, group.ConvertAll(PointOf), equalLoad)

@@ -19,7 +19,7 @@ public sealed record ApplicationFigures(
     /// <summary>In order of what they add to the average user's memory, with "other" last.</summary>
     internal static IReadOnlyList<ApplicationFigures> Of(RunResult result)
     {
-        var saturatedAtMs = result.WhenPast(result.Capacity);
+        var saturatedAtMs = result.WhenLoadPassed(result.Capacity);
         var allUsers = result.Usage.Sum(sample => (double)sample.TestUsers);
         var readings = result.Usage.SelectMany(sample =>
             sample.Applications.Select(usage => new Reading(sample, usage))

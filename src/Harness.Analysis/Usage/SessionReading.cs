@@ -8,7 +8,7 @@ internal readonly record struct SessionReading(UsageSample Sample, SessionUsage 
 {
     public static List<SessionReading> AllOf(RunResult result)
     {
-        var saturatedAtMs = result.WhenPast(result.Capacity);
+        var saturatedAtMs = result.WhenLoadPassed(result.Capacity);
         return
         [
             .. from sample in result.Usage

@@ -81,7 +81,7 @@ public sealed record UserFigures(
     private static bool StepsFailedUpToCapacity(IEnumerable<SessionReading> readings, RunResult result)
     {
         var sessions = readings.Select(reading => reading.Usage.Session).ToHashSet();
-        var saturatedAtMs = result.WhenPast(result.Capacity);
+        var saturatedAtMs = result.WhenLoadPassed(result.Capacity);
         bool Counts(StepTiming step) =>
             step.IsOfWorkload && step.AtMs < saturatedAtMs && sessions.Contains(step.Session);
         var failed = result.FailedSteps.Count(Counts);

@@ -247,7 +247,7 @@ public sealed class LimitTests
         var slow = "000100101101111";
         Assert.Equal(
             -0.079249,
-            Logistic.Midpoint(slow.Select((mark, i) => new Level((i - 7) / 7.0, 1, mark - '0')))!.Value,
+            Logistic.Midpoint(slow.Select((mark, i) => new LoadTally((i - 7) / 7.0, 1, mark - '0')))!.Value,
             1e-5
         );
     }

@@ -3,7 +3,7 @@ using Harness.Analysis.Findings;
 namespace Harness.Analysis.Comparisons.Findings;
 
 /// <summary>One configuration beside the reference.</summary>
-internal sealed record Pair(Side Reference, Side Side, IReadOnlyList<FigureTest> Tests, double? EqualLoad)
+internal sealed record ComparedPair(Side Reference, Side Side, IReadOnlyList<FigureTest> Tests, double? EqualLoad)
 {
     public string Names => $"{Side.Name} and {Reference.Name}";
 
@@ -24,10 +24,10 @@ internal static class ComparisonChecks
         RunCounts.Few,
         side => RunCounts.LeftOut(side.Configuration),
         side => RunCounts.Warned(side.Configuration),
-        ImportedSides.Uneven,
+        ImportedSideChecks.Uneven,
     ];
 
-    private static readonly Func<Pair, Finding?>[] OfEachPair =
+    private static readonly Func<ComparedPair, Finding?>[] OfEachPair =
     [
         .. UnlikeRuns.OfCapacity,
         UnlikeRuns.PhysicalHosts,
@@ -39,10 +39,10 @@ internal static class ComparisonChecks
         SuspectData.NoSpread,
         SuspectData.NotPositive,
         SuspectData.NothingShared,
-        ImportedSides.Load,
-        ImportedSides.Periods,
-        ImportedSides.Phases,
-        ImportedSides.Traces,
+        ImportedSideChecks.Load,
+        ImportedSideChecks.Periods,
+        ImportedSideChecks.Phases,
+        ImportedSideChecks.Traces,
     ];
 
     private static readonly Func<Comparison, Finding?>[] OfTheWhole =
@@ -52,7 +52,7 @@ internal static class ComparisonChecks
         UnlikeEnvironments.Settings,
         comparison => SuspectData.Mixed(comparison.Study),
         SuspectData.NoDirection,
-        ImportedSides.Observed,
+        ImportedSideChecks.Observed,
         SharedVm.Check,
     ];
 
@@ -64,7 +64,12 @@ internal static class ComparisonChecks
     {
         var pairs = sides
             .Skip(1)
-            .Select(side => new Pair(sides[0], side, [.. tests.Where(test => test.Side == side)], comparison.EqualLoad)
+            .Select(side => new ComparedPair(
+                sides[0],
+                side,
+                [.. tests.Where(test => test.Side == side)],
+                comparison.EqualLoad
+            )
             {
                 IsExperiment = comparison.Study.IsExperiment,
             })

@@ -10,7 +10,7 @@ internal static class Interleaving
     /// </summary>
     private const double MostApart = 0.35;
 
-    public static Finding? Check(Pair pair)
+    public static Finding? Check(ComparedPair pair)
     {
         // The rule saw whole rounds. The reference may have run on afterwards, for other contenders.
         if (pair.Side.Configuration.Decision is not null)

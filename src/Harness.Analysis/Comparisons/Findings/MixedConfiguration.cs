@@ -15,11 +15,11 @@ internal static class MixedConfiguration
     public static Finding? Check(Configuration configuration)
     {
         var differences = DifferencesIn(configuration);
-        var mismatches = Likeness.MismatchesAmong(configuration.Valid);
+        var mismatches = Comparability.MismatchesAmong(configuration.Valid);
         if (differences.Count == 0 && mismatches.Count == 0)
             return null;
 
-        var unlike = string.Join(" and ", mismatches.Select(Likeness.Describe));
+        var unlike = string.Join(" and ", mismatches.Select(Comparability.Describe));
         var sentences = new List<string>();
         if (mismatches.Count > 0)
             sentences.Add(

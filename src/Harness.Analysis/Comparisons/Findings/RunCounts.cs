@@ -12,7 +12,7 @@ internal static class RunCounts
     public static Finding? Few(Side side) =>
         side.Runs switch
         {
-            _ when side.Configuration.Imports is not null => ImportedSides.Few(side),
+            _ when side.Configuration.Imports is not null => ImportedSideChecks.Few(side),
             0 => Finding.Error(
                 "no-valid-run",
                 $"{side.Name} has no valid run.",

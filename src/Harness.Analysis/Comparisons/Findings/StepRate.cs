@@ -8,7 +8,7 @@ internal static class StepRate
 {
     private const double Tolerated = 0.05;
 
-    public static Finding? Check(Pair pair)
+    public static Finding? Check(ComparedPair pair)
     {
         if (pair.EqualLoad is not { } load)
             return null;

@@ -7,7 +7,7 @@ internal static class SuspectData
 {
     private const int MostNamed = 3;
 
-    public static Finding? Identical(Pair pair)
+    public static Finding? Identical(ComparedPair pair)
     {
         if (NameFigures(pair, test => test.IsIdentical) is not { } figures)
             return null;
@@ -19,7 +19,7 @@ internal static class SuspectData
         );
     }
 
-    public static Finding? NoSpread(Pair pair)
+    public static Finding? NoSpread(ComparedPair pair)
     {
         if (NameFigures(pair, test => test.HasNoSpread) is not { } figures)
             return null;
@@ -31,7 +31,7 @@ internal static class SuspectData
         );
     }
 
-    public static Finding? NotPositive(Pair pair)
+    public static Finding? NotPositive(ComparedPair pair)
     {
         if (NameFigures(pair, test => test.HasNoLog && !test.Figure.MayBeZero) is not { } figures)
             return null;
@@ -43,7 +43,7 @@ internal static class SuspectData
         );
     }
 
-    public static Finding? NothingShared(Pair pair)
+    public static Finding? NothingShared(ComparedPair pair)
     {
         var bothHaveRuns = pair.Side.Runs > 0 && pair.Reference.Runs > 0;
         if (!bothHaveRuns || pair.Tests.Count > 0)
@@ -90,7 +90,7 @@ internal static class SuspectData
     }
 
     /// <returns>The names of the affected figures, or their number if they are many. Null when there is none.</returns>
-    private static string? NameFigures(Pair pair, Func<FigureTest, bool> isAffected)
+    private static string? NameFigures(ComparedPair pair, Func<FigureTest, bool> isAffected)
     {
         var metrics = pair.Tests.Where(isAffected).Select(test => test.Figure.Metric).ToList();
         if (metrics.Count == 0)

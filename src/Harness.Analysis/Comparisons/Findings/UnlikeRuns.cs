@@ -9,10 +9,10 @@ internal static class UnlikeRuns
     private const double SameRate = 0.02;
 
     /// <summary>The checks that bear on which of the two carries more, and so on a sizing too.</summary>
-    public static IReadOnlyList<Func<Pair, Finding?>> OfCapacity { get; } =
+    public static IReadOnlyList<Func<ComparedPair, Finding?>> OfCapacity { get; } =
     [Tool, UnknownTool, Test, Probe, Threshold, Workload, LaunchRate];
 
-    public static Finding? Tool(Pair pair)
+    public static Finding? Tool(ComparedPair pair)
     {
         var tools = pair
             .Runs.Where(run => run.Tool is not null)
@@ -32,7 +32,7 @@ internal static class UnlikeRuns
         );
     }
 
-    public static Finding? UnknownTool(Pair pair)
+    public static Finding? UnknownTool(ComparedPair pair)
     {
         var runs = pair.Runs.Where(run => run.Capacity.Sessions is not null).ToList();
         var unknown = runs.Count(run => run.Tool is null);
@@ -50,12 +50,12 @@ internal static class UnlikeRuns
         };
     }
 
-    public static Finding? Test(Pair pair)
+    public static Finding? Test(ComparedPair pair)
     {
         if (!pair.Mismatches.Contains(Mismatch.Test))
             return null;
 
-        var tests = pair.Runs.Select(run => run.Test).Distinct().Order().Select(Likeness.NameOf);
+        var tests = pair.Runs.Select(run => run.Test).Distinct().Order().Select(Comparability.NameOf);
         return Finding.Warning(
             "different-test",
             $"{pair.Names} had different kinds of test ({string.Join(", ", tests)}), "
@@ -65,7 +65,7 @@ internal static class UnlikeRuns
         );
     }
 
-    public static Finding? Probe(Pair pair)
+    public static Finding? Probe(ComparedPair pair)
     {
         if (!pair.Mismatches.Contains(Mismatch.Probe))
             return null;
@@ -77,7 +77,7 @@ internal static class UnlikeRuns
         );
     }
 
-    public static Finding? Threshold(Pair pair)
+    public static Finding? Threshold(ComparedPair pair)
     {
         var rules = pair
             .Reference.Results.Concat(pair.Side.Results)
@@ -95,7 +95,7 @@ internal static class UnlikeRuns
         };
     }
 
-    public static Finding? Workload(Pair pair)
+    public static Finding? Workload(ComparedPair pair)
     {
         if (!pair.Mismatches.Contains(Mismatch.Workload))
             return null;
@@ -115,7 +115,7 @@ internal static class UnlikeRuns
         );
     }
 
-    public static Finding? LaunchRate(Pair pair)
+    public static Finding? LaunchRate(ComparedPair pair)
     {
         var rates = pair.Runs.Select(run => run.Result?.Run.Setup.LaunchesPerMinute).OfType<double>().ToList();
         if (rates.Count == 0 || rates.Max() <= (1 + SameRate) * rates.Min())
@@ -132,7 +132,7 @@ internal static class UnlikeRuns
         };
     }
 
-    public static Finding? PhysicalHosts(Pair pair)
+    public static Finding? PhysicalHosts(ComparedPair pair)
     {
         var hostCounts = pair.Runs.Select(run => run.PhysicalHosts).OfType<int>().Distinct();
         if (hostCounts.Count() <= 1)
@@ -145,7 +145,7 @@ internal static class UnlikeRuns
         );
     }
 
-    public static Finding? Dwells(Pair pair)
+    public static Finding? Dwells(ComparedPair pair)
     {
         if (!HasDwells(pair) || pair.Mismatches.Contains(Mismatch.Test))
             return null;
@@ -157,7 +157,7 @@ internal static class UnlikeRuns
         );
     }
 
-    public static Finding? Ramps(Pair pair)
+    public static Finding? Ramps(ComparedPair pair)
     {
         var hasRecordedRuns = pair.Side.Results.Any(result => result.End is not null);
         if (!hasRecordedRuns || HasDwells(pair) || pair.Side.HasSameRampsAs(pair.Reference))
@@ -170,5 +170,5 @@ internal static class UnlikeRuns
         );
     }
 
-    private static bool HasDwells(Pair pair) => pair.Runs.Any(run => run.Test == TestKind.Dwell);
+    private static bool HasDwells(ComparedPair pair) => pair.Runs.Any(run => run.Test == TestKind.Dwell);
 }

@@ -9,7 +9,7 @@ namespace Harness.Analysis.Trends;
 /// </summary>
 /// <param name="Subject">The configuration or the scenario.</param>
 /// <param name="IsNamedByUser">Its subject was given as NAME=, and so is a series of its own.</param>
-internal sealed record Occasion(
+internal sealed record PointRuns(
     string Subject,
     string Name,
     DateTimeOffset At,
@@ -24,9 +24,9 @@ internal sealed record Occasion(
     public static DateTimeOffset? DateOf(Replicate run) => run.Result?.Started ?? run.Date;
 
     /// <summary>The points of one source, made of its valid runs that have a date.</summary>
-    public static IEnumerable<Occasion> AllOf(HistorySource source)
+    public static IEnumerable<PointRuns> AllOf(HistorySource source)
     {
-        var study = Likeness.PreferRamps(source.Study);
+        var study = Comparability.PreferRamps(source.Study);
         var began = study.Configurations.SelectMany(each => each.Valid).Min(DateOf);
         foreach (var configuration in study.Configurations)
         {
@@ -38,7 +38,7 @@ internal sealed record Occasion(
                 var runs = together.ToList();
                 var name = study.IsExperiment ? source.Label : NameOf(runs);
                 var at = study.IsExperiment ? began : runs.Min(DateOf);
-                yield return new Occasion(subject, name, at!.Value, runs, source.Name is not null);
+                yield return new PointRuns(subject, name, at!.Value, runs, source.Name is not null);
             }
         }
     }
@@ -108,7 +108,7 @@ internal sealed record Occasion(
         if (figure.Window is null)
             return figure.Metric == Figure.BaselineMetric
                 || (figure.Metric == Figure.CapacityMetric && looksForCapacity);
-        var name = Gating.FailOn.Bare(figure.Metric);
+        var name = Gating.FailOn.WithoutWindow(figure.Metric);
         var isWanted = name == "logon" || name.StartsWith("timer.", StringComparison.Ordinal);
         return isWanted && figure.Window == (looksForCapacity ? Window.EqualLoad : Window.WholeRun);
     }
@@ -116,7 +116,7 @@ internal sealed record Occasion(
     private static Reading WithoutWindow(Reading reading) =>
         reading with
         {
-            Figure = reading.Figure with { Metric = Gating.FailOn.Bare(reading.Figure.Metric), Window = null },
+            Figure = reading.Figure with { Metric = Gating.FailOn.WithoutWindow(reading.Figure.Metric), Window = null },
         };
 
     private static Reading Pooled(List<Reading> repeats)

@@ -6,14 +6,14 @@ using Harness.Protocol.Messages;
 namespace Harness.Analysis.Sizing;
 
 /// <summary>The defences against side channels that a configuration's runs had. Null where they do not say.</summary>
-internal sealed record Protection(bool? OfScheduler, bool? OfGuests)
+internal sealed record SideChannelProtection(bool? OfScheduler, bool? OfGuests)
 {
-    public static Protection Of(Configuration configuration)
+    public static SideChannelProtection Of(Configuration configuration)
     {
         var runs = configuration.Results.Select(result => result.Run).ToList();
         var schedulers = runs.Select(SchedulerOf).OfType<Scheduler>().ToList();
         var guests = runs.SelectMany(MitigationLabel.StatesOf).ToList();
-        return new Protection(
+        return new SideChannelProtection(
             schedulers.Count == 0 ? null : !schedulers.Contains(Scheduler.Default),
             guests.Count == 0 ? null : !guests.Contains(GuestMitigations.Off)
         );
@@ -30,7 +30,8 @@ internal sealed record Protection(bool? OfScheduler, bool? OfGuests)
     /// <returns>Null when nothing is known to be lacking.</returns>
     public static string? GivenUp(Study study, Farm chosen, IEnumerable<Farm> others)
     {
-        Protection OfFarm(Farm farm) => Of(study.Configurations.First(each => each.Name == farm.Configuration));
+        SideChannelProtection OfFarm(Farm farm) =>
+            Of(study.Configurations.First(each => each.Name == farm.Configuration));
 
         var own = OfFarm(chosen);
         if (own.Lack(chosen.Configuration) is not { } lack)
@@ -56,7 +57,7 @@ internal sealed record Protection(bool? OfScheduler, bool? OfGuests)
             _ => null,
         };
 
-    private bool MakesUpFor(Protection lacking) =>
+    private bool MakesUpFor(SideChannelProtection lacking) =>
         Keeps(OfScheduler, lacking.OfScheduler) && Keeps(OfGuests, lacking.OfGuests);
 
     private static bool Keeps(bool? ours, bool? theirs) => theirs is null ? ours != false : ours == true;

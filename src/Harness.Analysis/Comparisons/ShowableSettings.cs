@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 namespace Harness.Analysis.Comparisons;
 
 /// <summary>The settings that <c>--hide-names</c> may show. A key that is not listed here is hidden.</summary>
-internal static partial class NamelessSettings
+internal static partial class ShowableSettings
 {
     /// <summary>They hold numbers and times. Should one get a key for text, its value is still hidden.</summary>
     private static readonly HashSet<string> SectionsOfQuantities =

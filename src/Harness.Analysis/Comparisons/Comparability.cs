@@ -14,7 +14,7 @@ internal enum Mismatch
 }
 
 /// <summary>Which runs may be pooled or judged side by side. What a run does not tell is taken to be alike.</summary>
-internal static class Likeness
+internal static class Comparability
 {
     private static readonly string[] WorkloadKeys =
     [
@@ -33,7 +33,7 @@ internal static class Likeness
     public static IReadOnlyList<Mismatch> MismatchesAmong(IEnumerable<Replicate> runs)
     {
         var all = runs.ToList();
-        return [.. Enum.GetValues<Mismatch>().Where(mismatch => Holds(mismatch, all))];
+        return [.. Enum.GetValues<Mismatch>().Where(mismatch => IsAmong(mismatch, all))];
     }
 
     public static string Describe(Mismatch mismatch) =>
@@ -82,7 +82,7 @@ internal static class Likeness
         };
     }
 
-    private static bool Holds(Mismatch mismatch, List<Replicate> runs)
+    private static bool IsAmong(Mismatch mismatch, List<Replicate> runs)
     {
         var results = runs.Select(run => run.Result).OfType<RunResult>();
         return mismatch switch
@@ -98,10 +98,12 @@ internal static class Likeness
     /// <summary>Logons from events and snapshots may stand beside our own, but not beside another tool's.</summary>
     private static bool ToolsDiffer(List<Replicate> runs)
     {
-        var bound = runs.FindAll(run => !run.StandsBesideOtherTools);
-        var hasForeignTool = bound.Exists(run => run.Tool is not (null or Replicate.OwnTool or Replicate.DwellTool));
+        var tiedToTool = runs.FindAll(run => !run.StandsBesideOtherTools);
+        var hasForeignTool = tiedToTool.Exists(run =>
+            run.Tool is not (null or Replicate.OwnTool or Replicate.DwellTool)
+        );
         var withLogons = runs.Where(run => run.Given.Any(reading => reading.Figure.Metric == "logon"));
-        var judged = hasForeignTool ? bound.Concat(withLogons) : bound;
+        var judged = hasForeignTool ? tiedToTool.Concat(withLogons) : tiedToTool;
         return Differ(judged.Select(run => run.Tool?.ToUpperInvariant()));
     }
 

@@ -7,7 +7,7 @@ namespace Harness.Analysis.Saturation;
 /// The load at which half of the responses pass a threshold. Unlike the first crossing of a moving average, it does
 /// not fall when the host is sampled more often.
 /// </summary>
-internal static class Crossing
+internal static class ThresholdCrossing
 {
     /// <summary>The fit uses the responses within this share of the rough crossing.</summary>
     public const double Window = 0.2;
@@ -42,9 +42,9 @@ internal static class Crossing
             .ToList();
         var tallies = Tally(window);
 
-        double Refine(IEnumerable<Level> levels)
+        double Refine(IEnumerable<LoadTally> loads)
         {
-            if (Logistic.Midpoint(levels) is not { } x)
+            if (Logistic.Midpoint(loads) is not { } x)
                 return rough;
 
             var isInsideWindow = x >= window[0].X && x <= window[^1].X;
@@ -54,29 +54,29 @@ internal static class Crossing
         // Neighbouring responses share one queue, so whole blocks are left out in turn and never single responses.
         var replicates = Enumerable
             .Range(0, Blocks)
-            .Select(block => Refine(tallies.Where(each => each.Block != block).Select(each => each.Level)))
+            .Select(block => Refine(tallies.Where(each => each.Block != block).Select(each => each.LoadTally)))
             .ToList();
         var mean = replicates.Average();
         var squares = replicates.Sum(replicate => Math.Pow(replicate - mean, 2));
         var error = Math.Sqrt((Blocks - 1.0) / Blocks * squares);
         var half = Math.Max(resolution, LogSample.T(LogSample.UpperQuantile95, Blocks - 1) * error);
 
-        var sessions = Refine(tallies.Select(each => each.Level));
+        var sessions = Refine(tallies.Select(each => each.LoadTally));
         return new Capacity(sessions, Reached: true, Limit.Response, Math.Max(0, sessions - half), sessions + half);
     }
 
     /// <summary>The responses at each load, apart for each block.</summary>
-    private static List<(int Block, Level Level)> Tally(List<(double X, bool Slow)> window)
+    private static List<(int Block, LoadTally LoadTally)> Tally(List<(double X, bool Slow)> window)
     {
-        var tallies = new List<(int Block, Level Level)>();
+        var tallies = new List<(int Block, LoadTally LoadTally)>();
         for (var i = 0; i < window.Count; i++)
         {
             var block = i * Blocks / window.Count;
-            var level = new Level(window[i].X, All: 1, Slow: window[i].Slow ? 1 : 0);
-            if (tallies is [.., var last] && last.Block == block && last.Level.X == level.X)
-                tallies[^1] = (block, last.Level.Plus(level));
+            var tally = new LoadTally(window[i].X, All: 1, Slow: window[i].Slow ? 1 : 0);
+            if (tallies is [.., var last] && last.Block == block && last.LoadTally.X == tally.X)
+                tallies[^1] = (block, last.LoadTally.Plus(tally));
             else
-                tallies.Add((block, level));
+                tallies.Add((block, tally));
         }
 
         return tallies;

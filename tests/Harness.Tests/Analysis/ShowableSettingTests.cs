@@ -5,7 +5,7 @@ using Harness.Control.Storage;
 
 namespace Harness.Tests.Analysis;
 
-public sealed class NamelessSettingTests
+public sealed class ShowableSettingTests
 {
     [Fact]
     public void Of_all_the_text_that_a_scenario_can_hold_only_the_names_given_to_it_are_shown()
@@ -15,7 +15,7 @@ public sealed class NamelessSettingTests
         );
         var keys = KeysOfFreeText(schema, schema, "").Select(key => key.TrimStart('.')).ToList();
 
-        var shown = keys.Where(key => NamelessSettings.MayShow(key, "contoso")).ToList();
+        var shown = keys.Where(key => ShowableSettings.MayShow(key, "contoso")).ToList();
 
         Assert.Contains("workload.steps.1.click.name", keys);
         Assert.Contains("workload.steps.1.name", shown);
@@ -29,14 +29,14 @@ public sealed class NamelessSettingTests
     [InlineData("workload.steps.1.type.text", "4711")]
     [InlineData("workload.choices.test", "contoso")]
     public void A_key_that_is_not_listed_is_hidden(string key, string value) =>
-        Assert.False(NamelessSettings.MayShow(key, value));
+        Assert.False(ShowableSettings.MayShow(key, value));
 
     [Fact]
     public void A_stored_run_s_numbers_times_and_choices_are_all_shown()
     {
         var settings = RunSource.Open(Repository.PathOf("tests/compatibility/1/run")).Setup.Settings;
 
-        var hidden = settings.Where(setting => !NamelessSettings.MayShow(setting.Key, setting.Value));
+        var hidden = settings.Where(setting => !ShowableSettings.MayShow(setting.Key, setting.Value));
 
         Assert.Equal(["controller.live"], hidden.Select(setting => setting.Key));
     }

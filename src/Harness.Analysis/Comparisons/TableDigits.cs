@@ -3,7 +3,7 @@ namespace Harness.Analysis.Comparisons;
 /// <summary>
 /// Gives a row of a table the digits that it takes to show its differences: 2.09 and 2.14 are not both 2.1.
 /// </summary>
-internal static class Digits
+internal static class TableDigits
 {
     /// <summary>A smaller share of the reference is also lost in a ratio's whole percent.</summary>
     private const double LeastDifference = 0.005;

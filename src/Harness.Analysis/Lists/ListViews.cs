@@ -3,7 +3,7 @@ using System.Collections;
 namespace Harness.Analysis.Lists;
 
 /// <summary>Some items of a list, without a copy of them. Each copy of a million responses is 32 MB.</summary>
-internal static class Selection
+internal static class ListViews
 {
     public static IReadOnlyList<T> Having<T>(this IReadOnlyList<T> all, Func<T, bool> isWanted)
     {

@@ -7,7 +7,7 @@ using Harness.Protocol.Messages;
 namespace Harness.Analysis.Sizing;
 
 /// <summary>A run whose load is known over time, so that its counters can be set against it.</summary>
-internal sealed record LoadedRun(string Name, RunResult Result, CountOverTime Load, int PhysicalHosts)
+internal sealed record RunWithLoad(string Name, RunResult Result, CountOverTime Load, int PhysicalHosts)
 {
     /// <summary>
     /// Each session has a desktop of its own, whose counters do not rise with the number of the others.
@@ -20,11 +20,11 @@ internal sealed record LoadedRun(string Name, RunResult Result, CountOverTime Lo
     public CountOverTime LoggedOn { get; } = Result.Dwell is null ? Load : LoggedOnSessions.Of(Result.Run);
 
     /// <summary>By name, so that the order in which the runs were given changes nothing.</summary>
-    public static List<LoadedRun> AllOf(Configuration configuration) =>
+    public static List<RunWithLoad> AllOf(Configuration configuration) =>
         [
             .. from run in configuration.WithCapacity.OrderBy(run => run.Name, StringComparer.Ordinal)
             where run.Result?.Activity is not null
-            select new LoadedRun(run.Name, run.Result!, run.Result!.Activity!.Load, run.PhysicalHosts ?? 1),
+            select new RunWithLoad(run.Name, run.Result!, run.Result!.Activity!.Load, run.PhysicalHosts ?? 1),
         ];
 
     /// <summary>From the start of the ramp to the drain, in order of time. A pool's desktops give none.</summary>

@@ -7,7 +7,7 @@ using Harness.Analysis.Saturation;
 namespace Harness.Analysis.Results;
 
 /// <summary>A run's result in a sentence or two, the same wherever it is shown.</summary>
-internal static class Answers
+internal static class RunWords
 {
     public static string For(RunResult result) => (result.Simulated ? "Simulated: " : "") + Result(result);
 

@@ -5,7 +5,7 @@ using Harness.Protocol.Messages;
 namespace Harness.Analysis.Holds;
 
 /// <summary>One timer over the windows of a stretch.</summary>
-internal sealed class TimerCourse(string name, TimeWindows windows)
+internal sealed class TimerByWindow(string name, TimeWindows windows)
 {
     private readonly List<double>[] _times = [.. windows.All.Select(_ => new List<double>())];
 
@@ -16,9 +16,9 @@ internal sealed class TimerCourse(string name, TimeWindows windows)
 
     public ShareTally Failures { get; } = new(windows);
 
-    public static TimerCourse Of(string name, List<StepTiming> steps, TimeWindows windows)
+    public static TimerByWindow Of(string name, List<StepTiming> steps, TimeWindows windows)
     {
-        var course = new TimerCourse(name, windows);
+        var course = new TimerByWindow(name, windows);
         steps.ForEach(course.Add);
         return course;
     }

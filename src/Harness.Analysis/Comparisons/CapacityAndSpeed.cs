@@ -7,7 +7,7 @@ namespace Harness.Analysis.Comparisons;
 /// They are separate results: a host can carry half the users just as fast.
 /// </summary>
 /// <param name="Speed">The baseline, which is the response with no queue in the way.</param>
-internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Speed)
+internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureComparison? Speed)
 {
     public Cost? WorseIn =>
         (Capacity?.Verdict, Speed?.Verdict) switch
@@ -57,7 +57,7 @@ internal sealed record Effect(FigureComparison? Capacity, FigureComparison? Spee
             sentences.Add(logons);
 
         if (!areAlike)
-            sentences.Add($"Their runs {Likeness.Describe(mismatches[0])}.");
+            sentences.Add($"Their runs {Comparability.Describe(mismatches[0])}.");
         return string.Join(' ', sentences.OfType<string>());
     }
 

@@ -8,7 +8,7 @@ namespace Harness.Analysis.Comparisons.Findings;
 /// <summary>
 /// Nobody set the load of production hosts, so two groups of them can differ in more than the change under test.
 /// </summary>
-internal static class ImportedSides
+internal static class ImportedSideChecks
 {
     /// <summary>Two sides have the same load while their users per machine differ by no more than this share.</summary>
     private const double SameLoad = 0.1;
@@ -62,7 +62,7 @@ internal static class ImportedSides
         );
     }
 
-    public static Finding? Load(Pair pair)
+    public static Finding? Load(ComparedPair pair)
     {
         if (MeanSessions(pair.Reference) is not { } theirs || MeanSessions(pair.Side) is not { } ours)
             return null;
@@ -97,7 +97,7 @@ internal static class ImportedSides
         );
     }
 
-    public static Finding? Traces(Pair pair)
+    public static Finding? Traces(ComparedPair pair)
     {
         var ratio = MeanOperations(pair.Side) / MeanOperations(pair.Reference);
         if (ratio is not (< LeastOperationsRatio or > MostOperationsRatio))
@@ -111,7 +111,7 @@ internal static class ImportedSides
         );
     }
 
-    public static Finding? Periods(Pair pair)
+    public static Finding? Periods(ComparedPair pair)
     {
         if (PeriodOf(pair.Reference) is not { } theirs || PeriodOf(pair.Side) is not { } ours)
             return null;
@@ -133,7 +133,7 @@ internal static class ImportedSides
         );
     }
 
-    public static Finding? Phases(Pair pair)
+    public static Finding? Phases(ComparedPair pair)
     {
         var theirs = RecordedPhases(pair.Reference);
         var ours = RecordedPhases(pair.Side);

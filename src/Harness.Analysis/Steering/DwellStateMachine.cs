@@ -8,7 +8,7 @@ namespace Harness.Analysis.Steering;
 /// A dwell from the end of its baseline on. Each fast response raises the target and each slow one lowers it, so the
 /// load hovers where half of them are slow.
 /// </summary>
-internal sealed record DwellMachine(DwellPlan Plan)
+internal sealed record DwellStateMachine(DwellPlan Plan)
 {
     private const double MoreLogonsShare = 0.1;
 
@@ -39,7 +39,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
 
     private RunEnd? End { get; init; }
 
-    public static DwellMachine Start(DwellPlan plan, double nowMs) =>
+    public static DwellStateMachine Start(DwellPlan plan, double nowMs) =>
         new(plan)
         {
             Batch = new Logons(nowMs, After: 0, UpTo: plan.FirstLogons),
@@ -47,7 +47,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
             Working = [.. Enumerable.Range(1, plan.FirstWorking)],
         };
 
-    public (TestCommand Command, DwellMachine Machine) Next(double nowMs, TestSnapshot snapshot)
+    public (TestCommand Command, DwellStateMachine Machine) Next(double nowMs, TestSnapshot snapshot)
     {
         if (MustRecord)
             return (new TestCommand.Record(Course), this with { MustRecord = false });
@@ -62,7 +62,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
 
     private static bool IsLoggedOn(Session session) => session is { ReadyMs: not null, End: null };
 
-    private (TestCommand, DwellMachine) NextInLogons(double nowMs, TestSnapshot snapshot)
+    private (TestCommand, DwellStateMachine) NextInLogons(double nowMs, TestSnapshot snapshot)
     {
         var launched = snapshot.Sessions.Count;
         if (HasStoppedLaunching || launched >= Batch.UpTo)
@@ -76,7 +76,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
         return (new TestCommand.Launch(dueMs) { StartsPaused = !Working.Contains(launched + 1) }, this);
     }
 
-    private (TestCommand, DwellMachine) NextAfterLaunches(double nowMs, TestSnapshot snapshot)
+    private (TestCommand, DwellStateMachine) NextAfterLaunches(double nowMs, TestSnapshot snapshot)
     {
         if (snapshot.Sessions.Any(session => session is { ReadyMs: null, End: null }))
             return (new TestCommand.Wait(), this);
@@ -90,7 +90,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
         return HasBegunHold ? steering.Next(nowMs, snapshot) : (new TestCommand.Begin(Phase.Hold), steering);
     }
 
-    private (TestCommand, DwellMachine) Steer(double nowMs, double steeredMs, TestSnapshot snapshot)
+    private (TestCommand, DwellStateMachine) Steer(double nowMs, double steeredMs, TestSnapshot snapshot)
     {
         var loggedOn = snapshot.Sessions.Count(IsLoggedOn);
         var wanted = Math.Max(1, steeredMs > Plan.IgnoreMs ? Target + Movement(snapshot) : Target);
@@ -132,7 +132,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
     }
 
     /// <summary>Logons are load too, so the settling and the count begin anew after them.</summary>
-    private DwellMachine WithMoreLogons(double nowMs, int launched, int loggedOn)
+    private DwellStateMachine WithMoreLogons(double nowMs, int launched, int loggedOn)
     {
         var more = Math.Max((int)Math.Ceiling(MoreLogonsShare * loggedOn), DwellPlan.Round(Target) - loggedOn);
         return this with
@@ -143,7 +143,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
         };
     }
 
-    private DwellMachine WithProgress(double nowMs, double steeredMs, IReadOnlyList<Session> sessions)
+    private DwellStateMachine WithProgress(double nowMs, double steeredMs, IReadOnlyList<Session> sessions)
     {
         if (!sessions.Any(IsLoggedOn))
             return this with { End = RunEnd.Completed };
@@ -160,7 +160,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
         return Math.Abs(Target - before.Sessions) <= Plan.Tolerance * before.Sessions;
     }
 
-    private DwellMachine WithCompleteCount(double nowMs, IReadOnlyList<Session> sessions)
+    private DwellStateMachine WithCompleteCount(double nowMs, IReadOnlyList<Session> sessions)
     {
         var course = Course with { CountToMs = nowMs };
         var isPoolEmpty = sessions.Count >= Plan.PoolSize || DesktopPool.TurnedAway(sessions, Plan.PoolSize).Count > 0;
@@ -171,7 +171,7 @@ internal sealed record DwellMachine(DwellPlan Plan)
     /// <summary>
     /// The oldest sessions that respond are to work, so a paused one takes the place of one that was lost.
     /// </summary>
-    private (TestCommand, DwellMachine) Adjust(double nowMs, TestSnapshot snapshot)
+    private (TestCommand, DwellStateMachine) Adjust(double nowMs, TestSnapshot snapshot)
     {
         var responsive = snapshot
             .Sessions.Where(session => IsLoggedOn(session) && !snapshot.Silent.Contains(session.Number))

@@ -8,7 +8,7 @@ namespace Harness.Analysis.Dwells;
 /// <summary>
 /// Pausing a session frees its CPU and not its memory, so a dwell cannot find a limit that memory sets.
 /// </summary>
-internal static class Paging
+internal static class DwellPaging
 {
     private const double FullPercent = 95;
 
