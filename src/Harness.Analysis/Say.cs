@@ -144,6 +144,9 @@ public static class Say
     internal static string Gap(double ratio) =>
         ratio is > 0.9 and < 1.1 ? $"{Math.Abs(ratio - 1):0.#%}" : $"{Math.Abs(ratio - 1):#,0%}";
 
+    /// <summary>Such as "43% fewer", to stand before what is counted.</summary>
+    internal static string FewerOrMore(double ratio) => ratio < 1 ? $"{Gap(ratio)} fewer" : $"{Gap(ratio)} more";
+
     /// <summary>A ratio of two times, to follow "takes".</summary>
     internal static string TimeGap(double ratio) =>
         ratio switch

@@ -10,13 +10,13 @@ public sealed record ModelMemory
 {
     private const double BytesInMb = 1 << 20;
 
-    [Description("The physical host's."), Required, Bytes]
+    [Description("The physical host's memory."), Required, Bytes]
     public long Host { get; init; }
 
-    [Description("What a VM takes with nobody logged on."), Required, Bytes]
+    [Description("The memory that a VM takes with nobody logged on."), Required, Bytes]
     public long Vm { get; init; }
 
-    [Description("What each user adds."), Required, Bytes]
+    [Description("The memory that each user adds."), Required, Bytes]
     public long User { get; init; }
 
     internal double HostMb => Host / BytesInMb;

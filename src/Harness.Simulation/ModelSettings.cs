@@ -23,7 +23,7 @@ public sealed record ModelSettings
     ]
     public int Vms { get; init; } = 8;
 
-    [Description("Of each VM. The default is that study's."), Range(1, 1024)]
+    [Description("The vCPUs of each VM. The default is that of GO-EUC's study."), Range(1, 1024)]
     public int Vcpus { get; init; } = 8;
 
     [

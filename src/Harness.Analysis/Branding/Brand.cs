@@ -61,9 +61,9 @@ public sealed record Brand
 
 public sealed record BrandColors
 {
-    [Description("Of the title and the headings.")]
+    [Description("The colour of the title and the headings.")]
     public string? Primary { get; init; }
 
-    [Description("Of the rules, and of the bar beside the answer. The default is the primary one.")]
+    [Description("The colour of lines, and of the bar beside the answer. The default is the primary colour.")]
     public string? Accent { get; init; }
 }

@@ -67,8 +67,7 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
             return $"cannot be compared with {reference} on capacity";
 
         var both = figure.SpellBoth();
-        var fewerOrMore = ratio < 1 ? "fewer" : "more";
-        var gap = $"{Say.Gap(ratio)} {fewerOrMore} users than {reference} ({both})";
+        var gap = $"{Say.FewerOrMore(ratio)} users than {reference} ({both})";
         return figure.Verdict switch
         {
             Verdict.Worse or Verdict.Better => $"carries {gap}",

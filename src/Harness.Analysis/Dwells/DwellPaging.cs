@@ -59,6 +59,8 @@ internal static class DwellPaging
         var pages = Mean(Metrics.MemoryPages);
         if (used >= ShortPercent && pages >= HeavyPagesPerSecond)
             return $"{host} used {Say.Percent(used)} of its memory, and paged {Say.Number(pages)} pages a second.";
-        return used >= FullPercent ? $"{host} used {Say.Percent(used)} of its memory, at which a host pages." : null;
+        return used >= FullPercent
+            ? $"{host} used {Say.Percent(used)} of its memory, and a host that full has to page."
+            : null;
     }
 }

@@ -74,7 +74,7 @@ internal static class DwellRejections
     private static Finding NoSessionLeft(RunResult result)
     {
         var last = result.Run.Sessions.MaxBy(session => session.EndedMs);
-        var detail = last?.Detail is { } text ? $" The last was that of {last.User}: {text.TrimEnd('.')}." : "";
+        var detail = last?.Detail is { } text ? $" The last was {last.User}: {text.TrimEnd('.')}." : "";
         return Finding.Error(
             "dwell-sessions-lost",
             $"All {Say.Count(result.Run.Sessions.Count, "session")} "
@@ -124,7 +124,7 @@ internal static class DwellRejections
             DwellResult.GuessTooHigh,
             $"Only {Say.Load(mean)} of the {Say.Count(dwell.LoggedOn, "session")} that were logged on could work, "
                 + $"which is under {Say.Share(LeastWorkingShare)}. "
-                + "So many paused sessions burden the host themselves.",
+                + "That many paused sessions are a load on the host themselves.",
             $"Run again with dwell.guess set to {Say.Load(Math.Max(1, mean))}. "
                 + "If that is rejected too, "
                 + "memory is probably the limit, since paused sessions keep theirs: use `test: ramp`."
@@ -138,7 +138,7 @@ internal static class DwellRejections
 
         return Finding.Error(
             "dwell-too-few-responses",
-            $"The count has only {Say.Count(dwell.Responses, "response")}, "
+            $"The counting time (dwell.count) has only {Say.Count(dwell.Responses, "response")}, "
                 + $"and a capacity needs {FewResponses.LeastForCapacity}.",
             "Lengthen dwell.count, or shorten probe.every. "
                 + "The probe runs between steps, so shorten very long steps too."

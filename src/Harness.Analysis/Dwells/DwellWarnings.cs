@@ -72,10 +72,10 @@ internal static class DwellWarnings
             "dwell-other-limit",
             $"During the count, over 5% of the {what}. A dwell is steered by the responses alone, "
                 + $"so that may begin below {Say.Sessions(result.Capacity)}.",
-            "Mend the cause, or use `test: ramp` to find the load at which it begins."
+            "Fix the cause, or use `test: ramp` to find the load at which it begins."
         ) with
         {
-            Doubt = "a dwell met a limit that it is not steered by",
+            Doubt = "steps failed or sessions froze during a dwell, which watches only the response time",
         };
     }
 

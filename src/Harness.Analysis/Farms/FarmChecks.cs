@@ -36,7 +36,7 @@ internal static class FarmChecks
         return Finding.Warning(
             ProvisionalReason.Id,
             $"The farm is provisional: {doubts}.",
-            "Saturate a host with each persona in three runs or more, and clear up the other warnings. "
+            "Saturate a host with each persona in three runs or more, and fix the causes of the other warnings. "
                 + "Before you buy, confirm each density with a steady run."
         );
     }
@@ -55,7 +55,8 @@ internal static class FarmChecks
 
         return Finding.Warning(
             "personas-unlike",
-            $"The personas' runs {Comparability.Describe(mismatches[0])}, so one headroom leaves each another margin.",
+            $"The personas' runs {Comparability.Describe(mismatches[0])}, "
+                + "so the same headroom is not the same safety margin for each.",
             "Measure all personas in one way."
         );
     }
@@ -70,7 +71,7 @@ internal static class FarmChecks
 
         return Finding.Warning(
             "partly-simulated",
-            $"The runs of {Say.All(used[Basis.Simulated])} are of a model, beside real ones.",
+            $"The runs of {Say.All(used[Basis.Simulated])} are simulated, while other personas were measured.",
             "Measure every persona on a real host."
         ) with
         {
@@ -87,7 +88,7 @@ internal static class FarmChecks
         return Finding.Warning(
             "limits-need-runs",
             $"The limits on CPU, memory and logon time were not applied to {Say.All(assumed)}, for lack of runs.",
-            "Give those personas runs with from, or a capacity that keeps the limits."
+            "Point `from` at runs for those personas, or give them a capacity that stays within the limits."
         );
     }
 
@@ -113,7 +114,7 @@ internal static class FarmChecks
         var tested =
             storm.Check == StormCheck.FasterThanTested
                 ? $"At the tested rate, they need {storm.DescribeTime()}."
-                : "Not all of them have a ramp that tested a rate.";
+                : "For some of their personas, no ramp tested a logon rate.";
         return Finding.Warning("rush-not-tested", $"{rate} {tested}", Remedy);
     }
 

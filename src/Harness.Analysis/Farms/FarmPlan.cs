@@ -40,10 +40,10 @@ public sealed record FarmPlan
     [Description("Physical hosts that may be down, for each site, or for each separate pool."), Range(0, 100_000)]
     public int Spares { get; init; } = 1;
 
-    [Description("With site, any one site may be lost.")]
+    [Description("With 'site', the farm gets enough hosts to carry everyone when any one site is lost.")]
     public Failover Failover { get; init; }
 
-    [Description("With separate, each persona has hosts and spares of its own.")]
+    [Description("With 'separate', each persona has hosts and spares of its own.")]
     public Pooling Pools { get; init; }
 
     [Description("The headroom and the spares while a site is lost. By default they are the usual ones.")]
@@ -116,7 +116,7 @@ public sealed record PersonaPlan
     [Description("An experiment, a results CSV, or runs with commas between, in place of a capacity.")]
     public string? From { get; init; }
 
-    [Description("The configuration to take from there.")]
+    [Description("Which configuration of the runs in 'from' to use.")]
     public string? Configuration { get; init; }
 
     [Description("How many servers carried the load, for runs that do not say."), Range(1, 10_000)]
@@ -128,7 +128,7 @@ public sealed record PersonaPlan
     [Description("The share by which their number will grow."), Range(0, 10), Share]
     public double? Growth { get; init; }
 
-    [Description("Its VMs, where the runs do not tell.")]
+    [Description("The persona's VMs, if its runs did not record them.")]
     public VmModel Vm { get; init; } = new();
 }
 
@@ -193,6 +193,6 @@ public sealed record PricedItem
     [Description("The price of one."), Required, Range(0, 1e12)]
     public double Price { get; init; }
 
-    [Description("It is paid again each year.")]
+    [Description("Whether the price is paid again each year.")]
     public bool Yearly { get; init; }
 }

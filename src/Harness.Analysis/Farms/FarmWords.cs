@@ -22,10 +22,10 @@ internal static class FarmWords
     {
         var assumed = farm.Personas.Where(persona => persona.Basis == Basis.Assumed).ToList();
         if (assumed.Count > 0)
-            yield return $"No run stands behind the capacity of {Say.All(assumed.Select(persona => persona.Name))}.";
+            yield return $"No run measured the capacity of {Say.All(assumed.Select(persona => persona.Name))}.";
         var simulated = farm.Personas.Where(persona => persona.Basis == Basis.Simulated).Select(each => each.Name);
         if (farm.Simulated)
-            yield return $"The runs of {Say.All(simulated)} are of a model. No real host was measured for them.";
+            yield return $"The runs of {Say.All(simulated)} are simulated. No real host was measured for them.";
         if (farm.Plan.Pools == Pooling.Shared && farm.Sites.Any(site => site.Personas.Count > 1))
             yield return "Personas share hosts, and their loads are taken to add up. No run had them together.";
         if (farm.Personas.Any(persona => persona.Source is not null && persona.TestedHost.Cores is null))

@@ -82,7 +82,7 @@ internal static class FailedLogons
         return Finding.Warning(
             "agent-failed",
             $"{evidence} These left the load, and are not counted against the host.",
-            "Remove the cause that each of these sessions names. The run's agents.log has their last words."
+            "Remove the cause that each of these sessions names. The run's agents.log has their last log lines."
         );
     }
 
@@ -100,15 +100,15 @@ internal static class FailedLogons
 
         var first = failed[0];
         var reason = first.Detail?.TrimEnd('.');
-        return $"{failed.Count} of {Say.Count(sessions.Count, "session")} failed, "
-            + $"first that of {first.User}: {reason}.";
+        return $"{failed.Count} of {Say.Count(sessions.Count, "session")} failed. "
+            + $"The first was {first.User}: {reason}.";
     }
 
     private static string RemedyForOverload(TestKind test) =>
         test switch
         {
             TestKind.Ramp => "To tell the logon rush from the steady load, lengthen ramp.over.",
-            TestKind.Dwell => "Lengthen dwell.logons. A dwell's capacity does not go by its logons.",
+            TestKind.Dwell => "Lengthen dwell.logons. Slow logons do not lower a dwell's capacity.",
             _ => "See which phase of the logon grew, and which resource ran out on the hosts.",
         };
 }

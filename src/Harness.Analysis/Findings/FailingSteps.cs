@@ -38,8 +38,8 @@ internal static class FailingSteps
         return Finding.Error(
             "steps-failed",
             "Before the host slowed down, "
-                + $"{Describe(evidence)} Sessions did less work than planned, which would flatter the host.",
-            "Mend that step or raise its timeout, then run again."
+                + $"{Describe(evidence)} Sessions did less work than planned, which would make the capacity too high.",
+            "Fix that step or raise its timeout, then run again."
         );
     }
 
@@ -58,7 +58,7 @@ internal static class FailingSteps
         return Finding.Warning(
             "some-steps-failed",
             $"Over the whole run, {Describe(steps)}",
-            "Timeouts past saturation are to be expected. Mend any other failure."
+            "Timeouts past saturation are to be expected. Fix any other failure."
         );
     }
 

@@ -48,7 +48,8 @@ internal static class FewResponses
     private static Finding OfCount(int responses) =>
         Finding.Warning(
             "too-few-responses",
-            $"The count has only {Say.Count(responses, "response")}; a dependable figure needs {Enough}.",
+            $"The counting time (dwell.count) has only {Say.Count(responses, "response")}; "
+                + $"a dependable figure needs {Enough}.",
             "Lengthen dwell.count, or shorten probe.every."
         ) with
         {

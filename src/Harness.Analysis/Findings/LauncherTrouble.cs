@@ -57,7 +57,8 @@ internal static class LauncherTrouble
         return Finding.Warning(
             "launcher-out-of-reach",
             $"Launchers did not answer: {string.Join(", ", outages)}. "
-                + "If they were cut off from the hosts too, those drew less and logons took longer meanwhile.",
+                + "If they also lost the session hosts, "
+                + "the hosts had less screen work during that time, and logons took longer.",
             "Check the network and the nats-server. Run again if that was near the capacity."
         ) with
         {

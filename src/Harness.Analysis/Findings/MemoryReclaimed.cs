@@ -48,7 +48,7 @@ internal static class MemoryReclaimed
             $"The hypervisor {verb} memory: {string.Join("; ", evidence)}{others}. "
                 + $"{effect}, so memory may set the density before CPU does.",
             "Put fewer or smaller VMs on the physical host, or add memory, and see that no VM has a memory limit. "
-                + "What is left from earlier goes when the VMs are powered off."
+                + "To clear memory that was ballooned or swapped before the test, power the VMs off and on."
         ) with
         {
             Doubt = bearsOnCapacity ? $"the hypervisor {verb} memory at or below the capacity" : null,

@@ -22,7 +22,7 @@ internal static class NotReached
     private static string Remedy(RunResult result)
     {
         if (SuspectUnit.Check(result) is not null)
-            return "Settle the unit and the threshold first: the host may well have saturated.";
+            return "Check the unit and the threshold first: the host may well have saturated.";
         if (Remedies.IsCsv(result))
             return "Test again with more sessions, until the load goes about 20% past saturation.";
         return "Raise ramp.sessions, with ramp.over in proportion, until the ramp goes about 20% past saturation.";

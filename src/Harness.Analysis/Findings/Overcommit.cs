@@ -21,8 +21,8 @@ public static class Overcommit
 
         return Finding.Warning(
             "vcpus-overcommitted",
-            $"Under scav1, {host} has {cpus} logical CPUs for {vcpus} vCPUs, "
-                + "so the result holds the cost of that layout as well as the scheduler's.",
+            $"The VMs on {host} have {vcpus} vCPUs on {cpus} logical CPUs under scav1, "
+                + "so the result includes the cost of that overcommitment as well as that of the scheduler.",
             "Add a configuration with no more vCPUs than cores."
         );
     }

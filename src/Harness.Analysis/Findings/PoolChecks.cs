@@ -21,7 +21,7 @@ internal static class PoolChecks
 
         var refused = DesktopPool.TurnedAway(result.Run.Sessions, result.Run.Setup.PoolSize);
         var evidence = refused is [var first, ..]
-            ? $"the last {refused.Count} logons were refused, first that of {first.User}: {first.Detail?.TrimEnd('.')}"
+            ? $"the last {refused.Count} logons were refused, starting with {first.User}: {first.Detail?.TrimEnd('.')}"
             : $"the scenario gives it {Say.Count(result.Run.Setup.PoolSize ?? 0, "desktop")}";
         return Finding.Warning(
             "pool-exhausted",

@@ -21,7 +21,7 @@ internal static class ShortOvershoot
         return Finding.Warning(
             "short-overshoot",
             $"The load ended at {Say.Count(peak, "session")}, "
-                + "under 5% past the capacity, so a passing stall could have set that figure.",
+                + "under 5% past the capacity, so one short slowdown could have set that figure.",
             Remedies.For(
                 result,
                 ramp: "Raise ramp.sessions until the ramp goes about 20% past saturation.",

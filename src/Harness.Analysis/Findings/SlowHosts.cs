@@ -54,7 +54,7 @@ internal static class SlowHosts
             "slow-host",
             $"{sick.Count:#,0} of {Say.Count(hostCount, kind)} {wasOrWere} slow "
                 + $"while most responses of the others were fast. {string.Join(' ', evidence)} "
-                + "The capacity goes by all responses together, and hides that.",
+                + "The capacity is worked out from all responses together, which hides that.",
             $"See what sets such a {kind} apart: its sessions, its vCPUs and memory, its server, or other work on it. "
                 + "Then test again."
         ) with

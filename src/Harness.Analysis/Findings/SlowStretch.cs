@@ -43,7 +43,7 @@ internal static class SlowStretch
         return Warning(
             $"{slow.DescribeCount()} {slow.Loads} were slow, and took up to {Say.Time(slow.LongestMs)}. "
                 + "The host then recovered, "
-                + $"so the capacity of {Say.Sessions(result.Capacity)} does not show that stretch."
+                + $"so the capacity of {Say.Sessions(result.Capacity)} does not show that slow period."
         );
     }
 

@@ -47,7 +47,7 @@ internal static class StoppedFrames
             "frames-stopped",
             $"In {stopped.Count} of {Say.Count(counted.Count, "session")}, "
                 + "the client got no frames while the workload changed the screen. "
-                + $"The first was that of {first.User}, for {frozenFor} from {frozenFrom} into the run. "
+                + $"The first was {first.User}, for {frozenFor} from {frozenFrom} into the run. "
                 + "A user would see a frozen screen, and the host is spared some work.",
             "On Windows Server 2025, install the latest cumulative update, "
                 + "and turn off Continuous Network Detect in the policy 'Select network detection on the server'. "

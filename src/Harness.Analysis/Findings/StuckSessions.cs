@@ -15,7 +15,7 @@ internal static class StuckSessions
         var reason = first.Detail is null ? "" : $" ({first.Detail.TrimEnd('.')})";
         return Finding.Warning(
             "stuck-sessions",
-            $"{stuck.Count} of {started} stopped making progress for good, among them that of {first.User}{reason}. "
+            $"{stuck.Count} of {started} stopped making progress for good, among them {first.User}{reason}. "
                 + "They are not counted as load from then on.",
             "Look on the host for a hung or crashed program, and for sessions that are still logged on."
         );

@@ -16,7 +16,7 @@ internal static class UntimedKeys
 
         return Finding.Warning(
             "no-key-to-frame",
-            "No frame answered a key, so the run does not show what users would see.",
+            "No screen update came back after a key press, so the run does not show what users would see.",
             "The agent shows a small marker in the top left corner of the screen. "
                 + "See that nothing covers it, and that no program takes F22 to F24."
         );

@@ -44,7 +44,7 @@ internal static class HoldChecks
             "Lengthen ramp.hold, or shorten probe.every."
         ) with
         {
-            Doubt = "the hold gave too little evidence",
+            Doubt = "the hold had too few responses to be sure",
         };
     }
 }

@@ -34,7 +34,8 @@ public static class HoldWords
     private static string Evidence(HoldFigures hold, double? thresholdMs)
     {
         string Slow(double? share) =>
-            $"{Share(share)} of the responses took over {Say.Time(thresholdMs)}, where {Share(hold.MaxSlowShare)} may";
+            $"{Share(share)} of the responses took over {Say.Time(thresholdMs)}, "
+            + $"and the limit is {Share(hold.MaxSlowShare)}";
 
         if (hold.FirstFault is not { } first)
         {

@@ -48,8 +48,8 @@ internal static class TimerChecks
         {
             yield return Finding.Warning(
                 "timer-failed",
-                $"{Join(failed)} A step that fails does less work, which flatters the host.",
-                "Mend that step or its application, or raise its timeout."
+                $"{Join(failed)} A step that fails does less work, which makes the host look stronger than it is.",
+                "Fix that step or its application, or raise its timeout."
             ) with
             {
                 Doubt = "a timer kept failing",

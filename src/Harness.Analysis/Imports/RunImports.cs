@@ -136,16 +136,15 @@ public static class RunImports
         return Finding.Info(
             "imported-servers",
             message,
-            "Import only the hosts that carried the load. In a vCenter chart, a name with a dot is taken for a host's."
+            "Import only the hosts that carried the load. "
+                + "In a vCenter chart, a name with a dot is read as a physical host."
         );
     }
 
     private static Finding NoOverlap(Import import, DateTimeOffset from, DateTimeOffset to)
     {
         var covers = import.From is { } start ? $"covers {Say.Period(start, import.To!.Value)}" : "has no times";
-        var consequence = import.Trace is null
-            ? "None of it is used."
-            : "Its trace is shown with the run all the same.";
+        var consequence = import.Trace is null ? "None of it is used." : "Its trace is still shown with the run.";
         return Finding.Warning(
             "no-overlap",
             $"{import.Name} does not overlap the run: it {covers}, and the run {Say.Period(from, to)}. {consequence}",

@@ -37,7 +37,7 @@ public static class LogonChecks
         yield return Finding.Warning(
             "logons-incomplete",
             $"Events of {Say.Count(logons.Count, "logon")} were read and not used: {users}. "
-                + "They hold no finished phase that the logon waited for, or no log ties their SID to a user. "
+                + "Either they contain no finished logon phase, or no log gives the user name for their SID. "
                 + "Other totals may then lack those phases.",
             $"Import together, for the same period: {logs}."
         );
@@ -83,7 +83,7 @@ public static class LogonChecks
         var count = $"{failed.Count:#,0} of {Say.Count(logons.Count, "logon")}";
         return Finding.Warning(
             "policy-failed",
-            $"Group Policy or a script ended with an error in {count}, first in that of {failed[0].User}. "
+            $"Group Policy or a script ended with an error in {count}, first for {failed[0].User}. "
                 + "Such a logon may have skipped work.",
             "Look up events 7001, 7016 and 7018 in the host's Group Policy log."
         );

@@ -6,10 +6,10 @@ namespace Harness.Analysis.Runs;
 
 public sealed record Gates
 {
-    [Description("The least capacity."), Range(0, 1_000_000)]
+    [Description("The run fails if its capacity is below this number of sessions."), Range(0, 1_000_000)]
     public double? MinCapacity { get; init; }
 
-    [Description("The slowest baseline.")]
+    [Description("The run fails if its baseline is slower than this.")]
     public TimeSpan? MaxBaseline { get; init; }
 
     [Description(
@@ -20,13 +20,13 @@ public sealed record Gates
     [Description("The longest time from the start of the ramp until every session is ready.")]
     public TimeSpan? AllReadyWithin { get; init; }
 
-    [Description("The most stuck sessions."), Range(0, 1_000_000)]
+    [Description("The run fails if more sessions than this get stuck."), Range(0, 1_000_000)]
     public int? MaxStuck { get; init; }
 
-    [Description("The most failed logons."), Range(0, 1_000_000)]
+    [Description("The run fails if more logons than this fail."), Range(0, 1_000_000)]
     public int? MaxFailed { get; init; }
 
-    [Description("The most sessions that lose their client."), Range(0, 1_000_000)]
+    [Description("The run fails if more sessions than this are disconnected."), Range(0, 1_000_000)]
     public int? MaxDisconnected { get; init; }
 
     [
@@ -65,7 +65,7 @@ public sealed record Gates
 
 public sealed record TimerGate
 {
-    [Description("The slowest 95th percentile.")]
+    [Description("The run fails if the timer's 95th percentile is slower than this.")]
     public TimeSpan? P95 { get; init; }
 
     [Description("The share of its attempts that may fail or time out."), Range(0.0, 1.0), Share]

@@ -96,14 +96,14 @@ public sealed record Threshold
 
 public sealed record VsiMaxRule
 {
-    [Description("Its baseline is taken from this many of the fastest responses."), Range(1, 10_000)]
+    [Description("The VSImax baseline is taken from this many of the fastest responses."), Range(1, 10_000)]
     public int Fastest { get; init; } = 15;
 
     [Description("How many of those, from the fastest on, are left out."), Range(0, 10_000)]
     public int Dropped { get; init; } = 2;
 
     [
-        Description("Its index averages this many recent responses, plus window_per_session for each session."),
+        Description("The VSImax index averages this many recent responses, plus window_per_session for each session."),
         Range(3, 10_000)
     ]
     public int Window { get; init; } = 5;
@@ -115,7 +115,9 @@ public sealed record VsiMaxRule
     public double Trim { get; init; } = 0.05;
 
     [
-        Description("Its threshold over its baseline. The default is limits.threshold, applied to that baseline."),
+        Description(
+            "The VSImax threshold, as time over the VSImax baseline. The default is limits.threshold, applied to it."
+        ),
         Range(0.001, 3600)
     ]
     public TimeSpan? Margin { get; init; }

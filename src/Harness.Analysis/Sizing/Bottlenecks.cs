@@ -29,7 +29,7 @@ internal static class Bottlenecks
         if (tightest.IsOfPhysicalMemory)
         {
             var evidence =
-                $"the physical host's is at {Say.Share(plan.MaxMemory)} with {Say.Load(tightest.Load)} users";
+                $"the physical host's memory is at {Say.Share(plan.MaxMemory)} with {Say.Load(tightest.Load)} users";
             return new("memory", evidence);
         }
 

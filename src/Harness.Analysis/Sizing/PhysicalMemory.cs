@@ -99,7 +99,8 @@ internal sealed class PhysicalMemory
         var meaning = _run.IsPool
             ? "The desktops of a pool are all powered on before the test, "
                 + "so their number sets the memory, and not the load."
-            : "The VMs that are powered on set that, and not the load, so it gives no limit on the users.";
+            : "That comes from the VMs that are powered on, "
+                + "and not from the load, so it sets no limit on the number of users.";
         var estimate = DesktopsThatFit is { } desktops
             ? " In proportion, "
                 + $"at most about {Say.Load(desktops)} desktops fit within {Say.Percent(_limit)} of one host's memory."

@@ -47,7 +47,7 @@ internal sealed record ProvisionalReason(string Clause, string Remedy)
             yield return failed;
 
         foreach (var doubt in Doubts.Reasons(findings))
-            yield return new(doubt, "Clear up what the other warnings name.");
+            yield return new(doubt, "Fix the causes of the other warnings.");
     }
 
     /// <summary>

@@ -123,7 +123,7 @@ internal static class SizingChecks
             $"For {names} there is no data on {missing}, so no limit on it was applied.",
             isPool
                 ? "A single-user desktop's own counters do not rise with the load. "
-                    + "Size from runs with the physical host's, from vsphere or esxtop."
+                    + "Size from runs with the physical host's counters, from vsphere or esxtop."
                 : "Size from runs with a monitor on each session host."
         );
 

@@ -61,7 +61,7 @@ public static class StopRules
         return Finding.Error(
             "password-rejected",
             "The run was stopped so that no account gets locked: "
-                + $"{rejected.Count} were rejected, first {first.User}: {reason}.",
+                + $"{rejected.Count} were rejected. The first was {first.User}: {reason}.",
             "Check the passwords, and that the accounts are enabled and may log on remotely."
         );
     }
@@ -112,7 +112,7 @@ public static class StopRules
         return session.End switch
         {
             SessionEnd.Unlicensed => Stop("broker-licence", "Add licences for the whole ramp."),
-            SessionEnd.Misconfigured => Stop("broker-configuration", "Mend that in the farm or in the scenario."),
+            SessionEnd.Misconfigured => Stop("broker-configuration", "Fix that in the farm or in the scenario."),
             SessionEnd.AgentUnfit => Stop(
                 "agent-unfit",
                 $"Give every session host the agent of version {Product.Version} and what it needs, "

@@ -103,7 +103,7 @@ internal static class HistoryChecks
             yield return Finding.Warning(
                 "reference-lacks-figure",
                 $"The reference has no value for {Say.List(unpinned, MostNamed)}, so that is not judged against it.",
-                "Pin a point that has every figure, and whose capacity was reached."
+                "In --reference, name a point that has every figure, and whose capacity was reached."
             );
         }
 

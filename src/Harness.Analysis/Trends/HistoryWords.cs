@@ -33,7 +33,7 @@ internal static class HistoryWords
 
         return history.Changes.Count == 0
             ? $"No step or drift shows in {period}."
-            : $"Nothing stands for the worse in {period}, among {Say.Count(history.Changes.Count, "change")}.";
+            : $"No open regression in {period}, among {Say.Count(history.Changes.Count, "change")}.";
     }
 
     public static string Sentence(Change change)
@@ -42,8 +42,10 @@ internal static class HistoryWords
         string?[] sentences =
         [
             Describe(change),
-            change.ChangedWith.Count == 0 ? null : $"With it changed: {Say.List(companions, MostCompanions)}.",
-            change.MadeGood ? "It has been made good since." : null,
+            change.ChangedWith.Count == 0
+                ? null
+                : $"Also changed at that time: {Say.List(companions, MostCompanions)}.",
+            change.MadeGood ? "It has recovered since." : null,
             change.Accepted is { } note ? $"Accepted: {note}" : null,
         ];
         return string.Join(' ', sentences.OfType<string>());

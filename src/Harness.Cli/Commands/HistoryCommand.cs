@@ -110,7 +110,7 @@ internal sealed class HistoryCommand
     {
         var acceptances = HistoryGates.ToAccept(history, history.Checks, note);
         if (acceptances.Count == 0)
-            return "Nothing stands for the worse, so nothing was accepted.";
+            return "There is no open regression, so nothing was accepted.";
         AcceptanceFile.Append(file, acceptances);
         return $"Accepted {Say.List(acceptances.Select(each => each.Metric!), most: 10)}, in {file}";
     }

@@ -243,7 +243,7 @@ public sealed class DwellResultTests
                 IsDisconnected = (_, sinceMs) => sinceMs > 5000,
             }.Analyze(),
             "dwell-sessions-lost",
-            "All 46 sessions failed or ended before the count was complete. The last was that of user1: its client ended."
+            "All 46 sessions failed or ended before the count was complete. The last was user1: its client ended."
         );
 
     [Fact]

@@ -174,7 +174,7 @@ public sealed class HistoryTests
 
         Assert.Equal(after.Results[0].Started, step.At);
         Assert.EndsWith(
-            "With it changed: image (old to new), update revision (1 to 2), timeouts.shell (1 to 2).",
+            "Also changed at that time: image (old to new), update revision (1 to 2), timeouts.shell (1 to 2).",
             step.Sentence
         );
     }

@@ -19,7 +19,7 @@ public sealed class HoldTests
         var result = RunAnalysis.Analyze(new SyntheticHold(40, Hours: 2).Make());
 
         Assert.Equal(
-            "The load of 40 sessions was held for 2 h: 0% of the responses took over 1,700 ms, where 10% may.",
+            "The load of 40 sessions was held for 2 h: 0% of the responses took over 1,700 ms, and the limit is 10%.",
             result.Answer
         );
         Assert.True(result.Held);

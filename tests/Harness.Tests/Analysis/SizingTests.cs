@@ -62,7 +62,7 @@ public sealed class SizingTests
             }
         );
         Assert.Contains(FarmSizing.Size(Of(runs), Plan).Findings, finding =>
-            finding.Id == "run-warnings" && finding.Message.Contains("launcher-overloaded (3)")
+            finding.Id == "run-warnings" && finding.Message == "In all 3 runs of a (launcher-overloaded): It was."
         );
     }
 

@@ -101,7 +101,7 @@ public sealed class DoubtfulResponseTests : ResponsesTest
         var result = Case("seconds");
 
         Assert.Contains("holds seconds", Doubted(result, "suspect-unit").Message);
-        Assert.StartsWith("Settle the unit", Found(result, "not-reached").Remedy);
+        Assert.StartsWith("Check the unit", Found(result, "not-reached").Remedy);
     }
 
     [Theory]

@@ -57,7 +57,7 @@ internal static class ImportedSideChecks
         return Finding.Info(
             "observed",
             $"Each {observed.Unit} counts as one run. A verdict says that the two groups differ, and not why. "
-                + "Machines that share a server are less independent than it assumes.",
+                + "It assumes independent machines, and those that share a server are not.",
             "Pair hosts with the same hardware, users and period. --replicates chooses machines or days."
         );
     }
@@ -74,7 +74,8 @@ internal static class ImportedSideChecks
         return Finding.Warning(
             "different-load",
             $"The average machine of {pair.Side.Name} had {Say.Number(ours)} users, "
-                + $"and that of {pair.Reference.Name} {Say.Number(theirs)}, so the ratios hold that difference too.",
+                + $"and that of {pair.Reference.Name} {Say.Number(theirs)}, "
+                + "so that difference in load is part of every ratio.",
             "Compare hosts or periods with the same number of users."
         );
     }
@@ -105,7 +106,8 @@ internal static class ImportedSideChecks
 
         return Finding.Warning(
             "different-traces",
-            $"A trace of {pair.Side.Name} holds {Say.Change(ratio)} the operations of one of {pair.Reference.Name}, "
+            $"A trace of {pair.Side.Name} has {Say.FewerOrMore(ratio.Value)} operations "
+                + $"than a trace of {pair.Reference.Name}, "
                 + "so their times are sums over different amounts of work.",
             "Unless that is the change, cut both to the same activity with --process, --from and --to."
         );
@@ -128,7 +130,7 @@ internal static class ImportedSideChecks
             "different-periods",
             $"{pair.Side.Name} covers {Say.Period(ours.From, ours.To)}, "
                 + $"and {pair.Reference.Name} {Say.Period(theirs.From, theirs.To)}, "
-                + "so whatever else differed between those is in the ratios.",
+                + "so anything else that differed between those periods is part of every ratio.",
             "Export the same period of both, or the same hours of the same weekdays."
         );
     }
@@ -143,7 +145,7 @@ internal static class ImportedSideChecks
         var onOneSideOnly = string.Join(", ", ours.Union(theirs).Except(ours.Intersect(theirs)));
         return Finding.Warning(
             "different-phases",
-            $"Only one of {pair.Names} has {onOneSideOnly}, so their logon totals may not span the same.",
+            $"Only one of {pair.Names} has {onOneSideOnly}, so their logon totals may not cover the same phases.",
             "Export the same logs from both, or go by the phases that both have."
         );
     }

@@ -23,7 +23,7 @@ internal static class MixedConfiguration
         var sentences = new List<string>();
         if (mismatches.Count > 0)
             sentences.Add(
-                $"The runs of {configuration.Name} {unlike}, so they are not pooled: the lowest stands for all."
+                $"The runs of {configuration.Name} {unlike}, so they are not averaged: the lowest capacity is used."
             );
         if (differences.Count > 0)
             sentences.Add($"The runs of {configuration.Name} differ in {List(differences)}.");

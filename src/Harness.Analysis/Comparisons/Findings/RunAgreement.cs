@@ -69,7 +69,7 @@ internal static class RunAgreement
         Finding.Warning(
             "scattered-runs",
             $"The capacities of the runs of {configuration.Name} scatter from {Range(runs)}{Scope(configuration)}, "
-                + "where sound runs vary by 1 to 3%. "
+                + "while good runs vary by only 1 to 3%. "
                 + "Their interval is wide, so a density from its lower end may be far too low.",
             "Look for what changes between runs, such as other work on the host or its storage, and repeat them."
         ) with

@@ -16,7 +16,7 @@ internal static class RunCounts
             0 => Finding.Error(
                 "no-valid-run",
                 $"{side.Name} has no valid run.",
-                "Mend what made its runs invalid, and run again."
+                "Fix what made its runs invalid, and run again."
             ),
             1 => Finding.Warning(
                 "single-run",
@@ -39,7 +39,8 @@ internal static class RunCounts
 
         var first = leftOut[0];
         var reason = first.LeftOut!.TrimEnd('.');
-        var message = $"{side.Name} has {Say.Count(leftOut.Count, side.Unit)} left out, first {first.Name}: {reason}.";
+        var message =
+            $"{side.Name} has {Say.Count(leftOut.Count, side.Unit)} left out. The first is {first.Name}: {reason}.";
         var remedy = side.Imports is null
             ? "If one configuration fails more often than the others, that is a result too."
             : "Export whole days of machines that have users.";
@@ -59,15 +60,33 @@ internal static class RunCounts
         if (warnings.Count == 0)
             return null;
 
-        var counts = warnings.Select(alike => $"{alike.Key} ({alike.Count()})");
-        var examples = warnings
-            .Select(alike => alike.First())
-            .Where(first => first.Finding.Doubt is null)
-            .Select(first => $" In run {first.Run}: {first.Finding.Message}");
-        return Finding.Warning(
-            "run-warnings",
-            $"Runs of {side.Name} have warnings of their own: {string.Join(", ", counts)}.{string.Concat(examples)}",
-            "See those runs' own reports."
-        );
+        var sentences = warnings.Select(alike => Describe([.. alike], side));
+        return Finding.Warning("run-warnings", string.Join(' ', sentences), "See those runs' own reports.");
+    }
+
+    /// <param name="alike">The warnings with one id.</param>
+    private static string Describe(List<RunFinding> alike, Configuration side)
+    {
+        var first = alike[0];
+        var affected = alike.DistinctBy(each => each.Run).Count();
+        var runs = $"{WhichRuns(affected, side.Valid.Count)} of {side.Name}";
+        if (first.Finding.Doubt is not null)
+            return $"The warning {first.Finding.Id} applies to {runs}.";
+
+        var allSayTheSame = alike.TrueForAll(each => each.Finding.Message == first.Finding.Message);
+        var example = affected == side.Valid.Count && allSayTheSame ? "" : $", as in run {first.Run}";
+        return $"In {runs}{example} ({first.Finding.Id}): {first.Finding.Message}";
+    }
+
+    private static string WhichRuns(int affected, int all)
+    {
+        if (affected < all)
+            return $"{affected} of the {all} runs";
+        return all switch
+        {
+            1 => "the only run",
+            2 => "both runs",
+            _ => $"all {all} runs",
+        };
     }
 }

@@ -29,8 +29,9 @@ internal static class StepRate
         return Finding.Warning(
             "different-step-rate",
             "At equal load, a session "
-                + $"of {pair.Side.Name} completed {Say.Change(ratio)} the steps of one of {pair.Reference.Name}.",
-            "The side that does less work is flattered. Look for steps that wait, fail or time out there."
+                + $"of {pair.Side.Name} completed {Say.FewerOrMore(ratio)} steps "
+                + $"than a session of {pair.Reference.Name}.",
+            "The side that does less work looks stronger than it is. Look for steps that wait, fail or time out there."
         );
     }
 

@@ -68,7 +68,7 @@ internal static class UnlikeEnvironments
         return Finding.Info(
             "settings-differ",
             $"The scenarios differ in {settings}.",
-            "See that each of these is meant to."
+            "Check that each of these differences is intended."
         );
     }
 

@@ -42,7 +42,7 @@ internal static class UnlikeRuns
         return Finding.Warning(
             "unknown-tool",
             $"For {unknown} of the {runs.Count} runs of {pair.Names}, the tool that measured them is not known. "
-                + "If it was another than for the rest, their capacities do not compare.",
+                + "If the other runs used a different tool, the capacities cannot be compared.",
             "Name it in a column 'tool' of the results CSV."
         ) with
         {
@@ -124,7 +124,7 @@ internal static class UnlikeRuns
         return Finding.Warning(
             "different-launch-rate",
             $"{pair.Names} launched from {Say.Number(rates.Min())} to {Say.Number(rates.Max())} sessions a minute; "
-                + "logons are load too, so the slower ramp has an edge.",
+                + "logons are load too, so the slower ramp may show a higher capacity.",
             "Keep ramp.over in proportion to ramp.sessions."
         ) with
         {
@@ -140,7 +140,8 @@ internal static class UnlikeRuns
 
         return Finding.Warning(
             "different-host-count",
-            $"{pair.Names} loaded different numbers of physical hosts, and their ratio of capacity is one of totals.",
+            $"{pair.Names} loaded different numbers of physical hosts, "
+                + "so the capacity ratio compares totals, and not single hosts.",
             "Go by the recommendation and the sizing, which are for one physical host."
         );
     }
