@@ -6,7 +6,7 @@ namespace Harness.Analysis.Findings;
 
 internal static class MissingMonitor
 {
-    private const int MostNamed = 10;
+    private const int MostNamed = 5;
 
     /// <summary>
     /// A monitor has stopped when it has missed this many of its usual intervals, and at least this long.
@@ -22,7 +22,7 @@ internal static class MissingMonitor
 
         return Finding.Info(
             "no-monitor",
-            $"No monitor reported from {string.Join(", ", hosts)}, "
+            $"No monitor reported from {Say.List(hosts, MostNamed)}, "
                 + "so the run cannot tell which resource ran out there.",
             "Keep `vdi-harness-agent monitor` running on each session host."
         );
@@ -44,13 +44,13 @@ internal static class MissingMonitor
             let toleratedMs = MostMissedIntervals * (times.Max() - times.Min()) / times.Count()
             where missingMs > Math.Max(LeastMissingMs, toleratedMs)
             select $"{times.Key} ({Say.Time(missingMs)})";
-        var hosts = stopped.Take(MostNamed).ToList();
+        var hosts = stopped.ToList();
         if (hosts.Count == 0)
             return null;
 
         return Finding.Warning(
             "monitor-stopped",
-            $"Counters are missing for the end of the run on {string.Join(", ", hosts)}, "
+            $"Counters are missing for the end of the run on {Say.List(hosts, MostNamed)}, "
                 + "so its CPU and memory may have gone higher than they show.",
             "See why the monitor there stopped, and do not size by those counters."
         ) with

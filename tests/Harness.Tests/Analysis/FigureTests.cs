@@ -55,6 +55,19 @@ public sealed class FigureTests
         Assert.Contains(id, RunAnalysis.Analyze(Troubled[id]).Findings.Select(finding => finding.Id));
 
     [Fact]
+    public void Of_many_hosts_without_a_monitor_a_few_are_named_and_the_rest_are_counted()
+    {
+        var pool = Usual.With(_ => true, session => session with { Host = $"vdi{session.Number % 12:00}" });
+
+        var findings = RunAnalysis.Analyze(pool with { Samples = [] }).Findings;
+
+        Assert.StartsWith(
+            "No monitor reported from vdi00, vdi01, vdi02, vdi03, vdi04 and 7 more, so",
+            findings.Single(finding => finding.Id == "no-monitor").Message
+        );
+    }
+
+    [Fact]
     public void Percentiles_are_those_of_NumPy()
     {
         var spread = Spread.Of(new List<double> { 15, 20, 35, 40, 50, 7 })!;
