@@ -24,8 +24,10 @@ public static class HostFindings
         {
             yield return Finding.Warning(
                 "scheduler-unverified",
-                $"{state.Name} is labelled {Say.Word(unsure)}, and may be running {possible}: before 8.0 U3, ESXi does not say.",
-                "Check the Runtime column of `esxcli system settings kernel list`, and that the CPU is affected by L1TF."
+                $"{state.Name} is labelled {Say.Word(unsure)}, and may be running {possible}: "
+                    + "before 8.0 U3, ESXi does not say.",
+                "Check the Runtime column of `esxcli system settings kernel list`, "
+                    + "and that the CPU is affected by L1TF."
             );
         }
 
@@ -47,7 +49,8 @@ public static class HostFindings
             );
         }
 
-        if (state.Vms.Where(vm => vm.IsOn && lists?.IsUnlisted(vm) == true).ToList() is [_, ..] others)
+        var others = state.Vms.Where(vm => vm.IsOn && lists?.IsUnlisted(vm) == true).ToList();
+        if (others.Count > 0)
         {
             yield return Finding.Warning(
                 "other-vms",
@@ -60,37 +63,46 @@ public static class HostFindings
     /// <summary>A run is about one set of VMs on one boot of the host.</summary>
     public static Finding? Between(HostState before, HostState after, Func<VmState, bool> counts)
     {
-        var were = before.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id);
-        var are = after.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id);
-        var restarted = are.Values.Where(vm =>
-            were.TryGetValue(vm.Id, out var was)
-            && (!HostState.IsSameBoot(was.Booted, vm.Booted) || vm.UptimeSeconds < was.UptimeSeconds)
+        if (FirstChange(before, after, counts) is not { } change)
+            return null;
+        return Finding.Error(
+            "vms-changed",
+            $"During the run on {after.Name}, {change}.",
+            "Keep DRS, HA and the broker's power management off the test VMs."
         );
-        var change = !HostState.IsSameBoot(before.Booted, after.Booted)
-            ? "the host restarted"
-            : new (IEnumerable<VmState> Vms, string What)[]
-            {
-                (were.Values.ExceptBy(are.Keys, vm => vm.Id), "moved away or went off"),
-                (are.Values.ExceptBy(were.Keys, vm => vm.Id), "arrived or came on"),
-                (restarted, "restarted"),
-            }
-                .Where(each => each.Vms.Any())
-                .Select(each => $"{List(each.Vms)} {each.What}")
-                .FirstOrDefault();
-        return change is null
-            ? null
-            : Finding.Error(
-                "vms-changed",
-                $"During the run on {after.Name}, {change}.",
-                "Keep DRS, HA and the broker's power management off the test VMs."
-            );
     }
 
-    internal static string? WhyOptionsDoNothing(HostState state, bool forced) =>
-        !state.HasHyperThreading ? "hyper-threading is off"
-        : !forced && Processors.LeaksAcrossThreads(state.Processor) == false
-            ? $"its {state.Processor} is fixed in hardware"
-        : null;
+    /// <returns>Words that follow "because". Null when the options do act on this host.</returns>
+    internal static string? WhyOptionsDoNothing(HostState state, bool forced)
+    {
+        if (!state.HasHyperThreading)
+            return "hyper-threading is off";
+        if (!forced && Processors.LeaksAcrossThreads(state.Processor) == false)
+            return $"its {state.Processor} is fixed in hardware";
+        return null;
+    }
 
     internal static string List(IEnumerable<VmState> vms) => Say.List(vms.Select(vm => vm.Name), most: 5);
+
+    private static string? FirstChange(HostState before, HostState after, Func<VmState, bool> counts)
+    {
+        if (!HostState.IsSameBoot(before.Booted, after.Booted))
+            return "the host restarted";
+
+        var wereOn = before.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id);
+        var areOn = after.Vms.Where(vm => vm.IsOn && counts(vm)).ToDictionary(vm => vm.Id);
+        var gone = wereOn.Values.Where(vm => !areOn.ContainsKey(vm.Id)).ToList();
+        if (gone.Count > 0)
+            return $"{List(gone)} moved away or went off";
+
+        var arrived = areOn.Values.Where(vm => !wereOn.ContainsKey(vm.Id)).ToList();
+        if (arrived.Count > 0)
+            return $"{List(arrived)} arrived or came on";
+
+        var restarted = areOn.Values.Where(vm => HasRestarted(wereOn[vm.Id], vm)).ToList();
+        return restarted.Count > 0 ? $"{List(restarted)} restarted" : null;
+    }
+
+    private static bool HasRestarted(VmState before, VmState after) =>
+        !HostState.IsSameBoot(before.Booted, after.Booted) || after.UptimeSeconds < before.UptimeSeconds;
 }

@@ -60,34 +60,52 @@ public sealed record HostState
 
     private bool IsForced => Options.Force == true && Configured == Scheduler.Scav2;
 
+    /// <summary>Also true when either time is not known.</summary>
     public static bool IsSameBoot(DateTimeOffset? one, DateTimeOffset? other) =>
-        !((one - other)?.Duration() > BootJitter);
+        one is null || other is null || (one.Value - other.Value).Duration() <= BootJitter;
 
     /// <summary>The schedulers that may be in effect.</summary>
-    public IReadOnlyList<Scheduler> Possible() =>
-        this switch
-        {
-            { Reported: { } reported } => [reported],
-            { HasHyperThreading: false } or { Options.Mitigation: null } => [Scheduler.Default],
-            // Only SCAv1 leaves hyper-threading on and inactive, unless it was just switched on.
-            { UsesHyperThreading: false } => Configured == Scheduler.Scav1 && !RebootPending
-                ? [Scheduler.Scav1]
-                : [Scheduler.Default, Scheduler.Scav1],
-            { Options.IntraVm: null } => [Scheduler.Default],
-            { BootedWithOptions: false } => [Scheduler.Default, Scheduler.Scav2],
-            { Options.Force: true } => [Scheduler.Scav2],
-            _ when Configured != Scheduler.Scav2 || Processors.LeaksAcrossThreads(Processor) == false =>
-            [
-                Scheduler.Default,
-            ],
-            _ => Processors.LeaksAcrossThreads(Processor) == true
-                ? [Scheduler.Scav2]
-                : [Scheduler.Default, Scheduler.Scav2],
-        };
+    public IReadOnlyList<Scheduler> Possible()
+    {
+        if (Reported is { } reported)
+            return [reported];
+        if (!HasHyperThreading || Options.Mitigation is null)
+            return [Scheduler.Default];
 
-    public IEnumerable<(string Name, string Text)> Describe() =>
-        new (string Name, string? Text)[]
+        // Only SCAv1 leaves hyper-threading on and inactive, unless it was just switched on.
+        if (!UsesHyperThreading)
         {
+            var isScav1 = Configured == Scheduler.Scav1 && !RebootPending;
+            return isScav1 ? [Scheduler.Scav1] : [Scheduler.Default, Scheduler.Scav1];
+        }
+
+        // An ESXi without this option has no SCAv2.
+        if (Options.IntraVm is null)
+            return [Scheduler.Default];
+
+        // The options may have been changed since the boot.
+        if (!BootedWithOptions)
+            return [Scheduler.Default, Scheduler.Scav2];
+        if (Options.Force == true)
+            return [Scheduler.Scav2];
+        if (Configured != Scheduler.Scav2)
+            return [Scheduler.Default];
+
+        // Unless it is forced, SCAv2 acts only on an affected CPU.
+        return Processors.LeaksAcrossThreads(Processor) switch
+        {
+            true => [Scheduler.Scav2],
+            false => [Scheduler.Default],
+            null => [Scheduler.Default, Scheduler.Scav2],
+        };
+    }
+
+    /// <summary>The facts that a run stores about this host.</summary>
+    public IEnumerable<(string Name, string Text)> Describe()
+    {
+        var running = Vms.Where(vm => vm.IsOn).ToList();
+        (string Name, string? Text)[] facts =
+        [
             (Facts.System, Product),
             (Facts.Processor, Processor),
             (Facts.Cores, $"{Cores}"),
@@ -96,22 +114,19 @@ public sealed record HostState
             (Facts.PowerPolicy, PowerPolicy),
             (Facts.ConfiguredScheduler, Say.Word(Configured) + (IsForced ? " (forced)" : "")),
             (Facts.EffectiveScheduler, Effective is { } known ? Say.Word(known) : "unknown"),
-            (Facts.Vcpus, $"{Vms.Where(vm => vm.IsOn).Sum(vm => vm.Vcpus)}"),
-            (
-                Facts.VmLayout,
-                string.Join(
-                    ", ",
-                    Vms.Where(vm => vm.IsOn)
-                        .GroupBy(vm => (vm.Vcpus, vm.MemoryMb))
-                        .OrderByDescending(alike => alike.Key)
-                        .Select(alike =>
-                            $"{alike.Count()} x {alike.Key.Vcpus} vCPU with {alike.Key.MemoryMb / 1024.0:0.#} GB"
-                        )
-                )
-            ),
-        }
-            .Where(fact => fact.Text is [_, ..])
-            .Select(fact => (fact.Name, fact.Text!));
+            (Facts.Vcpus, $"{running.Sum(vm => vm.Vcpus)}"),
+            (Facts.VmLayout, LayoutOf(running)),
+        ];
+        return facts.Where(fact => !string.IsNullOrEmpty(fact.Text)).Select(fact => (fact.Name, fact.Text!));
+    }
+
+    private static string LayoutOf(List<VmState> vms)
+    {
+        var sizes = vms.GroupBy(vm => (vm.Vcpus, vm.MemoryMb))
+            .OrderByDescending(alike => alike.Key)
+            .Select(alike => $"{alike.Count()} x {alike.Key.Vcpus} vCPU with {alike.Key.MemoryMb / 1024.0:0.#} GB");
+        return string.Join(", ", sizes);
+    }
 }
 
 /// <param name="Addresses">The guest's host name and IP address, as far as VMware Tools tell them.</param>

@@ -3,8 +3,12 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring.VSphere;
 
-/// <summary>The steps of a switch. Each starts from what it finds, so a switch that was killed can be done again from the top.</summary>
-/// <param name="limit">For each step.</param>
+/// <summary>
+/// The steps that switch a host's scheduler. Each starts from what it finds, so a switch that was killed can be done
+/// again from the top.
+/// </summary>
+/// <param name="limit">How long each step may take.</param>
+/// <param name="pause">The time between two looks at the host.</param>
 public sealed class HostSwitch(
     EsxiHost host,
     VmLists lists,
@@ -16,15 +20,17 @@ public sealed class HostSwitch(
 {
     private const string Reboot = "RebootHost_Task";
 
-    /// <summary>Waits, in case it is in the middle of a reboot.</summary>
+    /// <summary>Waits until the host answers, in case it is in the middle of a reboot.</summary>
     public Task<HostState> ReachAsync(CancellationToken cancel) =>
         UntilAsync("answer", _ => Task.FromResult(true), cancel);
 
-    /// <param name="beforeReboot">Is called once the host can no longer be put back without another.</param>
+    /// <param name="beforeReboot">Is called once the host can no longer be put back without another reboot.</param>
     public async Task RebootWithAsync(SchedulerOptions options, Action beforeReboot, CancellationToken cancel)
     {
         // Writing what is there already shows a licence or a privilege that forbids it, before any VM is down.
-        await UntilAsync("take options", state => DoneAsync(host.WriteAsync(state.Options, cancel)), cancel);
+        await UntilAsync("take options", RewriteOptionsAsync, cancel);
+
+        // The test VMs go first, since the others may hold their storage.
         await ShutDownAsync(lists.IsTest, cancel);
         await ShutDownAsync(vm => !lists.IsUnlisted(vm), cancel);
         await SetMaintenanceAsync(true, cancel);
@@ -33,89 +39,80 @@ public sealed class HostSwitch(
         beforeReboot();
         say("rebooting");
         var after = await RebootAsync(before, cancel);
-        host.SeenBoot =
-            after.Options == options
-                ? (after.Booted, options)
-                : throw new RunFailedException(
-                    $"{after.Name} came back with {after.Options}, and not {options}. A stateless host takes them from its profile."
-                );
+        if (after.Options != options)
+        {
+            throw new RunFailedException(
+                $"{after.Name} came back with {after.Options}, and not {options}. "
+                    + "A stateless host takes them from its profile."
+            );
+        }
+
+        host.SeenBoot = (after.Booted, options);
+
+        async Task<bool> RewriteOptionsAsync(HostState state)
+        {
+            await host.WriteAsync(state.Options, cancel);
+            return true;
+        }
     }
 
-    public Task<HostState> SetOptionsAsync(SchedulerOptions options, CancellationToken cancel) =>
-        UntilAsync(
-            "take options",
-            async state =>
-            {
-                if (state.Options == options)
-                    return true;
-                say($"setting {options}");
-                await host.WriteAsync(options, cancel);
-                return false;
-            },
-            cancel
-        );
+    public Task<HostState> SetOptionsAsync(SchedulerOptions options, CancellationToken cancel)
+    {
+        return UntilAsync("take options", AdvanceAsync, cancel);
 
-    public Task SetMaintenanceAsync(bool wanted, CancellationToken cancel) =>
-        UntilAsync(
-            $"{(wanted ? "enter" : "leave")} maintenance mode",
-            async state =>
-            {
-                if (state.InMaintenance == wanted)
-                    return true;
-                say($"{(wanted ? "entering" : "leaving")} maintenance mode");
-                // Without that flag, DRS would move the test VMs to other hosts while they are off.
-                object?[] arguments =
-                [
-                    Soap.Element("timeout", (int)limit.TotalSeconds),
-                    wanted && host.Session.IsVCenter ? Soap.Element("evacuatePoweredOffVms", false) : null,
-                ];
-                await FinishAsync(
-                    wanted ? "EnterMaintenanceMode_Task" : "ExitMaintenanceMode_Task",
-                    await host.SelfAsync(cancel),
-                    arguments,
-                    cancel
-                );
-                return false;
-            },
-            cancel
-        );
+        async Task<bool> AdvanceAsync(HostState state)
+        {
+            if (state.Options == options)
+                return true;
+
+            say($"setting {options}");
+            await host.WriteAsync(options, cancel);
+            return false;
+        }
+    }
+
+    public Task SetMaintenanceAsync(bool wanted, CancellationToken cancel)
+    {
+        return UntilAsync(wanted ? "enter maintenance mode" : "leave maintenance mode", AdvanceAsync, cancel);
+
+        async Task<bool> AdvanceAsync(HostState state)
+        {
+            if (state.InMaintenance == wanted)
+                return true;
+
+            say(wanted ? "entering maintenance mode" : "leaving maintenance mode");
+            var method = wanted ? "EnterMaintenanceMode_Task" : "ExitMaintenanceMode_Task";
+            var timeout = Soap.Element("timeout", (int)limit.TotalSeconds);
+
+            // Without this flag, DRS would move the test VMs to other hosts while they are off.
+            var keepVms = wanted && host.Session.IsVCenter ? Soap.Element("evacuatePoweredOffVms", false) : null;
+            await FinishAsync(method, await host.SelfAsync(cancel), [timeout, keepVms], cancel);
+            return false;
+        }
+    }
 
     /// <summary>Storage VMs come first, and the rest are tried until their datastore is back.</summary>
     public async Task RunOnlyAsync(Func<VmState, bool> wanted, CancellationToken cancel)
     {
         await ShutDownAsync(vm => lists.IsTest(vm) && !wanted(vm), cancel);
-        foreach (var isTest in new[] { false, true })
-        {
-            await UntilAsync(
-                "power its VMs on",
-                async state =>
-                {
-                    var off = state
-                        .Vms.Where(vm => !vm.IsOn && wanted(vm) && lists.IsTest(vm) == isTest && IsOurs(vm))
-                        .ToList();
-                    Announce("powering on", off);
-                    foreach (var vm in off)
-                    {
-                        await FinishAsync(
-                            "PowerOnVM_Task",
-                            new("VirtualMachine", vm.Id),
-                            [(await host.SelfAsync(cancel)).As("host")],
-                            cancel,
-                            mayPass: true
-                        );
-                    }
-
-                    return off.Count == 0;
-                },
-                cancel
-            );
-        }
+        await PowerOnAsync(vm => wanted(vm) && !lists.IsTest(vm), cancel);
+        await PowerOnAsync(vm => wanted(vm) && lists.IsTest(vm), cancel);
     }
 
-    private static async Task<bool> DoneAsync(Task task)
+    private Task<HostState> PowerOnAsync(Func<VmState, bool> which, CancellationToken cancel)
     {
-        await task;
-        return true;
+        return UntilAsync("power its VMs on", AdvanceAsync, cancel);
+
+        async Task<bool> AdvanceAsync(HostState state)
+        {
+            var off = state.Vms.Where(vm => !vm.IsOn && which(vm) && IsOurs(vm)).ToList();
+            Announce("powering on", off);
+
+            var self = await host.SelfAsync(cancel);
+            foreach (var vm in off)
+                await FinishAsync("PowerOnVM_Task", Managed.OfVm(vm.Id), [self.As("host")], cancel, isRetried: true);
+            return off.Count == 0;
+        }
     }
 
     /// <summary>A reboot that was refused is asked for again. One that may have begun never is.</summary>
@@ -124,21 +121,19 @@ public sealed class HostSwitch(
         var refusal = await AskToRebootAsync(cancel);
         if (refusal is not null && host.Session.Failure(Reboot, refusal) is { MayPass: false } lasting)
             throw lasting;
-        return await UntilAsync(
-            "come back from its reboot",
-            async state =>
-            {
-                if (!HostState.IsSameBoot(before.Booted, state.Booted))
-                    return true;
-                if (refusal is null)
-                    return false;
+        return await UntilAsync("come back from its reboot", AdvanceAsync, cancel);
+
+        async Task<bool> AdvanceAsync(HostState state)
+        {
+            if (!HostState.IsSameBoot(before.Booted, state.Booted))
+                return true;
+
+            if (refusal is not null)
                 refusal = await AskToRebootAsync(cancel);
-                if (refusal is null)
-                    return false;
+            if (refusal is not null)
                 throw new RunFailedException(host.Session.Failure(Reboot, refusal).Message) { MayPass = true };
-            },
-            cancel
-        );
+            return false;
+        }
     }
 
     /// <returns>Why it refused; null when the reboot may have begun.</returns>
@@ -170,25 +165,24 @@ public sealed class HostSwitch(
     private Task<HostState> ShutDownAsync(Func<VmState, bool> which, CancellationToken cancel)
     {
         var asked = new HashSet<string>();
-        return UntilAsync(
-            "shut its VMs down",
-            async state =>
+        return UntilAsync("shut its VMs down", AdvanceAsync, cancel);
+
+        async Task<bool> AdvanceAsync(HostState state)
+        {
+            var on = state.Vms.Where(vm => vm.IsOn && which(vm) && IsOurs(vm)).ToList();
+            var next = on.FindAll(vm => !asked.Contains(vm.Id));
+            Announce("shutting down", next);
+            foreach (var vm in next)
             {
-                var on = state.Vms.Where(vm => vm.IsOn && which(vm) && IsOurs(vm)).ToList();
-                var next = on.FindAll(vm => !asked.Contains(vm.Id));
-                Announce("shutting down", next);
-                foreach (var vm in next)
-                {
-                    // A guest that is still booting has no VMware Tools yet.
-                    await FinishAsync("ShutdownGuest", new("VirtualMachine", vm.Id), [], cancel, mayPass: true);
-                    asked.Add(vm.Id);
-                }
-                return on.Count == 0
-                    ? true
-                    : throw new RunFailedException($"Still on: {HostFindings.List(on)}.") { MayPass = true };
-            },
-            cancel
-        );
+                // A guest that is still booting has no VMware Tools yet.
+                await FinishAsync("ShutdownGuest", Managed.OfVm(vm.Id), [], cancel, isRetried: true);
+                asked.Add(vm.Id);
+            }
+
+            if (on.Count > 0)
+                throw new RunFailedException($"Still on: {HostFindings.List(on)}.") { MayPass = true };
+            return true;
+        }
     }
 
     private void Announce(string action, List<VmState> vms)
@@ -198,41 +192,52 @@ public sealed class HostSwitch(
     }
 
     /// <summary>Makes a call, and waits for its task if it has one.</summary>
+    /// <param name="isRetried">Any fault counts as transient, unless the password was rejected.</param>
     private async Task FinishAsync(
         string method,
         Managed on,
         object?[] arguments,
         CancellationToken cancel,
-        bool mayPass = false
+        bool isRetried = false
     )
     {
         try
         {
-            var task = Managed.Of((await host.Session.CallAsync(method, on, arguments, cancel)).FirstOrDefault());
+            var reply = await host.Session.CallAsync(method, on, arguments, cancel);
+            var task = Managed.Of(reply.FirstOrDefault());
             if (await FaultOfTaskAsync(task, cancel) is { } fault)
                 throw host.Session.Failure(method, fault);
         }
-        catch (RunFailedException error) when (mayPass && !host.Session.IsRejected)
+        catch (RunFailedException error) when (isRetried && !host.Session.IsRejected)
         {
             throw new RunFailedException(error.Message) { MayPass = true };
         }
     }
 
-    private async Task<HostState> UntilAsync(string goal, Func<HostState, Task<bool>> done, CancellationToken cancel)
+    /// <summary>Looks at the host again and again, until a step is done or its time is up.</summary>
+    /// <param name="goal">Words that follow "did not".</param>
+    /// <param name="advance">Takes the host one step on, and returns true once nothing is left to do.</param>
+    private async Task<HostState> UntilAsync(string goal, Func<HostState, Task<bool>> advance, CancellationToken cancel)
     {
         var obstacle = "";
-        for (var start = time.GetTimestamp(); time.GetElapsedTime(start) < limit; await Task.Delay(pause, time, cancel))
+        var start = time.GetTimestamp();
+        while (time.GetElapsedTime(start) < limit)
         {
             try
             {
-                if (await host.ReadAsync(cancel) is var state && await done(state))
+                var state = await host.ReadAsync(cancel);
+                var isDone = await advance(state);
+                if (isDone)
                     return state;
             }
             catch (RunFailedException error) when (error.MayPass)
             {
                 obstacle = $" {error.Message}";
             }
+
+            await Task.Delay(pause, time, cancel);
         }
+
         throw new RunFailedException(
             $"The ESXi host did not {goal} within {Say.Time(limit.TotalMilliseconds)} (vsphere.timeout).{obstacle}"
         );

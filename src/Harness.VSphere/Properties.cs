@@ -6,19 +6,29 @@ namespace Harness.Monitoring.VSphere;
 /// <summary>Some properties of one object. One that is unset, or that the server does not know, is null.</summary>
 internal sealed class Properties(XElement content, VSphereSession session)
 {
+    private const int MostPages = 10_000;
+
     private readonly ILookup<string?, XElement?> _values = content
         .All("propSet")
         .ToLookup(each => each.Text("name"), each => each.At("val"));
 
     public Managed Object { get; } = Managed.Of(content.At("obj")) ?? new("", "");
 
-    /// <exception cref="RunFailedException">The server has this property, and could not or would not give it.</exception>
-    public XElement? this[string path] =>
-        FaultOf(path) is { } fault
-            ? throw session.Failure($"RetrievePropertiesEx ({path} of {IfReadable("name")?.Value ?? Object.Id})", fault)
-            : IfReadable(path);
+    /// <exception cref="RunFailedException">The server has this property, and could not or would not give
+    /// it.</exception>
+    public XElement? this[string path]
+    {
+        get
+        {
+            if (FaultOf(path) is not { } fault)
+                return IfReadable(path);
 
-    /// <summary>Only for a property that nothing rests on.</summary>
+            var name = IfReadable("name")?.Value ?? Object.Id;
+            throw session.Failure($"RetrievePropertiesEx ({path} of {name})", fault);
+        }
+    }
+
+    /// <summary>Null for an unreadable property too, so use it only where no decision rests on the value.</summary>
     public XElement? IfReadable(string path) => _values[path].FirstOrDefault();
 
     public static async Task<Properties> OfAsync(
@@ -26,11 +36,14 @@ internal sealed class Properties(XElement content, VSphereSession session)
         Managed one,
         string[] paths,
         CancellationToken cancel
-    ) =>
-        (await ReadAsync(session, one.Type, paths, [one.As("obj")], cancel)).FirstOrDefault()
-        ?? new(Soap.Element("objects"), session);
+    )
+    {
+        var found = await ReadAsync(session, one.Type, paths, [one.As("obj")], cancel);
+        return found.FirstOrDefault() ?? new(Soap.Element("objects"), session);
+    }
 
-    /// <summary>Of the objects that one of the parent's properties lists.</summary>
+    /// <summary>The properties of each object that the parent lists, such as a host's VMs.</summary>
+    /// <param name="list">The parent's property that lists them.</param>
     public static Task<List<Properties>> UnderAsync(
         VSphereSession session,
         Managed parent,
@@ -38,24 +51,18 @@ internal sealed class Properties(XElement content, VSphereSession session)
         string type,
         string[] paths,
         CancellationToken cancel
-    ) =>
-        ReadAsync(
-            session,
-            type,
-            paths,
-            [
-                parent.As("obj"),
-                Soap.Element("skip", true),
-                Soap.Typed(
-                    "selectSet",
-                    "TraversalSpec",
-                    Soap.Element("type", parent.Type),
-                    Soap.Element("path", list),
-                    Soap.Element("skip", false)
-                ),
-            ],
-            cancel
+    )
+    {
+        var toChildren = Soap.Typed(
+            "selectSet",
+            "TraversalSpec",
+            Soap.Element("type", parent.Type),
+            Soap.Element("path", list),
+            Soap.Element("skip", false)
         );
+        var withoutParent = Soap.Element("skip", true);
+        return ReadAsync(session, type, paths, [parent.As("obj"), withoutParent, toChildren], cancel);
+    }
 
     private static async Task<List<Properties>> ReadAsync(
         VSphereSession session,
@@ -78,28 +85,37 @@ internal sealed class Properties(XElement content, VSphereSession session)
             cancel,
             tolerated: paths.Length == 1 ? "InvalidProperty" : null
         );
-        // A server may page without being asked to. A token dies with its session, and the whole read then fails.
-        for (
-            var page = pages.FirstOrDefault();
-            page.Text("token") is [_, ..] token && pages.Count < 10_000;
-            pages.Add(page)
-        )
+
+        // A server may page without being asked to.
+        var token = pages.FirstOrDefault().Text("token");
+        while (!string.IsNullOrEmpty(token) && pages.Count < MostPages)
         {
-            page = (
-                await session.CallAsync(
-                    "ContinueRetrievePropertiesEx",
-                    collector,
-                    [Soap.Element("token", token)],
-                    cancel,
-                    tolerated: "InvalidArgument"
-                )
-            ).FirstOrDefault()
-                ?? throw new RunFailedException($"{session.Server.Authority} dropped a list halfway.")
-                {
-                    MayPass = true,
-                };
+            var page = await NextPageAsync(session, collector, token, cancel);
+            pages.Add(page);
+            token = page.Text("token");
         }
+
         return [.. pages.SelectMany(page => page.All("objects")).Select(each => new Properties(each, session))];
+    }
+
+    /// <summary>A token dies with its session, and the whole read then fails.</summary>
+    private static async Task<XElement> NextPageAsync(
+        VSphereSession session,
+        Managed collector,
+        string token,
+        CancellationToken cancel
+    )
+    {
+        var reply = await session.CallAsync(
+            "ContinueRetrievePropertiesEx",
+            collector,
+            [Soap.Element("token", token)],
+            cancel,
+            tolerated: "InvalidArgument"
+        );
+        if (reply.Count == 0)
+            throw new RunFailedException($"{session.Server.Authority} dropped a list halfway.") { MayPass = true };
+        return reply[0];
     }
 
     private Fault? FaultOf(string path)

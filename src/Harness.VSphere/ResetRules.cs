@@ -64,11 +64,13 @@ public static class ResetRules
                 yield return $"{names}: {vcpus} vCPUs are more than the {cpus} logical CPUs of {state.Name}{under}. "
                     + "Lower vsphere.vcpus.";
             }
+
             if (coresPerSocket > 0 && vcpus % coresPerSocket != 0)
             {
                 yield return $"{names}: {vcpus} vCPUs do not divide into sockets of {coresPerSocket} cores. "
                     + $"Set vsphere.cores_per_socket to a number that divides {vcpus}.";
             }
+
             if (memoryMb > state.MemoryMb)
             {
                 yield return $"{names}: {memoryMb:#,0} MB are more than the {state.MemoryMb:#,0} MB of {state.Name}. "

@@ -29,8 +29,10 @@ internal static class ServerTask
                 Logs.VSphere.Warn($"{session.Server.Authority}: the task {task.Id} failed: {kind} ({text})");
                 return new(kind, text);
             }
+
             await Task.Delay(pause, time, cancel);
         }
+
         return null;
     }
 }

@@ -5,24 +5,15 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring.VSphere;
 
-/// <summary>An object on the server.</summary>
-internal sealed record Managed(string Type, string Id)
-{
-    public static Managed? Of(XElement? reference) =>
-        reference?.Attribute("type") is { } type ? new(type.Value, reference.Value) : null;
-
-    public XElement As(string name) => Soap.Element(name, new XAttribute("type", Type), Id);
-}
-
 /// <param name="Kind">Such as InvalidLogin. The text is translated, so only this is fit to branch on.</param>
 internal sealed record Fault(string Kind, string Text);
 
 /// <summary>The XML of the vSphere API.</summary>
 internal static class Soap
 {
-    private static readonly XNamespace Vim = "urn:vim25",
-        Envelopes = "http://schemas.xmlsoap.org/soap/envelope/",
-        Instance = "http://www.w3.org/2001/XMLSchema-instance";
+    private static readonly XNamespace Vim = "urn:vim25";
+    private static readonly XNamespace Envelopes = "http://schemas.xmlsoap.org/soap/envelope/";
+    private static readonly XNamespace Instance = "http://www.w3.org/2001/XMLSchema-instance";
 
     public static XElement Element(string name, params object?[] content) => new(Vim + name, content);
 
@@ -43,21 +34,18 @@ internal static class Soap
         var answer = ForeignXml.Parse(xml).At("Body")?.Elements().FirstOrDefault()
             ?? throw new XmlException("It has no SOAP body.");
         var values = answer.All("returnval").ToList();
+        if (answer.Name.LocalName == "Fault")
+        {
+            var kind = answer.At("detail")?.Elements().FirstOrDefault().TypeName() ?? "Fault";
+            return (values, new Fault(kind, answer.Text("faultstring") ?? ""));
+        }
+
         // A session that has expired can get a reply without a fault, in which every property is missing.
         var expired = values
             .SelectMany(value => value.All("objects"))
             .SelectMany(each => each.All("missingSet"))
             .Any(missing => missing.At("fault.fault").TypeName() == "NotAuthenticated");
-        return (
-            values,
-            answer.Name.LocalName == "Fault"
-                ? new(
-                    answer.At("detail")?.Elements().FirstOrDefault().TypeName() ?? "Fault",
-                    answer.Text("faultstring") ?? ""
-                )
-            : expired ? new("NotAuthenticated", "The session has expired.")
-            : null
-        );
+        return (values, expired ? new Fault("NotAuthenticated", "The session has expired.") : null);
     }
 
     /// <summary>The first version that a server lists may be a build's own name.</summary>

@@ -16,22 +16,24 @@ public static class SwitchRules
         CancellationToken cancel
     )
     {
-        List<string> Running(Func<VmState, bool> which, Func<string, string> say) =>
-            Named(state.Vms.Where(vm => vm.IsOn && which(vm)), say);
-        return
-        [
-            .. Running(
-                vm => IsVCenter(vm, host, state),
-                names => $"It runs vCenter ({names}). Move that to another host."
-            ),
-            .. Running(IsController, names => $"It runs this controller ({names}). Move that to another host."),
-            .. Running(lists.IsUnlisted, names =>
-                $"It runs {names}, which the scenario does not list. Move that away, or list it in vsphere.vms or vsphere.other_vms."
-            ),
-            .. await host.HasFreeLicenceAsync(cancel)
-                ? ["Its free licence forbids changes through the API."]
-                : Array.Empty<string>(),
-        ];
+        var running = state.Vms.Where(vm => vm.IsOn).ToList();
+        var reasons = new List<string>();
+
+        if (NamesOf(running.Where(vm => IsVCenter(vm, host, state))) is { } vCenter)
+            reasons.Add($"It runs vCenter ({vCenter}). Move that to another host.");
+        if (NamesOf(running.Where(IsController)) is { } controller)
+            reasons.Add($"It runs this controller ({controller}). Move that to another host.");
+        if (NamesOf(running.Where(lists.IsUnlisted)) is { } unlisted)
+        {
+            reasons.Add(
+                $"It runs {unlisted}, which the scenario does not list. "
+                    + "Move that away, or list it in vsphere.vms or vsphere.other_vms."
+            );
+        }
+
+        if (await host.HasFreeLicenceAsync(cancel))
+            reasons.Add("Its free licence forbids changes through the API.");
+        return reasons;
     }
 
     /// <param name="toRun">The VMs that will be on afterwards.</param>
@@ -43,32 +45,27 @@ public static class SwitchRules
     )
     {
         var name = Say.Word(scheduler);
-        var options = state.Options;
-        if (
-            options.Mitigation is null
-            || (scheduler == Scheduler.Scav2 && (options.IntraVm is null || (force && options.Force is null)))
-        )
+        var isScav2 = scheduler == Scheduler.Scav2;
+        var isForced = force && isScav2;
+
+        var lacksScav2 = isScav2 && state.Options.IntraVm is null;
+        var lacksForcing = isForced && state.Options.Force is null;
+        if (state.Options.Mitigation is null || lacksScav2 || lacksForcing)
         {
-            yield return $"Its ESXi has no option for {(force && scheduler == Scheduler.Scav2 ? "forced " : "")}{name}. SCAv1 came in August 2018, SCAv2 with 6.7 U2, and forcing it in June 2022.";
+            var wanted = isForced ? $"forced {name}" : name;
+            yield return $"Its ESXi has no option for {wanted}. "
+                + "SCAv1 came in August 2018, SCAv2 with 6.7 U2, and forcing it in June 2022.";
         }
 
-        if (
-            scheduler != Scheduler.Default
-            && HostFindings.WhyOptionsDoNothing(state, force && scheduler == Scheduler.Scav2) is { } why
-        )
+        if (scheduler != Scheduler.Default && HostFindings.WhyOptionsDoNothing(state, isForced) is { } why)
         {
-            yield return $"Asking for {name} would change nothing, because {why}.{(state.HasHyperThreading ? " Only scav2 can be forced there, with vsphere.force_scav2." : "")}";
+            var advice = state.HasHyperThreading ? " Only scav2 can be forced there, with vsphere.force_scav2." : "";
+            yield return $"Asking for {name} would change nothing, because {why}.{advice}";
         }
 
         var cpus = LogicalCpus(state, scheduler);
-        foreach (
-            var wide in Named(toRun.Where(vm => vm.Vcpus > cpus), names =>
-                $"With {name} it has {cpus} logical CPUs, too few to start {names}."
-            )
-        )
-        {
-            yield return wide;
-        }
+        if (NamesOf(toRun.Where(vm => vm.Vcpus > cpus)) is { } tooWide)
+            yield return $"With {name} it has {cpus} logical CPUs, too few to start {tooWide}.";
     }
 
     internal static int LogicalCpus(HostState state, Scheduler scheduler) =>
@@ -82,7 +79,7 @@ public static class SwitchRules
         return vm.IsVCenter || HasAny(vm, addresses.OfType<string>());
     }
 
-    /// <summary>As far as VMware Tools tell.</summary>
+    /// <summary>Whether this program runs in that VM, as far as VMware Tools tell its addresses.</summary>
     internal static bool IsController(VmState vm)
     {
         var own = NetworkInterface
@@ -98,6 +95,5 @@ public static class SwitchRules
     private static bool HasAny(VmState vm, IEnumerable<string> addresses) =>
         addresses.Any(theirs => vm.Addresses.Any(mine => Names.SameMachine(mine, theirs)));
 
-    private static List<string> Named(IEnumerable<VmState> vms, Func<string, string> say) =>
-        vms.Any() ? [say(HostFindings.List(vms))] : [];
+    private static string? NamesOf(IEnumerable<VmState> vms) => vms.Any() ? HostFindings.List(vms) : null;
 }

@@ -61,7 +61,8 @@ public sealed record TestVm(VmState State, VmHardware Hardware)
         var choosesCores = Soap.Flag(vm[AutoCoresPath]?.Value) == true;
         var coresPerSocket = choosesCores ? 0 : (int)(Soap.Whole(vm["config.hardware.numCoresPerSocket"]?.Value) ?? 1);
         var vcpus = (int)(Soap.Whole(vm["config.hardware.numCPU"]?.Value) ?? 0);
-        return new(state, new(vcpus, coresPerSocket, Soap.Whole(vm["config.hardware.memoryMB"]?.Value) ?? 0))
+        var memoryMb = Soap.Whole(vm["config.hardware.memoryMB"]?.Value) ?? 0;
+        return new TestVm(state, new VmHardware(vcpus, coresPerSocket, memoryMb))
         {
             IsAccessible = vm["runtime.connectionState"]?.Value == "connected" && vcpus > 0,
             IsSuspended = vm["runtime.powerState"]?.Value == "suspended",

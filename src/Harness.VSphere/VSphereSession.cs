@@ -7,7 +7,10 @@ using Harness.Protocol;
 
 namespace Harness.Monitoring.VSphere;
 
-/// <summary>Calls to one ESXi host or vCenter, one at a time. It logs in again when its session has expired, and never after a rejection.</summary>
+/// <summary>
+/// Calls to one ESXi host or vCenter, one at a time. It logs in again when its session has expired, and never after a
+/// rejection.
+/// </summary>
 /// <param name="pin">The fingerprint of the server's certificate, unless this machine trusts it.</param>
 public sealed class VSphereSession(Uri server, string user, string password, string? pin) : IAsyncDisposable
 {
@@ -16,6 +19,8 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     private const string VersionsPath = "/sdk/vimServiceVersions.xml";
 
     internal static readonly Managed Root = new("ServiceInstance", "ServiceInstance");
+
+    /// <summary>The faults that may go away by themselves.</summary>
     private static readonly string[] Passing =
     [
         "HostNotConnected",
@@ -29,6 +34,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         Unavailable,
     ];
 
+    /// <summary>The calls that only read, and are made so often that the log counts them.</summary>
     private static readonly string[] Polling =
     [
         "RetrievePropertiesEx",
@@ -60,9 +66,8 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         using var limit = new CancellationTokenSource(TimeSpan.FromSeconds(3));
         if (Managed.Of(_content.At("sessionManager")) is { } sessions)
         {
-            await ((Task)SendAsync("Logout", sessions, [], limit.Token)).ConfigureAwait(
-                ConfigureAwaitOptions.SuppressThrowing
-            );
+            Task logout = SendAsync("Logout", sessions, [], limit.Token);
+            await logout.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
 
         Log.Flush();
@@ -70,9 +75,11 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     }
 
     /// <summary>One of the server's fixed objects, whose ids differ between ESXi and vCenter.</summary>
-    internal async Task<Managed> ManagerAsync(string name, CancellationToken cancel) =>
-        Managed.Of((_content ?? await LogInAsync(cancel)).At(name))
-        ?? throw new RunFailedException($"{server.Authority} has no {name}.");
+    internal async Task<Managed> ManagerAsync(string name, CancellationToken cancel)
+    {
+        var content = _content ?? await LogInAsync(cancel);
+        return Managed.Of(content.At(name)) ?? throw new RunFailedException($"{server.Authority} has no {name}.");
+    }
 
     /// <param name="tolerated">A kind of fault that gives an empty answer.</param>
     /// <exception cref="RunFailedException">Any other fault, or no answer.</exception>
@@ -102,52 +109,60 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         var reply = await SendAsync(method, on, arguments, cancel);
         if (reply.Fault?.Kind != "NotAuthenticated")
             return reply;
+
         await LogInAsync(cancel);
         return await SendAsync(method, on, arguments, cancel);
     }
 
     internal RunFailedException Failure(string method, Fault fault) =>
-        new(
-            fault.Kind switch
-            {
-                "RestrictedVersion" or "LicenseRestricted" =>
-                    $"The licence of {server.Authority} forbids changes through the API. Switch the host by hand, or give it a paid licence.",
-                "NoPermission" => $"{user} lacks the privilege for {method} on {server.Authority}.",
-                _ =>
-                    $"{method} failed on {server.Authority}: {fault.Text.Replace(password, "***", StringComparison.Ordinal).TrimEnd('.')} ({fault.Kind}).",
-            }
-        )
-        {
-            MayPass = Passing.Contains(fault.Kind),
-        };
+        new(Explain(method, fault)) { MayPass = Passing.Contains(fault.Kind) };
 
+    private string Explain(string method, Fault fault)
+    {
+        if (fault.Kind is "RestrictedVersion" or "LicenseRestricted")
+        {
+            return $"The licence of {server.Authority} forbids changes through the API. "
+                + "Switch the host by hand, or give it a paid licence.";
+        }
+
+        if (fault.Kind == "NoPermission")
+            return $"{user} lacks the privilege for {method} on {server.Authority}.";
+
+        var text = fault.Text.Replace(password, "***", StringComparison.Ordinal).TrimEnd('.');
+        return $"{method} failed on {server.Authority}: {text} ({fault.Kind}).";
+    }
+
+    /// <returns>The server's ServiceContent, which names its fixed objects.</returns>
     private async Task<XElement> LogInAsync(CancellationToken cancel)
     {
         Secrets.Add(password);
         _content = null;
-        if (!IsRejected)
-        {
-            _version = await NewestVersionAsync(cancel);
-            var content = (await SendAsync("RetrieveServiceContent", Root, [], cancel)).Values.FirstOrDefault();
-            var sessions = Managed.Of(content.At("sessionManager"))
-                ?? throw new RunFailedException($"{server.Authority} does not offer the vSphere API.")
-                {
-                    MayPass = true,
-                };
-            var (_, fault) = await SendAsync(
-                "Login",
-                sessions,
-                [Soap.Element("userName", user), Soap.Element("password", password)],
-                cancel
-            );
-            if (fault?.Kind != "InvalidLogin")
-                return fault is null ? _content = content! : throw Failure("Login", fault);
-            IsRejected = true;
-        }
-        throw new RunFailedException(
-            $"{server.Authority} rejected the password of {user}. It was tried once, since ESXi locks accounts. Check vsphere.user and vsphere.password."
-        );
+        if (IsRejected)
+            throw Rejection();
+
+        _version = await NewestVersionAsync(cancel);
+        var reply = await SendAsync("RetrieveServiceContent", Root, [], cancel);
+        var content = reply.Values.FirstOrDefault();
+        if (Managed.Of(content.At("sessionManager")) is not { } sessions)
+            throw new RunFailedException($"{server.Authority} does not offer the vSphere API.") { MayPass = true };
+
+        object?[] credentials = [Soap.Element("userName", user), Soap.Element("password", password)];
+        var (_, fault) = await SendAsync("Login", sessions, credentials, cancel);
+        IsRejected = fault?.Kind == "InvalidLogin";
+        if (IsRejected)
+            throw Rejection();
+        if (fault is not null)
+            throw Failure("Login", fault);
+
+        _content = content!;
+        return _content;
     }
+
+    private RunFailedException Rejection() =>
+        new(
+            $"{server.Authority} rejected the password of {user}. "
+                + "It was tried once, since ESXi locks accounts. Check vsphere.user and vsphere.password."
+        );
 
     private static bool IsNoAnswer(Exception error, CancellationToken cancel) =>
         error is HttpRequestException or XmlException
@@ -160,6 +175,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     {
         if (response.StatusCode == HttpStatusCode.ServiceUnavailable)
             return ([], new(Unavailable, "HTTP status 503"));
+
         // A fault comes with status 500.
         if (response.StatusCode != HttpStatusCode.InternalServerError)
             response.EnsureSuccessStatusCode();

@@ -3,8 +3,8 @@ using System.IO.Enumeration;
 namespace Harness.Monitoring.VSphere;
 
 /// <summary>The VMs that a scenario names. In a name, a star is anything.</summary>
-/// <param name="Test">Those of any configuration on this host.</param>
-/// <param name="Other">Those that may run beside them.</param>
+/// <param name="Test">The test VMs of every configuration on this host.</param>
+/// <param name="Other">The VMs that may run beside them.</param>
 public sealed record VmLists(IReadOnlyList<string> Test, IReadOnlyList<string> Other)
 {
     public static bool Lists(IEnumerable<string> patterns, VmState vm) => Matches(patterns, vm.Name);

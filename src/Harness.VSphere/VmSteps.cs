@@ -8,7 +8,8 @@ namespace Harness.Monitoring.VSphere;
 /// The steps of a reset. Each starts from what it finds, and ends when it has seen its result. A VM that fails does not
 /// keep the others from their step.
 /// </summary>
-/// <param name="limit">For each step.</param>
+/// <param name="limit">How long each step may take.</param>
+/// <param name="pause">The time between two looks at the VMs.</param>
 public sealed class VmSteps(
     EsxiHost host,
     VmLists lists,
@@ -76,16 +77,19 @@ public sealed class VmSteps(
                 await PowerOnAsync(vm, cancel);
                 return "It is still suspended. Power it on or off.";
             }
+
             if (!vm.IsOn)
                 return null;
             if (!asked.Contains(vm.Id))
             {
                 if (!vm.ToolsRun)
                     return "Its VMware Tools do not run. Look at its console, and shut it down there.";
+
                 say($"shutting down {vm.Name}");
                 await CallAsync(Shutdown, Self(vm), [], cancel);
                 asked.Add(vm.Id);
             }
+
             return "Its guest was asked to, and is still on. See on its console what holds it up.";
         }
     }
@@ -99,6 +103,7 @@ public sealed class VmSteps(
         {
             if (ResetRules.SnapshotProblem(vm, snapshot) is { } problem)
                 throw new RunFailedException($"Since the start, {problem}");
+
             say($"reverting {vm.Name} to '{snapshot}'");
             var start = time.GetTimestamp();
             await CallAsync(Revert, vm.SnapshotsNamed(snapshot)[0], [Soap.Element("suppressPowerOn", true)], cancel);
@@ -117,9 +122,12 @@ public sealed class VmSteps(
             if (vm.Hardware == goal.Hardware)
                 return null;
             if (vm.IsOn || vm.IsSuspended)
+            {
                 throw new RunFailedException(
                     $"It must be off to get {goal.Hardware}. Keep the broker's power management off it."
                 );
+            }
+
             say($"giving {vm.Name} {goal.Hardware}");
             await CallAsync(Reconfigure, Self(vm), [Spec(vm.Hardware, goal.Hardware)], cancel);
             return $"It has {vm.Hardware}, and not {goal.Hardware}. Look at its tasks in the vSphere Client.";
@@ -151,15 +159,17 @@ public sealed class VmSteps(
         Task<string?> NoteAsync(TestVm vm, VmGoal goal)
         {
             if (vm is not { ToolsRun: true, GuestName: { } name })
-                return Task.FromResult<string?>(
-                    "Its VMware Tools give none. Name the hosts in the hook, in place of {guests}."
-                );
+            {
+                const string NoName = "Its VMware Tools give none. Name the hosts in the hook, in place of {guests}.";
+                return Task.FromResult<string?>(NoName);
+            }
+
             names[vm.Id] = name;
             return Task.FromResult<string?>(null);
         }
     }
 
-    private static Managed Self(TestVm vm) => new("VirtualMachine", vm.Id);
+    private static Managed Self(TestVm vm) => Managed.OfVm(vm.Id);
 
     /// <summary>
     /// Only what differs, since each part needs a privilege of its own. The order is that of the schema.
@@ -190,6 +200,7 @@ public sealed class VmSteps(
         fault ??= await ServerTask.FaultOfAsync(host.Session, task, limit, pause / 4, time, cancel);
         if (fault is null)
             return;
+
         var failure = host.Session.Failure(call.Method, fault);
         var remedy = fault.Kind == "NoPermission" ? $"Grant {call.Privilege}." : call.Remedy;
         throw new RunFailedException($"{failure.Message} {remedy}")
@@ -234,6 +245,7 @@ public sealed class VmSteps(
                     failures.Add((goal.Name, $"did not {step}. {error.Message}"));
                 }
             }
+
             if (waiting.Count == 0 || time.GetElapsedTime(start) >= limit)
                 break;
             await Task.Delay(pause, time, cancel);
@@ -243,6 +255,7 @@ public sealed class VmSteps(
         failures.AddRange(waiting.Select(each => (each.Key.Name, $"{late} {each.Value}")));
         if (failures.Count == 0)
             return;
+
         var alike = failures.GroupBy(failure => failure.Problem, failure => failure.Name);
         throw new RunFailedException(
             string.Join(' ', alike.Select(names => $"{Say.List(names, most: 10)} {names.Key}"))
@@ -274,6 +287,7 @@ public sealed class VmSteps(
         }
     }
 
+    /// <summary>A call that changes a VM, with what to tell the user when it fails.</summary>
     private sealed record Call(string Method, string Privilege, string Remedy)
     {
         /// <summary>The kinds of fault after which it is made again.</summary>
