@@ -19,6 +19,8 @@ public sealed record Ramp
     )]
     public bool StopEarly { get; init; } = true;
 
-    /// <summary>When a session is due, from the start of the ramp. The first is already there: it measured the baseline.</summary>
+    /// <summary>
+    /// When a session is due, from the start of the ramp. The first is already there: it measured the baseline.
+    /// </summary>
     public TimeSpan Due(int session) => Over * (session - 1) / Sessions;
 }

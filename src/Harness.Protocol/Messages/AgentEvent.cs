@@ -64,7 +64,9 @@ public sealed record AgentEvent(
     string? Detail = null
 );
 
-/// <summary>Events numbered from <paramref name="First"/> on. They are sent again until a receipt covers them.</summary>
+/// <summary>
+/// Events numbered from <paramref name="First"/> on. They are sent again until a receipt covers them.
+/// </summary>
 public sealed record EventBatch(string Agent, double ClockMs, long First, IReadOnlyList<AgentEvent> Events)
 {
     public const int MostEvents = 500;
@@ -83,7 +85,9 @@ public sealed record Receipt(long Next, bool LogOff, TraceOrder? Trace = null)
     /// <summary>Only for a monitor that has <see cref="AgentFeatures.Questions"/>.</summary>
     public IReadOnlyList<HostQuestion>? Questions { get; init; }
 
-    /// <summary>Only for a session that has <see cref="AgentFeatures.Pause"/>. It holds until a receipt says otherwise.</summary>
+    /// <summary>
+    /// Only for a session that has <see cref="AgentFeatures.Pause"/>. It holds until a receipt says otherwise.
+    /// </summary>
     public bool Pause { get; init; }
 }
 

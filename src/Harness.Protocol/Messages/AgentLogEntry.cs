@@ -57,6 +57,7 @@ public sealed record AgentLogEntry(DateTimeOffset At, AgentLogKind Kind, string 
             else if (ParseLine(printable) is { } entry)
                 entries.Add(entry);
         }
+
         return entries;
     }
 
@@ -70,9 +71,11 @@ public sealed record AgentLogEntry(DateTimeOffset At, AgentLogKind Kind, string 
     {
         if (line.Split(' ', 3) is not [var time, var name, var text])
             return null;
+
         var style = DateTimeStyles.AssumeUniversal;
         if (!DateTimeOffset.TryParseExact(time, TimeFormat, CultureInfo.InvariantCulture, style, out var at))
             return null;
+
         var kind = Enum.GetNames<AgentLogKind>().Contains(name) ? Enum.Parse<AgentLogKind>(name) : AgentLogKind.Note;
         return new AgentLogEntry(at, kind, text);
     }

@@ -4,7 +4,9 @@ using System.Security.Cryptography.X509Certificates;
 
 namespace Harness.Protocol.Messages;
 
-/// <summary>How an agent finds and trusts its controller. The file outlives runs, so it can be part of a golden image.</summary>
+/// <summary>
+/// How an agent finds and trusts its controller. The file outlives runs, so it can be part of a golden image.
+/// </summary>
 public sealed record AgentSettings(string Address, string Pin, string Key)
 {
     public static string PinOf(X509Certificate certificate) => certificate.GetCertHashString(HashAlgorithmName.SHA256);

@@ -11,7 +11,9 @@ public enum AgentRole
 
 /// <param name="Agent">Random for each check-in, so a repeated request is recognised and a second agent is not.</param>
 /// <param name="ClockMs">The agent's monotonic clock when it sent this; its events use the same clock.</param>
-/// <param name="WallClock">The machine's own time of day at that moment. A monitor that can trace gives it in the machine's time zone.</param>
+/// <param name="WallClock">
+/// The machine's own time of day at that moment. A monitor that can trace gives it in the machine's time zone.
+/// </param>
 public sealed record CheckIn(
     string Agent,
     AgentRole Role,
@@ -25,7 +27,7 @@ public sealed record CheckIn(
     /// <summary>Absent, like the features, from an agent of the first release.</summary>
     public string? Version { get; init; }
 
-    /// <summary>Those of <see cref="AgentFeatures"/> that it has.</summary>
+    /// <summary>The <see cref="AgentFeatures"/> that this agent has.</summary>
     public IReadOnlyList<string>? Features { get; init; }
 
     public bool Has(string feature) => Features?.Contains(feature) == true;

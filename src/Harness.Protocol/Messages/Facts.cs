@@ -21,7 +21,9 @@ public static class Facts
     /// <summary>The start of the name of each defence against a side channel.</summary>
     public const string Mitigation = "mitigation: ";
 
-    /// <summary>The start of the name of each installed program that bears on a golden image. The fact is its version.</summary>
+    /// <summary>
+    /// The start of the name of each installed program that bears on a golden image. The fact is its version.
+    /// </summary>
     public const string Software = "software: ";
 
     public const string SessionLimit = "session limit";
@@ -32,10 +34,10 @@ public static class Facts
     /// <summary>When Remote Desktop measures a client's network.</summary>
     public const string NetworkDetection = "network detection";
 
-    /// <summary>Each is <see cref="On"/> or <see cref="Off"/>. The first two make a logon wait for a person.</summary>
-    public const string LegalNotice = "legal notice",
-        PasswordPrompt = "password prompt",
-        FairShare = "fair-share CPU scheduling";
+    // These three are On or Off. The first two make a logon wait for a person.
+    public const string LegalNotice = "legal notice";
+    public const string PasswordPrompt = "password prompt";
+    public const string FairShare = "fair-share CPU scheduling";
 
     public const string On = "on";
     public const string Off = "off";

@@ -9,20 +9,25 @@ public static class Metrics
     public const string CpuStolen = "cpu.stolen";
     public const string CpuQueue = "cpu.queue";
 
-    /// <summary>Windows' % Processor Utility: work done against the nominal clock. With turbo it passes 100, so it is no share of time.</summary>
+    /// <summary>
+    /// Windows' % Processor Utility: work done against the nominal clock. With turbo it passes 100, so it is no share
+    /// of time.
+    /// </summary>
     public const string CpuUtility = "cpu.utility";
 
-    /// <summary>ESXi's other two CPU percentages: cores with a busy thread, and work done against the nominal clock.</summary>
-    public const string CpuCores = "cpu.core_utilization",
-        CpuUsage = "cpu.usage";
+    /// <summary>ESXi's percentage of cores that have a busy thread.</summary>
+    public const string CpuCores = "cpu.core_utilization";
 
-    /// <summary>For one vCPU.</summary>
-    public const string CpuReady = "cpu.ready",
-        CpuCoStop = "cpu.costop";
+    /// <summary>ESXi's percentage of work done against the nominal clock.</summary>
+    public const string CpuUsage = "cpu.usage";
 
-    /// <summary>For a whole VM, and not known to be divided by its vCPUs.</summary>
-    public const string CpuGroupReady = "cpu.group_ready",
-        CpuGroupCoStop = "cpu.group_costop";
+    // These two are for one vCPU.
+    public const string CpuReady = "cpu.ready";
+    public const string CpuCoStop = "cpu.costop";
+
+    // These two are for a whole VM, and are not known to be divided by its vCPUs.
+    public const string CpuGroupReady = "cpu.group_ready";
+    public const string CpuGroupCoStop = "cpu.group_costop";
 
     public const string Memory = "memory.utilization";
     public const string MemoryCommitted = "memory.committed";
@@ -57,9 +62,9 @@ public static class Metrics
     public const string SessionCpu = "session.cpu";
     public const string SessionLatency = "session.latency";
 
-    /// <summary>In percent of one core.</summary>
-    public const string ProcessCpu = "process.cpu",
-        ProcessPrivileged = "process.privileged";
+    // These two are in percent of one core.
+    public const string ProcessCpu = "process.cpu";
+    public const string ProcessPrivileged = "process.privileged";
 
     /// <summary>In percent of the whole machine.</summary>
     public const string ProcessShare = "process.cpu_share";
@@ -68,20 +73,22 @@ public static class Metrics
     public const string ProcessPrivate = "process.private_bytes";
     public const string ProcessVirtual = "process.virtual_bytes";
 
-    /// <summary>What a disk can do, and not what it happened to be asked.</summary>
-    public const string DiskSpdIops = "diskspd.iops",
-        DiskSpdReadIops = "diskspd.read_iops",
-        DiskSpdWriteIops = "diskspd.write_iops",
-        DiskSpdThroughput = "diskspd.throughput";
+    // These say what a disk can do, and not what it happened to be asked.
+    public const string DiskSpdIops = "diskspd.iops";
+    public const string DiskSpdReadIops = "diskspd.read_iops";
+    public const string DiskSpdWriteIops = "diskspd.write_iops";
+    public const string DiskSpdThroughput = "diskspd.throughput";
     public const string DiskSpdLatency = "diskspd.latency";
     public const string DiskSpdLatency95 = "diskspd.latency_p95";
 
     /// <summary>The milliseconds for which a remote launcher did not answer, from this sample on.</summary>
     public const string LauncherOutage = "launcher.outage";
 
-    /// <summary>What a session's client has received since it connected. The frames carry their codec as their detail.</summary>
-    public const string ClientFrames = "client.frames",
-        ClientBytes = "client.bytes";
+    /// <summary>The frames that a session's client has received since it connected. The detail is the codec.</summary>
+    public const string ClientFrames = "client.frames";
+
+    /// <summary>The bytes that a session's client has received since it connected.</summary>
+    public const string ClientBytes = "client.bytes";
 
     /// <summary>Percent of one core that an agent used beside its workload, averaged over its session.</summary>
     public const string AgentCpu = "agent.cpu";
@@ -95,14 +102,18 @@ public static class Metrics
     /// </summary>
     public const string UsageInterval = "usage.interval";
 
-    /// <summary>Percent of one core and megabytes, of the user in the detail. Memory comes second, if known.</summary>
-    public const string UserCpu = "user.cpu",
-        UserMemory = "user.memory";
+    /// <summary>Percent of one core, of the user that the detail names.</summary>
+    public const string UserCpu = "user.cpu";
 
-    /// <summary>How many test users run the application that the detail names, and then its sums over them.</summary>
-    public const string ApplicationUsers = "application.users",
-        ApplicationCpu = "application.cpu",
-        ApplicationMemory = "application.memory";
+    /// <summary>That user's megabytes. It follows <see cref="UserCpu"/>, if it is known.</summary>
+    public const string UserMemory = "user.memory";
+
+    /// <summary>How many test users run the application that the detail names.</summary>
+    public const string ApplicationUsers = "application.users";
+
+    // These two follow it, and are the application's sums over those users.
+    public const string ApplicationCpu = "application.cpu";
+    public const string ApplicationMemory = "application.memory";
 
     /// <summary>The application that stands for all those that a sample does not name.</summary>
     public const string OtherApplications = "other";

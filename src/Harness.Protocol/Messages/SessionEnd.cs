@@ -40,9 +40,13 @@ public enum SessionEnd
     /// <summary>Its agent cannot do what the scenario asks.</summary>
     AgentUnfit,
 
-    /// <summary>Something other than load stopped the logon, such as a missing agent, a closed port or a legal notice.</summary>
+    /// <summary>
+    /// Something other than load stopped the logon, such as a missing agent, a closed port or a legal notice.
+    /// </summary>
     Blocked,
 
-    /// <summary>It worked until its agent crashed or was cut off from the controller. That says nothing about the host.</summary>
+    /// <summary>
+    /// It worked until its agent crashed or was cut off from the controller. That says nothing about the host.
+    /// </summary>
     AgentFailed,
 }

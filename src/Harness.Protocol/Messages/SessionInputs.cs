@@ -1,9 +1,14 @@
 namespace Harness.Protocol.Messages;
 
-/// <summary>What one session gets from the controller's files and environment. It holds secrets, so it is never stored or logged.</summary>
+/// <summary>
+/// What one session gets from the controller's files and environment. It holds secrets, so it is never stored or
+/// logged.
+/// </summary>
 public sealed class SessionInputs
 {
-    /// <summary>By placeholder, such as <c>data.login</c>. The value for a loop is the next of its list, round and round.</summary>
+    /// <summary>
+    /// By placeholder, such as <c>data.login</c>. The value for a loop is the next of its list, round and round.
+    /// </summary>
     public required IReadOnlyDictionary<string, IReadOnlyList<string>> Values { get; init; }
 
     /// <summary>The certificates of <c>browser.authorities</c>, as DER in Base64.</summary>

@@ -19,6 +19,9 @@ public sealed class NeedsAgentAttribute(string feature) : Attribute
     public string Feature => feature;
 }
 
-/// <summary>A share, written as a fraction or as a percentage: <c>0.1</c> and <c>10%</c> are the same. Its range is in fractions.</summary>
+/// <summary>
+/// A share, written as a fraction or as a percentage: <c>0.1</c> and <c>10%</c> are the same. Its range is in
+/// fractions.
+/// </summary>
 [AttributeUsage(AttributeTargets.Property)]
 public sealed class ShareAttribute : Attribute;

@@ -16,7 +16,9 @@ public sealed record NumberReading(double? Value, string Expected = "");
 /// <summary>How a number that a person typed is read, in a file and on the command line alike.</summary>
 public sealed partial record NumberRule(NumberKind Kind, double Least = double.MinValue, double Most = double.MaxValue)
 {
-    /// <summary>For a range that is far wider than life: above this, nobody means thousands by <c>169.125</c>.</summary>
+    /// <summary>
+    /// For a range that is far wider than life: above this, nobody means thousands by <c>169.125</c>.
+    /// </summary>
     public double MostLikely { get; init; } = Most;
 
     public NumberReading Read(string written)
@@ -76,7 +78,9 @@ public sealed partial record NumberRule(NumberKind Kind, double Least = double.M
         var fraction = Parse(digits, isPercentage: true);
         if (Kind != NumberKind.Share || !Allows(fraction))
             return "";
-        return $". {digits} is {number:#,0.####%}. If you mean {digits} percent, write {digits}% or {fraction:0.########}";
+
+        return $". {digits} is {number:#,0.####%}. "
+            + $"If you mean {digits} percent, write {digits}% or {fraction:0.########}";
     }
 
     private string AdviceOnMarks(string digits)

@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace Harness.Protocol.Settings;
 
-/// <summary><c>18.000</c> is eighteen in London and eighteen thousand in Berlin, and <c>18,000</c> is the reverse.</summary>
+/// <summary>
+/// <c>18.000</c> is eighteen in London and eighteen thousand in Berlin, and <c>18,000</c> is the reverse.
+/// </summary>
 /// <param name="Thousands">One reading, spelled so that it has no other. So is <paramref name="Fractional"/>.</param>
 public sealed partial record TwoReadings(string Written, string Thousands, string Fractional)
 {
@@ -24,7 +26,8 @@ public sealed partial record TwoReadings(string Written, string Thousands, strin
     public string Expected(string unit, bool isDecimalAllowed = true) =>
         isDecimalAllowed
             ? $"written as {Thousands}{unit} or as {Fractional}{unit}, because {Written}{unit} can mean either"
-            : $"written as {Thousands}{unit} if you mean that, because {Written}{unit} can also mean {Fractional}{unit}";
+            : $"written as {Thousands}{unit} if you mean that, "
+                + $"because {Written}{unit} can also mean {Fractional}{unit}";
 
     [GeneratedRegex("^(?<before>[+-]?[1-9][0-9]{0,2})[.,](?<after>[0-9]{3})$")]
     private static partial Regex OneGroup();

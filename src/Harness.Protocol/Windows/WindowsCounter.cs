@@ -2,8 +2,13 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Protocol.Windows;
 
-/// <summary>A performance counter by its English name, which Windows takes in every language. The monitor and Perfmon files share these.</summary>
-/// <param name="Total">The instance that stands for the machine: empty where there are no instances, and null where none does.</param>
+/// <summary>
+/// A performance counter by its English name, which Windows takes in every language. The monitor and Perfmon files
+/// share these.
+/// </summary>
+/// <param name="Total">
+/// The instance that stands for the machine: empty where there are no instances, and null where none does.
+/// </param>
 /// <param name="Scale">Gives the metric's unit.</param>
 public sealed record WindowsCounter(string Group, string? Total, string Name, string Metric, double Scale = 1)
 {
@@ -41,7 +46,14 @@ public sealed record WindowsCounter(string Group, string? Total, string Name, st
         new(Process, null, "Virtual Bytes", Metrics.ProcessVirtual),
     ];
 
-    public string Path => $@"\{Group}{(Total is "" ? "" : $"({Total ?? "*"})")}\{Name}";
+    /// <summary>Such as <c>\Processor(_Total)\% Processor Time</c>.</summary>
+    public string Path =>
+        Total switch
+        {
+            "" => $@"\{Group}\{Name}",
+            null => $@"\{Group}(*)\{Name}",
+            _ => $@"\{Group}({Total})\{Name}",
+        };
 
     private static WindowsCounter[] OfProcessors(string group) =>
         [

@@ -89,8 +89,13 @@ public sealed record BrowserAction : StepAction
     /// <summary>Mistakes that no single value shows.</summary>
     public IEnumerable<string> Problems()
     {
-        if (this with { Text = null, Frame = null, Option = null, File = null, Dialog = null } == new BrowserAction())
-            yield return "a browser step needs one of goto, hover, fill, select, check, uncheck, upload, click, double_click, download, press, tab, scroll, play, wait_for and assert.";
+        var withoutDetails = this with { Text = null, Frame = null, Option = null, File = null, Dialog = null };
+        if (withoutDetails == new BrowserAction())
+        {
+            yield return "a browser step needs one of goto, hover, fill, select, check, uncheck, upload, click, "
+                + "double_click, download, press, tab, scroll, play, wait_for and assert.";
+        }
+
         if (Fill is not null && (Text is null || Assert is not null))
             yield return "fill needs text, and a step of its own beside an assert.";
         if (Text is not null && (Fill ?? Assert) is null)

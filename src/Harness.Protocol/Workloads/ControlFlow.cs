@@ -23,7 +23,9 @@ public sealed record Branch
     public IReadOnlyList<Step> Steps { get; init; } = [];
 }
 
-/// <summary>Something on the screen: an element of the page, or a window or a control as in a <see cref="Locator"/>.</summary>
+/// <summary>
+/// Something on the screen: an element of the page, or a window or a control as in a <see cref="Locator"/>.
+/// </summary>
 public sealed record Condition
 {
     [Description("An element of the browser's page.")]

@@ -13,7 +13,7 @@ public enum DesktopDriver
     Atspi = 2,
 }
 
-/// <summary>What needs a desktop.</summary>
+/// <summary>An action that needs a desktop.</summary>
 public abstract record DesktopAction : StepAction;
 
 public sealed record StartApplication : DesktopAction
@@ -82,22 +82,21 @@ public sealed record Locator : DesktopAction
 
     public bool IsControl() => (Control ?? Name ?? Id ?? Type) is not null;
 
-    public override string ToString() =>
-        string.Join(
-            ", ",
-            new[]
-            {
-                ("window", Window),
-                ("class", Class),
-                ("control", Control),
-                ("name", Name),
-                ("id", Id),
-                ("type", Type),
-                ("text", Text),
-            }
-                .Where(part => part.Item2 is not null)
-                .Select(part => $"{part.Item1} '{part.Item2}'")
-        );
+    public override string ToString()
+    {
+        (string Key, string? Value)[] traits =
+        [
+            ("window", Window),
+            ("class", Class),
+            ("control", Control),
+            ("name", Name),
+            ("id", Id),
+            ("type", Type),
+            ("text", Text),
+        ];
+        var given = traits.Where(trait => trait.Value is not null);
+        return string.Join(", ", given.Select(trait => $"{trait.Key} '{trait.Value}'"));
+    }
 }
 
 public sealed record TypeText : DesktopAction

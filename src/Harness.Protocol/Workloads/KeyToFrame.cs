@@ -32,6 +32,6 @@ public sealed record KeyToFrame
 
     public bool Covers(int session) => session > 0 && session <= Sessions;
 
-    /// <summary>As 0xRRGGBB.</summary>
+    /// <summary>Blue, green or red, as 0xRRGGBB.</summary>
     public static int Colour(int key, int square) => 0xFF << (8 * ((key + square) % Keys));
 }

@@ -4,7 +4,8 @@ namespace Harness.Protocol.Workloads;
 public static class Keyboard
 {
     public const string Names =
-        "letters, digits, f1 to f12, ctrl, shift, alt, win, enter, esc, tab, space, backspace, delete, insert, home, end, pageup, pagedown, left, up, right and down";
+        "letters, digits, f1 to f12, ctrl, shift, alt, win, enter, esc, tab, space, backspace, delete, "
+        + "insert, home, end, pageup, pagedown, left, up, right and down";
 
     public const string WindowsKey = "win";
 
@@ -44,7 +45,9 @@ public static class Keyboard
                 .Select(chord => chord.Split('+')),
         ];
 
-    /// <returns>For each chord, the Windows codes of its keys; null when there is no key, or a name is not a key's.</returns>
+    /// <returns>
+    /// For each chord, the Windows codes of its keys; null when there is no key, or a name is not a key's.
+    /// </returns>
     public static List<ushort[]>? Parse(string keys)
     {
         var chords = Chords(keys).ConvertAll(chord => Array.ConvertAll(chord, WindowsCode));

@@ -16,7 +16,9 @@ public static class Placeholders
     public const string Value = "value.";
 
     /// <summary>In one pass, so that a value which looks like a placeholder stays as it is.</summary>
-    /// <param name="valueOf">Gets a name and the place of its opening brace. Null leaves the braces as they are.</param>
+    /// <param name="valueOf">
+    /// Gets a name and the place of its opening brace. Null leaves the braces as they are.
+    /// </param>
     public static string Fill(string text, Func<string, int, string?> valueOf)
     {
         var filled = new StringBuilder();
@@ -24,11 +26,17 @@ public static class Placeholders
         for (var close = text.IndexOf('}'); close >= 0; close = text.IndexOf('}', close + 1))
         {
             var open = text.LastIndexOf('{', close);
-            if (open < done || valueOf(text[(open + 1)..close], open) is not { } value)
+            if (open < done)
                 continue;
+
+            var name = text[(open + 1)..close];
+            if (valueOf(name, open) is not { } value)
+                continue;
+
             filled.Append(text, done, open - done).Append(value);
             done = close + 1;
         }
+
         return filled.Append(text, done, text.Length - done).ToString();
     }
 }

@@ -18,7 +18,9 @@ public sealed record Probe
     public TimeSpan Timeout { get; init; } = TimeSpan.FromSeconds(30);
 
     [Description(
-        "Also time an editor's start and its Open dialog. The default is true, except for local sessions without desktop steps. On Linux it needs desktop steps."
+        "Also time an editor's start and its Open dialog. "
+            + "The default is true, except for local sessions without desktop steps. "
+            + "On Linux it needs desktop steps."
     )]
     public bool? Desktop { get; init; }
 

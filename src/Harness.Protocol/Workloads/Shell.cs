@@ -1,8 +1,10 @@
 namespace Harness.Protocol.Workloads;
 
-/// <summary>A session is ready only when its shell responds: Explorer on Windows, and the window manager on Linux.</summary>
+/// <summary>
+/// A session is ready only when its shell responds: Explorer on Windows, and the window manager on Linux.
+/// </summary>
 public static class Shell
 {
-    /// <summary>The wait for it. When this timer fails, so has the logon.</summary>
+    /// <summary>The timer of the wait for the shell. When it fails, so has the logon.</summary>
     public const string Timer = "logon.shell";
 }

@@ -119,6 +119,6 @@ public sealed record RunScript : StepAction
     [Description("A C# file on the controller."), Required, Shorthand, LocalPath]
     public string File { get; init; } = "";
 
-    /// <summary>Of the file's text, when the scenario was read.</summary>
+    /// <summary>A hash of the file's text, as it was when the scenario was read.</summary>
     public string? Digest { get; init; }
 }

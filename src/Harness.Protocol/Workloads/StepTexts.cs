@@ -1,6 +1,8 @@
 namespace Harness.Protocol.Workloads;
 
-/// <summary>What becomes of a text. That decides how a value is escaped in it, and whether it may hold a secret.</summary>
+/// <summary>
+/// What becomes of a text. That decides how a value is escaped in it, and whether it may hold a secret.
+/// </summary>
 public enum TextUse
 {
     Plain,
@@ -9,7 +11,9 @@ public enum TextUse
     Selector,
 }
 
-/// <summary>The one list of the texts that may hold placeholders. The controller checks them, and the agent fills them.</summary>
+/// <summary>
+/// The one list of the texts that may hold placeholders. The controller checks them, and the agent fills them.
+/// </summary>
 public sealed class StepTexts(Func<string, TextUse, string> change)
 {
     /// <summary>Steps inside this one are left as they are.</summary>

@@ -11,7 +11,8 @@ public sealed record Workload
 
     public const string FlauiLibrary = "Harness.FlaUI";
     public const string WithoutFlaui =
-        "This build of the agent lacks it. Make the packages where FlaUI.UIA3 can be restored, or publish the agent with -p:WithFlaUI=true.";
+        "This build of the agent lacks it. "
+        + "Make the packages where FlaUI.UIA3 can be restored, or publish the agent with -p:WithFlaUI=true.";
 
     [Description("The name that reports show.")]
     public string Name { get; init; } = Nameless;
@@ -69,7 +70,7 @@ public sealed record Workload
     /// <summary>What a script does is not known beforehand, so its workload says so by naming a driver.</summary>
     public bool UsesDesktop() => AllSteps().Any(step => step.IsOnDesktop()) || (HasScripts() && Driver is not null);
 
-    /// <summary>With those inside other steps.</summary>
+    /// <summary>The steps of setup, loop and teardown, with those inside other steps.</summary>
     public IEnumerable<Step> AllSteps() =>
         (Setup ?? []).Concat(Steps).Concat(Teardown ?? []).SelectMany(step => step.WithInner());
 }
