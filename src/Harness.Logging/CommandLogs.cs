@@ -1,19 +1,19 @@
 namespace Harness.Logging;
 
-/// <summary>The logs of the latest commands, for what has no run folder: a check, or a run that failed before it began.</summary>
+/// <summary>
+/// The logs of the latest commands, for what has no run folder: a check, or a run that failed before it began.
+/// </summary>
 public static class CommandLogs
 {
     private const int MostKept = 20;
     private const string ResultFolderFile = "result-folder.txt";
 
-    public static string Root =>
-        Path.Combine(
-            Environment.GetFolderPath(
-                Environment.SpecialFolder.LocalApplicationData,
-                Environment.SpecialFolderOption.DoNotVerify
-            ),
-            "vdi-harness",
-            Logs.FolderName
+    public static string Root => Path.Combine(LocalAppData, "vdi-harness", Logs.FolderName);
+
+    private static string LocalAppData =>
+        Environment.GetFolderPath(
+            Environment.SpecialFolder.LocalApplicationData,
+            Environment.SpecialFolderOption.DoNotVerify
         );
 
     public static IReadOnlyList<string> NewestFirst() => Directory.Exists(Root) ? NewestFirst(Root) : [];
@@ -28,11 +28,12 @@ public static class CommandLogs
     internal static string NewFolder(string command) =>
         Path.Combine(Root, $"{DateTime.UtcNow:yyyyMMdd-HHmmss-fff}-{command}");
 
-    /// <summary>Makes room by removing the oldest.</summary>
+    /// <summary>Creates the folder, and makes room by removing the oldest others.</summary>
     internal static void Create(string commandFolder)
     {
         if (Directory.Exists(commandFolder))
             return;
+
         var root = Directory.CreateDirectory(commandFolder).Parent!.FullName;
         foreach (var old in NewestFirst(root).Where(folder => folder != commandFolder).Skip(MostKept - 1))
             Directory.Delete(old, recursive: true);

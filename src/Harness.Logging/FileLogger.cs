@@ -22,11 +22,13 @@ internal sealed class FileLogger(string name, LogWriter writer) : ILogger
     {
         if (!IsEnabled(logLevel))
             return;
+
         var message = formatter(state, exception);
         var whole = exception is null ? message : $"{message}\n{exception}";
         // Secrets go first, since cutting could leave half of one.
         var text = Shorten(Secrets.Hide(whole));
-        writer.Write(name, $"{DateTime.UtcNow:yyyy-MM-dd'T'HH:mm:ss.fff'Z'} {Word(logLevel), -5} {Indent(text)}");
+        var time = $"{DateTime.UtcNow:yyyy-MM-dd'T'HH:mm:ss.fff'Z'}";
+        writer.Write(name, $"{time} {Word(logLevel), -5} {Indent(text)}");
     }
 
     private static string Word(LogLevel level) =>
@@ -40,7 +42,10 @@ internal sealed class FileLogger(string name, LogWriter writer) : ILogger
     private static string Shorten(string text) =>
         text.Length > LongestMessage ? $"{text[..LongestMessage]}... (cut)" : text;
 
-    /// <summary>Another program's words can then neither pass for a line of ours, nor steer a terminal.</summary>
+    /// <summary>
+    /// Indents later lines and drops control characters, so that another program's words can neither pass for a line of
+    /// ours nor steer a terminal.
+    /// </summary>
     private static string Indent(string text)
     {
         var lines = text.TrimEnd().ReplaceLineEndings("\n").Split('\n');

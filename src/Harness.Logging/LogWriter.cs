@@ -1,6 +1,8 @@
 namespace Harness.Logging;
 
-/// <summary>Appends lines to the log files. Each is on its way to the disk at once, so that a killed process has lost none.</summary>
+/// <summary>
+/// Appends lines to the log files. Each is on its way to the disk at once, so that a killed process has lost none.
+/// </summary>
 internal sealed class LogWriter
 {
     /// <summary>A full file becomes NAME.old.log, in place of the one before.</summary>
@@ -32,13 +34,19 @@ internal sealed class LogWriter
         {
             if (_commandFolder is null)
                 return;
+
             var path = Path.GetFullPath(resultFolder);
             if (Folder == _commandFolder)
                 IfDiskAllows(() => CommandLogs.RecordResultFolder(_commandFolder, path));
             Folder = Path.Combine(path, Logs.FolderName);
             _isInRun = isRun;
-            while (isRun && _beforeRun.TryDequeue(out var earlier))
-                Append(Folder, earlier.Name, earlier.Line);
+            if (!isRun)
+                return;
+
+            // A run's logs begin with what was logged while it was prepared.
+            foreach (var (name, line) in _beforeRun)
+                Append(Folder, name, line);
+            _beforeRun.Clear();
         }
     }
 
@@ -48,10 +56,12 @@ internal sealed class LogWriter
         {
             if (Folder is null)
                 return;
+
             Append(Folder, name, line);
             if (!_isInRun)
                 KeepForRun(name, line);
         }
+
         // Outside the lock, because a terminal may be slow to take it.
         _show?.Invoke($"{name}: {line}");
     }

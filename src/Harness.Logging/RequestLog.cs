@@ -2,7 +2,9 @@ using Microsoft.Extensions.Logging;
 
 namespace Harness.Logging;
 
-/// <summary>The requests of one client to a server. Polling is logged the first time, and then as a count now and then.</summary>
+/// <summary>
+/// The requests of one client to a server. Polling is logged the first time, and then as a count now and then.
+/// </summary>
 /// <param name="who">Begins each line.</param>
 public sealed class RequestLog(ILogger logger, string who, TimeProvider time)
 {
@@ -11,7 +13,7 @@ public sealed class RequestLog(ILogger logger, string who, TimeProvider time)
 
     private readonly Dictionary<string, Repeats> _repeats = [];
 
-    /// <param name="request">Never with a query or a body.</param>
+    /// <param name="request">Its method and path. Never give its query or body, which may hold a secret.</param>
     /// <param name="start">The timestamp at which it was sent.</param>
     /// <param name="isPolling">It changes nothing, and may be sent again and again.</param>
     public void Add(string request, string outcome, long start, bool hasFailed, bool isPolling)
@@ -25,6 +27,7 @@ public sealed class RequestLog(ILogger logger, string who, TimeProvider time)
                 Count(line, repeats, took);
                 return;
             }
+
             if (isPolling)
                 _repeats.TryAdd(line, new(time.GetTimestamp(), hasFailed));
             Write($"{line}, in {took.TotalMilliseconds:0} ms", hasFailed);
@@ -48,6 +51,7 @@ public sealed class RequestLog(ILogger logger, string who, TimeProvider time)
         repeats.SlowestMs = Math.Max(repeats.SlowestMs, took.TotalMilliseconds);
         if (time.GetElapsedTime(repeats.Since) < CountEvery)
             return;
+
         WriteCount(line, repeats);
         _repeats[line] = new(time.GetTimestamp(), repeats.HasFailed);
     }

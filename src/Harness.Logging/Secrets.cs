@@ -5,7 +5,9 @@ using System.Text.Json;
 
 namespace Harness.Logging;
 
-/// <summary>Each password and key that this process has read, so that they can be cut out of any text, whoever wrote it.</summary>
+/// <summary>
+/// Each password and key that this process has read, so that they can be cut out of any text, whoever wrote it.
+/// </summary>
 public static class Secrets
 {
     private const string Mask = "***";
@@ -17,6 +19,7 @@ public static class Secrets
     {
         if (string.IsNullOrWhiteSpace(secret))
             return;
+
         lock (Spellings)
             Spellings.UnionWith(Spell(secret));
     }

@@ -3,7 +3,9 @@ using System.Xml.Linq;
 
 namespace Harness.Protocol;
 
-/// <summary>XML from a file or a server. Reading a deep tree's text would overflow the stack, so none is built.</summary>
+/// <summary>
+/// XML from a file or a server. Reading a deep tree's text would overflow the stack, so none is built.
+/// </summary>
 public static class ForeignXml
 {
     private const int MostLevels = 64;
@@ -17,6 +19,7 @@ public static class ForeignXml
             if (reader.Depth > MostLevels)
                 throw new XmlException($"It has over {MostLevels} levels.");
         }
+
         return XElement.Parse(xml);
     }
 }

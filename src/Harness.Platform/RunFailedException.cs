@@ -1,6 +1,8 @@
 namespace Harness.Protocol;
 
-/// <summary>The input was sound, but a machine or a program did not do its part. The message includes the remedy.</summary>
+/// <summary>
+/// The input was sound, but a machine or a program did not do its part. The message includes the remedy.
+/// </summary>
 public sealed class RunFailedException(string message) : Exception(message)
 {
     /// <summary>Waiting may help, as with a host that is restarting.</summary>

@@ -24,11 +24,14 @@ internal sealed partial class Draft : IDisposable
 
     public string Folder { get; }
 
-    /// <summary>A rename would pass over a file's being read-only, and on Linux over its lock. Opening it does not.</summary>
+    /// <summary>
+    /// A rename would pass over a file's being read-only, and on Linux over its lock. Opening it does not.
+    /// </summary>
     public static FileStream? OpenEarlier(string file)
     {
         if (Directory.Exists(file))
             throw new IOException("It is a folder.");
+
         try
         {
             return new FileStream(file, FileMode.Open, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete);
@@ -119,6 +122,7 @@ internal sealed partial class Draft : IDisposable
             return true;
         if (file.Length > 0)
             return false;
+
         try
         {
             // .NET does not tell a file's type. /dev/null passes for an empty file, but its length cannot be set.

@@ -1,6 +1,8 @@
 namespace Harness.Protocol.Files;
 
-/// <summary>A full path with every link in it followed, so that two names for one file are equal. The file need not exist.</summary>
+/// <summary>
+/// A full path with every link in it followed, so that two names for one file are equal. The file need not exist.
+/// </summary>
 public static class RealPath
 {
     private const int MostLinks = 40;

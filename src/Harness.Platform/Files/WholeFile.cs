@@ -63,6 +63,7 @@ public static class WholeFile
                 Directory.CreateDirectory(draft.Folder);
                 Draft.RemoveAbandoned(draft.Folder);
             }
+
             draft.Write();
         }
     }

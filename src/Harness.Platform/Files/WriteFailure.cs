@@ -1,6 +1,9 @@
 namespace Harness.Protocol.Files;
 
-/// <summary>The system's own messages name the draft, which the user never heard of, and do not say what to do.</summary>
+/// <summary>
+/// Says why a file could not be written. The system's own messages name the draft, which the user never heard of, and
+/// do not say what to do.
+/// </summary>
 internal static class WriteFailure
 {
     private const int EWOULDBLOCK = 11;
@@ -26,8 +29,9 @@ internal static class WriteFailure
                 TargetSite.DeclaringType.Name: "Interop" or "RandomAccess"
             } => "It is larger than a file may be there. Raise the limit, or write to another disk.",
             // Windows also says so for a file that another program reads.
-            UnauthorizedAccessException =>
-                "Access is denied. You need the right to write both the file and its folder, and no other program may have it open.",
+            UnauthorizedAccessException => "Access is denied. "
+                + "You need the right to write both the file and its folder, "
+                + "and no other program may have it open.",
             IOException => $"{error.Message.TrimEnd('.')}.",
             _ => null,
         };
