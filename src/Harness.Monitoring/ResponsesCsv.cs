@@ -65,7 +65,7 @@ public static class ResponsesCsv
             Name = Path.GetFileNameWithoutExtension(table.Path),
             Started = hasTimes ? started : null,
             HasTimes = hasTimes,
-            Simulated = table.Rows.Any(row => table.Truth(row, simulated) == true),
+            Simulated = table.Rows.Any(row => table.YesOrNo(row, simulated) == true),
             Responses = rows.ConvertAll(row => row.Response),
             HostsOfResponses = cells.Hosts,
             Notes = notes,

@@ -134,14 +134,14 @@ internal sealed class ResultsCsv
             Tool = Text(row, _tool),
             Tags = _columns.TagsOf(row),
             Date = _dates is not null && _dates.TryGetValue(row.Line, out var date) ? date : null,
-            Simulated = _table.Truth(row, _simulated) == true,
+            Simulated = _table.YesOrNo(row, _simulated) == true,
             LeftOut = WhyLeftOut(row, given),
         };
     }
 
     private string? WhyLeftOut(CsvRow row, List<Reading> given)
     {
-        if (_table.Truth(row, _valid) == false)
+        if (_table.YesOrNo(row, _valid) == false)
             return "it is marked as not valid";
         return given.Count == 0 ? "it has no figures" : null;
     }

@@ -38,8 +38,8 @@ public sealed class EsxiHost(VSphereSession session, string? name)
         "runtime.bootTime",
     ];
 
-    private Managed? _reference;
-    private Managed? _optionManager;
+    private ManagedObjectRef? _reference;
+    private ManagedObjectRef? _optionManager;
 
     public VSphereSession Session => session;
 
@@ -49,12 +49,12 @@ public sealed class EsxiHost(VSphereSession session, string? name)
     /// <summary>
     /// The last boot that a switch of scheduler caused, with the options that the host came back with.
     /// </summary>
-    internal (DateTimeOffset? At, SchedulerOptions Options)? SeenBoot { get; set; }
+    internal (DateTimeOffset? At, SchedulerOptions Options)? LastSwitchBoot { get; set; }
 
     public async Task<HostState> ReadAsync(CancellationToken cancel)
     {
-        var self = await SelfAsync(cancel);
-        var host = await Properties.OfAsync(session, self, HostPaths, cancel);
+        var hostRef = await ReferenceAsync(cancel);
+        var host = await ObjectProperties.OfAsync(session, hostRef, HostPaths, cancel);
         if (host["runtime.connectionState"]?.Value != "connected")
         {
             throw new RunFailedException(
@@ -66,10 +66,10 @@ public sealed class EsxiHost(VSphereSession session, string? name)
         }
 
         HasVsan = Soap.Flag(host["config.vsanHostConfig"].Text("enabled")) == true;
-        _optionManager = Managed.Of(host["configManager.advancedOption"]);
+        _optionManager = ManagedObjectRef.Of(host["configManager.advancedOption"]);
         var options = await ReadOptionsAsync(cancel);
-        var reported = await ReadSchedulerAsync(self, cancel);
-        var vms = await Properties.UnderAsync(session, self, "vm", "VirtualMachine", VmPaths, cancel);
+        var reported = await ReadSchedulerAsync(hostRef, cancel);
+        var vms = await ObjectProperties.UnderAsync(session, hostRef, "vm", "VirtualMachine", VmPaths, cancel);
 
         var booted = Soap.Time(host["runtime.bootTime"]?.Value);
         var hardware = host["summary.hardware"];
@@ -95,7 +95,7 @@ public sealed class EsxiHost(VSphereSession session, string? name)
             Options = options,
             Reported = reported,
             BootedWithOptions =
-                SeenBoot is { } seen && seen.Options == options && HostState.IsSameBoot(seen.At, booted),
+                LastSwitchBoot is { } seen && seen.Options == options && HostState.IsSameBoot(seen.At, booted),
             Manager = host["summary.managementServerIp"]?.Value,
             Vms = [.. vms.Select(StateOf).OrderBy(vm => vm.Name)],
         };
@@ -104,11 +104,11 @@ public sealed class EsxiHost(VSphereSession session, string? name)
     /// <summary>The test VMs, in the order of their names. Templates are left out.</summary>
     public async Task<IReadOnlyList<TestVm>> ReadTestVmsAsync(VmLists lists, CancellationToken cancel)
     {
-        var self = await SelfAsync(cancel);
+        var hostRef = await ReferenceAsync(cancel);
         string[] paths = [.. VmPaths, .. TestVm.PathsFor(session.ApiVersion)];
-        var all = await Properties.UnderAsync(session, self, "vm", "VirtualMachine", paths, cancel);
+        var all = await ObjectProperties.UnderAsync(session, hostRef, "vm", "VirtualMachine", paths, cancel);
 
-        bool IsTemplate(Properties vm) => Soap.Flag(vm["summary.config"].Text("template")) == true;
+        bool IsTemplate(ObjectProperties vm) => Soap.Flag(vm["summary.config"].Text("template")) == true;
         var testVms = all.Where(vm => lists.IsTest(StateOf(vm)) && !IsTemplate(vm))
             .Select(vm => TestVm.Of(StateOf(vm), vm));
         return [.. testVms.OrderBy(vm => vm.Name, StringComparer.OrdinalIgnoreCase)];
@@ -121,7 +121,7 @@ public sealed class EsxiHost(VSphereSession session, string? name)
             return false;
 
         var manager = await session.ManagerAsync("licenseManager", cancel);
-        var properties = await Properties.OfAsync(session, manager, ["licenses"], cancel);
+        var properties = await ObjectProperties.OfAsync(session, manager, ["licenses"], cancel);
         var licences = properties.IfReadable("licenses")?.Elements().ToList() ?? [];
         return licences.Count > 0 && licences.TrueForAll(IsFreeLicence);
     }
@@ -139,7 +139,7 @@ public sealed class EsxiHost(VSphereSession session, string? name)
     }
 
     /// <summary>The host's HostSystem object, which is looked up once.</summary>
-    internal async Task<Managed> SelfAsync(CancellationToken cancel)
+    internal async Task<ManagedObjectRef> ReferenceAsync(CancellationToken cancel)
     {
         _reference ??= await FindAsync(cancel);
         return _reference;
@@ -151,7 +151,7 @@ public sealed class EsxiHost(VSphereSession session, string? name)
         return edition == "esxBasic" || edition.StartsWith("esx.hypervisor", StringComparison.Ordinal);
     }
 
-    private static VmState StateOf(Properties vm)
+    private static VmState StateOf(ObjectProperties vm)
     {
         var config = vm["summary.config"];
         var guest = vm["summary.guest"];
@@ -171,9 +171,9 @@ public sealed class EsxiHost(VSphereSession session, string? name)
     }
 
     /// <summary>It is asked for alone, because an older server refuses a whole request that names it.</summary>
-    private async Task<Scheduler?> ReadSchedulerAsync(Managed self, CancellationToken cancel)
+    private async Task<Scheduler?> ReadSchedulerAsync(ManagedObjectRef hostRef, CancellationToken cancel)
     {
-        var host = await Properties.OfAsync(session, self, [SchedulerPath], cancel);
+        var host = await ObjectProperties.OfAsync(session, hostRef, [SchedulerPath], cancel);
         return host[SchedulerPath].Text("policy") switch
         {
             "systemDefault" => Scheduler.Default,
@@ -211,7 +211,7 @@ public sealed class EsxiHost(VSphereSession session, string? name)
         return Soap.Flag(exact.Text("value"));
     }
 
-    private async Task<Managed> FindAsync(CancellationToken cancel)
+    private async Task<ManagedObjectRef> FindAsync(CancellationToken cancel)
     {
         // Of esx01.a and esx01.b, a short name must never pick one at random.
         bool IsMeant(string own) =>
@@ -228,7 +228,7 @@ public sealed class EsxiHost(VSphereSession session, string? name)
         throw new RunFailedException($"Set vsphere.host to one of the hosts of {session.Server.Authority}: {names}.");
     }
 
-    private async Task<List<Properties>> ListHostsAsync(CancellationToken cancel)
+    private async Task<List<ObjectProperties>> ListHostsAsync(CancellationToken cancel)
     {
         var viewManager = await session.ManagerAsync("viewManager", cancel);
         var root = await session.ManagerAsync("rootFolder", cancel);
@@ -239,10 +239,10 @@ public sealed class EsxiHost(VSphereSession session, string? name)
             Soap.Element("recursive", true),
         ];
         var created = await session.CallAsync("CreateContainerView", viewManager, arguments, cancel);
-        if (Managed.Of(created.FirstOrDefault()) is not { } view)
+        if (ManagedObjectRef.Of(created.FirstOrDefault()) is not { } view)
             return [];
 
-        var hosts = await Properties.UnderAsync(session, view, "view", "HostSystem", ["name"], cancel);
+        var hosts = await ObjectProperties.UnderAsync(session, view, "view", "HostSystem", ["name"], cancel);
         await session.CallAsync("DestroyView", view, [], cancel);
         return hosts;
     }

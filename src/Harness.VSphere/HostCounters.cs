@@ -21,7 +21,7 @@ public sealed class HostCounters(EsxiHost host)
     private const string Reads = "datastore.numberReadAveraged.average";
     private const string Writes = "datastore.numberWriteAveraged.average";
 
-    private static readonly Wanted[] OfHosts =
+    private static readonly PerfCounter[] OfHosts =
     [
         new("cpu.utilization.average", Metrics.Cpu, HundredthsToPercent),
         new("cpu.coreUtilization.average", Metrics.CpuCores, HundredthsToPercent),
@@ -35,7 +35,7 @@ public sealed class HostCounters(EsxiHost host)
         new("datastore.totalWriteLatency.average", Metrics.DiskWriteLatency, 1, Writes),
     ];
 
-    private static readonly Wanted[] OfVms =
+    private static readonly PerfCounter[] OfVms =
     [
         new("cpu.usage.average", Metrics.CpuUsage, HundredthsToPercent),
         new("cpu.ready.summation", Metrics.CpuReady, 1),
@@ -43,7 +43,7 @@ public sealed class HostCounters(EsxiHost host)
         new("mem.active.average", Metrics.MemoryActive, KilobytesToMegabytes),
     ];
 
-    private readonly HashSet<(string Entity, string Metric, DateTimeOffset At)> _given = [];
+    private readonly HashSet<(string Entity, string Metric, DateTimeOffset At)> _reported = [];
 
     /// <summary>The id of each counter by its name. Ids differ from server to server.</summary>
     private Dictionary<string, string>? _ids;
@@ -69,9 +69,15 @@ public sealed class HostCounters(EsxiHost host)
         _ids ??= await ReadCounterIdsAsync(manager, cancel);
 
         var ofHost = OfHosts.Where(counter => !(counter.IsPerDatastore && host.HasVsan)).ToArray();
-        var physical = new Entity(await host.SelfAsync(cancel), hostName, MachineRole.PhysicalHost, Vcpus: 1, ofHost);
+        var physical = new Entity(
+            await host.ReferenceAsync(cancel),
+            hostName,
+            MachineRole.PhysicalHost,
+            Vcpus: 1,
+            ofHost
+        );
         var entities = vms.Select(vm => new Entity(
-                Managed.OfVm(vm.Id),
+                ManagedObjectRef.OfVm(vm.Id),
                 vm.Name,
                 MachineRole.VirtualMachine,
                 vm.Vcpus,
@@ -88,16 +94,19 @@ public sealed class HostCounters(EsxiHost host)
         return
         [
             .. from reply in replies
-            join entity in entities on Managed.Of(reply.At("entity")) equals entity.Object
+            join entity in entities on ManagedObjectRef.Of(reply.At("entity")) equals entity.Object
             from sample in Read(reply, entity, origin)
             orderby sample.AtMs
             select sample,
         ];
     }
 
-    private async Task<Dictionary<string, string>> ReadCounterIdsAsync(Managed manager, CancellationToken cancel)
+    private async Task<Dictionary<string, string>> ReadCounterIdsAsync(
+        ManagedObjectRef manager,
+        CancellationToken cancel
+    )
     {
-        var properties = await Properties.OfAsync(host.Session, manager, ["perfCounter"], cancel);
+        var properties = await ObjectProperties.OfAsync(host.Session, manager, ["perfCounter"], cancel);
         var ids = new Dictionary<string, string>();
         foreach (var counter in properties["perfCounter"]?.Elements() ?? [])
         {
@@ -110,7 +119,7 @@ public sealed class HostCounters(EsxiHost host)
 
     private XElement Query(Entity entity)
     {
-        XElement MetricId(Wanted counter) =>
+        XElement MetricId(PerfCounter counter) =>
             Soap.Element(
                 "metricId",
                 Soap.Element("counterId", _ids![counter.Name]),
@@ -149,7 +158,7 @@ public sealed class HostCounters(EsxiHost host)
                 if (!double.IsFinite(value))
                     continue;
 
-                var isNew = _given.Add((entity.Object.Id, counter.Metric, end));
+                var isNew = _reported.Add((entity.Object.Id, counter.Metric, end));
                 if (isNew)
                     yield return new Sample(middleMs, entity.Name, entity.Role, counter.Metric, value);
             }
@@ -158,7 +167,7 @@ public sealed class HostCounters(EsxiHost host)
 
     /// <summary>The sum over a counter's instances, or for a latency their weighted mean.</summary>
     /// <returns>NaN when it is missing.</returns>
-    private double ValueOf(Wanted counter, ILookup<string?, InstanceValues> byCounterId, int sample)
+    private double ValueOf(PerfCounter counter, ILookup<string?, InstanceValues> byCounterId, int sample)
     {
         if (ByInstance(counter.Name, byCounterId, sample) is not { } values)
             return double.NaN;
@@ -187,7 +196,7 @@ public sealed class HostCounters(EsxiHost host)
     }
 
     /// <param name="WeighedBy">For a latency, the rate that it belongs to.</param>
-    private sealed record Wanted(string Name, string Metric, double Scale, string? WeighedBy = null)
+    private sealed record PerfCounter(string Name, string Metric, double Scale, string? WeighedBy = null)
     {
         public bool IsPerDatastore => Name.StartsWith("datastore.", StringComparison.Ordinal);
 
@@ -196,7 +205,13 @@ public sealed class HostCounters(EsxiHost host)
     }
 
     /// <summary>The host, or one of its VMs.</summary>
-    private sealed record Entity(Managed Object, string Name, MachineRole Role, int Vcpus, Wanted[] Counters);
+    private sealed record Entity(
+        ManagedObjectRef Object,
+        string Name,
+        MachineRole Role,
+        int Vcpus,
+        PerfCounter[] Counters
+    );
 
     /// <summary>One counter's values for one instance, such as a datastore: one for each sample.</summary>
     private sealed record InstanceValues(string Instance, List<long?> Values)

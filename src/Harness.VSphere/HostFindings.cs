@@ -77,7 +77,7 @@ public static class HostFindings
     {
         if (!state.HasHyperThreading)
             return "hyper-threading is off";
-        if (!forced && Processors.LeaksAcrossThreads(state.Processor) == false)
+        if (!forced && CpuModels.LeaksAcrossThreads(state.Processor) == false)
             return $"its {state.Processor} is fixed in hardware";
         return null;
     }

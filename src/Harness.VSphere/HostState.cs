@@ -56,7 +56,7 @@ public sealed record HostState
 
     /// <summary>When the CPU's name does not tell, threads in use with no reboot pending do.</summary>
     private bool IgnoresMitigation =>
-        Processors.LeaksAcrossThreads(Processor) is { } leaks ? !leaks : UsesHyperThreading && !RebootPending;
+        CpuModels.LeaksAcrossThreads(Processor) is { } leaks ? !leaks : UsesHyperThreading && !RebootPending;
 
     private bool IsForced => Options.Force == true && Configured == Scheduler.Scav2;
 
@@ -92,7 +92,7 @@ public sealed record HostState
             return [Scheduler.Default];
 
         // Unless it is forced, SCAv2 acts only on an affected CPU.
-        return Processors.LeaksAcrossThreads(Processor) switch
+        return CpuModels.LeaksAcrossThreads(Processor) switch
         {
             true => [Scheduler.Scav2],
             false => [Scheduler.Default],

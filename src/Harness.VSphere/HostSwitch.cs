@@ -47,7 +47,7 @@ public sealed class HostSwitch(
             );
         }
 
-        host.SeenBoot = (after.Booted, options);
+        host.LastSwitchBoot = (after.Booted, options);
 
         async Task<bool> RewriteOptionsAsync(HostState state)
         {
@@ -86,7 +86,7 @@ public sealed class HostSwitch(
 
             // Without this flag, DRS would move the test VMs to other hosts while they are off.
             var keepVms = wanted && host.Session.IsVCenter ? Soap.Element("evacuatePoweredOffVms", false) : null;
-            await FinishAsync(method, await host.SelfAsync(cancel), [timeout, keepVms], cancel);
+            await FinishAsync(method, await host.ReferenceAsync(cancel), [timeout, keepVms], cancel);
             return false;
         }
     }
@@ -105,12 +105,18 @@ public sealed class HostSwitch(
 
         async Task<bool> AdvanceAsync(HostState state)
         {
-            var off = state.Vms.Where(vm => !vm.IsOn && which(vm) && IsOurs(vm)).ToList();
+            var off = state.Vms.Where(vm => !vm.IsOn && which(vm) && MayPower(vm)).ToList();
             Announce("powering on", off);
 
-            var self = await host.SelfAsync(cancel);
+            var hostRef = await host.ReferenceAsync(cancel);
             foreach (var vm in off)
-                await FinishAsync("PowerOnVM_Task", Managed.OfVm(vm.Id), [self.As("host")], cancel, isRetried: true);
+                await FinishAsync(
+                    "PowerOnVM_Task",
+                    ManagedObjectRef.OfVm(vm.Id),
+                    [hostRef.As("host")],
+                    cancel,
+                    isRetried: true
+                );
             return off.Count == 0;
         }
     }
@@ -139,11 +145,16 @@ public sealed class HostSwitch(
     /// <returns>Why it refused; null when the reboot may have begun.</returns>
     private async Task<Fault?> AskToRebootAsync(CancellationToken cancel)
     {
-        var self = await host.SelfAsync(cancel);
+        var hostRef = await host.ReferenceAsync(cancel);
         try
         {
-            var (values, fault) = await host.Session.TryCallAsync(Reboot, self, [Soap.Element("force", false)], cancel);
-            fault ??= await FaultOfTaskAsync(Managed.Of(values.FirstOrDefault()), cancel);
+            var (values, fault) = await host.Session.TryCallAsync(
+                Reboot,
+                hostRef,
+                [Soap.Element("force", false)],
+                cancel
+            );
+            fault ??= await FaultOfTaskAsync(ManagedObjectRef.Of(values.FirstOrDefault()), cancel);
             // That is vCenter's word for a host that hung up on it.
             return fault?.Kind == "HostCommunication" ? null : fault;
         }
@@ -154,11 +165,11 @@ public sealed class HostSwitch(
         }
     }
 
-    private Task<Fault?> FaultOfTaskAsync(Managed? task, CancellationToken cancel) =>
+    private Task<Fault?> FaultOfTaskAsync(ManagedObjectRef? task, CancellationToken cancel) =>
         ServerTask.FaultOfAsync(host.Session, task, limit, pause / 4, time, cancel);
 
     /// <summary>vCenter stops and starts its cluster services itself.</summary>
-    private bool IsOurs(VmState vm) =>
+    private bool MayPower(VmState vm) =>
         !(host.Session.IsVCenter && vm.Name.StartsWith("vCLS", StringComparison.Ordinal));
 
     /// <summary>No VM is ever powered off hard.</summary>
@@ -169,13 +180,13 @@ public sealed class HostSwitch(
 
         async Task<bool> AdvanceAsync(HostState state)
         {
-            var on = state.Vms.Where(vm => vm.IsOn && which(vm) && IsOurs(vm)).ToList();
+            var on = state.Vms.Where(vm => vm.IsOn && which(vm) && MayPower(vm)).ToList();
             var next = on.FindAll(vm => !asked.Contains(vm.Id));
             Announce("shutting down", next);
             foreach (var vm in next)
             {
                 // A guest that is still booting has no VMware Tools yet.
-                await FinishAsync("ShutdownGuest", Managed.OfVm(vm.Id), [], cancel, isRetried: true);
+                await FinishAsync("ShutdownGuest", ManagedObjectRef.OfVm(vm.Id), [], cancel, isRetried: true);
                 asked.Add(vm.Id);
             }
 
@@ -195,7 +206,7 @@ public sealed class HostSwitch(
     /// <param name="isRetried">Any fault counts as transient, unless the password was rejected.</param>
     private async Task FinishAsync(
         string method,
-        Managed on,
+        ManagedObjectRef on,
         object?[] arguments,
         CancellationToken cancel,
         bool isRetried = false
@@ -204,7 +215,7 @@ public sealed class HostSwitch(
         try
         {
             var reply = await host.Session.CallAsync(method, on, arguments, cancel);
-            var task = Managed.Of(reply.FirstOrDefault());
+            var task = ManagedObjectRef.Of(reply.FirstOrDefault());
             if (await FaultOfTaskAsync(task, cancel) is { } fault)
                 throw host.Session.Failure(method, fault);
         }

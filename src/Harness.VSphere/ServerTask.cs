@@ -9,7 +9,7 @@ internal static class ServerTask
     /// <returns>Null unless it has failed.</returns>
     public static async Task<Fault?> FaultOfAsync(
         VSphereSession session,
-        Managed? task,
+        ManagedObjectRef? task,
         TimeSpan limit,
         TimeSpan pause,
         TimeProvider time,
@@ -19,7 +19,7 @@ internal static class ServerTask
         var start = time.GetTimestamp();
         while (task is not null && time.GetElapsedTime(start) < limit)
         {
-            var info = (await Properties.OfAsync(session, task, ["info"], cancel))["info"];
+            var info = (await ObjectProperties.OfAsync(session, task, ["info"], cancel))["info"];
             if (info.Text("state") is "success" or null)
                 return null;
             if (info.Text("state") is "error")

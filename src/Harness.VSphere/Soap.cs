@@ -20,7 +20,7 @@ internal static class Soap
     public static XElement Typed(string name, string type, params object?[] content) =>
         Element(name, new XAttribute(Instance + "type", type), content);
 
-    public static string Request(string method, Managed on, object?[] arguments) =>
+    public static string Request(string method, ManagedObjectRef on, object?[] arguments) =>
         new XElement(
             Envelopes + "Envelope",
             new XAttribute(XNamespace.Xmlns + "soapenv", Envelopes),

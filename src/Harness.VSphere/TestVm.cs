@@ -49,12 +49,12 @@ public sealed record TestVm(VmState State, VmHardware Hardware)
     /// <summary>What the guest calls itself, if that is a valid host name.</summary>
     public string? GuestName { get; init; }
 
-    internal IReadOnlyList<(string Name, Managed Snapshot)> Snapshots { get; init; } = [];
+    internal IReadOnlyList<(string Name, ManagedObjectRef Snapshot)> Snapshots { get; init; } = [];
 
     /// <summary>An older server refuses a whole request that names a newer property.</summary>
     internal static string[] PathsFor(Version? api) => api >= FirstWithAutoCores ? [.. Paths, AutoCoresPath] : Paths;
 
-    internal static TestVm Of(VmState state, Properties vm)
+    internal static TestVm Of(VmState state, ObjectProperties vm)
     {
         var guest = vm["summary.guest"];
         var guestName = guest.Text("hostName");
@@ -73,13 +73,13 @@ public sealed record TestVm(VmState State, VmHardware Hardware)
         };
     }
 
-    internal List<Managed> SnapshotsNamed(string name) =>
+    internal List<ManagedObjectRef> SnapshotsNamed(string name) =>
         [.. Snapshots.Where(each => each.Name == name).Select(each => each.Snapshot)];
 
-    private static IEnumerable<(string Name, Managed Snapshot)> WithDescendants(XElement tree)
+    private static IEnumerable<(string Name, ManagedObjectRef Snapshot)> WithDescendants(XElement tree)
     {
         var descendants = tree.All("childSnapshotList").SelectMany(WithDescendants);
-        if (Managed.Of(tree.At("snapshot")) is not { } snapshot)
+        if (ManagedObjectRef.Of(tree.At("snapshot")) is not { } snapshot)
             return descendants;
         return descendants.Prepend((Uri.UnescapeDataString(tree.Text("name") ?? ""), snapshot));
     }

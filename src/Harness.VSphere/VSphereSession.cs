@@ -18,10 +18,10 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     private const string Unavailable = "ServiceUnavailable";
     private const string VersionsPath = "/sdk/vimServiceVersions.xml";
 
-    internal static readonly Managed Root = new("ServiceInstance", "ServiceInstance");
+    internal static readonly ManagedObjectRef Root = new("ServiceInstance", "ServiceInstance");
 
     /// <summary>The faults that may go away by themselves.</summary>
-    private static readonly string[] Passing =
+    private static readonly string[] TransientFaults =
     [
         "HostNotConnected",
         "HostNotReachable",
@@ -35,7 +35,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     ];
 
     /// <summary>The calls that only read, and are made so often that the log counts them.</summary>
-    private static readonly string[] Polling =
+    private static readonly string[] PollingMethods =
     [
         "RetrievePropertiesEx",
         "ContinueRetrievePropertiesEx",
@@ -64,7 +64,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     public async ValueTask DisposeAsync()
     {
         using var limit = new CancellationTokenSource(TimeSpan.FromSeconds(3));
-        if (Managed.Of(_content.At("sessionManager")) is { } sessions)
+        if (ManagedObjectRef.Of(_content.At("sessionManager")) is { } sessions)
         {
             Task logout = SendAsync("Logout", sessions, [], limit.Token);
             await logout.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
@@ -75,17 +75,18 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     }
 
     /// <summary>One of the server's fixed objects, whose ids differ between ESXi and vCenter.</summary>
-    internal async Task<Managed> ManagerAsync(string name, CancellationToken cancel)
+    internal async Task<ManagedObjectRef> ManagerAsync(string name, CancellationToken cancel)
     {
         var content = _content ?? await LogInAsync(cancel);
-        return Managed.Of(content.At(name)) ?? throw new RunFailedException($"{server.Authority} has no {name}.");
+        return ManagedObjectRef.Of(content.At(name))
+            ?? throw new RunFailedException($"{server.Authority} has no {name}.");
     }
 
     /// <param name="tolerated">A kind of fault that gives an empty answer.</param>
     /// <exception cref="RunFailedException">Any other fault, or no answer.</exception>
     internal async Task<List<XElement>> CallAsync(
         string method,
-        Managed on,
+        ManagedObjectRef on,
         object?[] arguments,
         CancellationToken cancel,
         string? tolerated = null
@@ -99,7 +100,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     /// <exception cref="RunFailedException">No answer.</exception>
     internal async Task<(List<XElement> Values, Fault? Fault)> TryCallAsync(
         string method,
-        Managed on,
+        ManagedObjectRef on,
         object?[] arguments,
         CancellationToken cancel
     )
@@ -115,7 +116,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
     }
 
     internal RunFailedException Failure(string method, Fault fault) =>
-        new(Explain(method, fault)) { MayPass = Passing.Contains(fault.Kind) };
+        new(Explain(method, fault)) { MayPass = TransientFaults.Contains(fault.Kind) };
 
     private string Explain(string method, Fault fault)
     {
@@ -143,7 +144,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
         _version = await NewestVersionAsync(cancel);
         var reply = await SendAsync("RetrieveServiceContent", Root, [], cancel);
         var content = reply.Values.FirstOrDefault();
-        if (Managed.Of(content.At("sessionManager")) is not { } sessions)
+        if (ManagedObjectRef.Of(content.At("sessionManager")) is not { } sessions)
             throw new RunFailedException($"{server.Authority} does not offer the vSphere API.") { MayPass = true };
 
         object?[] credentials = [Soap.Element("userName", user), Soap.Element("password", password)];
@@ -200,7 +201,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
 
     private async Task<(List<XElement> Values, Fault? Fault)> SendAsync(
         string method,
-        Managed on,
+        ManagedObjectRef on,
         object?[] arguments,
         CancellationToken cancel
     )
@@ -211,7 +212,7 @@ public sealed class VSphereSession(Uri server, string user, string password, str
             Headers = { { "SOAPAction", $"\"urn:vim25/{_version}\"" } },
         };
         var name = $"{method} on {on.Id}";
-        var isPolling = Polling.Contains(method);
+        var isPolling = PollingMethods.Contains(method);
         var start = TimeProvider.System.GetTimestamp();
         try
         {

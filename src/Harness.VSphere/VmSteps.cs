@@ -26,7 +26,7 @@ public sealed class VmSteps(
     )
     {
         // The guest may be booting, or on its way down already.
-        Passing = ["ToolsUnavailable", "InvalidPowerState", "InvalidState"],
+        TransientFaults = ["ToolsUnavailable", "InvalidPowerState", "InvalidState"],
     };
 
     private static readonly Call PowerOn = new(
@@ -36,7 +36,7 @@ public sealed class VmSteps(
     )
     {
         // Its datastore may still be coming back after a reboot of the host.
-        Passing =
+        TransientFaults =
         [
             "InvalidPowerState",
             "InvalidState",
@@ -53,7 +53,7 @@ public sealed class VmSteps(
         "See whether its reservations, hardware version and guest allow that size."
     )
     {
-        Passing = ["ConcurrentAccess"],
+        TransientFaults = ["ConcurrentAccess"],
     };
 
     private static readonly Call Revert = new(
@@ -86,7 +86,7 @@ public sealed class VmSteps(
                     return "Its VMware Tools do not run. Look at its console, and shut it down there.";
 
                 say($"shutting down {vm.Name}");
-                await CallAsync(Shutdown, Self(vm), [], cancel);
+                await CallAsync(Shutdown, ReferenceTo(vm), [], cancel);
                 asked.Add(vm.Id);
             }
 
@@ -129,7 +129,7 @@ public sealed class VmSteps(
             }
 
             say($"giving {vm.Name} {goal.Hardware}");
-            await CallAsync(Reconfigure, Self(vm), [Spec(vm.Hardware, goal.Hardware)], cancel);
+            await CallAsync(Reconfigure, ReferenceTo(vm), [Spec(vm.Hardware, goal.Hardware)], cancel);
             return $"It has {vm.Hardware}, and not {goal.Hardware}. Look at its tasks in the vSphere Client.";
         }
     }
@@ -169,7 +169,7 @@ public sealed class VmSteps(
         }
     }
 
-    private static Managed Self(TestVm vm) => Managed.OfVm(vm.Id);
+    private static ManagedObjectRef ReferenceTo(TestVm vm) => ManagedObjectRef.OfVm(vm.Id);
 
     /// <summary>
     /// Only what differs, since each part needs a privilege of its own. The order is that of the schema.
@@ -188,15 +188,15 @@ public sealed class VmSteps(
     private async Task PowerOnAsync(TestVm vm, CancellationToken cancel)
     {
         say($"powering on {vm.Name}");
-        var self = await host.SelfAsync(cancel);
-        await CallAsync(PowerOn, Self(vm), [self.As("host")], cancel);
+        var hostRef = await host.ReferenceAsync(cancel);
+        await CallAsync(PowerOn, ReferenceTo(vm), [hostRef.As("host")], cancel);
     }
 
     /// <summary>Makes a call, and waits for its task if it has one.</summary>
-    private async Task CallAsync(Call call, Managed on, object?[] arguments, CancellationToken cancel)
+    private async Task CallAsync(Call call, ManagedObjectRef on, object?[] arguments, CancellationToken cancel)
     {
         var (values, fault) = await host.Session.TryCallAsync(call.Method, on, arguments, cancel);
-        var task = Managed.Of(values.FirstOrDefault());
+        var task = ManagedObjectRef.Of(values.FirstOrDefault());
         fault ??= await ServerTask.FaultOfAsync(host.Session, task, limit, pause / 4, time, cancel);
         if (fault is null)
             return;
@@ -205,7 +205,7 @@ public sealed class VmSteps(
         var remedy = fault.Kind == "NoPermission" ? $"Grant {call.Privilege}." : call.Remedy;
         throw new RunFailedException($"{failure.Message} {remedy}")
         {
-            MayPass = failure.MayPass || call.Passing.Contains(fault.Kind),
+            MayPass = failure.MayPass || call.TransientFaults.Contains(fault.Kind),
         };
     }
 
@@ -291,6 +291,6 @@ public sealed class VmSteps(
     private sealed record Call(string Method, string Privilege, string Remedy)
     {
         /// <summary>The kinds of fault after which it is made again.</summary>
-        public string[] Passing { get; init; } = [];
+        public string[] TransientFaults { get; init; } = [];
     }
 }

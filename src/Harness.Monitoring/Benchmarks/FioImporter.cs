@@ -15,7 +15,7 @@ internal sealed partial class FioImporter : IImporter
     public bool Recognises(ExportFile file) => file.Head.Contains(Key, StringComparison.Ordinal);
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static Import Read(ExportFile file)
     {
@@ -24,7 +24,7 @@ internal sealed partial class FioImporter : IImporter
         var root = document.RootElement;
         var entries = root.Field("jobs").Items().Concat(root.Field("client_stats").Items());
         var groups = entries
-            .Where(entry => !entry.Says("jobname", "All clients"))
+            .Where(entry => !entry.TextIs("jobname", "All clients"))
             .Select(entry => new FioJob(entry, root.Field("global options")))
             .GroupBy(job => job.Group);
         var wasStopped = text.Contains("terminating on signal", StringComparison.Ordinal);

@@ -10,7 +10,7 @@ internal sealed class IometerImporter : IImporter
     public bool Recognises(ExportFile file) => HeaderOf(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static CsvHeader? HeaderOf(ExportFile file)
     {

@@ -24,7 +24,7 @@ internal sealed partial class PassMarkImporter : IImporter
     }
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static bool IsYaml(ExportFile file) =>
         file.Head.Contains("BaselineInfo:", StringComparison.Ordinal)

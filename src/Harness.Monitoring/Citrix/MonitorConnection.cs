@@ -47,7 +47,7 @@ internal sealed record MonitorConnection(string Key, DateTimeOffset? Started)
 
     private static MonitorConnection Of(JsonElement row, JsonElement session)
     {
-        var started = row.Moment("LogOnStartDate");
+        var started = row.Timestamp("LogOnStartDate");
         var sessionKey = row.Text("SessionKey") ?? session.Text("SessionKey");
         var isReconnect = row.Field("IsReconnect").ValueKind == JsonValueKind.True;
         var isKnown = sessionKey is not null && started is not null;
@@ -55,11 +55,11 @@ internal sealed record MonitorConnection(string Key, DateTimeOffset? Started)
         var connection = new MonitorConnection(key, started);
         if (isReconnect)
             return connection with { WhyLeftOut = "reconnected", IsNeverTimed = true };
-        if (row.Text("Protocol") is not null && !row.Says("Protocol", "HDX"))
+        if (row.Text("Protocol") is not null && !row.TextIs("Protocol", "HDX"))
             return connection with { WhyLeftOut = "did not use HDX", IsNeverTimed = true };
         if (started is not { } start)
             return connection with { WhyLeftOut = "had no LogOnStartDate" };
-        if (row.Moment("LogOnEndDate") is not { } end)
+        if (row.Timestamp("LogOnEndDate") is not { } end)
             return connection with { WhyLeftOut = "never ended their logon" };
         if (end <= start)
             return connection with { WhyLeftOut = "ended before they began" };
@@ -77,8 +77,8 @@ internal sealed record MonitorConnection(string Key, DateTimeOffset? Started)
 
     private static LogonPhase? PhaseOf(JsonElement row, string prefix, string name, DateTimeOffset logonStart)
     {
-        var start = row.Moment($"{prefix}StartDate");
-        var length = row.Moment($"{prefix}EndDate") - start;
+        var start = row.Timestamp($"{prefix}StartDate");
+        var length = row.Timestamp($"{prefix}EndDate") - start;
         if (length is null || length < TimeSpan.Zero)
             return null;
         return new LogonPhase(name, length.Value.TotalMilliseconds)

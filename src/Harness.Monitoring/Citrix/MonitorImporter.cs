@@ -31,7 +31,7 @@ internal sealed class MonitorImporter : IImporter
         var fingerprints = new List<string>();
         foreach (var file in files)
         {
-            using var document = Importer.Guarded(file.Path, () => ForeignJson.Parse(file));
+            using var document = Importer.ExplainingErrors(file.Path, () => ForeignJson.Parse(file));
             var rows = RowsOf(document.RootElement);
             var own = rows.SelectMany(MonitorConnection.AllIn).ToList();
             connections.AddRange(own);

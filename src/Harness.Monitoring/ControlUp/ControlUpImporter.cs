@@ -35,13 +35,13 @@ internal sealed class ControlUpImporter : IImporter
         var absent = new AbsentProcesses();
         var logons = new List<Logon>();
         var fingerprints = new HashSet<string>();
-        var omissions = new Omissions();
+        var leftOut = new LeftOutData();
         var seen = new HashSet<(string Entity, double AtMs)>();
         var mergeAt = LogonsBetweenMerges;
         foreach (var source in sources)
         {
-            var snapshot = Importer.Guarded(source.Path, () =>
-                new Snapshot(new ExportFile(source, options), omissions)
+            var snapshot = Importer.ExplainingErrors(source.Path, () =>
+                new Snapshot(new ExportFile(source, options), leftOut)
             );
             var isNewFile = fingerprints.Add(snapshot.Fingerprint);
             if (!isNewFile)
@@ -60,7 +60,7 @@ internal sealed class ControlUpImporter : IImporter
             import = snapshot.AddTo(import);
         }
 
-        import = series.AddTo(omissions.AddTo(import)) with
+        import = series.AddTo(leftOut.AddTo(import)) with
         {
             Fingerprints = [.. fingerprints],
             Logons = [.. ImportSet.Once(logons).OrderBy(logon => logon.Started)],

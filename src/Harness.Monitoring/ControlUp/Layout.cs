@@ -53,7 +53,7 @@ internal sealed partial record Layout(View View, CsvHeader Header)
     /// <returns>Null when the line is the header of no view, or not of the stated one.</returns>
     private static View? ViewOf(string[] header, string? stated, ImportOptions options)
     {
-        var names = header.Select(name => CsvText.Plain(options.Usual(name))).ToHashSet();
+        var names = header.Select(name => CsvText.Plain(options.UsualName(name))).ToHashSet();
         bool Has(IEnumerable<string> choices) => choices.Any(name => names.Contains(CsvText.Plain(name)));
 
         // Results and responses have readers of their own.

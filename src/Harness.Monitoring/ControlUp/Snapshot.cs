@@ -23,7 +23,7 @@ internal sealed partial class Snapshot
     private readonly string _path;
     private readonly View _view;
     private readonly CsvStream _rows;
-    private readonly Omissions _omissions;
+    private readonly LeftOutData _leftOut;
     private readonly SnapshotColumns _columns;
     private readonly NumberCells _numbers;
     private readonly TimeCells _times;
@@ -31,14 +31,14 @@ internal sealed partial class Snapshot
     private long _totalRows;
     private bool _simulated;
 
-    public Snapshot(ExportFile file, Omissions omissions)
+    public Snapshot(ExportFile file, LeftOutData leftOut)
     {
         var (view, header) = Layout.Of(file)!;
         using var rows = new CsvStream(file, header, linesAreRows: false);
         _path = file.Path;
         _view = view;
         _rows = rows;
-        _omissions = omissions;
+        _leftOut = leftOut;
         _columns = new SnapshotColumns(view, rows, file.Options);
         _numbers = new NumberCells(file, rows, header.Separator, _columns.Numeric);
 
@@ -109,12 +109,12 @@ internal sealed partial class Snapshot
     {
         if (TotalRow.LabelOf(_rows, _columns.Identifying) is { } label)
         {
-            _omissions.Total(label, _path, _rows.Line);
+            _leftOut.Total(label, _path, _rows.Line);
             _totalRows++;
             return;
         }
 
-        _omissions.Columns(_rows, _columns.Unread);
+        _leftOut.Columns(_rows, _columns.Unread);
         _simulated |= _rows.Text(_columns.Simulated).Equals("true", StringComparison.OrdinalIgnoreCase);
         var moment = MomentOfRow();
 
@@ -151,7 +151,7 @@ internal sealed partial class Snapshot
         var isSilent =
             isStatusOfMachine && !Healthy.Contains(_rows.Text(_columns.Status), StringComparer.OrdinalIgnoreCase);
         if (isSilent)
-            _omissions.SilentMachine(machine);
+            _leftOut.SilentMachine(machine);
 
         var process = _columns.Process is null ? null : _rows.Text(_columns.Process);
         foreach (var (measure, column, isAskedFor) in _columns.Measures)
@@ -183,7 +183,7 @@ internal sealed partial class Snapshot
         if (logon is not null)
             Logons.Add(logon);
         if (sessions.HasDurations)
-            _omissions.Session(account, machine, _rows.Text(sessions.Id), isTimed: logon is not null);
+            _leftOut.Session(account, machine, _rows.Text(sessions.Id), isTimed: logon is not null);
     }
 
     private void Add(Series series, DateTimeOffset? moment, double value)

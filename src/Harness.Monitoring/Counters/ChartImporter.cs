@@ -28,11 +28,11 @@ internal sealed class ChartImporter : IImporter
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static CsvHeader? Header(ExportFile file) =>
         CsvHeader.Find(file, names =>
-            names.Any(name => CsvText.SameName(file.Options.Usual(name), "Time"))
+            names.Any(name => CsvText.SameName(file.Options.UsualName(name), "Time"))
             && names.Any(name => name.Contains(For, StringComparison.OrdinalIgnoreCase))
         );
 
@@ -43,26 +43,26 @@ internal sealed class ChartImporter : IImporter
         var time = rows.Column("Time") ?? 0;
         var columns = ColumnsOf(file, rows.Names);
 
-        var known = new List<Pick>();
+        var known = new List<ColumnMapping>();
         if (IsCpuChart(columns))
         {
             var wholeMachines = columns.Where(column => !column.IsCpu);
             var mapped = wholeMachines.Select(column => Known(column, columns, () => IntervalMs(file, rows, time)));
-            known.AddRange(mapped.OfType<Pick>());
+            known.AddRange(mapped.OfType<ColumnMapping>());
         }
 
         var owner = columns.Find(column => !column.IsCpu)?.Object ?? "unnamed";
         var asked = columns
             .Where(column => known.Count == 0 || file.Options.AsksFor(column.Source))
-            .Where(column => !known.Exists(pick => pick.Series.Source == column.Source))
+            .Where(column => !known.Exists(mapping => mapping.Series.Source == column.Source))
             .Select(column => UnderOwnName(column, owner));
-        var picks = known.Concat(asked).DistinctBy(pick => pick.Series).ToList();
+        var mappings = known.Concat(asked).DistinctBy(mapping => mapping.Series).ToList();
 
-        var read = picks.SelectMany(pick => pick.Columns).Append(time).ToHashSet();
+        var read = mappings.SelectMany(mapping => mapping.Columns).Append(time).ToHashSet();
         var leftOut = rows.Names.Where((name, i) => name.Length > 0 && !read.Contains(i)).ToList();
         var import = new Import(file.Path, Import.VCenter) { Findings = known.Count > 0 ? [] : [NoCpuChart(file)] };
         import = LeftOutColumns.AddTo(import, leftOut);
-        return CounterRows.Read(import, file, rows, header.Separator, time, picks, zone: null);
+        return CounterRows.Read(import, file, rows, header.Separator, time, mappings, zone: null);
     }
 
     private static List<Column> ColumnsOf(ExportFile file, string[] names)
@@ -73,7 +73,7 @@ internal sealed class ChartImporter : IImporter
             var name = names[i];
             var split = name.IndexOf(For, StringComparison.OrdinalIgnoreCase);
             if (split > 0)
-                columns.Add(new Column(i, file.Options.Usual(name[..split]), name[(split + For.Length)..], name));
+                columns.Add(new Column(i, file.Options.UsualName(name[..split]), name[(split + For.Length)..], name));
         }
 
         return columns;
@@ -93,21 +93,21 @@ internal sealed class ChartImporter : IImporter
         );
 
     /// <param name="owner">The machine that the chart's logical CPUs belong to.</param>
-    private static Pick UnderOwnName(Column column, string owner)
+    private static ColumnMapping UnderOwnName(Column column, string owner)
     {
         var series = SeriesOf(column.IsCpu ? owner : column.Object, column.Measurement, column) with
         {
             Picked = true,
             Instance = column.IsCpu ? column.Object : null,
         };
-        return Pick.One(series, column.Index);
+        return ColumnMapping.One(series, column.Index);
     }
 
-    private static Pick? Known(Column column, List<Column> all, Func<double> intervalMs)
+    private static ColumnMapping? Known(Column column, List<Column> all, Func<double> intervalMs)
     {
         var metric = column.Is("Usage") ? Metrics.CpuUsage : OfCpu.GetValueOrDefault(column.Measurement);
         if (metric is not null)
-            return Pick.One(SeriesOf(column.Object, metric, column), column.Index);
+            return ColumnMapping.One(SeriesOf(column.Object, metric, column), column.Index);
         if (!column.Is("Ready") && !column.Is("Co-stop"))
             return null;
 
@@ -121,11 +121,11 @@ internal sealed class ChartImporter : IImporter
         {
             var perVcpu = column.Is("Ready") ? Metrics.CpuReady : Metrics.CpuCoStop;
             var series = SeriesOf(column.Object, perVcpu, column) with { Source = $"{column.Measurement}{For}*" };
-            return Pick.Sum(series, vcpus, toPercent / vcpus.Count);
+            return ColumnMapping.Sum(series, vcpus, toPercent / vcpus.Count);
         }
 
         var perVm = column.Is("Ready") ? Metrics.CpuGroupReady : Metrics.CpuGroupCoStop;
-        return Pick.One(SeriesOf(column.Object, perVm, column), column.Index, toPercent);
+        return ColumnMapping.One(SeriesOf(column.Object, perVm, column), column.Index, toPercent);
     }
 
     /// <summary>vCenter knows hosts by their full name or address, and VMs mostly by a short one.</summary>

@@ -26,8 +26,8 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
     /// <summary>The name that all instances share.</summary>
     public string Kind => Instance is "" ? Source : AnySource();
 
-    public Pick UnderOwnName(MachineRole role) =>
-        Pick.One(
+    public ColumnMapping UnderOwnName(MachineRole role) =>
+        ColumnMapping.One(
             new Series(Host, role, $@"{Group}\{Name}", Source, Instance is "" ? null : Instance) { Picked = true },
             Column
         );
@@ -64,7 +64,7 @@ internal sealed record CounterPath(int Column, string Host, string Group, string
             ?? options.Renaming(Source)
             ?? options.Renaming(AnySource());
         if (usual is null || Split(usual, Column) is not { } path)
-            return this with { Group = options.Usual(Group), Name = usual ?? options.Usual(Name) };
+            return this with { Group = options.UsualName(Group), Name = usual ?? options.UsualName(Name) };
         return this with
         {
             Group = path.Group,

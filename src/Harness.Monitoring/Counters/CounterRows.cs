@@ -23,18 +23,18 @@ internal static class CounterRows
         CsvStream rows,
         char separator,
         int timeColumn,
-        IReadOnlyList<Pick> picks,
+        IReadOnlyList<ColumnMapping> mappings,
         TimeZoneInfo? zone
     )
     {
-        var columns = picks.SelectMany(pick => pick.Columns).Distinct().ToArray();
+        var columns = mappings.SelectMany(mapping => mapping.Columns).Distinct().ToArray();
         var numbers = new NumberCells(file, rows, separator, columns);
         var series = new SeriesSet();
         var times = new TimeCells(file, () => rows.Peek([timeColumn], int.MaxValue)) { Zone = zone };
 
         // Each mapping has a buffer for its cells, so that a row allocates nothing.
-        var targets = picks
-            .Select(pick => new Target(pick, series.Track(pick.Series), new double[pick.Columns.Length]))
+        var targets = mappings
+            .Select(mapping => new Target(mapping, series.Track(mapping.Series), new double[mapping.Columns.Length]))
             .ToArray();
         var row = new double[rows.Names.Length];
         var marksNoSample = import.Format != Import.Esxtop;
@@ -88,12 +88,12 @@ internal static class CounterRows
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private static void AddRow(SeriesSet series, Target[] targets, double atMs, double[] row)
     {
-        foreach (var (pick, points, values) in targets)
+        foreach (var (mapping, points, values) in targets)
         {
             for (var i = 0; i < values.Length; i++)
-                values[i] = row[pick.Columns[i]];
+                values[i] = row[mapping.Columns[i]];
 
-            var value = pick.Combine(values);
+            var value = mapping.Combine(values);
             if (double.IsFinite(value))
                 series.Add(points, atMs, value);
         }
@@ -114,5 +114,5 @@ internal static class CounterRows
             "Means are right, and curves up to a minute early. Import the file as the tool wrote it."
         );
 
-    private readonly record struct Target(Pick Mapping, List<SeriesPoint> Points, double[] Values);
+    private readonly record struct Target(ColumnMapping Mapping, List<SeriesPoint> Points, double[] Values);
 }

@@ -28,7 +28,7 @@ internal sealed class DiskSpdImporter : IImporter
         );
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static Import Read(ExportFile file)
     {

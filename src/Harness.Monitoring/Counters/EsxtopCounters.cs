@@ -78,7 +78,7 @@ internal sealed class EsxtopCounters
             || column.Is("Memory", "Kernel MBytes")
         );
 
-    public static IEnumerable<Pick> Of(IReadOnlyList<CounterPath> columns, List<Finding> findings)
+    public static IEnumerable<ColumnMapping> Of(IReadOnlyList<CounterPath> columns, List<Finding> findings)
     {
         var host = new EsxtopCounters(columns);
         return [.. host.Processors(), .. host.Memory(), .. host.Disks(), .. host.VirtualMachines(findings)];
@@ -107,45 +107,48 @@ internal sealed class EsxtopCounters
 
     private List<CounterPath> Find(string group, string name) => [.. _byName[$@"{group}\{name}"]];
 
-    private IEnumerable<Pick> Processors()
+    private IEnumerable<ColumnMapping> Processors()
     {
         foreach (var (name, metric) in CpuPercentages)
         {
             var all = Find(Cpu, name);
             if (all.Find(column => column.IsOf("_Total")) is { } total)
             {
-                yield return Pick.One(OfHost(metric, total.Source), total.Column);
+                yield return ColumnMapping.One(OfHost(metric, total.Source), total.Column);
                 continue;
             }
 
             foreach (var column in all)
-                yield return Pick.One(OfHost(metric, column.Source, column.Instance), column.Column);
+                yield return ColumnMapping.One(OfHost(metric, column.Source, column.Instance), column.Column);
             if (all.Count > 1)
-                yield return Pick.Mean(OfHost(metric, all[0].AnySource()), all.Select(column => column.Column));
+                yield return ColumnMapping.Mean(
+                    OfHost(metric, all[0].AnySource()),
+                    all.Select(column => column.Column)
+                );
         }
     }
 
-    private IEnumerable<Pick> Memory()
+    private IEnumerable<ColumnMapping> Memory()
     {
         static double PercentInUse(double[] allAndFree) => 100 * (1 - (allAndFree[1] / allAndFree[0]));
 
         if (Find("Memory", "Machine MBytes") is [var all] && Find("Memory", "Free MBytes") is [var free])
         {
             var series = OfHost(Metrics.Memory, @"Memory\* MBytes");
-            yield return new Pick(series, [all.Column, free.Column], PercentInUse);
+            yield return new ColumnMapping(series, [all.Column, free.Column], PercentInUse);
         }
 
         foreach (var (name, metric) in MemorySizes)
         {
             if (Find("Memory", name) is [var column])
-                yield return Pick.One(OfHost(metric, column.Source), column.Column);
+                yield return ColumnMapping.One(OfHost(metric, column.Source), column.Column);
         }
     }
 
     /// <summary>
     /// The same I/O shows under adapter, path, device and virtual disk, so only the adapters are summed.
     /// </summary>
-    private IEnumerable<Pick> Disks()
+    private IEnumerable<ColumnMapping> Disks()
     {
         foreach (var (name, metric) in DiskRates)
         {
@@ -154,12 +157,12 @@ internal sealed class EsxtopCounters
                 continue;
 
             var source = adapters.Count == 1 ? adapters[0].Source : adapters[0].AnySource();
-            yield return Pick.Sum(OfHost(metric, source), adapters.Select(column => column.Column));
+            yield return ColumnMapping.Sum(OfHost(metric, source), adapters.Select(column => column.Column));
 
             if (adapters.Count > 1 && metric == Metrics.DiskCommands)
             {
                 foreach (var column in adapters)
-                    yield return Pick.One(OfHost(metric, column.Source, column.Instance), column.Column);
+                    yield return ColumnMapping.One(OfHost(metric, column.Source, column.Instance), column.Column);
             }
         }
 
@@ -168,7 +171,7 @@ internal sealed class EsxtopCounters
     }
 
     /// <summary>The mean of the adapters' latencies, each weighted by its rate of commands.</summary>
-    private Pick? DiskLatency()
+    private ColumnMapping? DiskLatency()
     {
         static double WeightedMean(double[] msAndRates)
         {
@@ -185,11 +188,11 @@ internal sealed class EsxtopCounters
             return null;
 
         var columns = pairs.SelectMany(pair => new[] { pair.Ms.Column, pair.Rate.Column });
-        return new Pick(OfHost(Metrics.DiskLatency, pairs[0].Ms.AnySource()), [.. columns], WeightedMean);
+        return new ColumnMapping(OfHost(Metrics.DiskLatency, pairs[0].Ms.AnySource()), [.. columns], WeightedMean);
     }
 
     /// <summary>A VM's group also adds up its helper threads, so its vCPUs are read as well.</summary>
-    private IEnumerable<Pick> VirtualMachines(List<Finding> findings)
+    private IEnumerable<ColumnMapping> VirtualMachines(List<Finding> findings)
     {
         // An instance with a colon is one disk of a VM, and the others are whole VMs.
         var disks = OfVirtualDisks
@@ -204,15 +207,15 @@ internal sealed class EsxtopCounters
             {
                 var source = vcpus.First().AnySource($"{vcpus.Key}:*:vmx-vcpu-*");
                 var series = OfVm(NameOf(vcpus.Key!), perVcpu, source);
-                yield return Pick.Mean(series, vcpus.Select(column => column.Column));
+                yield return ColumnMapping.Mean(series, vcpus.Select(column => column.Column));
             }
 
             foreach (var column in Find(Group, name).Where(column => vmNames.Contains(NameOf(column.Instance))))
-                yield return Pick.One(OfVm(NameOf(column.Instance), perVm, column.Source), column.Column);
+                yield return ColumnMapping.One(OfVm(NameOf(column.Instance), perVm, column.Source), column.Column);
         }
 
         foreach (var (column, metric) in disks)
-            yield return Pick.One(OfVm(column.Instance, metric, column.Source), column.Column);
+            yield return ColumnMapping.One(OfVm(column.Instance, metric, column.Source), column.Column);
     }
 
     /// <summary>Most groups are no VMs but the hypervisor's own, and those wait a lot on an idle host.</summary>

@@ -10,11 +10,11 @@ internal sealed class GetStatImporter : IImporter
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static CsvHeader? Header(ExportFile file) => CsvHeader.Find(file, names =>
         {
-            var plain = names.Select(name => CsvText.Plain(file.Options.Usual(name))).ToList();
+            var plain = names.Select(name => CsvText.Plain(file.Options.UsualName(name))).ToList();
             return plain.Contains("metricid") && plain.Contains("value");
         });
 

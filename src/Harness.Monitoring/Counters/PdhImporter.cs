@@ -17,7 +17,7 @@ internal sealed partial class PdhImporter : IImporter
     public bool Recognises(ExportFile file) => Header(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file with { HasStatusLines = true })));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file with { HasStatusLines = true })));
 
     private static CsvHeader? Header(ExportFile file)
     {
@@ -44,11 +44,11 @@ internal sealed partial class PdhImporter : IImporter
 
         var isEsxtop = EsxtopCounters.Fits(columns);
         var findings = new List<Finding>();
-        var picks = MapColumns(file, rows.Names, columns, isEsxtop, findings);
+        var mappings = MapColumns(file, rows.Names, columns, isEsxtop, findings);
 
-        var read = picks.SelectMany(pick => pick.Columns).ToHashSet();
+        var read = mappings.SelectMany(mapping => mapping.Columns).ToHashSet();
         var leftOut = columns.FindAll(column => !read.Contains(column.Column));
-        if (!isEsxtop && CpuNotRead(file, picks, leftOut) is { } noCpu)
+        if (!isEsxtop && CpuNotRead(file, mappings, leftOut) is { } noCpu)
             findings.Add(noCpu);
 
         var noPaths = rows.Names.Where((name, i) => i > 0 && name.Length > 0 && paths[i] is null);
@@ -56,11 +56,11 @@ internal sealed partial class PdhImporter : IImporter
         import = LeftOutColumns.AddTo(import, [.. NamesOf(leftOut), .. noPaths]);
 
         var zone = StatedZone(rows.Names[0]) ?? (isEsxtop ? TimeZoneInfo.Utc : null);
-        return CounterRows.Read(import, file, rows, header.Separator, timeColumn: 0, picks, zone);
+        return CounterRows.Read(import, file, rows, header.Separator, timeColumn: 0, mappings, zone);
     }
 
     /// <summary>The known counters and those that --counter asks for. If there are none, every column.</summary>
-    private static List<Pick> MapColumns(
+    private static List<ColumnMapping> MapColumns(
         ExportFile file,
         string[] names,
         List<CounterPath> columns,
@@ -73,8 +73,8 @@ internal sealed partial class PdhImporter : IImporter
             .SelectMany(host => isEsxtop ? EsxtopCounters.Of([.. host], findings) : PerfmonCounters.Of([.. host]))
             .ToList();
         var readOnTheirOwn = known
-            .Where(pick => pick.Columns.Length == 1)
-            .Select(pick => (pick.Columns[0], pick.Series.Source))
+            .Where(mapping => mapping.Columns.Length == 1)
+            .Select(mapping => (mapping.Columns[0], mapping.Series.Source))
             .ToHashSet();
         var asked = columns
             .Where(column => !readOnTheirOwn.Contains((column.Column, column.Source)))
@@ -95,7 +95,7 @@ internal sealed partial class PdhImporter : IImporter
 
         var role = isEsxtop ? MachineRole.PhysicalHost : MachineRole.SessionHost;
         var all = known.Concat(asked.Select(column => column.UnderOwnName(role)));
-        return [.. all.DistinctBy(pick => pick.Series)];
+        return [.. all.DistinctBy(mapping => mapping.Series)];
     }
 
     /// <summary>The header's first cell ends with the minutes that must be added to reach UTC.</summary>
@@ -119,9 +119,9 @@ internal sealed partial class PdhImporter : IImporter
     /// <summary>
     /// Windows translates some objects and not others, so a file can seem to be read while its CPU is not.
     /// </summary>
-    private static Finding? CpuNotRead(ExportFile file, List<Pick> picks, List<CounterPath> leftOut)
+    private static Finding? CpuNotRead(ExportFile file, List<ColumnMapping> mappings, List<CounterPath> leftOut)
     {
-        if (picks.Exists(pick => pick.Series.Metric is Metrics.Cpu or Metrics.CpuUtility))
+        if (mappings.Exists(mapping => mapping.Series.Metric is Metrics.Cpu or Metrics.CpuUtility))
             return null;
 
         var likely = leftOut.Find(column =>

@@ -20,14 +20,14 @@ internal sealed class PerfmonCounters
         _byName = columns.ToLookup(column => $@"{column.Group}\{column.Name}", StringComparer.OrdinalIgnoreCase);
     }
 
-    public static List<Pick> Of(IReadOnlyList<CounterPath> columns)
+    public static List<ColumnMapping> Of(IReadOnlyList<CounterPath> columns)
     {
         var machine = new PerfmonCounters(columns);
         return [.. WindowsCounter.All.SelectMany(machine.Map)];
     }
 
     /// <summary>An adapter or a session that is gone has blank cells, which must not cost the others.</summary>
-    private static Pick OfFilledCells(
+    private static ColumnMapping OfFilledCells(
         Series series,
         List<CounterPath> columns,
         Func<IEnumerable<double>, double> combine
@@ -36,10 +36,10 @@ internal sealed class PerfmonCounters
         double Combine(double[] values) =>
             values.Any(double.IsFinite) ? combine(values.Where(double.IsFinite)) : double.NaN;
 
-        return new Pick(series, [.. columns.Select(column => column.Column)], Combine);
+        return new ColumnMapping(series, [.. columns.Select(column => column.Column)], Combine);
     }
 
-    private IEnumerable<Pick> Map(WindowsCounter counter)
+    private IEnumerable<ColumnMapping> Map(WindowsCounter counter)
     {
         var columns = ColumnsOf(counter);
         if (counter.Group == WindowsCounter.Network && columns.Count > 0)
@@ -62,12 +62,12 @@ internal sealed class PerfmonCounters
             var instance = column == total ? null : column.Instance;
             var isFirst = _taken.Add((counter.Metric, instance));
             var series = SeriesOf(counter, column.Source, isFirst ? instance : column.Source);
-            yield return Pick.One(series, column.Column, counter.Scale);
+            yield return ColumnMapping.One(series, column.Column, counter.Scale);
         }
     }
 
     /// <summary>For processors and input delays, when the file has their instances but no total.</summary>
-    private Pick? TotalFromInstances(WindowsCounter counter, List<CounterPath> columns)
+    private ColumnMapping? TotalFromInstances(WindowsCounter counter, List<CounterPath> columns)
     {
         var instances = columns.FindAll(column =>
             !column.Instance.Contains("_Total", StringComparison.Ordinal) && column.Instance is not ("Max" or "Average")

@@ -34,7 +34,7 @@ internal sealed class CsvStream : IDisposable
         _header = header;
         _linesAreRows = linesAreRows;
         _trimHeader = trimHeader;
-        Losses = new Losses(file.Options.Encoding);
+        Losses = new ReadLosses(file.Options.Encoding);
 
         var hasHeader = file.Half is not { From: > 0 };
         var text = file.Open();
@@ -49,7 +49,7 @@ internal sealed class CsvStream : IDisposable
 
     public string[] Names { get; }
 
-    public Losses Losses { get; }
+    public ReadLosses Losses { get; }
 
     public long Rows { get; private set; }
 
@@ -82,7 +82,7 @@ internal sealed class CsvStream : IDisposable
     {
         foreach (var name in names)
         {
-            var column = Array.FindIndex(Names, own => CsvText.SameName(_file.Options.Usual(own), name));
+            var column = Array.FindIndex(Names, own => CsvText.SameName(_file.Options.UsualName(own), name));
             if (column >= 0)
                 return column;
         }
@@ -189,7 +189,7 @@ internal sealed class CsvStream : IDisposable
     /// <summary>
     /// Ends a last line that has no line break with a mark, since such a line may have been cut short.
     /// </summary>
-    private sealed class MarkedEnd(TextReader text, Losses losses) : TextReader
+    private sealed class MarkedEnd(TextReader text, ReadLosses losses) : TextReader
     {
         public const char Mark = '\uFFFF';
 

@@ -83,7 +83,7 @@ public sealed class CsvTable
     /// A word that is not known is refused: a spreadsheet translates FALSE, and that must not pass for true.
     /// </summary>
     /// <returns>Null for an empty cell, and without the column.</returns>
-    internal bool? Truth(CsvRow row, int? column)
+    internal bool? YesOrNo(CsvRow row, int? column)
     {
         if (column is not { } at || row[at].Length == 0)
             return null;

@@ -50,7 +50,7 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
     private bool IsHeader(string[] names) =>
         keyColumns.Length == 0
             ? !names.All(string.IsNullOrWhiteSpace)
-            : names.Any(name => keyColumns.Any(key => SameName(options.Usual(name), key)));
+            : names.Any(name => keyColumns.Any(key => SameName(options.UsualName(name), key)));
 
     private CsvTable FromText(FileStream file)
     {
@@ -188,5 +188,5 @@ internal sealed class TableReader(string path, ImportOptions options, string[] k
     }
 
     private CsvTable Table(CsvHeader header, List<CsvRow> rows) =>
-        new(path, header.Separator, Array.ConvertAll(header.Names, options.Usual), rows, options);
+        new(path, header.Separator, Array.ConvertAll(header.Names, options.UsualName), rows, options);
 }

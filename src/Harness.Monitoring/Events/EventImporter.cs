@@ -23,7 +23,7 @@ internal sealed partial class EventImporter : IImporter
         || (Start().IsMatch(file.Head) && file.Head.Contains("<EventID", StringComparison.Ordinal));
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     private static bool IsEvtx(ExportFile file) => file.Head.StartsWith("ElfFile\0", StringComparison.Ordinal);
 
@@ -33,7 +33,7 @@ internal sealed partial class EventImporter : IImporter
     private static Import Read(ExportFile file)
     {
         var events = new List<LogEvent>();
-        var losses = new Losses(file.Options.Encoding);
+        var losses = new ReadLosses(file.Options.Encoding);
         var count = 0L;
         var rows = 0L;
         foreach (var xml in EventsAsXml(file))

@@ -70,7 +70,7 @@ internal static partial class ForeignJson
         }
     }
 
-    public static bool Says(this JsonElement parent, string name, string word) =>
+    public static bool TextIs(this JsonElement parent, string name, string word) =>
         word.Equals(parent.Text(name), StringComparison.OrdinalIgnoreCase);
 
     /// <summary>No count, time or score is negative, or so large that a sum of them overflows.</summary>
@@ -83,7 +83,7 @@ internal static partial class ForeignJson
     }
 
     /// <summary>A time without a zone is in UTC. Windows PowerShell writes /Date(milliseconds)/.</summary>
-    public static DateTimeOffset? Moment(this JsonElement parent, string name)
+    public static DateTimeOffset? Timestamp(this JsonElement parent, string name)
     {
         var text = parent.Text(name) ?? "";
         if (UnixTime().Match(text) is { Success: true } unix)

@@ -90,7 +90,7 @@ public sealed partial record ImportOptions
     internal bool AsksFor(string name) => Counters.Any(pattern => Matches(pattern, name));
 
     /// <summary>The name that --column gives to a column, or else its own.</summary>
-    internal string Usual(string name) => Renaming(name) ?? name;
+    internal string UsualName(string name) => Renaming(name) ?? name;
 
     /// <returns>Null when --column does not rename it.</returns>
     internal string? Renaming(string name) => Renamed.FirstOrDefault(pair => CsvText.SameName(pair.Theirs, name)).Usual;

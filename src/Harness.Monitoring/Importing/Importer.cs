@@ -34,7 +34,8 @@ public static class Importer
             var events = imports.SelectMany(import => import.Events).Concat(known ?? []);
             var logons = LogonBreakdown.Of(events).Select(found => found.Logon);
             var withLogons = options with { Logons = [.. logons] };
-            var files = byKind[kind].Select(source => Guarded(source.Path, () => new ExportFile(source, withLogons)));
+            var files = byKind[kind]
+                .Select(source => ExplainingErrors(source.Path, () => new ExportFile(source, withLogons)));
             imports.AddRange(kind.Read(files));
         }
 
@@ -51,7 +52,7 @@ public static class Importer
     }
 
     /// <summary>Says which file it was, whatever goes wrong with reading it.</summary>
-    internal static T Guarded<T>(string path, Func<T> read)
+    internal static T ExplainingErrors<T>(string path, Func<T> read)
     {
         try
         {
@@ -69,7 +70,7 @@ public static class Importer
     }
 
     /// <returns>Null when the file holds no export.</returns>
-    private static Identified? Identify(string path, ImportOptions options) => Guarded(path, () =>
+    private static Identified? Identify(string path, ImportOptions options) => ExplainingErrors(path, () =>
         {
             var found = new List<Identified>();
             foreach (var source in ExportSource.In(path))

@@ -71,7 +71,7 @@ internal sealed class SeriesSet(int mostPoints = 1_000_000)
 
     public Import AddTo(Import import)
     {
-        var losses = new Losses();
+        var losses = new ReadLosses();
         foreach (var (series, points) in _all.Where(each => !each.Key.Picked && Percentages.Contains(each.Key.Metric)))
         {
             // One such value is a counter that wrapped. Many mean that other columns, where it cannot be seen, are

@@ -27,7 +27,7 @@ internal sealed partial class AnalyzerImporter : IImporter
     public bool Recognises(ExportFile file) => LayoutOf(file) is not null;
 
     public IEnumerable<Import> Read(IEnumerable<ExportFile> files) =>
-        files.Select(file => Importer.Guarded(file.Path, () => Read(file)));
+        files.Select(file => Importer.ExplainingErrors(file.Path, () => Read(file)));
 
     /// <returns>Without a header, the usual columns at line 0.</returns>
     private static CsvHeader? LayoutOf(ExportFile file)

@@ -38,7 +38,7 @@ public sealed class EnterpriseAccess
 
         var secret = file is null
             ? Environment.GetEnvironmentVariable(variable)
-            : Importing.Importer.Guarded(file, () => File.ReadAllText(file));
+            : Importing.Importer.ExplainingErrors(file, () => File.ReadAllText(file));
         Secrets.Add(secret);
         if (string.IsNullOrWhiteSpace(secret))
             throw new BadInputException($"Set {variable}, or give {fileOption} a file that holds the secret.");

@@ -53,7 +53,7 @@ public sealed record EnterpriseDownload(string Folder, IReadOnlyList<string> Tes
     )
     {
         var saved = earlier.Field("measurements").Items();
-        if (saved.Count > 0 || !run.Says("state", "completed") || !run.Says("result", "completed"))
+        if (saved.Count > 0 || !run.TextIs("state", "completed") || !run.TextIs("result", "completed"))
             return saved;
         return await client.ListAsync($"test-runs/{IdOf(run)}/measurements", "include=all", cancel);
     }
@@ -63,7 +63,7 @@ public sealed record EnterpriseDownload(string Folder, IReadOnlyList<string> Tes
         if (name is null)
             return tests;
 
-        var chosen = tests.FindAll(test => test.Says("name", name));
+        var chosen = tests.FindAll(test => test.TextIs("name", name));
         if (chosen.Count > 0)
             return chosen;
 

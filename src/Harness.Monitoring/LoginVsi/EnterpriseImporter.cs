@@ -37,7 +37,7 @@ internal sealed class EnterpriseImporter : IImporter
         var fingerprints = new List<string>();
         foreach (var file in files)
         {
-            using var document = Importer.Guarded(file.Path, () => ForeignJson.Parse(file));
+            using var document = Importer.ExplainingErrors(file.Path, () => ForeignJson.Parse(file));
             replies.Add(document.RootElement);
             paths.Add(file.Path);
             fingerprints.Add(file.Fingerprint());

@@ -48,7 +48,7 @@ internal sealed class EnterpriseMeasurements
             return false;
 
         var session = item.Text("userSessionId");
-        _all.Add(new Measurement(kind, item.Text("applicationId"), session, item.Moment("timestamp"), ms));
+        _all.Add(new Measurement(kind, item.Text("applicationId"), session, item.Timestamp("timestamp"), ms));
         return true;
     }
 

@@ -46,12 +46,12 @@ internal sealed record EnterpriseRun(string Id, string Name, DateTimeOffset? Dat
         var testName = run.Field("testRunConfigurationSnapshot").Text("name")
             ?? run.Field("testConfigurationSnapshot").Text("name");
         var name = run.Amount("counter") is { } counter ? $"#{counter}" : id;
-        return new EnterpriseRun(id, name, run.Moment("started") ?? run.Moment("created"))
+        return new EnterpriseRun(id, name, run.Timestamp("started") ?? run.Timestamp("created"))
         {
             IsSaved = true,
             TestId = run.Text("testId"),
             TestName = testName,
-            IsLoadTest = run.Says("type", "LoadTest") || (run.Text("type") is null && vsiMax.IsObject()),
+            IsLoadTest = run.TextIs("type", "LoadTest") || (run.Text("type") is null && vsiMax.IsObject()),
             WhyLeftOut = WhyNotFinished(run),
             VsiMaxState = vsiMax.Text("state"),
             Version = eux.Text("version") ?? vsiMax.Text("version"),
@@ -116,15 +116,15 @@ internal sealed record EnterpriseRun(string Id, string Name, DateTimeOffset? Dat
 
     private static string? WhyNotFinished(JsonElement run)
     {
-        if (!run.Says("state", "completed"))
+        if (!run.TextIs("state", "completed"))
             return $"it had not finished: its state was '{run.Text("state") ?? "missing"}'";
-        return run.Says("result", "completed") ? null : $"its result is '{run.Text("result") ?? "missing"}'";
+        return run.TextIs("result", "completed") ? null : $"its result is '{run.Text("result") ?? "missing"}'";
     }
 
     private static List<Reading> VsiMaxOf(JsonElement vsiMax)
     {
-        var isLowerBound = vsiMax.Says("state", "aboveThreshold");
-        var isMeasured = isLowerBound || vsiMax.Says("state", "completed");
+        var isLowerBound = vsiMax.TextIs("state", "aboveThreshold");
+        var isMeasured = isLowerBound || vsiMax.TextIs("state", "completed");
         var sessions = vsiMax.Amount("maxSessions");
         if (!isMeasured || sessions is not (>= 1 and <= int.MaxValue))
             return [];
@@ -133,7 +133,7 @@ internal sealed record EnterpriseRun(string Id, string Name, DateTimeOffset? Dat
 
     private static IEnumerable<Reading> EuxOf(JsonElement eux)
     {
-        if (!eux.Says("state", "completed"))
+        if (!eux.TextIs("state", "completed"))
             yield break;
 
         foreach (var (field, figure) in EuxFigures)

@@ -18,7 +18,9 @@ internal static class SavedRun
 
         try
         {
-            return JsonSerializer.Deserialize<JsonElement>(Importer.Guarded(path, () => File.ReadAllBytes(path)));
+            return JsonSerializer.Deserialize<JsonElement>(
+                Importer.ExplainingErrors(path, () => File.ReadAllBytes(path))
+            );
         }
         catch (JsonException)
         {

@@ -31,7 +31,7 @@ internal sealed class TracePass
 
     public TraceSums Sums { get; }
 
-    public Losses Losses => _rows.Losses;
+    public ReadLosses Losses => _rows.Losses;
 
     public long Rows => _rows.Rows;
 

@@ -16,9 +16,9 @@ internal sealed class TraceSums
     private readonly int? _result;
     private readonly int? _category;
     private readonly int? _eventClass;
-    private readonly Dictionary<string, OfClass> _classes = [];
-    private readonly Dictionary<(string Extension, OfOperation Operation), Sum> _extensions = [];
-    private readonly SpanMap<OfOperation> _operations;
+    private readonly Dictionary<string, ClassSums> _classes = [];
+    private readonly Dictionary<(string Extension, OperationSums Operation), Sum> _extensions = [];
+    private readonly SpanMap<OperationSums> _operations;
     private readonly SpanMap<Sum> _keys = new(_ => new());
     private readonly SpanMap<Sum> _hives = new(_ => new());
 
@@ -72,7 +72,7 @@ internal sealed class TraceSums
         };
     }
 
-    private static Tally TallyOf(string extension, OfOperation operation, Sum sum) =>
+    private static Tally TallyOf(string extension, OperationSums operation, Sum sum) =>
         sum.As(operation.Class.Name, operation.Name) with
         {
             Extension = extension,
@@ -81,22 +81,22 @@ internal sealed class TraceSums
     private static IEnumerable<Tally> Tallies(string kind, SpanMap<Sum> sums) =>
         sums.Entries.Select(entry => entry.Value.As(kind, entry.Name));
 
-    private OfOperation NewOperation(string name)
+    private OperationSums NewOperation(string name)
     {
         var className = Operation.ClassOf(name, NumberText.Shorten(_rows.Text(_eventClass)));
         if (!_classes.TryGetValue(className, out var kind))
         {
-            kind = new OfClass(className);
+            kind = new ClassSums(className);
             _classes[className] = kind;
         }
 
         var access = kind.Access[Operation.AccessOf(name)];
-        return new OfOperation(name, kind, access, Operation.IsWait(name), Operation.IsOnValue(name));
+        return new OperationSums(name, kind, access, Operation.IsWait(name), Operation.IsOnValue(name));
     }
 
     /// <summary>Reads, writes or others: by the column Category, or else by the operation's name.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Sum AccessOf(OfOperation operation)
+    private Sum AccessOf(OperationSums operation)
     {
         if (_category is not { } column)
             return operation.Access;
@@ -108,7 +108,7 @@ internal sealed class TraceSums
         };
     }
 
-    private Sum SumOfExtension(string extension, OfOperation operation)
+    private Sum SumOfExtension(string extension, OperationSums operation)
     {
         if (!_extensions.TryGetValue((extension, operation), out var sum))
         {
@@ -161,9 +161,9 @@ internal sealed class TraceSums
             new(kind, name, _count, _timed > 0 ? _ms : null, _timed > 0 ? _max : null);
     }
 
-    private sealed class OfClass
+    private sealed class ClassSums
     {
-        public OfClass(string name)
+        public ClassSums(string name)
         {
             Name = name;
             IsRegistry = name == Trace.Registry;
@@ -194,7 +194,7 @@ internal sealed class TraceSums
         public SpanMap<Sum> Results { get; } = new(_ => new());
     }
 
-    private sealed record OfOperation(string Name, OfClass Class, Sum Access, bool IsWait, bool IsOnValue)
+    private sealed record OperationSums(string Name, ClassSums Class, Sum Access, bool IsWait, bool IsOnValue)
     {
         public Sum Sum { get; } = new();
 

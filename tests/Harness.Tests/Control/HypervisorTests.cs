@@ -215,7 +215,11 @@ public sealed class HypervisorTests : IDisposable
 
         Assert.Equal(
             ("SessionManager", "PerformanceManager", null),
-            (Managed.Of(content[0].At("sessionManager"))?.Type, Managed.Of(content[0].At("perfManager"))?.Type, fault)
+            (
+                ManagedObjectRef.Of(content[0].At("sessionManager"))?.Type,
+                ManagedObjectRef.Of(content[0].At("perfManager"))?.Type,
+                fault
+            )
         );
         Assert.Equal("InvalidLogin", Soap.Reply(Recorded("fault-InvalidLogin")).Fault?.Kind);
         Assert.Equal("8.0.2.0", Soap.NewestVersion(Recorded("vimServiceVersions")));

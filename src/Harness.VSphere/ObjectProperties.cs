@@ -4,7 +4,7 @@ using Harness.Protocol;
 namespace Harness.Monitoring.VSphere;
 
 /// <summary>Some properties of one object. One that is unset, or that the server does not know, is null.</summary>
-internal sealed class Properties(XElement content, VSphereSession session)
+internal sealed class ObjectProperties(XElement content, VSphereSession session)
 {
     private const int MostPages = 10_000;
 
@@ -12,7 +12,7 @@ internal sealed class Properties(XElement content, VSphereSession session)
         .All("propSet")
         .ToLookup(each => each.Text("name"), each => each.At("val"));
 
-    public Managed Object { get; } = Managed.Of(content.At("obj")) ?? new("", "");
+    public ManagedObjectRef Object { get; } = ManagedObjectRef.Of(content.At("obj")) ?? new("", "");
 
     /// <exception cref="RunFailedException">The server has this property, and could not or would not give
     /// it.</exception>
@@ -31,9 +31,9 @@ internal sealed class Properties(XElement content, VSphereSession session)
     /// <summary>Null for an unreadable property too, so use it only where no decision rests on the value.</summary>
     public XElement? IfReadable(string path) => _values[path].FirstOrDefault();
 
-    public static async Task<Properties> OfAsync(
+    public static async Task<ObjectProperties> OfAsync(
         VSphereSession session,
-        Managed one,
+        ManagedObjectRef one,
         string[] paths,
         CancellationToken cancel
     )
@@ -44,9 +44,9 @@ internal sealed class Properties(XElement content, VSphereSession session)
 
     /// <summary>The properties of each object that the parent lists, such as a host's VMs.</summary>
     /// <param name="list">The parent's property that lists them.</param>
-    public static Task<List<Properties>> UnderAsync(
+    public static Task<List<ObjectProperties>> UnderAsync(
         VSphereSession session,
-        Managed parent,
+        ManagedObjectRef parent,
         string list,
         string type,
         string[] paths,
@@ -64,7 +64,7 @@ internal sealed class Properties(XElement content, VSphereSession session)
         return ReadAsync(session, type, paths, [parent.As("obj"), withoutParent, toChildren], cancel);
     }
 
-    private static async Task<List<Properties>> ReadAsync(
+    private static async Task<List<ObjectProperties>> ReadAsync(
         VSphereSession session,
         string type,
         string[] paths,
@@ -95,13 +95,13 @@ internal sealed class Properties(XElement content, VSphereSession session)
             token = page.Text("token");
         }
 
-        return [.. pages.SelectMany(page => page.All("objects")).Select(each => new Properties(each, session))];
+        return [.. pages.SelectMany(page => page.All("objects")).Select(each => new ObjectProperties(each, session))];
     }
 
     /// <summary>A token dies with its session, and the whole read then fails.</summary>
     private static async Task<XElement> NextPageAsync(
         VSphereSession session,
-        Managed collector,
+        ManagedObjectRef collector,
         string token,
         CancellationToken cancel
     )

@@ -8,7 +8,7 @@ using Harness.Monitoring.Importing;
 namespace Harness.Monitoring.ControlUp;
 
 /// <summary>What the snapshots of one view hold and do not count, gathered over all of them.</summary>
-internal sealed partial class Omissions
+internal sealed partial class LeftOutData
 {
     /// <summary>Enough to see whether a column holds numbers.</summary>
     private const int RowsOfEvidence = 100;

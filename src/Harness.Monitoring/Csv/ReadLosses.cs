@@ -7,7 +7,7 @@ namespace Harness.Monitoring.Csv;
 
 /// <summary>Counts what could not be read, so that nothing goes missing in silence.</summary>
 /// <param name="encoding">The one that the user gave.</param>
-internal sealed class Losses(Encoding? encoding = null)
+internal sealed class ReadLosses(Encoding? encoding = null)
 {
     private long _rows;
     private long _cells;

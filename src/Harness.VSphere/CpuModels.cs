@@ -2,7 +2,7 @@ using System.Text.RegularExpressions;
 
 namespace Harness.Monitoring.VSphere;
 
-internal static partial class Processors
+internal static partial class CpuModels
 {
     /// <summary>
     /// Whether ESXi's side-channel options act on this CPU: Intel's up to Skylake leak between a core's threads, and
