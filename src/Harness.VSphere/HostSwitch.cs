@@ -28,7 +28,7 @@ public sealed class HostSwitch(
     public async Task RebootWithAsync(SchedulerOptions options, Action beforeReboot, CancellationToken cancel)
     {
         // Writing what is there already shows a licence or a privilege that forbids it, before any VM is down.
-        await UntilAsync("take options", RewriteOptionsAsync, cancel);
+        await UntilAsync("accept the scheduler options", RewriteOptionsAsync, cancel);
 
         // The test VMs go first, since the others may hold their storage.
         await ShutDownAsync(lists.IsTest, cancel);
@@ -58,7 +58,7 @@ public sealed class HostSwitch(
 
     public Task<HostState> SetOptionsAsync(SchedulerOptions options, CancellationToken cancel)
     {
-        return UntilAsync("take options", AdvanceAsync, cancel);
+        return UntilAsync("accept the scheduler options", AdvanceAsync, cancel);
 
         async Task<bool> AdvanceAsync(HostState state)
         {

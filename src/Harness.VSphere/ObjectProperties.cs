@@ -114,7 +114,12 @@ internal sealed class ObjectProperties(XElement content, VSphereSession session)
             tolerated: "InvalidArgument"
         );
         if (reply.Count == 0)
-            throw new RunFailedException($"{session.Server.Authority} dropped a list halfway.") { MayPass = true };
+            throw new RunFailedException(
+                $"{session.Server.Authority} ended the session in the middle of a paged reply."
+            )
+            {
+                MayPass = true,
+            };
         return reply[0];
     }
 

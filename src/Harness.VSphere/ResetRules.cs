@@ -35,7 +35,7 @@ public static class ResetRules
             .. Of(
                 vms,
                 vm => !vm.IsAccessible,
-                "vSphere cannot reach its files. Mend it, or leave it out of vsphere.vms."
+                "vSphere cannot reach its files. Repair it, or leave it out of vsphere.vms."
             ),
             .. Of(vms, vm => vm.IsSuspended, "it is suspended, which cannot be restored. Power it on or off."),
             .. Of(

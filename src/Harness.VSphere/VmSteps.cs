@@ -90,7 +90,7 @@ public sealed class VmSteps(
                 asked.Add(vm.Id);
             }
 
-            return "Its guest was asked to, and is still on. See on its console what holds it up.";
+            return "The guest was asked to shut down, and is still on. Check its console.";
         }
     }
 
@@ -115,7 +115,7 @@ public sealed class VmSteps(
 
     public Task SetHardwareAsync(IEnumerable<VmGoal> vms, CancellationToken cancel)
     {
-        return EachAsync(vms, "take its vCPUs and memory", SetOneAsync, cancel);
+        return EachAsync(vms, "get its vCPUs and memory", SetOneAsync, cancel);
 
         async Task<string?> SetOneAsync(TestVm vm, VmGoal goal)
         {
@@ -153,14 +153,15 @@ public sealed class VmSteps(
     public async Task<IReadOnlyList<string>> GuestNamesAsync(IReadOnlyList<VmGoal> vms, CancellationToken cancel)
     {
         var names = new Dictionary<string, string>();
-        await EachAsync(vms, "tell its host name", NoteAsync, cancel);
+        await EachAsync(vms, "report its host name", NoteAsync, cancel);
         return [.. vms.Select(vm => names[vm.Id])];
 
         Task<string?> NoteAsync(TestVm vm, VmGoal goal)
         {
             if (vm is not { ToolsRun: true, GuestName: { } name })
             {
-                const string NoName = "Its VMware Tools give none. Name the hosts in the hook, in place of {guests}.";
+                const string NoName =
+                    "Its VMware Tools report no host name. Name the hosts in the hook, in place of {guests}.";
                 return Task.FromResult<string?>(NoName);
             }
 

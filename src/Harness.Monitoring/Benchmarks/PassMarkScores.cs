@@ -30,7 +30,7 @@ internal sealed partial class PassMarkScores
             ? null
             : Finding.Warning(
                 "bad-cells",
-                $"{_file.Path}: these scores are no numbers, and did not count: {NameList.Of(_unread)}.",
+                $"{_file.Path}: these scores are not numbers, and did not count: {NameList.Of(_unread)}.",
                 "Export the results again."
             );
 

@@ -102,8 +102,8 @@ internal static class CounterRows
     private static string WhyNoRows(string? firstTime)
     {
         if (firstTime is null)
-            return "there is no whole row under the header.";
-        return $"'{NumberText.Shorten(firstTime)}' is no date with a time, and no other row has one. "
+            return "there is no complete row under the header.";
+        return $"'{NumberText.Shorten(firstTime)}' is not a date with a time, and no other row has one. "
             + "A spreadsheet cuts times short when it saves; import the file as the tool wrote it.";
     }
 

@@ -139,7 +139,7 @@ internal sealed class DiskSpdImporter : IImporter
             yield return Finding.Warning(
                 "unknown-profile",
                 $"{file.Path} does not say the block size, order and share of writes of {which}. "
-                    + "Tests that it is compared with may have asked for other work.",
+                    + "The tests that it is compared with may have used other settings.",
                 "Keep DiskSpd's whole output, with its Input parameters."
             );
         }

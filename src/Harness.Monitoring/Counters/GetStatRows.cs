@@ -93,7 +93,7 @@ internal sealed class GetStatRows
         {
             throw _file.Problem(
                 firstTime is null
-                    ? "there is no whole row under the header."
+                    ? "there is no complete row under the header."
                     : "no row has both a MetricId and a date with a time. "
                         + $"The first Timestamp is '{NumberText.Shorten(firstTime)}'; "
                         + "write it as 2026-03-31 14:05:00."

@@ -53,7 +53,7 @@ internal static class NumberColumn
         throw table.Problem(
             table.Rows[unclear],
             $"'{cells[unclear]}' in column '{table.Header[column]}' may have a decimal mark or a thousands separator. "
-                + "Save the file without thousands separators, and with other than three decimals."
+                + "Save the file without thousands separators, and with two or four decimals."
         );
     }
 

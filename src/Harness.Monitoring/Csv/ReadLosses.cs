@@ -63,7 +63,7 @@ internal sealed class ReadLosses(Encoding? encoding = null)
             var count = Say.Count(_rows, isXml ? "event" : "row");
             var first = isXml ? $"number {_firstRow}" : $"line {_firstRow}";
             var causes = isXml
-                ? "cut short, or no sound XML"
+                ? "cut short, or not valid XML"
                 : "cut short, without a time, or with more or fewer cells than the header";
             yield return Finding.Warning(
                 "rows-skipped",

@@ -83,7 +83,7 @@ internal static class WorkbookFile
         if (zip.GetEntry("xl/workbook.xml") is null)
         {
             throw new BadInputException(
-                $"{path}: this is a zip archive, or a document that is no .xlsx workbook. "
+                $"{path}: this is a zip archive, or a document that is not an .xlsx workbook. "
                     + "Unpack it, or save it as .xlsx or CSV."
             );
         }

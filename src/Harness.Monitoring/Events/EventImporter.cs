@@ -55,7 +55,7 @@ internal sealed partial class EventImporter : IImporter
             throw file.Problem(
                 IsPolicyReport(file)
                     ? "this Group Policy report holds no events. Run `gpresult /x` as an administrator."
-                    : "it holds no whole event."
+                    : "it holds no complete event."
             );
         }
 

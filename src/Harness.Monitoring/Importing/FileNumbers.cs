@@ -17,7 +17,7 @@ internal sealed class FileNumbers(ExportFile file, IEnumerable<string> cells)
         if (NumberText.IsAmbiguous(text) && _marks.Length != 1)
         {
             throw file.Problem(
-                $"'{text}' may have a decimal mark or a thousands separator. Give the file as the tool wrote it."
+                $"'{text}' may have a decimal mark or a thousands separator. Import the file as the tool wrote it."
             );
         }
 

@@ -49,7 +49,7 @@ public sealed partial record ImportOptions
         catch (Exception error) when (error is ArgumentException or NotSupportedException)
         {
             throw new BadInputException(
-                $"--encoding: '{name}' is no encoding. Write it like windows-1252, cp1251 or utf-16."
+                $"--encoding: '{name}' is not an encoding. Write it like windows-1252, cp1251 or utf-16."
             );
         }
     }

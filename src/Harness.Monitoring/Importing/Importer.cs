@@ -114,7 +114,8 @@ public static class Importer
         return found.Count > 0
             ? found
             : throw new BadInputException(
-                $"{path} is no run and no experiment, and holds no export. These are read: {UnknownFile.Kinds}."
+                $"{path} is not a run or an experiment, and holds no export. "
+                    + $"These can be imported: {UnknownFile.Kinds}."
             );
     }
 

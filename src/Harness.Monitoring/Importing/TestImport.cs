@@ -68,8 +68,8 @@ internal static class TestImport
             return null;
         return Finding.Warning(
             "unknown-profile",
-            $"{name} does not say all that was asked of the disk in {Say.Count(count, "test")}. "
-                + "Tests that it is compared with may have asked for other work.",
+            $"{name} does not give the whole profile (block size, pattern, queue depth) of {Say.Count(count, "test")}. "
+                + "The tests that it is compared with may have used other settings.",
             "Keep the tool's whole output. With fio, use group_reporting only for jobs that are alike."
         );
     }

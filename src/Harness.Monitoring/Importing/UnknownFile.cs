@@ -48,7 +48,7 @@ internal static partial class UnknownFile
         if (file.Head.Contains("Input parameters:", StringComparison.Ordinal))
             return "this is DiskSpd's output, but it ends before the results. Run the test again.";
         if (file.Head.Contains("Run status group 0", StringComparison.Ordinal))
-            return "this is fio's report for people. Run fio with --output-format=json.";
+            return "this is fio's text output. Run fio with --output-format=json.";
         if (file.Head.Contains("'Test Type", StringComparison.Ordinal))
             return "this is a file of Iometer, but it has no results. Give the results.csv of a finished test.";
         if (Layout.StatedView(file) is { } view)
@@ -60,9 +60,9 @@ internal static partial class UnknownFile
         if (GetStatOnScreen().IsMatch(file.Head))
             return "this is Get-Stat's output as the screen shows it. Pipe it to Export-Csv.";
         if (HasColumn("response_ms"))
-            return "it holds responses, and is no export. Give it to `vdi-harness analyze`.";
+            return "it holds responses, and is not an export. Give it to `vdi-harness analyze`.";
         if (HasColumn("configuration"))
-            return "it holds results, and is no export. Give it to `vdi-harness compare`.";
+            return "it holds results, and is not an export. Give it to `vdi-harness compare`.";
         if (HasColumn("Event ID") || (HasColumn("TimeCreated") && HasColumn("ProviderName")))
         {
             return "these are Windows events as CSV, which lacks the fields that tie them to a logon. "
@@ -76,8 +76,9 @@ internal static partial class UnknownFile
         }
 
         return CsvHeader.Find(file, names => names.Length > 1) is null
-            ? $"it is no table, and no export that is read here: {Kinds}."
-            : $"its header is that of no export that is read here: {Kinds}. For renamed columns, give --column.";
+            ? $"it is not a table, and not one of the exports that can be imported: {Kinds}."
+            : $"its header matches none of the exports that can be imported: {Kinds}. "
+                + "For renamed columns, give --column.";
     }
 
     [GeneratedRegex(@"\A(\[\s*)*(\{\s*[""}]|\])|\A\[\s*[""0-9][^\n]*(,|\])\s*(\n|\z)")]

@@ -77,5 +77,5 @@ public sealed record EnterpriseDownload(string Folder, IReadOnlyList<string> Tes
     private static Guid IdOf(JsonElement item) =>
         Guid.TryParse(item.Text("id"), out var id)
             ? id
-            : throw new RunFailedException("The server sent an id that is no GUID. Is it Login Enterprise?");
+            : throw new RunFailedException("The server sent an id that is not a GUID. Is it Login Enterprise?");
 }

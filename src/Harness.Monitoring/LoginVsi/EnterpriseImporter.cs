@@ -92,7 +92,7 @@ internal sealed class EnterpriseImporter : IImporter
         {
             yield return Finding.Info(
                 "measurements-left-out",
-                $"{name}: these measurements are of no logon and no application, and did not count: "
+                $"{name}: these measurements do not belong to a logon or an application, and did not count: "
                     + $"{NameList.Of(unused)}.",
                 "Login Enterprise's own charts show them."
             );

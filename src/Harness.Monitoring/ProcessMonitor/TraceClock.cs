@@ -70,9 +70,9 @@ internal sealed class TraceClock(ExportFile file, CsvStream rows)
         if (cell is "")
             return "Time of Day is empty.";
         return RegionalTime.IsCutShort(cell)
-            ? $"'{cell}' is no whole time of day. "
+            ? $"'{cell}' is not a complete time of day. "
                 + "A spreadsheet cuts times short when it saves; import the file as Process Monitor wrote it."
-            : $"'{NumberText.Shorten(cell)}' is no time of day in a regional format that is known here. "
+            : $"'{NumberText.Shorten(cell)}' is not a time of day in a known regional format. "
                 + "Set Windows' long time format to HH:mm:ss, and save the trace again.";
     }
 

@@ -33,7 +33,7 @@ internal sealed class TraceImporter : IImporter
         var rows = passes.Sum(pass => pass.Rows);
         var kept = passes.Sum(pass => pass.Kept);
         if (rows == 0)
-            throw file.Problem("there is no whole row under the header.");
+            throw file.Problem("there is no complete row under the header.");
 
         var clock = passes[^1].Clock;
         var (from, to, spanMs) = clock.Span();

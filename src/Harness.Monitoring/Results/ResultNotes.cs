@@ -41,7 +41,7 @@ internal static class ResultNotes
         var count = Say.Count(names.Count, "column");
         return Finding.Info(
             "unused-columns",
-            $"{count} of numbers did not count, for lack of a figure's name: {RowList.Of(names)}.",
+            $"{count} of numbers did not count, because the header does not name a figure: {RowList.Of(names)}.",
             "If one is a figure, give it a name such as logon_ms."
         );
     }
@@ -65,7 +65,7 @@ internal static class ResultNotes
         Finding.Info(
             "dates-not-read",
             $"The column '{column}' did not count, "
-                + "because a cell is no date or may have the day or the month first. No figure depends on it.",
+                + "because a cell is not a date, or may have the day or the month first. No figure depends on it.",
             "Give --date-order dmy or mdy, or write dates as 2026-03-31."
         );
 }

@@ -26,7 +26,7 @@ public sealed partial record NumberRule(NumberKind Kind, double Least = double.M
         var text = written.Trim();
         var isPercentage = text.EndsWith('%');
         if (isPercentage && Kind != NumberKind.Share)
-            return new(null, $"{Spelling()}. It is no share, so it takes no %");
+            return new(null, $"{Spelling()}. It is not a percentage, so leave out the %");
 
         var digits = isPercentage ? text[..^1].TrimEnd() : text;
         if (TwoReadings.Of(digits) is { } readings)

@@ -97,13 +97,13 @@ public sealed record BrowserAction : StepAction
         }
 
         if (Fill is not null && (Text is null || Assert is not null))
-            yield return "fill needs text, and a step of its own beside an assert.";
+            yield return "fill needs text, and cannot share a step with assert.";
         if (Text is not null && (Fill ?? Assert) is null)
             yield return "text goes with fill or assert.";
         if ((Select is null) != (Option is null))
             yield return "select and option go together.";
         if (Upload is not null && (File is null || Download is not null))
-            yield return "upload needs file, and a step of its own beside a download.";
+            yield return "upload needs file, and cannot share a step with download.";
         if (File is not null && (Upload ?? Download) is null)
             yield return "file goes with upload or download.";
     }

@@ -16,10 +16,10 @@ public sealed record Repeat : StepAction
 /// <summary>One of the ways of a <c>choose</c> step.</summary>
 public sealed record Branch
 {
-    [Description("Its weight among the others."), Range(0.001, 1000)]
+    [Description("How likely this branch is, relative to the others."), Range(0.001, 1000)]
     public double Weight { get; init; } = 1;
 
-    [Description("What is done when it is drawn."), Required]
+    [Description("The steps to do when this branch is chosen."), Required]
     public IReadOnlyList<Step> Steps { get; init; } = [];
 }
 
@@ -58,7 +58,7 @@ public sealed record Condition
     [Description("It must not be there.")]
     public bool Gone { get; init; }
 
-    [Description("How long to wait for that. The default is to look once."), Range(0, 3600)]
+    [Description("How long to wait for the condition. The default is to look once."), Range(0, 3600)]
     public TimeSpan Within { get; init; }
 
     public Locator AsLocator() =>
@@ -77,7 +77,7 @@ public sealed record Condition
 
 public sealed record Remember
 {
-    [Description("Later steps use it as {value.NAME}."), Required, Shorthand]
+    [Description("The value's name. Later steps use it as {value.NAME}."), Required, Shorthand]
     public string As { get; init; } = "";
 
     [Description("A regular expression. Only its first group is kept, or without a group what it matches.")]

@@ -31,7 +31,7 @@ public sealed record StartApplication : DesktopAction
     [Description("A part of its window's class, which is the same in every language.")]
     public string? Class { get; init; }
 
-    [Description("The program that it hands over to, when that has another name.")]
+    [Description("The process that shows the window, if the command only starts another program.")]
     public string? Process { get; init; }
 
     [
@@ -125,7 +125,7 @@ public sealed record CloseApplication : DesktopAction
     [Description("The program that a start step named, such as notepad."), Required, Shorthand]
     public string Program { get; init; } = "";
 
-    [Description("Keys that answer its question about saving. Without them it is ended when it asks.")]
+    [Description("Keys that answer its question about saving. Without them, the application is killed when it asks.")]
     public string? Keys { get; init; }
 }
 

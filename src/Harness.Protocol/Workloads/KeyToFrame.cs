@@ -18,7 +18,7 @@ public sealed record KeyToFrame
     public const int Keys = 3;
 
     [
-        Description("How many sessions, from the first on, time it. Each of them decodes its picture."),
+        Description("How many sessions, from the first on, time key presses. The launcher decodes their screens."),
         Range(1, 1000),
         Shorthand
     ]

@@ -25,13 +25,15 @@ public sealed record Probe
     public bool? Desktop { get; init; }
 
     [
-        Description("That editor: 1 is Notepad, and 2 the agent's own. The default is the newest that the agent has."),
+        Description(
+            "The probe's editor: 1 is Notepad, 2 the agent's own. The default is the newest that the agent has."
+        ),
         Range(1, 2)
     ]
     public int? Version { get; init; }
 
     [Description(
-        "In version 1, the keys that open Notepad's dialog. The default is ctrl+o, which some languages have otherwise."
+        "In version 1, the keys that open Notepad's dialog. The default is ctrl+o, which differs in some languages."
     )]
     public string? OpenKeys { get; init; }
 }
@@ -44,9 +46,9 @@ public sealed record BaselinePhase
     ]
     public int Probes { get; init; } = 15;
 
-    [Description("Probes before those, which are not counted."), Range(0, 100)]
+    [Description("Warm-up probes before the baseline, which are not counted."), Range(0, 100)]
     public int WarmUp { get; init; } = 3;
 
-    [Description("The pause after each of them.")]
+    [Description("The pause after each baseline probe.")]
     public TimeSpan Pause { get; init; } = TimeSpan.FromSeconds(3);
 }

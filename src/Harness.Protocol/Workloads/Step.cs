@@ -24,7 +24,7 @@ public sealed record Step
     ]
     public bool Entry { get; init; }
 
-    [Description("A desktop step, and its timer, go on until this is so.")]
+    [Description("A desktop step, and its timer, go on until this window or control is there, or gone.")]
     public Locator? Until { get; init; }
 
     [
@@ -34,13 +34,16 @@ public sealed record Step
     ]
     public bool Optional { get; init; }
 
-    [Description("Do it only in one of so many loops."), Range(1, 100_000), NeedsAgent(AgentFeatures.ControlFlow)]
+    [Description("Do the step in only one of every N loops."), Range(1, 100_000), NeedsAgent(AgentFeatures.ControlFlow)]
     public int? Every { get; init; }
 
-    [Description("Do it only if this window, control or element is there."), NeedsAgent(AgentFeatures.ControlFlow)]
+    [
+        Description("Do the step only if this window, control or element is there."),
+        NeedsAgent(AgentFeatures.ControlFlow)
+    ]
     public Condition? If { get; init; }
 
-    [Description("What to do when the if is not so."), NeedsAgent(AgentFeatures.ControlFlow)]
+    [Description("The steps to do when the condition of if is not met."), NeedsAgent(AgentFeatures.ControlFlow)]
     public IReadOnlyList<Step>? Else { get; init; }
 
     [Description("Keep the text of what the step finds, for later steps."), NeedsAgent(AgentFeatures.ControlFlow)]
@@ -113,7 +116,7 @@ public sealed record Step
     [Description("Wait until a window or a control is there, or gone.")]
     public Locator? Wait { get; init; }
 
-    [Description("Fail unless that is so within ten seconds.")]
+    [Description("Fail unless a window or a control is there, or gone, within ten seconds.")]
     public Locator? Assert { get; init; }
 
     [Description("Close an application.")]

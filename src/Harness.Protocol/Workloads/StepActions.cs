@@ -63,7 +63,7 @@ public sealed record Compress : StepAction
     [Description("How much to compress."), Required, Shorthand, Bytes]
     public long Size { get; init; }
 
-    [Description("How hard to try.")]
+    [Description("The level of compression.")]
     public CompressLevel Level { get; init; }
 }
 

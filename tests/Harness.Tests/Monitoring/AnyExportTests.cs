@@ -69,7 +69,7 @@ public sealed class AnyExportTests : ImportTest
     [InlineData("a.html", "<!DOCTYPE html><p>a, b</p>", "XML or HTML")]
     [InlineData("a.xml", "<?xml version=\"1.0\"?><procmon><processlist>", "Process Monitor's XML")]
     [InlineData("a.pdf", "%PDF-1.7\n\0", "PDF")]
-    [InlineData("a.txt", "some words\nand more\n", "no table")]
+    [InlineData("a.txt", "some words\nand more\n", "not a table")]
     [InlineData("a.txt", "\nMetricId    Timestamp   Value Unit\n", "Export-Csv")]
     [InlineData("a.txt", "Command Line: diskspd\nInput parameters:\n", "before the results")]
     [InlineData("a.csv", "time,sessions,response_ms\n1,2,3\n", "vdi-harness analyze")]

@@ -172,7 +172,7 @@ public sealed class CounterFileTests : ImportTest
         Assert.Equal(6, ReadText("TERM, \"xterm\" unknown" + Perfmon + Perfmon.Replace(" 09:", " 10:")).Rows);
 
     [Theory]
-    [InlineData("03/31/2026 09:00:", "00:", "no date with a time")]
+    [InlineData("03/31/2026 09:00:", "00:", "not a date with a time")]
     [InlineData(@"\", "", "backslashes")]
     [InlineData("\"03/31/2026 09:00:30", "\"13/04/2026 09:00:30", "--date-order")]
     public void What_cannot_be_read_is_named(string clean, string saved, string cause) =>
@@ -292,7 +292,7 @@ public sealed class CounterFileTests : ImportTest
     [Theory]
     [InlineData("", "empty")]
     [InlineData("PML_\0\0\0", "save it as CSV")]
-    [InlineData("a,b\n1,2\n", "no export that is read here")]
+    [InlineData("a,b\n1,2\n", "exports that can be imported")]
     public void Another_kind_of_file_is_refused(string text, string cause) => Assert.Contains(cause, Refusal(text));
 
     [Fact]
