@@ -5,21 +5,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Agent;
 
-/// <summary>The command line. It is read by hand because a parser library would load into every session.</summary>
+/// <summary>Starts the mode that the command line names, and turns its end into an exit code.</summary>
 internal static class AgentCommand
 {
-    private const string Usage = """
-        vdi-harness-agent [session] [--settings FILE] [--user NAME]
-            Run this user's workload. Exits at once when the user is in no active run.
-        vdi-harness-agent monitor [--settings FILE] [--once] [--launcher NAME] [--procmon EXE [--procmon-config PMC]]
-            Report this machine's counters to every run, or with --once to the active one.
-            With Process Monitor's program, trace a logon when a scenario has trace_logon.
-        vdi-harness-agent selftest
-            Test the desktop steps in this session, with the agent's own editor, and on Windows the registry steps.
-
-        FILE is written by the controller. The default is agent-settings.json beside this program.
-        """;
-
     public static int Run(string[] args)
     {
         using var stop = new CancellationTokenSource();
@@ -28,14 +16,16 @@ internal static class AgentCommand
             signal.Cancel = true;
             stop.Cancel();
         }
+
         using var interrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, Stop);
         using var terminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, Stop);
         var log = new AgentLog(TimeProvider.System);
+
         // A fault on another thread ends the process without passing through here.
         AppDomain.CurrentDomain.UnhandledException += (_, crash) => log.Crash((Exception)crash.ExceptionObject);
         try
         {
-            Dispatch(new Queue<string>(args), log, stop.Token);
+            Dispatch(args, log, stop.Token);
             return stop.IsCancellationRequested ? ExitCodes.Interrupted : ExitCodes.Done;
         }
         catch (Exception error)
@@ -67,12 +57,26 @@ internal static class AgentCommand
         return ExitCodes.Unexpected;
     }
 
-    private static string Existing(string file) =>
-        File.Exists(file) ? Path.GetFullPath(file) : throw new BadInputException($"{file} does not exist.");
-
-    private static void Dispatch(Queue<string> args, AgentLog log, CancellationToken stop)
+    private static void Dispatch(string[] args, AgentLog log, CancellationToken stop)
     {
-        Action<CancellationToken>? errand = (args.TryPeek(out var mode) && args.Count == 1 ? mode : null) switch
+        if (args is [var name] && FindLocalCommand(name) is { } command)
+        {
+            command(stop);
+            return;
+        }
+
+        var options = AgentOptions.Parse(args);
+        if (options.TextToPrint is { } text)
+            Console.WriteLine(text);
+        else if (options.IsMonitor)
+            RunMonitor(options, log, stop);
+        else
+            RunSession(options, log, stop);
+    }
+
+    /// <summary>The modes that need no controller.</summary>
+    private static Action<CancellationToken>? FindLocalCommand(string name) =>
+        name switch
         {
             "selftest" => SelfTest.Run,
             "try" => Errands.Try,
@@ -81,62 +85,19 @@ internal static class AgentCommand
             "facts" => _ => Errands.Facts(),
             _ => null,
         };
-        if (errand is not null)
-        {
-            errand(stop);
-            return;
-        }
 
-        var monitor = mode is "session" or "monitor" && args.Dequeue() == "monitor";
-        var settings = Path.Combine(AppContext.BaseDirectory, "agent-settings.json");
-        var once = false;
-        string? user = null;
-        string? launcher = null;
-        string? procmon = null;
-        string? procmonConfig = null;
-        while (args.TryDequeue(out var option))
-        {
-            switch (option)
-            {
-                case "--settings" when args.Count > 0:
-                    settings = args.Dequeue();
-                    break;
-                case "--user" when args.Count > 0 && !monitor:
-                    user = args.Dequeue();
-                    break;
-                case "--once" when monitor:
-                    once = true;
-                    break;
-                case "--launcher" when args.Count > 0 && monitor:
-                    launcher = args.Dequeue();
-                    break;
-                case "--procmon" when args.Count > 0 && monitor:
-                    procmon = Existing(args.Dequeue());
-                    break;
-                case "--procmon-config" when args.Count > 0 && monitor:
-                    procmonConfig = Existing(args.Dequeue());
-                    break;
-                case "--help" or "-h":
-                    Console.WriteLine(Usage);
-                    return;
-                case "--version":
-                    Console.WriteLine(Product.Version);
-                    return;
-                default:
-                    throw new BadInputException($"'{option}' is unknown here, or lacks its value.\n\n{Usage}");
-            }
-        }
-        if (monitor)
-        {
-            // One that a controller or a launcher starts for one run has its standard error read.
-            if (!once)
-                log.Open(LogFiles.OfMonitor(settings));
-            var tool = procmon is null ? null : new ProcessMonitor(procmon, procmonConfig);
-            MonitorMode.Run(settings, launcher, once, tool, log, stop);
-            return;
-        }
+    private static void RunMonitor(AgentOptions options, AgentLog log, CancellationToken stop)
+    {
+        // A monitor for one run needs no log: the controller or launcher that started it reads its standard error.
+        if (!options.Once)
+            log.Open(LogFiles.OfMonitor(options.SettingsFile));
 
-        var isLogon = user is null;
+        MonitorMode.Run(options, log, stop);
+    }
+
+    private static void RunSession(AgentOptions options, AgentLog log, CancellationToken stop)
+    {
+        var isLogon = options.User is null;
         using var claim = isLogon && OperatingSystem.IsWindows() ? SessionClaim.Take() : null;
         if (isLogon)
             log.Open(LogFiles.Own());
@@ -145,10 +106,9 @@ internal static class AgentCommand
             log.Write(AgentLogKind.Note, "A second agent was started in this session, and left it to the first.");
             return;
         }
-        log.Write(
-            AgentLogKind.Started,
-            $"Version {Product.Version}, as {user ?? Environment.UserName}, with {settings}"
-        );
-        SessionMode.Run(settings, user, log, stop);
+
+        var user = options.User ?? Environment.UserName;
+        log.Write(AgentLogKind.Started, $"Version {Product.Version}, as {user}, with {options.SettingsFile}");
+        SessionMode.Run(options.SettingsFile, options.User, log, stop);
     }
 }

@@ -15,6 +15,9 @@ internal sealed class ConsoleJournal(Action<AgentEvent> show) : IJournal
 
     public void SendSoon() { }
 
-    public string? Keep(string picture) =>
-        new FileInfo(picture).CopyTo($"failure-{DateTime.Now:yyyyMMdd-HHmmss-fff}.png").FullName;
+    public string? Keep(string picture)
+    {
+        var name = $"failure-{DateTime.Now:yyyyMMdd-HHmmss-fff}.png";
+        return new FileInfo(picture).CopyTo(name).FullName;
+    }
 }

@@ -7,7 +7,7 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Agent;
 
-/// <summary>Requests to the controller. Each way in which one can fail is a kind of <see cref="ControllerException"/>.</summary>
+/// <summary>Sends requests to the controller. Each failure is a <see cref="ControllerException"/>.</summary>
 internal sealed class ControllerLink : IDisposable
 {
     private readonly string _settingsFile;
@@ -15,7 +15,9 @@ internal sealed class ControllerLink : IDisposable
     private readonly HttpClient _client;
     private bool _wrongCertificate;
 
-    /// <param name="connect">Makes a client with a time limit, which calls the action when it meets a wrong certificate.</param>
+    /// <param name="connect">
+    /// Makes a client with a time limit, which calls the action when it meets a wrong certificate.
+    /// </param>
     public ControllerLink(string settingsFile, Func<TimeSpan, Action, HttpClient> connect)
     {
         _settingsFile = settingsFile;
@@ -50,6 +52,7 @@ internal sealed class ControllerLink : IDisposable
                 return null;
             if (response.StatusCode != HttpStatusCode.OK)
                 throw FailureOf(response.StatusCode, route);
+
             return JsonSerializer.Deserialize(response.Content.ReadAsStream(), replyType) ?? throw new JsonException();
         }
         catch (JsonException)
@@ -64,17 +67,17 @@ internal sealed class ControllerLink : IDisposable
 
     public string Resolve(string route) => new Uri(_client.BaseAddress!, route).AbsoluteUri;
 
-    /// <returns>What the controller says about it.</returns>
+    /// <returns>The text of the controller's reply.</returns>
     public string Upload(string route, string file, TimeSpan limit)
     {
-        using var patient = Connect(limit);
+        using var client = Connect(limit);
         using var request = new HttpRequestMessage(HttpMethod.Post, route)
         {
             Content = new StreamContent(File.OpenRead(file)),
         };
         try
         {
-            using var response = patient.Send(request).EnsureSuccessStatusCode();
+            using var response = client.Send(request).EnsureSuccessStatusCode();
             return new StreamReader(response.Content.ReadAsStream()).ReadToEnd();
         }
         catch (Exception error) when (error is HttpRequestException or OperationCanceledException)
@@ -92,7 +95,7 @@ internal sealed class ControllerLink : IDisposable
         try
         {
             var settings = JsonSerializer.Deserialize(File.ReadAllText(file), Wire.Default.AgentSettings);
-            return IsSound(settings) ? settings! : throw new JsonException();
+            return IsValid(settings) ? settings! : throw new JsonException();
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or JsonException)
         {
@@ -105,7 +108,7 @@ internal sealed class ControllerLink : IDisposable
         }
     }
 
-    private static bool IsSound(AgentSettings? settings) =>
+    private static bool IsValid(AgentSettings? settings) =>
         settings is { Pin: not null, Key: { } key }
         && !key.Any(char.IsControl)
         && Uri.TryCreate(settings.Address, UriKind.Absolute, out var address)
@@ -116,7 +119,7 @@ internal sealed class ControllerLink : IDisposable
     private ControllerException FailureOf(HttpStatusCode status, string route) =>
         status switch
         {
-            HttpStatusCode.Unauthorized => Stale(AgentLogKind.WrongKey, "refused this agent's key"),
+            HttpStatusCode.Unauthorized => OutdatedSettings(AgentLogKind.WrongKey, "refused this agent's key"),
             HttpStatusCode.RequestTimeout or HttpStatusCode.ServiceUnavailable => new(
                 AgentLogKind.NoAnswer,
                 Sentence($"is too busy to answer (status {(int)status})")
@@ -127,7 +130,8 @@ internal sealed class ControllerLink : IDisposable
     private ControllerException FailureOf(Exception error)
     {
         if (_wrongCertificate)
-            return Stale(AgentLogKind.WrongCertificate, "has a certificate that does not match the pin");
+            return OutdatedSettings(AgentLogKind.WrongCertificate, "has a certificate that does not match the pin");
+
         var failedToConnect =
             error is HttpRequestException
             {
@@ -145,7 +149,7 @@ internal sealed class ControllerLink : IDisposable
         return new(kind, Sentence($"does not answer: {error.Message.TrimEnd('.')}"), error);
     }
 
-    private ControllerException Stale(AgentLogKind kind, string what) =>
+    private ControllerException OutdatedSettings(AgentLogKind kind, string what) =>
         new(kind, $"{Sentence(what)} Replace {_settingsFile} with the file that `vdi-harness check` writes.");
 
     private string Sentence(string what) => $"The controller at {_client.BaseAddress} {what}.";

@@ -7,8 +7,8 @@ using Harness.Protocol.Workloads;
 namespace Harness.Agent;
 
 /// <summary>
-/// .NET prepares a reader for every type that a message could hold, and a session would keep that memory for each kind of step
-/// there is. With this, a type's reader is prepared only when the message does hold it.
+/// .NET prepares a reader for every type that a message could hold, and a session would keep that memory for each
+/// kind of step there is. With this, a type's reader is prepared only when the message does hold it.
 /// </summary>
 internal sealed class DeferredJson : JsonConverterFactory
 {
@@ -20,11 +20,7 @@ internal sealed class DeferredJson : JsonConverterFactory
         typeof(Step),
     ];
 
-    public static JsonTypeInfo<Assignment> Assignment { get; } =
-        (JsonTypeInfo<Assignment>)
-            new JsonSerializerOptions(Wire.Default.Options) { Converters = { new DeferredJson() } }.GetTypeInfo(
-                typeof(Assignment)
-            );
+    public static JsonTypeInfo<Assignment> Assignment { get; } = DescribeAssignment();
 
     public override bool CanConvert(Type typeToConvert) =>
         typeToConvert.IsClass
@@ -33,6 +29,12 @@ internal sealed class DeferredJson : JsonConverterFactory
 
     public override JsonConverter CreateConverter(Type typeToConvert, JsonSerializerOptions options) =>
         (JsonConverter)Activator.CreateInstance(typeof(Reader<>).MakeGenericType(typeToConvert))!;
+
+    private static JsonTypeInfo<Assignment> DescribeAssignment()
+    {
+        var options = new JsonSerializerOptions(Wire.Default.Options) { Converters = { new DeferredJson() } };
+        return (JsonTypeInfo<Assignment>)options.GetTypeInfo(typeof(Assignment));
+    }
 
     private sealed class Reader<T> : JsonConverter<T>
     {

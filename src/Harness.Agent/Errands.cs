@@ -1,4 +1,5 @@
 using System.Text.Json;
+using System.Text.Json.Serialization.Metadata;
 using Harness.Agent.Machine;
 using Harness.Protocol;
 using Harness.Protocol.Messages;
@@ -8,7 +9,10 @@ using Harness.Workloads.Desktops;
 
 namespace Harness.Agent;
 
-/// <summary>What <c>vdi-harness</c> has the agent do on its own machine. The order is one line of JSON on standard input, and each line of output is an event.</summary>
+/// <summary>
+/// What <c>vdi-harness</c> has the agent do on its own machine.
+/// The order is one line of JSON on standard input, and each line of output is an event.
+/// </summary>
 internal static class Errands
 {
     public static void Facts()
@@ -19,10 +23,10 @@ internal static class Errands
 
     public static void Bench()
     {
-        var figures = new Benchmark(Order(Wire.Default.BenchOrder)).Run(
-            AgentProgram.Command(AgentProgram.OpenMode),
-            why => Print(new(EventKind.Counter, 0, Outcome: Outcome.Failed, Detail: why))
-        );
+        static void PrintSkipped(string why) => Print(new(EventKind.Counter, 0, Outcome: Outcome.Failed, Detail: why));
+
+        var benchmark = new Benchmark(ReadOrder(Wire.Default.BenchOrder));
+        var figures = benchmark.Run(AgentProgram.Command(AgentProgram.OpenMode), PrintSkipped);
         foreach (var (name, value) in figures.Where(figure => double.IsFinite(figure.Value)))
             Print(new(EventKind.Counter, 0, name, value));
     }
@@ -30,7 +34,7 @@ internal static class Errands
     /// <summary>Each window is a fact, whose text is JSON.</summary>
     public static void Inspect()
     {
-        var order = Order(Wire.Default.InspectOrder);
+        var order = ReadOrder(Wire.Default.InspectOrder);
         using var system = OpenDesktop();
         using var inspector = new Inspector(system, order.Driver);
         foreach (var window in inspector.Windows(order.Window))
@@ -41,21 +45,18 @@ internal static class Errands
     public static void Try(CancellationToken stop)
     {
         using var ended = CancellationTokenSource.CreateLinkedTokenSource(stop);
-        using var user = new SimulatedUser(
-            Order(Wire.Default.SessionWork),
-            Environment.UserName,
-            AgentProgram.Command(),
-            new ConsoleJournal(happened => Print(happened.Kind == EventKind.Progress ? null : happened))
-        );
-        user.RunOnce(
-            label =>
-            {
-                Print(new(EventKind.Progress, 0, label));
-                if (Console.ReadLine() is null)
-                    ended.Cancel();
-            },
-            ended.Token
-        );
+        void AnnounceAndWait(string label)
+        {
+            Print(new(EventKind.Progress, 0, label));
+            var line = Console.ReadLine();
+            if (line is null)
+                ended.Cancel();
+        }
+
+        var work = ReadOrder(Wire.Default.SessionWork);
+        var journal = new ConsoleJournal(PrintUnlessProgress);
+        using var user = new SimulatedUser(work, Environment.UserName, AgentProgram.Command(), journal);
+        user.RunOnce(AnnounceAndWait, ended.Token);
     }
 
     private static IWindowSystem OpenDesktop()
@@ -70,7 +71,7 @@ internal static class Errands
         }
     }
 
-    private static T Order<T>(System.Text.Json.Serialization.Metadata.JsonTypeInfo<T> type)
+    private static T ReadOrder<T>(JsonTypeInfo<T> type)
     {
         try
         {
@@ -84,9 +85,13 @@ internal static class Errands
         }
     }
 
-    private static void Print(AgentEvent? happened)
+    /// <summary>The workload's own signs of progress would be taken for the name of the next step.</summary>
+    private static void PrintUnlessProgress(AgentEvent happened)
     {
-        if (happened is not null)
-            Console.WriteLine(JsonSerializer.Serialize(happened, Wire.Default.AgentEvent));
+        if (happened.Kind != EventKind.Progress)
+            Print(happened);
     }
+
+    private static void Print(AgentEvent happened) =>
+        Console.WriteLine(JsonSerializer.Serialize(happened, Wire.Default.AgentEvent));
 }

@@ -20,8 +20,10 @@ internal static class LogOff
             journal.Sleep(Gap, CancellationToken.None);
             error = attempt();
         }
+
         if (error is null)
             return true;
+
         var detail = $"Windows refused to log it off {Tries} times, with {error}";
         journal.Record(new AgentEvent(EventKind.LogoffFailed, journal.NowMs, Outcome: Outcome.Failed, Detail: detail));
         return false;

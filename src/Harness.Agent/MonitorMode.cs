@@ -14,53 +14,46 @@ internal static class MonitorMode
     /// <summary>A controller that has looked for leftover sessions begins its run a moment later.</summary>
     private static readonly TimeSpan LookAfterRun = LookForRun / 16;
 
-    /// <param name="launcher">Its name, when this machine is a launcher and no session host.</param>
-    public static void Run(
-        string settingsFile,
-        string? launcher,
-        bool once,
-        ProcessMonitor? tool,
-        AgentLog log,
-        CancellationToken stop
-    )
+    public static void Run(AgentOptions options, AgentLog log, CancellationToken stop)
     {
-        log.Write(AgentLogKind.Started, $"Version {Product.Version}, as a monitor, with {settingsFile}");
-        string? said = null;
+        log.Write(AgentLogKind.Started, $"Version {Product.Version}, as a monitor, with {options.SettingsFile}");
+        string? lastPrinted = null;
         var pause = LookForRun;
         do
         {
+            // After a run the pause is short, and it doubles until it is the usual one again.
             pause = pause < LookForRun ? 2 * pause : LookForRun;
             try
             {
-                Attend(settingsFile, launcher, tool, log, stop);
+                MonitorOneRun(options, log, stop);
             }
-            catch (Exception error) when (!once && error is IOException or BadInputException)
+            catch (Exception error) when (!options.Once && error is IOException or BadInputException)
             {
                 var kind = (error as ControllerException)?.Kind ?? AgentLogKind.Note;
                 log.Write(kind, error.Message);
                 if (kind == AgentLogKind.RunOver)
                     pause = LookAfterRun;
-                if (error.Message != said)
+
+                if (error.Message != lastPrinted)
                     Console.Error.WriteLine(error.Message);
-                said = error.Message;
+
+                lastPrinted = error.Message;
             }
-        } while (!once && !stop.WaitHandle.WaitOne(pause));
+        } while (!options.Once && !stop.WaitHandle.WaitOne(pause));
     }
 
-    private static void Attend(
-        string settingsFile,
-        string? launcher,
-        ProcessMonitor? tool,
-        AgentLog log,
-        CancellationToken stop
-    )
+    private static void MonitorOneRun(AgentOptions options, AgentLog log, CancellationToken stop)
     {
-        var role = launcher is null ? AgentRole.Monitor : AgentRole.LauncherMonitor;
-        var written = File.GetLastWriteTimeUtc(settingsFile);
-        using var controller = ControllerLink.Open(settingsFile, log);
-        using var uplink = new Uplink(controller, log, TimeProvider.System, launcher);
-        if (uplink.CheckIn(role, Environment.UserName, stop, canTrace: tool is not null) is not { } assignment)
+        var role = options.Launcher is null ? AgentRole.Monitor : AgentRole.LauncherMonitor;
+        var processMonitor = options.ProcessMonitor;
+        var settingsWritten = File.GetLastWriteTimeUtc(options.SettingsFile);
+        using var controller = ControllerLink.Open(options.SettingsFile, log);
+        using var uplink = new Uplink(controller, log, TimeProvider.System, options.Launcher);
+
+        var assignment = uplink.CheckIn(role, Environment.UserName, stop, canTrace: processMonitor is not null);
+        if (assignment is null)
             return;
+
         log.Write(AgentLogKind.CheckedIn, "A controller is listening.");
         foreach (var (name, text) in MachineFacts.Read())
             uplink.RecordFact(name, text);
@@ -68,25 +61,40 @@ internal static class MonitorMode
         var watchesSessions = role == AgentRole.Monitor && !assignment.ListUsers;
         using var windows = OperatingSystem.IsWindows() && watchesSessions ? new WindowsWatch(uplink) : null;
         var usage = watchesSessions ? UsageWatch.OfThisMachine(uplink) : null;
-        using var tracer = tool is null ? null : new Tracer(tool, uplink);
+        using var tracer = processMonitor is null ? null : new Tracer(processMonitor, uplink);
         var answerer = role == AgentRole.Monitor ? new Answerer(uplink, log) : null;
+
         var before = Reading.Take(uplink.NowMs);
-        while (!uplink.Send())
+        while (true)
         {
+            var isAskedToFinish = uplink.Send();
+            if (isAskedToFinish)
+                return;
+
             answerer?.Follow(uplink.Questions);
             var isStopped = stop.WaitHandle.WaitOne(assignment.Heartbeat);
+
             // New settings mean that a controller has started, so the last one is not worth waiting for.
-            if (isStopped || File.GetLastWriteTimeUtc(settingsFile) != written)
+            if (isStopped || File.GetLastWriteTimeUtc(options.SettingsFile) != settingsWritten)
                 return;
+
             tracer?.Follow(uplink.TraceOrder);
+
             var now = Reading.Take(uplink.NowMs);
+            var middleMs = (before.AtMs + now.AtMs) / 2;
             foreach (var (metric, value) in now.Since(before))
-                uplink.Record(new AgentEvent(EventKind.Counter, (before.AtMs + now.AtMs) / 2, metric, value));
+                uplink.Record(new AgentEvent(EventKind.Counter, middleMs, metric, value));
             if (OperatingSystem.IsWindows())
-                windows?.Sample((before.AtMs + now.AtMs) / 2);
+                windows?.Sample(middleMs);
+
             usage?.OnHeartbeat();
-            foreach (var user in assignment.ListUsers ? LoggedOnUsers.Read() : [])
-                uplink.Record(new AgentEvent(EventKind.LoggedOn, now.AtMs, user));
+
+            if (assignment.ListUsers)
+            {
+                foreach (var user in LoggedOnUsers.Read())
+                    uplink.Record(new AgentEvent(EventKind.LoggedOn, now.AtMs, user));
+            }
+
             before = now;
         }
     }

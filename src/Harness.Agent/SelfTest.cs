@@ -6,7 +6,9 @@ using Harness.Workloads.Desktops;
 
 namespace Harness.Agent;
 
-/// <summary>Runs each desktop step with each driver, on the user's own desktop and with the agent's own editor.</summary>
+/// <summary>
+/// Runs each desktop step with each driver, on the user's own desktop and with the agent's own editor.
+/// </summary>
 internal static class SelfTest
 {
     private const string Typed = "Café 42";
@@ -29,37 +31,45 @@ internal static class SelfTest
         void Show(bool passed, string line)
         {
             results.Add(passed);
-            Console.WriteLine($"{(passed ? "ok" : "FAILED"), -7}{line}");
+            var verdict = passed ? "ok" : "FAILED";
+            Console.WriteLine($"{verdict, -7}{line}");
         }
 
         foreach (var driver in Drivers())
-        {
-            var journal = new ConsoleJournal(step =>
-                Show(
-                    step.Outcome == Outcome.Ok,
-                    $"{driver, -6}{step.Value, 7:0} ms  {step.Name}{(step.Detail is null ? "" : $": {step.Detail}")}"
-                )
-            );
-            var work = new SessionWork(
-                new() { Driver = driver, Steps = [.. Steps()] },
-                new(),
-                null,
-                1,
-                TimeSpan.FromMinutes(1)
-            );
-            using var user = new SimulatedUser(work, Environment.UserName, AgentProgram.Command(), journal);
-            user.RunOnce(_ => { }, stop);
-        }
+            RunSteps(driver, step => Show(step.Outcome == Outcome.Ok, Describe(driver, step)), stop);
         if (OperatingSystem.IsWindows())
             Show(KeyMarker.AnswersEachKey(), "the marker of the key-to-frame timer answers its keys");
 
         var failed = results.Count(passed => !passed);
-        var lacksFlaui = OperatingSystem.IsWindows() && !HasFlaui;
-        Console.WriteLine(
-            $"{results.Count - failed} passed, {failed} failed{(lacksFlaui ? "; this agent was built without FlaUI" : "")}"
-        );
+        var remark = OperatingSystem.IsWindows() && !HasFlaui ? "; this agent was built without FlaUI" : "";
+        Console.WriteLine($"{results.Count - failed} passed, {failed} failed{remark}");
         if (failed > 0)
             throw new IOException("The self-test failed. Keep the session's window open and in front while it runs.");
+    }
+
+    private static void RunSteps(DesktopDriver driver, Action<AgentEvent> show, CancellationToken stop)
+    {
+        var workload = new Workload { Driver = driver, Steps = Steps() };
+        var work = new SessionWork(
+            workload,
+            new Probe(),
+            Baseline: null,
+            Seed: 1,
+            ProgressEvery: TimeSpan.FromMinutes(1)
+        );
+        using var user = new SimulatedUser(
+            work,
+            Environment.UserName,
+            AgentProgram.Command(),
+            new ConsoleJournal(show)
+        );
+        user.RunOnce(_ => { }, stop);
+    }
+
+    private static string Describe(DesktopDriver driver, AgentEvent step)
+    {
+        var line = $"{driver, -6}{step.Value, 7:0} ms  {step.Name}";
+        return step.Detail is null ? line : $"{line}: {step.Detail}";
     }
 
     private static void RequireDesktop()
@@ -78,20 +88,35 @@ internal static class SelfTest
     {
         if (!OperatingSystem.IsWindows())
             return [DesktopDriver.Atspi];
+
         return HasFlaui ? [DesktopDriver.Win32, DesktopDriver.Flaui] : [DesktopDriver.Win32];
     }
 
-    private static IEnumerable<Step> Steps()
+    private static List<Step> Steps()
     {
         var editor = AgentProgram.StartEditor("{folder}");
-        // Windows' dialog is in the user's language, but its Cancel button always has this number.
-        var cancel = OperatingSystem.IsWindows()
-            ? new Locator { Id = "2", Control = "Button" }
-            : new Locator { Name = "Cancel" };
-        var backspaces = string.Join(' ', "Café Tea".Select(_ => "backspace"));
+        var start = new Step { Name = "start the editor", Start = editor };
+        var close = new Step
+        {
+            Name = "close the editor",
+            Close = new() { Program = editor.ProgramName() },
+        };
+        var menu = new Step
+        {
+            Name = "choose File, Open",
+            Menu = new() { Path = ["File", "Open"] },
+            Until = Dialog,
+        };
+        var startAgain = start with { Name = "start the editor again" };
+        return [start, .. TypingSteps(), .. DialogSteps(), close, .. RegistrySteps(), startAgain, menu];
+    }
 
-        yield return new() { Name = "start the editor", Start = editor };
+    private static IEnumerable<Step> TypingSteps()
+    {
+        var backspaces = string.Join(' ', Enumerable.Repeat("backspace", "Café Tea".Length));
+
         yield return new() { Name = "click its text", Click = Text };
+
         // This takes over a second. GTK misses a double click that comes within the double-click time of another click.
         yield return new() { Name = "type", Type = Slowly(Typed) };
         yield return new() { Name = "read the text back", Assert = Text with { Text = Typed } };
@@ -117,6 +142,16 @@ internal static class SelfTest
             Keys = new() { Press = $"end {backspaces}" },
             Until = Text with { Text = "C", Gone = true },
         };
+    }
+
+    private static IEnumerable<Step> DialogSteps()
+    {
+        // Windows' dialog is in the user's language, but its Cancel button always has this number.
+        const string IDCANCEL = "2";
+        var cancel = OperatingSystem.IsWindows()
+            ? new Locator { Id = IDCANCEL, Control = "Button" }
+            : new Locator { Name = "Cancel" };
+
         yield return new()
         {
             Name = "open the file dialog with Ctrl+O",
@@ -128,30 +163,22 @@ internal static class SelfTest
             Click = cancel,
             Until = Dialog with { Gone = true },
         };
+    }
+
+    private static IEnumerable<Step> RegistrySteps()
+    {
+        if (!OperatingSystem.IsWindows())
+            yield break;
+
         yield return new()
         {
-            Name = "close the editor",
-            Close = new() { Program = editor.ProgramName() },
+            Name = "create registry values",
+            Registry = new() { Do = RegistryWork.Create },
         };
-        if (OperatingSystem.IsWindows())
-        {
-            yield return new()
-            {
-                Name = "create registry values",
-                Registry = new() { Do = RegistryWork.Create },
-            };
-            yield return new()
-            {
-                Name = "enumerate them",
-                Registry = new() { Do = RegistryWork.Enumerate },
-            };
-        }
-        yield return new() { Name = "start the editor again", Start = editor };
         yield return new()
         {
-            Name = "choose File, Open",
-            Menu = new() { Path = ["File", "Open"] },
-            Until = Dialog,
+            Name = "enumerate them",
+            Registry = new() { Do = RegistryWork.Enumerate },
         };
     }
 

@@ -5,35 +5,38 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Agent;
 
-/// <summary>The monitor's operator names these. A controller only says when to trace, and never what to run.</summary>
+/// <summary>
+/// Process Monitor's files, as the monitor's operator names them.
+/// A controller only says when to trace, and never what to run.
+/// </summary>
 /// <param name="Configuration">Saved from Process Monitor, with the Duration column selected.</param>
 internal sealed record ProcessMonitor(string Program, string? Configuration);
 
 /// <summary>Runs Process Monitor on the controller's order, and sends it the trace.</summary>
 internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
 {
-    /// <summary>It stops by itself after this, so a monitor that is killed does not leave it filling the disk.</summary>
+    /// <summary>
+    /// It stops by itself after this, so a monitor that is killed does not leave it filling the disk.
+    /// </summary>
     private const int MostSeconds = 600;
 
-    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(30);
-    private static readonly TimeSpan ToFinish = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan StartLimit = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan FinishLimit = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan LookEvery = TimeSpan.FromMilliseconds(100);
 
     private DirectoryInfo? _folder;
     private Process? _capture;
     private TraceOrder? _followed;
 
-    private string[] Usual =>
-        [
-            "/AcceptEula",
-            "/Quiet",
-            "/Minimized",
-            .. tool.Configuration is { } file ? ["/LoadConfig", file] : Array.Empty<string>(),
-        ];
+    private string[] CommonArguments => ["/AcceptEula", "/Quiet", "/Minimized", .. ConfigurationArguments];
+
+    private string[] ConfigurationArguments => tool.Configuration is { } file ? ["/LoadConfig", file] : [];
 
     public void Follow(TraceOrder? order)
     {
         if (order == _followed)
             return;
+
         _followed = order;
         try
         {
@@ -49,6 +52,7 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
             );
             order = null;
         }
+
         if (order != TraceOrder.Record)
             Dispose();
     }
@@ -64,25 +68,33 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
         {
             Console.Error.WriteLine($"The trace in {_folder} could not be cleared away: {error.Message}");
         }
+
         _folder = null;
     }
 
     private void Record()
     {
         _folder = Directory.CreateTempSubdirectory("vdi-harness-trace-");
+        var backingFile = PathOf("trace.pml");
         _capture = Process.Start(
             tool.Program,
-            [.. Usual, "/BackingFile", In("trace.pml"), "/Runtime", $"{MostSeconds}"]
+            [.. CommonArguments, "/BackingFile", backingFile, "/Runtime", $"{MostSeconds}"]
         );
-        for (var waited = Stopwatch.StartNew(); !File.Exists(In("trace.pml")); Thread.Sleep(100))
+
+        var waited = Stopwatch.StartNew();
+        while (!File.Exists(backingFile))
         {
-            if (waited.Elapsed > ToStart || _capture.HasExited)
+            if (waited.Elapsed > StartLimit || _capture.HasExited)
             {
                 throw new IOException(
-                    "Process Monitor did not begin to capture. It needs an administrator, and no other copy of it may be running."
+                    "Process Monitor did not begin to capture. "
+                        + "It needs an administrator, and no other copy of it may be running."
                 );
             }
+
+            Thread.Sleep(LookEvery);
         }
+
         uplink.Record(new AgentEvent(EventKind.Tracing, uplink.NowMs));
     }
 
@@ -90,14 +102,15 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
     {
         if (_capture is null)
             throw new IOException("No trace was being taken.");
+
         Stop();
-        Finish([.. Usual, "/OpenLog", In("trace.pml"), "/SaveAs", In("trace.csv")]);
-        using (var plain = File.OpenRead(In("trace.csv")))
-        using (var packed = new GZipStream(File.Create(In("trace.gz")), CompressionLevel.Fastest))
+        RunToEnd([.. CommonArguments, "/OpenLog", PathOf("trace.pml"), "/SaveAs", PathOf("trace.csv")]);
+        using (var plain = File.OpenRead(PathOf("trace.csv")))
+        using (var packed = new GZipStream(File.Create(PathOf("trace.gz")), CompressionLevel.Fastest))
             plain.CopyTo(packed);
         // The logon's last events go first, since the trace is cut up by them.
         uplink.Send();
-        uplink.Upload(In("trace.gz"));
+        uplink.Upload(PathOf("trace.gz"));
     }
 
     private void Stop()
@@ -108,8 +121,9 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
         {
             // This ends every copy on the machine, so it is only used while ours is the one that runs.
             if (capture?.HasExited == false)
-                Finish(["/AcceptEula", "/Terminate"]);
-            capture?.WaitForExit(ToStart);
+                RunToEnd(["/AcceptEula", "/Terminate"]);
+
+            capture?.WaitForExit(StartLimit);
         }
         finally
         {
@@ -117,14 +131,15 @@ internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
         }
     }
 
-    private void Finish(string[] arguments)
+    private void RunToEnd(string[] arguments)
     {
         using var process = Process.Start(tool.Program, arguments);
-        if (process.WaitForExit(ToFinish))
+        if (process.WaitForExit(FinishLimit))
             return;
+
         process.Kill(entireProcessTree: true);
-        throw new IOException($"Process Monitor did not finish within {ToFinish.TotalMinutes} minutes.");
+        throw new IOException($"Process Monitor did not finish within {FinishLimit.TotalMinutes} minutes.");
     }
 
-    private string In(string name) => Path.Combine(_folder!.FullName, name);
+    private string PathOf(string name) => Path.Combine(_folder!.FullName, name);
 }

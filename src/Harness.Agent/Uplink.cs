@@ -12,15 +12,22 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
 {
     private static readonly TimeSpan CheckInPause = TimeSpan.FromSeconds(1);
 
-    /// <summary>In a logon storm, a starved agent can need minutes for its first request. Giving up would lose its session.</summary>
+    /// <summary>
+    /// In a logon storm, a starved agent can need minutes for its first request. Giving up would lose its session.
+    /// </summary>
     private static readonly TimeSpan SessionCheckInPatience = TimeSpan.FromMinutes(10);
 
-    private readonly string _agent = Guid.NewGuid().ToString("N");
+    private static readonly TimeSpan TraceUploadLimit = TimeSpan.FromMinutes(5);
+    private static readonly TimeSpan PictureUploadLimit = TimeSpan.FromSeconds(15);
+
+    private readonly string _agentId = Guid.NewGuid().ToString("N");
     private readonly long _origin = time.GetTimestamp();
     private readonly List<AgentEvent> _unsent = [];
     private readonly AutoResetEvent _wake = new(false);
+
+    /// <summary>How long requests may go on failing before the agent gives up.</summary>
     private TimeSpan _patience = TimeSpan.FromSeconds(30);
-    private long _first;
+    private long _firstUnsentNumber;
     private long? _failingSince;
 
     public double NowMs => time.GetElapsedTime(_origin).TotalMilliseconds;
@@ -43,19 +50,14 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
     /// <summary>As of the latest receipt.</summary>
     public PauseOrder PauseOrder { get; } = new();
 
-    public void Answer(HostAnswer answer) =>
-        controller.Post(
-            Wire.AnswerRoute,
-            answer with
-            {
-                Agent = _agent,
-            },
-            Wire.Default.HostAnswer,
-            Wire.Default.Receipt
-        );
+    public void Answer(HostAnswer answer)
+    {
+        var signed = answer with { Agent = _agentId };
+        controller.Post(Wire.AnswerRoute, signed, Wire.Default.HostAnswer, Wire.Default.Receipt);
+    }
 
     public void Upload(string trace) =>
-        controller.Upload($"{Wire.TraceRoute}?agent={_agent}", trace, TimeSpan.FromMinutes(5));
+        controller.Upload($"{Wire.TraceRoute}?agent={_agentId}", trace, TraceUploadLimit);
 
     public string Resolve(string route) => controller.Resolve(route);
 
@@ -63,7 +65,7 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
     {
         try
         {
-            return controller.Upload($"{Wire.PictureRoute}?agent={_agent}", picture, TimeSpan.FromSeconds(15));
+            return controller.Upload($"{Wire.PictureRoute}?agent={_agentId}", picture, PictureUploadLimit);
         }
         catch (IOException error)
         {
@@ -75,12 +77,11 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
     public void Record(AgentEvent happened)
     {
         var longest = EventBatch.LongestDetail(happened.Kind);
+        if (happened.Detail?.Length > longest)
+            happened = happened with { Detail = happened.Detail[..longest] };
+
         lock (_unsent)
-        {
-            _unsent.Add(
-                happened.Detail?.Length > longest ? happened with { Detail = happened.Detail[..longest] } : happened
-            );
-        }
+            _unsent.Add(happened);
     }
 
     public void RecordFact(string name, string text) =>
@@ -95,11 +96,12 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
     {
         if (role == AgentRole.Session)
             _patience = SessionCheckInPatience;
+
         while (!stop.IsCancellationRequested)
         {
             try
             {
-                var hello = Hello(role, user, canTrace);
+                var hello = CheckInMessage(role, user, canTrace);
                 var assignment = controller.Post(
                     Wire.CheckInRoute,
                     hello,
@@ -108,6 +110,7 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
                 );
                 if (assignment is not null && assignment.Heartbeat <= TimeSpan.Zero)
                     throw controller.BadReply("gave an answer that is no assignment");
+
                 _patience = assignment?.Patience ?? _patience;
                 NoteAnswer();
                 return assignment;
@@ -116,17 +119,21 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
             {
                 // Someone may be there but slow, as is likely on a saturated host. A closed port means no run.
                 NoteFailure(failure);
-                if (failure.Kind != AgentLogKind.NoAnswer || !IsPatient)
+                if (failure.Kind != AgentLogKind.NoAnswer || !HasPatienceLeft)
                     throw;
+
                 Task.WaitAny(Task.Delay(CheckInPause, time, stop));
             }
         }
+
         return null;
     }
 
     /// <summary>Sends what is waiting, or an empty heartbeat.</summary>
     /// <returns>Whether the controller wants this agent to finish.</returns>
-    /// <exception cref="ControllerException">The run is over, the controller refuses this agent, or it has been out of reach for too long.</exception>
+    /// <exception cref="ControllerException">
+    /// The run is over, the controller refuses this agent, or it has been out of reach for too long.
+    /// </exception>
     public bool Send()
     {
         try
@@ -141,22 +148,24 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
         catch (ControllerException failure)
         {
             NoteFailure(failure);
+
             // The controller may have stopped waiting for the answers.
             Questions = [];
-            if (!failure.IsOutage || !IsPatient)
+            if (!failure.IsOutage || !HasPatienceLeft)
                 throw;
+
             return false;
         }
     }
 
     public void Dispose() => _wake.Dispose();
 
-    private bool IsPatient => _failingSince is not { } since || time.GetElapsedTime(since) < _patience;
+    private bool HasPatienceLeft => _failingSince is not { } since || time.GetElapsedTime(since) < _patience;
 
-    private CheckIn Hello(AgentRole role, string user, bool canTrace)
+    private CheckIn CheckInMessage(AgentRole role, string user, bool canTrace)
     {
         var wallClock = canTrace ? time.GetLocalNow() : time.GetUtcNow();
-        return new CheckIn(_agent, role, user, machine ?? Environment.MachineName, NowMs, wallClock, canTrace)
+        return new CheckIn(_agentId, role, user, machine ?? Environment.MachineName, NowMs, wallClock, canTrace)
         {
             Version = Product.Version,
             Features = OwnFeatures.All,
@@ -168,14 +177,15 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
         while (true)
         {
             var (events, isLast) = NextBatch();
-            var batch = new EventBatch(_agent, NowMs, _first, events);
+            var batch = new EventBatch(_agentId, NowMs, _firstUnsentNumber, events);
             var receipt = controller.Post(Wire.EventsRoute, batch, Wire.Default.EventBatch, Wire.Default.Receipt)
                 ?? throw new ControllerException(AgentLogKind.RunOver, "The run that this agent belonged to is over.");
-            if (receipt.Next != _first + events.Count)
+            if (receipt.Next != _firstUnsentNumber + events.Count)
                 throw controller.BadReply("gave a receipt for other events than were sent");
+
             lock (_unsent)
                 _unsent.RemoveRange(0, events.Count);
-            _first = receipt.Next;
+            _firstUnsentNumber = receipt.Next;
             if (isLast)
                 return receipt;
         }
@@ -192,9 +202,11 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
                 characters += happened.Detail?.Length ?? 0;
                 if (events.Count == EventBatch.MostEvents || characters > EventBatch.MostCharacters)
                     return (events, false);
+
                 events.Add(happened);
             }
         }
+
         return (events, true);
     }
 
@@ -206,11 +218,11 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
 
     private void NoteAnswer()
     {
-        if (_failingSince is { } since)
-            log.Write(
-                AgentLogKind.Recovered,
-                $"The controller answers again, after {time.GetElapsedTime(since).TotalSeconds:0} s."
-            );
+        if (_failingSince is not { } since)
+            return;
+
+        var outage = time.GetElapsedTime(since);
+        log.Write(AgentLogKind.Recovered, $"The controller answers again, after {outage.TotalSeconds:0} s.");
         _failingSince = null;
     }
 }

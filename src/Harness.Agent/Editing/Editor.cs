@@ -17,6 +17,7 @@ internal static class Editor
     {
         if (!OperatingSystem.IsWindows())
             return GtkEditor.Run(folder, shown);
+
         // Windows' file dialog needs a single-threaded apartment.
         var thread = new Thread(() => Win32Editor.Run(folder, shown));
         thread.SetApartmentState(ApartmentState.STA);

@@ -24,6 +24,7 @@ internal static unsafe partial class GtkEditor
     {
         if (gtk_init_check(0, 0) == 0)
             return 1;
+
         _folder = folder;
         _window = gtk_window_new(GTK_WINDOW_TOPLEVEL);
         gtk_window_set_title(_window, Editor.Title);
@@ -75,6 +76,7 @@ internal static unsafe partial class GtkEditor
         gtk_file_chooser_set_current_folder(dialog, _folder);
         if (gtk_dialog_run(dialog) == GTK_RESPONSE_ACCEPT && gtk_file_chooser_get_filename(dialog) is { } file)
             gtk_text_buffer_set_text(gtk_text_view_get_buffer(_text), Editor.TextOf(file), -1);
+
         gtk_widget_destroy(dialog);
     }
 

@@ -9,6 +9,9 @@ internal static unsafe partial class Win32Editor
     private const int ExitCommand = 2;
     private const int LongestPath = 1024;
 
+    /// <summary>The size of MSG, in pointers.</summary>
+    private const int MessageWords = 6;
+
     private const uint WM_DESTROY = 0x2;
     private const uint WM_SIZE = 0x5;
     private const uint WM_SETFOCUS = 0x7;
@@ -33,44 +36,48 @@ internal static unsafe partial class Win32Editor
     {
         _folder = folder;
         fixed (char* name = WindowClass)
-            RegisterClassW(new WindowClassInfo { Procedure = &Handle, Name = name });
+            RegisterClassW(new WindowClassInfo { Procedure = &WindowProcedure, Name = name });
+
         var window = CreateWindowExW(
-            0,
+            extendedStyle: 0,
             WindowClass,
             Editor.Title,
             WS_OVERLAPPEDWINDOW,
-            CW_USEDEFAULT,
-            0,
+            x: CW_USEDEFAULT,
+            y: 0,
             Editor.Width,
             Editor.Height,
-            0,
+            parent: 0,
             CreateMenuBar(),
-            0,
-            0
+            module: 0,
+            data: 0
         );
+
+        // It gets its size with the window's first WM_SIZE.
         _text = CreateWindowExW(
-            0,
+            extendedStyle: 0,
             "EDIT",
-            "",
+            title: "",
             WS_CHILD | WS_VISIBLE | WS_VSCROLL | ES_MULTILINE,
-            0,
-            0,
-            0,
-            0,
-            window,
-            0,
-            0,
-            0
+            x: 0,
+            y: 0,
+            width: 0,
+            height: 0,
+            parent: window,
+            menu: 0,
+            module: 0,
+            data: 0
         );
         ShowWindow(window, SW_SHOW);
         shown?.Invoke(window);
 
         var shortcuts = CreateAcceleratorTableW([FVIRTKEY | FCONTROL, 'O', OpenCommand], 1);
-        var message = stackalloc nint[6];
+        var message = stackalloc nint[MessageWords];
         while (GetMessageW(message, 0, 0, 0) > 0)
         {
             if (TranslateAcceleratorW(window, shortcuts, message) != 0)
                 continue;
+
             TranslateMessage(message);
             DispatchMessageW(message);
         }
@@ -87,25 +94,25 @@ internal static unsafe partial class Win32Editor
     }
 
     [UnmanagedCallersOnly]
-    private static nint Handle(nint window, uint message, nint first, nint second)
+    private static nint WindowProcedure(nint window, uint message, nint wParam, nint lParam)
     {
         switch (message)
         {
             case WM_SIZE:
-                MoveWindow(_text, 0, 0, (ushort)second, (ushort)(second >> 16), 1);
+                MoveWindow(_text, x: 0, y: 0, width: (ushort)lParam, height: (ushort)(lParam >> 16), repaint: 1);
                 return 0;
             case WM_SETFOCUS:
                 SetFocus(_text);
                 return 0;
-            case WM_COMMAND when (ushort)first == OpenCommand:
+            case WM_COMMAND when (ushort)wParam == OpenCommand:
                 Open(window);
                 return 0;
-            case WM_COMMAND when (ushort)first == ExitCommand:
+            case WM_COMMAND when (ushort)wParam == ExitCommand:
             case WM_DESTROY:
                 PostQuitMessage(0);
                 return 0;
             default:
-                return DefWindowProcW(window, message, first, second);
+                return DefWindowProcW(window, message, wParam, lParam);
         }
     }
 
@@ -184,7 +191,7 @@ internal static unsafe partial class Win32Editor
     private static partial void DispatchMessageW(nint* message);
 
     [LibraryImport("user32")]
-    private static partial nint DefWindowProcW(nint window, uint message, nint first, nint second);
+    private static partial nint DefWindowProcW(nint window, uint message, nint wParam, nint lParam);
 
     [LibraryImport("user32")]
     private static partial void PostQuitMessage(int code);

@@ -16,7 +16,7 @@ internal sealed class AgentLog(TimeProvider time)
     private (AgentLogKind Kind, string Text)? _last;
     private Exception? _lastCrash;
 
-    /// <summary>Is cut out of every entry.</summary>
+    /// <summary>The agent's key, which is masked in every entry.</summary>
     public string? Secret { get; set; }
 
     public static string Summary(Exception error)
@@ -34,6 +34,7 @@ internal sealed class AgentLog(TimeProvider time)
         {
             if (_file is null || _last == (kind, text))
                 return;
+
             _last = (kind, text);
             var safe = string.IsNullOrEmpty(Secret) ? text : text.Replace(Secret, "***", StringComparison.Ordinal);
             var entry = new AgentLogEntry(time.GetUtcNow(), kind, safe[..Math.Min(safe.Length, LongestText)]);
@@ -52,8 +53,10 @@ internal sealed class AgentLog(TimeProvider time)
     public void Crash(Exception error)
     {
         var cause = error.GetBaseException();
-        if (Interlocked.Exchange(ref _lastCrash, cause) == cause)
+        var previous = Interlocked.Exchange(ref _lastCrash, cause);
+        if (previous == cause)
             return;
+
         var kind = cause is OutOfMemoryException ? AgentLogKind.OutOfMemory : AgentLogKind.Crashed;
         Write(kind, $"{Summary(error)}\n{error}");
     }
@@ -68,14 +71,20 @@ internal sealed class AgentLog(TimeProvider time)
             bufferSize: 0
         );
         if (stream.Length + line.Length > MostBytes)
-        {
-            var tail = new byte[AgentLogEntry.TailBytes];
-            stream.Seek(-tail.Length, SeekOrigin.End);
-            stream.ReadExactly(tail);
-            stream.SetLength(0);
-            stream.Write(tail.AsSpan(Array.IndexOf(tail, (byte)'\n') + 1));
-        }
+            CutDownToTail(stream);
+
         stream.Seek(0, SeekOrigin.End);
         stream.Write(line);
+    }
+
+    private static void CutDownToTail(FileStream stream)
+    {
+        var tail = new byte[AgentLogEntry.TailBytes];
+        stream.Seek(-tail.Length, SeekOrigin.End);
+        stream.ReadExactly(tail);
+
+        var firstWholeLine = Array.IndexOf(tail, (byte)'\n') + 1;
+        stream.SetLength(0);
+        stream.Write(tail.AsSpan(firstWholeLine));
     }
 }

@@ -14,7 +14,9 @@ internal static class LogFiles
 
     public static string OnLinux(string home) => Path.Combine(home, ".vdi-harness-agent.log");
 
-    /// <summary>The monitor is privileged, so it writes only where users cannot: beside the file that commands it.</summary>
+    /// <summary>
+    /// The monitor is privileged, so it writes only where users cannot: beside the file that commands it.
+    /// </summary>
     public static string OfMonitor(string settingsFile) =>
         Path.Combine(Path.GetDirectoryName(Path.GetFullPath(settingsFile)) ?? "", "monitor.log");
 
@@ -22,7 +24,11 @@ internal static class LogFiles
     public static string? Own()
     {
         if (!OperatingSystem.IsWindows())
-            return Environment.GetEnvironmentVariable("HOME") is [_, ..] home ? OnLinux(home) : null;
+        {
+            var home = Environment.GetEnvironmentVariable("HOME");
+            return string.IsNullOrEmpty(home) ? null : OnLinux(home);
+        }
+
         try
         {
             var folder = Directory.CreateDirectory(WindowsFolder);

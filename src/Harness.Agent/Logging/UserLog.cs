@@ -7,8 +7,8 @@ using Microsoft.Win32.SafeHandles;
 namespace Harness.Agent.Logging;
 
 /// <summary>
-/// Reads the end of a log that a user wrote, for the privileged monitor. The user decides what is at that path, so it is
-/// opened without following a link, and the open file is then checked: a plain one, with no second name.
+/// Reads the end of a log that a user wrote, for the privileged monitor. The user decides what is at that path, so
+/// it is opened without following a link, and the open file is then checked: a plain one, with no second name.
 /// </summary>
 internal static partial class UserLog
 {
@@ -27,11 +27,9 @@ internal static partial class UserLog
     /// <summary>Alone, it gives the other end of a pipe no right to act as the monitor.</summary>
     private const uint SECURITY_SQOS_PRESENT = 0x00100000;
 
-    private static readonly int O_NOFOLLOW = RuntimeInformation.ProcessArchitecture
-        is Architecture.Arm64
-            or Architecture.Arm
-        ? 0x8000
-        : 0x20000;
+    private static readonly bool IsArm =
+        RuntimeInformation.ProcessArchitecture is Architecture.Arm64 or Architecture.Arm;
+    private static readonly int O_NOFOLLOW = IsArm ? 0x8000 : 0x20000;
 
     /// <returns>Null unless it is a plain file of that user's.</returns>
     public static string? ReadOnLinux(string path, uint owner)
@@ -39,9 +37,11 @@ internal static partial class UserLog
         var descriptor = open(path, O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
         if (descriptor < 0)
             return null;
+
         using var file = new SafeFileHandle(descriptor, ownsHandle: true);
         if (statx(descriptor, "", AT_EMPTY_PATH, STATX_BASIC_STATS, out var status) != 0)
             return null;
+
         var isPlain = (status.Mode & S_IFMT) == S_IFREG && status.Links == 1;
         return isPlain && status.Owner == owner ? Tail(file) : null;
     }
@@ -51,12 +51,14 @@ internal static partial class UserLog
     public static string? ReadOnWindows(string path)
     {
         // While the folder is open so, nobody can rename it and put a link in its place.
-        using var folder = OpenItself(Path.GetDirectoryName(path)!);
+        using var folder = OpenWithoutFollowing(Path.GetDirectoryName(path)!);
         if (!IsPlain(folder))
             return null;
-        using var file = OpenItself(path);
+
+        using var file = OpenWithoutFollowing(path);
         if (!IsPlain(file) || File.GetAttributes(file).HasFlag(FileAttributes.Directory))
             return null;
+
         // An empty folder can be made a link even while it is open.
         var expected = Path.Join(FinalPath(folder), Path.GetFileName(path));
         var isInFolder = IsPlain(folder) && FinalPath(file).Equals(expected, StringComparison.OrdinalIgnoreCase);
@@ -71,21 +73,18 @@ internal static partial class UserLog
         return Encoding.UTF8.GetString(tail, 0, length);
     }
 
-    private static SafeFileHandle OpenItself(string path) =>
-        CreateFileW(
-            path,
-            GENERIC_READ,
-            FileShare.ReadWrite,
-            0,
-            FileMode.Open,
-            FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS | SECURITY_SQOS_PRESENT,
-            0
-        );
+    /// <summary>Opens a file or a folder. Of a link it opens the link, and not its target.</summary>
+    private static SafeFileHandle OpenWithoutFollowing(string path)
+    {
+        const uint Flags = FILE_FLAG_OPEN_REPARSE_POINT | FILE_FLAG_BACKUP_SEMANTICS | SECURITY_SQOS_PRESENT;
+        return CreateFileW(path, GENERIC_READ, FileShare.ReadWrite, security: 0, FileMode.Open, Flags, template: 0);
+    }
 
     private static bool IsPlain(SafeFileHandle handle)
     {
         if (handle.IsInvalid || !GetFileInformationByHandle(handle, out var information))
             return false;
+
         var attributes = (FileAttributes)information.Attributes;
         return !attributes.HasFlag(FileAttributes.ReparsePoint) && information.Links <= 1;
     }
@@ -121,6 +120,7 @@ internal static partial class UserLog
     [LibraryImport("kernel32", StringMarshalling = StringMarshalling.Utf16)]
     private static partial int GetFinalPathNameByHandleW(SafeFileHandle file, [Out] char[] path, int room, uint flags);
 
+    /// <summary>struct statx.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 256)]
     private struct LinuxStatus
     {
@@ -134,6 +134,7 @@ internal static partial class UserLog
         public ushort Mode;
     }
 
+    /// <summary>BY_HANDLE_FILE_INFORMATION.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 52)]
     private struct WindowsStatus
     {

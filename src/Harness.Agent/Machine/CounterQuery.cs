@@ -4,53 +4,85 @@ using Harness.Protocol.Windows;
 
 namespace Harness.Agent.Machine;
 
-/// <summary>Windows' performance counters, asked for in English on a system of any language. One that the system lacks gives nothing.</summary>
+/// <summary>
+/// Windows' performance counters, asked for in English on a system of any language.
+/// One that the system lacks gives nothing.
+/// </summary>
 [SupportedOSPlatform("windows")]
 internal sealed partial class CounterQuery : IDisposable
 {
-    private const uint AsDoubleAboveHundred = 0x200 | 0x8000;
-    private const uint MoreData = 0x800007D2;
+    private const uint ERROR_SUCCESS = 0;
+    private const uint PDH_MORE_DATA = 0x800007D2;
+    private const uint PDH_FMT_DOUBLE = 0x200;
+    private const uint PDH_FMT_NOCAP100 = 0x8000;
+    private const int PDH_CSTATUS_VALID_DATA = 0;
+    private const int PDH_CSTATUS_NEW_DATA = 1;
 
-    /// <summary>A pointer to the instance's name, a status and the value, each padded to eight bytes.</summary>
+    // PDH_FMT_COUNTERVALUE_ITEM_W: a pointer to the instance's name, a status and the value, of eight bytes each.
     private const int ItemSize = 24;
+    private const int StatusOffset = 8;
+    private const int ValueOffset = 16;
 
     private readonly nint _query;
     private readonly List<(WindowsCounter Counter, nint Handle)> _counters = [];
 
     public CounterQuery(IEnumerable<WindowsCounter> counters)
     {
-        if (PdhOpenQueryW(0, 0, out _query) != 0)
+        var opened = PdhOpenQueryW(source: 0, userData: 0, out _query);
+        if (opened != ERROR_SUCCESS)
             return;
+
         foreach (var counter in counters)
         {
-            if (PdhAddEnglishCounterW(_query, counter.Path, 0, out var handle) == 0)
+            var added = PdhAddEnglishCounterW(_query, counter.Path, userData: 0, out var handle);
+            if (added == ERROR_SUCCESS)
                 _counters.Add((counter, handle));
         }
+
         // A rate needs two readings.
         _ = PdhCollectQueryData(_query);
     }
 
-    public List<(WindowsCounter Counter, double Value)> Read() =>
-        _counters.Count > 0 && PdhCollectQueryData(_query) == 0
-            ? [.. _counters.SelectMany(each => Values(each.Counter, each.Handle))]
-            : [];
+    public List<(WindowsCounter Counter, double Value)> Read()
+    {
+        if (_counters.Count == 0)
+            return [];
 
-    public void Dispose() => _ = _query == 0 ? 0 : PdhCloseQuery(_query);
+        var collected = PdhCollectQueryData(_query);
+        if (collected != ERROR_SUCCESS)
+            return [];
 
+        return [.. _counters.SelectMany(each => Values(each.Counter, each.Handle))];
+    }
+
+    public void Dispose()
+    {
+        if (_query != 0)
+            _ = PdhCloseQuery(_query);
+    }
+
+    /// <summary>One value for each instance of the counter, such as each disk or each session.</summary>
     private static List<(WindowsCounter Counter, double Value)> Values(WindowsCounter counter, nint handle)
     {
+        const uint Format = PDH_FMT_DOUBLE | PDH_FMT_NOCAP100;
         var values = new List<(WindowsCounter Counter, double Value)>();
+
+        // The first call only tells how much room the second needs.
         var bytes = 0;
-        if (PdhGetFormattedCounterArrayW(handle, AsDoubleAboveHundred, ref bytes, out _, 0) != MoreData)
+        var status = PdhGetFormattedCounterArrayW(handle, Format, ref bytes, out _, items: 0);
+        if (status != PDH_MORE_DATA)
             return values;
+
         var items = Marshal.AllocHGlobal(bytes);
-        var isFilled = PdhGetFormattedCounterArrayW(handle, AsDoubleAboveHundred, ref bytes, out var count, items) == 0;
-        for (var item = items; isFilled && item < items + (count * ItemSize); item += ItemSize)
+        status = PdhGetFormattedCounterArrayW(handle, Format, ref bytes, out var count, items);
+        var filled = status == ERROR_SUCCESS ? count : 0;
+        for (var i = 0; i < filled; i++)
         {
-            // 0 is valid data, and 1 is new data.
-            if (Marshal.ReadInt32(item, 8) is 0 or 1)
-                values.Add((counter, BitConverter.Int64BitsToDouble(Marshal.ReadInt64(item, 16))));
+            var item = items + (i * ItemSize);
+            if (Marshal.ReadInt32(item, StatusOffset) is PDH_CSTATUS_VALID_DATA or PDH_CSTATUS_NEW_DATA)
+                values.Add((counter, BitConverter.Int64BitsToDouble(Marshal.ReadInt64(item, ValueOffset))));
         }
+
         Marshal.FreeHGlobal(items);
         return values;
     }

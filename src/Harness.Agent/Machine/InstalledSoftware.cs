@@ -45,9 +45,10 @@ internal static class InstalledSoftware
     {
         try
         {
-            return OperatingSystem.IsWindows()
-                ? Describe([.. Listed(RegistryView.Registry64), .. Listed(RegistryView.Registry32)])
-                : [];
+            if (!OperatingSystem.IsWindows())
+                return [];
+
+            return Describe([.. Listed(RegistryView.Registry64), .. Listed(RegistryView.Registry32)]);
         }
         catch (Exception error) when (error is SecurityException or UnauthorizedAccessException or IOException)
         {
@@ -56,18 +57,19 @@ internal static class InstalledSoftware
         }
     }
 
-    public static List<(string Name, string Text)> Describe(IReadOnlyList<(string Name, string Version)> installed) =>
-        [
-            .. from part in Watched
-            let versions = installed
-                .Where(program => program.Name.Contains(part, StringComparison.OrdinalIgnoreCase))
-                .Select(program => program.Version)
-                .Distinct()
-                .Order()
-                .ToList()
-            where versions.Count > 0
-            select (Facts.Software + part, string.Join(" and ", versions)),
-        ];
+    public static List<(string Name, string Text)> Describe(IReadOnlyList<(string Name, string Version)> installed)
+    {
+        var facts = new List<(string Name, string Text)>();
+        foreach (var part in Watched)
+        {
+            var matches = installed.Where(program => program.Name.Contains(part, StringComparison.OrdinalIgnoreCase));
+            var versions = matches.Select(program => program.Version).Distinct().Order().ToList();
+            if (versions.Count > 0)
+                facts.Add((Facts.Software + part, string.Join(" and ", versions)));
+        }
+
+        return facts;
+    }
 
     [SupportedOSPlatform("windows")]
     private static IEnumerable<(string Name, string Version)> Listed(RegistryView view)
@@ -77,10 +79,9 @@ internal static class InstalledSoftware
         foreach (var name in all?.GetSubKeyNames() ?? [])
         {
             using var program = all!.OpenSubKey(name);
-            if (
-                program?.GetValue("DisplayName") is string title
-                && program.GetValue("DisplayVersion") is string version
-            )
+            if (program?.GetValue("DisplayName") is not string title)
+                continue;
+            if (program.GetValue("DisplayVersion") is string version)
                 yield return (title, version);
         }
     }

@@ -6,17 +6,19 @@ namespace Harness.Agent.Machine;
 internal static partial class LinuxKernel
 {
     private const int SectorBytes = 512;
-    private const int ThreadCpuClock = 3;
+    private const int CLOCK_THREAD_CPUTIME_ID = 3;
 
     /// <summary>The CPUs that this process may use, which on a confined host are the host.</summary>
     public static IReadOnlySet<int> Cpus() => ParseCpuList(Field("/proc/self/status", "Cpus_allowed_list") ?? "0");
 
     public static CpuTimes Cpu() => ParseCpu(File.ReadLines("/proc/stat"), Cpus());
 
-    public static MemoryState? Memory() =>
-        Bytes("/proc/meminfo", "MemTotal") is { } total && Bytes("/proc/meminfo", "MemAvailable") is { } available
-            ? new(total, available)
-            : null;
+    public static MemoryState? Memory()
+    {
+        var total = Bytes("/proc/meminfo", "MemTotal");
+        var available = Bytes("/proc/meminfo", "MemAvailable");
+        return total is null || available is null ? null : new MemoryState(total.Value, available.Value);
+    }
 
     /// <summary>Only disks with a device behind them count; partitions and mapped volumes would count twice.</summary>
     public static DiskTotals? Disk() =>
@@ -26,79 +28,110 @@ internal static partial class LinuxKernel
 
     public static string? Processor() => Field("/proc/cpuinfo", "model name");
 
-    public static IEnumerable<uint> ProcessOwners() =>
-        Directory
-            .EnumerateDirectories("/proc")
-            .Where(folder => char.IsAsciiDigit(folder[^1]))
-            .Select(OwnerOf)
-            .OfType<uint>()
-            .Distinct();
+    public static IEnumerable<uint> ProcessOwners() => ProcessFolders().Select(OwnerOf).OfType<uint>().Distinct();
 
     /// <summary>Proportional set size: pages shared with other agents count by their share.</summary>
     public static double? MemoryOf(string process) => Bytes($"/proc/{process}/smaps_rollup", "Pss");
 
     /// <summary>The child of this process that runs a program of this name.</summary>
     public static int? Child(string program) =>
-        Directory
-            .EnumerateDirectories("/proc")
-            .Where(folder => char.IsAsciiDigit(folder[^1]))
-            .Where(folder =>
-                Quietly(() =>
-                    Field($"{folder}/status", "PPid") == $"{Environment.ProcessId}"
-                        ? Path.GetFileName(new FileInfo($"{folder}/exe").LinkTarget)
-                        : null
-                ) == program
-            )
+        ProcessFolders()
+            .Where(folder => ReadUnlessEnded(() => ProgramOfOwnChild(folder)) == program)
             .Max(folder => (int?)int.Parse(Path.GetFileName(folder)));
 
-    public static TimeSpan ThreadCpu() =>
-        clock_gettime(ThreadCpuClock, out var time) == 0
-            ? TimeSpan.FromTicks((time.Seconds * TimeSpan.TicksPerSecond) + (time.Nanoseconds / 100))
-            : default;
+    public static TimeSpan ThreadCpu()
+    {
+        var status = clock_gettime(CLOCK_THREAD_CPUTIME_ID, out var time);
+        if (status != 0)
+            return TimeSpan.Zero;
 
-    internal static HashSet<int> ParseCpuList(string list) =>
-        [
-            .. from range in list.Split(',')
-            let ends = range.Split('-')
-            let first = int.Parse(ends[0])
-            from cpu in Enumerable.Range(first, int.Parse(ends[^1]) - first + 1)
-            select cpu,
-        ];
+        var ticks = (time.Seconds * TimeSpan.TicksPerSecond) + (time.Nanoseconds / TimeSpan.NanosecondsPerTick);
+        return TimeSpan.FromTicks(ticks);
+    }
+
+    /// <param name="list">Such as "0,2-3".</param>
+    internal static HashSet<int> ParseCpuList(string list)
+    {
+        var cpus = new HashSet<int>();
+        foreach (var range in list.Split(','))
+        {
+            var ends = range.Split('-');
+            var first = int.Parse(ends[0]);
+            var last = int.Parse(ends[^1]);
+            cpus.UnionWith(Enumerable.Range(first, last - first + 1));
+        }
+
+        return cpus;
+    }
 
     internal static CpuTimes ParseCpu(IEnumerable<string> stat, IReadOnlySet<int> cpus)
     {
         var rows = stat.TakeWhile(line => line.StartsWith("cpu", StringComparison.Ordinal))
             .Select(Words)
-            .Where(row => int.TryParse(row[0].AsSpan(3), out var cpu) && cpus.Contains(cpu))
+            .Where(row => int.TryParse(row[0].AsSpan("cpu".Length), out var cpu) && cpus.Contains(cpu))
             .ToList();
-        // The columns are user, nice, system, idle, iowait, irq, softirq and steal.
-        return new CpuTimes(
-            Sum(rows, 1) + Sum(rows, 2),
-            Sum(rows, 3) + Sum(rows, 6) + Sum(rows, 7),
-            Sum(rows, 4) + Sum(rows, 5),
-            Sum(rows, 8)
-        );
+
+        // The columns of /proc/stat, named as in proc(5).
+        var user = Sum(rows, 1);
+        var nice = Sum(rows, 2);
+        var system = Sum(rows, 3);
+        var idle = Sum(rows, 4);
+        var iowait = Sum(rows, 5);
+        var irq = Sum(rows, 6);
+        var softirq = Sum(rows, 7);
+        var steal = Sum(rows, 8);
+        return new CpuTimes(User: user + nice, Privileged: system + irq + softirq, Idle: idle + iowait, Stolen: steal);
     }
 
     internal static DiskTotals? ParseDisks(IEnumerable<string> diskstats, Func<string, bool> counts)
     {
-        var rows = diskstats.Select(Words).Where(row => counts(row[2])).ToList();
-        return rows.Count == 0
-            ? null
-            : new DiskTotals(Sum(rows, 3), Sum(rows, 7), Sum(rows, 5) * SectorBytes, Sum(rows, 9) * SectorBytes);
+        // The columns of /proc/diskstats.
+        const int Name = 2;
+        const int Reads = 3;
+        const int SectorsRead = 5;
+        const int Writes = 7;
+        const int SectorsWritten = 9;
+
+        var rows = diskstats.Select(Words).Where(row => counts(row[Name])).ToList();
+        if (rows.Count == 0)
+            return null;
+
+        return new DiskTotals(
+            Sum(rows, Reads),
+            Sum(rows, Writes),
+            Sum(rows, SectorsRead) * SectorBytes,
+            Sum(rows, SectorsWritten) * SectorBytes
+        );
     }
 
-    private static uint? OwnerOf(string process) =>
-        Quietly(() => Field($"{process}/status", "State") is ['Z', ..] ? null : Field($"{process}/status", "Uid"))
-            is { } ids
-            ? uint.Parse(ids.Split('\t')[0])
-            : null;
+    private static IEnumerable<string> ProcessFolders() =>
+        Directory.EnumerateDirectories("/proc").Where(folder => char.IsAsciiDigit(folder[^1]));
 
-    private static string? Quietly(Func<string?> ofProcess)
+    /// <returns>Null when it is not a child of this process.</returns>
+    private static string? ProgramOfOwnChild(string folder)
+    {
+        var isOwnChild = Field($"{folder}/status", "PPid") == $"{Environment.ProcessId}";
+        return isOwnChild ? Path.GetFileName(new FileInfo($"{folder}/exe").LinkTarget) : null;
+    }
+
+    /// <returns>The real uid; null when the process has ended.</returns>
+    private static uint? OwnerOf(string folder)
+    {
+        string? ReadUids()
+        {
+            var isZombie = Field($"{folder}/status", "State") is ['Z', ..];
+            return isZombie ? null : Field($"{folder}/status", "Uid");
+        }
+
+        var uids = ReadUnlessEnded(ReadUids);
+        return uids is null ? null : uint.Parse(uids.Split('\t')[0]);
+    }
+
+    private static string? ReadUnlessEnded(Func<string?> read)
     {
         try
         {
-            return ofProcess();
+            return read();
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
@@ -114,13 +147,15 @@ internal static partial class LinuxKernel
     private static double? Bytes(string file, string name) =>
         Field(file, name) is { } kilobytes ? 1024 * double.Parse(Words(kilobytes)[0]) : null;
 
-    private static string? Field(string file, string name) =>
-        File.Exists(file)
-            ? File.ReadLines(file)
-                .Select(line => line.Split(':', 2, StringSplitOptions.TrimEntries))
-                .FirstOrDefault(pair => pair[0] == name)
-                ?[1]
-            : null;
+    /// <summary>The value of a line such as "name: value".</summary>
+    private static string? Field(string file, string name)
+    {
+        if (!File.Exists(file))
+            return null;
+
+        var pairs = File.ReadLines(file).Select(line => line.Split(':', 2, StringSplitOptions.TrimEntries));
+        return pairs.FirstOrDefault(pair => pair[0] == name)?[1];
+    }
 
     [LibraryImport("libc")]
     private static partial int clock_gettime(int clock, out TimeSpec time);

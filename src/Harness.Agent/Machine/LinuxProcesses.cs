@@ -29,7 +29,7 @@ internal static class LinuxProcesses
         return timed.ConvertAll(WithMemory);
     }
 
-    /// <summary>Those of one user that have not ended.</summary>
+    /// <summary>The processes of one user that have not ended.</summary>
     public static List<(int Id, string Name)> Of(uint uid) =>
         [.. Running().Where(process => process.Uid == uid).Select(process => (process.Id, process.Name))];
 
@@ -50,9 +50,11 @@ internal static class LinuxProcesses
         var status = ReadIfThere($"/proc/{id}/status");
         if (status is null)
             return null;
+
         var lines = status.Split('\n');
         if (Field(lines, "Uid:") is not { } uids || Field(lines, "Name:") is not { } name)
             return null;
+
         return new Identity(
             id,
             uint.Parse(uids.Split('\t')[0]),
@@ -84,11 +86,16 @@ internal static class LinuxProcesses
     {
         if (process.HasEnded)
             return process;
+
         try
         {
             var lines = File.ReadAllLines($"/proc/{process.Id}/smaps_rollup");
+
             // Without what is swapped out, a host that is short of memory would show smaller users.
-            return process with { MemoryBytes = Bytes(lines, "Pss:") + (Bytes(lines, "SwapPss:") ?? 0) };
+            return process with
+            {
+                MemoryBytes = Bytes(lines, "Pss:") + (Bytes(lines, "SwapPss:") ?? 0),
+            };
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {

@@ -5,17 +5,19 @@ namespace Harness.Agent.Machine;
 /// <summary>Who has a session on this machine, connected or not.</summary>
 internal static partial class LoggedOnUsers
 {
-    public static IEnumerable<string> Read() =>
-        (
-            OperatingSystem.IsWindows() ? OfSessions()
-            : OperatingSystem.IsLinux() ? OfProcesses()
-            : []
-        ).Distinct();
+    public static IEnumerable<string> Read()
+    {
+        if (OperatingSystem.IsWindows())
+            return OfSessions().Distinct();
+
+        return OperatingSystem.IsLinux() ? OfProcesses().Distinct() : [];
+    }
 
     /// <summary>The library is asked, and not /etc/passwd, because of domain accounts.</summary>
     public static string? NameOfUid(uint uid)
     {
         var entry = getpwuid(uid);
+
         // The name is the first field of a passwd entry.
         return entry == 0 ? null : Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(entry));
     }

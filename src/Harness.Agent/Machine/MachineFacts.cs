@@ -9,18 +9,21 @@ internal static class MachineFacts
     {
         yield return (Facts.System, RuntimeInformation.OSDescription);
         yield return (Facts.Kernel, Environment.OSVersion.Version.ToString());
-        yield return (
-            Facts.Cpus,
-            (OperatingSystem.IsLinux() ? LinuxKernel.Cpus().Count : Environment.ProcessorCount).ToString()
-        );
-        if ((OperatingSystem.IsWindows() ? WindowsApi.Processor() : LinuxKernel.Processor()) is { } processor)
+
+        var cpus = OperatingSystem.IsLinux() ? LinuxKernel.Cpus().Count : Environment.ProcessorCount;
+        yield return (Facts.Cpus, cpus.ToString());
+
+        var processor = OperatingSystem.IsWindows() ? WindowsApi.Processor() : LinuxKernel.Processor();
+        if (processor is not null)
             yield return (Facts.Processor, processor);
         if (Reading.Take(0).Memory is { } memory)
             yield return (Facts.MemoryMb, $"{memory.TotalBytes / 1024 / 1024:0}");
         if (SessionLimit.Read() is { } limit)
             yield return (Facts.SessionLimit, limit);
+
         foreach (var setting in WindowsSettings.Read().Concat(InstalledSoftware.Read()))
             yield return setting;
+
         foreach (var mitigation in Mitigations.Read())
             yield return mitigation;
     }

@@ -11,81 +11,17 @@ namespace Harness.Agent.Machine;
 internal static partial class Mitigations
 {
     private const string LinuxFolder = "/sys/devices/system/cpu/vulnerabilities";
-    private const int SpeculationControl = 201;
-    private const int KernelShadow = 196;
+    private const string MemoryManagementKey =
+        @"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management";
 
-    public static IEnumerable<(string Name, string Text)> Read() =>
-        (OperatingSystem.IsWindows() ? OfWindows() : OfLinux()).Select(each =>
-            (Facts.Mitigation + each.Name, each.Text)
-        );
+    private const int STATUS_SUCCESS = 0;
+    private const int SystemKernelVaShadowInformation = 196;
+    private const int SystemSpeculationControlInformation = 201;
 
-    /// <summary>Each word is null where Windows is too old to know of it.</summary>
-    internal static IEnumerable<(string Name, string Text)> Decode(
-        uint? control,
-        uint? shadow,
-        int? overrides,
-        int? mask,
-        bool isIntel = true
-    )
+    public static IEnumerable<(string Name, string Text)> Read()
     {
-        const string Unknown = "not supported by this Windows";
-        static bool Has(uint? word, uint bits) => (word & bits) == bits;
-        var shadowed = Has(shadow, 0x1);
-        var notNeeded = Has(shadow, 0x20) && !Has(shadow, 0x10);
-        yield return (
-            "Spectre v2",
-            control is null ? Unknown
-            : Has(control, 0x1)
-                ? "on"
-                    + (
-                        Has(control, 0x10000) ? ", enhanced IBRS"
-                        : Has(control, 0x4000) ? ", retpoline"
-                        : ""
-                    )
-            : Has(control, 0x4) ? "off, for lack of microcode"
-            : Has(control, 0x2) ? "off, by policy"
-            : "off"
-        );
-        yield return (
-            "KVA shadow",
-            shadow is null ? Unknown
-            : shadowed ? "on"
-            : notNeeded ? "not needed"
-            : "off"
-        );
-        yield return (
-            "PCID",
-            shadow is null ? Unknown
-            : Has(shadow, 0xC) ? "on"
-            : "off"
-        );
-        yield return (
-            "L1TF",
-            !Has(shadow, 0x2000) ? Unknown
-            : shadowed && (shadow & 0xFC0) != 0 ? "on"
-            : notNeeded ? "not needed"
-            : "off"
-        );
-        yield return (
-            "MDS",
-            !Has(control, 0x4000000) ? Unknown
-            : !isIntel || Has(control, 0x1000000) ? "not needed"
-            : Has(control, 0x2000000) ? "on"
-            : "off"
-        );
-
-        string Intent(int bit) =>
-            (mask & bit) == bit
-                ? (overrides & bit) == bit
-                    ? "off"
-                    : "on"
-                : "by default";
-        yield return (
-            "registry intent",
-            overrides is null
-                ? "Windows' default"
-                : $"Spectre v2 {Intent(1)}, Meltdown {Intent(2)} (override {overrides}, mask {mask ?? 0})"
-        );
+        var mitigations = OperatingSystem.IsWindows() ? OfWindows() : OfLinux();
+        return mitigations.Select(each => (Facts.Mitigation + each.Name, each.Text));
     }
 
     internal static string HyperVScheduler(int type) =>
@@ -98,35 +34,33 @@ internal static partial class Mitigations
             _ => $"type {type}",
         };
 
-    private static IEnumerable<(string Name, string Text)> OfLinux() =>
-        (Directory.Exists(LinuxFolder) ? Directory.GetFiles(LinuxFolder) : [])
-            .Order()
-            .Select(file => (Path.GetFileName(file), File.ReadAllText(file).Trim()));
+    private static IEnumerable<(string Name, string Text)> OfLinux()
+    {
+        var files = Directory.Exists(LinuxFolder) ? Directory.GetFiles(LinuxFolder) : [];
+        return files.Order().Select(file => (Path.GetFileName(file), File.ReadAllText(file).Trim()));
+    }
 
     [SupportedOSPlatform("windows")]
     private static IEnumerable<(string Name, string Text)> OfWindows()
     {
-        static int? Setting(string name) =>
-            Registry.GetValue(
-                @"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management",
-                name,
-                null
-            ) as int?;
-        // Newer systems answer with two words, and older ones take room for only one.
-        static uint? Word(int kind) =>
-            NtQuerySystemInformation(kind, out var words, 8, out _) == 0
-            || NtQuerySystemInformation(kind, out words, 4, out _) == 0
-                ? (uint)words
-                : null;
+        var control = ReadFlags(SystemSpeculationControlInformation);
+        var shadow = ReadFlags(SystemKernelVaShadowInformation);
+        var overrides = Registry.GetValue(MemoryManagementKey, "FeatureSettingsOverride", null) as int?;
+        var mask = Registry.GetValue(MemoryManagementKey, "FeatureSettingsOverrideMask", null) as int?;
+
+        // The processor's vendor is "GenuineIntel", of which EBX holds the start.
         var isIntel = X86Base.IsSupported && X86Base.CpuId(0, 0).Ebx == BitConverter.ToInt32("Genu"u8);
-        return Decode(
-                Word(SpeculationControl),
-                Word(KernelShadow),
-                Setting("FeatureSettingsOverride"),
-                Setting("FeatureSettingsOverrideMask"),
-                isIntel
-            )
-            .Concat(OfHyperV());
+        return MitigationFlags.Decode(control, shadow, overrides, mask, isIntel).Concat(OfHyperV());
+    }
+
+    /// <returns>The first word of flags; null where Windows is too old to know of them.</returns>
+    private static uint? ReadFlags(int informationClass)
+    {
+        // Newer systems answer with two words, and older ones take room for only one.
+        var status = NtQuerySystemInformation(informationClass, out var words, 2 * sizeof(uint), out _);
+        if (status != STATUS_SUCCESS)
+            status = NtQuerySystemInformation(informationClass, out words, sizeof(uint), out _);
+        return status == STATUS_SUCCESS ? (uint)words : null;
     }
 
     /// <summary>Only a machine that runs the hypervisor has this event.</summary>
@@ -135,20 +69,15 @@ internal static partial class Mitigations
     {
         try
         {
-            using var log = new EventLogReader(
-                new EventLogQuery(
-                    "System",
-                    PathType.LogName,
-                    "*[System[Provider[@Name='Microsoft-Windows-Hyper-V-Hypervisor'] and EventID=2]]"
-                )
-                {
-                    ReverseDirection = true,
-                }
-            );
+            const string SchedulerEvent =
+                "*[System[Provider[@Name='Microsoft-Windows-Hyper-V-Hypervisor'] and EventID=2]]";
+            var newestFirst = new EventLogQuery("System", PathType.LogName, SchedulerEvent) { ReverseDirection = true };
+            using var log = new EventLogReader(newestFirst);
             using var newest = log.ReadEvent();
-            return newest?.Properties is [{ Value: IConvertible type }, ..]
-                ? [("Hyper-V scheduler", HyperVScheduler(type.ToInt32(null)))]
-                : [];
+            if (newest?.Properties is not [{ Value: IConvertible type }, ..])
+                return [];
+
+            return [("Hyper-V scheduler", HyperVScheduler(type.ToInt32(null)))];
         }
         catch (Exception error)
             when (error

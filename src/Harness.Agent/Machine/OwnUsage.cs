@@ -4,10 +4,13 @@ using Harness.Workloads;
 
 namespace Harness.Agent.Machine;
 
-/// <summary>What the agent costs beside its workload. Use it on the workload's thread, whose CPU time it leaves out.</summary>
+/// <summary>
+/// What the agent costs beside its workload. Use it on the workload's thread, whose CPU time it leaves out.
+/// </summary>
 internal sealed class OwnUsage(IJournal journal, Func<long> heldBytes)
 {
     private const double EveryMs = 30_000;
+    private const double Megabyte = 1024 * 1024;
 
     // The check-in's compiling is still going on at first, and that is logon time.
     private const double SettledAfterMs = 3_000;
@@ -18,7 +21,8 @@ internal sealed class OwnUsage(IJournal journal, Func<long> heldBytes)
 
     public void CountBrowserDriver()
     {
-        (_driver ??= new()).Find();
+        _driver ??= new BrowserDriver();
+        _driver.Find();
         _dueMs = journal.NowMs;
     }
 
@@ -33,24 +37,20 @@ internal sealed class OwnUsage(IJournal journal, Func<long> heldBytes)
         using var self = Process.GetCurrentProcess();
         var now = journal.NowMs;
         var driver = _driver?.Read() ?? default;
-        var cpu =
-            driver.Cpu
-            + self.TotalProcessorTime
-            - (OperatingSystem.IsWindows() ? WindowsApi.ThreadCpu() : LinuxKernel.ThreadCpu());
-        var bytes =
-            driver.Bytes + (OperatingSystem.IsLinux() ? LinuxKernel.MemoryOf("self") : self.PrivateMemorySize64);
-        if (bytes - heldBytes() is { } own)
-            journal.Record(new AgentEvent(EventKind.Counter, now, Metrics.AgentMemory, Math.Max(0, own) / 1024 / 1024));
+
+        var processCpu = self.TotalProcessorTime;
+        var workloadCpu = OperatingSystem.IsWindows() ? WindowsApi.ThreadCpu() : LinuxKernel.ThreadCpu();
+        var cpu = driver.Cpu + processCpu - workloadCpu;
+
+        var processBytes = OperatingSystem.IsLinux() ? LinuxKernel.MemoryOf("self") : self.PrivateMemorySize64;
+        var ownBytes = driver.Bytes + processBytes - heldBytes();
+        if (ownBytes is { } bytes)
+            journal.Record(new AgentEvent(EventKind.Counter, now, Metrics.AgentMemory, Math.Max(0, bytes) / Megabyte));
+
         if (_settled is { } since && now - since.AtMs >= SettledAfterMs)
         {
-            journal.Record(
-                new AgentEvent(
-                    EventKind.Counter,
-                    now,
-                    Metrics.AgentCpu,
-                    Math.Max(0, 100 * (cpu - since.Cpu).TotalMilliseconds / (now - since.AtMs))
-                )
-            );
+            var percent = 100 * (cpu - since.Cpu).TotalMilliseconds / (now - since.AtMs);
+            journal.Record(new AgentEvent(EventKind.Counter, now, Metrics.AgentCpu, Math.Max(0, percent)));
         }
 
         _settled ??= (now, cpu);

@@ -14,6 +14,7 @@ internal sealed record ProcessTimes(
 )
 {
     private const int MostNames = 20;
+    private const int IdleProcessId = 0;
 
     public static ProcessTimes Take(double atMs)
     {
@@ -23,47 +24,54 @@ internal sealed record ProcessTimes(
             using var owned = process;
             try
             {
-                if (process.Id != 0)
-                {
-                    times[(process.Id, process.StartTime.ToUniversalTime())] = (
-                        process.ProcessName,
-                        process.TotalProcessorTime.TotalMilliseconds,
-                        process.PrivilegedProcessorTime.TotalMilliseconds
-                    );
-                }
+                if (process.Id == IdleProcessId)
+                    continue;
+
+                var key = (process.Id, process.StartTime.ToUniversalTime());
+                var name = process.ProcessName;
+                var cpuMs = process.TotalProcessorTime.TotalMilliseconds;
+                var privilegedMs = process.PrivilegedProcessorTime.TotalMilliseconds;
+                times[key] = (name, cpuMs, privilegedMs);
             }
             catch (Exception error) when (error is Win32Exception or InvalidOperationException)
             {
                 // It has exited, or is protected.
             }
         }
+
         return new(atMs, times);
     }
 
     /// <summary>In percent of one CPU. Processes with one name are summed, and only the busiest are sent.</summary>
-    public IEnumerable<AgentEvent> Since(ProcessTimes before) =>
-        from use in (
-            from process in ByProcess
-            let was = before.ByProcess.GetValueOrDefault(process.Key)
-            group (
-                Cpu: process.Value.CpuMs - was.CpuMs,
-                Privileged: process.Value.PrivilegedMs - was.PrivilegedMs
-            ) by process.Value.Name into alike
-            let cpu = alike.Sum(each => each.Cpu)
-            where cpu > 0
-            orderby cpu descending
-            select (Name: alike.Key, Cpu: cpu, Privileged: alike.Sum(each => each.Privileged))
-        ).Take(MostNames)
-        from figure in new[]
+    public IEnumerable<AgentEvent> Since(ProcessTimes before)
+    {
+        var middleMs = (before.AtMs + AtMs) / 2;
+        var intervalMs = AtMs - before.AtMs;
+        AgentEvent Counter(string metric, string name, double usedMs) =>
+            new(EventKind.Counter, middleMs, metric, 100 * usedMs / intervalMs, Detail: name);
+
+        var busiest = UsedSince(before)
+            .GroupBy(use => use.Name)
+            .Select(alike => new Use(alike.Key, alike.Sum(use => use.CpuMs), alike.Sum(use => use.PrivilegedMs)))
+            .Where(use => use.CpuMs > 0)
+            .OrderByDescending(use => use.CpuMs)
+            .Take(MostNames);
+        foreach (var use in busiest)
         {
-            (Metric: Metrics.ProcessCpu, Ms: use.Cpu),
-            (Metric: Metrics.ProcessPrivileged, Ms: use.Privileged),
+            yield return Counter(Metrics.ProcessCpu, use.Name, use.CpuMs);
+            yield return Counter(Metrics.ProcessPrivileged, use.Name, use.PrivilegedMs);
         }
-        select new AgentEvent(
-            EventKind.Counter,
-            (before.AtMs + AtMs) / 2,
-            figure.Metric,
-            100 * figure.Ms / (AtMs - before.AtMs),
-            Detail: use.Name
-        );
+    }
+
+    private IEnumerable<Use> UsedSince(ProcessTimes before)
+    {
+        foreach (var (key, now) in ByProcess)
+        {
+            // A process that has started since then had used nothing.
+            var was = before.ByProcess.GetValueOrDefault(key);
+            yield return new Use(now.Name, now.CpuMs - was.CpuMs, now.PrivilegedMs - was.PrivilegedMs);
+        }
+    }
+
+    private sealed record Use(string Name, double CpuMs, double PrivilegedMs);
 }

@@ -3,7 +3,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Agent.Machine;
 
-/// <summary>Running totals, in any one unit. Time that a hypervisor took away is absent where the system does not tell it.</summary>
+/// <summary>
+/// Running totals, in any one unit. Time that a hypervisor took away is absent where the system does not tell it.
+/// </summary>
 internal sealed record CpuTimes(double User, double Privileged, double Idle, double? Stolen)
 {
     public double Total => User + Privileged + Idle + (Stolen ?? 0);
@@ -26,46 +28,63 @@ internal sealed record Reading(
 {
     private const double Megabyte = 1024 * 1024;
 
-    public static Reading Take(double atMs) =>
-        OperatingSystem.IsWindows() ? new(atMs, WindowsApi.Cpu(), WindowsApi.Memory(), null, ReadNetwork())
-        : OperatingSystem.IsLinux()
-            ? new(atMs, LinuxKernel.Cpu(), LinuxKernel.Memory(), LinuxKernel.Disk(), ReadNetwork())
-        : new(atMs, null, null, null, ReadNetwork());
+    public static Reading Take(double atMs)
+    {
+        if (OperatingSystem.IsWindows())
+            return new(atMs, WindowsApi.Cpu(), WindowsApi.Memory(), Disk: null, ReadNetwork());
+        if (OperatingSystem.IsLinux())
+            return new(atMs, LinuxKernel.Cpu(), LinuxKernel.Memory(), LinuxKernel.Disk(), ReadNetwork());
 
-    /// <summary>A total that went backwards has wrapped or lost a device, so it says nothing about this interval.</summary>
+        return new(atMs, Cpu: null, Memory: null, Disk: null, ReadNetwork());
+    }
+
+    /// <summary>
+    /// A total that went backwards has wrapped or lost a device, so it says nothing about this interval.
+    /// </summary>
     public IEnumerable<(string Metric, double Value)> Since(Reading before) =>
         Changes(before).Where(change => change.Value >= 0);
 
     private IEnumerable<(string Metric, double Value)> Changes(Reading before)
     {
         var seconds = (AtMs - before.AtMs) / 1000;
+        double MegabytesPerSecond(double bytes) => bytes / Megabyte / seconds;
+
         if (Cpu is { } cpu && before.Cpu is { } was && cpu.Total > was.Total)
         {
             double Percent(double spent) => 100 * spent / (cpu.Total - was.Total);
-            yield return (Metrics.Cpu, Percent(cpu.Total - cpu.Idle - (was.Total - was.Idle)));
+            var busy = cpu.Total - cpu.Idle;
+            var wasBusy = was.Total - was.Idle;
+            yield return (Metrics.Cpu, Percent(busy - wasBusy));
             yield return (Metrics.CpuUser, Percent(cpu.User - was.User));
             yield return (Metrics.CpuPrivileged, Percent(cpu.Privileged - was.Privileged));
             if (cpu.Stolen - was.Stolen is { } stolen)
                 yield return (Metrics.CpuStolen, Percent(stolen));
         }
+
         if (Memory is { } memory)
             yield return (Metrics.Memory, 100 * (1 - (memory.AvailableBytes / memory.TotalBytes)));
         if (Disk is { } disk && before.Disk is { } diskWas)
         {
             yield return (Metrics.DiskReads, (disk.Reads - diskWas.Reads) / seconds);
             yield return (Metrics.DiskWrites, (disk.Writes - diskWas.Writes) / seconds);
-            yield return (Metrics.DiskRead, (disk.ReadBytes - diskWas.ReadBytes) / Megabyte / seconds);
-            yield return (Metrics.DiskWritten, (disk.WrittenBytes - diskWas.WrittenBytes) / Megabyte / seconds);
+            yield return (Metrics.DiskRead, MegabytesPerSecond(disk.ReadBytes - diskWas.ReadBytes));
+            yield return (Metrics.DiskWritten, MegabytesPerSecond(disk.WrittenBytes - diskWas.WrittenBytes));
         }
+
         if (Network is { } network && before.Network is { } networkWas)
         {
             yield return (
                 Metrics.NetworkReceived,
-                (network.ReceivedBytes - networkWas.ReceivedBytes) / Megabyte / seconds
+                MegabytesPerSecond(network.ReceivedBytes - networkWas.ReceivedBytes)
             );
-            yield return (Metrics.NetworkSent, (network.SentBytes - networkWas.SentBytes) / Megabyte / seconds);
+            yield return (Metrics.NetworkSent, MegabytesPerSecond(network.SentBytes - networkWas.SentBytes));
         }
     }
+
+    /// <summary>A bond, a bridge or a VLAN would count its cards' traffic again.</summary>
+    private static bool LiesOnOtherCards(NetworkInterface card) =>
+        OperatingSystem.IsLinux()
+        && Directory.EnumerateFileSystemEntries($"/sys/class/net/{card.Name}", "lower_*").Any();
 
     private static NetworkTotals? ReadNetwork()
     {
@@ -74,11 +93,7 @@ internal sealed record Reading(
             var cards = NetworkInterface
                 .GetAllNetworkInterfaces()
                 .Where(card => card.NetworkInterfaceType != NetworkInterfaceType.Loopback)
-                // A bond, a bridge or a VLAN would count its cards' traffic again.
-                .Where(card =>
-                    !OperatingSystem.IsLinux()
-                    || !Directory.EnumerateFileSystemEntries($"/sys/class/net/{card.Name}", "lower_*").Any()
-                )
+                .Where(card => !LiesOnOtherCards(card))
                 .Select(card => card.GetIPStatistics())
                 .ToList();
             return cards.Count == 0

@@ -10,9 +10,9 @@ internal static class TestUsers
     /// <summary>Linux keeps 15 characters of a process's name.</summary>
     public const string AgentOnLinux = "vdi-harness-age";
 
-    /// <summary>Those who run an agent, except the monitor's own user.</summary>
+    /// <summary>Finds the users who run an agent, except the monitor's own user.</summary>
     /// <typeparam name="TOwner">A uid on Linux, a session's id on Windows.</typeparam>
-    /// <returns>Each one's user name.</returns>
+    /// <returns>The user's name for each such owner.</returns>
     public static Dictionary<TOwner, string> Among<TOwner>(
         IEnumerable<(TOwner Owner, string Name)> processes,
         Func<TOwner, string?> userOf,
@@ -28,6 +28,7 @@ internal static class TestUsers
             if (user is not null && !user.Equals(monitorUser, StringComparison.OrdinalIgnoreCase))
                 users[owner] = user;
         }
+
         return users;
     }
 

@@ -30,12 +30,14 @@ internal static class UsageSums
             Add(Metrics.UserCpu, user.Key, 100 * user.Sum(part => part.CpuMs) / intervalMs);
             Add(Metrics.UserMemory, user.Key, MemoryMb(user));
         }
+
         foreach (var application in ByApplication(parts))
         {
             Add(Metrics.ApplicationUsers, application.Key, application.DistinctBy(part => part.User).Count());
             Add(Metrics.ApplicationCpu, application.Key, 100 * application.Sum(part => part.CpuMs) / intervalMs);
             Add(Metrics.ApplicationMemory, application.Key, MemoryMb(application));
         }
+
         return counters;
     }
 
@@ -69,10 +71,11 @@ internal static class UsageSums
         var sums = new Dictionary<(int Id, long Started), double>();
         foreach (var ended in before.Processes.Where(process => !remaining.Contains(process.Key)))
         {
-            var heir = Ancestors(ended, byId).FirstOrDefault(ancestor => remaining.Contains(ancestor.Key));
-            if (heir is not null)
-                sums[heir.Key] = sums.GetValueOrDefault(heir.Key) + ended.CpuMs + ended.ReapedCpuMs;
+            var survivor = Ancestors(ended, byId).FirstOrDefault(ancestor => remaining.Contains(ancestor.Key));
+            if (survivor is not null)
+                sums[survivor.Key] = sums.GetValueOrDefault(survivor.Key) + ended.CpuMs + ended.ReapedCpuMs;
         }
+
         return sums;
     }
 
@@ -83,12 +86,15 @@ internal static class UsageSums
         {
             if (process.ParentId is not { } parentId || !byId.TryGetValue(parentId, out var parent))
                 yield break;
+
             yield return parent;
             process = parent;
         }
     }
 
-    /// <summary>Those with the largest share of either the memory or the CPU time keep their names.</summary>
+    /// <summary>
+    /// The applications with the largest share of memory or of CPU time keep their names. The rest are summed as one.
+    /// </summary>
     private static IEnumerable<IGrouping<string, Part>> ByApplication(List<Part> parts)
     {
         var allCpuMs = Math.Max(1, parts.Sum(part => part.CpuMs));

@@ -17,6 +17,7 @@ internal sealed class UsageWatch(IJournal journal, MemoryKind memoryKind, Func<I
     {
         if (OperatingSystem.IsWindows())
             return new(journal, MemoryKind.PrivateBytes, ReadTestUsers);
+
         return OperatingSystem.IsLinux() ? new(journal, MemoryKind.Pss, ReadTestUsers) : null;
     }
 
@@ -25,9 +26,11 @@ internal sealed class UsageWatch(IJournal journal, MemoryKind memoryKind, Func<I
         _heartbeats++;
         if (_heartbeats % HeartbeatsPerSample != 0)
             return;
+
         var now = new ProcessList(journal.NowMs, read());
         foreach (var counter in UsageSums.Between(_before, now, memoryKind))
             journal.Record(counter);
+
         _before = now;
     }
 

@@ -16,6 +16,7 @@ internal static class WindowsProcesses
         {
             var named = all.Select(process => (process.SessionId, process.ProcessName));
             var users = TestUsers.Among(named, LoggedOnUsers.NameOfSession, monitorUser);
+
             // Wine gives 0 for every process, which is no measurement.
             var hasSizes = all.Any(process => process.PrivateMemorySize64 > 0);
             return

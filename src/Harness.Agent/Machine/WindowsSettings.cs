@@ -33,9 +33,15 @@ internal sealed class WindowsSettings(Func<string, string, object?> read)
     {
         if (read(Version, "UBR") is int revision)
             yield return (Facts.UpdateRevision, $"{revision}");
+
         yield return (Facts.NetworkDetection, DescribeNetworkDetection());
-        yield return (Facts.LegalNotice, OnOrOff(HasNotice(SystemPolicy) || HasNotice(Winlogon)));
-        yield return (Facts.PasswordPrompt, OnOrOff(Number(RemoteDesktopPolicy, Listener, "fPromptForPassword") > 0));
+
+        var hasNotice = HasNotice(SystemPolicy) || HasNotice(Winlogon);
+        yield return (Facts.LegalNotice, OnOrOff(hasNotice));
+
+        var asksForPassword = Number(RemoteDesktopPolicy, Listener, "fPromptForPassword") > 0;
+        yield return (Facts.PasswordPrompt, OnOrOff(asksForPassword));
+
         if (Number(QuotaPolicy, Quota, "EnableCpuQuota") is { } quota)
             yield return (Facts.FairShare, OnOrOff(quota != 0));
     }
@@ -56,6 +62,7 @@ internal sealed class WindowsSettings(Func<string, string, object?> read)
             var other => $"unknown ({other})",
         };
 
+    /// <summary>A policy takes precedence over the host's own value.</summary>
     private int? Number(string policyKey, string ownKey, string name) =>
         read(policyKey, name) as int? ?? read(ownKey, name) as int?;
 

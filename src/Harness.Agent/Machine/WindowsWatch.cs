@@ -12,7 +12,10 @@ internal sealed class WindowsWatch(IJournal journal) : IDisposable
     /// <summary>A full host has thousands of processes, and listing them is load too.</summary>
     private const double ProcessesEveryMs = 15_000;
 
-    /// <summary>Those that <see cref="Reading"/> does not give.</summary>
+    /// <summary>No counter comes near this, so a higher value is a fault of the counter.</summary>
+    private const double ImplausibleValue = 1e12;
+
+    /// <summary>The counters that <see cref="Reading"/> does not give.</summary>
     private static readonly string[] Wanted =
     [
         Metrics.CpuQueue,
@@ -37,10 +40,11 @@ internal sealed class WindowsWatch(IJournal journal) : IDisposable
 
     public void Sample(double atMs)
     {
-        foreach (var (counter, value) in _counters.Read().Where(each => each.Value is >= 0 and < 1e12))
+        foreach (var (counter, value) in _counters.Read().Where(each => each.Value is >= 0 and < ImplausibleValue))
             journal.Record(new AgentEvent(EventKind.Counter, atMs, counter.Metric, counter.Scale * value));
         if (journal.NowMs - _processes.AtMs < ProcessesEveryMs)
             return;
+
         var before = _processes;
         _processes = ProcessTimes.Take(journal.NowMs);
         foreach (var happened in _processes.Since(before))

@@ -6,11 +6,12 @@ namespace Harness.Agent.Machine;
 /// <summary>The sessions of this machine, through Windows' Remote Desktop Services API.</summary>
 internal static partial class Wts
 {
+    private const nint WTS_CURRENT_SERVER_HANDLE = 0;
     private const int WTSUserName = 5;
     private const int WTSDomainName = 7;
     private const int WTSSessionInfo = 24;
 
-    /// <summary>Of LogonTime in WTSINFOW.</summary>
+    /// <summary>Where LogonTime lies in WTSINFOW.</summary>
     private const int LogonTimeOffset = 200;
 
     /// <summary>The first values of WTS_CONNECTSTATE_CLASS.</summary>
@@ -27,15 +28,25 @@ internal static partial class Wts
     public static List<(int Id, string State)> Sessions()
     {
         var found = new List<(int, string)>();
-        if (!WTSEnumerateSessionsW(0, 0, 1, out var sessions, out var count))
+        var isRead = WTSEnumerateSessionsW(
+            WTS_CURRENT_SERVER_HANDLE,
+            reserved: 0,
+            version: 1,
+            out var sessions,
+            out var count
+        );
+        if (!isRead)
             return found;
+
         for (var i = 0; i < count; i++)
         {
-            // Each entry is an id, a pointer and a state, all padded to the size of a pointer.
+            // WTS_SESSION_INFOW is an id, a pointer and a state, each padded to the size of a pointer.
             var entry = sessions + (i * 3 * nint.Size);
+            var id = Marshal.ReadInt32(entry);
             var state = Marshal.ReadInt32(entry, 2 * nint.Size);
-            found.Add((Marshal.ReadInt32(entry), States.ElementAtOrDefault(state) ?? "closing"));
+            found.Add((id, States.ElementAtOrDefault(state) ?? "closing"));
         }
+
         WTSFreeMemory(sessions);
         return found;
     }
@@ -47,8 +58,16 @@ internal static partial class Wts
 
     public static DateTimeOffset? LogonTimeOf(int session)
     {
-        if (!WTSQuerySessionInformationW(0, session, WTSSessionInfo, out var buffer, out var bytes))
+        var isRead = WTSQuerySessionInformationW(
+            WTS_CURRENT_SERVER_HANDLE,
+            session,
+            WTSSessionInfo,
+            out var buffer,
+            out var bytes
+        );
+        if (!isRead)
             return null;
+
         var fileTime = bytes >= LogonTimeOffset + sizeof(long) ? Marshal.ReadInt64(buffer, LogonTimeOffset) : 0;
         WTSFreeMemory(buffer);
         return fileTime > 0 ? new DateTimeOffset(DateTime.FromFileTimeUtc(fileTime)) : null;
@@ -59,13 +78,18 @@ internal static partial class Wts
         WTSQueryUserToken(session, out var token) ? token : null;
 
     /// <returns>Null when the logoff has begun; otherwise the error.</returns>
-    public static string? LogOff(int session) =>
-        WTSLogoffSession(0, session, wait: false) ? null : Marshal.GetLastPInvokeErrorMessage().Trim();
+    public static string? LogOff(int session)
+    {
+        var hasBegun = WTSLogoffSession(WTS_CURRENT_SERVER_HANDLE, session, wait: false);
+        return hasBegun ? null : Marshal.GetLastPInvokeErrorMessage().Trim();
+    }
 
     private static string? Text(int session, int kind)
     {
-        if (!WTSQuerySessionInformationW(0, session, kind, out var buffer, out _))
+        var isRead = WTSQuerySessionInformationW(WTS_CURRENT_SERVER_HANDLE, session, kind, out var buffer, out _);
+        if (!isRead)
             return null;
+
         var text = Marshal.PtrToStringUni(buffer);
         WTSFreeMemory(buffer);
         return string.IsNullOrEmpty(text) ? null : text;

@@ -12,12 +12,13 @@ internal sealed record AccountName(string Written)
         {
             if (Written.Split('\\') is [var before, _])
                 return before;
+
             return Written.Split('@') is [_, var after] ? after : null;
         }
     }
 
-    /// <summary>It may become part of a file's name.</summary>
-    public bool IsSound => User.Length > 0 && User.IndexOfAny(['/', ':', '*', '?', '"', '<', '>', '|', '\0']) < 0;
+    /// <summary>Whether the user's name is safe to use in the name of a file.</summary>
+    public bool IsValid => User.Length > 0 && User.IndexOfAny(['/', ':', '*', '?', '"', '<', '>', '|', '\0']) < 0;
 
     public bool IsLocalTo(string machine) =>
         Domain == "." || machine.Equals(Domain, StringComparison.OrdinalIgnoreCase);

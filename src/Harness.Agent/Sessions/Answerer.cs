@@ -3,18 +3,20 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Agent.Sessions;
 
-/// <summary>Answers the controller's questions about sessions, beside the monitor's loop so that no sample is late.</summary>
+/// <summary>
+/// Answers the controller's questions about sessions, beside the monitor's loop so that no sample is late.
+/// </summary>
 internal sealed class Answerer(Uplink uplink, AgentLog log)
 {
     private readonly HashSet<int> _answered = [];
     private Task _working = Task.CompletedTask;
 
-    public static HostAnswer Answer(HostQuestion question, Func<IHostSessions> look, AgentLog log)
+    public static HostAnswer Answer(HostQuestion question, Func<IHostSessions> readSessions, AgentLog log)
     {
         try
         {
-            var host = look();
-            var accounts = question.Accounts.Select(name => new AccountName(name)).Where(account => account.IsSound);
+            var host = readSessions();
+            var accounts = question.Accounts.Select(name => new AccountName(name)).Where(account => account.IsValid);
             var reports = accounts
                 .Select(account => Report(question.Kind, account, host, log))
                 .OfType<AccountReport>()
@@ -36,7 +38,7 @@ internal sealed class Answerer(Uplink uplink, AgentLog log)
             _working = Task.Run(() => AnswerAll(questions));
     }
 
-    private static IHostSessions LookAtThisMachine() =>
+    private static IHostSessions ReadOwnSessions() =>
         OperatingSystem.IsWindows() ? new WindowsSessions() : new LinuxSessions();
 
     private static AccountReport? Report(QuestionKind kind, AccountName account, IHostSessions host, AgentLog log)
@@ -66,7 +68,7 @@ internal sealed class Answerer(Uplink uplink, AgentLog log)
             // A receipt may cross an answer, and a logoff that was done twice could end the next logon.
             foreach (var question in questions.Where(question => !_answered.Contains(question.Id)))
             {
-                uplink.Answer(Answer(question, LookAtThisMachine, log));
+                uplink.Answer(Answer(question, ReadOwnSessions, log));
                 _answered.Add(question.Id);
             }
         }

@@ -5,7 +5,7 @@ namespace Harness.Agent.Sessions;
 /// <summary>An account as the system's library knows it, which includes those of a domain.</summary>
 internal sealed partial record LinuxAccount(string Name, uint Uid, uint Gid, string Home)
 {
-    private const int RoomBytes = 64 << 10;
+    private const int BufferBytes = 64 << 10;
 
     public static uint OwnUid => geteuid();
 
@@ -13,9 +13,11 @@ internal sealed partial record LinuxAccount(string Name, uint Uid, uint Gid, str
     public static unsafe LinuxAccount? Find(AccountName account)
     {
         var name = account.IsLocalTo(Environment.MachineName) ? account.User : account.Written;
-        var room = stackalloc byte[RoomBytes];
-        if (getpwnam_r(name, out var entry, room, RoomBytes, out var found) != 0 || found == 0)
+        var buffer = stackalloc byte[BufferBytes];
+        var status = getpwnam_r(name, out var entry, buffer, BufferBytes, out var found);
+        if (status != 0 || found == 0)
             return null;
+
         return new(Marshal.PtrToStringUTF8(entry.Name)!, entry.Uid, entry.Gid, Marshal.PtrToStringUTF8(entry.Home)!);
     }
 
@@ -23,8 +25,10 @@ internal sealed partial record LinuxAccount(string Name, uint Uid, uint Gid, str
     {
         var ids = new uint[ushort.MaxValue + 1];
         var count = ids.Length;
-        if (getgrouplist(Name, Gid, ids, ref count) < 0)
+        var status = getgrouplist(Name, Gid, ids, ref count);
+        if (status < 0)
             throw new IOException($"The groups of {Name} cannot be listed.");
+
         // The name is the first field of a group's entry.
         var entries = ids.Take(count).Select(getgrgid).Where(entry => entry != 0);
         return [.. entries.Select(entry => Marshal.PtrToStringUTF8(Marshal.ReadIntPtr(entry))!)];
@@ -37,7 +41,7 @@ internal sealed partial record LinuxAccount(string Name, uint Uid, uint Gid, str
     private static unsafe partial int getpwnam_r(
         string name,
         out Passwd entry,
-        byte* room,
+        byte* buffer,
         nuint bytes,
         out nint found
     );

@@ -19,8 +19,13 @@ internal sealed partial class LinuxSessions : IHostSessions
 
     public HostSession? Find(AccountName account)
     {
-        if (WithSession(account) is not { } user || LinuxProcesses.Of(user.Uid) is not [_, ..] processes)
+        if (WithSession(account) is not { } user)
             return null;
+
+        var processes = LinuxProcesses.Of(user.Uid);
+        if (processes.Count == 0)
+            return null;
+
         var names = processes.ConvertAll(process => process.Name);
         var loggedOn = processes.Min(process => ProcessStart.Of(process.Id));
         return new HostSession("open", loggedOn, names.Exists(TestUsers.IsAgent))
@@ -40,12 +45,21 @@ internal sealed partial class LinuxSessions : IHostSessions
             return null;
         if (LogOffGuard.OnLinux(user.Uid, LinuxAccount.OwnUid, user.Groups()) is { } refusal)
             return refusal;
-        if (!Signal(user, SIGTERM))
+
+        var isAllowed = Signal(user, SIGTERM);
+        if (!isAllowed)
             return "the monitor does not run as root";
-        for (var waited = TimeSpan.Zero; waited < Grace && LinuxProcesses.Of(user.Uid).Count > 0; waited += Grace / 10)
-            Thread.Sleep(Grace / 10);
+
+        WaitForProcessesToEnd(user);
         Signal(user, SIGKILL);
         return null;
+    }
+
+    private static void WaitForProcessesToEnd(LinuxAccount user)
+    {
+        var pause = Grace / 10;
+        for (var waited = TimeSpan.Zero; waited < Grace && LinuxProcesses.Of(user.Uid).Count > 0; waited += pause)
+            Thread.Sleep(pause);
     }
 
     /// <returns>Whether it was allowed.</returns>
@@ -57,6 +71,7 @@ internal sealed partial class LinuxSessions : IHostSessions
             if (result != 0 && Marshal.GetLastPInvokeError() == EPERM)
                 return false;
         }
+
         return true;
     }
 

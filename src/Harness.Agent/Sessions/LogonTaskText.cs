@@ -12,9 +12,10 @@ internal static class LogonTaskText
     private const int FailedToStart = 101;
     private const int InstanceFailedToStart = 103;
 
-    /// <summary>Of the last hour, which is longer than any logon.</summary>
+    /// <summary>Asks for the task's starts within the last hour, which is longer than any logon.</summary>
     public static string Query { get; } =
-        $"*[System[(EventID={Started} or EventID={FailedToStart} or EventID={InstanceFailedToStart}) and TimeCreated[timediff(@SystemTime) <= 3600000]]"
+        $"*[System[(EventID={Started} or EventID={FailedToStart} or EventID={InstanceFailedToStart})"
+        + " and TimeCreated[timediff(@SystemTime) <= 3600000]]"
         + $@" and EventData[Data[@Name='TaskName']='\{Name}']]";
 
     public static bool IsEnabled(XDocument task) => Find(task, "Settings", "Enabled") != "false";
@@ -26,9 +27,12 @@ internal static class LogonTaskText
     /// <returns>Null when the event is of another user.</returns>
     public static LogonTask? FromEvent(int id, IReadOnlyList<object?> fields, DateTimeOffset? at, AccountName account)
     {
-        var user = fields.ElementAtOrDefault(id == InstanceFailedToStart ? 2 : 1) as string;
+        // The user follows the task's name, except where the instance's id comes between. An error code is last.
+        var userField = id == InstanceFailedToStart ? 2 : 1;
+        var user = fields.ElementAtOrDefault(userField) as string;
         if (!new AccountName(user ?? "").User.Equals(account.User, StringComparison.OrdinalIgnoreCase))
             return null;
+
         return id == Started
             ? new LogonTask(LogonTaskState.Fired, at)
             : new LogonTask(LogonTaskState.Failed, at, fields[^1] as uint?);

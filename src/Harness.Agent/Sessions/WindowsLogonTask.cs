@@ -39,6 +39,7 @@ internal static class WindowsLogonTask
             var group = LogonTaskText.Group(Definition());
             if (group is null || group.StartsWith("S-1-", StringComparison.Ordinal))
                 return group;
+
             return new NTAccount(group).Translate(typeof(SecurityIdentifier)).Value;
         }
         catch (SystemException)
@@ -57,6 +58,7 @@ internal static class WindowsLogonTask
             using var history = new EventLogConfiguration(History);
             if (!history.IsEnabled)
                 return new LogonTask(LogonTaskState.NoHistory);
+
             var newestFirst = new EventLogQuery(History, PathType.LogName, LogonTaskText.Query)
             {
                 ReverseDirection = true,
@@ -67,6 +69,7 @@ internal static class WindowsLogonTask
                 using var record = reader.ReadEvent();
                 if (record is null)
                     return new LogonTask(LogonTaskState.NotFired);
+
                 var fields = record.Properties.Select(field => (object?)field.Value).ToList();
                 if (LogonTaskText.FromEvent(record.Id, fields, record.TimeCreated, account) is { } run)
                     return run;

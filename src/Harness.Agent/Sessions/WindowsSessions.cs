@@ -19,12 +19,15 @@ internal sealed class WindowsSessions : IHostSessions
 
     public HostSession? Find(AccountName account)
     {
-        if (SessionsOf(account) is not [_, ..] sessions)
+        var sessions = SessionsOf(account);
+        if (sessions.Count == 0)
             return null;
+
         var (id, state) = sessions.MaxBy(session => Wts.LogonTimeOf(session.Id));
         var processes = _processes.Value[id].ToList();
         var shells = processes.Where(process => Shells.Contains(process.Name, StringComparer.OrdinalIgnoreCase));
-        return new HostSession(state, Wts.LogonTimeOf(id), processes.Exists(process => TestUsers.IsAgent(process.Name)))
+        var hasAgent = processes.Exists(process => TestUsers.IsAgent(process.Name));
+        return new HostSession(state, Wts.LogonTimeOf(id), hasAgent)
         {
             ShellStarted = shells.Min(shell => ProcessStart.Of(shell.Id)),
         };
@@ -38,19 +41,22 @@ internal sealed class WindowsSessions : IHostSessions
     {
         foreach (var (id, _) in SessionsOf(account))
         {
-            var refusal = Guard(account, id) ?? Wts.LogOff(id);
+            var refusal = ReasonToRefuse(account, id) ?? Wts.LogOff(id);
             if (refusal is not null)
                 return refusal;
         }
+
         return null;
     }
 
-    private static string? Guard(AccountName account, int session)
+    private static string? ReasonToRefuse(AccountName account, int session)
     {
         using var token = Wts.TokenOf(session);
         if (token is null)
             return "the monitor does not run as SYSTEM";
+
         using var identity = new WindowsIdentity(token.DangerousGetHandle());
+
         // Unlike Groups, the claims include a group that User Account Control has turned off.
         var groups = identity.Claims.Select(claim => claim.Value).ToList();
         return LogOffGuard.OnWindows(account, identity.User!.Value, groups, WindowsLogonTask.GroupSid());
@@ -62,6 +68,7 @@ internal sealed class WindowsSessions : IHostSessions
         var written = account.IsLocalTo(Environment.MachineName) ? Environment.MachineName : account.Domain;
         if (written is not null && written.Equals(domain, StringComparison.OrdinalIgnoreCase))
             return true;
+
         // A domain has a DNS name too, and only Windows knows which domain a bare name means.
         return SidOf(account.Written) is { } sid && sid == SidOf($@"{domain}\{account.User}");
     }

@@ -55,7 +55,7 @@ public sealed class WindowsTextTests
 
     [Fact]
     public void Only_Intel_s_processors_need_a_defence_against_MDS() =>
-        Assert.Contains(("MDS", "not needed"), Mitigations.Decode(0x4000002u, 0x2020u, null, null, isIntel: false));
+        Assert.Contains(("MDS", "not needed"), MitigationFlags.Decode(0x4000002u, 0x2020u, null, null, isIntel: false));
 
     [Theory]
     [InlineData(0x6004011u, 0x2B7Du, 72, "on, retpoline|on|on|on|on|Spectre v2 on, Meltdown on (override 72, mask 3)")]
@@ -69,6 +69,6 @@ public sealed class WindowsTextTests
     public void Mitigation_words_are_decoded(uint control, uint shadow, int? overrides, string expected) =>
         Assert.Equal(
             expected,
-            string.Join('|', Mitigations.Decode(control, shadow, overrides, 3).Select(each => each.Text))
+            string.Join('|', MitigationFlags.Decode(control, shadow, overrides, 3).Select(each => each.Text))
         );
 }

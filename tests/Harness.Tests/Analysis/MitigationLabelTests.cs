@@ -26,7 +26,7 @@ public sealed class MitigationLabelTests
         string? ifOff
     )
     {
-        var facts = Mitigations.Decode(control, shadow, overrides: 3, mask: 3).ToArray();
+        var facts = MitigationFlags.Decode(control, shadow, overrides: 3, mask: 3).ToArray();
 
         Assert.Equal(ifOn, Judge(GuestMitigations.On, facts)?.Id);
         Assert.Equal(ifOff, Judge(GuestMitigations.Off, facts)?.Id);
