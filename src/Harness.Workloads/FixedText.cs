@@ -5,6 +5,10 @@ namespace Harness.Workloads;
 /// <summary>The same text-like bytes on every machine and runtime, so that compressing them is the same work.</summary>
 internal static class FixedText
 {
+    private const int ParagraphLength = 400;
+    private const int ParagraphStride = 397;
+    private const uint Seed = 2463534242;
+
     // Larger than Deflate's window, so a repeated block is new work.
     private static readonly byte[] Block = Generate(64 * 1024);
 
@@ -17,9 +21,13 @@ internal static class FixedText
         }
     }
 
-    public static string Paragraph(int number) =>
-        Encoding.ASCII.GetString(Block, number * 397 % (Block.Length - 400), 400).Trim() + ".";
+    public static string Paragraph(int number)
+    {
+        var start = number * ParagraphStride % (Block.Length - ParagraphLength);
+        return Encoding.ASCII.GetString(Block, start, ParagraphLength).Trim() + ".";
+    }
 
+    /// <summary>The next number of Marsaglia's xorshift32, which is the same on every runtime.</summary>
     public static uint Next(ref uint state)
     {
         state ^= state << 13;
@@ -31,7 +39,7 @@ internal static class FixedText
     private static byte[] Generate(int size)
     {
         var text = new byte[size];
-        var state = 2463534242;
+        var state = Seed;
         for (var at = 0; at < size; )
         {
             // The product of two draws favours a few words, as language does.
@@ -41,6 +49,7 @@ internal static class FixedText
             if (at < size)
                 text[at++] = (byte)' ';
         }
+
         return text;
     }
 }

@@ -10,8 +10,9 @@ internal static class OptionalLibrary
     {
         const BindingFlags Constructors =
             BindingFlags.DoNotWrapExceptions | BindingFlags.Instance | BindingFlags.Public;
-        var found = Type.GetType($"{library}.{type}, {library}")
-            ?? throw new InvalidOperationException(
+        var found = Type.GetType($"{library}.{type}, {library}");
+        if (found is null)
+            throw new InvalidOperationException(
                 ifAbsent ?? $"The agent's folder lacks {library}.dll. Copy the whole folder."
             );
         return (T)Activator.CreateInstance(found, Constructors, null, arguments, null)!;

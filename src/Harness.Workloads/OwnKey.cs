@@ -18,16 +18,19 @@ internal sealed class OwnKey(RegistryKey hive) : IDisposable
             Dispose();
             return;
         }
+
         using var key = work == RegistryWork.Create ? hive.CreateSubKey(_path) : hive.OpenSubKey(_path);
         if (key is null || (work != RegistryWork.Create && key.ValueCount < values))
             throw new InvalidOperationException($"no earlier registry step has created {values} values");
+
         // Windows skips a write that changes nothing.
-        var text = $"A setting of round {++_round}";
-        foreach (
-            var name in work == RegistryWork.Enumerate
+        _round++;
+        var text = $"A setting of round {_round}";
+        var names =
+            work == RegistryWork.Enumerate
                 ? key.GetValueNames()
-                : Enumerable.Range(0, values).Select(number => $"Value{number}")
-        )
+                : Enumerable.Range(0, values).Select(number => $"Value{number}");
+        foreach (var name in names)
         {
             cancel.ThrowIfCancellationRequested();
             if (work == RegistryWork.Create)

@@ -1,6 +1,8 @@
 namespace Harness.Workloads;
 
-/// <summary>Whether the controller wants this session to pause. One thread sets it, and the workload's obeys it.</summary>
+/// <summary>
+/// Whether the controller wants this session to pause. One thread sets it, and the workload's obeys it.
+/// </summary>
 public sealed class PauseOrder
 {
     // Never disposed: it has no timer, and the workload's thread may still hold its token.
@@ -16,6 +18,7 @@ public sealed class PauseOrder
             _untilResumed ??= new CancellationTokenSource();
             return;
         }
+
         var ended = _untilResumed;
         _untilResumed = null;
         ended?.Cancel();

@@ -14,22 +14,25 @@ internal sealed class Screenshots(string name, SessionFolder folder, IJournal jo
     /// <param name="masksSecrets">Whether that paints over the fields which got a secret.</param>
     public AgentEvent Illustrate(AgentEvent failure, Action<string> save, bool masksSecrets = false)
     {
+        var cause = failure.Detail?.TrimEnd('.') ?? "";
         if (folder.Values.MayShowSecret && !masksSecrets)
-            return failure with
-            {
-                Detail = $"{failure.Detail?.TrimEnd('.')} (no screenshot, since it could show a secret)",
-            };
+            return failure with { Detail = $"{cause} (no screenshot, since it could show a secret)" };
         if (_taken == Most)
             return failure;
+
         var png = Path.Combine(folder.Root, $"{name}-{_taken + 1}.png");
         var isSaved = Timing.Succeeds(() => save(png));
         if (!isSaved || !File.Exists(png))
             return failure;
+
         _taken++;
-        if (journal.Keep(png) is not { } place)
+
+        var place = journal.Keep(png);
+        if (place is null)
             return failure;
+
         var see = $" (see {place})";
-        var cause = failure.Detail?.TrimEnd('.') ?? "";
+
         // The end of a long text is cut off on its way, and must not take the picture's name with it.
         var room = Math.Max(0, EventBatch.LongestText - see.Length);
         return failure with { Detail = cause[..Math.Min(cause.Length, room)] + see };

@@ -25,11 +25,16 @@ internal static class SelectorText
             return plain;
 
         // Unquoted text has no escapes. This pattern matches the same: a part of the text, in any letter case.
-        if (TextAfterEngine(part) is not (null or ['"' or '\'' or '/', ..]))
-            return $"{TextEngine}/{InPattern(TextAfterEngine(plain)!)}/i";
-        return Placeholders.Fill(part, (name, at) =>
-            placeOf(name) ?? (valueOf(name) is { } value ? Escape(value, part[..at].TrimStart()) : null)
-        );
+        var isUnquotedText = TextAfterEngine(part) is not (null or ['"' or '\'' or '/', ..]);
+        if (isUnquotedText)
+        {
+            var pattern = EscapeForPattern(TextAfterEngine(plain)!);
+            return $"{TextEngine}/{pattern}/i";
+        }
+
+        string? Escaped(string name, int at) =>
+            valueOf(name) is { } value ? Escape(value, part[..at].TrimStart()) : null;
+        return Placeholders.Fill(part, (name, at) => placeOf(name) ?? Escaped(name, at));
     }
 
     private static string? TextAfterEngine(string part) =>
@@ -39,14 +44,24 @@ internal static class SelectorText
     private static string Escape(string value, string before)
     {
         if (TextAfterEngine(before) is ['/', ..])
-            return InPattern(value);
+            return EscapeForPattern(value);
+
         var quote = OpenQuote(before);
-        var isXPath = before.TrimStart('(') is ['/', '/', ..] or ['.', '.', ..] or ['x', 'p', 'a', 't', 'h', '=', ..];
-        if (isXPath)
-            return InXPath(value, quote);
-        return quote is null ? InName(value) : InQuotes(value);
+        if (IsXPath(before))
+            return CheckForXPath(value, quote);
+
+        return quote is null ? EscapeForName(value) : EscapeForQuotes(value);
     }
 
+    private static bool IsXPath(string selector)
+    {
+        var start = selector.TrimStart('(');
+        return start.StartsWith("//", StringComparison.Ordinal)
+            || start.StartsWith("..", StringComparison.Ordinal)
+            || start.StartsWith("xpath=", StringComparison.Ordinal);
+    }
+
+    /// <returns>The quotation mark that is still open at the end of the text; null when none is.</returns>
     private static char? OpenQuote(string text)
     {
         char? open = null;
@@ -59,35 +74,39 @@ internal static class SelectorText
             else if (text[i] is '"' or '\'')
                 open ??= text[i];
         }
+
         return open;
     }
 
     private static bool IsPartOfName(char letter) => char.IsLetterOrDigit(letter) || letter is '-' or '_' or > '\x7f';
 
-    private static string InName(string value) =>
+    private static string EscapeForName(string value) =>
         string.Concat(value.Select(letter => IsPartOfName(letter) ? $"{letter}" : $@"\{(int)letter:x6} "));
 
-    private static string InQuotes(string value) =>
+    private static string EscapeForQuotes(string value) =>
         value.ReplaceLineEndings(" ").Replace(@"\", @"\\").Replace("\"", "\\\"").Replace("'", @"\'");
 
-    private static string InPattern(string text)
+    private static string EscapeForPattern(string text)
     {
         static string Spell(char letter) => char.IsAsciiLetterOrDigit(letter) ? $"{letter}" : $@"\u{(int)letter:x4}";
 
         var words = text.Split(default(char[]), StringSplitOptions.RemoveEmptyEntries);
+
         // An empty pattern would match every element.
-        return words.Length == 0
-            ? "(?!)"
-            : string.Join(@"\s+", words.Select(word => string.Concat(word.Select(Spell))));
+        if (words.Length == 0)
+            return "(?!)";
+
+        return string.Join(@"\s+", words.Select(word => string.Concat(word.Select(Spell))));
     }
 
-    private static string InXPath(string value, char? quote)
+    private static string CheckForXPath(string value, char? quote)
     {
         var staysText = quote is { } sign ? !value.Contains(sign) && !value.Contains('\\') : value.All(IsPartOfName);
-        return staysText
-            ? value
-            : throw new InvalidOperationException(
-                $"XPath cannot hold the value '{value}' as text. Use a selector such as text=... or [name=\"...\"]"
-            );
+        if (staysText)
+            return value;
+
+        throw new InvalidOperationException(
+            $"XPath cannot hold the value '{value}' as text. Use a selector such as text=... or [name=\"...\"]"
+        );
     }
 }

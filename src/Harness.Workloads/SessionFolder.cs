@@ -25,8 +25,12 @@ internal sealed class SessionFolder : IDisposable
             FileShare.ReadWrite,
             bufferSize: 0
         );
-        for (int read; (read = source.Read(_buffer)) > 0; )
+        while (true)
         {
+            var read = source.Read(_buffer);
+            if (read == 0)
+                return;
+
             cancel.ThrowIfCancellationRequested();
             target.Write(_buffer, 0, read);
         }

@@ -8,7 +8,9 @@ using Microsoft.Win32;
 
 namespace Harness.Workloads;
 
-/// <summary>What a session's steps share: its desktop, its browser and its registry key. Each is made when first needed.</summary>
+/// <summary>
+/// What a session's steps share: its desktop, its browser and its registry key. Each is made when first needed.
+/// </summary>
 internal sealed class SessionResources(
     SessionWork work,
     SessionFolder folder,
@@ -16,7 +18,7 @@ internal sealed class SessionResources(
     Func<IWindowSystem> openWindowSystem
 ) : IDisposable
 {
-    /// <summary>A step's short timeout is meant for its page, and not for this.</summary>
+    /// <summary>The least time that the browser gets to start. A step's short timeout is meant for its page.</summary>
     public static readonly TimeSpan ToStartBrowser = TimeSpan.FromSeconds(60);
 
     private readonly Screenshots _screenshots = new("failure", folder, journal);
@@ -44,6 +46,9 @@ internal sealed class SessionResources(
 
     public IBrowser Browser() => _browser ?? throw new InvalidOperationException("no page is open");
 
+    /// <summary>
+    /// Makes the runner of a step. One that needs only the folder comes from <see cref="IStep.For"/>.
+    /// </summary>
     public IStep For(Step step) =>
         step.Actions().Single().Action switch
         {
@@ -57,16 +62,22 @@ internal sealed class SessionResources(
     /// <param name="step">With its placeholders filled in.</param>
     public void DoOnDesktop(Step step, CancellationToken cancel)
     {
-        folder.Values.MayShowSecret |= step.Type is { } type && folder.Values.HoldsSecret(type.Text);
+        if (step.Type is { } type && folder.Values.HoldsSecret(type.Text))
+            folder.Values.MayShowSecret = true;
+
         Desktop().Do(step, cancel);
-        if ((step.Until ?? step.Wait) is not null || step.Close is not null)
+
+        var hasGoneOn = step.Until is not null || step.Wait is not null || step.Close is not null;
+        if (hasGoneOn)
             folder.Values.MayShowSecret = false;
     }
 
     /// <param name="action">With its placeholders filled in.</param>
     public void DoInBrowser(BrowserAction action, CancellationToken cancel)
     {
-        folder.Values.MayShowSecret |= action.Fill is not null && folder.Values.HoldsSecret(action.Text!);
+        if (action.Fill is not null && folder.Values.HoldsSecret(action.Text!))
+            folder.Values.MayShowSecret = true;
+
         Browser().Do(action, cancel);
         if (action.WaitFor is not null)
             folder.Values.MayShowSecret = false;
@@ -77,6 +88,7 @@ internal sealed class SessionResources(
     {
         if (condition.Element is not null)
             return _browser?.IsSo(condition, cancel) ?? condition.Gone;
+
         return _desktop is { HasOpenApplications: true }
             ? _desktop.IsSo(condition.AsLocator(), condition.Within, cancel)
             : condition.Gone;
@@ -100,9 +112,10 @@ internal sealed class SessionResources(
     {
         if (parts.HasFlag(SessionParts.Desktop) && _desktop is { HasOpenApplications: true })
             return _screenshots.Illustrate(failure, WindowSystem().SaveScreen);
-        return parts.HasFlag(SessionParts.Browser) && _browser is not null
-            ? _screenshots.Illustrate(failure, _browser.SaveScreen, masksSecrets: true)
-            : failure;
+        if (parts.HasFlag(SessionParts.Browser) && _browser is not null)
+            return _screenshots.Illustrate(failure, _browser.SaveScreen, masksSecrets: true);
+
+        return failure;
     }
 
     public void Close(SessionParts parts)
@@ -112,6 +125,7 @@ internal sealed class SessionResources(
             Timing.Succeeds(_browser.Dispose);
             _browser = null;
         }
+
         if (parts.HasFlag(SessionParts.Desktop) && _desktop is { HasOpenApplications: true })
         {
             Timing.Succeeds(_desktop.CloseAll);
@@ -134,6 +148,7 @@ internal sealed class SessionResources(
     {
         if (!OperatingSystem.IsWindows())
             throw new InvalidOperationException("registry steps need Windows");
+
         _key ??= new OwnKey(Registry.CurrentUser);
         _key.Do(action.Do, action.Values, cancel);
     }

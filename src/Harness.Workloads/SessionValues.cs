@@ -10,19 +10,23 @@ internal sealed class SessionValues(string user, string folder, SessionWork? wor
 {
     private const string Mask = "***";
 
+    private static readonly TimeSpan PatternLimit = TimeSpan.FromSeconds(5);
+
     /// <summary>The choices of this loop, and what steps have remembered.</summary>
     private Dictionary<string, string>? _own;
     private Random? _random;
 
     public string User => user;
 
-    /// <summary>A secret was typed, perhaps into a field that shows it, and no step has since seen the application go on.</summary>
+    /// <summary>
+    /// A secret was typed, perhaps into a field that shows it, and no step has since seen the application go on.
+    /// </summary>
     public bool MayShowSecret { get; set; }
 
-    /// <summary>From 1. It is 1 in the setup too.</summary>
+    /// <summary>The number of the current loop, from 1. It is 1 in the setup too.</summary>
     public int Loop { get; private set; } = 1;
 
-    /// <summary>For choices. It is apart from the think times, which a new choice must not change.</summary>
+    /// <summary>Draws the choices. It is apart from the think times, which a new choice must not change.</summary>
     public Random Random => _random ??= new Random(~(work?.Seed ?? 0));
 
     private Dictionary<string, string> Own => _own ??= [];
@@ -32,6 +36,7 @@ internal sealed class SessionValues(string user, string folder, SessionWork? wor
         Loop++;
         if (work?.Workload.Choices is not { } choices)
             return;
+
         foreach (var name in choices.Keys)
             Own.Remove(Placeholders.Choice + name);
     }
@@ -64,10 +69,13 @@ internal sealed class SessionValues(string user, string folder, SessionWork? wor
             return Choose(name);
         if (name.StartsWith(Placeholders.Value, StringComparison.Ordinal))
             return Recall(name);
+
         return null;
     }
 
-    /// <summary>For a script, whose names the controller does not know: a column in any letter case, with or without spaces.</summary>
+    /// <summary>
+    /// For a script, whose names the controller does not know: a column in any letter case, with or without spaces.
+    /// </summary>
     public string? ColumnLike(string name)
     {
         static string Plain(string text) => string.Concat(text.Where(char.IsLetterOrDigit)).ToUpperInvariant();
@@ -80,7 +88,7 @@ internal sealed class SessionValues(string user, string folder, SessionWork? wor
     public void Forget(Remember? remember) => _own?.Remove(Placeholders.Value + remember?.As);
 
     public void Remember(Remember remember, string text) =>
-        Own[Placeholders.Value + remember.As] = remember.Pattern is { } pattern ? Pick(pattern, text) : text.Trim();
+        Own[Placeholders.Value + remember.As] = remember.Pattern is { } pattern ? Extract(pattern, text) : text.Trim();
 
     public bool HoldsSecret(string text) => Secrets().Any(secret => text.Contains(secret, StringComparison.Ordinal));
 
@@ -90,38 +98,51 @@ internal sealed class SessionValues(string user, string folder, SessionWork? wor
             .OrderByDescending(secret => secret.Length)
             .Aggregate(text, (hidden, secret) => hidden.Replace(secret, Mask, StringComparison.Ordinal));
 
-    /// <summary>A value that begins the address, and is one, may name the site.</summary>
+    /// <summary>Escapes a value for a web address, unless it is a whole address and stands at the start.</summary>
     private static string? InAddress(string? value, int at)
     {
         if (value is null)
             return null;
+
         var isAddress = Uri.TryCreate(value, UriKind.Absolute, out var address) && address.Scheme is "http" or "https";
         return at == 0 && isAddress ? value : Uri.EscapeDataString(value);
     }
 
-    private string Pick(string pattern, string text)
+    private string Extract(string pattern, string text)
     {
-        var match = Regex.Match(text, pattern, RegexOptions.None, TimeSpan.FromSeconds(5));
+        var match = Regex.Match(text, pattern, RegexOptions.None, PatternLimit);
         if (!match.Success)
             throw new InvalidOperationException($"remember.pattern '{pattern}' matches nothing in \"{Hide(text)}\"");
-        return match.Groups[match.Groups.Count > 1 ? 1 : 0].Value;
+
+        // The pattern's first group, or the whole match if it has none.
+        var group = match.Groups.Count > 1 ? 1 : 0;
+        return match.Groups[group].Value;
     }
 
     private string? Recall(string name)
     {
         if (Own.TryGetValue(name, out var value))
             return value;
-        var isMeant =
-            work?.Workload.AllSteps().Any(step => step.Remember is not null || step.Script is not null) == true;
-        return isMeant ? throw new InvalidOperationException($"no step has remembered {{{name}}} yet") : null;
+
+        var steps = work?.Workload.AllSteps() ?? [];
+        var remembersValues = steps.Any(step => step.Remember is not null || step.Script is not null);
+        if (remembersValues)
+            throw new InvalidOperationException($"no step has remembered {{{name}}} yet");
+
+        return null;
     }
 
-    private IEnumerable<string> Secrets() =>
-        work?.Inputs?.Values.Where(input => input.Key.StartsWith(Placeholders.Secret, StringComparison.Ordinal))
-            .SelectMany(input => input.Value)
-        ?? [];
+    private IEnumerable<string> Secrets()
+    {
+        if (work?.Inputs is not { } inputs)
+            return [];
 
-    /// <summary>These are filled in as they are.</summary>
+        return inputs
+            .Values.Where(input => input.Key.StartsWith(Placeholders.Secret, StringComparison.Ordinal))
+            .SelectMany(input => input.Value);
+    }
+
+    /// <summary>The placeholders for the user and for places, which are filled in without escaping.</summary>
     private string? PlaceOf(string name) =>
         name switch
         {

@@ -39,7 +39,9 @@ internal static class Timing
         }
     }
 
-    /// <summary>For work between steps. A failure must not end the session, and the next step meets and reports it.</summary>
+    /// <summary>
+    /// For work between steps. A failure must not end the session, and the next step meets and reports it.
+    /// </summary>
     public static bool Succeeds(Action work)
     {
         try
@@ -57,7 +59,9 @@ internal static class Timing
     private static string Explain(Exception error) =>
         IsUsual(error) ? error.Message : $"an unexpected {error.GetType().Name}: {error.Message}";
 
-    /// <summary>.NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.</summary>
+    /// <summary>
+    /// .NET turns E_NOTIMPL from Windows or Wine into an exception of its own, which is no ExternalException.
+    /// </summary>
     private static bool IsUsual(Exception error) =>
         error
             is IOException

@@ -14,31 +14,13 @@ internal sealed class BackgroundLoad : IDisposable
     public BackgroundLoad(BenchOrder order)
     {
         _file = order.Beside == BenchLoad.Disk ? new UncachedFile(order) : null;
-        _threads =
-        [
-            .. Enumerable
-                .Range(
-                    0,
-                    order.Beside switch
-                    {
-                        BenchLoad.Cpu => Environment.ProcessorCount,
-                        BenchLoad.Disk => DiskThreads,
-                        _ => 0,
-                    }
-                )
-                .Select(thread =>
-                    _file?.Access(DiskBenchmarks.Small, writes: thread % 2 == 0, atRandom: true)
-                    ?? CpuBenchmarks.Mixed()
-                )
-                .Select(work =>
-                    Task.Factory.StartNew(
-                        () => Repeat(work),
-                        CancellationToken.None,
-                        TaskCreationOptions.LongRunning,
-                        TaskScheduler.Default
-                    )
-                ),
-        ];
+        var threads = order.Beside switch
+        {
+            BenchLoad.Cpu => Environment.ProcessorCount,
+            BenchLoad.Disk => DiskThreads,
+            _ => 0,
+        };
+        _threads = [.. Enumerable.Range(0, threads).Select(WorkOf).Select(StartRepeating)];
     }
 
     public void Dispose()
@@ -47,6 +29,18 @@ internal sealed class BackgroundLoad : IDisposable
         using (_file)
             Task.WhenAll(_threads).GetAwaiter().GetResult();
     }
+
+    /// <summary>On the disk, every second thread writes and the others read.</summary>
+    private Action WorkOf(int thread) =>
+        _file?.Access(DiskBenchmarks.Small, writes: thread % 2 == 0, atRandom: true) ?? CpuBenchmarks.Mixed();
+
+    private Task StartRepeating(Action work) =>
+        Task.Factory.StartNew(
+            () => Repeat(work),
+            CancellationToken.None,
+            TaskCreationOptions.LongRunning,
+            TaskScheduler.Default
+        );
 
     private void Repeat(Action work)
     {

@@ -33,17 +33,20 @@ public sealed class Benchmark(BenchOrder order)
         using var together = new Barrier(threads);
         var works = Enumerable.Range(0, threads).Select(_ => prepare()).ToList();
         works.ForEach(work => work());
+
+        double RateOfThread(Action work)
+        {
+            together.SignalAndWait();
+            var clock = Stopwatch.StartNew();
+            var rounds = 0L;
+            for (; clock.Elapsed < order.Each; rounds++)
+                work();
+            return rounds / clock.Elapsed.TotalSeconds;
+        }
+
         var rates = works.ConvertAll(work =>
             Task.Factory.StartNew(
-                () =>
-                {
-                    together.SignalAndWait();
-                    var clock = Stopwatch.StartNew();
-                    var rounds = 0L;
-                    for (; clock.Elapsed < order.Each; rounds++)
-                        work();
-                    return rounds / clock.Elapsed.TotalSeconds;
-                },
+                () => RateOfThread(work),
                 CancellationToken.None,
                 TaskCreationOptions.LongRunning,
                 TaskScheduler.Default
@@ -52,5 +55,6 @@ public sealed class Benchmark(BenchOrder order)
         return Task.WhenAll(rates).GetAwaiter().GetResult().Sum();
     }
 
+    /// <summary>The mean time of one round of the work, on one thread.</summary>
     internal double Ms(Action work) => 1000 / Rate(() => work);
 }

@@ -6,9 +6,13 @@ using Harness.Workloads.Steps;
 
 namespace Harness.Workloads.Benchmarks;
 
-/// <summary>A score is rounds of fixed work in a second. Each piece of work keeps its result, so none can be skipped.</summary>
+/// <summary>
+/// A score is rounds of fixed work in a second. Each piece of work keeps its result, so none can be skipped.
+/// </summary>
 internal static class CpuBenchmarks
 {
+    private const uint Seed = 88675123;
+
     public static IEnumerable<(string, double)> All(Benchmark benchmark)
     {
         (string Name, Func<Action> Prepare)[] tests =
@@ -37,10 +41,11 @@ internal static class CpuBenchmarks
         var kept = 1u;
         return () =>
         {
-            var state = 88675123u;
+            var state = Seed;
             var sum = kept;
             for (var i = 0; i < 100_000; i++)
                 sum = (sum * 31) + (FixedText.Next(ref state) % ((sum & 0xFFFF) + 1));
+
             kept = sum;
         };
     }
@@ -53,10 +58,12 @@ internal static class CpuBenchmarks
             var x = kept;
             for (var i = 1; i <= 100_000; i++)
                 x = Math.Sqrt((x * x) + 1.5) / (1 + (1.0 / i)) * 0.9;
+
             kept = x;
         };
     }
 
+    /// <summary>The sieve of Eratosthenes, which strikes out the multiples of each prime.</summary>
     private static Action Primes()
     {
         var struck = new bool[1_000_000];
@@ -77,18 +84,18 @@ internal static class CpuBenchmarks
     private static Action Encryption()
     {
         var plain = new byte[1 << 20];
-        var sealedText = new byte[1 << 20];
+        var encrypted = new byte[1 << 20];
         var tag = new byte[16];
         return () =>
         {
-            using var cipher = new AesGcm(SHA256.HashData(sealedText), tag.Length);
-            cipher.Encrypt(tag[..12], plain, sealedText, tag);
+            using var cipher = new AesGcm(SHA256.HashData(encrypted), tag.Length);
+            cipher.Encrypt(tag[..12], plain, encrypted, tag);
         };
     }
 
     private static Action Sorting()
     {
-        var state = 88675123u;
+        var state = Seed;
         var sorted = new uint[20_000];
         var unsorted = Array.ConvertAll(sorted, _ => FixedText.Next(ref state));
         return () =>

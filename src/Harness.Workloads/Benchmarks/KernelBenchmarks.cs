@@ -12,34 +12,39 @@ internal static partial class KernelBenchmarks
     private const int Calls = 10_000;
     private const int Values = 1000;
 
-    /// <summary>Times are for a million calls. The control takes the same way into a library, and stays out of the kernel.</summary>
+    /// <summary>
+    /// Times are for a million calls. The control takes the same way into a library, and stays out of the kernel.
+    /// </summary>
     public static IEnumerable<(string, double)> SystemCalls(Benchmark benchmark)
     {
-        double Million(Func<int> call) =>
-            1e6
-            / Calls
-            * benchmark.Ms(() =>
+        double MsForMillion(Func<int> call)
+        {
+            var roundMs = benchmark.Ms(() =>
             {
                 for (var i = 0; i < Calls; i++)
                     call();
             });
-        static (TimeSpan All, TimeSpan Privileged) Used()
+            return 1e6 / Calls * roundMs;
+        }
+
+        static (TimeSpan All, TimeSpan Privileged) CpuUsed()
         {
             using var self = Process.GetCurrentProcess();
             return (self.TotalProcessorTime, self.PrivilegedProcessorTime);
         }
 
-        var before = Used();
-        yield return (
-            "syscall_ms",
-            Million(OperatingSystem.IsWindows() ? () => NtQueryTimerResolution(out _, out _, out _) : getppid)
-        );
-        var after = Used();
-        yield return (
-            "syscall_privileged_percent",
-            100 * (after.Privileged - before.Privileged) / (after.All - before.All)
-        );
-        yield return ("user_mode_control_ms", Million(OperatingSystem.IsWindows() ? GetCurrentThreadId : () => abs(1)));
+        Func<int> systemCall = OperatingSystem.IsWindows()
+            ? () => NtQueryTimerResolution(out _, out _, out _)
+            : getppid;
+        Func<int> libraryCall = OperatingSystem.IsWindows() ? GetCurrentThreadId : () => abs(1);
+
+        var before = CpuUsed();
+        yield return ("syscall_ms", MsForMillion(systemCall));
+        var after = CpuUsed();
+
+        var privilegedPercent = 100 * (after.Privileged - before.Privileged) / (after.All - before.All);
+        yield return ("syscall_privileged_percent", privilegedPercent);
+        yield return ("user_mode_control_ms", MsForMillion(libraryCall));
     }
 
     public static IEnumerable<(string, double)> Registry(Benchmark benchmark, Action<string> skipped)
@@ -49,6 +54,7 @@ internal static partial class KernelBenchmarks
             skipped("The registry was not measured, because only Windows has one.");
             return [];
         }
+
         if (!Environment.IsPrivilegedProcess)
             skipped("HKLM was not measured, because that needs an administrator.");
         return
@@ -58,17 +64,16 @@ internal static partial class KernelBenchmarks
         ];
     }
 
-    public static IEnumerable<(string, double)> ProcessStart(Benchmark benchmark, IReadOnlyList<string> application) =>
-        [
-            (
-                "process_start_ms",
-                benchmark.Ms(() =>
-                {
-                    using var process = Process.Start(application[0], application.Skip(1));
-                    process.WaitForExit();
-                })
-            ),
-        ];
+    public static IEnumerable<(string, double)> ProcessStart(Benchmark benchmark, IReadOnlyList<string> application)
+    {
+        void StartAndWait()
+        {
+            using var process = Process.Start(application[0], application.Skip(1));
+            process.WaitForExit();
+        }
+
+        return [("process_start_ms", benchmark.Ms(StartAndWait))];
+    }
 
     [SupportedOSPlatform("windows")]
     private static (string, double)[] Hive(Benchmark benchmark, string name, RegistryKey hive)

@@ -11,10 +11,11 @@ namespace Harness.Workloads.Desktops;
 internal sealed class ApplicationProcesses
 {
     private const int MostGenerations = 8;
+    private const int LookEveryMs = 10;
 
     /// <summary>Linux gives a process's start in hundredths of a second.</summary>
     private static readonly TimeSpan StartTimeTolerance = TimeSpan.FromMilliseconds(50);
-    private static readonly TimeSpan ToDie = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan ExitLimit = TimeSpan.FromSeconds(5);
 
     private readonly IProgramControl _programs;
     private readonly string _expectedName;
@@ -38,16 +39,21 @@ internal sealed class ApplicationProcesses
             _ours.Add(_launched);
     }
 
-    /// <summary>Of the process that was launched, once it has ended. It may only have handed over.</summary>
+    /// <summary>
+    /// The exit code of the launched process, once that has ended. It may only have handed over to another.
+    /// </summary>
     public int? ExitCode => _launched is { HasExited: true } ? _launched.ExitCode : null;
 
     public string? Crash => ExitCode is { } code ? _programs.DescribeCrash(code) : null;
 
-    /// <summary>Whether it is the launched process, one started by that, or the program that it hands over to.</summary>
+    /// <summary>
+    /// Whether it is the launched process, one started by that, or the program that it hands over to.
+    /// </summary>
     public bool TryClaim(int id)
     {
         if (_ours.Exists(process => process.Id == id))
             return true;
+
         Process? found = null;
         try
         {
@@ -57,10 +63,12 @@ internal sealed class ApplicationProcesses
                 return false;
             if (found.StartTime.ToUniversalTime() >= _began)
             {
+                // Asking for the handle is what opens the process.
                 _ = found.SafeHandle;
                 _ours.Add(found);
                 found = null;
             }
+
             return true;
         }
         catch (Exception error) when (error is ArgumentException or InvalidOperationException or Win32Exception)
@@ -75,13 +83,15 @@ internal sealed class ApplicationProcesses
     }
 
     /// <summary>For when another application still has its window in them, and so ends them later.</summary>
-    public void HandTo(ApplicationProcesses heir)
+    public void HandTo(ApplicationProcesses successor)
     {
-        heir._ours.AddRange(_ours);
+        successor._ours.AddRange(_ours);
         _ours.Clear();
     }
 
-    /// <param name="withChildren">Finding them reads every process on the host, so it is for when nothing else is known.</param>
+    /// <param name="withChildren">
+    /// Finding them reads every process on the host, so it is for when nothing else is known.
+    /// </param>
     public void End(bool withChildren)
     {
         // The launched process goes first, since a starter such as LibreOffice's may restart what it sees die.
@@ -90,6 +100,7 @@ internal sealed class ApplicationProcesses
             using (process)
                 Kill(process, withChildren);
         }
+
         _ours.Clear();
     }
 
@@ -97,13 +108,16 @@ internal sealed class ApplicationProcesses
     {
         if (_launched is null or { HasExited: true })
             return false;
+
         var ancestor = _programs.ParentOf(id);
         for (var generation = 0; generation < MostGenerations && ancestor is { } parent; generation++)
         {
             if (parent == _launched.Id)
                 return true;
+
             ancestor = _programs.ParentOf(parent);
         }
+
         return false;
     }
 
@@ -113,8 +127,10 @@ internal sealed class ApplicationProcesses
         {
             if (process.HasExited)
                 return;
+
             var name = process.ProcessName;
             process.Kill(withChildren);
+
             // Otherwise the next start could hand over to the process that is dying.
             WaitForEnd(process);
             Timing.Succeeds(() => _programs.TidyAfterKill(StartApplication.NameOf(name)));
@@ -129,7 +145,7 @@ internal sealed class ApplicationProcesses
     {
         // On Linux, a process that has lost its parent can stay a zombie, which .NET takes for running.
         var began = Stopwatch.GetTimestamp();
-        while (!process.WaitForExit(10) && Stopwatch.GetElapsedTime(began) < ToDie)
+        while (!process.WaitForExit(LookEveryMs) && Stopwatch.GetElapsedTime(began) < ExitLimit)
         {
             if (_programs.ParentOf(process.Id) is null)
                 return;

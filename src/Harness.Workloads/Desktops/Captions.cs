@@ -3,14 +3,16 @@ namespace Harness.Workloads.Desktops;
 /// <summary>How every driver compares what a workload wrote with what is on the screen.</summary>
 internal static class Captions
 {
-    /// <summary>Every text holds a part that was not given.</summary>
+    /// <summary>Whether the text contains the part, in any letter case. A part that is null always matches.</summary>
     public static bool Holds(string text, string? part) =>
         part is null || text.Contains(part, StringComparison.OrdinalIgnoreCase);
 
     public static bool AreSame(string caption, string name) =>
         Plain(caption).Equals(Plain(name), StringComparison.OrdinalIgnoreCase);
 
-    /// <summary>Without the mark of its access key, its dots and its shortcut: "&amp;Open...\tCtrl+O" is "Open".</summary>
+    /// <summary>
+    /// Without the mark of its access key, its dots and its shortcut: "&amp;Open...\tCtrl+O" is "Open".
+    /// </summary>
     public static string Plain(string caption) => caption.Split('\t')[0].Replace("&", "").TrimEnd('.', '…', ' ');
 
     public static InvalidOperationException NotAMenuItem(string name) =>

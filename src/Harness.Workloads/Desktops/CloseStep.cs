@@ -12,7 +12,9 @@ internal sealed class CloseStep(
     IJournal journal
 )
 {
-    /// <summary>A program that is still saving may drop the request, as LibreOffice does. A user then clicks again.</summary>
+    /// <summary>
+    /// A program that is still saving may drop the request, as LibreOffice does. A user then clicks again.
+    /// </summary>
     private const double AskAgainMs = 2000;
 
     public void Close(CloseApplication close, CancellationToken cancel)
@@ -47,6 +49,7 @@ internal sealed class CloseStep(
     {
         if (dialogs.FindUnexpected(windows) is { } unexpected)
             throw dialogs.Refuse(unexpected);
+
         return dialogs.FindStillToDismiss(windows) is null;
     }
 
@@ -60,6 +63,7 @@ internal sealed class CloseStep(
                 return windows;
             if (askedMs is not null && AsksQuestion(application, windows))
                 return windows;
+
             // Requests that pile up behind a busy program would each bring up its question.
             var isDue = askedMs is null || (journal.NowMs - askedMs >= AskAgainMs && system.Responds(main.Handle));
             if (isDue)
@@ -67,6 +71,7 @@ internal sealed class CloseStep(
                 system.AskToClose(main.Handle);
                 askedMs = journal.NowMs;
             }
+
             return null;
         }
 
@@ -81,7 +86,8 @@ internal sealed class CloseStep(
         if (open.FindSharer(application) is { } sharer)
         {
             throw new InvalidOperationException(
-                $"{application.Name} asks a question as it closes, and cannot be ended without {sharer.Name}. Answer it with close.keys"
+                $"{application.Name} asks a question as it closes, and cannot be ended without {sharer.Name}. "
+                    + "Answer it with close.keys"
             );
         }
 

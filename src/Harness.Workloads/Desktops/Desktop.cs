@@ -2,7 +2,9 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
 
-/// <summary>The desktop steps, on any system. They reach only applications that were started here, and throw to fail.</summary>
+/// <summary>
+/// The desktop steps, on any system. They reach only applications that were started here, and throw to fail.
+/// </summary>
 /// <remarks>The steps that it is given have their placeholders filled in.</remarks>
 internal sealed class Desktop : IDisposable
 {
@@ -23,6 +25,7 @@ internal sealed class Desktop : IDisposable
     public Desktop(IWindowSystem system, Workload workload, SessionFolder folder, IJournal journal, int seed)
     {
         _system = system;
+
         // In this mode a failure is not remembered, so a driver that was slow to connect gets another try.
         _driver = new(() => system.CreateDriver(workload.Driver), LazyThreadSafetyMode.PublicationOnly);
         _open = new(system, folder);
@@ -52,7 +55,7 @@ internal sealed class Desktop : IDisposable
         if (step.Start is { } start && !IsKeptOpen(start))
             _open.EndLastRound(start.ProgramName());
         if (step.Menu is not null || step.Locators().Any(locator => locator.IsControl()))
-            _ = _driver.Value;
+            LoadDriver();
     }
 
     public void Do(Step step, CancellationToken cancel)
@@ -73,7 +76,7 @@ internal sealed class Desktop : IDisposable
     public bool IsSo(Locator locator, TimeSpan within, CancellationToken cancel)
     {
         if (locator.IsControl())
-            _ = _driver.Value;
+            LoadDriver();
         return _waiter.Becomes(windows => _finder.IsSo(locator, windows), within, cancel);
     }
 
@@ -100,11 +103,14 @@ internal sealed class Desktop : IDisposable
             _driver.Value.Dispose();
     }
 
+    private void LoadDriver() => _ = _driver.Value;
+
     private void ActAndWait(Step step, CancellationToken cancel)
     {
         Act(step, cancel);
         if (step.Until is not { } until)
             return;
+
         Wait(until, cancel);
         _dialogs.StopAwaitingAnswer();
     }
@@ -169,8 +175,9 @@ internal sealed class Desktop : IDisposable
             return application.FindMain(free) is { } main && _system.Responds(main.Handle);
         }
 
-        var wanted = $"{new Locator { Window = start.Window, Class = start.Class }}";
-        _waiter.Until($"{application.Name} to show {(wanted.Length > 0 ? wanted : "a window")}", IsUp, cancel);
+        var named = new Locator { Window = start.Window, Class = start.Class }.ToString();
+        var wanted = named.Length > 0 ? named : "a window";
+        _waiter.Until($"{application.Name} to show {wanted}", IsUp, cancel);
         _open.Use(application);
     }
 
@@ -213,8 +220,9 @@ internal sealed class Desktop : IDisposable
     {
         _focus.TakeOnceItResponds(cancel);
         var depth = 0;
+        var item = string.Join(" > ", path);
         _waiter.Until(
-            $"the menu item {string.Join(" > ", path)}",
+            $"the menu item {item}",
             windows => _driver.Value.Choose(_open.InUse(windows).Handle, path, ref depth),
             cancel
         );

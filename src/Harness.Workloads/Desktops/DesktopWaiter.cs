@@ -1,6 +1,8 @@
 namespace Harness.Workloads.Desktops;
 
-/// <summary>Looks at the desktop again and again until something is so. When it never is, it says what it saw instead.</summary>
+/// <summary>
+/// Looks at the desktop again and again until something is so. When it never is, it says what it saw instead.
+/// </summary>
 internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open, DialogWatch dialogs, IJournal journal)
 {
     /// <summary>A fresh look, after known dialogs have been dealt with.</summary>
@@ -34,14 +36,12 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
             var windows = Look();
             ThrowIfCrashed(windows);
             var waitedMs = journal.NowMs - startMs;
-            if (cancel.IsCancellationRequested || waitedMs > limitMs)
-                throw GiveUp(
-                    $"Waited {Timing.Seconds(waitedMs)} for {what}.",
-                    windows,
-                    isTimeout: cancel.IsCancellationRequested
-                );
+            var isTimeout = cancel.IsCancellationRequested;
+            if (isTimeout || waitedMs > limitMs)
+                throw GiveUp($"Waited {Timing.Seconds(waitedMs)} for {what}.", windows, isTimeout);
             if (find(windows) is { } found)
                 return found;
+
             system.Pause(Polling.PauseAfter(waitedMs), cancel);
         }
     }
@@ -56,8 +56,10 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
             var waitedMs = journal.NowMs - startMs;
             if (waitedMs >= within.TotalMilliseconds)
                 return false;
+
             system.Pause(Polling.PauseAfter(waitedMs), cancel);
         }
+
         return true;
     }
 
@@ -81,6 +83,7 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
         // The dialog is the cause and not the host's speed, so the time must stay out of the timer.
         if (dialogs.FindUnexpected(windows) is { } dialog)
             return new InvalidOperationException($"{waited} {dialogs.Refuse(dialog).Message}");
+
         string?[] sentences = [waited, DescribeApplication(windows), DescribeFront(system, windows)];
         var message = string.Join(' ', sentences.OfType<string>());
         return isTimeout ? new WaitTimedOutException(message) : new InvalidOperationException(message);
@@ -90,17 +93,28 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
     {
         if (open.All.Count == 0)
             return null;
+
         var application = open.Current;
         if (dialogs.FindStillToDismiss(windows) is { } stubborn)
-            return $"{stubborn} did not close when it was dismissed. Give its entry under dismiss the keys that answer it.";
+        {
+            return $"{stubborn} did not close when it was dismissed. "
+                + "Give its entry under dismiss the keys that answer it.";
+        }
+
         if (system.Input.IsClickPending)
-            return "A mouse button is still down: the window manager has not passed a click on, or someone holds the button.";
+        {
+            return "A mouse button is still down: "
+                + "the window manager has not passed a click on, or someone holds the button.";
+        }
+
         if (windows.FirstOrDefault(application.IsMain) is { } main)
             return system.Responds(main.Handle) ? null : $"{application.Name} does not respond.";
         if (application.Main is not null)
             return $"The window of {application.Name} is gone.";
-        return application.Processes.ExitCode is { } code
-            ? $"{application.Name} exited with code {code}. If it hands over to another program, name that in start.process."
-            : null;
+        if (application.Processes.ExitCode is not { } code)
+            return null;
+
+        return $"{application.Name} exited with code {code}. "
+            + "If it hands over to another program, name that in start.process.";
     }
 }

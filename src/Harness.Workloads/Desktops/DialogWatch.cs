@@ -16,24 +16,42 @@ internal sealed class DialogWatch(
 {
     public const string DismissTimer = "dialog.dismiss";
 
-    /// <summary>A dialog this soon after a command is taken as its answer. The time is longer while the application is busy.</summary>
+    /// <summary>
+    /// A dialog this soon after a command is taken as its answer. The time is longer while the application is busy.
+    /// </summary>
     private const double AnswerMs = 5000;
     private const double DismissAgainMs = 3000;
 
+    /// <summary>The dialogs that may get input, by their handles.</summary>
     private readonly HashSet<nint> _expected = [];
     private readonly Dictionary<nint, Dismissal> _dismissals = [];
 
     /// <summary>The expected dialogs that a step waited for, and did not only happen to follow a command.</summary>
     private readonly HashSet<nint> _claimed = [];
+
+    /// <summary>Picks the dialogs that the current step waits for.</summary>
     private Func<Window, bool>? _isAwaited;
+
+    /// <summary>
+    /// The application that has just had input. Its new dialogs are expected until the answer is due.
+    /// </summary>
     private Application? _commanded;
     private double? _answerDueMs;
 
-    /// <summary>When to look again during a pause: to time a dismissal, or to tell a command's dialog from a later one.</summary>
-    public double? LookDueMs =>
-        _dismissals.Count == 0
-            ? _answerDueMs
-            : journal.NowMs + Polling.PauseAfter(journal.NowMs - _dismissals.Values.Max(each => each.FirstSeenMs));
+    /// <summary>
+    /// When to look again during a pause: to time a dismissal, or to tell a command's dialog from a later one.
+    /// </summary>
+    public double? LookDueMs
+    {
+        get
+        {
+            if (_dismissals.Count == 0)
+                return _answerDueMs;
+
+            var waitedMs = journal.NowMs - _dismissals.Values.Max(each => each.FirstSeenMs);
+            return journal.NowMs + Polling.PauseAfter(waitedMs);
+        }
+    }
 
     public bool IsExpected(Window window) => _expected.Contains(window.Handle);
 
@@ -64,23 +82,30 @@ internal sealed class DialogWatch(
     public List<Window> DialogsOf(Application application, IReadOnlyList<Window> windows)
     {
         if (application.Main is not null)
-            return open.WindowsOf(application, windows)
-                .FindAll(window => window.Kind == WindowKind.Dialog && !application.IsMain(window));
+        {
+            var own = open.WindowsOf(application, windows);
+            return own.FindAll(window => window.Kind == WindowKind.Dialog && !application.IsMain(window));
+        }
+
         // Until its main window is found, only their processes tell whose they are.
         var fresh = windows.Where(window => window.Kind == WindowKind.Dialog && !application.WasThereBefore(window));
         return [.. fresh.Where(dialog => application.Processes.TryClaim(dialog.ProcessId))];
     }
 
-    public Window? FindUnexpected(IReadOnlyList<Window> windows) =>
-        open.All.Count == 0
-            ? null
-            : DialogsOf(open.Current, windows).Find(dialog => !IsExpected(dialog) && !IsBeingDismissed(dialog));
+    public Window? FindUnexpected(IReadOnlyList<Window> windows)
+    {
+        if (open.All.Count == 0)
+            return null;
+
+        return DialogsOf(open.Current, windows).Find(dialog => !IsExpected(dialog) && !IsBeingDismissed(dialog));
+    }
 
     /// <summary>A listed dialog that still keeps the application in use from taking input.</summary>
     public Window? FindStillToDismiss(IReadOnlyList<Window> windows)
     {
         if (open.All.Count == 0)
             return null;
+
         // One that lies under a modal dialog of the workload's cannot close until that has, and is not in the way.
         var above = open.WindowsOf(open.Current, windows).TakeWhile(window => !(window.IsModal && IsExpected(window)));
         return above.FirstOrDefault(IsBeingDismissed);
@@ -97,7 +122,8 @@ internal sealed class DialogWatch(
 
     public InvalidOperationException Refuse(Window dialog) =>
         new(
-            $"{open.Current.Name} shows the dialog {dialog}, which the workload does not expect. Turn it off, or list it under dismiss"
+            $"{open.Current.Name} shows the dialog {dialog}, which the workload does not expect. "
+                + "Turn it off, or list it under dismiss"
         );
 
     /// <summary>Call it with each new look at the windows.</summary>
@@ -107,7 +133,8 @@ internal sealed class DialogWatch(
         NoteAnswers(windows);
         var dialogs = open.All.SelectMany(application => DialogsOf(application, windows)).ToList();
         if (_isAwaited is not null)
-            dialogs.Where(_isAwaited).ToList().ForEach(Claim);
+            dialogs.FindAll(dialog => _isAwaited(dialog)).ForEach(Claim);
+
         // Some notices are plain windows. Another program's windows may be the tester's own, and are left alone.
         var others = open.All.SelectMany(application => open.WindowsOf(application, windows));
         foreach (var window in dialogs.Union(others).Where(window => !open.IsMain(window)))
@@ -137,9 +164,11 @@ internal sealed class DialogWatch(
     {
         if (_commanded is null)
             return;
+
         _expected.UnionWith(DialogsOf(_commanded, windows).Select(dialog => dialog.Handle));
         if (journal.NowMs < _answerDueMs)
             return;
+
         var isBusy = windows.FirstOrDefault(_commanded.IsMain) is { } main && !system.Responds(main.Handle);
         if (isBusy)
             _answerDueMs = journal.NowMs + AnswerMs;
@@ -147,7 +176,9 @@ internal sealed class DialogWatch(
             StopAwaitingAnswer();
     }
 
-    /// <summary>A class alone is too wide to overrule what a step waits for: Office's save prompt is a NUIDialog too.</summary>
+    /// <summary>
+    /// A class alone is too wide to overrule what a step waits for: Office's save prompt is a NUIDialog too.
+    /// </summary>
     private KnownDialog? FindKnown(Window window) =>
         known.FirstOrDefault(listed =>
             window.Matches(listed.Window, listed.Class)
@@ -162,19 +193,29 @@ internal sealed class DialogWatch(
             dismissal = new Dismissal(window.Title, journal.NowMs);
             _dismissals[window.Handle] = dismissal;
         }
+
         // Keys that pile up behind a busy dialog would go on into the document.
         if (journal.NowMs < dismissal.NextTryMs || !system.Responds(window.Handle))
             return;
+
+        var isAsked = AskToGo(window, listed);
+        if (isAsked)
+            dismissal.NextTryMs = journal.NowMs + DismissAgainMs;
+    }
+
+    /// <returns>False when its keys could not be sent, because it has yet to come to the front.</returns>
+    private bool AskToGo(Window window, KnownDialog listed)
+    {
         if (listed.Keys is null)
         {
             system.AskToClose(window.Handle);
+            return true;
         }
-        else if (!Keyboard.Chords(listed.Keys).TrueForAll(chord => system.Input.Press(chord, window.Handle)))
-        {
+
+        var isSent = Keyboard.Chords(listed.Keys).TrueForAll(chord => system.Input.Press(chord, window.Handle));
+        if (!isSent)
             system.BringForward(window.Handle);
-            return;
-        }
-        dismissal.NextTryMs = journal.NowMs + DismissAgainMs;
+        return isSent;
     }
 
     private sealed record Dismissal(string Title, double FirstSeenMs)

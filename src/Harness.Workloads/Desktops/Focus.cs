@@ -1,6 +1,8 @@
 namespace Harness.Workloads.Desktops;
 
-/// <summary>Sees to it that input reaches the application in use, and no window that the workload does not expect.</summary>
+/// <summary>
+/// Sees to it that input reaches the application in use, and no window that the workload does not expect.
+/// </summary>
 internal sealed class Focus(IWindowSystem system, OpenApplications open, DialogWatch dialogs, DesktopWaiter waiter)
 {
     /// <returns>The window in front, which may be given input.</returns>
@@ -8,22 +10,34 @@ internal sealed class Focus(IWindowSystem system, OpenApplications open, DialogW
         waiter.Until($"{open.Current.Name} to come to the front", TryTake, cancel);
 
     /// <summary>Input to an application that hangs is only queued, and the step would pass.</summary>
-    public Window TakeOnceItResponds(CancellationToken cancel) =>
-        waiter.Until(
-            $"{open.Current.Name} to take input",
-            windows => TryTake(windows) is { } front && system.Responds(front.Handle) ? front : null,
-            cancel
-        );
+    public Window TakeOnceItResponds(CancellationToken cancel)
+    {
+        Window? TryTakeResponding(IReadOnlyList<Window> windows)
+        {
+            var front = TryTake(windows);
+            return front is not null && system.Responds(front.Handle) ? front : null;
+        }
+
+        return waiter.Until($"{open.Current.Name} to take input", TryTakeResponding, cancel);
+    }
 
     /// <param name="send">Gives false when the window has just lost the focus, and is then called again.</param>
     /// <returns>The window that got it.</returns>
-    public Window Send(Func<nint, bool> send, CancellationToken cancel) =>
-        waiter.Until(
-            $"{open.Current.Name} to come to the front",
-            windows => TryTake(windows) is { } front && send(front.Handle) ? front : null,
-            cancel
-        );
+    public Window Send(Func<nint, bool> send, CancellationToken cancel)
+    {
+        Window? TrySend(IReadOnlyList<Window> windows)
+        {
+            var front = TryTake(windows);
+            var isSent = front is not null && send(front.Handle);
+            return isSent ? front : null;
+        }
 
+        return waiter.Until($"{open.Current.Name} to come to the front", TrySend, cancel);
+    }
+
+    /// <returns>
+    /// The window in front if it may be given input. Otherwise null, and the right one is brought forward.
+    /// </returns>
     private Window? TryTake(IReadOnlyList<Window> windows)
     {
         if (dialogs.FindUnexpected(windows) is { } unexpected)
@@ -43,6 +57,7 @@ internal sealed class Focus(IWindowSystem system, OpenApplications open, DialogW
             if (isPopup || isFreeInUse || ownDialogs.Contains(front))
                 return front;
         }
+
         var wanted = modal ?? ownDialogs.FirstOrDefault() ?? inUse;
         system.BringForward(wanted.Handle);
         return null;

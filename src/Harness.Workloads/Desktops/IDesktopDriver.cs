@@ -3,16 +3,18 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
 
-/// <summary>Looks inside a window. Windows, processes and keys are the same for every driver. No method waits or sleeps.</summary>
+/// <summary>
+/// Looks inside a window. Windows, processes and keys are the same for every driver. No method waits or sleeps.
+/// </summary>
 public interface IDesktopDriver : IDisposable
 {
     /// <returns>Null while there is no such control.</returns>
     Control? Find(nint window, Locator locator);
 
-    /// <summary>In the order in which <see cref="Find"/> comes to them.</summary>
+    /// <summary>Lists the window's controls, in the order in which <see cref="Find"/> comes to them.</summary>
     IReadOnlyList<ListedControl> List(nint window) => [];
 
-    /// <summary>Is called again and again until it gives true.</summary>
+    /// <summary>Chooses a menu item. It is called again and again until it gives true.</summary>
     /// <param name="depth">How many items of the path have been chosen. It starts at 0.</param>
     bool Choose(nint window, IReadOnlyList<string> path, ref int depth);
 }

@@ -27,7 +27,7 @@ internal interface IWindowSystem : IDisposable
 
     void AskToClose(nint window);
 
-    /// <summary>Its inside, in pixels of the screen.</summary>
+    /// <summary>The window's client area, in pixels of the screen.</summary>
     Rectangle Bounds(nint window);
 
     /// <summary>The process whose window would get a click there.</summary>

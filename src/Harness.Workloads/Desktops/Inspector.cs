@@ -5,13 +5,16 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
 
-/// <summary>Lists windows and controls with the driver that steps use, so that what it names is what they find. It reads no field's contents.</summary>
+/// <summary>
+/// Lists windows and controls with the driver that steps use, so that what it names is what they find.
+/// It reads no field's contents.
+/// </summary>
 internal sealed class Inspector(IWindowSystem system, DesktopDriver? wanted) : IDisposable
 {
     private const int MostControls = 2000;
     private const int LongestName = 80;
 
-    /// <summary>These only arrange other controls.</summary>
+    /// <summary>The types of control that only arrange others.</summary>
     private static readonly string[] LayoutTypes = ["separator", "splitpane", "rootpane", "viewport", "menubar"];
 
     private readonly Lazy<IDesktopDriver> _driver = new(() => system.CreateDriver(wanted));
@@ -30,6 +33,7 @@ internal sealed class Inspector(IWindowSystem system, DesktopDriver? wanted) : I
             _driver.Value.Dispose();
     }
 
+    /// <summary>The locator with the fewest keys that finds this control first; null when there is none.</summary>
     /// <param name="earlier">The controls that a search comes to before this one.</param>
     internal static Locator? Shortest(Locator traits, IEnumerable<Locator> earlier)
     {
@@ -42,6 +46,7 @@ internal sealed class Inspector(IWindowSystem system, DesktopDriver? wanted) : I
             choices.Add(kind with { Id = traits.Id });
         if (isNameUsable && traits.Id is not null)
             choices.Add(kind with { Name = traits.Name, Id = traits.Id });
+
         choices.Add(kind);
         return choices.Find(choice => choice.IsControl() && !earlier.Any(other => Finds(choice, other)));
     }
@@ -70,6 +75,7 @@ internal sealed class Inspector(IWindowSystem system, DesktopDriver? wanted) : I
         var middle = new Point(bounds.X + (bounds.Width / 2), bounds.Y + (bounds.Height / 2));
         if (bounds.IsEmpty || !window.Contains(middle))
             return null;
+
         return new Spot
         {
             X = Math.Round((double)(middle.X - window.X) / window.Width, 3),
@@ -79,16 +85,18 @@ internal sealed class Inspector(IWindowSystem system, DesktopDriver? wanted) : I
 
     private InspectedWindow Inspect(Window window)
     {
+        var isDialog = window.Kind == WindowKind.Dialog;
         var found = new InspectedWindow(
             window.Title,
             window.Class,
-            window.Kind == WindowKind.Dialog,
+            isDialog,
             ProgramOf(window),
-            [],
-            null
+            Controls: [],
+            Problem: null
         );
         if (!system.Responds(window.Handle))
             return found with { Problem = "it does not respond" };
+
         try
         {
             var listed = _driver.Value.List(window.Handle);
@@ -108,6 +116,9 @@ internal sealed class Inspector(IWindowSystem system, DesktopDriver? wanted) : I
     private InspectedControl Name(ListedControl control, IEnumerable<ListedControl> earlier, Window window)
     {
         var locator = Shortest(control.Traits, earlier.Select(other => other.Traits));
-        return new(control.Traits, locator, locator is null ? MiddleOf(control, system.Bounds(window.Handle)) : null);
+
+        // A control that no locator finds can still be clicked by its place.
+        var spot = locator is null ? MiddleOf(control, system.Bounds(window.Handle)) : null;
+        return new(control.Traits, locator, spot);
     }
 }

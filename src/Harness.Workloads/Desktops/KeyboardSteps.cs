@@ -12,7 +12,7 @@ internal sealed class KeyboardSteps(
     Random random
 )
 {
-    /// <summary>These move about in a document, and open no dialog.</summary>
+    /// <summary>The keys that move about in a document, and open no dialog.</summary>
     private static readonly string[] Navigation =
     [
         "left",
@@ -34,9 +34,11 @@ internal sealed class KeyboardSteps(
         foreach (var character in text.ReplaceLineEndings("\n").EnumerateRunes())
         {
             var target = focus.Send(window => Type(character, window), cancel);
+
             // In a dialog Enter is a command, where in a document it is only a new line.
             if (character.Value == '\n' && target.Kind == WindowKind.Dialog)
                 dialogs.AwaitAnswer();
+
             system.Pause(meanGapMs * (0.5 + random.NextDouble()), cancel);
         }
     }
@@ -45,6 +47,8 @@ internal sealed class KeyboardSteps(
     {
         var front = focus.TakeOnceItResponds(cancel);
         var chords = Keyboard.Chords(keys);
+
+        // The chords after the one with the Windows key go to the shell, and not to the application.
         var shellChord = chords.FindIndex(chord => chord.Contains(Keyboard.WindowsKey));
         var ownCount = shellChord < 0 ? chords.Count : shellChord + 1;
         foreach (var chord in chords.Take(ownCount))
@@ -53,6 +57,7 @@ internal sealed class KeyboardSteps(
             if (!Navigation.Contains(chord[^1]))
                 dialogs.AwaitAnswer();
         }
+
         foreach (var chord in chords.Skip(ownCount))
             PressInShell(chord, front, cancel);
     }
@@ -65,7 +70,9 @@ internal sealed class KeyboardSteps(
             _ => system.Input.Type(character, window),
         };
 
-    /// <summary>What follows the Windows key in its step is meant for what the shell opens, such as the Start menu.</summary>
+    /// <summary>
+    /// What follows the Windows key in its step is meant for what the shell opens, such as the Start menu.
+    /// </summary>
     private void PressInShell(string[] chord, Window left, CancellationToken cancel)
     {
         bool TryPress(IReadOnlyList<Window> _)

@@ -30,6 +30,7 @@ internal sealed class MouseSteps(IWindowSystem system, DialogWatch dialogs, Desk
             Glide(Input.Pointer, point, cancel);
             return;
         }
+
         Input.MoveTo(point);
         switch (mouse.Do)
         {

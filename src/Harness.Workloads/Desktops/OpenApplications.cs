@@ -7,7 +7,9 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
 {
     private readonly List<Application> _open = [];
 
-    /// <summary>Those that are closing by themselves. They are left to finish, or Office would offer safe mode.</summary>
+    /// <summary>
+    /// Applications that are closing by themselves. They are left to finish, or Office would offer safe mode.
+    /// </summary>
     private readonly List<Application> _closing = [];
     private nint _inUse;
 
@@ -27,6 +29,7 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
 
     public bool IsMain(Window window) => _open.Exists(application => application.IsMain(window));
 
+    /// <summary>Ends what an earlier loop has left of this program.</summary>
     public void EndLastRound(string program)
     {
         foreach (var leftover in _open.Concat(_closing).Where(application => application.Name == program).ToList())
@@ -47,7 +50,9 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
         _inUse = window;
     }
 
-    /// <summary>A dialog that has closed leaves the application's main window.</summary>
+    /// <summary>
+    /// The window in use. When that was a dialog and has closed, it is the application's main window.
+    /// </summary>
     public Window InUse(IReadOnlyList<Window> windows)
     {
         var own = WindowsOf(Current, windows);
@@ -72,7 +77,7 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
             other != application && other.Main is { } main && main.ProcessId == application.Main?.ProcessId
         );
 
-    /// <summary>Its main window has closed.</summary>
+    /// <summary>Leaves an application whose main window has closed to end by itself.</summary>
     public void LetFinish(Application application)
     {
         _open.Remove(application);
@@ -99,6 +104,7 @@ internal sealed class OpenApplications(IWindowSystem system, SessionFolder folde
     {
         if (FindSharer(application) is { } sharer)
             application.Processes.HandTo(sharer.Processes);
+
         End(application);
     }
 

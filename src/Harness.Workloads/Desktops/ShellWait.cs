@@ -3,7 +3,9 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
 
-/// <summary>A logon task can start long before the desktop shows, and that gap is the part of a logon that grows under load.</summary>
+/// <summary>
+/// A logon task can start long before the desktop shows, and that gap is the part of a logon that grows under load.
+/// </summary>
 internal sealed class ShellWait(Func<IWindowSystem> windowSystem, SessionFolder folder, IJournal journal)
 {
     /// <summary>A look may list the host's processes, so they are not as frequent as a step's.</summary>
@@ -19,6 +21,7 @@ internal sealed class ShellWait(Func<IWindowSystem> windowSystem, SessionFolder 
             return false;
         if (result.Outcome != Outcome.Ok && _system is not null)
             result = new Screenshots("shell", folder, journal).Illustrate(result, _system.SaveScreen);
+
         journal.Record(result);
         journal.SendSoon();
         return result.Outcome == Outcome.Ok;
@@ -34,6 +37,7 @@ internal sealed class ShellWait(Func<IWindowSystem> windowSystem, SessionFolder 
             var waitedMs = journal.NowMs - startMs;
             if (waitedMs >= limit.TotalMilliseconds)
                 throw new WaitTimedOutException($"after {Timing.Seconds(waitedMs)} (timeouts.shell), {why}");
+
             _system.Pause(Math.Max(ShortestPauseMs, Polling.PauseAfter(waitedMs)), cancel);
         }
     }

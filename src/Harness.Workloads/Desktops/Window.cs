@@ -23,7 +23,9 @@ internal sealed record Window(
     bool IsModal = false
 )
 {
-    /// <summary>That of Windows' standard dialogs. On Linux every dialog has it too, so that one workload serves both.</summary>
+    /// <summary>
+    /// The class of Windows' standard dialogs. On Linux every dialog has it too, so that one workload serves both.
+    /// </summary>
     public const string DialogClass = "#32770";
 
     /// <summary>X11 gives a restarted program the window numbers of the one before.</summary>

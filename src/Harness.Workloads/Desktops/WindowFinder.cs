@@ -12,7 +12,9 @@ internal sealed class WindowFinder(
     DialogWatch dialogs
 )
 {
-    /// <summary>Only in a window that responds. A dialog in which it is found is an expected one from then on.</summary>
+    /// <summary>
+    /// Searches only the windows that respond. A dialog in which the locator is found is an expected one from then on.
+    /// </summary>
     public Found? Find(Locator locator, IReadOnlyList<Window> windows)
     {
         foreach (var (application, window) in Candidates(locator, windows))
@@ -21,9 +23,11 @@ internal sealed class WindowFinder(
                 continue;
             if (Match(locator, application, window) is not { } found)
                 continue;
+
             dialogs.Claim(window);
             return found;
         }
+
         return null;
     }
 
@@ -32,7 +36,8 @@ internal sealed class WindowFinder(
 
     public static string Describe(Locator locator)
     {
-        var what = $"{locator}" is [_, ..] named ? named : "the window in use";
+        var named = locator.ToString();
+        var what = named.Length > 0 ? named : "the window in use";
         return locator.Gone ? $"{what} to be gone" : what;
     }
 
@@ -45,6 +50,7 @@ internal sealed class WindowFinder(
             if (isUnknown || Match(locator, application, window) is not null)
                 return false;
         }
+
         return true;
     }
 
@@ -57,6 +63,7 @@ internal sealed class WindowFinder(
         var current = open.Current;
         if (!locator.NamesWindow())
             return [(current, open.InUse(windows))];
+
         return from application in open.All
             from window in open.WindowsOf(application, windows)
             where window.Matches(locator.Window, locator.Class)
@@ -70,6 +77,7 @@ internal sealed class WindowFinder(
             return null;
         if (locator.Text is { } text && !Captions.Holds(control?.Text() ?? window.Title, text))
             return null;
+
         return new Found(application, window, control);
     }
 }

@@ -10,52 +10,85 @@ internal static unsafe partial class X11Marker
     private const int KeyPress = 2;
     private const int Expose = 12;
     private const int AnyModifier = 1 << 15;
-    private const int Asynchronous = 1;
+    private const int GrabModeAsync = 1;
+    private const nint ExposureMask = 1 << 15;
+    private const nint CWOverrideRedirect = 1 << 9;
+
+    // XSetWindowAttributes, in words of eight bytes.
+    private const int AttributeWords = 14;
+    private const int OverrideRedirectWord = 11;
+
+    // XEvent, in words of four bytes. Only an XKeyEvent has a key code.
+    private const int EventWords = 48;
+    private const int TypeWord = 0;
+    private const int KeyCodeWord = 21;
 
     /// <summary>F22 to F24 as xrdp numbers them up to 0.9, and as everything else does.</summary>
     public static readonly int[] KeyCodes = [117, 118, 126, 200, 201, 202];
 
     public static void Show(TimeSpan delay)
     {
-        if (!NativeLibrary.TryLoad(Library, out _) || XOpenDisplay(0) is not (not 0 and var display))
+        var hasLibrary = NativeLibrary.TryLoad(Library, out _);
+        var display = hasLibrary ? XOpenDisplay(name: 0) : 0;
+        if (display == 0)
             return;
-        var root = XDefaultRootWindow(display);
-        var window = XCreateSimpleWindow(display, root, 0, 0, 2 * KeyToFrame.Side, KeyToFrame.Side, 0, 0, 0);
-        // Of the window's attributes, the twelfth word keeps window managers away from it.
-        var attributes = new long[14];
-        var pen = XCreateGC(display, window, 0, 0);
-        attributes[11] = 1;
-        _ = (
-            XChangeWindowAttributes(display, window, 1 << 9, attributes),
-            XSelectInput(display, window, 1 << 15),
-            XMapRaised(display, window)
-        );
-        foreach (var code in KeyCodes)
-            _ = XGrabKey(display, code, AnyModifier, root, 0, Asynchronous, Asynchronous);
 
-        var happened = stackalloc int[48];
-        for (var key = 0; XNextEvent(display, happened) == 0; )
+        var root = XDefaultRootWindow(display);
+        var window = CreateWindow(display, root);
+        var pen = XCreateGC(display, window, which: 0, values: 0);
+        foreach (var code in KeyCodes)
+            _ = XGrabKey(display, code, AnyModifier, root, toOwner: 0, GrabModeAsync, GrabModeAsync);
+
+        var key = 0;
+        var happened = stackalloc int[EventWords];
+        while (XNextEvent(display, happened) == 0)
         {
-            if (happened[0] == KeyPress && Array.IndexOf(KeyCodes, happened[21]) is >= 0 and var index)
+            var pressed = happened[TypeWord] == KeyPress ? Array.IndexOf(KeyCodes, happened[KeyCodeWord]) : -1;
+            if (pressed >= 0)
             {
                 Thread.Sleep(delay);
-                key = index % KeyToFrame.Keys;
-            }
-            else if (happened[0] != Expose)
-            {
-                continue;
-            }
-            _ = XMapRaised(display, window);
-            for (var square = 0; square < 2; square++)
-            {
-                _ = (
-                    XSetForeground(display, pen, KeyToFrame.Colour(key, square)),
-                    XFillRectangle(display, window, pen, square * KeyToFrame.Side, 0, KeyToFrame.Side, KeyToFrame.Side)
-                );
+                key = pressed % KeyToFrame.Keys;
             }
 
-            _ = XFlush(display);
+            if (pressed >= 0 || happened[TypeWord] == Expose)
+                Draw(display, window, pen, key);
         }
+    }
+
+    private static nint CreateWindow(nint display, nint root)
+    {
+        var window = XCreateSimpleWindow(
+            display,
+            root,
+            x: 0,
+            y: 0,
+            width: 2 * KeyToFrame.Side,
+            height: KeyToFrame.Side,
+            borderWidth: 0,
+            border: 0,
+            background: 0
+        );
+
+        // This keeps window managers away from it.
+        var attributes = new long[AttributeWords];
+        attributes[OverrideRedirectWord] = 1;
+        _ = XChangeWindowAttributes(display, window, CWOverrideRedirect, attributes);
+
+        _ = XSelectInput(display, window, ExposureMask);
+        _ = XMapRaised(display, window);
+        return window;
+    }
+
+    private static void Draw(nint display, nint window, nint pen, int key)
+    {
+        _ = XMapRaised(display, window);
+        for (var square = 0; square < 2; square++)
+        {
+            _ = XSetForeground(display, pen, KeyToFrame.Colour(key, square));
+            _ = XFillRectangle(display, window, pen, square * KeyToFrame.Side, 0, KeyToFrame.Side, KeyToFrame.Side);
+        }
+
+        _ = XFlush(display);
     }
 
     [LibraryImport(Library)]

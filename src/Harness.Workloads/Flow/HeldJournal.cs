@@ -3,8 +3,9 @@ using Harness.Protocol.Messages;
 namespace Harness.Workloads.Flow;
 
 /// <summary>
-/// Keeps back the signs of progress of a session whose setup has failed. It does no work, so it must fall silent and leave the
-/// load, however well the first steps of each new try go. Failures always pass.
+/// Keeps back the signs of progress of a session whose setup has failed.
+/// It does no work, so it must fall silent and leave the load, however well the first steps of each new try go.
+/// Failures always pass.
 /// </summary>
 internal sealed class HeldJournal(IJournal journal) : IJournal
 {

@@ -12,6 +12,7 @@ internal sealed class PlannedStep
         Step = step;
         Label = step.Name ?? $"{place} ({step.Kinds().Single()})";
         Else = step.Else is { } otherwise ? Plan(otherwise, $"{place}.else.", resources) : [];
+
         if (step.Choose is { } branches)
             Bodies = [.. branches.Select((branch, i) => Plan(branch.Steps, $"{place}.{i + 1}.", resources))];
         else if ((step.Steps ?? step.Repeat?.Steps) is { } inner)

@@ -12,8 +12,9 @@ internal sealed class Preparation(
     private static readonly TimeSpan LongestStepAfterFailure = TimeSpan.FromSeconds(10);
 
     /// <summary>The steps of the setup that have not passed since the start or the last teardown.</summary>
-    private readonly HashSet<PlannedStep> _owed = [.. setup];
+    private readonly HashSet<PlannedStep> _pending = [.. setup];
 
+    /// <summary>What failures have closed since the setup last passed.</summary>
     private SessionParts _closed;
     private bool _needsTeardown;
 
@@ -26,13 +27,14 @@ internal sealed class Preparation(
         var reopening = context with { Only = _closed };
         foreach (var step in setup.TakeWhile(_ => !context.Cancel.IsCancellationRequested))
         {
-            var isOwed = _owed.Contains(step);
-            if (!isOwed && _closed == SessionParts.None)
+            var isPending = _pending.Contains(step);
+            if (!isPending && _closed == SessionParts.None)
                 continue;
-            var result = flow.Run(step, isOwed ? context : reopening);
+
+            var result = flow.Run(step, isPending ? context : reopening);
             if (result.Failure is null)
             {
-                _owed.Remove(step);
+                _pending.Remove(step);
             }
             else if (result.Spoiled != SessionParts.None || teardown.Length > 0)
             {
@@ -40,6 +42,7 @@ internal sealed class Preparation(
                 return;
             }
         }
+
         _closed = SessionParts.None;
         IsDone = true;
     }
@@ -54,6 +57,7 @@ internal sealed class Preparation(
             TearDown(context with { IsOptional = true, LongestStep = LongestStepAfterFailure });
             parts = SessionParts.All;
         }
+
         resources.Close(parts);
         _closed |= parts;
         IsDone = false;
@@ -64,8 +68,9 @@ internal sealed class Preparation(
     {
         if (!_needsTeardown)
             return;
+
         _needsTeardown = false;
-        _owed.UnionWith(setup);
+        _pending.UnionWith(setup);
         foreach (var step in teardown)
             flow.Run(step, context with { Cancel = CancellationToken.None });
     }

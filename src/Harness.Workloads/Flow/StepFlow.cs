@@ -3,34 +3,38 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Flow;
 
-/// <summary>Decides which steps are done and how often, and times groups. A list of steps ends at its first failure.</summary>
+/// <summary>
+/// Decides which steps are done and how often, and times groups. A list of steps ends at its first failure.
+/// </summary>
 internal sealed class StepFlow(SessionWork work, SessionValues values, StepRunner runner, IJournal journal)
 {
     public StepResult Run(PlannedStep planned, StepContext context)
     {
         var step = planned.Step;
-        if (!context.Includes(planned) || !(context.IsTrial || IsDue(step)))
+        var isDue = context.IsTrial || IsDue(step);
+        if (!context.Includes(planned) || !isDue)
             return StepResult.Nothing;
         if (!step.Optional)
-            return RunIfSo(planned, context);
+            return RunIfConditionHolds(planned, context);
 
-        return RunIfSo(planned, context with { IsOptional = true }) with
-        {
-            Failure = null,
-        };
+        var result = RunIfConditionHolds(planned, context with { IsOptional = true });
+        return result with { Failure = null };
     }
 
     /// <summary>Sessions take turns, or a young run would have none of a rare step, and later all at once.</summary>
     private bool IsDue(Step step) => step.Every is not { } every || (values.Loop + work.Session - 1) % every == 0;
 
-    private StepResult RunIfSo(PlannedStep planned, StepContext context)
+    private StepResult RunIfConditionHolds(PlannedStep planned, StepContext context)
     {
         if (planned.Step.If is null)
             return RunItself(planned, context);
+
         var look = runner.Look(planned, context, out var isSo);
         if (look.Failure is not null)
             return look;
-        return look.Then(isSo ? RunItself(planned, context) : RunAll(planned.Else, context));
+
+        var result = isSo ? RunItself(planned, context) : RunAll(planned.Else, context);
+        return look.Then(result);
     }
 
     private StepResult RunItself(PlannedStep planned, StepContext context)
@@ -41,6 +45,7 @@ internal sealed class StepFlow(SessionWork work, SessionValues values, StepRunne
         context.Before?.Invoke(planned);
         if (context.Cancel.IsCancellationRequested)
             return StepResult.Nothing;
+
         var result = runner.Run(planned, context);
         if (result.Failure is null || context.IsOptional)
             context.After?.Invoke(planned);
@@ -62,6 +67,7 @@ internal sealed class StepFlow(SessionWork work, SessionValues values, StepRunne
             var outcome = result.Failure?.Outcome ?? Outcome.Ok;
             journal.Record(new AgentEvent(EventKind.GroupTimer, startMs, name, ms, outcome, why));
         }
+
         return result;
     }
 
@@ -69,6 +75,7 @@ internal sealed class StepFlow(SessionWork work, SessionValues values, StepRunne
     {
         if (group.Step.Choose is { } branches)
             return context.IsTrial ? group.Bodies.SelectMany(body => body) : group.Bodies[Draw(branches)];
+
         var times = group.Step.Repeat?.Times ?? 1;
         return Enumerable.Repeat(group.Bodies[0], times).SelectMany(body => body);
     }
@@ -82,6 +89,7 @@ internal sealed class StepFlow(SessionWork work, SessionValues values, StepRunne
             if (left < 0)
                 return i;
         }
+
         return branches.Count - 1;
     }
 
@@ -94,6 +102,7 @@ internal sealed class StepFlow(SessionWork work, SessionValues values, StepRunne
             if (result.Failure is not null || context.Cancel.IsCancellationRequested)
                 break;
         }
+
         return result;
     }
 }

@@ -12,6 +12,6 @@ internal sealed record StepResult(double? Ms)
     /// <summary>What the failed step was using, and has left in an unknown state.</summary>
     public SessionParts Spoiled { get; init; }
 
-    /// <summary>This, followed by that.</summary>
+    /// <summary>The result of this step and the next together: the next one's outcome, and the time of both.</summary>
     public StepResult Then(StepResult next) => next with { Ms = next.Ms is null ? Ms : next.Ms + (Ms ?? 0) };
 }

@@ -1,4 +1,5 @@
 using Harness.Protocol.Messages;
+using Harness.Protocol.Workloads;
 using Harness.Workloads.Steps;
 
 namespace Harness.Workloads.Flow;
@@ -31,13 +32,16 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
         var parts = condition.Element is null ? SessionParts.Desktop : SessionParts.Browser;
         if (looked.Outcome != Outcome.Ok)
             return Report(looked, parts, context);
-        // The wait for something that came is the application's time. The wait for what never came is only the workload's.
+
+        // The wait for something that came is the application's time.
+        // The wait for what never came is only the workload's.
         return isSo ? new StepResult(looked.Value) : StepResult.Nothing;
     }
 
     private StepResult Run(PlannedStep planned, IStep runner, StepContext context)
     {
         var step = planned.Step;
+
         // The first page must not be charged with the browser's start.
         if (step.Browser?.Goto is not null && !resources.HasBrowser)
         {
@@ -49,10 +53,9 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
         }
 
         Timing.Succeeds(runner.Prepare);
+
         // A switch to an application that is open already must not pass for a start.
-        var onlySwitches = false;
-        if (step.Start is not null && resources.DesktopInUse is { } desktop)
-            Timing.Succeeds(() => onlySwitches = desktop.IsKeptOpen(values.Fill(step).Start!));
+        var onlySwitches = StartsOpenApplication(step);
         var kind = step.Name is null || onlySwitches ? EventKind.Step : EventKind.Timer;
         var label = onlySwitches ? $"{planned.Label} (switch)" : planned.Label;
 
@@ -60,8 +63,17 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
         var result = Report(done with { Value = done.Value - runner.UntimedMs }, runner.Parts, context);
         if (result.Failure is not null && context.IsOptional && step.Start is not null)
             Timing.Succeeds(() => resources.DesktopInUse?.GiveUp(values.Fill(step).Start!));
+
         Timing.Succeeds(runner.Tidy);
         return result;
+    }
+
+    private bool StartsOpenApplication(Step step)
+    {
+        var isOpen = false;
+        if (step.Start is not null && resources.DesktopInUse is { } desktop)
+            Timing.Succeeds(() => isOpen = desktop.IsKeptOpen(values.Fill(step).Start!));
+        return isOpen;
     }
 
     private AgentEvent Time(
@@ -86,22 +98,18 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
             journal.Record(done);
             return new StepResult(done.Value);
         }
+
         if (context.Cancel.IsCancellationRequested)
             return StepResult.Nothing;
 
         var failure = done with { Detail = values.Hide(done.Detail ?? "") };
         if (context.IsOptional)
         {
-            journal.Record(
-                failure with
-                {
-                    Kind = EventKind.Skipped,
-                    Name = $"{done.Name} (skipped)",
-                    Outcome = Outcome.Ok,
-                }
-            );
+            var name = $"{done.Name} (skipped)";
+            journal.Record(failure with { Kind = EventKind.Skipped, Name = name, Outcome = Outcome.Ok });
             return StepResult.Nothing with { Failure = failure };
         }
+
         journal.Record(resources.Illustrate(failure, parts));
         return new StepResult(done.Value) { Failure = failure, Spoiled = parts };
     }

@@ -10,7 +10,11 @@ internal sealed class Thinking(Random lengths, TimeSpan progressEvery, SessionRe
 
     public static TimeSpan InTrial(TimeSpan length) => length > LongestInTrial ? LongestInTrial : length;
 
-    public TimeSpan Draw(Think think) => think.Min + (((think.Max ?? think.Min) - think.Min) * lengths.NextDouble());
+    public TimeSpan Draw(Think think)
+    {
+        var range = (think.Max ?? think.Min) - think.Min;
+        return think.Min + (range * lengths.NextDouble());
+    }
 
     public void For(TimeSpan length, CancellationToken cancel)
     {
@@ -19,8 +23,10 @@ internal sealed class Thinking(Random lengths, TimeSpan progressEvery, SessionRe
             var stretch = left < progressEvery ? left : progressEvery;
             var endMs = journal.NowMs + stretch.TotalMilliseconds;
             WatchDesktopUntil(endMs, cancel);
-            if (SleepUntil(endMs, cancel))
+            var isCancelled = SleepUntil(endMs, cancel);
+            if (isCancelled)
                 return;
+
             journal.Record(new AgentEvent(EventKind.Progress, journal.NowMs));
         }
     }
@@ -29,12 +35,20 @@ internal sealed class Thinking(Random lengths, TimeSpan progressEvery, SessionRe
     {
         while (resources.DesktopInUse is { LookDueMs: { } dueMs } desktop && dueMs < endMs)
         {
-            if (SleepUntil(dueMs, cancel) || !Timing.Succeeds(desktop.Look))
+            var isCancelled = SleepUntil(dueMs, cancel);
+            if (isCancelled)
+                return;
+
+            var hasLooked = Timing.Succeeds(desktop.Look);
+            if (!hasLooked)
                 return;
         }
     }
 
     /// <returns>Whether it was cancelled.</returns>
-    private bool SleepUntil(double ms, CancellationToken cancel) =>
-        journal.Sleep(TimeSpan.FromMilliseconds(Math.Ceiling(Math.Max(0, ms - journal.NowMs))), cancel);
+    private bool SleepUntil(double ms, CancellationToken cancel)
+    {
+        var leftMs = Math.Max(0, ms - journal.NowMs);
+        return journal.Sleep(TimeSpan.FromMilliseconds(Math.Ceiling(leftMs)), cancel);
+    }
 }

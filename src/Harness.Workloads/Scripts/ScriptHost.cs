@@ -4,7 +4,9 @@ using Harness.Scripting;
 
 namespace Harness.Workloads.Scripts;
 
-/// <summary>What one run of a script does to its session. The script's threads take turns, and none gets in after the end.</summary>
+/// <summary>
+/// What one run of a script does to its session. The script's threads take turns, and none gets in after the end.
+/// </summary>
 internal sealed class ScriptHost(
     SessionResources resources,
     SessionFolder folder,
@@ -43,13 +45,20 @@ internal sealed class ScriptHost(
     public void Time(string name, Action work)
     {
         if (!TimerNames.Allow(name) || folder.Values.HoldsSecret(name))
+        {
             throw new InvalidOperationException(
-                $"a timer's name has 1 to {TimerNames.Longest} characters, holds no secret, and does not start with 'probe.'"
+                $"a timer's name has 1 to {TimerNames.Longest} characters, holds no secret, "
+                    + "and does not start with 'probe.'"
             );
+        }
+
         var startMs = journal.NowMs;
         var untimedBeforeMs = UntimedMs;
-        AgentEvent Timer() =>
-            new(EventKind.GroupTimer, startMs, name, journal.NowMs - startMs - (UntimedMs - untimedBeforeMs));
+        AgentEvent Timer()
+        {
+            var untimedMs = UntimedMs - untimedBeforeMs;
+            return new(EventKind.GroupTimer, startMs, name, journal.NowMs - startMs - untimedMs);
+        }
 
         try
         {
@@ -60,10 +69,12 @@ internal sealed class ScriptHost(
             // A timer that a logoff cuts short has not failed.
             if (resources.ForScripts.LogOff.IsCancellationRequested)
                 throw;
+
             var outcome = cancel.IsCancellationRequested ? Outcome.TimedOut : Outcome.Failed;
             journal.Record(Timer() with { Outcome = outcome, Detail = folder.Values.Hide(error.Message) });
             throw;
         }
+
         InTurn(() => journal.Record(Timer()));
     }
 
@@ -96,12 +107,19 @@ internal sealed class ScriptHost(
         {
             if (action.Goto is not null && !resources.HasBrowser)
                 Untimed(() => resources.OpenBrowser(cancel));
+
             resources.DoInBrowser(action, cancel);
         }
 
-        // A long script must not pass for a session that has frozen.
+        ReportProgressIfDue();
+    }
+
+    /// <summary>A long script must not pass for a session that has frozen.</summary>
+    private void ReportProgressIfDue()
+    {
         if (journal.NowMs - _progressMs < ProgressEveryMs)
             return;
+
         _progressMs = journal.NowMs;
         journal.Record(new AgentEvent(EventKind.Progress, _progressMs));
     }

@@ -16,7 +16,7 @@ internal sealed class ScriptStep(
 ) : IStep
 {
     private static readonly TimeSpan LookEvery = TimeSpan.FromMilliseconds(100);
-    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan StopLimit = TimeSpan.FromSeconds(5);
 
     private Type? _script;
 
@@ -48,12 +48,15 @@ internal sealed class ScriptStep(
             Parts |= host.Used;
             UntimedMs = host.UntimedMs;
         }
-        if (!thread.Join(ToStop))
+
+        var hasStopped = thread.Join(StopLimit);
+        if (!hasStopped)
             throw new WaitTimedOutException(
                 $"{Name} passed its timeout in a call that cannot be stopped, and was left to it"
             );
         if (error is not null)
             throw Explain(error, isTimeout: cancel.IsCancellationRequested);
+
         cancel.ThrowIfCancellationRequested();
     }
 
@@ -61,7 +64,9 @@ internal sealed class ScriptStep(
     {
         var compiled = inputs?.Scripts?.GetValueOrDefault(file)
             ?? throw new InvalidOperationException($"the controller sent no {Name}");
-        var assembly = Assembly.Load(Convert.FromBase64String(compiled[0]), Convert.FromBase64String(compiled[1]));
+        var code = Convert.FromBase64String(compiled[0]);
+        var symbols = Convert.FromBase64String(compiled[1]);
+        var assembly = Assembly.Load(code, symbols);
         return assembly.GetTypes().Single(type => type.IsSubclassOf(typeof(Script)) && !type.IsAbstract);
     }
 
@@ -90,9 +95,11 @@ internal sealed class ScriptStep(
         );
         var place = own is null ? Name : $"{Name}:{own.GetFileLineNumber()}";
         if (isTimeout)
-            return new WaitTimedOutException(
-                $"{place}: {(error is WaitTimedOutException ? error.Message : "the script was here when its timeout passed")}"
-            );
+        {
+            var why = error is WaitTimedOutException ? error.Message : "the script was here when its timeout passed";
+            return new WaitTimedOutException($"{place}: {why}");
+        }
+
         var cause = error.GetBaseException();
         var kind = cause is InvalidOperationException ? "" : $"{cause.GetType().Name}: ";
         return new InvalidOperationException($"{place}: {kind}{cause.Message}");

@@ -2,9 +2,12 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Steps;
 
-/// <summary>One step of one session. It throws to fail. A step that holds something until logoff is also disposable.</summary>
+/// <summary>
+/// One step of one session. It throws to fail. A step that holds something until logoff is also disposable.
+/// </summary>
 internal interface IStep
 {
+    /// <summary>What it works with, which is closed when it fails.</summary>
     SessionParts Parts => SessionParts.None;
 
     /// <summary>How much of its last run is to be left out of its timer.</summary>
@@ -18,6 +21,7 @@ internal interface IStep
     /// <summary>Runs after each attempt, outside its timer.</summary>
     void Tidy() { }
 
+    /// <summary>Makes a step that needs no more than the session's folder.</summary>
     static IStep For(StepAction action, SessionFolder folder) =>
         action switch
         {

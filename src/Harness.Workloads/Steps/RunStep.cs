@@ -26,11 +26,13 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
             RedirectStandardOutput = run.Ready is not null,
             RedirectStandardError = run.Ready is not null,
         };
-        var process = _started = Process.Start(start)!;
+
+        _started = Process.Start(start)!;
         if (run.Ready is { } text)
-            WaitForLine(process, folder.Values.Expand(text), cancel);
+            WaitForLine(_started, folder.Values.Expand(text), cancel);
         else
-            WaitForSuccess(process, cancel);
+            WaitForSuccess(_started, cancel);
+
         _ready = true;
     }
 
@@ -45,6 +47,7 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
         {
             Close(_started);
         }
+
         _started = null;
     }
 
@@ -59,9 +62,11 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
     private void WaitForSuccess(Process process, CancellationToken cancel)
     {
         process.StandardInput.Close();
+
         // The wait ends as soon as the program does. One that outlasts its limit is killed when the step is tidied.
         while (!process.WaitForExit(LookEveryMs))
             cancel.ThrowIfCancellationRequested();
+
         cancel.ThrowIfCancellationRequested();
         if (process.ExitCode != 0)
             throw new InvalidOperationException($"{run.Command[0]} exited with code {process.ExitCode}");
@@ -78,6 +83,7 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
             else if (line.Data is null && Interlocked.Decrement(ref openStreams) == 0)
                 seen.TrySetResult(false);
         }
+
         process.OutputDataReceived += OnLine;
         process.ErrorDataReceived += OnLine;
         process.BeginOutputReadLine();

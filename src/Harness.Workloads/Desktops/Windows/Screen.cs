@@ -4,28 +4,50 @@ namespace Harness.Workloads.Desktops.Windows;
 
 internal static partial class Screen
 {
+    private const int SM_CXSCREEN = 0;
+    private const int SM_CYSCREEN = 1;
+    private const uint SRCCOPY = 0x00CC0020;
+    private const uint CAPTUREBLT = 0x40000000;
+    private const int GdiplusOk = 0;
+
     private static readonly Guid PngEncoder = new("557cf406-1a04-11d3-9a73-0000f81ef32e");
 
     /// <summary>A session that is not drawn gives a black picture, or none.</summary>
     public static void Save(string png)
     {
-        const uint CopyWithLayeredWindows = 0x40CC0020;
-        var screen = GetDC(0);
-        var width = GetSystemMetrics(0);
-        var height = GetSystemMetrics(1);
+        var screen = GetDC(window: 0);
+        var width = GetSystemMetrics(SM_CXSCREEN);
+        var height = GetSystemMetrics(SM_CYSCREEN);
         var memory = CreateCompatibleDC(screen);
         var bitmap = CreateCompatibleBitmap(screen, width, height);
+
         var earlier = SelectObject(memory, bitmap);
-        _ = BitBlt(memory, 0, 0, width, height, screen, 0, 0, CopyWithLayeredWindows);
+
+        // Without CAPTUREBLT, layered windows would be left out.
+        _ = BitBlt(memory, x: 0, y: 0, width, height, screen, fromX: 0, fromY: 0, SRCCOPY | CAPTUREBLT);
         SelectObject(memory, earlier);
-        // The start-up structure is version 1, and nothing else.
-        if (GdiplusStartup(out var token, [1, 0, 0], 0) == 0)
+        WritePng(bitmap, png);
+
+        _ = DeleteObject(bitmap);
+        _ = DeleteDC(memory);
+        _ = ReleaseDC(window: 0, screen);
+    }
+
+    private static void WritePng(nint bitmap, string png)
+    {
+        // GdiplusStartupInput holds version 1, and nothing else.
+        var started = GdiplusStartup(out var token, input: [1, 0, 0], output: 0);
+        if (started != GdiplusOk)
+            return;
+
+        var created = GdipCreateBitmapFromHBITMAP(bitmap, palette: 0, out var image);
+        if (created == GdiplusOk)
         {
-            if (GdipCreateBitmapFromHBITMAP(bitmap, 0, out var image) == 0)
-                _ = (GdipSaveImageToFile(image, png, PngEncoder.ToByteArray(), 0), GdipDisposeImage(image));
-            GdiplusShutdown(token);
+            _ = GdipSaveImageToFile(image, png, PngEncoder.ToByteArray(), parameters: 0);
+            _ = GdipDisposeImage(image);
         }
-        _ = (DeleteObject(bitmap), DeleteDC(memory), ReleaseDC(0, screen));
+
+        GdiplusShutdown(token);
     }
 
     [LibraryImport("user32")]

@@ -13,9 +13,13 @@ internal static unsafe partial class User32
     public const uint WM_LBUTTONUP = 0x202;
 
     private const uint MF_BYPOSITION = 0x400;
+    private const uint SMTO_NORMAL = 0;
     private const int LongestText = 1 << 16;
+    private const int LongestName = 512;
+    private const uint TextLimitMs = 1000;
+    private const uint ResponseLimitMs = 250;
 
-    /// <summary>Those on this session's desktop, or with a parent all of its descendants.</summary>
+    /// <summary>The visible windows on this session's desktop; with a parent, all of its visible descendants.</summary>
     public static List<nint> VisibleWindows(nint parent = 0)
     {
         var windows = new List<nint>();
@@ -24,11 +28,12 @@ internal static unsafe partial class User32
             EnumWindows(&Collect, GCHandle.ToIntPtr(handle));
         else
             EnumChildWindows(parent, &Collect, GCHandle.ToIntPtr(handle));
+
         handle.Free();
         return windows.FindAll(IsWindowVisible);
     }
 
-    /// <summary>It is never asked of the window, so one that hangs has a title too.</summary>
+    /// <summary>Windows does not ask the window for it, so one that hangs has a title too.</summary>
     public static string Title(nint window) => Read((buffer, length) => GetWindowTextW(window, buffer, length));
 
     public static string ClassOf(nint window) => Read((buffer, length) => GetClassNameW(window, buffer, length));
@@ -36,47 +41,67 @@ internal static unsafe partial class User32
     public static string MenuText(nint menu, int position) =>
         Read((buffer, length) => GetMenuStringW(menu, position, buffer, length, MF_BYPOSITION));
 
-    public static string Contents(nint control) =>
-        Read(
-            (buffer, length) =>
-                SendMessageTimeoutW(control, WM_GETTEXT, length, buffer, 0, 1000, out var copied) == 0
-                    ? 0
-                    : (int)copied,
-            LongestText
-        );
+    /// <summary>
+    /// A control's text, which only the control itself can tell. Empty when it does not answer in time.
+    /// </summary>
+    public static string Contents(nint control)
+    {
+        int Fill(nint buffer, int length)
+        {
+            var sent = SendMessageTimeoutW(
+                control,
+                WM_GETTEXT,
+                length,
+                buffer,
+                SMTO_NORMAL,
+                TextLimitMs,
+                out var copied
+            );
+            return sent == 0 ? 0 : (int)copied;
+        }
 
-    public static bool Responds(nint window) => SendMessageTimeoutW(window, WM_NULL, 0, 0, 0, 250, out _) != 0;
+        return Read(Fill, LongestText);
+    }
+
+    public static bool Responds(nint window) =>
+        SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, ResponseLimitMs, out _) != 0;
 
     public static int ProcessOf(nint window) => GetWindowThreadProcessId(window, out var process) == 0 ? 0 : process;
 
-    /// <summary>Its inside, in pixels of the screen.</summary>
+    /// <summary>The window's client area, in pixels of the screen.</summary>
     public static Rectangle Bounds(nint window)
     {
-        var sides = stackalloc int[4];
-        var corner = stackalloc int[2];
-        GetClientRect(window, sides);
-        ClientToScreen(window, corner);
-        return new Rectangle(corner[0], corner[1], sides[2], sides[3]);
+        // Both calls leave these as they are when the window has gone.
+        var client = default(RECT);
+        var corner = default(POINT);
+        GetClientRect(window, &client);
+        ClientToScreen(window, &corner);
+        return new Rectangle(corner.X, corner.Y, client.Right, client.Bottom);
     }
 
-    /// <summary>A minimised window has one too.</summary>
+    /// <summary>A minimised window has a size too.</summary>
     public static bool HasSize(nint window)
     {
-        var sides = stackalloc int[4];
-        GetWindowRect(window, sides);
-        return sides[2] > sides[0] && sides[3] > sides[1];
+        var frame = default(RECT);
+        GetWindowRect(window, &frame);
+        return frame.Right > frame.Left && frame.Bottom > frame.Top;
     }
 
-    /// <summary>Empty while the logon screen or a lock screen takes the input, since users may not open that desktop.</summary>
+    /// <summary>
+    /// The name of the desktop that takes the input.
+    /// It is empty for the logon screen or a lock screen, since users may not open that desktop.
+    /// </summary>
     public static string InputDesktop()
     {
         const uint DESKTOP_READOBJECTS = 1;
         const int UOI_NAME = 2;
-        var desktop = OpenInputDesktop(0, 0, DESKTOP_READOBJECTS);
+        var desktop = OpenInputDesktop(flags: 0, inherit: 0, DESKTOP_READOBJECTS);
         if (desktop == 0)
             return "";
-        var name = stackalloc char[256];
-        GetUserObjectInformationW(desktop, UOI_NAME, name, 255 * sizeof(char), 0);
+
+        // The last character stays zero, so the name always has an end.
+        var name = stackalloc char[LongestName + 1];
+        GetUserObjectInformationW(desktop, UOI_NAME, name, LongestName * sizeof(char), needed: 0);
         CloseDesktop(desktop);
         return new string(name);
     }
@@ -84,8 +109,8 @@ internal static unsafe partial class User32
     public static nint TopLevelWindowAt(Point point)
     {
         const uint GA_ROOT = 2;
-        var packed = (uint)point.X | ((long)point.Y << 32);
-        return GetAncestor(WindowFromPoint(packed), GA_ROOT);
+        var window = WindowFromPoint(new POINT { X = point.X, Y = point.Y });
+        return GetAncestor(window, GA_ROOT);
     }
 
     [LibraryImport("user32")]
@@ -104,7 +129,7 @@ internal static unsafe partial class User32
     public static partial void ShowWindowAsync(nint window, int how);
 
     [LibraryImport("user32")]
-    public static partial void PostMessageW(nint window, uint message, nint first, nint second);
+    public static partial void PostMessageW(nint window, uint message, nint wParam, nint lParam);
 
     [LibraryImport("user32")]
     public static partial nint GetForegroundWindow();
@@ -145,7 +170,7 @@ internal static unsafe partial class User32
     [LibraryImport("user32")]
     public static partial int GetMenuItemID(nint menu, int position);
 
-    private static string Read(Func<nint, int, int> fill, int length = 512)
+    private static string Read(Func<nint, int, int> fill, int length = LongestName)
     {
         var buffer = stackalloc char[length];
         return new string(buffer, 0, Math.Clamp(fill((nint)buffer, length), 0, length));
@@ -177,16 +202,16 @@ internal static unsafe partial class User32
     private static partial int GetWindowThreadProcessId(nint window, out int process);
 
     [LibraryImport("user32")]
-    private static partial void GetClientRect(nint window, int* sides);
+    private static partial void GetClientRect(nint window, RECT* sides);
 
     [LibraryImport("user32")]
-    private static partial void GetWindowRect(nint window, int* sides);
+    private static partial void GetWindowRect(nint window, RECT* sides);
 
     [LibraryImport("user32")]
-    private static partial void ClientToScreen(nint window, int* point);
+    private static partial void ClientToScreen(nint window, POINT* point);
 
     [LibraryImport("user32")]
-    private static partial nint WindowFromPoint(long point);
+    private static partial nint WindowFromPoint(POINT point);
 
     [LibraryImport("user32")]
     private static partial nint GetAncestor(nint window, uint kind);
@@ -204,10 +229,26 @@ internal static unsafe partial class User32
     private static partial nint SendMessageTimeoutW(
         nint window,
         uint message,
-        nint first,
-        nint second,
+        nint wParam,
+        nint lParam,
         uint flags,
         uint ms,
         out nint result
     );
+
+    [StructLayout(LayoutKind.Sequential)]
+    private struct RECT
+    {
+        public int Left;
+        public int Top;
+        public int Right;
+        public int Bottom;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    private struct POINT
+    {
+        public int X;
+        public int Y;
+    }
 }

@@ -7,7 +7,7 @@ internal sealed class Win32Driver : IDesktopDriver
 {
     private const int MK_LBUTTON = 1;
 
-    /// <summary>What a dialog gives to labels.</summary>
+    /// <summary>The id that a dialog gives to its labels.</summary>
     private const int NoId = 0xFFFF;
 
     private static readonly string[] FieldClasses = ["Edit", "Combo", "Memo", "TextBox", "Scintilla"];
@@ -15,9 +15,10 @@ internal sealed class Win32Driver : IDesktopDriver
     public Control? Find(nint window, Locator locator)
     {
         var found = User32.VisibleWindows(window).Find(control => Matches(control, locator));
-        return found == 0
-            ? null
-            : new Control(() => User32.Contents(found), () => Click(found)) { Bounds = () => User32.Bounds(found) };
+        if (found == 0)
+            return null;
+
+        return new Control(() => User32.Contents(found), () => Click(found)) { Bounds = () => User32.Bounds(found) };
     }
 
     public IReadOnlyList<ListedControl> List(nint window) =>
@@ -39,11 +40,14 @@ internal sealed class Win32Driver : IDesktopDriver
             var position = items.FindIndex(item => Captions.AreSame(item, name));
             if (position < 0)
                 throw Captions.NoSuchMenuItem(name, items);
+
             command = User32.GetMenuItemID(menu, position);
             menu = User32.GetSubMenu(menu, position);
         }
+
         if (menu != 0)
             throw Captions.NotAMenuItem(path[^1]);
+
         User32.PostMessageW(window, User32.WM_COMMAND, command, 0);
         return true;
     }
@@ -53,10 +57,12 @@ internal sealed class Win32Driver : IDesktopDriver
     private static Locator TraitsOf(nint control)
     {
         var windowClass = User32.ClassOf(control);
+
         // A field's caption is what the user has typed into it.
         var isField = FieldClasses.Any(field => Captions.Holds(windowClass, field));
         var name = isField ? "" : Captions.Plain(User32.Contents(control));
         var id = User32.GetDlgCtrlID(control);
+
         // Windows Forms numbers a control by its handle, and ends its class with a part that changes too.
         var isForms = windowClass.StartsWith("WindowsForms", StringComparison.Ordinal);
         return new Locator
@@ -83,7 +89,10 @@ internal sealed class Win32Driver : IDesktopDriver
     {
         if (!User32.IsWindowEnabled(control))
             throw new InvalidOperationException("the control is disabled");
+
         var size = User32.Bounds(control).Size;
+
+        // A mouse message has x in the low word of its lParam, and y in the high word.
         var middle = (size.Width / 2) | ((size.Height / 2) << 16);
         User32.PostMessageW(control, User32.WM_LBUTTONDOWN, MK_LBUTTON, middle);
         User32.PostMessageW(control, User32.WM_LBUTTONUP, 0, middle);

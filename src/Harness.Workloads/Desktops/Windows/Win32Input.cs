@@ -21,19 +21,27 @@ internal sealed partial class Win32Input : IInput
     private const ushort VK_PRIOR = 0x21;
     private const ushort VK_DELETE = 0x2E;
     private const ushort VK_LWIN = 0x5B;
+    private const uint MAPVK_VK_TO_VSC = 0;
 
-    public Point Pointer =>
-        GetCursorPos(out var packed) == 0 ? Point.Empty : new Point((int)packed, (int)(packed >> 32));
+    public Point Pointer
+    {
+        get
+        {
+            // A POINT has x in its low half, and y in its high half.
+            var isRead = GetCursorPos(out var packed) != 0;
+            return isRead ? new Point((int)packed, (int)(packed >> 32)) : Point.Empty;
+        }
+    }
 
     /// <summary>Windows puts clicks and keys into one queue, so they keep their order.</summary>
     public bool IsClickPending => false;
 
     /// <summary>Windows lets the process that gave the last input choose the window in front.</summary>
-    public static void ClaimLastInput() => Send([Mouse(0)]);
+    public static void ClaimLastInput() => Send([Mouse(flags: 0)]);
 
     public static void Press(ushort[] codes)
     {
-        var down = codes.Select(code => Key(code, 0));
+        var down = codes.Select(code => Key(code, flags: 0));
         var up = Enumerable.Reverse(codes).Select(code => Key(code, KEYEVENTF_KEYUP));
         Send([.. down, .. up]);
     }
@@ -42,7 +50,10 @@ internal sealed partial class Win32Input : IInput
     {
         if (User32.GetForegroundWindow() != window)
             return false;
-        Send([.. $"{character}".SelectMany(unit => new[] { Unicode(unit, 0), Unicode(unit, KEYEVENTF_KEYUP) })]);
+
+        // A character beyond U+FFFF is sent as its two UTF-16 units.
+        var units = character.ToString();
+        Send([.. units.SelectMany(unit => new[] { Unicode(unit, flags: 0), Unicode(unit, KEYEVENTF_KEYUP) })]);
         return true;
     }
 
@@ -50,13 +61,15 @@ internal sealed partial class Win32Input : IInput
     {
         if (User32.GetForegroundWindow() != window)
             return false;
+
         Press([.. chord.Select(Keyboard.WindowsCode)]);
         return true;
     }
 
     public void MoveTo(Point point)
     {
-        if (SetCursorPos(point.X, point.Y) == 0)
+        var isMoved = SetCursorPos(point.X, point.Y) != 0;
+        if (!isMoved)
             throw Refused();
     }
 
@@ -97,14 +110,15 @@ internal sealed partial class Win32Input : IInput
         {
             Kind = INPUT_KEYBOARD,
             Code = code,
-            Scan = (ushort)MapVirtualKeyW(code, 0),
+            Scan = (ushort)MapVirtualKeyW(code, MAPVK_VK_TO_VSC),
             KeyFlags = isExtended ? flags | KEYEVENTF_EXTENDEDKEY : flags,
         };
     }
 
     private static void Send(Event[] events)
     {
-        if (SendInput(events.Length, events, Marshal.SizeOf<Event>()) != events.Length)
+        var sent = SendInput(events.Length, events, Marshal.SizeOf<Event>());
+        if (sent != events.Length)
             throw Refused();
     }
 

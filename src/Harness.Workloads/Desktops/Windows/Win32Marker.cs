@@ -3,16 +3,30 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops.Windows;
 
-/// <summary>The marker of <see cref="KeyToFrame"/> on Windows. Its keys are hot keys, so they never reach the workload's windows.</summary>
+/// <summary>
+/// The marker of <see cref="KeyToFrame"/> on Windows.
+/// Its keys are hot keys, so they never reach the workload's windows.
+/// </summary>
 internal static unsafe partial class Win32Marker
 {
+    /// <summary>VK_F22. The other keys follow it.</summary>
     public const ushort FirstKey = 0x85;
 
-    private const uint Paint = 0x0F;
-    private const uint HotKey = 0x312;
-    private const uint Modifiers = 16;
-    private const uint VisiblePopup = 0x90000000;
-    private const uint TopmostToolThatTakesNoFocus = 0x08000088;
+    private const uint WM_PAINT = 0x0F;
+    private const uint WM_HOTKEY = 0x312;
+    private const uint WS_POPUP = 0x80000000;
+    private const uint WS_VISIBLE = 0x10000000;
+    private const uint WS_EX_TOPMOST = 0x8;
+    private const uint WS_EX_TOOLWINDOW = 0x80;
+    private const uint WS_EX_NOACTIVATE = 0x08000000;
+
+    /// <summary>Each of Alt, Ctrl, Shift and the Windows key is up or down.</summary>
+    private const int ModifierCombinations = 16;
+
+    // MSG, in words of the size of a pointer.
+    private const int MessageWords = 6;
+    private const int KindWord = 1;
+    private const int WParamWord = 2;
 
     private static nint _window;
 
@@ -24,68 +38,83 @@ internal static unsafe partial class Win32Marker
             var surface = Screen.GetDC(_window);
             var colour = GetPixel(surface, 1, 1);
             _ = Screen.ReleaseDC(_window, surface);
-            return _window == 0
-                ? null
-                : Enumerable
-                    .Range(0, KeyToFrame.Keys)
-                    .Cast<int?>()
-                    .FirstOrDefault(key => Swapped(KeyToFrame.Colour(key!.Value, 0)) == colour);
+            if (_window == 0)
+                return null;
+
+            for (var key = 0; key < KeyToFrame.Keys; key++)
+            {
+                if (ToColorRef(KeyToFrame.Colour(key, 0)) == colour)
+                    return key;
+            }
+
+            return null;
         }
     }
 
     public static void Show(TimeSpan delay)
     {
         var window = CreateWindowExW(
-            TopmostToolThatTakesNoFocus,
+            WS_EX_TOPMOST | WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE,
             "STATIC",
-            "",
-            VisiblePopup,
-            0,
-            0,
-            2 * KeyToFrame.Side,
-            KeyToFrame.Side,
-            0,
-            0,
-            0,
-            0
+            title: "",
+            WS_POPUP | WS_VISIBLE,
+            x: 0,
+            y: 0,
+            width: 2 * KeyToFrame.Side,
+            height: KeyToFrame.Side,
+            parent: 0,
+            menu: 0,
+            module: 0,
+            data: 0
         );
-        // The workload may hold any modifier down when a key comes.
-        for (var id = 0; id < KeyToFrame.Keys * Modifiers; id++)
-            _ = RegisterHotKey(window, id, id / KeyToFrame.Keys, FirstKey + (id % KeyToFrame.Keys));
+        RegisterHotKeys(window);
         _window = window;
+        if (window == 0)
+            return;
 
-        var message = stackalloc nint[6];
-        for (var key = 0; window != 0 && GetMessageW(message, 0, 0, 0) > 0; )
+        var key = 0;
+        var message = stackalloc nint[MessageWords];
+        while (GetMessageW(message, window: 0, first: 0, last: 0) > 0)
         {
             _ = DispatchMessageW(message);
-            if ((uint)message[1] == HotKey)
+            var kind = (uint)message[KindWord];
+            if (kind == WM_HOTKEY)
             {
                 Thread.Sleep(delay);
-                key = (int)message[2] % KeyToFrame.Keys;
+                var hotKeyId = (int)message[WParamWord];
+                key = hotKeyId % KeyToFrame.Keys;
             }
-            if ((uint)message[1] is HotKey or Paint)
+
+            if (kind is WM_HOTKEY or WM_PAINT)
                 Draw(window, key);
         }
     }
 
-    /// <summary>Windows has blue first.</summary>
-    private static int Swapped(int colour) => ((colour & 0xFF) << 16) | (colour & 0xFF00) | (colour >> 16);
+    /// <summary>The workload may hold any modifier down when a key comes, so each combination is a hot key.</summary>
+    private static void RegisterHotKeys(nint window)
+    {
+        for (var id = 0; id < KeyToFrame.Keys * ModifierCombinations; id++)
+        {
+            var modifiers = id / KeyToFrame.Keys;
+            var key = FirstKey + (id % KeyToFrame.Keys);
+            _ = RegisterHotKey(window, id, modifiers, key);
+        }
+    }
+
+    /// <summary>Turns 0xRRGGBB into a COLORREF, which is 0xBBGGRR.</summary>
+    private static int ToColorRef(int colour) => ((colour & 0xFF) << 16) | (colour & 0xFF00) | (colour >> 16);
 
     private static void Draw(nint window, int key)
     {
         var surface = Screen.GetDC(window);
         for (var square = 0; square < 2; square++)
         {
-            var brush = CreateSolidBrush(Swapped(KeyToFrame.Colour(key, square)));
-            _ = (
-                FillRect(
-                    surface,
-                    [square * KeyToFrame.Side, 0, (square + 1) * KeyToFrame.Side, KeyToFrame.Side],
-                    brush
-                ),
-                Screen.DeleteObject(brush)
-            );
+            var brush = CreateSolidBrush(ToColorRef(KeyToFrame.Colour(key, square)));
+            var left = square * KeyToFrame.Side;
+            _ = FillRect(surface, [left, 0, left + KeyToFrame.Side, KeyToFrame.Side], brush);
+            _ = Screen.DeleteObject(brush);
         }
+
         _ = Screen.ReleaseDC(window, surface);
     }
 

@@ -42,8 +42,12 @@ internal sealed class Win32WindowSystem : IWindowSystem
             Input.Press(["esc"], front);
         if (User32.IsIconic(window))
             User32.ShowWindowAsync(window, SW_RESTORE);
+
         Win32Input.ClaimLastInput();
-        User32.SetForegroundWindow(User32.IsWindowEnabled(window) ? window : User32.GetLastActivePopup(window));
+
+        // A window that is disabled has a modal dialog, which is to get the input.
+        var target = User32.IsWindowEnabled(window) ? window : User32.GetLastActivePopup(window);
+        User32.SetForegroundWindow(target);
     }
 
     public void AskToClose(nint window) => User32.PostMessageW(window, User32.WM_CLOSE, 0, 0);
@@ -57,31 +61,37 @@ internal sealed class Win32WindowSystem : IWindowSystem
         var desktop = User32.InputDesktop();
         if (desktop.Length == 0 || desktop.Equals("Winlogon", StringComparison.OrdinalIgnoreCase))
             return "the logon screen was still showing";
+
         var shell = User32.GetShellWindow();
         if (shell != 0)
             return User32.Responds(shell) ? null : "the shell did not respond";
+
         // A published application has neither of these, and no shell to wait for.
-        return RunsInThisSession("userinit") || RunsInThisSession("explorer")
-            ? "Explorer had not shown the desktop"
-            : null;
+        var isShellComing = RunsInThisSession("userinit") || RunsInThisSession("explorer");
+        return isShellComing ? "Explorer had not shown the desktop" : null;
     }
 
     public void SaveScreen(string png) => Screen.Save(png);
 
-    public IDesktopDriver CreateDriver(DesktopDriver? wanted) =>
-        wanted == DesktopDriver.Flaui
-            ? OptionalLibrary.Create<IDesktopDriver>(
-                Workload.FlauiLibrary,
-                "UiaDriver",
-                ifAbsent: Workload.WithoutFlaui
-            )
-            : new Win32Driver();
+    public IDesktopDriver CreateDriver(DesktopDriver? wanted)
+    {
+        if (wanted != DesktopDriver.Flaui)
+            return new Win32Driver();
+
+        return OptionalLibrary.Create<IDesktopDriver>(
+            Workload.FlauiLibrary,
+            "UiaDriver",
+            ifAbsent: Workload.WithoutFlaui
+        );
+    }
 
     public void Pause(double ms, CancellationToken cancel) => _pause.Take(ms, cancel);
 
     public void Dispose() => _pause.Dispose();
 
-    /// <summary>After five seconds without an answer, Windows shows a "Not Responding" copy in a window's place.</summary>
+    /// <summary>
+    /// After five seconds without an answer, Windows shows a "Not Responding" copy in a window's place.
+    /// </summary>
     private static nint BehindGhost(nint handle)
     {
         var hung = User32.ClassOf(handle) == "Ghost" ? User32.HungWindowFromGhostWindow(handle) : 0;
@@ -110,9 +120,11 @@ internal sealed class Win32WindowSystem : IWindowSystem
     {
         if (!User32.HasSize(handle))
             return WindowKind.Other;
+
         var style = User32.GetWindowLongW(handle, GWL_STYLE);
         var isTool = (User32.GetWindowLongW(handle, GWL_EXSTYLE) & WS_EX_TOOLWINDOW) != 0;
         var hasCaption = (style & WS_CAPTION) == WS_CAPTION;
+
         // A splash screen has neither a system menu nor a frame to size it by, even when it is made as a dialog.
         var isFramed = (style & (WS_SYSMENU | WS_THICKFRAME)) != 0;
         var hasDialogClass = DialogClasses.Any(start => windowClass.StartsWith(start, StringComparison.Ordinal));
@@ -122,6 +134,7 @@ internal sealed class Win32WindowSystem : IWindowSystem
             return WindowKind.Other;
         if (hasOwner && (hasCaption || blocksOwner))
             return WindowKind.Dialog;
+
         return isFramed ? WindowKind.Framed : WindowKind.Other;
     }
 
@@ -129,6 +142,7 @@ internal sealed class Win32WindowSystem : IWindowSystem
     {
         using var self = Process.GetCurrentProcess();
         var found = Process.GetProcessesByName(program);
+
         // Under Wine an Explorer owns the desktop itself, as csrss does on Windows, and need never become a shell.
         var desktopOwner = User32.ProcessOf(User32.GetDesktopWindow());
         var runs = found.Any(process => process.SessionId == self.SessionId && process.Id != desktopOwner);
