@@ -3,7 +3,9 @@ using Tmds.DBus.Protocol;
 
 namespace Harness.LinuxDesktop;
 
-/// <summary>An application, a window or a control, by its application's name on the bus and its own path there.</summary>
+/// <summary>
+/// An application, a window or a control, by its application's name on the bus and its own path there.
+/// </summary>
 internal sealed record Accessible(string Service, string Path);
 
 /// <summary>The calls of AT-SPI that are used, on the session's accessibility bus.</summary>
@@ -11,32 +13,36 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
 {
     private const string AccessibleInterface = "org.a11y.atspi.Accessible";
     private const int LongestText = 1 << 16;
-    private const uint ScreenCoordinates = 0;
-    private const uint WindowCoordinates = 1;
-    private const int StateSensitive = 24;
-    private const int StateShowing = 25;
+    private const uint ATSPI_COORD_TYPE_SCREEN = 0;
+    private const uint ATSPI_COORD_TYPE_WINDOW = 1;
+    private const int ATSPI_STATE_SENSITIVE = 24;
+    private const int ATSPI_STATE_SHOWING = 25;
 
     private static readonly Accessible MessageBus = new("org.freedesktop.DBus", "/org/freedesktop/DBus");
 
     private delegate void ArgumentWriter(ref MessageWriter writer);
 
-    /// <summary>Its children are the applications.</summary>
+    /// <summary>The root of the tree. Its children are the applications.</summary>
     public static Accessible Desktop { get; } = new("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root");
 
     public static async Task<AtspiBus> ConnectAsync()
     {
         try
         {
-            using var session = await ConnectAsync(
-                DBusAddress.Session ?? throw new DBusConnectFailedException("this session has no D-Bus")
-            );
+            var sessionAddress = DBusAddress.Session
+                ?? throw new DBusConnectFailedException("this session has no D-Bus");
+            using var session = await ConnectAsync(sessionAddress);
+
+            // Accessibility has a bus of its own, whose address the session's bus tells.
             var launcher = new Accessible("org.a11y.Bus", "/org/a11y/bus");
-            return await ConnectAsync(await session.CallAsync(launcher, "org.a11y.Bus", "GetAddress", ReadString));
+            var address = await session.CallAsync(launcher, "org.a11y.Bus", "GetAddress", ReadString);
+            return await ConnectAsync(address);
         }
         catch (DBusExceptionBase error)
         {
             throw new InvalidOperationException(
-                $"controls and menus need AT-SPI, which cannot be reached ({error.Message}). Install at-spi2-core, and give the session a bus"
+                $"controls and menus need AT-SPI, which cannot be reached ({error.Message}). "
+                    + "Install at-spi2-core, and give the session a bus"
             );
         }
     }
@@ -53,12 +59,12 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
     public async Task<string> IdAsync(Accessible node) =>
         (await PropertyAsync(node, AccessibleInterface, "AccessibleId")).GetString();
 
-    /// <summary>In English on every system, such as "push button".</summary>
+    /// <summary>The name of its role, such as "push button". It is in English on every system.</summary>
     public Task<string> RoleAsync(Accessible node) => CallAsync(node, AccessibleInterface, "GetRoleName", ReadString);
 
-    public Task<bool> IsShowingAsync(Accessible node) => HasStateAsync(node, StateShowing);
+    public Task<bool> IsShowingAsync(Accessible node) => HasStateAsync(node, ATSPI_STATE_SHOWING);
 
-    public Task<bool> IsEnabledAsync(Accessible node) => HasStateAsync(node, StateSensitive);
+    public Task<bool> IsEnabledAsync(Accessible node) => HasStateAsync(node, ATSPI_STATE_SENSITIVE);
 
     /// <returns>Null for a control that holds no text.</returns>
     public async Task<string?> TextAsync(Accessible node)
@@ -73,26 +79,24 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
             writer.WriteInt32(0);
             writer.WriteInt32(Math.Min(length, LongestText));
         }
+
         return await CallAsync(node, TextInterface, "GetText", ReadString, "ii", WriteRange);
     }
 
-    public Task<Rectangle> BoundsAsync(Accessible node) => BoundsAsync(node, ScreenCoordinates);
+    public Task<Rectangle> BoundsAsync(Accessible node) => BoundsAsync(node, ATSPI_COORD_TYPE_SCREEN);
 
-    public Task<Rectangle> BoundsInWindowAsync(Accessible node) => BoundsAsync(node, WindowCoordinates);
+    public Task<Rectangle> BoundsInWindowAsync(Accessible node) => BoundsAsync(node, ATSPI_COORD_TYPE_WINDOW);
 
     /// <returns>False for a control that has no action.</returns>
     public async Task<bool> TryActAsync(Accessible node)
     {
         const string ActionInterface = "org.a11y.atspi.Action";
-        return await HasInterfaceAsync(node, ActionInterface)
-            && await CallAsync(
-                node,
-                ActionInterface,
-                "DoAction",
-                (reply, _) => reply.GetBodyReader().ReadBool(),
-                "i",
-                (ref MessageWriter writer) => writer.WriteInt32(0)
-            );
+        if (!await HasInterfaceAsync(node, ActionInterface))
+            return false;
+
+        // The first action is the control's default one.
+        static void WriteIndex(ref MessageWriter writer) => writer.WriteInt32(0);
+        return await CallAsync(node, ActionInterface, "DoAction", ReadBool, "i", WriteIndex);
     }
 
     /// <summary>The bus answers this, so it holds for an application that hangs too.</summary>
@@ -117,11 +121,17 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
 
     private static string ReadString(Message reply, object? state) => reply.GetBodyReader().ReadString();
 
+    private static bool ReadBool(Message reply, object? state) => reply.GetBodyReader().ReadBool();
+
     private static Rectangle ReadRectangle(Message reply, object? state)
     {
         var reader = reply.GetBodyReader();
         reader.AlignStruct();
-        return new Rectangle(reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32());
+        var x = reader.ReadInt32();
+        var y = reader.ReadInt32();
+        var width = reader.ReadInt32();
+        var height = reader.ReadInt32();
+        return new Rectangle(x, y, width, height);
     }
 
     private static List<Accessible> ReadAccessibles(Message reply, object? state)
@@ -132,8 +142,11 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
         while (reader.HasNext(end))
         {
             reader.AlignStruct();
-            found.Add(new Accessible(reader.ReadString(), reader.ReadObjectPathAsString()));
+            var service = reader.ReadString();
+            var path = reader.ReadObjectPathAsString();
+            found.Add(new Accessible(service, path));
         }
+
         return found;
     }
 
@@ -158,13 +171,14 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
         return bits.Length > 0 && (bits[0] & (1u << state)) != 0;
     }
 
-    private Task<VariantValue> PropertyAsync(Accessible node, string owner, string name)
+    private Task<VariantValue> PropertyAsync(Accessible node, string interfaceName, string name)
     {
         void WriteNames(ref MessageWriter writer)
         {
-            writer.WriteString(owner);
+            writer.WriteString(interfaceName);
             writer.WriteString(name);
         }
+
         return CallAsync(
             node,
             "org.freedesktop.DBus.Properties",
@@ -177,7 +191,7 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
 
     private Task<T> CallAsync<T>(
         Accessible target,
-        string owner,
+        string interfaceName,
         string method,
         MessageValueReader<T> read,
         string? signature = null,
@@ -187,7 +201,7 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
         var writer = connection.GetMessageWriter();
         try
         {
-            writer.WriteMethodCallHeader(target.Service, target.Path, owner, method, signature);
+            writer.WriteMethodCallHeader(target.Service, target.Path, interfaceName, method, signature);
             write?.Invoke(ref writer);
             return connection.CallMethodAsync(writer.CreateMessage(), read);
         }

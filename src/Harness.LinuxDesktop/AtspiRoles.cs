@@ -1,9 +1,11 @@
 namespace Harness.LinuxDesktop;
 
-/// <summary>What Windows calls a control of each role, so that <c>control</c> and <c>type</c> mean the same on both systems.</summary>
+/// <summary>
+/// What Windows calls a control of each role, so that <c>control</c> and <c>type</c> mean the same on both systems.
+/// </summary>
 internal static class AtspiRoles
 {
-    /// <summary>Its Win32 class, and the role itself.</summary>
+    /// <summary>The Win32 class of such a control, followed by the role itself.</summary>
     public static string ClassOf(string role)
     {
         var windowsClass = role switch
@@ -16,7 +18,7 @@ internal static class AtspiRoles
         return $"{windowsClass} {role}";
     }
 
-    /// <summary>Its control type in UI Automation. Most are the role without its spaces.</summary>
+    /// <summary>The control type that UI Automation would give. Most are the role without its spaces.</summary>
     public static string TypeOf(string role) =>
         role switch
         {

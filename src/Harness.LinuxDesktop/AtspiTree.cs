@@ -21,6 +21,7 @@ internal sealed class AtspiTree(AtspiBus bus)
         var named = await WhereAsync(frames, async frame => await bus.NameAsync(frame) == window.Title);
         if (named.Count == 1)
             return named[0];
+
         // A message box has another name than its title, so the place decides.
         var candidates = named.Count > 0 ? named : frames;
         var places = await Task.WhenAll(
@@ -38,12 +39,17 @@ internal sealed class AtspiTree(AtspiBus bus)
         {
             if (await WhereAsync(level, matches) is [var first, ..])
                 return first;
+
             level = await ShowingChildrenAsync(level);
         }
+
         return null;
     }
 
-    /// <summary>In the order in which <see cref="FindAsync"/> comes to them. A control that goes away meanwhile is left out.</summary>
+    /// <summary>
+    /// Describes the controls in the order in which <see cref="FindAsync"/> comes to them.
+    /// A control that goes away meanwhile is left out.
+    /// </summary>
     public async Task<List<T>> DescribeAllAsync<T>(Accessible root, Func<Accessible, Task<T?>> describe)
         where T : class
     {
@@ -55,6 +61,7 @@ internal sealed class AtspiTree(AtspiBus bus)
             all.AddRange(described.OfType<T>());
             level = await ShowingChildrenAsync(level);
         }
+
         return all;
     }
 

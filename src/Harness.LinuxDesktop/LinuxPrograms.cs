@@ -6,7 +6,9 @@ namespace Harness.LinuxDesktop;
 
 internal sealed class LinuxPrograms : IProgramControl
 {
-    /// <summary>The shell only takes the agent's own streams away. It passes the arguments on without reading them.</summary>
+    /// <summary>
+    /// The shell only takes the agent's own streams away. It passes the arguments on without reading them.
+    /// </summary>
     private const string Detached = """exec "$@" </dev/null >/dev/null 2>&1""";
 
     /// <summary>A process that a signal ended has this plus the signal's number as its exit code.</summary>

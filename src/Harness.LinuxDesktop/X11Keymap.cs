@@ -8,33 +8,28 @@ namespace Harness.LinuxDesktop;
 /// <summary>Finds the key that gives a symbol in the session's keyboard layout, whichever that is.</summary>
 internal sealed unsafe class X11Keymap(XConnection x)
 {
+    /// <summary>The symbol of a Latin-1 character is its code. That of any other is its code plus this.</summary>
     private const int UnicodeSymbols = 0x01000000;
+    private const int LastLatin1 = 0xFF;
 
-    /// <summary>Each is used in turn, so that a busy application still finds an earlier one's symbol.</summary>
+    /// <summary>X itself keeps this key code empty.</summary>
+    private const int ReservedCode = 8;
+
+    /// <summary>
+    /// The keys that were given a symbol.
+    /// They are used in turn, so that a busy application still finds an earlier symbol.
+    /// </summary>
     private readonly Queue<int> _borrowedCodes = [];
 
     public static nint SymbolOf(Rune character) =>
-        character.Value <= 0xFF ? character.Value : UnicodeSymbols + character.Value;
+        character.Value <= LastLatin1 ? character.Value : UnicodeSymbols + character.Value;
 
-    public static nint SymbolOf(string key) =>
-        XStringToKeysym(
-            key switch
-            {
-                "ctrl" => "Control_L",
-                "shift" => "Shift_L",
-                "alt" => "Alt_L",
-                Keyboard.WindowsKey => "Super_L",
-                "enter" => "Return",
-                "esc" => "Escape",
-                "backspace" => "BackSpace",
-                "pageup" => "Prior",
-                "pagedown" => "Next",
-                "space" or [_] => key,
-                _ => char.ToUpperInvariant(key[0]) + key[1..],
-            }
-        );
+    public static nint SymbolOf(string key) => XStringToKeysym(SymbolNameOf(key));
 
-    /// <summary>The keys to hold down for these symbols, Shift included. The layout is read each time, since a client may change it.</summary>
+    /// <summary>
+    /// The keys to hold down for these symbols, Shift included.
+    /// The layout is read each time, since a client may change it.
+    /// </summary>
     public List<int> CodesFor(IEnumerable<nint> symbols)
     {
         var layout = ReadLayout();
@@ -48,8 +43,28 @@ internal sealed unsafe class X11Keymap(XConnection x)
             else
                 codes.Add(Borrow(symbol, layout));
         }
+
         return [.. codes.Distinct()];
     }
+
+    /// <summary>
+    /// What X calls a key of a workload. Most only begin with a capital there, such as "Home" and "F5".
+    /// </summary>
+    private static string SymbolNameOf(string key) =>
+        key switch
+        {
+            "ctrl" => "Control_L",
+            "shift" => "Shift_L",
+            "alt" => "Alt_L",
+            Keyboard.WindowsKey => "Super_L",
+            "enter" => "Return",
+            "esc" => "Escape",
+            "backspace" => "BackSpace",
+            "pageup" => "Prior",
+            "pagedown" => "Next",
+            "space" or { Length: 1 } => key,
+            _ => char.ToUpperInvariant(key[0]) + key[1..],
+        };
 
     private List<Key> ReadLayout()
     {
@@ -62,6 +77,7 @@ internal sealed unsafe class X11Keymap(XConnection x)
             var own = new ReadOnlySpan<nint>(symbols + (i * perCode), perCode);
             layout.Add(new Key(first + i, own[0], own[1], IsFree: !own.ContainsAnyExcept(0)));
         }
+
         XFree(symbols);
         return layout;
     }
@@ -69,15 +85,16 @@ internal sealed unsafe class X11Keymap(XConnection x)
     /// <summary>Puts a symbol that the layout lacks, such as é on a US keyboard, on a key that has none.</summary>
     private int Borrow(nint symbol, List<Key> layout)
     {
-        // Code 8 is kept empty by X itself.
-        var free = layout.FindLast(key => key.IsFree && key.Code > 8 && !X11Marker.KeyCodes.Contains(key.Code));
+        var free = layout.FindLast(key =>
+            key.IsFree && key.Code > ReservedCode && !X11Marker.KeyCodes.Contains(key.Code)
+        );
         if (free is null && _borrowedCodes.Count == 0)
             throw new InvalidOperationException(
                 "the keyboard layout lacks a character of this text, and has no free key for it"
             );
         var code = free?.Code ?? _borrowedCodes.Dequeue();
         _borrowedCodes.Enqueue(code);
-        XChangeKeyboardMapping(x.Display, code, 2, [symbol, symbol], 1);
+        XChangeKeyboardMapping(x.Display, code, symbolsPerCode: 2, [symbol, symbol], count: 1);
         return code;
     }
 

@@ -10,12 +10,14 @@ internal static unsafe partial class X11Screen
     private const nint AllPlanes = -1;
     private const uint PNG_IMAGE_VERSION = 1;
     private const uint PNG_FORMAT_BGRA = 0x13;
+    private const uint OpaqueAlpha = 0xFF000000;
 
     /// <summary>Saves nothing without libpng, or on a screen with fewer than 24 bits of colour.</summary>
     public static void Save(XConnection x, string file)
     {
         if (!NativeLibrary.TryLoad(Png, out _))
             return;
+
         var screen = x.Bounds(x.Root);
         var image = XGetImage(x.Display, x.Root, 0, 0, screen.Width, screen.Height, AllPlanes, ZPixmap);
         if (image is null)
@@ -23,8 +25,10 @@ internal static unsafe partial class X11Screen
         if (image->BitsPerPixel == 32)
         {
             // X leaves the fourth byte of a pixel empty, which in a PNG would be transparent.
-            foreach (ref var pixel in new Span<uint>(image->Data, image->BytesPerLine / sizeof(uint) * screen.Height))
-                pixel |= 0xFF000000;
+            var pixels = new Span<uint>(image->Data, image->BytesPerLine / sizeof(uint) * screen.Height);
+            foreach (ref var pixel in pixels)
+                pixel |= OpaqueAlpha;
+
             var png = new PngImage
             {
                 Version = PNG_IMAGE_VERSION,
@@ -32,8 +36,9 @@ internal static unsafe partial class X11Screen
                 Height = screen.Height,
                 Format = PNG_FORMAT_BGRA,
             };
-            png_image_write_to_file(ref png, file, 0, image->Data, image->BytesPerLine, 0);
+            png_image_write_to_file(ref png, file, convertTo8Bit: 0, image->Data, image->BytesPerLine, colourMap: 0);
         }
+
         XDestroyImage(image);
     }
 
@@ -47,6 +52,7 @@ internal static unsafe partial class X11Screen
         nint colourMap
     );
 
+    /// <summary>png_image, of libpng's simplified API.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 104)]
     private struct PngImage
     {

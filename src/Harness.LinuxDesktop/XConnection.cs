@@ -9,6 +9,8 @@ namespace Harness.LinuxDesktop;
 internal sealed unsafe class XConnection : IDisposable
 {
     private const int LongestPropertyWords = 1 << 14;
+    private const int Success = 0;
+    private const nint AnyPropertyType = 0;
 
     private readonly Dictionary<string, nint> _atoms = [];
 
@@ -19,7 +21,8 @@ internal sealed unsafe class XConnection : IDisposable
             if (!NativeLibrary.TryLoad(library, out _))
                 throw new InvalidOperationException($"desktop steps need {library}. Install it on the session host");
         }
-        Display = XOpenDisplay(0);
+
+        Display = XOpenDisplay(name: 0);
         if (Display == 0)
         {
             var name = Environment.GetEnvironmentVariable("DISPLAY");
@@ -28,6 +31,7 @@ internal sealed unsafe class XConnection : IDisposable
                 $"desktop steps need an X display, and {why}. Start the agent inside an X11 session"
             );
         }
+
         // By default, asking about a window that has just closed would end this process.
         XSetErrorHandler(&IgnoreError);
         Root = XDefaultRootWindow(Display);
@@ -44,6 +48,7 @@ internal sealed unsafe class XConnection : IDisposable
         {
             const nint PointerRoot = 1;
             XGetInputFocus(Display, out var window, out _);
+
             // The focus may be on a child of the application's window.
             while (window > PointerRoot && !IsManaged(window))
                 window = ParentOf(window);
@@ -58,9 +63,10 @@ internal sealed unsafe class XConnection : IDisposable
     {
         if (!_atoms.TryGetValue(name, out var atom))
         {
-            atom = XInternAtom(Display, name, 0);
+            atom = XInternAtom(Display, name, onlyIfExists: 0);
             _atoms[name] = atom;
         }
+
         return atom;
     }
 
@@ -74,19 +80,24 @@ internal sealed unsafe class XConnection : IDisposable
     {
         var exists =
             XGetGeometry(Display, window, out _, out _, out _, out var width, out var height, out _, out _) != 0;
-        if (!exists || XTranslateCoordinates(Display, window, Root, 0, 0, out var x, out var y, out _) == 0)
+        if (!exists)
             return Rectangle.Empty;
-        return new Rectangle(x, y, width, height);
+
+        var isPlaced = XTranslateCoordinates(Display, window, Root, 0, 0, out var x, out var y, out _) != 0;
+        return isPlaced ? new Rectangle(x, y, width, height) : Rectangle.Empty;
     }
 
     /// <returns>0 when no child of that window lies under this point of the screen.</returns>
-    public nint ChildAt(nint window, Point point) =>
-        XTranslateCoordinates(Display, Root, window, point.X, point.Y, out _, out _, out var child) == 0 ? 0 : child;
+    public nint ChildAt(nint window, Point point)
+    {
+        var isRead = XTranslateCoordinates(Display, Root, window, point.X, point.Y, out _, out _, out var child) != 0;
+        return isRead ? child : 0;
+    }
 
     public void AskWindowManager(nint window, string request, nint argument = 0)
     {
         var message = Message(window, request) with { Data0 = argument };
-        XSendEvent(Display, Root, 0, SubstructureNotifyMask | SubstructureRedirectMask, message);
+        XSendEvent(Display, Root, propagate: 0, SubstructureNotifyMask | SubstructureRedirectMask, message);
         Sync();
     }
 
@@ -100,13 +111,13 @@ internal sealed unsafe class XConnection : IDisposable
         };
 
     /// <summary>Returns once the display has carried out all that was sent.</summary>
-    public void Sync() => XSync(Display, 0);
+    public void Sync() => XSync(Display, discard: 0);
 
     public void WaitForEvent(TimeSpan limit)
     {
         const short POLLIN = 1;
         var wanted = new PollRequest { File = XConnectionNumber(Display), Events = POLLIN };
-        poll(ref wanted, 1, (int)Math.Ceiling(limit.TotalMilliseconds));
+        poll(ref wanted, count: 1, (int)Math.Ceiling(limit.TotalMilliseconds));
     }
 
     public void Dispose() => XCloseDisplay(Display);
@@ -116,8 +127,10 @@ internal sealed unsafe class XConnection : IDisposable
 
     private nint ParentOf(nint window)
     {
-        if (XQueryTree(Display, window, out _, out var parent, out var children, out _) == 0)
+        var exists = XQueryTree(Display, window, out _, out var parent, out var children, out _) != 0;
+        if (!exists)
             return 0;
+
         XFree(children);
         return parent;
     }
@@ -129,18 +142,19 @@ internal sealed unsafe class XConnection : IDisposable
             Display,
             window,
             Atom(property),
-            0,
+            offset: 0,
             LongestPropertyWords,
-            0,
-            0,
+            delete: 0,
+            AnyPropertyType,
             out _,
             out var actualFormat,
             out var count,
             out _,
             out var data
         );
-        if (status != 0 || data is null)
+        if (status != Success || data is null)
             return [];
+
         var items = actualFormat == format ? new ReadOnlySpan<T>(data, (int)count).ToArray() : [];
         XFree(data);
         return items;

@@ -42,7 +42,7 @@ internal sealed class XTestInput(XConnection x) : IInput
 
     public void MoveTo(Point point)
     {
-        XTestFakeMotionEvent(x.Display, CurrentScreen, point.X, point.Y, 0);
+        XTestFakeMotionEvent(x.Display, CurrentScreen, point.X, point.Y, delay: 0);
         x.Sync();
     }
 
@@ -65,16 +65,17 @@ internal sealed class XTestInput(XConnection x) : IInput
         XGrabServer(x.Display);
         for (var click = 0; click < times; click++)
         {
-            XTestFakeButtonEvent(x.Display, button, 1, 0);
-            XTestFakeButtonEvent(x.Display, button, 0, 0);
+            XTestFakeButtonEvent(x.Display, button, isPress: 1, delay: 0);
+            XTestFakeButtonEvent(x.Display, button, isPress: 0, delay: 0);
         }
+
         XUngrabServer(x.Display);
         x.Sync();
     }
 
     private void SendButton(int button, bool isPress)
     {
-        XTestFakeButtonEvent(x.Display, button, isPress ? 1 : 0, 0);
+        XTestFakeButtonEvent(x.Display, button, isPress ? 1 : 0, delay: 0);
         x.Sync();
     }
 
@@ -86,10 +87,12 @@ internal sealed class XTestInput(XConnection x) : IInput
         if (isInFront)
         {
             foreach (var code in codes)
-                XTestFakeKeyEvent(x.Display, code, 1, 0);
+                XTestFakeKeyEvent(x.Display, code, isPress: 1, delay: 0);
+
             foreach (var code in Enumerable.Reverse(codes))
-                XTestFakeKeyEvent(x.Display, code, 0, 0);
+                XTestFakeKeyEvent(x.Display, code, isPress: 0, delay: 0);
         }
+
         XUngrabServer(x.Display);
         x.Sync();
         return isInFront;

@@ -2,7 +2,9 @@ using System.Runtime.InteropServices;
 
 namespace Harness.LinuxDesktop;
 
-/// <summary>The calls of Xlib and XTest that are used. Where Xlib returns a number that means nothing, none is declared.</summary>
+/// <summary>
+/// The calls of Xlib and XTest that are used. Where Xlib returns a number that means nothing, none is declared.
+/// </summary>
 internal static unsafe partial class Xlib
 {
     public const string X11 = "libX11.so.6";
