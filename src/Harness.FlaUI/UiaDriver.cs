@@ -10,9 +10,14 @@ using Harness.Workloads.Desktops;
 
 namespace Harness.FlaUI;
 
-/// <summary>Elements by UI Automation. It uses patterns and bare mouse events, because FlaUI's conveniences sleep and glide inside a timer.</summary>
+/// <summary>
+/// Elements by UI Automation.
+/// It uses patterns and bare mouse events, because FlaUI's conveniences sleep and glide inside a timer.
+/// </summary>
 internal sealed class UiaDriver : IDesktopDriver
 {
+    private const int LongestText = 1 << 16;
+
     private readonly UIA3Automation _automation = new()
     {
         ConnectionTimeout = TimeSpan.FromSeconds(5),
@@ -23,6 +28,7 @@ internal sealed class UiaDriver : IDesktopDriver
     {
         if (Search(window, locator) is not { } element)
             return null;
+
         return new Control(() => Guarded(() => TextOf(element)), () => Guarded(() => Click(element)))
         {
             Bounds = () => Guarded(() => element.BoundingRectangle),
@@ -35,8 +41,10 @@ internal sealed class UiaDriver : IDesktopDriver
     public bool Choose(nint window, IReadOnlyList<string> path, ref int depth)
     {
         var isLast = depth + 1 == path.Count;
-        if (Search(window, new() { Type = nameof(ControlType.MenuItem), Name = path[depth] }) is not { } item)
+        var wanted = new Locator { Type = nameof(ControlType.MenuItem), Name = path[depth] };
+        if (Search(window, wanted) is not { } item)
             return false;
+
         Guarded(() => isLast ? Click(item) : Expand(item));
         depth++;
         return isLast;
@@ -44,7 +52,7 @@ internal sealed class UiaDriver : IDesktopDriver
 
     public void Dispose() => _automation.Dispose();
 
-    private static bool IsAutomations(Exception error) =>
+    private static bool IsAutomationError(Exception error) =>
         error
             is FlaUIException
                 or ExternalException
@@ -58,7 +66,7 @@ internal sealed class UiaDriver : IDesktopDriver
         {
             return act();
         }
-        catch (Exception error) when (IsAutomations(error))
+        catch (Exception error) when (IsAutomationError(error))
         {
             throw new InvalidOperationException($"UI Automation failed: {error.Message}");
         }
@@ -79,7 +87,7 @@ internal sealed class UiaDriver : IDesktopDriver
 
     private static string TextOf(AutomationElement element) =>
         element.Patterns.Value.PatternOrDefault?.Value.ValueOrDefault
-        ?? element.Patterns.Text.PatternOrDefault?.DocumentRange.GetText(1 << 16)
+        ?? element.Patterns.Text.PatternOrDefault?.DocumentRange.GetText(LongestText)
         ?? element.Properties.Name.ValueOrDefault
         ?? "";
 
@@ -89,7 +97,9 @@ internal sealed class UiaDriver : IDesktopDriver
         return element.Patterns.ExpandCollapse.IsSupported || Click(element);
     }
 
-    /// <summary>Invoking a control that opens a modal dialog can block until that closes, so the mouse comes first.</summary>
+    /// <summary>
+    /// Invoking a control that opens a modal dialog can block until that closes, so the mouse comes first.
+    /// </summary>
     private static bool Click(AutomationElement element)
     {
         if (element.TryGetClickablePoint(out var point))
@@ -102,10 +112,13 @@ internal sealed class UiaDriver : IDesktopDriver
         {
             element.Patterns.Invoke.Pattern.Invoke();
         }
+
         return true;
     }
 
-    /// <summary>UI Automation names a classic menu item with its shortcut, and matches a part of a class only after Server 2016.</summary>
+    /// <summary>
+    /// UI Automation names a classic menu item with its shortcut, and matches a part of a class only after Server 2016.
+    /// </summary>
     private static bool Matches(AutomationElement element, Locator locator) =>
         (locator.Control is null || Captions.Holds(element.Properties.ClassName.ValueOrDefault ?? "", locator.Control))
         && (locator.Name is null || Captions.AreSame(element.Properties.Name.ValueOrDefault ?? "", locator.Name));
@@ -127,14 +140,16 @@ internal sealed class UiaDriver : IDesktopDriver
             condition = condition.And(by.ByControlType(wanted));
         if (locator.Name is { } name && !namesMenuItem)
             condition = condition.And(by.ByName(name, PropertyConditionFlags.IgnoreCase));
+
         try
         {
             var root = _automation.FromHandle(window);
-            return locator.Control is null && !namesMenuItem
-                ? root.FindFirstDescendant(condition)
-                : Array.Find(root.FindAllDescendants(condition), element => Matches(element, locator));
+            if (locator.Control is null && !namesMenuItem)
+                return root.FindFirstDescendant(condition);
+
+            return Array.Find(root.FindAllDescendants(condition), element => Matches(element, locator));
         }
-        catch (Exception error) when (IsAutomations(error))
+        catch (Exception error) when (IsAutomationError(error))
         {
             // A window that is busy or closing is looked at again, until the step's own limit.
             return null;
