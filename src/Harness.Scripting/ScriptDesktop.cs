@@ -19,6 +19,7 @@ public sealed class ScriptDesktop
     {
         if (command.Length == 0)
             throw new InvalidOperationException("Start needs a program");
+
         var start = new StartApplication
         {
             Command = command,
@@ -32,14 +33,12 @@ public sealed class ScriptDesktop
 
     public void Switch(string program) => Do(new() { Switch = new() { Program = program } });
 
-    /// <param name="keys">They answer its question about saving.</param>
-    public void Close(string program, string? keys = null) =>
-        Do(
-            new()
-            {
-                Close = new() { Program = program, Keys = keys is null ? null : Checked(keys) },
-            }
-        );
+    /// <param name="keys">The keys that answer the program's question about saving.</param>
+    public void Close(string program, string? keys = null)
+    {
+        var close = new CloseApplication { Program = program, Keys = keys is null ? null : Checked(keys) };
+        Do(new() { Close = close });
+    }
 
     public void Find(Target target) => Do(new() { Find = target.AsLocator() });
 
@@ -47,39 +46,34 @@ public sealed class ScriptDesktop
     {
         if (!control.AsLocator().IsControl())
             throw new InvalidOperationException("Click needs a Target with a Control, Name, Id or Type");
+
         Do(new() { Click = control.AsLocator() });
     }
 
     /// <param name="x">From 0 at the target's left edge to 1 at its right.</param>
     /// <param name="y">From 0 at its top to 1 at its bottom.</param>
     public void ClickAt(Target target, double x, double y) =>
-        UseMouse(MouseGesture.Click, target, new() { X = x, Y = y });
+        MouseOver(MouseGesture.Click, target, new() { X = x, Y = y });
 
-    public void DoubleClick(Target target) => UseMouse(MouseGesture.DoubleClick, target);
+    public void DoubleClick(Target target) => MouseOver(MouseGesture.DoubleClick, target);
 
-    public void RightClick(Target target) => UseMouse(MouseGesture.RightClick, target);
+    public void RightClick(Target target) => MouseOver(MouseGesture.RightClick, target);
 
-    /// <summary>Down, or up by a negative number.</summary>
-    public void Wheel(int notches) =>
-        Do(
-            new()
-            {
-                Mouse = new() { Do = MouseGesture.Wheel, Notches = notches },
-            }
-        );
+    /// <summary>Turns the mouse wheel down, or up by a negative number.</summary>
+    public void Wheel(int notches)
+    {
+        var mouse = new UseMouse { Do = MouseGesture.Wheel, Notches = notches };
+        Do(new() { Mouse = mouse });
+    }
 
     public void Type(string text, int perMinute = 300)
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(perMinute);
-        Do(
-            new()
-            {
-                Type = new() { Text = text, PerMinute = perMinute },
-            }
-        );
+        var typing = new TypeText { Text = text, PerMinute = perMinute };
+        Do(new() { Type = typing });
     }
 
-    /// <summary>With spaces between, such as "ctrl+s" or "alt h b".</summary>
+    /// <summary>Presses keys, written with spaces between them, such as "ctrl+s" or "alt h b".</summary>
     public void Keys(string keys) => Do(new() { Keys = new() { Press = Checked(keys) } });
 
     /// <summary>Presses the keys, and waits until a new dialog responds.</summary>
@@ -100,18 +94,16 @@ public sealed class ScriptDesktop
 
     private static void Do(Step step) => ScriptRuntime.Host.Do(step);
 
-    private static void UseMouse(MouseGesture gesture, Target target, Spot? at = null) =>
-        Do(
-            new()
-            {
-                Mouse = new()
-                {
-                    Do = gesture,
-                    Over = target.AsLocator(),
-                    At = at,
-                },
-            }
-        );
+    private static void MouseOver(MouseGesture gesture, Target target, Spot? at = null)
+    {
+        var mouse = new UseMouse
+        {
+            Do = gesture,
+            Over = target.AsLocator(),
+            At = at,
+        };
+        Do(new() { Mouse = mouse });
+    }
 
     private static string Checked(string keys) =>
         Keyboard.Parse(keys) is null

@@ -15,7 +15,9 @@ public static class ScriptRuntime
         set => Current.Value = value;
     }
 
-    /// <summary>Stands at the start of each loop and method, since .NET cannot end a thread or survive a full stack.</summary>
+    /// <summary>
+    /// Stands at the start of each loop and method, since .NET cannot end a thread or survive a full stack.
+    /// </summary>
     public static void Check()
     {
         Current.Value?.Cancellation.ThrowIfCancellationRequested();

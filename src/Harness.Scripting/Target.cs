@@ -2,7 +2,9 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Scripting;
 
-/// <summary>A window or a control, by the keys that name one in a workload. A text alone is a part of a window's title.</summary>
+/// <summary>
+/// A window or a control, by the keys that name one in a workload. A text alone is a part of a window's title.
+/// </summary>
 public sealed record Target
 {
     public string? Window { get; init; }
