@@ -79,10 +79,10 @@ internal static class AgentCommand
         name switch
         {
             "selftest" => SelfTest.Run,
-            "try" => Errands.Try,
-            "bench" => _ => Errands.Bench(),
-            "inspect" => _ => Errands.Inspect(),
-            "facts" => _ => Errands.Facts(),
+            "try" => LocalCommands.Try,
+            "bench" => _ => LocalCommands.Bench(),
+            "inspect" => _ => LocalCommands.Inspect(),
+            "facts" => _ => LocalCommands.Facts(),
             _ => null,
         };
 
@@ -98,10 +98,10 @@ internal static class AgentCommand
     private static void RunSession(AgentOptions options, AgentLog log, CancellationToken stop)
     {
         var isLogon = options.User is null;
-        using var claim = isLogon && OperatingSystem.IsWindows() ? SessionClaim.Take() : null;
+        using var agentLock = isLogon && OperatingSystem.IsWindows() ? SingleAgentLock.Take() : null;
         if (isLogon)
             log.Open(LogFiles.Own());
-        if (claim is { IsFirst: false })
+        if (agentLock is { IsFirst: false })
         {
             log.Write(AgentLogKind.Note, "A second agent was started in this session, and left it to the first.");
             return;

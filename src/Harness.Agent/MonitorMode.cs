@@ -59,19 +59,19 @@ internal static class MonitorMode
             uplink.RecordFact(name, text);
 
         var watchesSessions = role == AgentRole.Monitor && !assignment.ListUsers;
-        using var windows = OperatingSystem.IsWindows() && watchesSessions ? new WindowsWatch(uplink) : null;
-        var usage = watchesSessions ? UsageWatch.OfThisMachine(uplink) : null;
-        using var tracer = processMonitor is null ? null : new Tracer(processMonitor, uplink);
-        var answerer = role == AgentRole.Monitor ? new Answerer(uplink, log) : null;
+        using var windows = OperatingSystem.IsWindows() && watchesSessions ? new WindowsCollector(uplink) : null;
+        var usage = watchesSessions ? UsageCollector.OfThisMachine(uplink) : null;
+        using var tracer = processMonitor is null ? null : new LogonTracer(processMonitor, uplink);
+        var questionHandler = role == AgentRole.Monitor ? new HostQuestionHandler(uplink, log) : null;
 
-        var before = Reading.Take(uplink.NowMs);
+        var before = MachineReading.Take(uplink.NowMs);
         while (true)
         {
             var isAskedToFinish = uplink.Send();
             if (isAskedToFinish)
                 return;
 
-            answerer?.Follow(uplink.Questions);
+            questionHandler?.Follow(uplink.Questions);
             var isStopped = stop.WaitHandle.WaitOne(assignment.Heartbeat);
 
             // New settings mean that a controller has started, so the last one is not worth waiting for.
@@ -80,7 +80,7 @@ internal static class MonitorMode
 
             tracer?.Follow(uplink.TraceOrder);
 
-            var now = Reading.Take(uplink.NowMs);
+            var now = MachineReading.Take(uplink.NowMs);
             var middleMs = (before.AtMs + now.AtMs) / 2;
             foreach (var (metric, value) in now.Since(before))
                 uplink.Record(new AgentEvent(EventKind.Counter, middleMs, metric, value));

@@ -24,7 +24,7 @@ internal static class SessionMode
     /// <param name="user">Who to check in as, when the session is only a process and not a logon of that user.</param>
     public static void Run(string settingsFile, string? user, AgentLog log, CancellationToken stop)
     {
-        var footprint = new Footprint();
+        var trimmer = new MemoryTrimmer();
         if (user is null && OperatingSystem.IsWindows())
             WindowsApi.HideOwnConsole();
 
@@ -45,7 +45,7 @@ internal static class SessionMode
         log.Write(AgentLogKind.CheckedIn, "The controller expected this user.");
         try
         {
-            RunAssignment(assignment, name, uplink, log, footprint, stop);
+            RunAssignment(assignment, name, uplink, log, trimmer, stop);
             if (stop.IsCancellationRequested)
                 log.Write(AgentLogKind.Stopped, "A signal, or the end of the session, stopped the agent.");
             else
@@ -87,7 +87,7 @@ internal static class SessionMode
         string user,
         Uplink uplink,
         AgentLog log,
-        Footprint footprint,
+        MemoryTrimmer trimmer,
         CancellationToken stop
     )
     {
@@ -104,7 +104,7 @@ internal static class SessionMode
             {
                 uplink.WaitForTurn(assignment.Heartbeat);
                 askedToLeave = uplink.Send();
-                footprint.ShrinkIfDue(uplink.NowMs);
+                trimmer.TrimIfDue(uplink.NowMs);
             }
         }
         finally
@@ -188,7 +188,7 @@ internal static class SessionMode
         };
         uplink.RecordFact(Facts.ProbeVersion, simulated.ProbeVersion);
 
-        var usage = new OwnUsage(uplink, () => simulated.HeldBytes);
+        var usage = new AgentOverhead(uplink, () => simulated.HeldBytes);
         simulated.BrowserStarted += usage.CountBrowserDriver;
         simulated.BetweenSteps += usage.ReportIfDue;
         simulated.Run(logOff);

@@ -71,7 +71,7 @@ internal sealed class ProbeRound
             // A warm-up is not counted, and must leave the few screenshots to the probes that are.
             var isCountedFailure = part.Outcome != Outcome.Ok && kind != EventKind.WarmUpResponse;
             if (isCountedFailure && _desktop is { HasOpenApplications: true })
-                part = _screenshots.Illustrate(part, _windowSystem().SaveScreen);
+                part = _screenshots.AttachTo(part, _windowSystem().SaveScreen);
             if (kind == EventKind.Response)
                 _journal.Record(part);
 

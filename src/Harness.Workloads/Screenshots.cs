@@ -12,7 +12,7 @@ internal sealed class Screenshots(string name, SessionFolder folder, IJournal jo
 
     /// <param name="save">Writes a PNG file, if it can.</param>
     /// <param name="masksSecrets">Whether that paints over the fields which got a secret.</param>
-    public AgentEvent Illustrate(AgentEvent failure, Action<string> save, bool masksSecrets = false)
+    public AgentEvent AttachTo(AgentEvent failure, Action<string> save, bool masksSecrets = false)
     {
         var cause = failure.Detail?.TrimEnd('.') ?? "";
         if (folder.Values.MayShowSecret && !masksSecrets)
@@ -27,7 +27,7 @@ internal sealed class Screenshots(string name, SessionFolder folder, IJournal jo
 
         _taken++;
 
-        var place = journal.Keep(png);
+        var place = journal.KeepScreenshot(png);
         if (place is null)
             return failure;
 

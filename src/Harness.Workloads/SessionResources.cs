@@ -19,18 +19,18 @@ internal sealed class SessionResources(
 ) : IDisposable
 {
     /// <summary>The least time that the browser gets to start. A step's short timeout is meant for its page.</summary>
-    public static readonly TimeSpan ToStartBrowser = TimeSpan.FromSeconds(60);
+    public static readonly TimeSpan BrowserStartLimit = TimeSpan.FromSeconds(60);
 
     private readonly Screenshots _screenshots = new("failure", folder, journal);
     private IWindowSystem? _windowSystem;
     private Desktop? _desktop;
     private IBrowser? _browser;
-    private OwnKey? _key;
+    private TemporaryRegistryKey? _key;
 
     public event Action? BrowserStarted;
 
     /// <summary>Set when the session begins to work.</summary>
-    public ScriptSurroundings ForScripts { get; set; } = new((_, _) => { }, CancellationToken.None);
+    public ScriptContext ForScripts { get; set; } = new((_, _) => { }, CancellationToken.None);
 
     /// <summary>When the timeout of the step that is being done passes.</summary>
     public double StepEndMs { get; set; }
@@ -96,7 +96,7 @@ internal sealed class SessionResources(
 
     public void OpenBrowser(CancellationToken cancel)
     {
-        BrowserPart.Require();
+        BrowserPackage.Require();
         Func<string, bool> holdsSecret = folder.Values.HoldsSecret;
         Func<double> msLeft = () => StepEndMs - journal.NowMs;
         _browser = OptionalLibrary.Create<IBrowser>(
@@ -108,12 +108,12 @@ internal sealed class SessionResources(
     }
 
     /// <returns>The failure, with the place of its screenshot if one was taken.</returns>
-    public AgentEvent Illustrate(AgentEvent failure, SessionParts parts)
+    public AgentEvent AttachScreenshot(AgentEvent failure, SessionParts parts)
     {
         if (parts.HasFlag(SessionParts.Desktop) && _desktop is { HasOpenApplications: true })
-            return _screenshots.Illustrate(failure, WindowSystem().SaveScreen);
+            return _screenshots.AttachTo(failure, WindowSystem().SaveScreen);
         if (parts.HasFlag(SessionParts.Browser) && _browser is not null)
-            return _screenshots.Illustrate(failure, _browser.SaveScreen, masksSecrets: true);
+            return _screenshots.AttachTo(failure, _browser.SaveScreen, masksSecrets: true);
 
         return failure;
     }
@@ -149,7 +149,7 @@ internal sealed class SessionResources(
         if (!OperatingSystem.IsWindows())
             throw new InvalidOperationException("registry steps need Windows");
 
-        _key ??= new OwnKey(Registry.CurrentUser);
+        _key ??= new TemporaryRegistryKey(Registry.CurrentUser);
         _key.Do(action.Do, action.Values, cancel);
     }
 

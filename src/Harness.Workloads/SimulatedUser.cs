@@ -22,9 +22,9 @@ public sealed class SimulatedUser : IDisposable
     private readonly ProbeRound _probe;
     private readonly ProbeSchedule _probeSchedule;
     private readonly PauseGate _pauseGate;
-    private readonly Thinking _thinking;
+    private readonly ThinkTimes _thinkTimes;
     private readonly StepFlow _flow;
-    private readonly Preparation _preparation;
+    private readonly SetupAndTeardown _setup;
     private readonly PlannedStep[] _steps;
     private readonly List<IStep> _runners;
 
@@ -42,28 +42,28 @@ public sealed class SimulatedUser : IDisposable
         _work = work;
         _journal = journal;
         _stepJournal = new HeldJournal(journal);
-        var thinkTimes = new Random(work.Seed);
+        var thinkRandom = new Random(work.Seed);
 
         // A stream of its own: how often the probe ran must not change the think times that the seed gives.
-        var probeTimes = new Random(thinkTimes.Next());
+        var probeRandom = new Random(thinkRandom.Next());
 
         _folder = new SessionFolder(user, work);
         _resources = new SessionResources(work, _folder, _stepJournal, openWindowSystem);
         _resources.BrowserStarted += () => BrowserStarted?.Invoke();
-        _thinking = new Thinking(thinkTimes, work.ProgressEvery, _resources, _stepJournal);
+        _thinkTimes = new ThinkTimes(thinkRandom, work.ProgressEvery, _resources, _stepJournal);
 
         _probe = new ProbeRound(work.Probe, probeApplication, _folder, journal, _resources.WindowSystem);
-        _probeSchedule = new ProbeSchedule(_probe, work.Probe.Every, probeTimes, _thinking, journal);
-        _pauseGate = new PauseGate(work, probeTimes, _probeSchedule, _thinking, journal);
+        _probeSchedule = new ProbeSchedule(_probe, work.Probe.Every, probeRandom, _thinkTimes, journal);
+        _pauseGate = new PauseGate(work, probeRandom, _probeSchedule, _thinkTimes, journal);
 
-        var runner = new StepRunner(_resources, _folder.Values, _thinking, _stepJournal);
+        var runner = new StepRunner(_resources, _folder.Values, _thinkTimes, _stepJournal);
         _flow = new StepFlow(work, _folder.Values, runner, _stepJournal);
 
-        var setup = PlannedStep.Plan(work.Workload.Setup ?? [], "setup ", _resources);
-        var teardown = PlannedStep.Plan(work.Workload.Teardown ?? [], "teardown ", _resources);
+        var setupSteps = PlannedStep.Plan(work.Workload.Setup ?? [], "setup ", _resources);
+        var teardownSteps = PlannedStep.Plan(work.Workload.Teardown ?? [], "teardown ", _resources);
         _steps = PlannedStep.Plan(work.Workload.Steps, "step ", _resources);
-        _preparation = new Preparation(setup, teardown, _flow, _resources);
-        var all = setup.Concat(_steps).Concat(teardown).SelectMany(step => step.WithInner());
+        _setup = new SetupAndTeardown(setupSteps, teardownSteps, _flow, _resources);
+        var all = setupSteps.Concat(_steps).Concat(teardownSteps).SelectMany(step => step.WithInner());
         _runners = [.. all.Select(step => step.Runner).OfType<IStep>()];
     }
 
@@ -101,7 +101,7 @@ public sealed class SimulatedUser : IDisposable
         finally
         {
             _probeSchedule.Stop();
-            _preparation.TearDown(context);
+            _setup.TearDown(context);
         }
     }
 
@@ -110,10 +110,11 @@ public sealed class SimulatedUser : IDisposable
     /// </summary>
     public void RunOnce(Action<string> beforeEach, CancellationToken stop)
     {
-        void ThinkBriefly(TimeSpan length, CancellationToken cancel) => _thinking.For(Thinking.InTrial(length), cancel);
+        void ThinkBriefly(TimeSpan length, CancellationToken cancel) =>
+            _thinkTimes.Wait(ThinkTimes.InTrial(length), cancel);
 
         _resources.ForScripts = new(ThinkBriefly, stop);
-        new TrialRun(_steps, _flow, _preparation, _journal).Run(beforeEach, stop);
+        new TrialRun(_steps, _flow, _setup, _journal).Run(beforeEach, stop);
     }
 
     public void Dispose()
@@ -137,7 +138,7 @@ public sealed class SimulatedUser : IDisposable
         var failed = next;
         while (!logOff.IsCancellationRequested)
         {
-            if (!_preparation.IsDone)
+            if (!_setup.IsDone)
             {
                 PauseAfterFailure(failed, logOff);
                 SetUp(context);
@@ -148,7 +149,7 @@ public sealed class SimulatedUser : IDisposable
             var following = next + 1;
             if (result.Failure is not null)
             {
-                _preparation.Undo(result, context);
+                _setup.Undo(result, context);
                 failed = next;
                 following = NextEntryAfter(failed);
             }
@@ -173,8 +174,8 @@ public sealed class SimulatedUser : IDisposable
 
     private void SetUp(StepContext context)
     {
-        _preparation.SetUp(context);
-        if (_preparation.IsDone)
+        _setup.SetUp(context);
+        if (_setup.IsDone)
             _stepJournal.Release();
         else
             _stepJournal.Hold();
@@ -185,7 +186,7 @@ public sealed class SimulatedUser : IDisposable
     {
         var following = _steps.Skip(failed).Concat(_steps).SelectMany(step => step.WithInner());
         var nextThink = following.First(planned => planned.Step.Think is not null).Step.Think!;
-        var drawn = _thinking.Draw(nextThink);
+        var drawn = _thinkTimes.Draw(nextThink);
         var seconds = Math.Clamp(drawn.TotalSeconds, ShortestPauseSeconds, LongestPauseSeconds);
 
         ThinkAndProbe(TimeSpan.FromSeconds(seconds), logOff);
@@ -203,7 +204,7 @@ public sealed class SimulatedUser : IDisposable
 
     private void ThinkAndProbe(TimeSpan length, CancellationToken cancel)
     {
-        _thinking.For(length, cancel);
+        _thinkTimes.Wait(length, cancel);
         ProbeIfDue(cancel);
     }
 

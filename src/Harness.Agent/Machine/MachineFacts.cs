@@ -16,7 +16,7 @@ internal static class MachineFacts
         var processor = OperatingSystem.IsWindows() ? WindowsApi.Processor() : LinuxKernel.Processor();
         if (processor is not null)
             yield return (Facts.Processor, processor);
-        if (Reading.Take(0).Memory is { } memory)
+        if (MachineReading.Take(0).Memory is { } memory)
             yield return (Facts.MemoryMb, $"{memory.TotalBytes / 1024 / 1024:0}");
         if (SessionLimit.Read() is { } limit)
             yield return (Facts.SessionLimit, limit);

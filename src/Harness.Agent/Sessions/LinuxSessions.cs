@@ -27,7 +27,7 @@ internal sealed partial class LinuxSessions : IHostSessions
             return null;
 
         var names = processes.ConvertAll(process => process.Name);
-        var loggedOn = processes.Min(process => ProcessStart.Of(process.Id));
+        var loggedOn = processes.Min(process => ProcessStartTime.Of(process.Id));
         return new HostSession("open", loggedOn, names.Exists(TestUsers.IsAgent))
         {
             Dialog = names.Find(DialogPrograms.Contains),

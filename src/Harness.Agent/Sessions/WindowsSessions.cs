@@ -29,7 +29,7 @@ internal sealed class WindowsSessions : IHostSessions
         var hasAgent = processes.Exists(process => TestUsers.IsAgent(process.Name));
         return new HostSession(state, Wts.LogonTimeOf(id), hasAgent)
         {
-            ShellStarted = shells.Min(shell => ProcessStart.Of(shell.Id)),
+            ShellStarted = shells.Min(shell => ProcessStartTime.Of(shell.Id)),
         };
     }
 

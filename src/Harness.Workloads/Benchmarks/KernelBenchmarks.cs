@@ -78,7 +78,7 @@ internal static partial class KernelBenchmarks
     [SupportedOSPlatform("windows")]
     private static (string, double)[] Hive(Benchmark benchmark, string name, RegistryKey hive)
     {
-        using var key = new OwnKey(hive);
+        using var key = new TemporaryRegistryKey(hive);
         return
         [
             ($"registry_{name}_write_ms", benchmark.Ms(() => key.Do(RegistryWork.Create, Values, default))),

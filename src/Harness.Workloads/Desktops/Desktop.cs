@@ -187,7 +187,7 @@ internal sealed class Desktop : IDisposable
         _focus.TakeOnceItResponds(cancel);
     }
 
-    private Found Use(Locator locator, CancellationToken cancel)
+    private LocatorMatch Use(Locator locator, CancellationToken cancel)
     {
         var found = _waiter.Until(WindowFinder.Describe(locator), windows => _finder.Find(locator, windows), cancel);
         _open.Use(found.Application, found.Window.Handle);

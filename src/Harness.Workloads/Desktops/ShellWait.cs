@@ -20,7 +20,7 @@ internal sealed class ShellWait(Func<IWindowSystem> windowSystem, SessionFolder 
         if (logOff.IsCancellationRequested)
             return false;
         if (result.Outcome != Outcome.Ok && _system is not null)
-            result = new Screenshots("shell", folder, journal).Illustrate(result, _system.SaveScreen);
+            result = new Screenshots("shell", folder, journal).AttachTo(result, _system.SaveScreen);
 
         journal.Record(result);
         journal.SendSoon();

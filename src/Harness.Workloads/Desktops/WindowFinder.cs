@@ -2,7 +2,7 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Workloads.Desktops;
 
-internal sealed record Found(Application Application, Window Window, Control? Control);
+internal sealed record LocatorMatch(Application Application, Window Window, Control? Control);
 
 /// <summary>Finds what a <see cref="Locator"/> names, among the windows of the open applications.</summary>
 internal sealed class WindowFinder(
@@ -15,7 +15,7 @@ internal sealed class WindowFinder(
     /// <summary>
     /// Searches only the windows that respond. A dialog in which the locator is found is an expected one from then on.
     /// </summary>
-    public Found? Find(Locator locator, IReadOnlyList<Window> windows)
+    public LocatorMatch? Find(Locator locator, IReadOnlyList<Window> windows)
     {
         foreach (var (application, window) in Candidates(locator, windows))
         {
@@ -70,7 +70,7 @@ internal sealed class WindowFinder(
             select (application, window);
     }
 
-    private Found? Match(Locator locator, Application application, Window window)
+    private LocatorMatch? Match(Locator locator, Application application, Window window)
     {
         var control = locator.IsControl() ? driver.Value.Find(window.Handle, locator) : null;
         if (locator.IsControl() && control is null)
@@ -78,6 +78,6 @@ internal sealed class WindowFinder(
         if (locator.Text is { } text && !Captions.Holds(control?.Text() ?? window.Title, text))
             return null;
 
-        return new Found(application, window, control);
+        return new LocatorMatch(application, window, control);
     }
 }

@@ -8,7 +8,7 @@ internal sealed class PauseGate(
     SessionWork work,
     Random random,
     ProbeSchedule probes,
-    Thinking thinking,
+    ThinkTimes thinkTimes,
     IJournal journal
 )
 {
@@ -36,7 +36,7 @@ internal sealed class PauseGate(
         while (order.UntilResumed is { } resumed && !logOff.IsCancellationRequested)
         {
             using var wake = CancellationTokenSource.CreateLinkedTokenSource(resumed, logOff);
-            thinking.For(work.ProgressEvery, wake.Token);
+            thinkTimes.Wait(work.ProgressEvery, wake.Token);
         }
 
         if (logOff.IsCancellationRequested)
@@ -45,6 +45,6 @@ internal sealed class PauseGate(
         _isPaused = false;
         journal.Record(new AgentEvent(EventKind.Resumed, journal.NowMs));
         probes.Start();
-        thinking.For(work.ResumeWithin * random.NextDouble(), logOff);
+        thinkTimes.Wait(work.ResumeWithin * random.NextDouble(), logOff);
     }
 }

@@ -8,7 +8,7 @@ internal sealed class ProbeSchedule(
     ProbeRound probe,
     TimeSpan every,
     Random random,
-    Thinking thinking,
+    ThinkTimes thinkTimes,
     IJournal journal
 )
 {
@@ -20,7 +20,7 @@ internal sealed class ProbeSchedule(
     {
         for (var i = 0; i < baseline.WarmUp + baseline.Probes && !logOff.IsCancellationRequested; i++)
         {
-            thinking.For(baseline.Pause, logOff);
+            thinkTimes.Wait(baseline.Pause, logOff);
             probe.Run(i < baseline.WarmUp ? EventKind.WarmUpResponse : EventKind.BaselineResponse);
         }
 

@@ -5,7 +5,12 @@ using Harness.Workloads.Steps;
 namespace Harness.Workloads.Flow;
 
 /// <summary>Does one step within its time limit, and records how it went.</summary>
-internal sealed class StepRunner(SessionResources resources, SessionValues values, Thinking thinking, IJournal journal)
+internal sealed class StepRunner(
+    SessionResources resources,
+    SessionValues values,
+    ThinkTimes thinkTimes,
+    IJournal journal
+)
 {
     private const string BrowserStartTimer = "browser.start";
 
@@ -14,8 +19,8 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
         if (planned.Runner is { } runner)
             return Run(planned, runner, context);
 
-        var length = thinking.Draw(planned.Step.Think!);
-        thinking.For(context.IsTrial ? Thinking.InTrial(length) : length, context.Cancel);
+        var length = thinkTimes.Draw(planned.Step.Think!);
+        thinkTimes.Wait(context.IsTrial ? ThinkTimes.InTrial(length) : length, context.Cancel);
         return StepResult.Nothing;
     }
 
@@ -45,7 +50,8 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
         // The first page must not be charged with the browser's start.
         if (step.Browser?.Goto is not null && !resources.HasBrowser)
         {
-            var limit = step.Timeout > SessionResources.ToStartBrowser ? step.Timeout : SessionResources.ToStartBrowser;
+            var limit =
+                step.Timeout > SessionResources.BrowserStartLimit ? step.Timeout : SessionResources.BrowserStartLimit;
             var opened = Time(EventKind.Timer, BrowserStartTimer, resources.OpenBrowser, limit, context);
             var opening = Report(opened, SessionParts.Browser, context);
             if (opened.Outcome != Outcome.Ok)
@@ -110,7 +116,7 @@ internal sealed class StepRunner(SessionResources resources, SessionValues value
             return StepResult.Nothing with { Failure = failure };
         }
 
-        journal.Record(resources.Illustrate(failure, parts));
-        return new StepResult(done.Value) { Failure = failure, Spoiled = parts };
+        journal.Record(resources.AttachScreenshot(failure, parts));
+        return new StepResult(done.Value) { Failure = failure, PartsToClose = parts };
     }
 }

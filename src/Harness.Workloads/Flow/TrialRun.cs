@@ -4,7 +4,7 @@ using Harness.Protocol.Workloads;
 namespace Harness.Workloads.Flow;
 
 /// <summary>Does each step of a workload once, for <c>vdi-harness try</c> and the self-test.</summary>
-internal sealed class TrialRun(PlannedStep[] steps, StepFlow flow, Preparation preparation, IJournal journal)
+internal sealed class TrialRun(PlannedStep[] steps, StepFlow flow, SetupAndTeardown setup, IJournal journal)
 {
     /// <param name="beforeEach">Gets the label of each step, except think steps, before that is done.</param>
     public void Run(Action<string> beforeEach, CancellationToken stop)
@@ -16,21 +16,21 @@ internal sealed class TrialRun(PlannedStep[] steps, StepFlow flow, Preparation p
         }
 
         var trial = new StepContext(stop) { IsTrial = true, Before = Announce };
-        preparation.SetUp(trial);
-        var hasSetupPassed = preparation.IsDone;
+        setup.SetUp(trial);
+        var hasSetupPassed = setup.IsDone;
 
         foreach (var step in steps.TakeWhile(_ => !stop.IsCancellationRequested))
         {
-            if (hasSetupPassed && !preparation.IsDone && BeginsAnew(step.Step))
-                preparation.SetUp(trial);
+            if (hasSetupPassed && !setup.IsDone && BeginsAnew(step.Step))
+                setup.SetUp(trial);
 
-            if (preparation.IsDone)
+            if (setup.IsDone)
                 TryStep(step, trial);
             else if (step.Step.Think is null)
                 journal.Record(new AgentEvent(EventKind.Fact, journal.NowMs, Facts.NotTried, Detail: step.Label));
         }
 
-        preparation.TearDown(trial);
+        setup.TearDown(trial);
     }
 
     /// <summary>After a failure, a trial goes on sooner than a run would, so that it tells of more steps.</summary>
@@ -41,7 +41,7 @@ internal sealed class TrialRun(PlannedStep[] steps, StepFlow flow, Preparation p
     private void TryStep(PlannedStep step, StepContext trial)
     {
         var result = flow.Run(step, trial);
-        if (result.Spoiled != SessionParts.None)
-            preparation.Undo(result, trial);
+        if (result.PartsToClose != SessionParts.None)
+            setup.Undo(result, trial);
     }
 }

@@ -53,7 +53,11 @@ public sealed class HostSessionTests
     {
         var host = new FakeHost();
         HostAnswer Ask(QuestionKind kind) =>
-            Answerer.Answer(new(1, kind, ["ann", "absent", "../x"]), () => host, new AgentLog(TimeProvider.System));
+            HostQuestionHandler.Answer(
+                new(1, kind, ["ann", "absent", "../x"]),
+                () => host,
+                new AgentLog(TimeProvider.System)
+            );
 
         Assert.Equal(["ann"], Ask(QuestionKind.List).Reports.Select(report => report.Account));
         Assert.Equal(["log of ann", "log of absent"], Ask(QuestionKind.Inspect).Reports.Select(report => report.Log));

@@ -118,7 +118,7 @@ public sealed class UsageSumsTests
     public void Processes_are_read_at_every_sixth_heartbeat()
     {
         var journal = new Journal();
-        var watch = new UsageWatch(journal, MemoryKind.Pss, () => [Process(1, "ann", "sh", 0)]);
+        var watch = new UsageCollector(journal, MemoryKind.Pss, () => [Process(1, "ann", "sh", 0)]);
 
         for (var heartbeat = 1; heartbeat <= 20; heartbeat++)
         {

@@ -21,7 +21,7 @@ internal sealed class Win32WindowSystem : IWindowSystem
     /// <summary>How the classes of Windows' and Office's dialogs begin.</summary>
     private static readonly string[] DialogClasses = [Window.DialogClass, "NUIDialog", "bosa_sdm_"];
 
-    private readonly FinePause _pause = new();
+    private readonly HighResolutionTimer _timer = new();
 
     public IInput Input { get; } = new Win32Input();
 
@@ -85,9 +85,9 @@ internal sealed class Win32WindowSystem : IWindowSystem
         );
     }
 
-    public void Pause(double ms, CancellationToken cancel) => _pause.Take(ms, cancel);
+    public void Pause(double ms, CancellationToken cancel) => _timer.Sleep(ms, cancel);
 
-    public void Dispose() => _pause.Dispose();
+    public void Dispose() => _timer.Dispose();
 
     /// <summary>
     /// After five seconds without an answer, Windows shows a "Not Responding" copy in a window's place.

@@ -6,7 +6,7 @@ namespace Harness.Workloads;
 
 /// <summary>A registry key that nobody else has, and that is removed afterwards.</summary>
 [SupportedOSPlatform("windows")]
-internal sealed class OwnKey(RegistryKey hive) : IDisposable
+internal sealed class TemporaryRegistryKey(RegistryKey hive) : IDisposable
 {
     private readonly string _path = $@"Software\vdi-harness-{Guid.NewGuid():N}";
     private int _round;

@@ -13,7 +13,7 @@ namespace Harness.Agent;
 internal sealed record ProcessMonitor(string Program, string? Configuration);
 
 /// <summary>Runs Process Monitor on the controller's order, and sends it the trace.</summary>
-internal sealed class Tracer(ProcessMonitor tool, Uplink uplink) : IDisposable
+internal sealed class LogonTracer(ProcessMonitor tool, Uplink uplink) : IDisposable
 {
     /// <summary>
     /// It stops by itself after this, so a monitor that is killed does not leave it filling the disk.

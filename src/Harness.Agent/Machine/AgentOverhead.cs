@@ -7,7 +7,7 @@ namespace Harness.Agent.Machine;
 /// <summary>
 /// What the agent costs beside its workload. Use it on the workload's thread, whose CPU time it leaves out.
 /// </summary>
-internal sealed class OwnUsage(IJournal journal, Func<long> heldBytes)
+internal sealed class AgentOverhead(IJournal journal, Func<long> heldBytes)
 {
     private const double EveryMs = 30_000;
     private const double Megabyte = 1024 * 1024;

@@ -1,7 +1,7 @@
 namespace Harness.Workloads.Flow;
 
 /// <summary>A workload's setup and teardown. It knows what a failure has undone, and does only that again.</summary>
-internal sealed class Preparation(
+internal sealed class SetupAndTeardown(
     PlannedStep[] setup,
     PlannedStep[] teardown,
     StepFlow flow,
@@ -36,7 +36,7 @@ internal sealed class Preparation(
             {
                 _pending.Remove(step);
             }
-            else if (result.Spoiled != SessionParts.None || teardown.Length > 0)
+            else if (result.PartsToClose != SessionParts.None || teardown.Length > 0)
             {
                 Undo(result, context);
                 return;
@@ -50,7 +50,7 @@ internal sealed class Preparation(
     /// <summary>Nothing is known of the state of what a failed step was using, so that is closed.</summary>
     public void Undo(StepResult failed, StepContext context)
     {
-        var parts = failed.Spoiled;
+        var parts = failed.PartsToClose;
         if (teardown.Length > 0)
         {
             // The fault has been counted, and what the teardown meets is more of the same.

@@ -4,7 +4,7 @@ using Harness.Protocol.Workloads;
 namespace Harness.Workloads.Flow;
 
 /// <summary>A session's pauses. It goes on reporting progress in them, and watches the desktop for dialogs.</summary>
-internal sealed class Thinking(Random lengths, TimeSpan progressEvery, SessionResources resources, IJournal journal)
+internal sealed class ThinkTimes(Random lengths, TimeSpan progressEvery, SessionResources resources, IJournal journal)
 {
     private static readonly TimeSpan LongestInTrial = TimeSpan.FromMilliseconds(500);
 
@@ -16,7 +16,7 @@ internal sealed class Thinking(Random lengths, TimeSpan progressEvery, SessionRe
         return think.Min + (range * lengths.NextDouble());
     }
 
-    public void For(TimeSpan length, CancellationToken cancel)
+    public void Wait(TimeSpan length, CancellationToken cancel)
     {
         for (var left = length; left > TimeSpan.Zero; left -= progressEvery)
         {

@@ -6,7 +6,7 @@ namespace Harness.Agent.Sessions;
 /// <summary>
 /// Answers the controller's questions about sessions, beside the monitor's loop so that no sample is late.
 /// </summary>
-internal sealed class Answerer(Uplink uplink, AgentLog log)
+internal sealed class HostQuestionHandler(Uplink uplink, AgentLog log)
 {
     private readonly HashSet<int> _answered = [];
     private Task _working = Task.CompletedTask;

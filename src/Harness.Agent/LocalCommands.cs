@@ -13,7 +13,7 @@ namespace Harness.Agent;
 /// What <c>vdi-harness</c> has the agent do on its own machine.
 /// The order is one line of JSON on standard input, and each line of output is an event.
 /// </summary>
-internal static class Errands
+internal static class LocalCommands
 {
     public static void Facts()
     {

@@ -3,7 +3,7 @@ using Harness.Protocol;
 namespace Harness.Workloads;
 
 /// <summary>Playwright and its driver, which the agent's own zip leaves to a second one.</summary>
-internal static class BrowserPart
+internal static class BrowserPackage
 {
     public static void Require()
     {

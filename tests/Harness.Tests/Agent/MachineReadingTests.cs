@@ -3,12 +3,12 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Tests.Agent;
 
-public sealed class ReadingTests
+public sealed class MachineReadingTests
 {
     [Fact]
     public void CPU_covers_only_the_CPUs_that_the_host_is_confined_to()
     {
-        Reading At(double ms, string cpu2) =>
+        MachineReading At(double ms, string cpu2) =>
             new(
                 ms,
                 LinuxKernel.ParseCpu(
@@ -28,7 +28,7 @@ public sealed class ReadingTests
     [Fact]
     public void Disks_count_once_and_a_total_that_went_backwards_gives_no_sample()
     {
-        static Reading At(double ms, int reads, int sectors) =>
+        static MachineReading At(double ms, int reads, int sectors) =>
             new(
                 ms,
                 null,

@@ -7,12 +7,12 @@ namespace Harness.Workloads.Desktops.Windows;
 /// An ordinary wait on Windows lasts until the next tick of 15.6 ms.
 /// Raising the tick's rate would change the host that is measured.
 /// </summary>
-internal sealed partial class FinePause : WaitHandle
+internal sealed partial class HighResolutionTimer : WaitHandle
 {
     private const uint CREATE_WAITABLE_TIMER_HIGH_RESOLUTION = 2;
     private const uint TIMER_ALL_ACCESS = 0x1F0003;
 
-    public FinePause() =>
+    public HighResolutionTimer() =>
         SafeWaitHandle = CreateWaitableTimerExW(
             security: 0,
             name: 0,
@@ -20,7 +20,7 @@ internal sealed partial class FinePause : WaitHandle
             TIMER_ALL_ACCESS
         );
 
-    public void Take(double ms, CancellationToken cancel)
+    public void Sleep(double ms, CancellationToken cancel)
     {
         var isSet = TrySetTimer(ms);
         if (isSet)

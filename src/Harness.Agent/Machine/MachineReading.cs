@@ -18,7 +18,7 @@ internal sealed record NetworkTotals(double ReceivedBytes, double SentBytes);
 internal sealed record MemoryState(double TotalBytes, double AvailableBytes);
 
 /// <summary>A machine's totals at one moment. What could not be read is null, and gives no counter.</summary>
-internal sealed record Reading(
+internal sealed record MachineReading(
     double AtMs,
     CpuTimes? Cpu,
     MemoryState? Memory,
@@ -28,7 +28,7 @@ internal sealed record Reading(
 {
     private const double Megabyte = 1024 * 1024;
 
-    public static Reading Take(double atMs)
+    public static MachineReading Take(double atMs)
     {
         if (OperatingSystem.IsWindows())
             return new(atMs, WindowsApi.Cpu(), WindowsApi.Memory(), Disk: null, ReadNetwork());
@@ -41,10 +41,10 @@ internal sealed record Reading(
     /// <summary>
     /// A total that went backwards has wrapped or lost a device, so it says nothing about this interval.
     /// </summary>
-    public IEnumerable<(string Metric, double Value)> Since(Reading before) =>
+    public IEnumerable<(string Metric, double Value)> Since(MachineReading before) =>
         Changes(before).Where(change => change.Value >= 0);
 
-    private IEnumerable<(string Metric, double Value)> Changes(Reading before)
+    private IEnumerable<(string Metric, double Value)> Changes(MachineReading before)
     {
         var seconds = (AtMs - before.AtMs) / 1000;
         double MegabytesPerSecond(double bytes) => bytes / Megabyte / seconds;

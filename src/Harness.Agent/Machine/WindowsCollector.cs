@@ -7,7 +7,7 @@ namespace Harness.Agent.Machine;
 
 /// <summary>What a monitor collects only on a Windows session host.</summary>
 [SupportedOSPlatform("windows")]
-internal sealed class WindowsWatch(IJournal journal) : IDisposable
+internal sealed class WindowsCollector(IJournal journal) : IDisposable
 {
     /// <summary>A full host has thousands of processes, and listing them is load too.</summary>
     private const double ProcessesEveryMs = 15_000;
@@ -15,7 +15,7 @@ internal sealed class WindowsWatch(IJournal journal) : IDisposable
     /// <summary>No counter comes near this, so a higher value is a fault of the counter.</summary>
     private const double ImplausibleValue = 1e12;
 
-    /// <summary>The counters that <see cref="Reading"/> does not give.</summary>
+    /// <summary>The counters that <see cref="MachineReading"/> does not give.</summary>
     private static readonly string[] Wanted =
     [
         Metrics.CpuQueue,

@@ -3,7 +3,7 @@ using System.Diagnostics;
 
 namespace Harness.Agent.Sessions;
 
-internal static class ProcessStart
+internal static class ProcessStartTime
 {
     /// <returns>Null when it has just ended, or is protected.</returns>
     public static DateTimeOffset? Of(int id)

@@ -6,7 +6,7 @@ namespace Harness.Agent.Machine;
 /// Starting up leaves megabytes of garbage and of the compiler's scratch memory, which a whole farm of agents would
 /// keep.
 /// </summary>
-internal sealed partial class Footprint
+internal sealed partial class MemoryTrimmer
 {
     private const int M_ARENA_MAX = -8;
     private const double FirstDueMs = 4000;
@@ -20,14 +20,14 @@ internal sealed partial class Footprint
     /// <summary>
     /// Make it before any thread starts: glibc gives each thread a heap of its own, and can trim only the first.
     /// </summary>
-    public Footprint()
+    public MemoryTrimmer()
     {
         if (HasGlibc)
             _ = mallopt(M_ARENA_MAX, 1);
     }
 
     /// <summary>Hands unused memory back to the system, at ever longer intervals.</summary>
-    public void ShrinkIfDue(double nowMs)
+    public void TrimIfDue(double nowMs)
     {
         if (nowMs < _dueMs)
             return;

@@ -4,7 +4,7 @@ using Harness.Workloads;
 namespace Harness.Agent.Machine;
 
 /// <summary>Reports, now and then, what a session host's test users and their applications use.</summary>
-internal sealed class UsageWatch(IJournal journal, MemoryKind memoryKind, Func<IReadOnlyList<UserProcess>> read)
+internal sealed class UsageCollector(IJournal journal, MemoryKind memoryKind, Func<IReadOnlyList<UserProcess>> read)
 {
     /// <summary>A full host has thousands of processes, and reading them is load too.</summary>
     private const int HeartbeatsPerSample = 6;
@@ -13,7 +13,7 @@ internal sealed class UsageWatch(IJournal journal, MemoryKind memoryKind, Func<I
     private int _heartbeats;
 
     /// <returns>Null on a system whose processes it cannot read.</returns>
-    public static UsageWatch? OfThisMachine(IJournal journal)
+    public static UsageCollector? OfThisMachine(IJournal journal)
     {
         if (OperatingSystem.IsWindows())
             return new(journal, MemoryKind.PrivateBytes, ReadTestUsers);
