@@ -103,7 +103,7 @@ internal static class AgentCommand
             log.Open(LogFiles.Own());
         if (agentLock is { IsFirst: false })
         {
-            log.Write(AgentLogKind.Note, "A second agent was started in this session, and left it to the first.");
+            log.Write(AgentLogKind.Note, "A second agent exited, because this session already has one.");
             return;
         }
 

@@ -57,7 +57,7 @@ internal sealed class ControllerLink : IDisposable
         }
         catch (JsonException)
         {
-            throw BadReply("gave an answer that is not a controller's");
+            throw BadReply("sent a reply that the agent cannot read");
         }
         catch (Exception error) when (error is HttpRequestException or OperationCanceledException)
         {

@@ -80,7 +80,7 @@ internal static class LocalCommands
         catch (JsonException)
         {
             throw new BadInputException(
-                "This mode takes its order from `vdi-harness`. Run the command of the same name there."
+                "Only `vdi-harness` starts the agent in this mode. Run the `vdi-harness` command of the same name."
             );
         }
     }

@@ -109,7 +109,7 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
                     DeferredJson.Assignment
                 );
                 if (assignment is not null && assignment.Heartbeat <= TimeSpan.Zero)
-                    throw controller.BadReply("gave an answer that is no assignment");
+                    throw controller.BadReply("answered the check-in without a valid assignment");
 
                 _patience = assignment?.Patience ?? _patience;
                 NoteAnswer();
@@ -181,7 +181,7 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
             var receipt = controller.Post(Wire.EventsRoute, batch, Wire.Default.EventBatch, Wire.Default.Receipt)
                 ?? throw new ControllerException(AgentLogKind.RunOver, "The run that this agent belonged to is over.");
             if (receipt.Next != _firstUnsentNumber + events.Count)
-                throw controller.BadReply("gave a receipt for other events than were sent");
+                throw controller.BadReply("confirmed a different number of events than the agent sent");
 
             lock (_unsent)
                 _unsent.RemoveRange(0, events.Count);

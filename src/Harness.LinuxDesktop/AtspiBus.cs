@@ -42,7 +42,7 @@ internal sealed class AtspiBus(DBusConnection connection) : IDisposable
         {
             throw new InvalidOperationException(
                 $"controls and menus need AT-SPI, which cannot be reached ({error.Message}). "
-                    + "Install at-spi2-core, and give the session a bus"
+                    + "Install at-spi2-core, and start a D-Bus session bus in the session"
             );
         }
     }

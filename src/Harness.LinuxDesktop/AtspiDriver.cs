@@ -81,7 +81,7 @@ internal sealed class AtspiDriver : IDesktopDriver
         catch (TimeoutException)
         {
             throw new WaitTimedOutException(
-                $"the application did not tell of its controls within {AnswerLimit.TotalSeconds} s"
+                $"the application did not answer AT-SPI within {AnswerLimit.TotalSeconds} s"
             );
         }
         catch (DBusExceptionBase error)

@@ -14,7 +14,8 @@ internal static class BrowserPackage
         var zip = $"vdi-harness-agent-browser-{Product.Version}-{runtime}.zip";
         var then = OperatingSystem.IsWindows() ? ", and run Install-Agent.ps1 again" : "";
         throw new InvalidOperationException(
-            $"this agent lacks the browser's part. Unzip {zip} where the agent's zip was unzipped{then}"
+            $"browser steps need Playwright, which this agent lacks. "
+                + $"Unzip {zip} where the agent's zip was unzipped{then}"
         );
     }
 }

@@ -36,7 +36,7 @@ internal sealed class TemporaryRegistryKey(RegistryKey hive) : IDisposable
             if (work == RegistryWork.Create)
                 key.SetValue(name, text);
             else if (key.GetValue(name) is not string)
-                throw new InvalidOperationException($"the registry lost {name}");
+                throw new InvalidOperationException($"the registry value {name} is missing");
         }
     }
 

@@ -98,7 +98,7 @@ internal sealed class DesktopWaiter(IWindowSystem system, OpenApplications open,
         if (dialogs.FindStillToDismiss(windows) is { } stubborn)
         {
             return $"{stubborn} did not close when it was dismissed. "
-                + "Give its entry under dismiss the keys that answer it.";
+                + "In its entry under dismiss, set keys to the keys that close it.";
         }
 
         if (system.Input.IsClickPending)

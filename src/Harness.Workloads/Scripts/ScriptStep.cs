@@ -51,9 +51,7 @@ internal sealed class ScriptStep(
 
         var hasStopped = thread.Join(StopLimit);
         if (!hasStopped)
-            throw new WaitTimedOutException(
-                $"{Name} passed its timeout in a call that cannot be stopped, and was left to it"
-            );
+            throw new WaitTimedOutException($"{Name} timed out in a call that cannot be stopped, and is still running");
         if (error is not null)
             throw Explain(error, isTimeout: cancel.IsCancellationRequested);
 
