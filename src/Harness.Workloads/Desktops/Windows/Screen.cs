@@ -4,8 +4,8 @@ namespace Harness.Workloads.Desktops.Windows;
 
 internal static partial class Screen
 {
-    private const int SM_CXSCREEN = 0;
-    private const int SM_CYSCREEN = 1;
+    private const int DESKTOPVERTRES = 117;
+    private const int DESKTOPHORZRES = 118;
     private const uint SRCCOPY = 0x00CC0020;
     private const uint CAPTUREBLT = 0x40000000;
     private const int GdiplusOk = 0;
@@ -16,8 +16,10 @@ internal static partial class Screen
     public static void Save(string png)
     {
         var screen = GetDC(window: 0);
-        var width = GetSystemMetrics(SM_CXSCREEN);
-        var height = GetSystemMetrics(SM_CYSCREEN);
+
+        // BitBlt copies physical pixels. In a session that is scaled above 100%, GetSystemMetrics would give fewer.
+        var width = GetDeviceCaps(screen, DESKTOPHORZRES);
+        var height = GetDeviceCaps(screen, DESKTOPVERTRES);
         var memory = CreateCompatibleDC(screen);
         var bitmap = CreateCompatibleBitmap(screen, width, height);
 
@@ -56,8 +58,8 @@ internal static partial class Screen
     [LibraryImport("user32")]
     public static partial int ReleaseDC(nint window, nint context);
 
-    [LibraryImport("user32")]
-    private static partial int GetSystemMetrics(int index);
+    [LibraryImport("gdi32")]
+    private static partial int GetDeviceCaps(nint context, int index);
 
     [LibraryImport("gdi32")]
     private static partial nint CreateCompatibleDC(nint context);
