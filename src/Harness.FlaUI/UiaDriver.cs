@@ -7,6 +7,7 @@ using FlaUI.Core.Input;
 using FlaUI.UIA3;
 using Harness.Protocol.Workloads;
 using Harness.Workloads.Desktops;
+using Harness.Workloads.Desktops.Windows;
 
 namespace Harness.FlaUI;
 
@@ -18,11 +19,18 @@ internal sealed class UiaDriver : IDesktopDriver
 {
     private const int LongestText = 1 << 16;
 
-    private readonly UIA3Automation _automation = new()
+    private readonly UIA3Automation _automation;
+
+    public UiaDriver()
     {
-        ConnectionTimeout = TimeSpan.FromSeconds(5),
-        TransactionTimeout = TimeSpan.FromSeconds(20),
-    };
+        // UI Automation works in physical pixels. Without this, the mouse would miss in a session scaled above 100%.
+        User32.SetProcessDPIAware();
+        _automation = new UIA3Automation
+        {
+            ConnectionTimeout = TimeSpan.FromSeconds(5),
+            TransactionTimeout = TimeSpan.FromSeconds(20),
+        };
+    }
 
     public Control? Find(nint window, Locator locator)
     {

@@ -138,6 +138,9 @@ internal static unsafe partial class User32
     public static partial void SetForegroundWindow(nint window);
 
     [LibraryImport("user32")]
+    public static partial void SetProcessDPIAware();
+
+    [LibraryImport("user32")]
     public static partial nint GetShellWindow();
 
     [LibraryImport("user32")]
