@@ -1,5 +1,4 @@
 using Harness.Protocol.Messages;
-using Harness.Protocol.Workloads;
 using Harness.Workloads.Desktops;
 using Harness.Workloads.Flow;
 using Harness.Workloads.Steps;

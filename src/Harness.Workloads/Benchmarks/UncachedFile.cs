@@ -62,16 +62,24 @@ internal sealed partial class UncachedFile : IDisposable
         return () =>
         {
             var blocks = _size / size;
-            var index = atRandom ? Random.Shared.NextInt64(blocks) : next++ % blocks;
-            var at = size * index;
+            long index;
+            if (atRandom)
+            {
+                index = Random.Shared.NextInt64(blocks);
+            }
+            else
+            {
+                index = next % blocks;
+                next++;
+            }
 
             // No two blocks are alike, or the storage would keep only one.
             for (var block = 0; writes && block < size; block += DiskBenchmarks.Small)
                 Random.Shared.NextBytes(aligned.Span.Slice(block, 8));
             if (writes)
-                RandomAccess.Write(_handle, aligned.Span, at);
+                RandomAccess.Write(_handle, aligned.Span, index * size);
             else
-                RandomAccess.Read(_handle, aligned.Span, at);
+                RandomAccess.Read(_handle, aligned.Span, index * size);
         };
     }
 
