@@ -28,16 +28,12 @@ internal static partial class LinuxKernel
 
     public static string? Processor() => Field("/proc/cpuinfo", "model name");
 
-    public static IEnumerable<uint> ProcessOwners() => ProcessFolders().Select(OwnerOf).OfType<uint>().Distinct();
-
     /// <summary>Proportional set size: pages shared with other agents count by their share.</summary>
     public static double? MemoryOf(string process) => Bytes($"/proc/{process}/smaps_rollup", "Pss");
 
     /// <summary>The child of this process that runs a program of this name.</summary>
     public static int? Child(string program) =>
-        ProcessFolders()
-            .Where(folder => ReadUnlessEnded(() => ProgramOfOwnChild(folder)) == program)
-            .Max(folder => (int?)int.Parse(Path.GetFileName(folder)));
+        LinuxProcesses.ProcessIds().Where(id => ProgramOfOwnChild(id) == program).Max(id => (int?)id);
 
     public static TimeSpan ThreadCpu()
     {
@@ -104,34 +100,13 @@ internal static partial class LinuxKernel
         );
     }
 
-    private static IEnumerable<string> ProcessFolders() =>
-        Directory.EnumerateDirectories("/proc").Where(folder => char.IsAsciiDigit(folder[^1]));
-
     /// <returns>Null when it is not a child of this process.</returns>
-    private static string? ProgramOfOwnChild(string folder)
-    {
-        var isOwnChild = Field($"{folder}/status", "PPid") == $"{Environment.ProcessId}";
-        return isOwnChild ? Path.GetFileName(new FileInfo($"{folder}/exe").LinkTarget) : null;
-    }
-
-    /// <returns>The real uid; null when the process has ended.</returns>
-    private static uint? OwnerOf(string folder)
-    {
-        string? ReadUids()
-        {
-            var isZombie = Field($"{folder}/status", "State") is ['Z', ..];
-            return isZombie ? null : Field($"{folder}/status", "Uid");
-        }
-
-        var uids = ReadUnlessEnded(ReadUids);
-        return uids is null ? null : uint.Parse(uids.Split('\t')[0]);
-    }
-
-    private static string? ReadUnlessEnded(Func<string?> read)
+    private static string? ProgramOfOwnChild(int id)
     {
         try
         {
-            return read();
+            var isOwnChild = Field($"/proc/{id}/status", "PPid") == $"{Environment.ProcessId}";
+            return isOwnChild ? Path.GetFileName(new FileInfo($"/proc/{id}/exe").LinkTarget) : null;
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {

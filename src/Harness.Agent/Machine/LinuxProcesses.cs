@@ -35,15 +35,15 @@ internal static class LinuxProcesses
 
     public static HashSet<uint> Owners() => [.. Running().Select(process => process.Uid)];
 
-    private static IEnumerable<Identity> Running() =>
-        ProcessIds().Select(Identify).OfType<Identity>().Where(process => !process.HasEnded);
-
-    private static IEnumerable<int> ProcessIds() =>
+    public static IEnumerable<int> ProcessIds() =>
         Directory
             .EnumerateDirectories("/proc")
             .Select(folder => Path.GetFileName(folder))
             .Where(name => name.All(char.IsAsciiDigit))
             .Select(int.Parse);
+
+    private static IEnumerable<Identity> Running() =>
+        ProcessIds().Select(Identify).OfType<Identity>().Where(process => !process.HasEnded);
 
     private static Identity? Identify(int id)
     {

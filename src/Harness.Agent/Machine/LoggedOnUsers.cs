@@ -25,7 +25,7 @@ internal static partial class LoggedOnUsers
     /// <returns>Null for a Windows session that nobody is logged on to.</returns>
     public static string? NameOfSession(int session) => Wts.UserOf(session);
 
-    private static IEnumerable<string> OfProcesses() => LinuxKernel.ProcessOwners().Select(NameOfUid).OfType<string>();
+    private static IEnumerable<string> OfProcesses() => LinuxProcesses.Owners().Select(NameOfUid).OfType<string>();
 
     private static IEnumerable<string> OfSessions() =>
         Wts.Sessions().Select(session => Wts.UserOf(session.Id)).OfType<string>();
