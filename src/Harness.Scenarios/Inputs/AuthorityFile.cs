@@ -20,9 +20,8 @@ internal static class AuthorityFile
         }
         catch (Exception error) when (error is CryptographicException or IOException or UnauthorizedAccessException)
         {
-            throw new BadInputException(
-                $"browser.authorities: {path} cannot be read as a certificate (.pem, .crt, .cer or .p7b). {error.Message}"
-            );
+            var message = $"browser.authorities: {path} cannot be read as a certificate (.pem, .crt, .cer or .p7b).";
+            throw new BadInputException($"{message} {error.Message}");
         }
     }
 }

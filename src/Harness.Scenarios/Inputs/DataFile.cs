@@ -6,7 +6,9 @@ using Harness.Protocol;
 
 namespace Harness.Control.Inputs;
 
-/// <summary>A workload's <c>data</c> or <c>loop_data</c>. No message quotes a cell, since that may be a password.</summary>
+/// <summary>
+/// A workload's <c>data</c> or <c>loop_data</c>. No message quotes a cell, since that may be a password.
+/// </summary>
 internal sealed class DataFile
 {
     private const int MostRows = 100_000;
@@ -15,7 +17,9 @@ internal sealed class DataFile
 
     private readonly CsvTable _table;
 
-    /// <param name="columns">Those that the workload names. The header is the first line that has one of them.</param>
+    /// <param name="columns">
+    /// The columns that the workload names. The header is the first line with one of them.
+    /// </param>
     /// <param name="sessions">How many sessions each need a row.</param>
     public DataFile(string path, IReadOnlyList<string> columns, int sessions)
     {
@@ -44,17 +48,17 @@ internal sealed class DataFile
     public List<string> Texts(string column)
     {
         var at = ColumnOf(column);
-        return [.. _table.Rows.Select(row => Checked(row, column, row[at]))];
+        return [.. _table.Rows.Select(row => CheckedText(row, column, row[at]))];
     }
 
     /// <summary>Each row's cells, by the names of their columns.</summary>
     public List<Dictionary<string, string>> Rows()
     {
         var columns = ColumnNames.Distinct().ToDictionary(name => name.Trim(), Texts);
-        return
-        [
-            .. _table.Rows.Select((_, row) => columns.ToDictionary(column => column.Key, column => column.Value[row])),
-        ];
+        Dictionary<string, string> CellsOf(int row) =>
+            columns.ToDictionary(column => column.Key, column => column.Value[row]);
+
+        return [.. Enumerable.Range(0, _table.Rows.Count).Select(CellsOf)];
     }
 
     /// <summary>Spaces around a password are a part of it.</summary>
@@ -64,7 +68,7 @@ internal sealed class DataFile
         var rows = _table.Rows.Take(sessions).ToList();
         if (rows.Find(row => row[at].Length == 0) is { } empty)
             throw _table.Problem(empty, $"the column '{column}' is empty, and a secret cannot be.");
-        var secrets = rows.ConvertAll(row => Checked(row, column, row.Exactly(at)));
+        var secrets = rows.ConvertAll(row => CheckedText(row, column, row.Exactly(at)));
         secrets.ForEach(Secrets.Add);
         return secrets;
     }
@@ -106,7 +110,7 @@ internal sealed class DataFile
         throw new BadInputException($"{_table.Path}: it has no column '{name}', which the workload uses. {hint}");
     }
 
-    private string Checked(CsvRow row, string column, string text)
+    private string CheckedText(CsvRow row, string column, string text)
     {
         if (text.Contains(Unreadable))
             throw _table.Problem(row, $"the column '{column}' has an unreadable character. Save the file as UTF-8.");

@@ -4,22 +4,36 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Inputs;
 
-/// <summary>Gives each session its own rows and secrets. Workloads of a mix that name one file never get the same row.</summary>
+/// <summary>
+/// Gives each session its own rows and secrets. Workloads of a mix that name one file never get the same row.
+/// </summary>
 internal sealed class InputAllocator
 {
     private readonly List<(Workload Workload, int DataRow, int FirstLoopRow)> _sessions = [];
     private readonly Dictionary<Workload, WorkloadInputs> _inputs = new(ReferenceEqualityComparer.Instance);
 
-    /// <param name="workloads">That of each session, in order.</param>
+    /// <param name="workloads">The workload of each session, in order.</param>
     /// <exception cref="Protocol.BadInputException">A file or a secret is missing, or has too little.</exception>
     public InputAllocator(IEnumerable<Workload> workloads)
     {
         var dataRows = new RowCounts();
         var loopRows = new RowCounts();
         foreach (var workload in workloads)
-            _sessions.Add((workload, dataRows.Take(workload.Data), loopRows.Take(workload.LoopData)));
-        foreach (var (workload, _, _) in _sessions.Where(session => !_inputs.ContainsKey(session.Workload)))
-            _inputs[workload] = new(workload, dataRows.Taken(workload.Data), loopRows.Taken(workload.LoopData));
+        {
+            var dataRow = dataRows.Take(workload.Data);
+            var firstLoopRow = loopRows.Take(workload.LoopData);
+            _sessions.Add((workload, dataRow, firstLoopRow));
+        }
+
+        // Only now is it known how many sessions share each file.
+        foreach (var (workload, _, _) in _sessions)
+        {
+            if (_inputs.ContainsKey(workload))
+                continue;
+            var dataSessions = dataRows.Taken(workload.Data);
+            var loopSessions = loopRows.Taken(workload.LoopData);
+            _inputs[workload] = new WorkloadInputs(workload, dataSessions, loopSessions);
+        }
     }
 
     public static InputAllocator Of(Scenario scenario)
@@ -32,14 +46,14 @@ internal sealed class InputAllocator
     public static IEnumerable<string> SecretVariables(Workload workload) =>
         workload.Secrets?.Values.Select(source => source.Env).OfType<string>() ?? [];
 
-    /// <param name="session">From 1.</param>
+    /// <param name="session">The session's number, counted from 1.</param>
     public SessionInputs? For(int session)
     {
         var (workload, dataRow, firstLoopRow) = _sessions[session - 1];
         return _inputs[workload].For(dataRow, firstLoopRow);
     }
 
-    /// <summary>How many rows of each file have been dealt.</summary>
+    /// <summary>How many rows of each file have been given out.</summary>
     private sealed class RowCounts
     {
         private readonly Dictionary<string, int> _taken = new(StringComparer.OrdinalIgnoreCase);

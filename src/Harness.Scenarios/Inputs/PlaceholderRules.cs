@@ -6,12 +6,12 @@ using Harness.Protocol.Workloads;
 namespace Harness.Control.Inputs;
 
 /// <summary>
-/// A wrong name under a key that the workload has, such as <c>secrets</c>, is a mistake. Any other name in braces may be
-/// meant as text, so it stays and is only warned of.
+/// A wrong name under a key that the workload has, such as <c>secrets</c>, is a mistake. Any other name in braces may
+/// be meant as text, so it stays and is only warned of.
 /// </summary>
 internal sealed class PlaceholderRules(Workload workload)
 {
-    private static readonly string[] Places = ["user", "folder", "intranet", "intranet_key"];
+    private static readonly string[] BuiltInNames = ["user", "folder", "intranet", "intranet_key"];
     private static readonly string[] Numbers = [Placeholders.SessionNumber, Placeholders.LoopNumber];
 
     /// <summary>Each prefix, with the key that a workload needs for it.</summary>
@@ -24,7 +24,7 @@ internal sealed class PlaceholderRules(Workload workload)
         (Placeholders.Value, "remember"),
     ];
 
-    /// <summary>Columns are not among them, since those are checked when their file is read.</summary>
+    /// <summary>The placeholders that the workload declares. Columns are checked when their file is read.</summary>
     private readonly List<string> _declared =
     [
         .. (workload.Secrets?.Keys ?? []).Select(name => Placeholders.Secret + name),
@@ -38,7 +38,7 @@ internal sealed class PlaceholderRules(Workload workload)
 
     public static Finding? Warning(IEnumerable<Workload> workloads)
     {
-        var sentences = workloads.SelectMany(each => new PlaceholderRules(each).Unknown()).Distinct().ToList();
+        var sentences = workloads.SelectMany(each => new PlaceholderRules(each).DescribeUnknown()).Distinct().ToList();
         if (sentences.Count == 0)
             return null;
         return Finding.Warning(
@@ -55,7 +55,8 @@ internal sealed class PlaceholderRules(Workload workload)
     {
         foreach (var (name, source) in workload.Secrets ?? new Dictionary<string, SecretSource>())
         {
-            if (new[] { source.Env, source.File, source.Column }.Count(place => place is not null) != 1)
+            string?[] places = [source.Env, source.File, source.Column];
+            if (places.Count(place => place is not null) != 1)
                 yield return ($"secrets.{name}", "a secret needs exactly one of env, file and column.");
             if (source.Column is not null && workload.Data is null)
                 yield return ($"secrets.{name}", "a secret from a column needs the workload's data file.");
@@ -67,10 +68,17 @@ internal sealed class PlaceholderRules(Workload workload)
         foreach (var use in PlaceholderUse.In(step).Distinct())
         {
             var family = _declared.FindAll(name => FamilyOf(name) == FamilyOf(use.Name));
+            var isSecret = IsValue(use) && use.After(Placeholders.Secret) is not null;
             if (family.Count > 0 && !IsValue(use))
-                yield return $"unknown placeholder {use}. {Suggestions.Hint($"{use}", [.. family.Select(InBraces)])}";
-            else if (IsValue(use) && use.After(Placeholders.Secret) is not null && use.Use != TextUse.Typed)
-                yield return $"{use} would show in a command line, an address or an error. A secret may only be typed: with type, or as the text of fill.";
+            {
+                var hint = Suggestions.Hint(use.ToString(), [.. family.Select(InBraces)]);
+                yield return $"unknown placeholder {use}. {hint}";
+            }
+            else if (isSecret && use.Use != TextUse.Typed)
+            {
+                yield return $"{use} would show in a command line, an address or an error. "
+                    + "A secret may only be typed: with type, or as the text of fill.";
+            }
         }
 
         var command = step.Run?.Command ?? step.Start?.Command ?? [];
@@ -87,6 +95,7 @@ internal sealed class PlaceholderRules(Workload workload)
 
     private static string InBraces(string name) => $"{{{name}}}";
 
+    /// <returns>The prefix with its dot, such as <c>data.</c>, or an empty text.</returns>
     private static string FamilyOf(string name) => name[..(name.IndexOf('.') + 1)];
 
     /// <summary>The arguments in which a shell would take a value for code.</summary>
@@ -101,7 +110,10 @@ internal sealed class PlaceholderRules(Workload workload)
         if (program is "powershell" or "pwsh")
             return arguments.TakeWhile(argument => !argument.Equals("-File", StringComparison.OrdinalIgnoreCase));
         if (UnixShells.Contains(program))
+        {
+            // The script is the argument after -c, which may be joined with other options, as in -ec.
             return arguments.SkipWhile(argument => argument is not ['-', .., 'c']).Skip(1).Take(1);
+        }
         return [];
     }
 
@@ -115,10 +127,16 @@ internal sealed class PlaceholderRules(Workload workload)
             _ => _declared.Contains(use.Name),
         };
 
-    private IEnumerable<string> Unknown()
+    private IEnumerable<string> DescribeUnknown()
     {
         var uses = PlaceholderUse.In(workload).ToList();
-        List<string> known = [.. Places, .. Numbers, .. _declared, .. uses.Where(IsValue).Select(use => use.Name)];
+        List<string> known =
+        [
+            .. BuiltInNames,
+            .. Numbers,
+            .. _declared,
+            .. uses.Where(IsValue).Select(use => use.Name),
+        ];
         return uses.Where(use => !known.Contains(use.Name))
             .Select(use => $"The workload '{workload.Name}' has {use}, which is not filled in.{Hint(use, known)}");
     }
@@ -130,10 +148,12 @@ internal sealed class PlaceholderRules(Workload workload)
             return $" It needs the key '{family.Key}'.";
         // A slip in the prefix, or none at all, still leaves the name of a column or a secret.
         var ownName = use.Name[FamilyOf(use.Name).Length..];
-        var mended = Families.Select(each => each.Prefix + ownName).Where(name => IsValue(use with { Name = name }));
-        var nearest = Suggestions.Nearest(use.Name, known.Concat(mended))
+        var withPrefix = Families
+            .Select(each => each.Prefix + ownName)
+            .Where(name => IsValue(use with { Name = name }));
+        var nearest = Suggestions.Nearest(use.Name, known.Concat(withPrefix))
             ?? known.Find(name => name.Split('.').Contains(use.Name))
-            ?? mended.FirstOrDefault();
+            ?? withPrefix.FirstOrDefault();
         return nearest is null ? "" : $" Did you mean {InBraces(nearest)}?";
     }
 }

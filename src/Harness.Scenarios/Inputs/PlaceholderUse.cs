@@ -3,7 +3,9 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Inputs;
 
-/// <summary>A name in braces in one of a step's texts. It may be a placeholder, or text that only looks like one.</summary>
+/// <summary>
+/// A name in braces in one of a step's texts. It may be a placeholder, or text that only looks like one.
+/// </summary>
 internal sealed partial record PlaceholderUse(string Name, TextUse Use)
 {
     public static IEnumerable<PlaceholderUse> In(Workload workload) => workload.AllSteps().SelectMany(In).Distinct();

@@ -6,10 +6,13 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Inputs;
 
-/// <summary>What one workload needs from the controller's files and environment. Only what its steps use is read, and for a script all of it.</summary>
+/// <summary>
+/// What one workload needs from the controller's files and environment. Only what its steps use is read, and for a
+/// script all of it.
+/// </summary>
 internal sealed class WorkloadInputs
 {
-    // Each is by placeholder.
+    // The key of these three is the placeholder's name.
     private readonly Dictionary<string, string> _shared = [];
     private readonly Dictionary<string, List<string>> _bySession = [];
     private readonly Dictionary<string, List<string>> _byLoop = [];
@@ -20,7 +23,7 @@ internal sealed class WorkloadInputs
     private readonly List<string>? _authorities;
 
     /// <param name="dataSessions">How many sessions of the run share its data file.</param>
-    /// <param name="loopSessions">The same for its loop_data.</param>
+    /// <param name="loopSessions">How many sessions of the run share its loop_data file.</param>
     public WorkloadInputs(Workload workload, int dataSessions, int loopSessions)
     {
         _workload = workload;
@@ -39,7 +42,7 @@ internal sealed class WorkloadInputs
             ReadLoopData(loopData);
     }
 
-    /// <param name="dataRow">From 0.</param>
+    /// <param name="dataRow">The session's row of the data file, counted from 0.</param>
     /// <param name="firstLoopRow">The session gets this row, and then each that the other sessions leave.</param>
     /// <returns>Null when the workload needs nothing.</returns>
     public SessionInputs? For(int dataRow, int firstLoopRow)
@@ -71,8 +74,12 @@ internal sealed class WorkloadInputs
 
     private List<KeyValuePair<string, SecretSource>> UsedSecrets()
     {
+        if (_workload.Secrets is not { } secrets)
+            return [];
+
+        // A script may ask for any of them.
         var used = PlaceholderUse.NamesAfter(Placeholders.Secret, _workload);
-        return [.. _workload.Secrets?.Where(secret => used.Contains(secret.Key) || _workload.HasScripts()) ?? []];
+        return [.. secrets.Where(secret => used.Contains(secret.Key) || _workload.HasScripts())];
     }
 
     private IEnumerable<string> ColumnsForScripts(DataFile file) => _workload.HasScripts() ? file.ColumnNames : [];
@@ -89,9 +96,9 @@ internal sealed class WorkloadInputs
             _bySession[Placeholders.Secret + name] = file.SecretTexts(source.Column!, sessions);
         if (named.Find(IsSecret) is { } exposed)
         {
-            throw new BadInputException(
-                $"{{data.{exposed}}} could show a password in the results. Add `secrets: {{ own: {{ column: {exposed} }} }}` to the workload, and write {{secret.own}}."
-            );
+            var message = $"{{data.{exposed}}} could show a password in the results.";
+            var declaration = $"secrets: {{ own: {{ column: {exposed} }} }}";
+            throw new BadInputException($"{message} Add `{declaration}` to the workload, and write {{secret.own}}.");
         }
         foreach (var column in named.Concat(ColumnsForScripts(file).Where(column => !IsSecret(column))))
             _bySession[Placeholders.Data + column] = file.Texts(column);

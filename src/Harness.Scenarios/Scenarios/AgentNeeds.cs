@@ -38,11 +38,9 @@ internal static class AgentNeeds
         var keys = workload.AllSteps().Select(DesktopRules.KeysOf).OfType<string>();
         if (keys.SelectMany(Keyboard.Chords).Any(chord => chord.Contains(Keyboard.WindowsKey)))
             yield return new(AgentFeatures.WindowsKey, "the Windows key");
-        if (
-            workload
-                .AllSteps()
-                .Any(step => step.Document?.File.EndsWith(".pdf", StringComparison.OrdinalIgnoreCase) == true)
-        )
+
+        var documents = workload.AllSteps().Select(step => step.Document?.File).OfType<string>();
+        if (documents.Any(file => file.EndsWith(".pdf", StringComparison.OrdinalIgnoreCase)))
             yield return new(AgentFeatures.PdfDocuments, "a PDF document");
     }
 

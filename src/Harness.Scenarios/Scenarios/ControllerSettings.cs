@@ -8,6 +8,7 @@ namespace Harness.Control.Scenarios;
 
 public sealed record ControllerSettings
 {
+    private const int AnyFreePort = 0;
     private const int UsualPort = 7443;
     private const int UsualLivePort = 7444;
 
@@ -22,13 +23,15 @@ public sealed record ControllerSettings
     public string? Url { get; init; }
 
     [Description(
-        "The IP address and port of the live page, or off. It has no password. The default is 127.0.0.1:7444, or any free port."
+        "The IP address and port of the live page, or off. It has no password. "
+            + "The default is 127.0.0.1:7444, or any free port."
     )]
     public string? Live { get; init; }
 
     [
         Description(
-            "The folder with the controller's certificate and key. The default is vdi-harness in the user's local application data."
+            "The folder with the controller's certificate and key. "
+                + "The default is vdi-harness in the user's local application data."
         ),
         LocalPath
     ]
@@ -47,17 +50,21 @@ public sealed record ControllerSettings
 
     [
         Description(
-            "How long an agent goes on without the controller before it logs off. The default is 2m, and 5s for local sessions."
+            "How long an agent goes on without the controller before it logs off. "
+                + "The default is 2m, and 5s for local sessions."
         ),
         Range(1, 86_400)
     ]
     public TimeSpan? Patience { get; init; }
 
     /// <summary>Null when <see cref="Listen"/> is no IP address with a port.</summary>
-    internal IPEndPoint? Endpoint(Target target) =>
-        Listen is null
-            ? new(IPAddress.Loopback, target.Connector == ConnectorKind.Local ? 0 : UsualPort)
-            : Parse(Listen);
+    internal IPEndPoint? Endpoint(Target target)
+    {
+        if (Listen is not null)
+            return Parse(Listen);
+        var port = target.Connector == ConnectorKind.Local ? AnyFreePort : UsualPort;
+        return new IPEndPoint(IPAddress.Loopback, port);
+    }
 
     internal IPEndPoint? LiveEndpoint() => Live is null ? new(IPAddress.Loopback, UsualLivePort) : Parse(Live);
 
@@ -67,11 +74,14 @@ public sealed record ControllerSettings
     internal static bool IsEveryInterface(IPEndPoint endpoint) =>
         endpoint.Address.Equals(IPAddress.Any) || endpoint.Address.Equals(IPAddress.IPv6Any);
 
-    private static IPEndPoint? Parse(string text) =>
-        IPEndPoint.TryParse(
-            text.Replace("localhost", "127.0.0.1", StringComparison.OrdinalIgnoreCase),
-            out var endpoint
-        ) && text.EndsWith($":{endpoint.Port}", StringComparison.Ordinal)
-            ? endpoint
-            : null;
+    private static IPEndPoint? Parse(string text)
+    {
+        var numeric = text.Replace("localhost", "127.0.0.1", StringComparison.OrdinalIgnoreCase);
+        if (!IPEndPoint.TryParse(numeric, out var endpoint))
+            return null;
+
+        // An address without a port parses too, as port 0.
+        var hasPort = text.EndsWith($":{endpoint.Port}", StringComparison.Ordinal);
+        return hasPort ? endpoint : null;
+    }
 }

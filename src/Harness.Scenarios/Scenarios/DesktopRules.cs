@@ -6,6 +6,9 @@ namespace Harness.Control.Scenarios;
 /// <summary>Mistakes in desktop steps that no single value shows.</summary>
 internal static class DesktopRules
 {
+    /// <summary>Typing is allowed this much longer than it takes at exactly its speed.</summary>
+    private const double TypingAllowance = 1.2;
+
     public static string? KeysOf(Step step) => step.Keys?.Press ?? step.Dialog?.Press ?? step.Close?.Keys;
 
     public static IEnumerable<string> Check(Step step, Workload workload)
@@ -14,7 +17,7 @@ internal static class DesktopRules
             yield return "until goes with desktop steps. A browser step has wait_for.";
         if (ProblemWithKeys(KeysOf(step)) is { } problem)
             yield return problem;
-        if (step.Type is { } type && TimeSpan.FromMinutes(1.2 * type.Text.Length / type.PerMinute) > step.Timeout)
+        if (step.Type is { } type && TypingTime(type.Text, type.PerMinute) > step.Timeout)
             yield return "typing this text takes longer than the step's timeout. Split it, with a think step between.";
         if (step.Click?.IsControl() == false)
             yield return "click needs a control, name, id or type. To click a place in a window, use mouse.";
@@ -26,8 +29,10 @@ internal static class DesktopRules
             yield return "notches goes with 'do: wheel'.";
 
         var locators = step.Locators().Append(step.If?.AsLocator()).OfType<Locator>();
-        if (workload.Driver is null or DesktopDriver.Win32 && locators.Any(NeedsAccessibility))
-            yield return "a control's type or automation id needs `driver: flaui` in the workload, or for Linux `driver: atspi`.";
+        var usesWin32 = workload.Driver is null or DesktopDriver.Win32;
+        if (usesWin32 && locators.Any(NeedsAccessibility))
+            yield return "a control's type or automation id needs `driver: flaui` in the workload, "
+                + "or for Linux `driver: atspi`.";
     }
 
     public static IEnumerable<string> Check(KnownDialog dialog)
@@ -38,6 +43,9 @@ internal static class DesktopRules
             yield return problem;
     }
 
+    private static TimeSpan TypingTime(string text, double perMinute) =>
+        TimeSpan.FromMinutes(TypingAllowance * text.Length / perMinute);
+
     private static bool NeedsAccessibility(Locator locator) =>
         locator.Type is not null || locator.Id?.All(char.IsAsciiDigit) == false;
 
@@ -45,11 +53,9 @@ internal static class DesktopRules
     {
         if (keys is null || Keyboard.Parse(keys) is not null)
             return null;
-        var unknown = Keyboard
-            .Chords(keys)
-            .SelectMany(chord => chord)
-            .FirstOrDefault(name => Keyboard.WindowsCode(name) == 0)
-            ?? "";
+
+        var names = Keyboard.Chords(keys).SelectMany(chord => chord);
+        var unknown = names.FirstOrDefault(name => Keyboard.WindowsCode(name) == 0) ?? "";
         var nearest = unknown.Length > 1 ? Suggestions.Nearest(unknown, Keyboard.NamedKeys) : null;
         return nearest is null
             ? $"'{unknown}' is not a key. Keys are {Keyboard.Names}. For text, use type."

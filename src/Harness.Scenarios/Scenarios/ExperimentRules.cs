@@ -3,7 +3,9 @@ using Harness.Analysis.Runs;
 
 namespace Harness.Control.Scenarios;
 
-/// <summary>Mistakes that would leave an experiment without a verdict, which would otherwise show only in the morning.</summary>
+/// <summary>
+/// Mistakes that would leave an experiment without a verdict, which would otherwise show only in the morning.
+/// </summary>
 internal static class ExperimentRules
 {
     /// <param name="all">The experiment's configurations, the reference first.</param>
@@ -15,7 +17,8 @@ internal static class ExperimentRules
         {
             yield return (
                 "test",
-                $"only one of {reference.Name} and {variant.Name} is a dwell, and a dwell is compared only with dwells. Give every configuration the same test."
+                $"only one of {reference.Name} and {variant.Name} is a dwell, "
+                    + "and a dwell is compared only with dwells. Give every configuration the same test."
             );
         }
 
@@ -23,12 +26,13 @@ internal static class ExperimentRules
         {
             yield return (
                 "repeats",
-                $"only one of {reference.Name} and {variant.Name} has repeats: auto, which holds for a whole experiment. Take repeats out of the configurations."
+                $"only one of {reference.Name} and {variant.Name} has repeats: auto, "
+                    + "which holds for a whole experiment. Take repeats out of the configurations."
             );
         }
         else if (variant.Scenario.RepeatsAutomatically)
         {
-            foreach (var problem in OfAutomatic(variant.Scenario, all.Count).Concat(OfLikeness(variant, reference)))
+            foreach (var problem in OfAutomatic(variant.Scenario, all.Count).Concat(OfSharedKeys(variant, reference)))
                 yield return problem;
         }
     }
@@ -39,7 +43,8 @@ internal static class ExperimentRules
         {
             yield return (
                 "repeats",
-                "repeats: auto runs until a comparison is settled, so it needs two or more configurations. Add them, or give a number of repeats."
+                "repeats: auto runs until a comparison is settled, so it needs two or more configurations. "
+                    + "Add them, or give a number of repeats."
             );
         }
         else if (scenario.Experiment.Within is null)
@@ -51,12 +56,13 @@ internal static class ExperimentRules
         {
             yield return (
                 "repeats",
-                $"repeats: auto compares capacities, and a {Say.Word(scenario.Test)} test finds none. Use test: dwell or ramp, or give a number of repeats."
+                $"repeats: auto compares capacities, and a {Say.Word(scenario.Test)} test finds none. "
+                    + "Use test: dwell or ramp, or give a number of repeats."
             );
         }
     }
 
-    private static IEnumerable<(string Path, string Message)> OfLikeness(Variant variant, Variant reference)
+    private static IEnumerable<(string Path, string Message)> OfSharedKeys(Variant variant, Variant reference)
     {
         (string Path, Func<Scenario, object?> Read)[] shared =
         [
@@ -66,11 +72,15 @@ internal static class ExperimentRules
             ("probe.scale", scenario => scenario.Probe.Scale),
             ("probe.version", scenario => scenario.Probe.Version),
         ];
-        return from key in shared
-            where !Equals(key.Read(variant.Scenario), key.Read(reference.Scenario))
-            select (
-                key.Path,
-                $"with repeats: auto, {key.Path} must be the same in every configuration, and it differs between {reference.Name} and {variant.Name}."
+        foreach (var (path, read) in shared)
+        {
+            if (Equals(read(variant.Scenario), read(reference.Scenario)))
+                continue;
+            yield return (
+                path,
+                $"with repeats: auto, {path} must be the same in every configuration, "
+                    + $"and it differs between {reference.Name} and {variant.Name}."
             );
+        }
     }
 }

@@ -12,7 +12,8 @@ public sealed record ExperimentSettings
 
     [
         Description(
-            "How many session hosts' monitors to wait for. The default is as many as reported to this configuration's last run."
+            "How many session hosts' monitors to wait for. "
+                + "The default is as many as reported to this configuration's last run."
         ),
         Range(0, 10_000)
     ]
@@ -34,7 +35,8 @@ public sealed record ExperimentSettings
 
     [
         Description(
-            "The difference in capacity that is too small to matter. The default is 0.05 with repeats: auto, otherwise 0.03."
+            "The difference in capacity that is too small to matter. "
+                + "The default is 0.05 with repeats: auto, otherwise 0.03."
         ),
         Range(0.001, 0.5),
         Share
@@ -67,7 +69,7 @@ public sealed record Hooks
     )]
     public Hook? Finished { get; init; }
 
-    /// <summary>Those that bear on the hosts.</summary>
+    /// <summary>The hooks that change or check the hosts, which are all but <see cref="Finished"/>.</summary>
     internal IEnumerable<Hook> All() => new[] { Apply, Reset, Verify, Restore }.OfType<Hook>();
 }
 

@@ -39,7 +39,10 @@ internal static class HookCommands
             command = Array.ConvertAll(command, argument =>
                 argument.Replace(placeholder, text, StringComparison.Ordinal)
             );
-        if (Path.GetFileName(command[0]) != command[0])
+
+        // A bare name is looked for on the PATH, and a path is relative to the scenario.
+        var isPath = Path.GetFileName(command[0]) != command[0];
+        if (isPath)
             command[0] = Path.Combine(folder, command[0]);
         return command;
     }

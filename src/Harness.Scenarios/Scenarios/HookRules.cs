@@ -8,19 +8,19 @@ namespace Harness.Control.Scenarios;
 /// <summary>Mistakes in hooks that show without running them.</summary>
 internal static partial class HookRules
 {
-    /// <summary>A restore hook that cannot start would otherwise show only at the end, with the hosts changed.</summary>
+    /// <summary>
+    /// A restore hook that cannot start would otherwise show only at the end, with the hosts changed.
+    /// </summary>
     /// <returns>How many programs there are.</returns>
     public static int RequirePrograms(Plan plan)
     {
-        var commands = plan
-            .Variants.SelectMany(variant =>
-                variant
-                    .Scenario.Hooks.All()
-                    .Select(hook => HookCommands.Command(hook, variant, plan.Folder, guests: []))
-            )
-            .ToList();
+        IEnumerable<string[]> CommandsOf(Variant variant) =>
+            variant.Scenario.Hooks.All().Select(hook => HookCommands.Command(hook, variant, plan.Folder, guests: []));
+
+        var commands = plan.Variants.SelectMany(CommandsOf).ToList();
         if (plan.Scenario.Hooks.Finished is { } finished)
             commands.Add(HookCommands.Command(finished, new Dictionary<string, string>(), plan.Folder));
+
         var scripts = commands.Select(PowerShellScript).OfType<string>();
         if (scripts.FirstOrDefault(script => !File.Exists(Path.Combine(plan.Folder, script))) is { } missing)
         {
@@ -34,7 +34,8 @@ internal static partial class HookRules
         {
             var file = Programs.Find(program)
                 ?? throw new BadInputException(
-                    $"The hook program '{program}' was not found, or is not executable. A path is relative to the scenario's folder."
+                    $"The hook program '{program}' was not found, or is not executable. "
+                        + "A path is relative to the scenario's folder."
                 );
             if (IsScriptWithCrLf(file, needsShebang: true))
                 throw new BadInputException(CrLfProblem(file));
@@ -48,9 +49,11 @@ internal static partial class HookRules
         var unknown = variants.SelectMany(UnknownPlaceholdersOf).Distinct().ToList();
         if (unknown.Count == 0)
             return null;
+
+        var names = string.Join(" and ", unknown);
         return Finding.Warning(
             "unknown-placeholder",
-            $"A hook has {string.Join(" and ", unknown)}, which is not filled in, so it gets the same text for every configuration.",
+            $"A hook has {names}, which is not filled in, so it gets the same text for every configuration.",
             string.Join(' ', unknown.Select(RemedyFor).Distinct())
         );
     }
@@ -81,7 +84,7 @@ internal static partial class HookRules
             _ => $"Did you mean {HookCommands.Configuration}?",
         };
 
-    /// <returns>The file that follows PowerShell's -File, if the command is such.</returns>
+    /// <returns>The file that follows PowerShell's -File, or null for any other command.</returns>
     private static string? PowerShellScript(string[] command)
     {
         var program = Path.GetFileNameWithoutExtension(command[0]).ToLowerInvariant();
@@ -110,7 +113,8 @@ internal static partial class HookRules
         {
             var start = new byte[512];
             using var stream = File.OpenRead(file);
-            var text = Encoding.Latin1.GetString(start, 0, stream.Read(start));
+            var length = stream.Read(start);
+            var text = Encoding.Latin1.GetString(start, 0, length);
             var firstLine = text.Split('\n')[0];
             return firstLine.EndsWith('\r') && (!needsShebang || firstLine.StartsWith("#!", StringComparison.Ordinal));
         }

@@ -2,7 +2,10 @@ using Harness.Control.Yaml;
 
 namespace Harness.Control.Scenarios;
 
-/// <summary>Puts the steps of each included file in its place, before anything is checked. Each step keeps its own file and line.</summary>
+/// <summary>
+/// Puts the steps of each included file in its place, before anything is checked. Each step keeps its own file and
+/// line.
+/// </summary>
 internal sealed class Includes(SettingErrors errors)
 {
     private const string Include = "include";
@@ -52,12 +55,15 @@ internal sealed class Includes(SettingErrors errors)
         if (_open.Contains(Path.GetFullPath(path)))
             return Refuse(named, $"{named.Text} includes itself.");
 
+        // The file holds a bare list, or a list under the one key "steps".
         var steps = content is Mapping { Entries: [{ Key: Steps } only] } ? only.Value : content;
         if (steps is not Sequence { Items.Count: > 0 and <= WorkloadRules.MostSteps })
             return Refuse(
                 named,
-                $"{named.Text} must hold a list of 1 to {WorkloadRules.MostSteps} steps, and nothing else. Keys such as setup and data go in the workload."
+                $"{named.Text} must hold a list of 1 to {WorkloadRules.MostSteps} steps, and nothing else. "
+                    + "Keys such as setup and data go in the workload."
             );
+
         _open.Add(Path.GetFullPath(path));
         var resolved = (Sequence)Resolve(steps);
         _open.RemoveAt(_open.Count - 1);

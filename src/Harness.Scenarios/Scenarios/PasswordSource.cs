@@ -18,17 +18,22 @@ public sealed record PasswordSource
     /// <param name="key">What to call its place in a message.</param>
     internal string Read(string key)
     {
+        var password = Env is null ? ReadFirstLine(key) : Environment.GetEnvironmentVariable(Env);
+        Secrets.Add(password);
+        if (password is not null && Accounts.IsPassword(password))
+            return password;
+
+        var place = Env is null ? $"the first line of {File}" : $"the environment variable {Env}";
+        throw new BadInputException(
+            $"{key}: {place} is not set, is empty, or is not one line of UTF-8. Put the password there."
+        );
+    }
+
+    private string? ReadFirstLine(string key)
+    {
         try
         {
-            var (password, place) = Env is null
-                ? (System.IO.File.ReadLines(File!).FirstOrDefault(), $"the first line of {File}")
-                : (Environment.GetEnvironmentVariable(Env), $"the environment variable {Env}");
-            Secrets.Add(password);
-            return password is not null && Accounts.IsPassword(password)
-                ? password
-                : throw new BadInputException(
-                    $"{key}: {place} is not set, is empty, or is not one line of UTF-8. Put the password there."
-                );
+            return System.IO.File.ReadLines(File!).FirstOrDefault();
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {

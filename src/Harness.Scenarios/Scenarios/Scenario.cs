@@ -19,7 +19,8 @@ public sealed record Scenario
     public string Name { get; init; } = "";
 
     [Description(
-        "ramp finds the capacity, and is the default. steady proves one load. storm judges many logons at once. dwell finds the capacity more exactly, for comparing."
+        "ramp finds the capacity, and is the default. steady proves one load. storm judges many logons at once. "
+            + "dwell finds the capacity more exactly, for comparing."
     )]
     public TestKind? Test { get; init; }
 
@@ -85,7 +86,8 @@ public sealed record Scenario
 
     [
         Description(
-            "Runs of each configuration, or auto to go on until the comparison is settled. The default is 5 with configurations, and otherwise 1."
+            "Runs of each configuration, or auto to go on until the comparison is settled. "
+                + "The default is 5 with configurations, and otherwise 1."
         ),
         Range(1, 100),
         OrWord("auto")
@@ -119,10 +121,13 @@ public sealed record Scenario
 
     internal IReadOnlyList<Workload> Workloads => Mix?.Select(part => part.Workload).ToList() ?? [Workload];
 
-    /// <summary>It is the ramp that goes before a dwell.</summary>
+    /// <summary>Whether this is the ramp that runs before a dwell, to find its guess.</summary>
     internal bool FindsGuess { get; private init; }
 
-    /// <summary>The ramp before a dwell needs it too, so that an old agent is refused before the first logon.</summary>
+    /// <summary>
+    /// Whether agents must be able to pause. The ramp before a dwell asks for it too, so that an old agent is refused
+    /// before the first logon.
+    /// </summary>
     internal bool NeedsPausing => Test == TestKind.Dwell || FindsGuess;
 
     internal bool IsSimulated => Target.Connector == ConnectorKind.Model;
@@ -166,39 +171,59 @@ public sealed record Scenario
             VsiMax = Vsimax,
             Gates = Gates,
             ProbeScale = Probe.Scale,
-            PhysicalHosts = IsSimulated ? 1 : PhysicalHosts ?? (Target.Connector == ConnectorKind.Local ? 1 : null),
+            PhysicalHosts = KnownPhysicalHosts(),
             LaunchesPerMinute = LaunchesPerMinute(),
             Sizing = Sizing,
         };
+
+    /// <summary>The model and local sessions have one host. For other targets only the scenario can say.</summary>
+    private int? KnownPhysicalHosts()
+    {
+        if (IsSimulated)
+            return 1;
+        return PhysicalHosts ?? (Target.Connector == ConnectorKind.Local ? 1 : null);
+    }
 
     /// <summary>A dwell counts only once its logons are over, so their pace bears on nothing.</summary>
     private double? LaunchesPerMinute() =>
         Test != TestKind.Dwell && Ramp.Over > TimeSpan.Zero ? Ramp.Sessions / Ramp.Over.TotalMinutes : null;
 
-    /// <summary>Without what its connector does not use. A real scenario can then be rehearsed as it is, and touches nothing.</summary>
-    internal Scenario WithoutUnusedSettings() =>
-        !IsSimulated
-            ? this with
-            {
-                Model = null,
-                Workload =
-                    Mix is not null && Workload.Steps.Count == 0
-                        ? new() { Name = $"mix of {string.Join(", ", Workloads.Select(each => each.Name))}" }
-                        : Workload,
-            }
-            : this with
-            {
-                Model = Desktops is { } desktops ? (Model ?? new()) with { Vms = desktops } : Model ?? new(),
-                Vsphere = new() { Scheduler = Vsphere?.Scheduler ?? Scheduler.Default },
-                Workload = new() { Name = "of the model" },
-                Mitigations = null,
-                Mix = null,
-                Accounts = new(),
-                Hooks = new() { Finished = Hooks.Finished },
-                Launchers = null,
-                PhysicalHosts = null,
-                TraceLogon = false,
-            };
+    /// <summary>
+    /// Drops what its connector does not use. So a real scenario can run on the model as it is, and touches nothing.
+    /// </summary>
+    internal Scenario WithoutUnusedSettings() => IsSimulated ? ForModel() : ForRealHosts();
+
+    private Scenario ForRealHosts()
+    {
+        var hasOnlyMix = Mix is not null && Workload.Steps.Count == 0;
+        if (!hasOnlyMix)
+            return this with { Model = null };
+
+        var names = string.Join(", ", Workloads.Select(each => each.Name));
+        return this with
+        {
+            Model = null,
+            Workload = new() { Name = $"mix of {names}" },
+        };
+    }
+
+    private Scenario ForModel()
+    {
+        var model = Model ?? new();
+        return this with
+        {
+            Model = Desktops is { } desktops ? model with { Vms = desktops } : model,
+            Vsphere = new() { Scheduler = Vsphere?.Scheduler ?? Scheduler.Default },
+            Workload = new() { Name = "of the model" },
+            Mitigations = null,
+            Mix = null,
+            Accounts = new(),
+            Hooks = new() { Finished = Hooks.Finished },
+            Launchers = null,
+            PhysicalHosts = null,
+            TraceLogon = false,
+        };
+    }
 }
 
 public sealed record Timeouts

@@ -10,9 +10,14 @@ public static class ScenarioFile
 {
     private const string Configurations = "configurations";
     private const int MostConfigurations = 50;
+    private const int LongestConfigurationName = 64;
 
-    /// <summary>Merges the file, its overrides and each configuration first and checks the result, so all get the same messages.</summary>
-    /// <param name="overrides">Each is KEY=VALUE. They change the scenario, and a configuration's own keys still win.</param>
+    /// <summary>
+    /// Merges the file, its overrides and each configuration first and checks the result, so all get the same messages.
+    /// </summary>
+    /// <param name="overrides">
+    /// Each is KEY=VALUE. They change the scenario, and a configuration's own keys still win.
+    /// </param>
     /// <param name="only">A configuration to run once, on its own. The overrides then win over its keys.</param>
     public static Plan Load(string path, IReadOnlyList<string> overrides, string? only = null)
     {
@@ -23,19 +28,18 @@ public static class ScenarioFile
         Node Overridden(Node node) => overrides.Aggregate(node, (changed, text) => Override(changed, text, errors));
 
         var root = Overridden(file!);
-        var name = (root as Mapping)?["name"] is Scalar { Text: [_, ..] given }
-            ? given
-            : Path.GetFileNameWithoutExtension(path);
-        var listed = Listed(root, errors);
+        var name = NameIn(root) ?? Path.GetFileNameWithoutExtension(path);
+        var listed = ConfigurationsIn(root, errors);
+        var configurations = listed ?? [(name, root)];
+
         var all = new List<Variant>();
         var binders = new List<Binder>();
-        foreach (var (configuration, node) in listed ?? [(name, root)])
+        foreach (var (configuration, node) in configurations)
         {
             var binder = new Binder(errors);
             var scenario = Bind(configuration == only ? Overridden(node) : node, binder, errors);
-            all.Add(
-                new Variant(configuration, scenario with { Name = listed is null ? name : $"{name}: {configuration}" })
-            );
+            var scenarioName = listed is null ? name : $"{name}: {configuration}";
+            all.Add(new Variant(configuration, scenario with { Name = scenarioName }));
             binders.Add(binder);
         }
 
@@ -43,51 +47,54 @@ public static class ScenarioFile
         errors.ThrowIfAny();
         if (only is null)
             CheckTogether(all, binders);
-        var variants = all.FindAll(variant => only is null || variant.Name == only);
         errors.ThrowIfAny();
+
+        var variants = all.FindAll(variant => only is null || variant.Name == only);
         if (variants.Count == 0)
         {
-            throw new BadInputException(
-                $"{path} has no configuration '{only}'. {Suggestions.Hint(only!, [.. listed?.Select(configuration => configuration.Name) ?? [name]])}"
-            );
+            var hint = Suggestions.Hint(only!, all.ConvertAll(variant => variant.Name));
+            throw new BadInputException($"{path} has no configuration '{only}'. {hint}");
         }
 
-        var full = Path.GetFullPath(path);
-        return new Plan(
-            name,
-            variants,
-            IsExperiment: only is null && (listed is not null || variants[0].Scenario.Repeats > 1),
-            Path.GetDirectoryName(full)!,
-            [
-                full,
-                .. only is null ? [] : new[] { "--configuration", only },
-                .. overrides.SelectMany(text => new[] { "--set", text }),
-            ]
-        )
-        {
-            Siblings = all,
-        };
+        var fullPath = Path.GetFullPath(path);
+        var hasSeveralRuns = listed is not null || variants[0].Scenario.Repeats > 1;
+        var isExperiment = only is null && hasSeveralRuns;
+        var invocation = Invocation(fullPath, overrides, only);
+        return new Plan(name, variants, isExperiment, Path.GetDirectoryName(fullPath)!, invocation) { Siblings = all };
     }
 
     internal static Workload LoadWorkload(string path)
     {
         var errors = new SettingErrors();
+        var file = NodeReader.ReadFile(path, errors);
+        if (file is null)
+            errors.ThrowIfAny();
+
+        // It is bound under the key "workload", so that its errors name the same keys as in a scenario.
+        var content = new Includes(errors).Resolve(file!);
+        var root = new Mapping([new Entry("workload", file!.Origin, content)], file.Origin);
         var binder = new Binder(errors);
-        var workload = NodeReader.ReadFile(path, errors) is { } file
-            ? binder
-                .Bind<WorkloadShare>(
-                    new Mapping([new("workload", file.Origin, new Includes(errors).Resolve(file))], file.Origin)
-                )
-                .Workload
-            : null;
-        foreach (var (key, message) in workload is null ? [] : WorkloadRules.Check(workload, "workload"))
+        var workload = binder.Bind<WorkloadShare>(root).Workload;
+
+        foreach (var (key, message) in WorkloadRules.Check(workload, "workload"))
             binder.Report(key, message);
         errors.ThrowIfAny();
-        return ScriptFile.WithDigests(workload!);
+        return ScriptFile.WithDigests(workload);
+    }
+
+    private static string? NameIn(Node root) =>
+        (root as Mapping)?["name"] is Scalar { Text: { Length: > 0 } name } ? name : null;
+
+    /// <summary>The arguments of <c>run</c> that give the same plan again.</summary>
+    private static string[] Invocation(string fullPath, IReadOnlyList<string> overrides, string? only)
+    {
+        string[] configuration = only is null ? [] : ["--configuration", only];
+        var settings = overrides.SelectMany(text => new[] { "--set", text });
+        return [fullPath, .. configuration, .. settings];
     }
 
     /// <returns>Each configuration merged over the rest of the scenario; null when there are none.</returns>
-    private static List<(string Name, Node Node)>? Listed(Node root, SettingErrors errors)
+    private static List<(string Name, Node Node)>? ConfigurationsIn(Node root, SettingErrors errors)
     {
         if (root is not Mapping scenario || scenario[Configurations] is not { } node || node is Scalar { Text: null })
             return null;
@@ -104,13 +111,21 @@ public static class ScenarioFile
         var listed = new List<(string, Node)>();
         foreach (var (name, origin, value) in entries)
         {
-            if (name.Trim().Length == 0 || name.Length > 64 || !names.Add(name))
-                errors.Add(origin, "a configuration needs a name of its own, of 1 to 64 characters.");
+            var isNew = names.Add(name);
+            if (!isNew || name.Trim().Length == 0 || name.Length > LongestConfigurationName)
+            {
+                errors.Add(
+                    origin,
+                    $"a configuration needs a name of its own, of 1 to {LongestConfigurationName} characters."
+                );
+            }
+
             if (value is Mapping changes && changes[Configurations] is null)
             {
-                listed.Add(
-                    (name, (changes["workload"] is Mapping ? WithWorkloadRead(root, errors) : root).Merge(changes))
-                );
+                // Keys can be merged into a workload's content, but not into the path of its file.
+                var changesWorkload = changes["workload"] is Mapping;
+                var original = changesWorkload ? WithWorkloadRead(root, errors) : root;
+                listed.Add((name, original.Merge(changes)));
             }
             else if (value is Scalar { Text: null })
             {
@@ -120,7 +135,8 @@ public static class ScenarioFile
             {
                 errors.Add(
                     value.Origin,
-                    $"configuration '{name}' must hold the keys that it overrides, such as {{ ramp: {{ sessions: 100 }} }}, and no {Configurations} of its own."
+                    $"configuration '{name}' must hold the keys that it overrides, "
+                        + $"such as {{ ramp: {{ sessions: 100 }} }}, and no {Configurations} of its own."
                 );
             }
         }
@@ -144,61 +160,77 @@ public static class ScenarioFile
     {
         if (IsDwell(root))
             binder.MakeOptional("ramp.over");
-        root = WithStepsIncluded((root as Mapping)?.Without(Configurations) ?? root, errors);
+
+        root = (root as Mapping)?.Without(Configurations) ?? root;
+        root = WithStepsIncluded(root, errors);
         if (root is Mapping mapping && mapping["workload"] is Scalar { Text: not null })
         {
+            // It is still a path, so its file could not be read, and that has been reported.
             binder.Skip("workload");
             root = mapping.Without("workload");
         }
         if ((root as Mapping)?["mix"] is Sequence mix)
         {
-            root = root.Set(
-                ["mix"],
-                mix with
-                {
-                    Items = [.. mix.Items.Select(part => WithStepsIncluded(part, errors))],
-                }
-            );
+            var parts = mix.Items.Select(part => WithStepsIncluded(part, errors)).ToList();
+            root = root.Set(["mix"], mix with { Items = parts });
         }
 
-        var scenario = binder.Bind<Scenario>(root).WithoutUnusedSettings() with
-        {
-            RepeatsAutomatically = binder.HoldsWord("repeats"),
-        };
+        var scenario = binder.Bind<Scenario>(root).WithoutUnusedSettings();
+        scenario = scenario with { RepeatsAutomatically = binder.HoldsWord("repeats") };
+        CheckRules(scenario, binder);
+        return WithScriptDigests(scenario);
+    }
+
+    private static void CheckRules(Scenario scenario, Binder binder)
+    {
         var broken = ScenarioRules
             .OfMethod(scenario)
             .Concat(ScenarioRules.OfWorkloads(scenario))
-            .Concat(TestRules.Check(scenario))
-            .Concat(binder.IsValid("target.connector") ? ScenarioRules.OfTarget(scenario) : []);
+            .Concat(TestRules.Check(scenario));
+        if (binder.IsValid("target.connector"))
+            broken = broken.Concat(ScenarioRules.OfTarget(scenario));
+
         foreach (var (key, message) in broken)
             binder.Report(key, message);
-        return scenario with
-        {
-            Workload = ScriptFile.WithDigests(scenario.Workload),
-            Mix = scenario
-                .Mix?.Select(part => part with { Workload = ScriptFile.WithDigests(part.Workload) })
-                .ToArray(),
-        };
     }
 
+    private static Scenario WithScriptDigests(Scenario scenario)
+    {
+        var mix = scenario.Mix?.Select(part => part with { Workload = ScriptFile.WithDigests(part.Workload) });
+        return scenario with { Workload = ScriptFile.WithDigests(scenario.Workload), Mix = mix?.ToArray() };
+    }
+
+    /// <param name="owner">A scenario, or one part of its mix.</param>
     private static Node WithStepsIncluded(Node owner, SettingErrors errors)
     {
         owner = WithWorkloadRead(owner, errors);
-        if (
-            owner is not Mapping mapping
-            || mapping.Entries.FirstOrDefault(each => each.Key == "workload") is not { } entry
-        )
+        if (owner is not Mapping mapping)
             return owner;
-        return mapping.With(entry with { Value = new Includes(errors).Resolve(entry.Value) });
+
+        var workload = mapping.Entries.FirstOrDefault(entry => entry.Key == "workload");
+        if (workload is null)
+            return owner;
+        return mapping.With(workload with { Value = new Includes(errors).Resolve(workload.Value) });
     }
 
-    /// <summary>Puts a workload file's content in place of its path. The path stays if the file cannot be read.</summary>
-    private static Node WithWorkloadRead(Node root, SettingErrors errors) =>
-        root is Mapping mapping
-        && mapping["workload"] is Scalar { Text: { } file } named
-        && NodeReader.ReadFile(Path.Combine(named.Origin.Source.Folder, file), errors, named.Origin) is { } workload
-            ? root.Set(["workload"], workload is Scalar ? new Sequence([], workload.Origin) : workload)
-            : root;
+    /// <summary>
+    /// Puts a workload file's content in place of its path. The path stays if the file cannot be read.
+    /// </summary>
+    private static Node WithWorkloadRead(Node root, SettingErrors errors)
+    {
+        if ((root as Mapping)?["workload"] is not Scalar { Text: { } file } named)
+            return root;
+
+        var path = Path.Combine(named.Origin.Source.Folder, file);
+        var workload = NodeReader.ReadFile(path, errors, named.Origin);
+        if (workload is null)
+            return root;
+
+        // A single value would be taken for a path again. The binder refuses a list with the right message.
+        if (workload is Scalar)
+            workload = new Sequence([], workload.Origin);
+        return root.Set(["workload"], workload);
+    }
 
     private static Node Override(Node root, string text, SettingErrors errors)
     {
@@ -209,12 +241,24 @@ public static class ScenarioFile
             errors.Add(origin, "write it as KEY=VALUE, such as ramp.sessions=50.");
             return root;
         }
+
+        if (ReadValue(value, origin, errors) is not { } node)
+            return root;
+
         var path = key.Split('.');
-        var node = value is ['[' or '{' or '"' or '\'', ..]
-            ? NodeReader.Read(value, origin.Source, errors)
-            : new Scalar(value is "" or "null" ? null : value, origin);
-        return node is null
-            ? root
-            : (path is ["workload", _, ..] ? WithWorkloadRead(root, errors) : root).Set(path, node);
+        var isInsideWorkload = path is ["workload", _, ..];
+        if (isInsideWorkload)
+            root = WithWorkloadRead(root, errors);
+        return root.Set(path, node);
+    }
+
+    /// <summary>
+    /// A value of --set is YAML only if it starts with a bracket or a quote. Otherwise it is plain text.
+    /// </summary>
+    private static Node? ReadValue(string text, Origin origin, SettingErrors errors)
+    {
+        if (text is ['[' or '{' or '"' or '\'', ..])
+            return NodeReader.Read(text, origin.Source, errors);
+        return new Scalar(text is "" or "null" ? null : text, origin);
     }
 }

@@ -16,45 +16,42 @@ internal static class ScenarioRules
             .. OfAccounts(scenario.Accounts, scenario.Target),
             .. OfController(scenario.Controller, scenario.Target),
             .. scenario.Launchers is { } launchers ? OfLaunchers(launchers, scenario.Target) : [],
-            .. scenario.Model is { } model
-                ? OfModel(model, scenario)
-                : scenario.Vsphere?.Problems(scenario.PhysicalHosts) ?? [],
+            .. OfHosts(scenario),
         ];
 
-    public static IEnumerable<(string Path, string Message)> OfWorkloads(Scenario scenario) =>
-        scenario switch
+    public static IEnumerable<(string Path, string Message)> OfWorkloads(Scenario scenario)
+    {
+        if (scenario.IsSimulated)
+            return [];
+
+        var hasWorkload = scenario.Workload.Steps.Count > 0;
+        if (scenario.Mix is { } mix)
         {
-            { IsSimulated: true } => [],
-            { Mix: null, Workload.Steps: [] } =>
-            [
-                (
-                    "workload",
-                    "workload is missing. What each user does: the path of a workload file, or the workload itself."
-                ),
-            ],
-            { Mix: null } => WorkloadRules.Check(scenario.Workload, "workload"),
-            { Workload.Steps: [] } => scenario.Mix.SelectMany(
-                (part, i) => WorkloadRules.Check(part.Workload, $"mix.{i + 1}.workload")
-            ),
-            _ => [("mix", "give a workload or a mix, not both.")],
-        };
+            if (hasWorkload)
+                return [("mix", "give a workload or a mix, not both.")];
+            return mix.SelectMany((part, i) => WorkloadRules.Check(part.Workload, $"mix.{i + 1}.workload"));
+        }
+
+        if (hasWorkload)
+            return WorkloadRules.Check(scenario.Workload, "workload");
+        const string Missing =
+            "workload is missing. What each user does: the path of a workload file, or the workload itself.";
+        return [("workload", Missing)];
+    }
 
     public static IEnumerable<(string Path, string Message)> OfMethod(Scenario scenario)
     {
         var threshold = scenario.Limits.Threshold;
-        if (
-            new object?[] { threshold.Margin, threshold.Factor, threshold.Absolute }.Count(given => given is not null)
-            > 1
-        )
-        {
+        object?[] ways = [threshold.Margin, threshold.Factor, threshold.Absolute];
+        if (ways.Count(given => given is not null) > 1)
             yield return ("limits.threshold", "limits.threshold takes only one of margin, factor and absolute.");
-        }
 
         if (scenario.Limits.SilentAfter < 3 * scenario.Controller.Heartbeat)
         {
             yield return (
                 "limits.silent_after",
-                "limits.silent_after must be at least three times controller.heartbeat, or working sessions would look silent."
+                "limits.silent_after must be at least three times controller.heartbeat, "
+                    + "or working sessions would look silent."
             );
         }
 
@@ -64,21 +61,33 @@ internal static class ScenarioRules
             yield return ("vsimax", "vsimax.dropped must be less than vsimax.fastest.");
     }
 
+    private static IEnumerable<(string Path, string Message)> OfHosts(Scenario scenario)
+    {
+        if (scenario.Model is { } model)
+            return OfModel(model, scenario);
+        return scenario.Vsphere?.Problems(scenario.PhysicalHosts) ?? [];
+    }
+
     private static IEnumerable<(string Path, string Message)> OfModel(ModelSettings model, Scenario scenario)
     {
         const double MostEvents = 2e7;
         const int MostVms = 1000;
         if (scenario.Desktops > MostVms)
             yield return ("desktops", $"the model takes up to {MostVms:#,0} desktops.");
-        if (model.LogicalCpus(scenario.Vsphere!.Scheduler!.Value) is var cpus && model.Vcpus > cpus)
+
+        var cpus = model.LogicalCpus(scenario.Vsphere!.Scheduler!.Value);
+        if (model.Vcpus > cpus)
             yield return ("model.vcpus", $"a VM with {model.Vcpus} vCPUs cannot start on {cpus} logical CPUs.");
+
         var shortest = new[] { model.Think, scenario.Probe.Every, scenario.Limits.SilentAfter }.Min();
         var length = scenario.Ramp.Over + scenario.Ramp.Hold + (scenario.Setup().Dwell?.UsualLength ?? TimeSpan.Zero);
-        if ((scenario.Ramp.Sessions + model.Vms) * (length / shortest) > MostEvents)
+        var events = (scenario.Ramp.Sessions + model.Vms) * (length / shortest);
+        if (events > MostEvents)
         {
             yield return (
                 "ramp",
-                $"the model takes at most {MostEvents:#,0} rounds of work in a run. Use fewer sessions, a shorter run or a longer model.think."
+                $"the model takes at most {MostEvents:#,0} rounds of work in a run. "
+                    + "Use fewer sessions, a shorter run or a longer model.think."
             );
         }
     }
@@ -101,7 +110,9 @@ internal static class ScenarioRules
 
         if (accounts.Password?.NamesOnePlace() == false)
             yield return ("accounts.password", "accounts.password takes one of env and file.");
-        if (target.NeedsPassword() && accounts is { Csv: null } and ({ Pattern: null } or { Password: null }))
+
+        var hasAccounts = accounts is { Csv: not null } or { Pattern: not null, Password: not null };
+        if (target.NeedsPassword() && !hasAccounts)
             yield return ("accounts", "this target needs accounts: a pattern and a password, or a csv.");
     }
 
@@ -125,14 +136,9 @@ internal static class ScenarioRules
             );
         }
 
-        Uri? url = null;
-        if (
-            controller.Url is not null
-            && !(Uri.TryCreate(controller.Url, UriKind.Absolute, out url) && url is { Scheme: "https", UserInfo: "" })
-        )
-        {
+        var url = Uri.TryCreate(controller.Url, UriKind.Absolute, out var parsed) ? parsed : null;
+        if (controller.Url is not null && url is not { Scheme: "https", UserInfo: "" })
             yield return ("controller.url", "controller.url must be like https://perf01.lab.example:7443.");
-        }
 
         if (controller.Endpoint(target) is not { } listen)
         {
@@ -146,18 +152,22 @@ internal static class ScenarioRules
             yield break;
 
         var cannot = $"agents on {remote.Host} could not reach the controller";
+        var lacksName = controller.Url is null && ControllerSettings.IsEveryInterface(listen);
         if (IPAddress.IsLoopback(listen.Address) || listen.Port == 0)
         {
             yield return (
                 "controller.listen",
-                $"{cannot}, which listens on {listen}. Set controller.listen to 0.0.0.0:7443, and controller.url to this machine's https address."
+                $"{cannot}, which listens on {listen}. "
+                    + "Set controller.listen to 0.0.0.0:7443, and controller.url to this machine's https address."
             );
         }
-        else if (url?.IsLoopback ?? (controller.Url is null && ControllerSettings.IsEveryInterface(listen)))
+        else if (url?.IsLoopback == true || lacksName)
         {
             yield return (
                 "controller.url",
-                $"{cannot} without its name. Set controller.url to https://NAME:{listen.Port}, with the name that they know this machine by."
+                $"{cannot} without its name. "
+                    + $"Set controller.url to https://NAME:{listen.Port}, "
+                    + "with the name that they know this machine by."
             );
         }
     }

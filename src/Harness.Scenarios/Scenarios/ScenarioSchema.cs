@@ -28,19 +28,25 @@ internal static class ScenarioSchema
         // Steps are most of a schema, and stand in it many times.
         schema["definitions"] = new JsonObject { ["step"] = Record(typeof(Step)) };
         if (schema["properties"]!["configurations"] is { } configurations)
-        {
-            // A configuration may supply any key, so then no section is required of the scenario, and no key of them.
-            var overrides = WithoutRequired(schema.DeepClone());
-            overrides["properties"]!.AsObject().Remove("configurations");
-            overrides.AsObject().Remove("definitions");
-            configurations["additionalProperties"] = Either(Typed("null"), overrides.AsObject());
-            schema["if"] = new JsonObject { ["required"] = Strings(["configurations"]) };
-            schema["else"] = RequiredWithoutConfigurations(schema["required"]!.DeepClone());
-            schema["properties"]!["ramp"]!["required"] = Strings(["sessions"]);
-            schema.Remove("required");
-        }
+            AllowConfigurations(schema, configurations);
         schema["$schema"] = "http://json-schema.org/draft-07/schema#";
         return schema.ToJsonString(Readable).ReplaceLineEndings("\n") + "\n";
+    }
+
+    /// <summary>
+    /// A configuration may supply any key, so with configurations nothing is required of the scenario.
+    /// </summary>
+    private static void AllowConfigurations(JsonObject schema, JsonNode configurations)
+    {
+        var overrides = WithoutRequired(schema.DeepClone());
+        overrides["properties"]!.AsObject().Remove("configurations");
+        overrides.AsObject().Remove("definitions");
+        configurations["additionalProperties"] = Either(Typed("null"), overrides.AsObject());
+
+        schema["if"] = new JsonObject { ["required"] = Strings(["configurations"]) };
+        schema["else"] = RequiredWithoutConfigurations(schema["required"]!.DeepClone());
+        schema["properties"]!["ramp"]!["required"] = Strings(["sessions"]);
+        schema.Remove("required");
     }
 
     /// <summary>Every test but a dwell needs ramp.over.</summary>
@@ -64,15 +70,15 @@ internal static class ScenarioSchema
     {
         var keys = Key.Of(type);
         var defaults = Activator.CreateInstance(type);
+        var properties = new JsonObject();
+        foreach (var key in keys)
+            properties[key.Name] = Described(key, key.Property.GetValue(defaults));
+
         var schema = new JsonObject
         {
             ["type"] = "object",
             ["additionalProperties"] = false,
-            ["properties"] = new JsonObject(
-                keys.Select(key =>
-                    KeyValuePair.Create(key.Name, (JsonNode?)Described(key, key.Property.GetValue(defaults)))
-                )
-            ),
+            ["properties"] = properties,
         };
         if (keys.Any(key => key.IsRequired))
             schema["required"] = Strings(keys.Where(key => key.IsRequired).Select(key => key.Name));
@@ -103,20 +109,11 @@ internal static class ScenarioSchema
     private static JsonObject Value(Type type, Key key) =>
         type switch
         {
-            _ when key.IsBytes => new JsonObject { ["type"] = "string", ["pattern"] = Scalars.BytesPattern },
-            _ when type == typeof(TimeSpan) => new JsonObject
-            {
-                ["type"] = "string",
-                ["pattern"] = Scalars.TimePattern,
-            },
-            _ when key.IsShare => Either(
-                Number("number", key),
-                new JsonObject { ["type"] = "string", ["pattern"] = PercentagePattern }
-            ),
-            _ when type == typeof(int) || type == typeof(double) => Number(
-                type == typeof(int) ? "integer" : "number",
-                key
-            ),
+            _ when key.IsBytes => Matching(Scalars.BytesPattern),
+            _ when type == typeof(TimeSpan) => Matching(Scalars.TimePattern),
+            _ when key.IsShare => Either(Number("number", key), Matching(PercentagePattern)),
+            _ when type == typeof(int) => Number("integer", key),
+            _ when type == typeof(double) => Number("number", key),
             _ when type == typeof(bool) => Typed("boolean"),
             _ when type == typeof(string) => Typed("string"),
             { IsEnum: true } => new JsonObject { ["enum"] = Strings(Scalars.Choices(type)) },
@@ -136,15 +133,18 @@ internal static class ScenarioSchema
             _ => Record(type),
         };
 
-    private static JsonObject Number(string type, Key key) =>
-        key.Range is var (least, most)
-            ? new JsonObject
-            {
-                ["type"] = type,
-                ["minimum"] = least,
-                ["maximum"] = most,
-            }
-            : Typed(type);
+    private static JsonObject Number(string type, Key key)
+    {
+        var schema = Typed(type);
+        if (key.Range is { } range)
+        {
+            schema["minimum"] = range.Least;
+            schema["maximum"] = range.Most;
+        }
+        return schema;
+    }
+
+    private static JsonObject Matching(string pattern) => new() { ["type"] = "string", ["pattern"] = pattern };
 
     private static JsonObject Typed(string type) => new() { ["type"] = type };
 

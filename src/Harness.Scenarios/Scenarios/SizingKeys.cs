@@ -14,9 +14,7 @@ public static class SizingKeys
     ];
 
     public static IEnumerable<(string Name, string Description, string Placeholder)> All =>
-        from key in Keys
-        let usual = key.Property.GetValue(new SizingPlan())
-        select (key.Name, key.Description + (usual is null ? "" : $" The default is {usual}."), PlaceholderOf(key));
+        Keys.Select(key => (key.Name, DescriptionOf(key), PlaceholderOf(key)));
 
     public static SizingPlan Override(SizingPlan stored, IEnumerable<(string Name, string Text)> given)
     {
@@ -28,9 +26,9 @@ public static class SizingKeys
             var (value, expected) = Scalars.Parse(text, key.Type, key);
             if (value is null)
             {
-                problems.Add(
-                    $"--{name.Replace('_', '-')} must be {expected}{(IsShare(key) ? ", as a fraction: 0.2 is 20%" : "")}."
-                );
+                var flag = $"--{name.Replace('_', '-')}";
+                var hint = IsShare(key) ? ", as a fraction: 0.2 is 20%" : "";
+                problems.Add($"{flag} must be {expected}{hint}.");
             }
             else
             {
@@ -38,6 +36,12 @@ public static class SizingKeys
             }
         }
         return problems.Count == 0 ? plan : throw new BadInputException(problems);
+    }
+
+    private static string DescriptionOf(Key key)
+    {
+        var usual = key.Property.GetValue(new SizingPlan());
+        return usual is null ? key.Description : $"{key.Description} The default is {usual}.";
     }
 
     private static string PlaceholderOf(Key key) =>
@@ -49,5 +53,6 @@ public static class SizingKeys
             _ => "N",
         };
 
+    /// <summary>Counts, prices and times have far wider ranges than a share has. Growth may pass 100%.</summary>
     private static bool IsShare(Key key) => key.Range?.Most <= 10;
 }

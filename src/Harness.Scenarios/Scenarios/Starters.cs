@@ -40,14 +40,12 @@ public static partial class Starters
                 .Replace("  connector: rdp", "  connector: mstsc", StringComparison.Ordinal)
                 .Replace("[pwsh,", "[powershell,", StringComparison.Ordinal);
         }
-        var beside = FileBeside()
-            .Matches(scenario)
-            .Select(file => file.Value)
-            .Distinct()
-            .Select(file => (File: file, Text: Read(file)))
-            .Concat(ScenarioSchema.Files());
+
+        var referenced = ReferencedFile().Matches(scenario).Select(match => match.Value).Distinct();
+        var beside = referenced.Select(file => (File: file, Text: Read(file))).Concat(ScenarioSchema.Files());
+        var folder = Path.GetDirectoryName(path) ?? "";
         var files = beside
-            .Select(file => (Path: Path.Combine(Path.GetDirectoryName(path) ?? "", file.File), file.Text))
+            .Select(file => (Path: Path.Combine(folder, file.File), file.Text))
             .Where(file => !Path.Exists(file.Path))
             .Prepend((Path: path, Text: scenario))
             .ToList();
@@ -62,5 +60,5 @@ public static partial class Starters
     }
 
     [GeneratedRegex(@"workloads/[\w-]+\.yaml|Set-GuestMitigations\.ps1")]
-    private static partial Regex FileBeside();
+    private static partial Regex ReferencedFile();
 }

@@ -14,23 +14,26 @@ internal sealed class StepDependencies(IReadOnlyList<string> remembered)
     private const string Page = "page";
     private const string RegistryValues = "values";
 
-    private HashSet<string> _there = [];
+    /// <summary>
+    /// What the steps so far have made or opened, such as "file a.txt", "application notepad" or "page".
+    /// </summary>
+    private HashSet<string> _available = [];
 
-    public StepDependencies Copy() => new(remembered) { _there = [.. _there] };
+    public StepDependencies Copy() => new(remembered) { _available = [.. _available] };
 
-    /// <summary>For ways that join again. What either has made is taken to be there.</summary>
-    public void Include(StepDependencies other) => _there.UnionWith(other._there);
+    /// <summary>Joins two branches of a workload. What either of them has made counts as available.</summary>
+    public void Include(StepDependencies other) => _available.UnionWith(other._available);
 
     /// <summary>Checks what the step itself needs, and adds what it makes.</summary>
     public List<string> Follow(Step step)
     {
         // A script may have made or opened anything.
-        List<string> problems = _there.Contains(Script) ? [] : [.. Missing(step)];
+        List<string> problems = _available.Contains(Script) ? [] : [.. Missing(step)];
         if (step.Close is { } close)
-            _there.Remove(Application + StartApplication.NameOf(close.Program));
+            _available.Remove(Application + StartApplication.NameOf(close.Program));
         if (step.Registry is { Do: RegistryWork.Delete })
-            _there.Remove(RegistryValues);
-        _there.UnionWith(MadeBy(step));
+            _available.Remove(RegistryValues);
+        _available.UnionWith(MadeBy(step));
         return problems;
     }
 
@@ -52,33 +55,39 @@ internal sealed class StepDependencies(IReadOnlyList<string> remembered)
             yield return $"value {remember.As}";
     }
 
-    /// <summary>The path is for the session host, whose system need not be this one. A value may begin an absolute path.</summary>
+    /// <summary>
+    /// The path is for the session host, whose system need not be this one. A value may begin an absolute path.
+    /// </summary>
     private static bool IsInSessionFolder(string file) => file is not (['/' or '\\' or '%' or '{', ..] or [_, ':', ..]);
 
     private IEnumerable<string> Missing(Step step)
     {
         var uploaded = step.Browser?.Upload is null ? null : step.Browser.File;
         var file = step.Read?.File ?? step.Copy?.From ?? uploaded;
-        if (file is not null && IsInSessionFolder(file) && !_there.Overlaps([$"file {file}", FileOfAnyName]))
-            yield return $"no earlier step writes '{file}', and a session's folder starts empty. Write it first, {Since}, or give its absolute path.";
+        if (file is not null && IsInSessionFolder(file) && !_available.Overlaps([$"file {file}", FileOfAnyName]))
+            yield return $"no earlier step writes '{file}', and a session's folder starts empty. "
+                + $"Write it first, {Since}, or give its absolute path.";
         if (MissingApplication(step) is { } application)
             yield return $"no start step {Since} opens {application} for this one.";
-        if (step.Browser is { Goto: null } && !_there.Contains(Page))
+        if (step.Browser is { Goto: null } && !_available.Contains(Page))
             yield return $"no browser step {Since} has a goto.";
-        if (step.Registry is { Do: RegistryWork.Read or RegistryWork.Enumerate } && !_there.Contains(RegistryValues))
+        if (
+            step.Registry is { Do: RegistryWork.Read or RegistryWork.Enumerate }
+            && !_available.Contains(RegistryValues)
+        )
             yield return $"no registry step {Since} creates values.";
 
         var values = PlaceholderUse.In(step).Select(use => use.After(Placeholders.Value)).OfType<string>();
-        foreach (var name in values.Intersect(remembered).Where(name => !_there.Contains($"value {name}")))
+        foreach (var name in values.Intersect(remembered).Where(name => !_available.Contains($"value {name}")))
             yield return $"no step {Since} remembers '{name}'.";
     }
 
     private string? MissingApplication(Step step)
     {
         if ((step.Close?.Program ?? step.Switch?.Program) is { } program)
-            return _there.Contains(Application + StartApplication.NameOf(program)) ? null : program;
+            return _available.Contains(Application + StartApplication.NameOf(program)) ? null : program;
         var needsOne = step.Start is null && step.HasDesktopAction();
-        var hasOne = _there.Any(each => each.StartsWith(Application, StringComparison.Ordinal));
+        var hasOne = _available.Any(each => each.StartsWith(Application, StringComparison.Ordinal));
         return needsOne && !hasOne ? "an application" : null;
     }
 }

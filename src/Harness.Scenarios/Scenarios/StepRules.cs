@@ -22,7 +22,8 @@ internal static class StepRules
         {
             var actions = Key.Of(typeof(Step))
                 .Where(key => key.Type.IsSubclassOf(typeof(StepAction)) && key.Name != "until");
-            yield return $"a step does exactly one of: {string.Join(", ", actions.Select(key => key.Name))}, steps, choose, include.";
+            var names = string.Join(", ", actions.Select(key => key.Name));
+            yield return $"a step does exactly one of: {names}, steps, choose, include.";
         }
         if (step.Name is { } name && !TimerNames.Allow(name))
             yield return $"a timer's name has 1 to {TimerNames.Longest} characters, and does not start with 'probe.'.";
@@ -64,12 +65,13 @@ internal static class StepRules
         var findsSomething =
             step.Sought() is { Gone: false } || (step.Browser?.Assert ?? step.Browser?.WaitFor) is not null;
         if (!findsSomething)
-            yield return "remember keeps the text of what its step finds. It goes with find, wait, assert and until, or a browser's wait_for and assert.";
-        if (remember.Pattern is { } pattern && WhyNoPattern(pattern) is { } why)
+            yield return "remember keeps the text of what its step finds. "
+                + "It goes with find, wait, assert and until, or a browser's wait_for and assert.";
+        if (remember.Pattern is { } pattern && RegexError(pattern) is { } why)
             yield return $"remember.pattern is not a regular expression. {why}";
     }
 
-    private static string? WhyNoPattern(string pattern)
+    private static string? RegexError(string pattern)
     {
         try
         {

@@ -17,7 +17,7 @@ internal static class TestRules
 
     public static IEnumerable<(string Path, string Message)> Check(Scenario scenario) =>
         [
-            .. scenario.Test == TestKind.Dwell ? OfDwell(scenario) : OfLoad(scenario),
+            .. scenario.Test == TestKind.Dwell ? OfDwell(scenario) : OfOtherTest(scenario),
             .. OfTimers(scenario),
             .. OfCounters(scenario.Gates),
         ];
@@ -29,7 +29,8 @@ internal static class TestRules
         if (dwell.Guess > most)
             yield return (
                 "dwell.guess",
-                $"dwell.guess is {dwell.Guess}, and ramp.sessions lets only {most} log on. Raise ramp.sessions to about 30% above the guess."
+                $"dwell.guess is {dwell.Guess}, and ramp.sessions lets only {most} log on. "
+                    + "Raise ramp.sessions to about 30% above the guess."
             );
         else if (dwell.Guess > scenario.Desktops)
             yield return (
@@ -41,7 +42,8 @@ internal static class TestRules
         if (responses < LeastResponsesInCount)
             yield return (
                 "dwell.count",
-                $"the count would have about {Say.Count((long)responses, "response")}, and it needs {LeastResponsesInCount}. Lengthen dwell.count, or shorten probe.every."
+                $"the count would have about {Say.Count((long)responses, "response")}, "
+                    + $"and it needs {LeastResponsesInCount}. Lengthen dwell.count, or shorten probe.every."
             );
 
         // Orders and responses travel with the heartbeats.
@@ -49,10 +51,16 @@ internal static class TestRules
         if (scenario.Controller.Heartbeat > longestHeartbeat && !scenario.IsSimulated)
             yield return (
                 "dwell.settle",
-                $"sessions would get their orders too late for so short a dwell.settle. Lengthen it, or set controller.heartbeat to {longestHeartbeat.TotalSeconds:0.###}s or less."
+                "sessions would get their orders too late for so short a dwell.settle. "
+                    + $"Lengthen it, or set controller.heartbeat to {longestHeartbeat.TotalSeconds:0.###}s or less."
             );
 
-        var gates = scenario.Gates;
+        foreach (var problem in OfDwellGates(scenario.Gates, dwell))
+            yield return problem;
+    }
+
+    private static IEnumerable<(string Path, string Message)> OfDwellGates(Gates gates, DwellSettings dwell)
+    {
         if (dwell.Count / gates.Window > MostWindows)
             yield return ("gates.window", $"a count may have up to {MostWindows:#,0} windows. Lengthen gates.window.");
         if (gates.MaxSlowShare is not null)
@@ -68,7 +76,8 @@ internal static class TestRules
         if (gates.MaxLogonP95 is not null)
             yield return (
                 "gates.max_logon_p95",
-                "a dwell's sessions log on at half of the load, so their logons look too fast. Use gates.max_logon_p95 with another kind of test."
+                "a dwell's sessions log on at half of the load, so their logons look too fast. "
+                    + "Use gates.max_logon_p95 with another kind of test."
             );
         if (gates.AllReadyWithin is not null)
             yield return (
@@ -77,7 +86,7 @@ internal static class TestRules
             );
     }
 
-    private static IEnumerable<(string Path, string Message)> OfLoad(Scenario scenario)
+    private static IEnumerable<(string Path, string Message)> OfOtherTest(Scenario scenario)
     {
         // With a test of its own, a scenario may keep its dwell section, so that --set can switch between the two.
         if (scenario is { Test: null, Dwell: not null })
@@ -99,7 +108,8 @@ internal static class TestRules
         {
             yield return (
                 "ramp.sessions",
-                $"a {Say.Word(scenario.Test)} test of {ramp.Sessions} sessions needs as many desktops, and the pool has {scenario.Desktops}."
+                $"a {Say.Word(scenario.Test)} test of {ramp.Sessions} sessions needs as many desktops, "
+                    + $"and the pool has {scenario.Desktops}."
             );
         }
     }

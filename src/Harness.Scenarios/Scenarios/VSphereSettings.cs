@@ -15,7 +15,7 @@ public enum ResetKind
 
 public sealed record VSphereSettings
 {
-    private const long MemoryStep = 4 << 20;
+    private const long MemoryStep = 4 * 1024 * 1024;
 
     [Description("The ESXi host, or its vCenter: HOST or HOST:PORT.")]
     public string? Address { get; init; }
@@ -82,12 +82,15 @@ public sealed record VSphereSettings
 
     internal string HostName => Host ?? Address ?? "";
 
-    /// <summary>Null when the address is none.</summary>
-    internal Uri? Server() =>
-        Uri.TryCreate(Address?.Contains("://") == true ? Address : $"https://{Address}", UriKind.Absolute, out var uri)
-        && uri is { Scheme: "https", UserInfo: "" }
-            ? uri
-            : null;
+    /// <summary>Null unless <see cref="Address"/> is a host, or an https address without a user.</summary>
+    internal Uri? Server()
+    {
+        var hasScheme = Address?.Contains("://") == true;
+        var address = hasScheme ? Address : $"https://{Address}";
+        if (!Uri.TryCreate(address, UriKind.Absolute, out var uri))
+            return null;
+        return uri is { Scheme: "https", UserInfo: "" } ? uri : null;
+    }
 
     internal IEnumerable<(string Path, string Message)> Problems(int? physicalHosts)
     {
@@ -107,7 +110,8 @@ public sealed record VSphereSettings
         {
             yield return (
                 "vsphere.certificate",
-                "vsphere.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. `vdi-harness check` shows the server's."
+                "vsphere.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. "
+                    + "`vdi-harness check` shows the server's."
             );
         }
 
@@ -117,7 +121,8 @@ public sealed record VSphereSettings
         {
             yield return (
                 "vsphere.scheduler",
-                "vsphere.scheduler is that of one host, and physical_hosts says that more carry the load. Use hooks to switch several."
+                "vsphere.scheduler is that of one host, and physical_hosts says that more carry the load. "
+                    + "Use hooks to switch several."
             );
         }
 

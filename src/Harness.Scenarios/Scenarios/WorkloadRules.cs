@@ -29,15 +29,17 @@ internal sealed class WorkloadRules
         return rules._problems.Select(problem => ($"{path}.{problem.Path}", problem.Message));
     }
 
-    private static bool AlwaysThinks(IReadOnlyList<Step> steps) =>
-        steps.Any(step =>
-            step is { If: null, Every: null, Optional: false }
-            && (
-                step.Think is not null
-                || AlwaysThinks(step.Steps ?? step.Repeat?.Steps ?? [])
-                || step.Choose?.All(branch => AlwaysThinks(branch.Steps)) == true
-            )
-        );
+    private static bool AlwaysThinks(IReadOnlyList<Step> steps) => steps.Where(AlwaysRuns).Any(Thinks);
+
+    private static bool AlwaysRuns(Step step) => step is { If: null, Every: null, Optional: false };
+
+    private static bool Thinks(Step step)
+    {
+        var inner = step.Steps ?? step.Repeat?.Steps ?? [];
+        return step.Think is not null
+            || AlwaysThinks(inner)
+            || step.Choose?.All(branch => AlwaysThinks(branch.Steps)) == true;
+    }
 
     private void Add(string path, IEnumerable<string> messages) =>
         _problems.AddRange(messages.Select(message => (path, message)));
@@ -57,26 +59,27 @@ internal sealed class WorkloadRules
 
     private void CheckSteps()
     {
-        var afterSetup = new StepDependencies([
-            .. _workload.AllSteps().Select(step => step.Remember?.As).OfType<string>(),
-        ]);
-        afterSetup = CheckList(_workload.Setup, "setup", afterSetup, isInLoop: false);
+        var remembered = _workload.AllSteps().Select(step => step.Remember?.As).OfType<string>().ToList();
+        var afterSetup = CheckList(_workload.Setup, "setup", new StepDependencies(remembered), isInLoop: false);
 
-        var order = afterSetup.Copy();
+        var available = afterSetup.Copy();
         var atAnyTime = afterSetup.Copy();
         for (var i = 0; i < _workload.Steps.Count; i++)
         {
             var step = _workload.Steps[i];
-            order = CheckStep(step, $"steps.{i + 1}", step.Entry ? afterSetup.Copy() : order, isInLoop: true);
-            atAnyTime.Include(order);
+
+            // A session may start at an entry, and then has only what the setup made.
+            var before = step.Entry ? afterSetup : available;
+            available = CheckStep(step, $"steps.{i + 1}", before, isInLoop: true);
+            atAnyTime.Include(available);
         }
         CheckList(_workload.Teardown, "teardown", atAnyTime, isInLoop: false);
     }
 
-    /// <returns>What is there after the steps.</returns>
+    /// <returns>What is available after the steps.</returns>
     private StepDependencies CheckList(IReadOnlyList<Step>? steps, string path, StepDependencies before, bool isInLoop)
     {
-        var order = before.Copy();
+        var available = before.Copy();
         for (var i = 0; i < steps?.Count; i++)
         {
             // The first release took an entry in the setup, where it means nothing.
@@ -85,24 +88,26 @@ internal sealed class WorkloadRules
                     $"{path}.{i + 1}",
                     ["an entry must stand in the workload's own list of steps, and not inside another step."]
                 );
-            order = CheckStep(steps[i], $"{path}.{i + 1}", order, isInLoop);
+            available = CheckStep(steps[i], $"{path}.{i + 1}", available, isInLoop);
         }
-        return order;
+        return available;
     }
 
     private StepDependencies CheckStep(Step step, string path, StepDependencies before, bool isInLoop)
     {
-        var order = before.Copy();
-        Add(path, [.. StepRules.Check(step, _workload), .. _placeholders.Check(step), .. order.Follow(step)]);
+        var available = before.Copy();
+        Add(path, StepRules.Check(step, _workload));
+        Add(path, _placeholders.Check(step));
+        Add(path, available.Follow(step));
         if (step.Every is not null && !isInLoop)
             Add(path, ["every counts loops, so it does not go in setup or teardown."]);
 
-        order = CheckList(step.Steps, $"{path}.steps", order, isInLoop);
-        order = CheckList(step.Repeat?.Steps, $"{path}.repeat.steps", order, isInLoop);
+        available = CheckList(step.Steps, $"{path}.steps", available, isInLoop);
+        available = CheckList(step.Repeat?.Steps, $"{path}.repeat.steps", available, isInLoop);
         for (var i = 0; i < step.Choose?.Count; i++)
-            order.Include(CheckList(step.Choose[i].Steps, $"{path}.choose.{i + 1}.steps", before, isInLoop));
-        if (step is not { If: null, Every: null, Optional: false })
-            order.Include(CheckList(step.Else, $"{path}.else", before, isInLoop));
-        return order;
+            available.Include(CheckList(step.Choose[i].Steps, $"{path}.choose.{i + 1}.steps", before, isInLoop));
+        if (!AlwaysRuns(step))
+            available.Include(CheckList(step.Else, $"{path}.else", before, isInLoop));
+        return available;
     }
 }

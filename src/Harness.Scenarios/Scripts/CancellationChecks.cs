@@ -6,8 +6,8 @@ using Microsoft.CodeAnalysis.Text;
 namespace Harness.Control.Scripts;
 
 /// <summary>
-/// Puts a check into each loop, jump and method of a script. A script that ran on past its timeout would take a CPU for the
-/// rest of the run, and spoil the figures. No line is added, so that line numbers stay true.
+/// Puts a check into each loop, jump and method of a script. A script that ran on past its timeout would take a CPU for
+/// the rest of the run, and spoil the figures. No line is added, so that line numbers stay true.
 /// </summary>
 internal static class CancellationChecks
 {
@@ -34,7 +34,7 @@ internal static class CancellationChecks
                 body
             ),
             ArrowExpressionClauseSyntax arrow => AsBlock(arrow, model),
-            LambdaExpressionSyntax { ExpressionBody: { } body } lambda when !IsData(lambda, model) => AsBlock(
+            LambdaExpressionSyntax { ExpressionBody: { } body } lambda when !IsExpressionTree(lambda, model) => AsBlock(
                 lambda,
                 body,
                 model
@@ -51,23 +51,23 @@ internal static class CancellationChecks
     private static TextChange[] AsBlock(ArrowExpressionClauseSyntax arrow, SemanticModel model)
     {
         var member = arrow.Parent!;
-        var verb = VerbFor(arrow.Expression, model.GetDeclaredSymbol(member) as IMethodSymbol);
+        var keyword = ReturnKeywordFor(arrow.Expression, model.GetDeclaredSymbol(member) as IMethodSymbol);
         var isProperty = member is BasePropertyDeclarationSyntax;
         return
         [
-            new(arrow.ArrowToken.Span, (isProperty ? "{ get {" : "{") + Check + verb),
+            new(arrow.ArrowToken.Span, (isProperty ? "{ get {" : "{") + Check + keyword),
             new(member.GetLastToken().Span, isProperty ? "; } }" : "; }"),
         ];
     }
 
     private static TextChange[] AsBlock(LambdaExpressionSyntax lambda, ExpressionSyntax body, SemanticModel model)
     {
-        var verb = VerbFor(body, model.GetSymbolInfo(lambda).Symbol as IMethodSymbol);
-        return [Insert(body.SpanStart, "{" + Check + verb), Insert(body.Span.End, "; }")];
+        var keyword = ReturnKeywordFor(body, model.GetSymbolInfo(lambda).Symbol as IMethodSymbol);
+        return [Insert(body.SpanStart, "{" + Check + keyword), Insert(body.Span.End, "; }")];
     }
 
     /// <param name="method">Null for a property.</param>
-    private static string VerbFor(ExpressionSyntax body, IMethodSymbol? method)
+    private static string ReturnKeywordFor(ExpressionSyntax body, IMethodSymbol? method)
     {
         var givesNothing =
             method is { ReturnsVoid: true } or { IsAsync: true, ReturnType: INamedTypeSymbol { IsGenericType: false } };
@@ -75,7 +75,7 @@ internal static class CancellationChecks
     }
 
     /// <summary>An expression tree is not run, and can hold no block.</summary>
-    private static bool IsData(LambdaExpressionSyntax lambda, SemanticModel model) =>
+    private static bool IsExpressionTree(LambdaExpressionSyntax lambda, SemanticModel model) =>
         lambda
             .AncestorsAndSelf()
             .OfType<LambdaExpressionSyntax>()

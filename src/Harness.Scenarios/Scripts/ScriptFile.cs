@@ -7,7 +7,8 @@ namespace Harness.Control.Scripts;
 
 internal static class ScriptFile
 {
-    private const int MostBytes = 1 << 20;
+    private const int MostMegabytes = 1;
+    private const int MostBytes = MostMegabytes * 1024 * 1024;
 
     /// <summary>Notes what each script holds, so that runs with different scripts are known to differ.</summary>
     public static Workload WithDigests(Workload workload)
@@ -26,11 +27,13 @@ internal static class ScriptFile
     public static string[] Compile(RunScript script)
     {
         var text = Read(script.File);
-        return DigestOf(text) == script.Digest
-            ? ScriptCompiler.Compile(script.File, text)
-            : throw new BadInputException(
+        if (DigestOf(text) != script.Digest)
+        {
+            throw new BadInputException(
                 $"{script.File} has changed since the scenario was read. Put it back, or start again."
             );
+        }
+        return ScriptCompiler.Compile(script.File, text);
     }
 
     private static Step[]? WithDigests(IReadOnlyList<Step>? steps) => steps?.Select(WithDigests).ToArray();
@@ -66,11 +69,11 @@ internal static class ScriptFile
         try
         {
             if (new FileInfo(path).Length > MostBytes)
-                throw new BadInputException($"{path}: the script is larger than the limit of {MostBytes >> 20} MB.");
+                throw new BadInputException($"{path}: the script is larger than the limit of {MostMegabytes} MB.");
             var text = File.ReadAllText(path);
-            return text.Contains('\uFFFD')
-                ? throw new BadInputException($"{path}: it has an unreadable character. Save it as UTF-8.")
-                : text;
+            if (text.Contains('\uFFFD'))
+                throw new BadInputException($"{path}: it has an unreadable character. Save it as UTF-8.");
+            return text;
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {

@@ -24,11 +24,15 @@ internal static class ScriptRules
             .Distinct<INamedTypeSymbol>(SymbolEqualityComparer.Default)
             .ToList();
         if (scripts is not [var script])
-            yield return (scripts.Count > 1 ? scripts[1].Locations[0] : root.GetLocation(), Shape);
-        else if (
-            script.IsGenericType || !script.InstanceConstructors.Any(constructor => constructor.Parameters.IsEmpty)
-        )
-            yield return (script.Locations[0], "a script's class takes no parameters.");
+        {
+            var where = scripts.Count > 1 ? scripts[1].Locations[0] : root.GetLocation();
+            return [(where, Shape)];
+        }
+
+        var hasPlainConstructor = script.InstanceConstructors.Any(constructor => constructor.Parameters.IsEmpty);
+        if (script.IsGenericType || !hasPlainConstructor)
+            return [(script.Locations[0], "a script's class takes no parameters.")];
+        return [];
     }
 
     public static IEnumerable<(Location, string)> OfCode(SemanticModel model)
@@ -36,7 +40,7 @@ internal static class ScriptRules
         foreach (var node in model.SyntaxTree.GetRoot().DescendantNodes())
         {
             var isCall = node is InvocationExpressionSyntax or BaseObjectCreationExpressionSyntax;
-            if (WhyNot(MethodAt(node, model), isCall) is { } why)
+            if (WhyForbidden(MethodAt(node, model), isCall) is { } why)
                 yield return (node.GetLocation(), why);
         }
     }
@@ -53,7 +57,7 @@ internal static class ScriptRules
             _ => null,
         };
 
-    private static string? WhyNot(IMethodSymbol? method, bool isCall)
+    private static string? WhyForbidden(IMethodSymbol? method, bool isCall)
     {
         if (!isCall)
             return method is { IsAsync: true, ReturnsVoid: true }

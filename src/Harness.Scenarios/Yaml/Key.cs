@@ -6,7 +6,9 @@ using Harness.Protocol.Settings;
 
 namespace Harness.Control.Yaml;
 
-/// <summary>A property of a settings record, seen as a key. The binder and the JSON schema both read these, so they agree.</summary>
+/// <summary>
+/// A property of a settings record, seen as a key. The binder and the JSON schema both read these, so they agree.
+/// </summary>
 internal sealed class Key(PropertyInfo property)
 {
     public string Name { get; } = JsonNamingPolicy.SnakeCaseLower.ConvertName(property.Name);

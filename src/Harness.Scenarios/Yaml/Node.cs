@@ -7,35 +7,43 @@ internal sealed record Source(string Name, string Folder, IReadOnlyList<string> 
 /// <summary>Lines and columns count from 1. Line 0 is the source as a whole.</summary>
 internal sealed record Origin(Source Source, int Line = 0, int Column = 0);
 
-/// <summary>Settings as they were written, each knowing where, so that overrides can be merged before anything is checked.</summary>
+/// <summary>
+/// Settings as they were written, each knowing where, so that overrides can be merged before anything is checked.
+/// </summary>
 internal abstract record Node(Origin Origin)
 {
     /// <summary>Mappings merge key by key; anything else replaces what was there.</summary>
-    public Node Merge(Node over) =>
-        this is Mapping mine && over is Mapping theirs
-            ? theirs.Entries.Aggregate(mine, (merged, entry) =>
-                merged.With(entry with { Value = merged[entry.Key]?.Merge(entry.Value) ?? entry.Value })
-            )
-            : over;
+    public Node Merge(Node over)
+    {
+        if (this is not Mapping merged || over is not Mapping changes)
+            return over;
+
+        foreach (var entry in changes.Entries)
+        {
+            var value = merged[entry.Key]?.Merge(entry.Value) ?? entry.Value;
+            merged = merged.With(entry with { Value = value });
+        }
+        return merged;
+    }
 
     /// <summary>Puts a value at a path. A number in the path picks an item of a list, from 1.</summary>
     public Node Set(IReadOnlyList<string> path, Node value)
     {
         if (path.Count == 0)
             return value;
+
         var rest = path.Skip(1).ToList();
         if (this is Sequence list && int.TryParse(path[0], out var number) && number >= 1 && number <= list.Items.Count)
         {
-            return list with
-            {
-                Items = [.. list.Items.Select((item, i) => i + 1 == number ? item.Set(rest, value) : item)],
-            };
+            var items = list.Items.ToList();
+            items[number - 1] = items[number - 1].Set(rest, value);
+            return list with { Items = items };
         }
 
-        var mapping = this as Mapping ?? new Mapping([], value.Origin);
-        return mapping.With(
-            new Entry(path[0], value.Origin, (mapping[path[0]] ?? new Mapping([], value.Origin)).Set(rest, value))
-        );
+        var empty = new Mapping([], value.Origin);
+        var mapping = this as Mapping ?? empty;
+        var child = mapping[path[0]] ?? empty;
+        return mapping.With(new Entry(path[0], value.Origin, child.Set(rest, value)));
     }
 }
 

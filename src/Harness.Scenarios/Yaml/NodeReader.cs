@@ -7,18 +7,23 @@ namespace Harness.Control.Yaml;
 /// <summary>Turns YAML into nodes, within limits on size and nesting that count each alias in full.</summary>
 internal sealed class NodeReader
 {
-    private const int MostBytes = 1 << 20;
+    private const int MostMegabytes = 1;
+    private const int MostBytes = MostMegabytes * 1024 * 1024;
     private const int MostNodes = 100_000;
     private const int MostDepth = 32;
 
     private readonly Dictionary<AnchorName, (Node Node, int Size)> _anchors = [];
     private readonly Parser _parser;
     private readonly Source _source;
-    private readonly SettingErrors _mistakes;
-    private int _size;
+    private readonly SettingErrors _errors;
+    private int _nodeCount;
 
-    private NodeReader(string text, Source source, SettingErrors errors) =>
-        (_parser, _source, _mistakes) = (new Parser(new StringReader(text)), source, errors);
+    private NodeReader(string text, Source source, SettingErrors errors)
+    {
+        _parser = new Parser(new StringReader(text));
+        _source = source;
+        _errors = errors;
+    }
 
     /// <param name="namedAt">Where to report that the file cannot be read.</param>
     /// <returns>Null after a mistake that leaves nothing to go on with.</returns>
@@ -30,20 +35,17 @@ internal sealed class NodeReader
             if (!file.Exists)
                 throw new IOException("There is no such file.");
             if (file.Length > MostBytes)
-                throw new IOException($"It is larger than the limit of {MostBytes >> 20} MB.");
+                throw new IOException($"It is larger than the limit of {MostMegabytes} MB.");
+
             var text = File.ReadAllText(path);
-            return Read(
-                text,
-                new Source(path, Path.GetDirectoryName(path) ?? "", text.ReplaceLineEndings("\n").Split('\n')),
-                errors
-            );
+            var lines = text.ReplaceLineEndings("\n").Split('\n');
+            return Read(text, new Source(path, Path.GetDirectoryName(path) ?? "", lines), errors);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
-            errors.Add(
-                namedAt ?? new Origin(new Source(path, "", [])),
-                $"{(namedAt is null ? "the file" : path)} cannot be read. {error.Message}"
-            );
+            var origin = namedAt ?? new Origin(new Source(path, "", []));
+            var subject = namedAt is null ? "the file" : path;
+            errors.Add(origin, $"{subject} cannot be read. {error.Message}");
             return null;
         }
     }
@@ -57,20 +59,26 @@ internal sealed class NodeReader
         }
         catch (Exception error) when (error is YamlException or InvalidOperationException)
         {
-            var at = (error as YamlException)?.Start ?? reader._parser.Current?.End ?? Mark.Empty;
-            var why = error is YamlException ? error.Message : "A bracket or a quote is probably not closed.";
-            if (Escapes.AreCauseOf(why))
-                why = $"{why} {Escapes.Advice}.";
-            // The parser blames the line before a tab.
-            var tabbed = why.Contains(" tab ", StringComparison.Ordinal)
-                ? source.Lines.ToList().FindIndex(line => line.TrimStart(' ').StartsWith('\t'))
-                : -1;
-            errors.Add(
-                tabbed < 0 ? reader.At(at) : new Origin(source, tabbed + 1, 1),
-                $"this is not valid YAML. {why}"
-            );
+            reader.ReportSyntaxError(error);
             return null;
         }
+    }
+
+    private void ReportSyntaxError(Exception error)
+    {
+        var why = error is YamlException ? error.Message : "A bracket or a quote is probably not closed.";
+        if (Escapes.AreCauseOf(why))
+            why = $"{why} {Escapes.Advice}.";
+
+        var origin = At((error as YamlException)?.Start ?? _parser.Current?.End ?? Mark.Empty);
+        if (why.Contains(" tab ", StringComparison.Ordinal))
+        {
+            // The parser blames the line before a tab.
+            var tabbed = _source.Lines.ToList().FindIndex(line => line.TrimStart(' ').StartsWith('\t'));
+            if (tabbed >= 0)
+                origin = new Origin(_source, tabbed + 1, 1);
+        }
+        _errors.Add(origin, $"this is not valid YAML. {why}");
     }
 
     private Node ReadDocument()
@@ -81,57 +89,45 @@ internal sealed class NodeReader
         var root = ReadNode(0);
         _parser.Consume<DocumentEnd>();
         if (_parser.TryConsume<DocumentStart>(out var second))
-            _mistakes.Add(At(second.Start), "a second document starts here, and a file may hold only one.");
+            _errors.Add(At(second.Start), "a second document starts here, and a file may hold only one.");
         return root;
     }
 
     private Node ReadNode(int depth)
     {
-        var before = _size++;
+        var countBefore = _nodeCount;
+        _nodeCount++;
         var start = _parser.Consume<ParsingEvent>();
-        if (depth > MostDepth || _size > MostNodes)
-        {
-            throw new YamlException(
-                start.Start,
-                start.End,
-                $"It passes the limit of {MostDepth} levels or {MostNodes:#,0} values."
-            );
-        }
-
+        if (depth > MostDepth || _nodeCount > MostNodes)
+            throw ErrorAt(start, $"It passes the limit of {MostDepth} levels or {MostNodes:#,0} values.");
         if (start is AnchorAlias alias)
-        {
-            if (!_anchors.TryGetValue(alias.Value, out var anchored))
-            {
-                throw new YamlException(
-                    start.Start,
-                    start.End,
-                    "An alias names no anchor. Put quotes around a value that starts with *."
-                );
-            }
+            return Resolve(alias);
 
-            _size += anchored.Size;
-            return _size > MostNodes
-                ? throw new YamlException(
-                    start.Start,
-                    start.End,
-                    $"Its aliases pass the limit of {MostNodes:#,0} values."
-                )
-                : anchored.Node;
-        }
-
+        var origin = At(start.Start);
         Node node = start switch
         {
-            ScalarEvent scalar => new Scalar(
-                scalar is { Style: ScalarStyle.Plain, Value: "" or "~" or "null" } ? null : scalar.Value,
-                At(start.Start)
-            ),
-            SequenceStart => ReadSequence(At(start.Start), depth),
-            _ => ReadMapping(At(start.Start), depth),
+            ScalarEvent { Style: ScalarStyle.Plain, Value: "" or "~" or "null" } => new Scalar(null, origin),
+            ScalarEvent scalar => new Scalar(scalar.Value, origin),
+            SequenceStart => ReadSequence(origin, depth),
+            _ => ReadMapping(origin, depth),
         };
         if (start is NodeEvent { Anchor.IsEmpty: false } named)
-            _anchors[named.Anchor] = (node, _size - before);
+            _anchors[named.Anchor] = (node, _nodeCount - countBefore);
         return node;
     }
+
+    private Node Resolve(AnchorAlias alias)
+    {
+        if (!_anchors.TryGetValue(alias.Value, out var anchored))
+            throw ErrorAt(alias, "An alias names no anchor. Put quotes around a value that starts with *.");
+
+        _nodeCount += anchored.Size;
+        if (_nodeCount > MostNodes)
+            throw ErrorAt(alias, $"Its aliases pass the limit of {MostNodes:#,0} values.");
+        return anchored.Node;
+    }
+
+    private static YamlException ErrorAt(ParsingEvent where, string message) => new(where.Start, where.End, message);
 
     private Sequence ReadSequence(Origin origin, int depth)
     {
@@ -154,7 +150,8 @@ internal sealed class NodeReader
             var value = ReadNode(depth + 1);
             if (followsNumber && key is Scalar { Text: [>= '0' and <= '9', ..] rest } && value is Scalar { Text: null })
             {
-                // In { host_price: 18,000 }, YAML sees the number 18 and a key 000. The key's own check says what is wrong.
+                // In { host_price: 18,000 }, YAML sees the number 18 and a key 000.
+                // They are joined again, so that the key's own check can say what is wrong.
                 var number = (Scalar)entries[^1].Value;
                 entries[^1] = entries[^1] with { Value = number with { Text = $"{number.Text},{rest}" } };
                 numberEnd += 1 + rest.Length;
@@ -164,11 +161,11 @@ internal sealed class NodeReader
             numberEnd = null;
             if (key is not Scalar { Text: { } name })
             {
-                _mistakes.Add(key.Origin, "a key must be a word.");
+                _errors.Add(key.Origin, "a key must be a word.");
             }
             else if (!keys.Add(name))
             {
-                _mistakes.Add(key.Origin, $"the key '{name}' is given twice.");
+                _errors.Add(key.Origin, $"the key '{name}' is given twice.");
             }
             else
             {

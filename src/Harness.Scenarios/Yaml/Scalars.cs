@@ -26,38 +26,44 @@ internal static partial class Scalars
             _ when type == typeof(TimeSpan) => ParseTime(trimmed, key),
             _ when type == typeof(int) => ParseWhole(trimmed, key),
             _ when type == typeof(double) => ParseNumber(trimmed, key),
-            _ when type == typeof(bool) => (Truth(trimmed), "true or false"),
+            _ when type == typeof(bool) => (ParseBoolean(trimmed), "true or false"),
             _ when type == typeof(string) && trimmed.Contains('\0') => (null, $"text, with no \\0. {Escapes.Advice}"),
             _ when type == typeof(string) => (text, "text"),
-            { IsEnum: true } => (Choice(trimmed, type), $"one of {string.Join(", ", Choices(type))}"),
+            { IsEnum: true } => (ParseChoice(trimmed, type), $"one of {string.Join(", ", Choices(type))}"),
             _ => throw new NotSupportedException($"The key {key.Name} is a {type.Name}, which has no spelling."),
         };
     }
 
-    public static string FormatTime(TimeSpan time) =>
-        time.Ticks == 0 ? "0s"
-        : time.Ticks % TimeSpan.TicksPerHour == 0 ? $"{time.TotalHours}h"
-        : time.Ticks % TimeSpan.TicksPerMinute == 0 ? $"{time.TotalMinutes}m"
-        : time.TotalSeconds >= 1 ? $"{time.TotalSeconds}s"
-        : $"{time.TotalMilliseconds:0.####}ms";
+    /// <summary>As a scenario writes it, in the largest unit that keeps it exact.</summary>
+    public static string FormatTime(TimeSpan time)
+    {
+        if (time.Ticks == 0)
+            return "0s";
+        if (time.Ticks % TimeSpan.TicksPerHour == 0)
+            return $"{time.TotalHours}h";
+        if (time.Ticks % TimeSpan.TicksPerMinute == 0)
+            return $"{time.TotalMinutes}m";
+        return time.TotalSeconds >= 1 ? $"{time.TotalSeconds}s" : $"{time.TotalMilliseconds:0.####}ms";
+    }
 
+    /// <returns>Null unless the text is a time such as 1h30m.</returns>
     public static double? Seconds(string text) =>
-        Time().IsMatch(text)
-            ? TimePart()
-                .Matches(text)
-                .Sum(part =>
-                    double.Parse(part.Groups[1].Value)
-                    * part.Groups[2].Value.ToLowerInvariant() switch
-                    {
-                        "ms" => 0.001,
-                        "h" => 3600,
-                        "m" or "min" => 60,
-                        _ => 1,
-                    }
-                )
-            : null;
+        Time().IsMatch(text) ? TimePart().Matches(text).Sum(SecondsOfPart) : null;
 
     public static IReadOnlyList<string> Choices(Type type) => [.. Enum.GetValues(type).Cast<Enum>().Select(Say.Word)];
+
+    private static double SecondsOfPart(Match part)
+    {
+        var amount = double.Parse(part.Groups[1].Value);
+        var secondsPerUnit = part.Groups[2].Value.ToLowerInvariant() switch
+        {
+            "ms" => 0.001,
+            "h" => 3600,
+            "m" or "min" => 60,
+            _ => 1,
+        };
+        return amount * secondsPerUnit;
+    }
 
     private static (object? Value, string Expected) ParseWhole(string text, Key key)
     {
@@ -80,7 +86,7 @@ internal static partial class Scalars
 
         // Three decimals are how seconds are commonly written, as in 1.500s. Milliseconds are what comes in thousands.
         var isDecimalSeconds = !text.EndsWith("ms", StringComparison.OrdinalIgnoreCase) && !text.Contains(',');
-        if (!isDecimalSeconds && Unclear(text, spelled => Allows(Seconds(spelled))) is { } expected)
+        if (!isDecimalSeconds && ExpectedIfAmbiguous(text, spelled => Allows(Seconds(spelled))) is { } expected)
             return (null, expected);
         if (Seconds(text) is not { } time)
             return (null, "a time with its unit, such as 500ms, 30s, 48m or 1h30m");
@@ -92,7 +98,7 @@ internal static partial class Scalars
         var (least, most) = key.Range ?? AnySize;
         bool Allows(double? bytes) => bytes >= least && bytes <= most;
 
-        if (Unclear(text, spelled => Allows(Bytes(spelled))) is { } expected)
+        if (ExpectedIfAmbiguous(text, spelled => Allows(Bytes(spelled))) is { } expected)
             return (null, expected);
         var examples = least < Gigabyte ? "512KB or 2MB" : "48GB or 1.5TB";
         var size = Bytes(text);
@@ -100,7 +106,7 @@ internal static partial class Scalars
     }
 
     /// <returns>What is expected in place of a number with a unit that may mean thousands; otherwise null.</returns>
-    private static string? Unclear(string text, Func<string, bool> isAllowed)
+    private static string? ExpectedIfAmbiguous(string text, Func<string, bool> isAllowed)
     {
         var parts = NumberWithUnit().Match(text);
         var unit = parts.Groups["unit"].Value;
@@ -109,7 +115,7 @@ internal static partial class Scalars
         return readings.Expected(unit, isAllowed(readings.Fractional + unit));
     }
 
-    private static bool? Truth(string text) =>
+    private static bool? ParseBoolean(string text) =>
         text.ToLowerInvariant() switch
         {
             "true" or "yes" or "on" => true,
@@ -117,7 +123,7 @@ internal static partial class Scalars
             _ => null,
         };
 
-    private static Enum? Choice(string text, Type type) =>
+    private static Enum? ParseChoice(string text, Type type) =>
         Enum.GetValues(type)
             .Cast<Enum>()
             .FirstOrDefault(choice =>
@@ -128,6 +134,8 @@ internal static partial class Scalars
     {
         if (Size().Match(text) is not { Success: true } size)
             return null;
+
+        // The unit's first letter says which power of 1024 it is.
         var power = "BKMGT".IndexOf(char.ToUpperInvariant(size.Groups[3].Value[0]));
         return double.Parse(size.Groups[1].Value) * Math.Pow(1024, power);
     }

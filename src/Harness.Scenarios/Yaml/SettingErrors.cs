@@ -18,29 +18,33 @@ internal sealed class SettingErrors
             .GroupBy(mistake => mistake.Origin.Source.Name)
             .SelectMany(file => file.OrderBy(mistake => (mistake.Origin.Line, mistake.Origin.Column)))
             .ToList();
-        if (all.Count > 0)
-        {
-            throw new BadInputException([
-                .. all.Take(MostShown).Select(Render),
-                .. all.Count > MostShown ? [$"... and {all.Count - MostShown} more."] : Array.Empty<string>(),
-            ]);
-        }
+        if (all.Count == 0)
+            return;
+
+        var shown = all.Take(MostShown).Select(Render).ToList();
+        if (all.Count > MostShown)
+            shown.Add($"... and {all.Count - MostShown} more.");
+        throw new BadInputException(shown);
     }
 
+    /// <summary>The file, the line and the message, and below them the line's text with a caret.</summary>
     private static string Render((Origin Origin, string Message) mistake)
     {
         var ((source, line, column), message) = mistake;
         if (line == 0)
             return $"{source.Name}: {message}";
+
         var heading = $"{source.Name}:{line}:{column}: {message}";
         var text = source.Lines.ElementAtOrDefault(line - 1) ?? "";
+        if (text.Length is 0 or > LongestExcerpt || MayHoldSecret(text + message))
+            return heading;
 
-        // A password typed into the file by mistake must not go on into a log.
-        var mayHoldSecret =
-            (text + message).Contains("pass", StringComparison.OrdinalIgnoreCase)
-            || (text + message).Contains("secrets", StringComparison.Ordinal);
-        return text.Length is 0 or > LongestExcerpt || mayHoldSecret
-            ? heading
-            : $"{heading}\n  {line} | {text}\n  {new string(' ', $"{line}".Length)} | {new string(' ', column - 1)}^";
+        var gutter = new string(' ', $"{line}".Length);
+        var indent = new string(' ', column - 1);
+        return $"{heading}\n  {line} | {text}\n  {gutter} | {indent}^";
     }
+
+    /// <summary>A password typed into the file by mistake must not go on into a log.</summary>
+    private static bool MayHoldSecret(string text) =>
+        text.Contains("pass", StringComparison.OrdinalIgnoreCase) || text.Contains("secrets", StringComparison.Ordinal);
 }
