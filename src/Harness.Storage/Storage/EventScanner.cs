@@ -82,7 +82,7 @@ internal sealed unsafe partial class EventScanner(SqliteConnection db, bool with
             _names.Of(Text(cells[3])),
             Number(cells[4]),
             _outcomes.Of(Text(cells[5])),
-            Marshal.PtrToStringUTF8(Terminated(cells[6]))
+            Marshal.PtrToStringUTF8(NullTerminatedText(cells[6]))
         );
 
     private static ReadOnlySpan<byte> Text(nint cell) => new(Bytes(cell), Length(cell));
@@ -109,7 +109,7 @@ internal sealed unsafe partial class EventScanner(SqliteConnection db, bool with
     private static partial double Number(nint cell);
 
     [LibraryImport(Library, EntryPoint = "sqlite3_value_text"), SuppressGCTransition]
-    private static partial nint Terminated(nint cell);
+    private static partial nint NullTerminatedText(nint cell);
 
     [LibraryImport(Library, EntryPoint = "sqlite3_value_blob"), SuppressGCTransition]
     private static partial byte* Bytes(nint cell);

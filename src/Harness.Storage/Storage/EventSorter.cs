@@ -72,32 +72,28 @@ internal sealed class EventSorter(TimeSpan silentAfter, Action<Response> addResp
                 value = 0;
                 break;
         }
+
+        // The cases that break, and the other kinds of event, show that the session makes progress.
         if (outcome != Outcome.Ok)
             return;
         if (!_progress.TryGetValue(session, out var progress))
-            _progress[session] = progress = new ProgressLog(silentAfter.TotalMilliseconds);
+        {
+            progress = new ProgressLog(silentAfter.TotalMilliseconds);
+            _progress[session] = progress;
+        }
         progress.Add(at + value);
     }
 
+    /// <summary>Adds to a session what its events say about it.</summary>
     public Session Complete(Session session) =>
         session with
         {
             ProgressMs = _progress.GetValueOrDefault(session.Number)?.Times() ?? [],
             Pauses = _pauses.GetValueOrDefault(session.Number, []),
-            Stages =
-            [
-                .. (_stages.GetValueOrDefault(session.Number) ?? []).Select(stage =>
-                    stage with
-                    {
-                        StartMs = Math.Max(0, stage.StartMs!.Value - session.LaunchedMs),
-                    }
-                ),
-            ],
+            Stages = StagesSinceLaunch(session),
             Received = _received.GetValueOrDefault(session.Number),
-            AgentCpuPercent = _latestUsage.TryGetValue((session.Number, Metrics.AgentCpu), out var cpu) ? cpu : null,
-            AgentMemoryMb = _latestUsage.TryGetValue((session.Number, Metrics.AgentMemory), out var memory)
-                ? memory
-                : null,
+            AgentCpuPercent = LatestUsage(session, Metrics.AgentCpu),
+            AgentMemoryMb = LatestUsage(session, Metrics.AgentMemory),
         };
 
     /// <summary>Where the agents of one machine disagree on a fact, it shows every answer.</summary>
@@ -121,55 +117,77 @@ internal sealed class EventSorter(TimeSpan silentAfter, Action<Response> addResp
         ];
     }
 
-    private void AddOfClient(int session, AgentEvent measured)
+    private List<LogonPart> StagesSinceLaunch(Session session)
     {
-        if (measured.Kind == EventKind.LogonStage)
-        {
-            (_stages.GetValueOrDefault(session) ?? (_stages[session] = [])).Add(
-                new(measured.Name ?? "", measured.Value) { StartMs = measured.AtMs }
-            );
-        }
-        else if (measured.Kind == EventKind.ClientTimer)
-        {
-            addStep(
-                new StepTiming(
-                    measured.AtMs,
-                    session,
-                    measured.Kind,
-                    measured.Name ?? "",
-                    measured.Value,
-                    measured.Outcome,
-                    measured.Detail
-                )
-            );
-        }
-        else if (measured.Name == Metrics.ClientBytes)
-        {
-            _received[session] = (_received.GetValueOrDefault(session) ?? new()) with { Bytes = measured.Value };
-        }
-        else if (measured.Name == Metrics.ClientFrames)
-        {
-            if (!_frames.TryGetValue(session, out var counts))
-                _frames[session] = counts = new();
-            counts.Add(measured.AtMs, measured.Value);
-            _received[session] = (_received.GetValueOrDefault(session) ?? new()) with
+        LogonPart SinceLaunch(LogonPart stage) =>
+            stage with
             {
-                AtMs = measured.AtMs,
-                Frames = measured.Value,
-                Codec = measured.Detail,
-                Gaps = counts.Gaps,
+                StartMs = Math.Max(0, stage.StartMs!.Value - session.LaunchedMs),
             };
-        }
+
+        return _stages.GetValueOrDefault(session.Number)?.ConvertAll(SinceLaunch) ?? [];
     }
 
-    private Phase PhaseOf(EventKind kind, double at) =>
-        kind switch
-        {
-            EventKind.WarmUpResponse => Phase.WarmUp,
-            EventKind.BaselineResponse => Phase.Baseline,
-            _ => Timeline.PhaseAt(at) is var phase and not Phase.Baseline ? phase : Phase.Ramp,
-        };
+    private double? LatestUsage(Session session, string metric) =>
+        _latestUsage.TryGetValue((session.Number, metric), out var value) ? value : null;
 
-    /// <param name="ClockOffsetMs">Too low by the time that its check-in travelled, so a machine's highest is its best.</param>
+    private void AddOfClient(int session, AgentEvent measured)
+    {
+        var (kind, at, name, value, outcome, detail) = measured;
+        if (kind == EventKind.LogonStage)
+            AddStage(session, new LogonPart(name ?? "", value) { StartMs = at });
+        else if (kind == EventKind.ClientTimer)
+            addStep(new StepTiming(at, session, kind, name ?? "", value, outcome, detail));
+        else if (name == Metrics.ClientBytes)
+            _received[session] = ReceivedSoFar(session) with { Bytes = value };
+        else if (name == Metrics.ClientFrames)
+            AddFrames(session, measured);
+    }
+
+    private void AddStage(int session, LogonPart stage)
+    {
+        if (!_stages.TryGetValue(session, out var stages))
+        {
+            stages = [];
+            _stages[session] = stages;
+        }
+        stages.Add(stage);
+    }
+
+    private void AddFrames(int session, AgentEvent measured)
+    {
+        if (!_frames.TryGetValue(session, out var counts))
+        {
+            counts = new FrameCounts();
+            _frames[session] = counts;
+        }
+        counts.Add(measured.AtMs, measured.Value);
+
+        _received[session] = ReceivedSoFar(session) with
+        {
+            AtMs = measured.AtMs,
+            Frames = measured.Value,
+            Codec = measured.Detail,
+            Gaps = counts.Gaps,
+        };
+    }
+
+    private Received ReceivedSoFar(int session) => _received.GetValueOrDefault(session) ?? new();
+
+    private Phase PhaseOf(EventKind kind, double at)
+    {
+        if (kind == EventKind.WarmUpResponse)
+            return Phase.WarmUp;
+        if (kind == EventKind.BaselineResponse)
+            return Phase.Baseline;
+
+        // Only its kind puts a response into the baseline, whatever its time says.
+        var phase = Timeline.PhaseAt(at);
+        return phase == Phase.Baseline ? Phase.Ramp : phase;
+    }
+
+    /// <param name="ClockOffsetMs">
+    /// Too low by the time that its check-in travelled, so a machine's highest is its best.
+    /// </param>
     public sealed record Agent(int? Session, string Machine, MachineRole Role, double ClockOffsetMs);
 }

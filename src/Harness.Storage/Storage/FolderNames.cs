@@ -8,9 +8,10 @@ public static class FolderNames
         Path.Combine("runs", $"{Safe(name)}-{now:yyyyMMdd-HHmmss}");
 
     /// <summary>A user's name for something, as one harmless part of a path.</summary>
-    internal static string Safe(string name) =>
-        string.Concat(name.Take(Longest).Select(letter => char.IsLetterOrDigit(letter) ? letter : '-')).Trim('-')
-            is [_, ..] safe
-            ? safe
-            : "run";
+    internal static string Safe(string name)
+    {
+        var letters = name.Take(Longest).Select(letter => char.IsLetterOrDigit(letter) ? letter : '-');
+        var safe = string.Concat(letters).Trim('-');
+        return safe.Length > 0 ? safe : "run";
+    }
 }

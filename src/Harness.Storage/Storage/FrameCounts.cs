@@ -20,6 +20,8 @@ internal sealed class FrameCounts
             _sinceMs = atMs;
             return;
         }
+
+        // The count still stands, so the gap that began at the same time grows.
         if (_gaps is [.., var last] && last.FromMs == _sinceMs)
             _gaps.RemoveAt(_gaps.Count - 1);
         _gaps.Add(new FrameGap(_sinceMs, atMs));

@@ -13,8 +13,10 @@ internal enum AttemptEnd
     Valid,
 }
 
-/// <param name="Place">In the planned order, from 1. A ramp that finds the guess has 0.</param>
-/// <param name="Folder">Inside the experiment's. It does not exist if the attempt failed before its ramp.</param>
+/// <param name="Place">Its place in the planned order, from 1. A ramp that finds the guess has 0.</param>
+/// <param name="Folder">
+/// The run's folder inside the experiment's. It does not exist if the attempt failed before its ramp.
+/// </param>
 internal sealed record Attempt(
     int Place,
     string Configuration,
@@ -31,10 +33,10 @@ internal sealed record Attempt(
 
     public bool Reached { get; init; }
 
-    /// <summary>What a dwell read that was rejected because its guess was too high.</summary>
+    /// <summary>The load that a dwell measured, if it was rejected because its guess was too high.</summary>
     public double? LowerGuess { get; init; }
 
-    /// <summary>By the experiment's clock, with its <see cref="Reset"/>.</summary>
+    /// <summary>How long the attempt took by the experiment's clock, its <see cref="Reset"/> included.</summary>
     public TimeSpan Took { get; init; }
 
     /// <summary>How long it took to get the hosts ready.</summary>
@@ -42,8 +44,12 @@ internal sealed record Attempt(
 }
 
 /// <summary>The file <c>experiment.json</c>: the plan, and how far it has got.</summary>
-/// <param name="Order">The configuration of each planned run. With <c>repeats: auto</c> it grows by a round at a time.</param>
-/// <param name="Settings">Of each configuration, to see that a resumed experiment is still the same one.</param>
+/// <param name="Order">
+/// The configuration of each planned run. With <c>repeats: auto</c> it grows by a round at a time.
+/// </param>
+/// <param name="Settings">
+/// The settings of each configuration, to check that a resumed experiment is still the same one.
+/// </param>
 internal sealed record Journal(
     int Format,
     string Name,
@@ -53,7 +59,10 @@ internal sealed record Journal(
 {
     public const string FileName = "experiment.json";
 
-    /// <summary>Of an experiment with dwells or <c>repeats: auto</c>, which a reader of the first format would misread.</summary>
+    /// <summary>
+    /// The format of an experiment with dwells or <c>repeats: auto</c>, which a reader of the first format would
+    /// misread.
+    /// </summary>
     public const int Version = 2;
 
     public const int FirstVersion = 1;
@@ -66,13 +75,13 @@ internal sealed record Journal(
     /// <summary>The ramps that were to find the dwells' guess. They are no results.</summary>
     public IReadOnlyList<Attempt> GuessRamps { get; init; } = [];
 
-    /// <summary>By the experiment's clock.</summary>
+    /// <summary>The time that the experiment has used so far, by its own clock.</summary>
     public TimeSpan Used { get; init; }
 
     /// <summary>Absent with a fixed number of repeats.</summary>
     public AutomaticRepeats? Automatic { get; init; }
 
-    /// <summary>The reference first.</summary>
+    /// <summary>The configurations' names, the reference first.</summary>
     internal IReadOnlyList<string> Configurations => [.. Order.Distinct()];
 
     /// <summary>How many places belong to rounds that the stopping rule has looked at.</summary>
@@ -88,10 +97,11 @@ internal sealed record Journal(
         try
         {
             var json = File.ReadAllText(file);
-            if (StoredJson.Read<Header>(json).Format is > Version and var newer)
+            var format = StoredJson.Read<Header>(json).Format;
+            if (format > Version)
             {
                 throw new BadInputException(
-                    $"{file} has format version {newer}, and this vdi-harness reads up to {Version}. Use a newer one."
+                    $"{file} has format version {format}, and this vdi-harness reads up to {Version}. Use a newer one."
                 );
             }
 
@@ -116,18 +126,17 @@ internal sealed record Journal(
 
     public void Write(string folder) => WholeFile.Write(Path.Combine(folder, FileName), StoredJson.Write(this));
 
-    private bool HasAllParts() =>
-        this
-            is {
-                Name: not null,
-                Order: [not null, ..],
-                Settings: not null,
-                Attempts: not null,
-                GuessRamps: not null,
-                Applied: not null
-            }
-        && Attempts.Concat(GuessRamps).All(attempt => attempt is { Configuration: not null, Folder: not null })
-        && (Automatic is null || Automatic.HasAllParts(Order.Count));
+    /// <summary>A damaged file can leave any property null, whatever its type says.</summary>
+    private bool HasAllParts()
+    {
+        var hasHeader = Name is not null && Order is [not null, ..] && Settings is not null;
+        if (!hasHeader || Attempts is null || GuessRamps is null || Applied is null)
+            return false;
+
+        var attempts = Attempts.Concat(GuessRamps);
+        return attempts.All(attempt => attempt is { Configuration: not null, Folder: not null })
+            && (Automatic is null || Automatic.HasAllParts(Order!.Count));
+    }
 
     /// <summary>All that a later format is sure to have.</summary>
     private sealed record Header(int Format);

@@ -11,36 +11,34 @@ namespace Harness.Control.Storage;
 internal sealed class MonitoredLogs
 {
     private readonly List<LogEvent> _events = [];
-    private readonly HashSet<string> _troubles = [];
+    private readonly HashSet<string> _unreadableLogs = [];
 
     public void Add(string machine, AgentEvent sent)
     {
         if (sent.Outcome != Outcome.Ok)
-            _troubles.Add($"{sent.Name} on {machine} ({sent.Detail?.TrimEnd('.')})");
+            _unreadableLogs.Add($"{sent.Name} on {machine} ({sent.Detail?.TrimEnd('.')})");
         else if (EventXml.TryRead(sent.Detail ?? "", out var happened) && happened is not null)
             _events.Add(happened);
     }
 
-    public IEnumerable<Import> AsImports() =>
-        _events.Count + _troubles.Count == 0
-            ? []
-            :
-            [
-                new Import("the monitors' logs", Import.EventLog)
-                {
-                    Rows = _events.Count,
-                    Events = _events,
-                    Findings =
-                        _troubles.Count == 0
-                            ? []
-                            :
-                            [
-                                Finding.Info(
-                                    "log-unreadable",
-                                    $"A monitor could not read {Say.List(_troubles, most: 3)}.",
-                                    "Run the monitor as SYSTEM, or as a member of Event Log Readers (S-1-5-32-573), and enable that log."
-                                ),
-                            ],
-                },
-            ];
+    public IEnumerable<Import> AsImports()
+    {
+        if (_events.Count == 0 && _unreadableLogs.Count == 0)
+            return [];
+
+        var import = new Import("the monitors' logs", Import.EventLog)
+        {
+            Rows = _events.Count,
+            Events = _events,
+            Findings = _unreadableLogs.Count == 0 ? [] : [UnreadableLogs()],
+        };
+        return [import];
+    }
+
+    private Finding UnreadableLogs() =>
+        Finding.Info(
+            "log-unreadable",
+            $"A monitor could not read {Say.List(_unreadableLogs, most: 3)}.",
+            "Run the monitor as SYSTEM, or as a member of Event Log Readers (S-1-5-32-573), and enable that log."
+        );
 }

@@ -7,8 +7,8 @@ namespace Harness.Control.Storage;
 /// <summary>Gathers monitors' user and application counters into samples, with sessions in place of names.</summary>
 internal sealed class MonitoredUsage
 {
-    private readonly List<Pending> _samples = [];
-    private readonly Dictionary<string, Pending> _latestOfMachine = [];
+    private readonly List<SampleBuilder> _samples = [];
+    private readonly Dictionary<string, SampleBuilder> _latestOfMachine = [];
 
     public static bool Takes(string? metric) =>
         metric
@@ -26,7 +26,7 @@ internal sealed class MonitoredUsage
     public void Add(string machine, AgentEvent counter)
     {
         if (counter.Name == Metrics.UsageInterval)
-            Open(machine, counter);
+            BeginSample(machine, counter);
         else if (counter.Detail is { } subject && _latestOfMachine.TryGetValue(machine, out var sample))
             sample.Add(counter.Name, subject, counter.Value);
     }
@@ -35,21 +35,21 @@ internal sealed class MonitoredUsage
     public IReadOnlyList<UsageSample> SamplesOf(IEnumerable<Session> sessions)
     {
         var byUser = sessions.ToLookup(session => Names.BareUser(session.User));
-        return _samples.ConvertAll(sample => sample.Join(byUser));
+        return _samples.ConvertAll(sample => sample.Build(byUser));
     }
 
-    private void Open(string machine, AgentEvent interval)
+    private void BeginSample(string machine, AgentEvent interval)
     {
         _latestOfMachine.Remove(machine);
         var isKnownKind = Enum.TryParse<MemoryKind>(interval.Detail, out var kind) && Enum.IsDefined(kind);
         if (!isKnownKind || interval.Value <= 0)
             return;
-        var sample = new Pending(new UsageSample(machine, interval.AtMs - interval.Value, interval.AtMs, kind));
+        var sample = new SampleBuilder(new UsageSample(machine, interval.AtMs - interval.Value, interval.AtMs, kind));
         _samples.Add(sample);
         _latestOfMachine[machine] = sample;
     }
 
-    private sealed class Pending(UsageSample sample)
+    private sealed class SampleBuilder(UsageSample sample)
     {
         private readonly List<(string User, double CpuPercent, double? MemoryMb)> _users = [];
         private readonly List<ApplicationUsage> _applications = [];
@@ -78,7 +78,7 @@ internal sealed class MonitoredUsage
             }
         }
 
-        public UsageSample Join(ILookup<string, Session> byUser)
+        public UsageSample Build(ILookup<string, Session> byUser)
         {
             var sessions = new List<SessionUsage>();
             foreach (var (user, cpuPercent, memoryMb) in _users)

@@ -16,12 +16,15 @@ internal sealed class ProgressLog(double silentAfterMs)
         while (before >= 0 && _stretches[before].FromMs > atMs)
             before--;
 
-        var own = before;
-        if (before >= 0 && atMs - _stretches[before].ToMs <= silentAfterMs)
+        // The time extends the stretch before it, or after a silence starts a new one.
+        var extendsBefore = before >= 0 && atMs - _stretches[before].ToMs <= silentAfterMs;
+        var own = extendsBefore ? before : before + 1;
+        if (extendsBefore)
             _stretches[own] = _stretches[own] with { ToMs = Math.Max(atMs, _stretches[own].ToMs) };
         else
-            _stretches.Insert(++own, new Stretch(atMs, atMs));
+            _stretches.Insert(own, new Stretch(atMs, atMs));
 
+        // That may have closed the gap to the next stretch.
         var next = own + 1;
         if (next < _stretches.Count && _stretches[next].FromMs - _stretches[own].ToMs <= silentAfterMs)
         {

@@ -8,30 +8,36 @@ internal sealed record AutomaticRepeats(double Margin, TimeSpan Within)
 {
     public IReadOnlyList<ClosedRound> Rounds { get; init; } = [];
 
-    public bool HasAllParts(int places) =>
-        Margin > 0
-        && Rounds is not null
-        && Rounds.All(round => round?.Looks?.Values.All(look => look is not null) == true && round.LastPlace <= places);
+    /// <summary>A damaged file can leave any property null, whatever its type says.</summary>
+    public bool HasAllParts(int places)
+    {
+        bool IsWhole(ClosedRound? round) =>
+            round?.Looks is { } looks && looks.Values.All(look => look is not null) && round.LastPlace <= places;
+
+        return Margin > 0 && Rounds is not null && Rounds.All(IsWhole);
+    }
 }
 
 /// <summary>A round that the stopping rule has looked at. None of its runs is made again.</summary>
-/// <param name="LastPlace">In the journal's order.</param>
-/// <param name="Looks">By contender, for those that took part.</param>
+/// <param name="LastPlace">The place of its last run in the journal's order.</param>
+/// <param name="Looks">What the rule saw of each contender that took part, by its name.</param>
 internal sealed record ClosedRound(int LastPlace, IReadOnlyDictionary<string, Look> Looks);
 
 /// <summary>Applies the stopping rule to a journal, and keeps its budget.</summary>
 internal static class Rounds
 {
-    /// <summary>The looks and the next round go into the journal together, so that no kill makes a look happen twice.</summary>
+    /// <summary>
+    /// The looks and the next round go into the journal together, so that no kill makes a look happen twice.
+    /// </summary>
     public static Journal Close(Journal journal, TimeSpan used)
     {
-        var course = journal.Automatic!;
-        var round = course.Rounds.Count + 1;
+        var automatic = journal.Automatic!;
+        var round = automatic.Rounds.Count + 1;
         var reference = journal.Configurations[0];
         var inRound = journal.Order.Skip(journal.ClosedPlaces).ToList();
-        var isLast = StoppingRule.IsLast(round, Left(journal, used), inRound.Count * MeanRunTime(journal));
+        var isLast = StoppingRule.IsLast(round, TimeLeft(journal, used), inRound.Count * MeanRunTime(journal));
 
-        var rule = new StoppingRule(course.Margin, Contenders: journal.Configurations.Count - 1);
+        var rule = new StoppingRule(automatic.Margin, Contenders: journal.Configurations.Count - 1);
         var looks = inRound
             .Where(name => name != reference)
             .ToDictionary(
@@ -47,7 +53,7 @@ internal static class Rounds
         {
             Used = used,
             Order = [.. journal.Order, .. next],
-            Automatic = course with { Rounds = [.. course.Rounds, new ClosedRound(journal.Order.Count, looks)] },
+            Automatic = automatic with { Rounds = [.. automatic.Rounds, new ClosedRound(journal.Order.Count, looks)] },
         };
     }
 
@@ -63,9 +69,12 @@ internal static class Rounds
 
     /// <summary>Whether so many runs of the mean length still fit. Without a budget they always do.</summary>
     public static bool HaveTimeFor(int runs, Journal journal, TimeSpan used) =>
-        journal.Automatic is null || runs * MeanRunTime(journal) <= Left(journal, used);
+        journal.Automatic is null || runs * MeanRunTime(journal) <= TimeLeft(journal, used);
 
-    /// <summary>What one planned run has taken so far, with its reset and its retries. An attempt that was cut off says nothing of that.</summary>
+    /// <summary>
+    /// What one planned run has taken so far, with its reset and its retries. An attempt that was cut off says nothing
+    /// of that.
+    /// </summary>
     public static TimeSpan MeanRunTime(Journal journal)
     {
         var ended = Ended(journal);
@@ -82,7 +91,7 @@ internal static class Rounds
         return TimeSpan.FromTicks((long)resets.DefaultIfEmpty().Average());
     }
 
-    private static TimeSpan Left(Journal journal, TimeSpan used) =>
+    private static TimeSpan TimeLeft(Journal journal, TimeSpan used) =>
         journal.Automatic!.Within - used - RestoreTime(journal);
 
     private static List<Attempt> Ended(Journal journal) =>

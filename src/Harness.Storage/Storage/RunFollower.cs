@@ -6,7 +6,7 @@ using Microsoft.Data.Sqlite;
 namespace Harness.Control.Storage;
 
 /// <summary>
-/// Follows a run that is being written, for steering it. Each look reads only the new events, and what is kept of them
+/// Follows a run that is being written, for steering it. Each call reads only the new events, and what is kept of them
 /// is bounded. Below the bounds, the baseline and the capacity are those of the whole run.
 /// </summary>
 internal sealed class RunFollower(string folder)
@@ -22,9 +22,9 @@ internal sealed class RunFollower(string folder)
 
     private readonly Dictionary<int, long> _nextOfAgent = [];
     private readonly HashSet<string> _names = [];
-    private readonly List<Response> _alone = [];
+    private readonly List<Response> _baseline = [];
 
-    // Apart, so that a long hold does not crowd out the ramp.
+    // These are sampled apart, so that a long hold does not crowd out the ramp.
     private readonly ReservoirSample<Response> _beforeHold = new(MostBeforeHold);
     private readonly ReservoirSample<Response> _inHold = new(MostInHold);
     private readonly ReservoirSample<StepTiming> _steps = new(MostSteps);
@@ -42,7 +42,7 @@ internal sealed class RunFollower(string folder)
         return outline.Run with
         {
             Sessions = [.. outline.Run.Sessions.Select(_events.Complete)],
-            Responses = [.. _alone, .. _beforeHold.Kept, .. _inHold.Kept],
+            Responses = [.. _baseline, .. _beforeHold.Kept, .. _inHold.Kept],
             Steps = StepLog.Of(_steps.Kept),
         };
     }
@@ -63,10 +63,11 @@ internal sealed class RunFollower(string folder)
             {
                 var kind = row.Choice<EventKind>(1);
                 if (kind is not (EventKind.LogEvent or EventKind.Fact))
-                    events.Add(
-                        agent,
-                        new(kind, row.GetDouble(2), row.Text(3), row.GetDouble(4), row.Choice<Outcome>(5))
-                    );
+                {
+                    var outcome = row.Choice<Outcome>(5);
+                    var happened = new AgentEvent(kind, row.GetDouble(2), row.Text(3), row.GetDouble(4), outcome);
+                    events.Add(agent, happened);
+                }
                 _nextOfAgent[id] = row.GetInt64(0) + 1;
             }
         }
@@ -75,7 +76,7 @@ internal sealed class RunFollower(string folder)
     private void Keep(Response response)
     {
         if (response.Phase == Phase.Baseline)
-            _alone.Add(response);
+            _baseline.Add(response);
         else if (response.Phase == Phase.Ramp)
             _beforeHold.Add(response);
         else if (response.Phase == Phase.Hold)
@@ -85,11 +86,11 @@ internal sealed class RunFollower(string folder)
     private void Keep(StepTiming step)
     {
         if (step is { Kind: EventKind.Step or EventKind.Timer, IsGroup: false })
-            _steps.Add(step with { Name = Shared(step.Name) });
+            _steps.Add(step with { Name = Intern(step.Name) });
     }
 
     /// <summary>Each row brings a copy of its name, and a workload has few.</summary>
-    private string Shared(string name)
+    private string Intern(string name)
     {
         if (_names.TryGetValue(name, out var known))
             return known;

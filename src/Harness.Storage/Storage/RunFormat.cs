@@ -5,26 +5,34 @@ using Microsoft.Data.Sqlite;
 
 namespace Harness.Control.Storage;
 
-/// <summary>The layout of <c>run.db</c>. Times are milliseconds on the controller's clock, from the start of the run.</summary>
+/// <summary>
+/// The layout of <c>run.db</c>. Times are milliseconds on the controller's clock, from the start of the run.
+/// </summary>
 internal static class RunFormat
 {
     public const string FileName = "run.db";
 
-    /// <summary>Of a dwell or a run with scripts, timers around groups or skipped steps, whose events a reader of the first format would call damage.</summary>
+    /// <summary>
+    /// The format of a dwell, and of a run with scripts, timers around groups or skipped steps. A reader of the first
+    /// format would take their events for damage.
+    /// </summary>
     public const int Version = 2;
 
-    /// <summary>Every other run is still written in it, so that an older vdi-harness can read them.</summary>
+    /// <summary>Every other run is still written in this format, so that an older vdi-harness can read them.</summary>
     public const int FirstVersion = 1;
 
-    /// <summary>Beside it, the runs that gave a single dwell its guess.</summary>
+    /// <summary>The folder beside <c>run.db</c> that holds the runs that gave a single dwell its guess.</summary>
     public const string EarlierFolder = "earlier";
 
-    /// <summary>The number of the extra logon that is traced. It is not among the sessions, and counts in no figure of theirs.</summary>
+    /// <summary>
+    /// The number of the extra logon that is traced. It is not among the sessions, and counts in no figure of theirs.
+    /// </summary>
     public const int TracedSession = 0;
 
-    /// <summary>"VDIH".</summary>
+    /// <summary>The letters "VDIH", which mark a SQLite file as one of our runs.</summary>
     public const int ApplicationId = 0x56444948;
 
+    /// <summary>SQLite keeps this text in each file, as it is written here.</summary>
     public static readonly string Tables = $"""
         PRAGMA application_id = {ApplicationId};
         CREATE TABLE run (key TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -68,10 +76,8 @@ internal static class RunFormat
         command.CommandText = sql;
         for (var i = 0; i < values.Length; i++)
         {
-            command.Parameters.AddWithValue(
-                $"${i + 1}",
-                values[i] is Enum choice ? Say.Word(choice) : values[i] ?? DBNull.Value
-            );
+            var stored = values[i] is Enum choice ? Say.Word(choice) : values[i];
+            command.Parameters.AddWithValue($"${i + 1}", stored ?? DBNull.Value);
         }
 
         command.ExecuteNonQuery();
@@ -104,7 +110,7 @@ internal static class RunFormat
     public static string Word<T>(T choice)
         where T : struct, Enum => Words<T>.Spellings[choice];
 
-    /// <summary>A large run has millions of them.</summary>
+    /// <summary>The stored word of each enum member, worked out once, since a large run has millions of them.</summary>
     private static class Words<T>
         where T : struct, Enum
     {

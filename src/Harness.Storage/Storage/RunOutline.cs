@@ -65,10 +65,14 @@ internal sealed record RunOutline(Scenario Scenario, Run Run, Dictionary<int, Ev
     private static Finding ReadNote(SqliteDataReader row) =>
         new(row.GetString(0), row.Choice<Severity>(1), row.GetString(2), row.GetString(3));
 
-    private static MachineRole RoleOf(SqliteDataReader agent) =>
-        agent.GetInt32(0) < 0 ? agent.Choice<MachineRole>(1)
-        : agent.Choice<AgentRole>(1) == AgentRole.LauncherMonitor ? MachineRole.Launcher
-        : MachineRole.SessionHost;
+    /// <summary>A negative id is a machine without an agent, which is stored with its own role.</summary>
+    private static MachineRole RoleOf(SqliteDataReader agent)
+    {
+        if (agent.GetInt32(0) < 0)
+            return agent.Choice<MachineRole>(1);
+        var isOnLauncher = agent.Choice<AgentRole>(1) == AgentRole.LauncherMonitor;
+        return isOnLauncher ? MachineRole.Launcher : MachineRole.SessionHost;
+    }
 
     private static Session ReadSession(SqliteDataReader row) =>
         new(row.GetInt32(0), row.GetString(1), row.GetString(2), row.GetDouble(3), row.GetDouble(4))

@@ -13,7 +13,9 @@ internal static class RunReader
     /// <param name="withLogs">Logon events and imports are slow to read.</param>
     public static Run Read(string folder, bool withLogs = true) => Open(folder, db => Assemble(folder, db, withLogs));
 
-    /// <summary>Only what SQLite or a decoder refuses is called damage. Any other exception is a fault of our own.</summary>
+    /// <summary>
+    /// Only what SQLite or a decoder refuses is called damage. Any other exception is a fault of our own.
+    /// </summary>
     public static T Open<T>(string folder, Func<SqliteConnection, T> read)
     {
         var file = Path.Combine(folder, RunFormat.FileName);
@@ -35,10 +37,13 @@ internal static class RunReader
         int Pragma(string name) => db.Query($"PRAGMA {name}").Select(row => row.GetInt32(0)).First();
         if (Pragma("application_id") != RunFormat.ApplicationId)
             throw new BadInputException($"{file} is not a run of vdi-harness.");
-        if (Pragma("user_version") is > RunFormat.Version and var version)
+
+        var version = Pragma("user_version");
+        if (version > RunFormat.Version)
         {
             throw new BadInputException(
-                $"{file} has format version {version}, and this vdi-harness reads up to {RunFormat.Version}. Use a newer one."
+                $"{file} has format version {version}, and this vdi-harness reads up to {RunFormat.Version}. "
+                    + "Use a newer one."
             );
         }
     }
@@ -52,6 +57,8 @@ internal static class RunReader
         {
             Timeline = outline.Run.Timeline!,
         };
+
+        // A finished run is read on three connections at once, and one that is being written only on ours.
         // Through a write-ahead log, another connection could see later events. Without one, ours keeps writers out.
         var isClosed = db.Query("PRAGMA journal_mode").Select(row => row.GetString(0)).First() != "wal";
         using var second = isClosed ? RunFormat.Open(folder, SqliteOpenMode.ReadOnly) : null;

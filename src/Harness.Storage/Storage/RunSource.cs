@@ -27,11 +27,13 @@ public static class RunSource
     }
 
     /// <summary>Null when the path is no run.</summary>
-    public static string? FolderOf(string path) =>
-        File.Exists(Path.Combine(path, RunFormat.FileName)) ? path
-        : File.Exists(path) && Path.GetFileName(path) == RunFormat.FileName
-            ? Path.GetDirectoryName(Path.GetFullPath(path))
-        : null;
+    public static string? FolderOf(string path)
+    {
+        if (File.Exists(Path.Combine(path, RunFormat.FileName)))
+            return path;
+        var isDatabase = File.Exists(path) && Path.GetFileName(path) == RunFormat.FileName;
+        return isDatabase ? Path.GetDirectoryName(Path.GetFullPath(path)) : null;
+    }
 
     private static Run ReadResponses(string path, ImportOptions options)
     {

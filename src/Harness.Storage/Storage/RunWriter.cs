@@ -15,6 +15,8 @@ namespace Harness.Control.Storage;
 /// <summary>Stores a run as it happens. A write that returns true has been committed.</summary>
 internal sealed class RunWriter : IDisposable
 {
+    private const int SecondsToWaitAtClose = 5;
+
     private readonly SqliteConnection _db;
     private readonly string _folder;
     private readonly Action<Exception>? _onBug;
@@ -39,18 +41,20 @@ internal sealed class RunWriter : IDisposable
     /// <summary>A note has made the run invalid, so there is no use in going on with it.</summary>
     public bool IsInvalid { get; private set; }
 
-    /// <summary>Why the disk takes no more. Writes do not throw, because sessions must still be logged off when it is full.</summary>
+    /// <summary>
+    /// Why the disk takes no more. Writes do not throw, because sessions must still be logged off when it is full.
+    /// </summary>
     public string? Fault => _diskFault?.Message;
 
-    public static void RequireEmpty(string folder) => RequireEmpty(folder, but: null);
+    public static void RequireEmpty(string folder) => RequireEmpty(folder, except: null);
 
-    /// <summary>It may hold the runs that this command made to find a dwell's guess.</summary>
-    public static void RequireUnused(string folder) => RequireEmpty(folder, but: RunFormat.EarlierFolder);
+    /// <summary>The folder must be empty, except for the runs that this command made to find a dwell's guess.</summary>
+    public static void RequireUnused(string folder) => RequireEmpty(folder, except: RunFormat.EarlierFolder);
 
-    private static void RequireEmpty(string folder, string? but)
+    private static void RequireEmpty(string folder, string? except)
     {
         var entries = Directory.Exists(folder) ? Directory.EnumerateFileSystemEntries(folder) : [];
-        if (File.Exists(folder) || entries.Any(entry => Path.GetFileName(entry) != but))
+        if (File.Exists(folder) || entries.Any(entry => Path.GetFileName(entry) != except))
         {
             throw new BadInputException(
                 $"{folder} exists and is not empty, and a run is never overwritten. Choose another folder with --out."
@@ -58,7 +62,9 @@ internal sealed class RunWriter : IDisposable
         }
     }
 
-    /// <param name="onBug">Gets each fault that is not the disk's. That write is rolled back, and later ones go on.</param>
+    /// <param name="onBug">
+    /// Gets each fault that is not the disk's. That write is rolled back, and later ones go on.
+    /// </param>
     public static RunWriter Create(
         string folder,
         Scenario scenario,
@@ -74,7 +80,8 @@ internal sealed class RunWriter : IDisposable
         File.Open(Path.Combine(folder, RunFormat.FileName), FileMode.CreateNew).Dispose();
 
         var writer = new RunWriter(RunFormat.Open(folder, SqliteOpenMode.ReadWrite), folder, onBug);
-        // With these, a commit survives the end of this process without waiting for the disk, which local sessions share.
+        // With these, a commit survives the end of this process without waiting for the disk, which local
+        // sessions share.
         writer.Write(db => db.Execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"), transaction: false);
         writer.Write(db =>
         {
@@ -103,7 +110,8 @@ internal sealed class RunWriter : IDisposable
             _ => "See that the disk works, and has free space.",
         };
         return new RunFailedException(
-            $"The run was stopped, because it could not be stored in {_folder} ({Fault}). What was stored until then is kept. {remedy}"
+            $"The run was stopped, because it could not be stored in {_folder} ({Fault}). "
+                + $"What was stored until then is kept. {remedy}"
         );
     }
 
@@ -118,7 +126,9 @@ internal sealed class RunWriter : IDisposable
     /// <summary>Commits many writes as one.</summary>
     public bool InTransaction(Action writes) => Write(_ => writes());
 
-    /// <returns>Its path in the run's folder; null when there are enough, or no room.</returns>
+    /// <returns>
+    /// The picture's path in the run's folder. Null if the run has enough of them, or the write fails.
+    /// </returns>
     public string? SavePicture(int session, byte[] png)
     {
         const int MostPictures = 50;
@@ -143,25 +153,25 @@ internal sealed class RunWriter : IDisposable
 
     public void Save(Import import) => Write(db => StoredImports.Add(db, [import]));
 
-    public void Save(Session s)
+    public void Save(Session session)
     {
-        if (s.Number == RunFormat.TracedSession)
+        if (session.Number == RunFormat.TracedSession)
             return;
         Write(db =>
             db.Execute(
                 "REPLACE INTO sessions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
-                s.Number,
-                s.User,
-                s.Launcher,
-                s.DueMs,
-                s.LaunchedMs,
-                s.Host,
-                s.ConnectedMs,
-                s.StartedMs,
-                s.ReadyMs,
-                s.EndedMs,
-                s.End,
-                s.Detail
+                session.Number,
+                session.User,
+                session.Launcher,
+                session.DueMs,
+                session.LaunchedMs,
+                session.Host,
+                session.ConnectedMs,
+                session.StartedMs,
+                session.ReadyMs,
+                session.EndedMs,
+                session.End,
+                session.Detail
             )
         );
     }
@@ -193,31 +203,9 @@ internal sealed class RunWriter : IDisposable
     public bool Append(int agent, long first, IReadOnlyList<AgentEvent> events) =>
         Write(db =>
         {
-            if (_append is null)
-            {
-                _append = new SqliteCommand("INSERT OR IGNORE INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", db);
-                _append.Parameters.AddRange(
-                    Enumerable.Range(1, 8).Select(number => new SqliteParameter($"${number}", null))
-                );
-            }
+            _append ??= CreateAppendCommand(db);
             for (var i = 0; i < events.Count; i++)
-            {
-                var (kind, atMs, name, value, outcome, detail) = events[i];
-                object?[] values =
-                [
-                    agent,
-                    first + i,
-                    atMs,
-                    RunFormat.Word(kind),
-                    name,
-                    value,
-                    RunFormat.Word(outcome),
-                    detail,
-                ];
-                for (var column = 0; column < values.Length; column++)
-                    _append.Parameters[column].Value = values[column] ?? DBNull.Value;
-                _append.ExecuteNonQuery();
-            }
+                Insert(_append, agent, first + i, events[i]);
         });
 
     public void Dispose()
@@ -226,9 +214,9 @@ internal sealed class RunWriter : IDisposable
         {
             if (_isClosed)
                 return;
-            // Folds the log into the database, so that a finished run is one file that opens from a read-only share too.
-            // The first step is for when another program has it open, and the second cannot be taken.
-            _db.DefaultTimeout = 5;
+            // Folds the log into the database, so that a finished run is one file that opens on a read-only share.
+            // While another program has the file open, only the checkpoint can succeed.
+            _db.DefaultTimeout = SecondsToWaitAtClose;
             Write(db => db.Execute("PRAGMA wal_checkpoint(FULL); PRAGMA journal_mode = DELETE"), transaction: false);
             _isClosed = true;
             _append?.Dispose();
@@ -236,11 +224,29 @@ internal sealed class RunWriter : IDisposable
         }
     }
 
+    private static SqliteCommand CreateAppendCommand(SqliteConnection db)
+    {
+        const int Columns = 8;
+        var command = new SqliteCommand("INSERT OR IGNORE INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", db);
+        for (var number = 1; number <= Columns; number++)
+            command.Parameters.Add(new SqliteParameter($"${number}", null));
+        return command;
+    }
+
+    private static void Insert(SqliteCommand append, int agent, long sequence, AgentEvent happened)
+    {
+        var (kind, atMs, name, value, outcome, detail) = happened;
+        object?[] values = [agent, sequence, atMs, RunFormat.Word(kind), name, value, RunFormat.Word(outcome), detail];
+        for (var column = 0; column < values.Length; column++)
+            append.Parameters[column].Value = values[column] ?? DBNull.Value;
+        append.ExecuteNonQuery();
+    }
+
     private static void Put<T>(SqliteConnection db, string key, T value) =>
         db.Execute("REPLACE INTO run VALUES ($1, $2)", key, StoredJson.Write(value));
 
     /// <summary>The other codes say that our own statement or value was wrong.</summary>
-    private static bool IsOfDisk(SqliteException error) =>
+    private static bool IsDiskFault(SqliteException error) =>
         error.SqliteErrorCode
             is raw.SQLITE_FULL
                 or raw.SQLITE_IOERR
@@ -297,7 +303,7 @@ internal sealed class RunWriter : IDisposable
         catch (Exception error)
         {
             RollBack();
-            Remember(error);
+            RecordFault(error);
             return false;
         }
         finally
@@ -321,9 +327,9 @@ internal sealed class RunWriter : IDisposable
         }
     }
 
-    private void Remember(Exception error)
+    private void RecordFault(Exception error)
     {
-        if (error is SqliteException refusal && IsOfDisk(refusal))
+        if (error is SqliteException refusal && IsDiskFault(refusal))
         {
             _diskFault = refusal;
             Logs.Controller.Warn($"{RunFormat.FileName} in {_folder} cannot be written. {error.Message}");

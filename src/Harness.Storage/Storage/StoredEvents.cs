@@ -3,7 +3,9 @@ using Microsoft.Data.Sqlite;
 
 namespace Harness.Control.Storage;
 
-/// <summary>Reads all events, of which a large run has millions. Each connection reads on a thread of its own.</summary>
+/// <summary>
+/// Reads all events, of which a large run has millions. Each connection reads on a thread of its own.
+/// </summary>
 internal static class StoredEvents
 {
     /// <summary>A batch is held in memory while it is added.</summary>
@@ -48,15 +50,13 @@ internal static class StoredEvents
             add(row.Agent, new(row.Kind, row.AtMs, row.Name, row.Value, row.Outcome, row.Detail));
     }
 
-    /// <summary>Ranges of agents that leave no number out, so that the events of an unknown agent are noticed.</summary>
+    /// <summary>
+    /// Ranges of agents that leave no number out, so that the events of an unknown agent are noticed.
+    /// </summary>
     private static List<(long First, long Last)> Batches(IReadOnlyCollection<int> agents)
     {
-        var starts = agents
-            .Order()
-            .Chunk(1 + (agents.Count / MostBatches))
-            .Select(batch => (long)batch[0])
-            .Skip(1)
-            .ToList();
+        var agentsPerBatch = 1 + (agents.Count / MostBatches);
+        var starts = agents.Order().Chunk(agentsPerBatch).Skip(1).Select(batch => (long)batch[0]).ToList();
         var ends = starts.Select(next => next - 1).Append(long.MaxValue);
         return [.. starts.Prepend(long.MinValue).Zip(ends)];
     }

@@ -17,14 +17,8 @@ public static class StoredImports
                 $"--into needs the folder of one run, and {run} has no {RunFormat.FileName}."
             );
         var before = RunReader.Read(folder);
-        var imports = Importer.Read(
-            paths,
-            options with
-            {
-                Around = before.Started,
-            },
-            before.Imports.Imports.SelectMany(import => import.Events)
-        );
+        var earlierEvents = before.Imports.Imports.SelectMany(import => import.Events);
+        var imports = Importer.Read(paths, options with { Around = before.Started }, earlierEvents);
         if (imports.FirstOrDefault(import => import is { Tests.Count: > 0, Series: [] }) is { } tests)
         {
             throw new BadInputException(
@@ -32,50 +26,54 @@ public static class StoredImports
                     + "Give it to `vdi-harness compare`."
             );
         }
+
         var aligned = imports.Select(import => RunImports.Align(import, before)).ToList();
-        try
-        {
-            using var db = RunFormat.Open(folder, SqliteOpenMode.ReadWrite);
-            db.Execute("BEGIN IMMEDIATE");
-            Add(db, aligned);
-            db.Execute("COMMIT");
-        }
-        catch (SqliteException error)
-        {
-            throw new RunFailedException(
-                $"Nothing was imported, because {Path.Combine(folder, RunFormat.FileName)} cannot be written. {error.Message}"
-            );
-        }
-        return (
-            new ImportSet([.. imports.Zip(aligned, (whole, part) => whole with { Findings = part.Findings })]),
-            folder
-        );
+        Store(folder, aligned);
+
+        var found = imports.Zip(aligned, (whole, part) => whole with { Findings = part.Findings });
+        return (new ImportSet([.. found]), folder);
     }
 
-    /// <summary>A file that is imported again replaces what it gave before, so a wrong time zone can be put right.</summary>
+    /// <summary>
+    /// A file that is imported again replaces what it gave before, so a wrong time zone can be put right.
+    /// </summary>
     internal static void Add(SqliteConnection db, IReadOnlyList<Import> imports)
     {
         var files = imports.SelectMany(import => import.Fingerprints).ToHashSet();
         foreach (var (id, _) in Read(db).Where(stored => files.IsSupersetOf(stored.Import.Fingerprints)))
             db.Execute("DELETE FROM imports WHERE id = $1", id);
+
         // What lies outside the run is not kept, and so need not be warned of in each of its reports.
-        foreach (
-            var import in imports
-                .Where(import =>
-                    import.Series.Count + import.Logons.Count + import.Events.Count > 0 || import.Trace is not null
-                )
-                .Reverse()
-                .DistinctBy(import => string.Join(' ', import.Fingerprints))
-                .Reverse()
-        )
-        {
+        var withData = imports.Where(HasData);
+
+        // Of a file that is given twice, the last is kept.
+        var distinct = withData.Reverse().DistinctBy(import => string.Join(' ', import.Fingerprints)).Reverse();
+        foreach (var import in distinct)
             db.Execute("INSERT INTO imports (json) VALUES ($1)", StoredJson.Write(import));
-        }
     }
 
-    internal static List<(long Id, Import Import)> Read(SqliteConnection db) =>
-        [
-            .. db.Query("SELECT id, json FROM imports ORDER BY id")
-                .Select(row => (row.GetInt64(0), StoredJson.Read<Import>(row.GetString(1)))),
-        ];
+    internal static List<(long Id, Import Import)> Read(SqliteConnection db)
+    {
+        var rows = db.Query("SELECT id, json FROM imports ORDER BY id");
+        return [.. rows.Select(row => (row.GetInt64(0), StoredJson.Read<Import>(row.GetString(1))))];
+    }
+
+    private static bool HasData(Import import) =>
+        import.Series.Count + import.Logons.Count + import.Events.Count > 0 || import.Trace is not null;
+
+    private static void Store(string folder, List<Import> imports)
+    {
+        try
+        {
+            using var db = RunFormat.Open(folder, SqliteOpenMode.ReadWrite);
+            db.Execute("BEGIN IMMEDIATE");
+            Add(db, imports);
+            db.Execute("COMMIT");
+        }
+        catch (SqliteException error)
+        {
+            var file = Path.Combine(folder, RunFormat.FileName);
+            throw new RunFailedException($"Nothing was imported, because {file} cannot be written. {error.Message}");
+        }
+    }
 }

@@ -25,6 +25,8 @@ internal static class StoredJson
     public static Dictionary<string, string> Flatten(string json)
     {
         using var document = JsonDocument.Parse(json);
+
+        // Each key comes back with a dot before it.
         return Flatten(document.RootElement, "").ToDictionary(setting => setting.Key[1..], setting => setting.Value);
     }
 

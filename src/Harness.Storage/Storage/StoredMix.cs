@@ -3,10 +3,12 @@ using Harness.Control.Scenarios;
 
 namespace Harness.Control.Storage;
 
-/// <summary>A run does not store which session ran which workload. Dealing its scenario's mix again tells.</summary>
+/// <summary>
+/// A run does not store which session ran which workload. That is worked out again from its scenario's mix.
+/// </summary>
 internal static class StoredMix
 {
-    /// <summary>Far more than any run has. Dealing up to a damaged number would use all memory.</summary>
+    /// <summary>Far more than any run has. Assigning workloads up to a damaged number would use all memory.</summary>
     private const int MostSessions = 1_000_000;
 
     /// <param name="scenario">As read from the run, so that each workload of its mix is an object of its own.</param>
@@ -22,18 +24,18 @@ internal static class StoredMix
 
         var mix = new WorkloadMix(scenario);
         var numbers = sessions.Select(session => session.Number);
-        var dealt = numbers.ToLookup(number => (object)mix.For(number).Workload, ReferenceEqualityComparer.Instance);
-        var names = Apart([.. workloads.Select(workload => workload.Name)]);
-        return [.. workloads.Select((workload, i) => new WorkloadGroup(names[i], dealt[workload].ToHashSet()))];
+        var assigned = numbers.ToLookup(number => (object)mix.For(number).Workload, ReferenceEqualityComparer.Instance);
+        var names = MakeDistinct([.. workloads.Select(workload => workload.Name)]);
+        return [.. workloads.Select((workload, i) => new WorkloadGroup(names[i], assigned[workload].ToHashSet()))];
     }
 
     /// <summary>A name that is shared gets the workload's place in the mix, as in "office (2)".</summary>
-    private static List<string> Apart(List<string> names)
+    private static List<string> MakeDistinct(List<string> names)
     {
         bool IsShared(string name) => names.Count(other => other == name) > 1;
         if (!names.Any(IsShared))
             return names;
         // A workload may already be called "office (2)", so the new names are checked too.
-        return Apart([.. names.Select((name, i) => IsShared(name) ? $"{name} ({i + 1})" : name)]);
+        return MakeDistinct([.. names.Select((name, i) => IsShared(name) ? $"{name} ({i + 1})" : name)]);
     }
 }

@@ -2,7 +2,10 @@ using System.Text;
 
 namespace Harness.Control.Storage;
 
-/// <summary>Parses the UTF-8 cells of a column in which a few words recur, each word mostly once.</summary>
+/// <summary>
+/// Parses the UTF-8 cells of a column that repeats a few words. Each word is parsed once, unless another word with the
+/// same hash has taken its slot.
+/// </summary>
 internal sealed class WordCache<T>(Func<string, T> parse)
 {
     private const int Slots = 1 << 12;

@@ -27,7 +27,8 @@ public static class AcceptanceFile
             return [];
 
         var binder = new Binder(errors);
-        var lines = binder.Bind<Lines>(new Mapping([new Entry("accepted", root!.Origin, root)], root.Origin)).Accepted;
+        var underKey = new Mapping([new Entry("accepted", root!.Origin, root)], root.Origin);
+        var lines = binder.Bind<Lines>(underKey).Accepted;
         for (var i = 0; i < lines.Count; i++)
         {
             if (TimeOf(lines[i].At) is null)
@@ -48,16 +49,19 @@ public static class AcceptanceFile
     public static void Append(string path, IEnumerable<Acceptance> acceptances)
     {
         var earlier = File.Exists(path) ? File.ReadAllText(path).TrimEnd() : "";
-        var lines = acceptances.Select(each =>
-            "- "
-            + YamlText.Mapping(
-                ("at", each.At.UtcDateTime.ToString(ExactTime)),
-                ("series", each.Series),
-                ("metric", each.Metric),
-                ("note", each.Note)
-            )
+        var lines = acceptances.Select(LineOf).Prepend(earlier);
+        WholeFile.Write(path, string.Join('\n', lines).TrimStart('\n') + "\n");
+    }
+
+    private static string LineOf(Acceptance acceptance)
+    {
+        var mapping = YamlText.Mapping(
+            ("at", acceptance.At.UtcDateTime.ToString(ExactTime)),
+            ("series", acceptance.Series),
+            ("metric", acceptance.Metric),
+            ("note", acceptance.Note)
         );
-        WholeFile.Write(path, string.Join('\n', lines.Prepend(earlier)).TrimStart('\n') + "\n");
+        return $"- {mapping}";
     }
 
     private static DateTimeOffset? TimeOf(string text) =>

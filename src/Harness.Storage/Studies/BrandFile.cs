@@ -8,7 +8,8 @@ namespace Harness.Control.Studies;
 /// <summary>Reads the YAML file of <c>--brand</c>.</summary>
 public static partial class BrandFile
 {
-    private const int MostLogoBytes = 5 << 20;
+    private const int MostLogoMegabytes = 5;
+    private const int MostLogoBytes = MostLogoMegabytes * 1024 * 1024;
     private const int LongestLine = 200;
 
     /// <exception cref="BadInputException">With every mistake in the file.</exception>
@@ -62,7 +63,7 @@ public static partial class BrandFile
         if (!file.Exists)
             binder.Report("logo", $"{logo} does not exist. The path is relative to this file.");
         else if (file.Length > MostLogoBytes)
-            binder.Report("logo", $"{logo} is larger than the limit of {MostLogoBytes >> 20} MB.");
+            binder.Report("logo", $"{logo} is larger than the limit of {MostLogoMegabytes} MB.");
     }
 
     [GeneratedRegex(@"^#?([0-9a-fA-F]{3}){1,2}\z")]

@@ -19,19 +19,27 @@ internal static class ExportStudy
 
         var others = set.Imports.Where(import => !import.IsOfLoadTests).ToList();
         var runs = TestReplicates.Of(loadTests);
-        var groups = runs.GroupBy(each => new Kind(each.Run.Tool!, isNamed ? null : each.Test.Test, Version: null))
+
+        // A group whose runs are all left out comes last, so that it is never the reference.
+        var groups = runs.GroupBy(each => new TestIdentity(
+                each.Run.Tool!,
+                isNamed ? null : each.Test.Test,
+                Version: null
+            ))
             .SelectMany(ByVersion)
             .OrderBy(group => group.All(each => each.Run.LeftOut is not null))
             .ToList();
-        var kinds = groups.ConvertAll(group => group.Key);
+
+        var identities = groups.ConvertAll(group => group.Key);
         var isAlone = groups.Count == 1 && others.Count == 0;
         var configurations = groups.ConvertAll(group => new Configuration(
-            isAlone ? "" : NameOf(group.Key, kinds),
+            isAlone ? "" : NameOf(group.Key, identities),
             [.. group.Select(each => each.Run)]
         ));
         if (others.Count > 0)
             configurations.Add(new Configuration("", []) { Imports = new ImportSet(others) });
-        var pooled = groups.Select(group => Pooled([.. group.Select(each => each.Test)])).OfType<Finding>();
+
+        var pooled = groups.Select(group => PooledWarning([.. group.Select(each => each.Test)])).OfType<Finding>();
         return new Study(name, configurations)
         {
             Notes = [.. loadTests.SelectMany(import => import.Findings), .. pooled],
@@ -39,20 +47,21 @@ internal static class ExportStudy
     }
 
     /// <summary>A run that does not say its version goes with the latest that does.</summary>
-    private static IEnumerable<IGrouping<Kind, TestRun>> ByVersion(IGrouping<Kind, TestRun> runs)
+    private static IEnumerable<IGrouping<TestIdentity, TestRun>> ByVersion(IGrouping<TestIdentity, TestRun> runs)
     {
         var latest = runs.Select(each => each.Run.ToolVersion).LastOrDefault(version => version is not null);
         return runs.GroupBy(each => runs.Key with { Version = each.Run.ToolVersion ?? latest });
     }
 
-    private static string NameOf(Kind kind, List<Kind> all)
+    private static string NameOf(TestIdentity identity, List<TestIdentity> all)
     {
-        var name = kind.Test ?? kind.Tool;
+        var name = identity.Test ?? identity.Tool;
         var namesakes = all.Count(other => name.Equals(other.Test ?? other.Tool, StringComparison.OrdinalIgnoreCase));
-        return namesakes == 1 ? name : $"{name} ({$"{kind.Tool} {kind.Version}".Trim()})";
+        var tool = $"{identity.Tool} {identity.Version}".Trim();
+        return namesakes == 1 ? name : $"{name} ({tool})";
     }
 
-    private static Finding? Pooled(List<ImportedTest> runs)
+    private static Finding? PooledWarning(List<ImportedTest> runs)
     {
         var tests = runs.Where(run => run.LeftOut is null).Select(run => run.Test ?? run.Name).Distinct().ToList();
         if (tests.Count < 2)
@@ -79,5 +88,5 @@ internal static class ExportStudy
         }
     }
 
-    private sealed record Kind(string Tool, string? Test, string? Version);
+    private sealed record TestIdentity(string Tool, string? Test, string? Version);
 }

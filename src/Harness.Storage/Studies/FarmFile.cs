@@ -51,7 +51,9 @@ public static class FarmFile
         return FarmRules.WithPersonasSpelling(plan) with { Name = plan.Name ?? Path.GetFileNameWithoutExtension(path) };
     }
 
-    /// <summary>They are relative to the farm's file. A path may hold a comma itself.</summary>
+    /// <summary>
+    /// The paths of a persona's runs, which are relative to the farm's file. A path may hold a comma itself.
+    /// </summary>
     private static List<string> PathsOf(PersonaPlan persona, string farmFile)
     {
         if (persona.From is not { } from)

@@ -66,21 +66,22 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
             binder.Report(path, $"a farm may have up to {most} {path}.");
         foreach (var name in names.Where(name => name.Trim().Length is 0 or > LongestName))
             binder.Report($"{path}.{name}", $"a name in {path} must have 1 to {LongestName} characters.");
-        RefuseTwins(path, names);
+        RefuseDuplicates(path, names);
     }
 
-    private void RefuseTwins(string path, IEnumerable<string> names)
+    private void RefuseDuplicates(string path, IEnumerable<string> names)
     {
-        foreach (var twins in names.GroupBy(name => name, StringComparer.OrdinalIgnoreCase).Where(Several))
-            binder.Report($"{path}.{twins.Last()}", $"{path} has '{twins.Key}' twice, in different letter case.");
-
-        static bool Several(IEnumerable<string> alike) => alike.Count() > 1;
+        var groups = names.GroupBy(name => name, StringComparer.OrdinalIgnoreCase);
+        foreach (var alike in groups.Where(group => group.Count() > 1))
+            binder.Report($"{path}.{alike.Last()}", $"{path} has '{alike.Key}' twice, in different letter case.");
     }
 
     private void CheckPersona(string name, PersonaPlan persona, List<string> paths)
     {
         var path = $"personas.{name}";
-        if (persona.Capacity is null == persona.From is null)
+        var hasCapacity = persona.Capacity is not null;
+        var hasRuns = persona.From is not null;
+        if (hasCapacity == hasRuns)
             binder.Report(path, $"persona {name} needs either capacity or from.");
         if (persona is { From: null, Configuration: not null })
             binder.Report($"{path}.configuration", "a configuration is taken from runs, so it needs from.");
@@ -93,7 +94,7 @@ internal sealed class FarmRules(FarmPlan plan, Binder binder)
     private void CheckSite(string name, SitePlan site)
     {
         var path = $"sites.{name}";
-        RefuseTwins($"{path}.users", site.Users.Keys);
+        RefuseDuplicates($"{path}.users", site.Users.Keys);
         foreach (var unknown in site.Users.Keys.Where(persona => FindPersona(plan, persona) is null))
         {
             if (plan.Personas.Count > 0 && binder.IsValid($"personas.{unknown}"))

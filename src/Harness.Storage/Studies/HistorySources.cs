@@ -42,7 +42,11 @@ public static class HistorySources
         return new HistorySource(study, isExports ? study.Name : label, name);
     }
 
-    private static IEnumerable<string> Expand(string path) => ResultsIn(path) is [_, ..] results ? results : [path];
+    private static List<string> Expand(string path)
+    {
+        var results = ResultsIn(path);
+        return results.Count > 0 ? results : [path];
+    }
 
     /// <returns>Empty unless the path is a plain folder that holds runs or experiments.</returns>
     private static List<string> ResultsIn(string path) =>

@@ -4,7 +4,9 @@ using Harness.Analysis.Findings;
 
 namespace Harness.Control.Studies;
 
-/// <summary>The runs of one configuration from several sources. A run that is given twice would count as two that agree.</summary>
+/// <summary>
+/// The runs of one configuration from several sources. A run that is given twice would count as two that agree.
+/// </summary>
 internal sealed class JoinedRuns
 {
     /// <summary>Two runs do not agree in this many figures by chance.</summary>
@@ -17,17 +19,17 @@ internal sealed class JoinedRuns
 
     public List<Finding> Notes { get; } = [];
 
-    /// <param name="name">Of the file or the experiment.</param>
+    /// <param name="name">The name of the file or the experiment.</param>
     public void Add(string name, IReadOnlyList<Replicate> runs)
     {
         var source = new Source(name, runs);
         var repeated = _sources.SelectMany(earlier => RepeatedRows(earlier, source)).ToList();
         foreach (var run in runs)
         {
-            var twin = run.Result is null
+            var original = run.Result is null
                 ? repeated.Find(each => ReferenceEquals(each.Row, run))?.Of
                 : SameRecording(run);
-            var leftOut = run.LeftOut ?? (twin is null ? null : $"it holds the same data as {twin}");
+            var leftOut = run.LeftOut ?? (original is null ? null : $"it holds the same data as {original}");
             _runs.Add(run with { Name = DistinctName(run, name), LeftOut = leftOut });
         }
         _sources.Add(source);
@@ -79,7 +81,8 @@ internal sealed class JoinedRuns
     private static Finding MaybeRepeated(Source earlier, Source later, List<string> runs) =>
         Finding.Warning(
             "repeated-runs",
-            $"{Say.Count(runs.Count, "run")} of {later.Name} have the same names and figures in {earlier.Name}: {string.Join(", ", runs)}. "
+            $"{Say.Count(runs.Count, "run")} of {later.Name} have the same names and figures in {earlier.Name}: "
+                + $"{string.Join(", ", runs)}. "
                 + "Others differ, so all were counted. If these are the same runs, the intervals are too narrow.",
             "Keep each run in one file only, or tell them apart in a column 'date'."
         );

@@ -42,20 +42,21 @@ internal static class StoredExperiment
     private static Finding Incomplete(Journal journal)
     {
         const string Resume = "Run the scenario again with --out on the same folder to resume.";
-        if (journal.Automatic is { } course)
+        if (journal.Automatic is { } automatic)
         {
             var message =
-                $"{journal.Name} is not finished: it is in round {course.Rounds.Count + 1}. A configuration has no verdict until it is settled.";
-            return Finding.Warning(StudySource.Incomplete, message, Resume) with
-            {
-                Doubt = "the experiment is not finished",
-            };
+                $"{journal.Name} is not finished: it is in round {automatic.Rounds.Count + 1}. "
+                + "A configuration has no verdict until it is settled.";
+            var finding = Finding.Warning(StudySource.Incomplete, message, Resume);
+            return finding with { Doubt = "the experiment is not finished" };
         }
 
         var open = journal.OpenPlaces().Count();
+        var planned = Say.Count(journal.Order.Count, "planned run");
+        var have = open == 1 ? "has" : "have";
         return Finding.Warning(
             StudySource.Incomplete,
-            $"{open} of the {Say.Count(journal.Order.Count, "planned run")} of {journal.Name} {(open == 1 ? "has" : "have")} no valid attempt.",
+            $"{open} of the {planned} of {journal.Name} {have} no valid attempt.",
             Resume
         );
     }
@@ -64,16 +65,14 @@ internal static class StoredExperiment
     {
         if (attempt.End != AttemptEnd.Valid)
         {
-            return new Replicate(attempt.Folder)
-            {
-                LeftOut = attempt.Reason
-                    ?? (attempt.End == AttemptEnd.Interrupted ? "it was interrupted" : "it was never finished"),
-            };
+            var usualReason = attempt.End == AttemptEnd.Interrupted ? "it was interrupted" : "it was never finished";
+            return new Replicate(attempt.Folder) { LeftOut = attempt.Reason ?? usualReason };
         }
 
         try
         {
-            return Replicate.Of(attempt.Folder, options.Analyze(RunReader.Read(FolderOf(folder, attempt))));
+            var run = RunReader.Read(FolderOf(folder, attempt));
+            return Replicate.Of(attempt.Folder, options.Analyze(run));
         }
         catch (BadInputException error)
         {

@@ -11,10 +11,10 @@ public sealed record StudyOptions
 {
     public double? ThresholdMs { get; init; }
 
-    /// <summary>Between runs, for the interval of a single one.</summary>
+    /// <summary>The spread between runs that is assumed for the interval of a single run.</summary>
     public double? Spread { get; init; }
 
-    /// <summary>For runs that do not say it themselves.</summary>
+    /// <summary>The number of physical hosts, for runs that do not say it themselves.</summary>
     public int? PhysicalHosts { get; init; }
 
     /// <summary>The configuration to put first.</summary>
@@ -28,7 +28,9 @@ public sealed record StudyOptions
     /// <summary>For studies that are shown together, so that two machines never get one alias.</summary>
     internal Anonymity? SharedAliases { get; init; }
 
-    /// <summary>The one that was asked for. An experiment with <c>repeats: auto</c> keeps its own, and says so.</summary>
+    /// <summary>
+    /// The margin that was asked for. An experiment with <c>repeats: auto</c> keeps its own, and says so.
+    /// </summary>
     public double? Margin { get; init; }
 
     public ImportOptions Imports { get; init; } = new();
