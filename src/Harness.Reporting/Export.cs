@@ -47,18 +47,15 @@ public sealed class Export
     public static void WriteResults(string file, IReadOnlyList<Replicate> runs)
     {
         var metrics = runs.SelectMany(run => run.Given).Select(reading => reading.Figure.Metric).Distinct().ToList();
-        var rows = runs.Select(
-            (run, i) =>
-                (object?[])
-                    [
-                        Path.GetFileNameWithoutExtension(file),
-                        i + 1,
-                        .. metrics.Select(metric =>
-                            run.Given.FirstOrDefault(reading => reading.Figure.Metric == metric)?.Value
-                        ),
-                    ]
-        );
-        var sheet = new Sheet("results", ["configuration", "run", .. metrics], rows);
+        var configuration = Path.GetFileNameWithoutExtension(file);
+        object?[] Row(Replicate run, int index)
+        {
+            double? ValueOf(string metric) =>
+                run.Given.FirstOrDefault(reading => reading.Figure.Metric == metric)?.Value;
+            return [configuration, index + 1, .. metrics.Select(ValueOf)];
+        }
+
+        var sheet = new Sheet("results", ["configuration", "run", .. metrics], runs.Select(Row));
         WholeFile.WriteAll([CsvExport.Of(sheet, file)]);
     }
 

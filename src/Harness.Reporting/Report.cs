@@ -36,8 +36,11 @@ public sealed partial class Report
     private Report(Page page, object summary)
         : this(page, summary, Theme.Plain)
     {
-        // On the chart itself, because charts get pasted into other documents.
-        foreach (var chart in page.Charts().Where(_ => page.Simulated))
+        if (!page.Simulated)
+            return;
+
+        // The mark goes on the chart itself, because charts get pasted into other documents.
+        foreach (var chart in page.Charts())
             chart.MarkSimulated();
     }
 
@@ -63,13 +66,12 @@ public sealed partial class Report
     }
 
     /// <summary>The user-density report, or for other tools' exports alone the monitoring report.</summary>
-    public static Report Of(Comparison comparison, SizingPlan plan) =>
-        new(
-            comparison.Study.Configurations.All(each => each.Imports is not null)
-                ? ImportPage.Of(comparison)
-                : DensityPage.Of(comparison, plan),
-            comparison
-        );
+    public static Report Of(Comparison comparison, SizingPlan plan)
+    {
+        var hasOnlyExports = comparison.Study.Configurations.All(each => each.Imports is not null);
+        var page = hasOnlyExports ? ImportPage.Of(comparison) : DensityPage.Of(comparison, plan);
+        return new Report(page, comparison);
+    }
 
     public static Report Of(FarmDesign farm) => new(FarmPage.Of(farm), farm);
 
@@ -124,7 +126,9 @@ public sealed partial class Report
         return files.ConvertAll(file => file.Path);
     }
 
-    /// <summary>Files that are named like charts, but are not among those saved. Nothing tells them from a user's own pictures.</summary>
+    /// <summary>
+    /// Files that are named like charts, but are not among those saved. Nothing tells them from a user's own pictures.
+    /// </summary>
     public static IReadOnlyList<string> OtherCharts(string folder, ChartFormat format, IReadOnlyList<string> saved) =>
         [
             .. Directory

@@ -4,39 +4,20 @@ using ScottPlot;
 
 namespace Harness.Reporting.Charts;
 
-/// <summary>A bar for each configuration, with its interval, and a dot for each run so that nobody has to take the interval on trust.</summary>
+/// <summary>
+/// A bar for each configuration, with its interval, and a dot for each run so that nobody has to take the interval on
+/// trust.
+/// </summary>
 internal static class BarCharts
 {
     public const string CapacityTitle = "Where each configuration saturates";
 
     public static Chart Capacity(Comparison comparison)
     {
-        var chart = Draw(
-            CapacityTitle,
-            "Sessions",
-            wide: true,
-            [
-                .. comparison.Configurations.Select(each => new Row(
-                    each.Name,
-                    each.Capacity.Sessions,
-                    each.Capacity.Low,
-                    each.Capacity.High,
-                    [
-                        .. each
-                            .Runs.Where(run => run.Capacity.Sessions is not null)
-                            .Select(run => (run.Capacity.Sessions!.Value, !run.Capacity.Reached)),
-                    ],
-                    (each.Capacity.Reached ? "" : "at least ") + Say.Load(each.Capacity.Sessions)
-                )),
-            ]
-        );
-        chart.Caption =
-            "Higher is better. Each dot is a run, and the line is the 95% interval across runs."
-            + (
-                comparison.Configurations.Any(each => each.Capacity is { Reached: false, Sessions: not null })
-                    ? " A ring is a run that never saturated."
-                    : ""
-            );
+        var chart = Draw(CapacityTitle, "Sessions", wide: true, [.. comparison.Configurations.Select(CapacityRow)]);
+        chart.Caption = "Higher is better. Each dot is a run, and the line is the 95% interval across runs.";
+        if (comparison.Configurations.Any(each => each.Capacity is { Reached: false, Sessions: not null }))
+            chart.Caption += " A ring is a run that never saturated.";
         return chart;
     }
 
@@ -44,32 +25,39 @@ internal static class BarCharts
     public static Chart Relative(Comparison comparison, IReadOnlyList<FigureComparison> figures)
     {
         var figure = figures[0].Figure;
-        var whole = figures[0].ReferenceValue!.Value / 100;
-        Row RowOf(string name, double? ratio, double? low, double? high) =>
-            new(
-                name,
-                100 * ratio,
-                100 * low,
-                100 * high,
-                [
-                    .. comparison
-                        .Configurations.First(each => each.Name == name)
-                        .Runs.SelectMany(run => run.Readings)
-                        .Where(reading => reading.Figure.Metric == figure.Metric)
-                        .Select(reading => (reading.Value / whole, reading.LowerBound)),
-                ],
-                $"{Say.OfReference(ratio)}%"
-            );
-        return Draw(
-            figure.Title,
-            $"% of the reference{(figure.Better is { } better ? $"; {better.ToString().ToLowerInvariant()} is better" : "")}",
-            wide: false,
-            [
-                RowOf(comparison.Reference, 1, null, null),
-                .. figures.Select(each => RowOf(each.Configuration, each.Ratio, each.Low, each.High)),
-            ],
-            name => comparison.Configurations.ToList().FindIndex(each => each.Name == name)
-        );
+        var onePercent = figures[0].ReferenceValue!.Value / 100;
+        var configurations = comparison.Configurations.ToList();
+
+        Row RowOf(string name, double? ratio, double? low, double? high)
+        {
+            var runs = configurations
+                .First(each => each.Name == name)
+                .Runs.SelectMany(run => run.Readings)
+                .Where(reading => reading.Figure.Metric == figure.Metric)
+                .Select(reading => (reading.Value / onePercent, reading.LowerBound));
+            return new Row(name, 100 * ratio, 100 * low, 100 * high, [.. runs], $"{Say.OfReference(ratio)}%");
+        }
+
+        var axis = "% of the reference";
+        if (figure.Better is { } better)
+            axis += $"; {better.ToString().ToLowerInvariant()} is better";
+
+        List<Row> rows =
+        [
+            RowOf(comparison.Reference, ratio: 1, low: null, high: null),
+            .. figures.Select(each => RowOf(each.Configuration, each.Ratio, each.Low, each.High)),
+        ];
+        return Draw(figure.Title, axis, wide: false, rows, name => configurations.FindIndex(each => each.Name == name));
+    }
+
+    private static Row CapacityRow(ConfigurationResult configuration)
+    {
+        var capacity = configuration.Capacity;
+        var runs = configuration
+            .Runs.Where(run => run.Capacity.Sessions is not null)
+            .Select(run => (run.Capacity.Sessions!.Value, LowerBound: !run.Capacity.Reached));
+        var text = (capacity.Reached ? "" : "at least ") + Say.Load(capacity.Sessions);
+        return new Row(configuration.Name, capacity.Sessions, capacity.Low, capacity.High, [.. runs], text);
     }
 
     private static Chart Draw(string title, string axis, bool wide, List<Row> rows, Func<string, int>? seriesOf = null)
@@ -112,13 +100,8 @@ internal static class BarCharts
         {
             var (value, isLowerBound) = row.Runs[n];
             var offset = Scatter * (((n + 0.5) / row.Runs.Count) - 0.5);
-            plot.Add.Marker(
-                value,
-                y + offset,
-                isLowerBound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle,
-                5.5f,
-                color
-            );
+            var shape = isLowerBound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle;
+            plot.Add.Marker(value, y + offset, shape, size: 5.5f, color);
         }
     }
 

@@ -58,26 +58,30 @@ internal sealed class BarRows(Chart chart)
     public Chart Finish(double rows, SharedScale? scale = null)
     {
         chart.Plot.Grid.YAxisStyle.IsVisible = false;
-        chart.FitTo = width => Fit(width, rows, scale);
+        chart.FitTo = width => FitLabels(width, rows, scale);
         return chart;
     }
 
-    private void Fit(int width, double rows, SharedScale? scale)
+    private void FitLabels(int width, double rows, SharedScale? scale)
     {
         const int SharedValueLetters = 12;
         var mostLetters = (int)(NameShare * width / Chart.LetterWidth);
         var nameLetters = Math.Min(mostLetters, scale?.NameLetters ?? _names.Max(each => each.Name.Length));
-        var names = _names.Select(each =>
-            each.Name.Length > nameLetters ? each.Name[..(nameLetters - 1)] + "…" : each.Name
-        );
+        var names = _names.Select(each => Shortened(each.Name, nameLetters));
         chart.Plot.Axes.Left.SetTicks([.. _names.Select(each => -each.Row)], [.. names]);
         if (scale is not null)
             chart.Plot.Axes.Left.LockSize((float)(Chart.LetterWidth * nameLetters) + 14);
 
         chart.NameWidth = Chart.LetterWidth * nameLetters;
         var dataWidth = width - MarginPixels - chart.NameWidth;
-        double RightFor(double end, int letters) =>
-            end / Math.Max(0.2, 1 - (Chart.LetterWidth * (letters + 1) / dataWidth));
+
+        // Where the axis must end, so that a text of this many letters fits after a bar.
+        double RightFor(double end, int letters)
+        {
+            const double LeastBarShare = 0.2;
+            var textShare = Chart.LetterWidth * (letters + 1) / dataWidth;
+            return end / Math.Max(LeastBarShare, 1 - textShare);
+        }
 
         var right = scale is { } shared
             ? RightFor(shared.Longest, SharedValueLetters)
@@ -87,6 +91,9 @@ internal sealed class BarRows(Chart chart)
         foreach (var (label, length) in _inside)
             label.IsVisible = length / right * dataWidth > Chart.LetterWidth * (label.LabelText.Length + 1);
     }
+
+    private static string Shortened(string name, int letters) =>
+        name.Length > letters ? name[..(letters - 1)] + "…" : name;
 
     private Text Write(double row, double x, string text, Alignment alignment, Color color)
     {

@@ -12,8 +12,11 @@ internal sealed class Chart
 {
     public const int FontSize = 12;
 
-    /// <summary>Of an average letter, in pixels.</summary>
+    /// <summary>The width of an average letter, in pixels.</summary>
     public const double LetterWidth = 6.8;
+
+    /// <summary>The top of an axis of percentages. It leaves room for a line at 100%.</summary>
+    public const double TopOfPercent = 104;
 
     public static readonly Color Blue = Color.FromHex("#0b62a4");
     public static readonly Color Orange = Color.FromHex("#d9730d");
@@ -24,7 +27,7 @@ internal sealed class Chart
     public static readonly Color Grey = Color.FromHex("#6b7280");
     public static readonly Color Ink = Color.FromHex("#1f2937");
 
-    private const int Sharpness = 2;
+    private const int PixelDensity = 2;
     private const int WideWidth = 860;
     private const int HalfWidth = 400;
     private const int PhoneWidth = 366;
@@ -65,7 +68,7 @@ internal sealed class Chart
         Fonts.Default = ChartFont.Name;
     }
 
-    public Chart(string title, string across, string up, bool wide = true, bool legend = true)
+    public Chart(string title, string xLabel, string yLabel, bool wide = true, bool legend = true)
     {
         Title = title;
         Wide = wide;
@@ -74,8 +77,8 @@ internal sealed class Chart
         Plot.Axes.Color(Ink);
         Plot.Axes.Top.FrameLineStyle.Width = 0;
         Plot.Axes.Right.FrameLineStyle.Width = 0;
-        Style(Plot.Axes.Bottom, across);
-        Style(Plot.Axes.Left, up);
+        Style(Plot.Axes.Bottom, xLabel);
+        Style(Plot.Axes.Left, yLabel);
 
         Plot.Legend.FontSize = FontSize;
         Plot.Legend.OutlineWidth = 0;
@@ -100,7 +103,7 @@ internal sealed class Chart
     /// <summary>Called with the width in pixels before each drawing, to fit the labels to it.</summary>
     public Action<int>? FitTo { get; set; }
 
-    /// <summary>Of the names on the left, in pixels. The legend has only the room beside them.</summary>
+    /// <summary>The width of the names on the left, in pixels. The legend has only the room beside them.</summary>
     public double NameWidth { get; set; }
 
     /// <summary>What a reader sees on pointing at the chart, from left to right.</summary>
@@ -111,8 +114,11 @@ internal sealed class Chart
     public static Color ColorOf(int series) => Colors[series % Colors.Length];
 
     /// <summary>Short runs read best in seconds, and real ones in minutes.</summary>
-    public static (string Label, double Ms) TimeAxis(double lengthMs, string since = "run") =>
-        lengthMs < 300_000 ? ($"Seconds into the {since}", 1000) : ($"Minutes into the {since}", 60_000);
+    public static (string Label, double Ms) TimeAxis(double lengthMs, string since = "run")
+    {
+        const double FiveMinutesMs = 300_000;
+        return lengthMs < FiveMinutesMs ? ($"Seconds into the {since}", 1000) : ($"Minutes into the {since}", 60_000);
+    }
 
     public Scatter Line(string label, IEnumerable<(double X, double Y)> points, int series)
     {
@@ -132,6 +138,8 @@ internal sealed class Chart
         const int MarkSize = 8;
         var all = points.ToList();
         var line = Line("", all, series);
+
+        // Each series marks other points, so that the marks of close lines do not hide each other.
         var every = Math.Max(1, all.Count / Marks);
         var marked = all.Where((_, i) => i % every == series % every)
             .Select(point => new Coordinates(point.X, point.Y));
@@ -175,9 +183,9 @@ internal sealed class Chart
         var end = 0.0;
         foreach (var (from, to, text) in stretches)
         {
-            readouts.Add(
-                new Readout(Math.Round(Percent(from) - end, 2), Math.Round(Percent(to) - Percent(from), 2), text)
-            );
+            var gap = Math.Round(Percent(from) - end, 2);
+            var width = Math.Round(Percent(to) - Percent(from), 2);
+            readouts.Add(new Readout(gap, width, text));
             end = Percent(to);
         }
         Readouts = readouts;
@@ -197,7 +205,7 @@ internal sealed class Chart
         var lines = Plot.GetPlottables().OfType<IHasLine>().Select(line => (Line: line, line.LinePattern)).ToList();
         lines.ForEach(each => each.Line.LinePattern = LinePattern.Solid);
         Plot.ScaleFactor = 1;
-        var svg = Plot.GetSvgXml(Width, Fit(Width));
+        var svg = Plot.GetSvgXml(Width, FitToWidth(Width));
         lines.ForEach(each => each.Line.LinePattern = each.LinePattern);
         return svg.Replace(
             $"font-family=\"{ChartFont.Name}",
@@ -224,14 +232,14 @@ internal sealed class Chart
 
     private ChartPicture Draw(int width)
     {
-        var height = Fit(width);
-        Plot.ScaleFactor = Sharpness;
-        var png = Plot.GetImageBytes(Sharpness * width, Sharpness * height, ImageFormat.Png);
+        var height = FitToWidth(width);
+        Plot.ScaleFactor = PixelDensity;
+        var png = Plot.GetImageBytes(PixelDensity * width, PixelDensity * height, ImageFormat.Png);
         return new ChartPicture(png, width, height, Plot.LastRender.DataRect);
     }
 
     /// <returns>The height, with room for a legend that does not fit on one line.</returns>
-    private int Fit(int width)
+    private int FitToWidth(int width)
     {
         const int AxisWidth = 70;
         FitTo?.Invoke(width);

@@ -19,17 +19,23 @@ internal sealed class ChartFont : IFontResolver
     private static SKTypeface Unpack(string file)
     {
         using var package = typeof(ChartFont).Assembly.GetManifestResourceStream("inter")!;
-        using var reader = new BinaryReader(
-            new AssemblyLoadContext(Name).LoadFromStream(package).GetManifestResourceStream("!AvaloniaResources")!
-        );
+        var assembly = new AssemblyLoadContext(Name).LoadFromStream(package);
+        using var reader = new BinaryReader(assembly.GetManifestResourceStream("!AvaloniaResources")!);
+
         var indexSize = reader.ReadInt32();
-        _ = reader.ReadInt32();
+        _ = reader.ReadInt32(); // The version of the index.
         var count = reader.ReadInt32();
-        var (_, offset, size) = Enumerable
-            .Range(0, count)
-            .Select(_ => (Path: reader.ReadString(), reader.ReadInt32(), reader.ReadInt32()))
-            .First(entry => entry.Path.EndsWith(file, StringComparison.Ordinal));
-        reader.BaseStream.Position = sizeof(int) + indexSize + offset;
-        return SKTypeface.FromData(SKData.CreateCopy(reader.ReadBytes(size)));
+        for (var i = 0; i < count; i++)
+        {
+            var path = reader.ReadString();
+            var offset = reader.ReadInt32();
+            var size = reader.ReadInt32();
+            if (!path.EndsWith(file, StringComparison.Ordinal))
+                continue;
+
+            reader.BaseStream.Position = sizeof(int) + indexSize + offset;
+            return SKTypeface.FromData(SKData.CreateCopy(reader.ReadBytes(size)));
+        }
+        throw new InvalidOperationException($"The font's package has no {file}.");
     }
 }

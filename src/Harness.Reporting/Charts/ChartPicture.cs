@@ -15,5 +15,5 @@ internal sealed record ChartPicture(byte[] Png, int Width, int Height, PixelRect
 }
 
 /// <summary>The values in one upright strip of a chart. Its place is in percent of the data area's width.</summary>
-/// <param name="GapPercent">From the strip before it.</param>
+/// <param name="GapPercent">Its distance from the strip before it.</param>
 internal sealed record Readout(double GapPercent, double WidthPercent, string Text);

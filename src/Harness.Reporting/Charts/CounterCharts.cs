@@ -7,6 +7,8 @@ namespace Harness.Reporting.Charts;
 /// <summary>Host counters, as the mean over the machines.</summary>
 internal static class CounterCharts
 {
+    private const int PointsOverTime = 120;
+
     private static readonly (string Title, MachineRole Role, string[] Metrics)[] Groups =
     [
         ("CPU", MachineRole.SessionHost, [Metrics.Cpu, Metrics.CpuUser, Metrics.CpuPrivileged, Metrics.CpuUtility]),
@@ -23,8 +25,10 @@ internal static class CounterCharts
     {
         foreach (var (title, role, wanted) in Groups)
         {
-            if (Array.FindAll(wanted, metric => Curve.Counter(result, metric, role).Any()) is not [_, ..] metrics)
+            var metrics = Array.FindAll(wanted, metric => Curve.Counter(result, metric, role).Any());
+            if (metrics.Length == 0)
                 continue;
+
             var unit = Counter.Named(metrics[0]).Unit;
             var (timeLabel, timeUnit) = Chart.TimeAxis(result.MeasuredUntilMs);
             var byLoad = new Chart($"{title} against load", "Active sessions", unit, wide: false);
@@ -33,15 +37,18 @@ internal static class CounterCharts
             for (var i = 0; i < metrics.Length; i++)
             {
                 var curve = new Curve([.. Curve.Counter(result, metrics[i], role)], Enumerable.Average);
-                byLoad.Line(Counter.Named(metrics[i]).Label, curve.AgainstLoad(), i);
-                byTime.Line(Counter.Named(metrics[i]).Label, curve.OverTime(timeUnit, result.MeasuredUntilMs / 120), i);
+                var label = Counter.Named(metrics[i]).Label;
+                byLoad.Line(label, curve.AgainstLoad(), i);
+                byTime.Line(label, curve.OverTime(timeUnit, result.MeasuredUntilMs / PointsOverTime), i);
             }
             if (result.Capacity is { Reached: true, Sessions: { } capacity })
                 byLoad.Plot.Add.VerticalLine(capacity, 1, Chart.Ink);
+
+            double? top = unit == "%" ? Chart.TopOfPercent : null;
             // A dwell has only two loads, and its logons weigh on the lower one.
             if (result.Dwell is null)
-                yield return byLoad.FromZero(unit == "%" ? 104 : null);
-            yield return byTime.FromZero(unit == "%" ? 104 : null);
+                yield return byLoad.FromZero(top);
+            yield return byTime.FromZero(top);
         }
     }
 }

@@ -33,18 +33,19 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
 
     public Chart Load()
     {
-        var chart = Begin("Load over time", "Sessions");
+        var chart = NewChart("Load over time", "Sessions");
         var loggedOn = LoggedOnSessions.Of(result.Run);
-        Steps(chart, "Logged on", loggedOn, Chart.Grey);
-        Steps(chart, "Working", result.Activity!.Load, Chart.Blue);
+        DrawSteps(chart, "Logged on", loggedOn, Chart.Grey);
+        DrawSteps(chart, "Working", result.Activity!.Load, Chart.Blue);
         DrawTarget(chart);
         MarkCapacity(chart);
         chart.Caption =
-            "Sessions that are logged on and not working are paused. Each fast response raises the target, and each slow one lowers it.";
-        return End(
-            chart,
-            top: Math.Max(1, 1.1 * Math.Max(loggedOn.Peak, Targets.Max(each => (double?)each.Sessions) ?? 0))
-        );
+            "Sessions that are logged on and not working are paused. "
+            + "Each fast response raises the target, and each slow one lowers it.";
+
+        var highestTarget = Targets.Max(each => (double?)each.Sessions) ?? 0;
+        var highest = Math.Max(loggedOn.Peak, highestTarget);
+        return SetAxes(chart, top: Math.Max(1, 1.1 * highest));
     }
 
     /// <summary>The moves that matter are a few percent, which a chart from zero cannot show.</summary>
@@ -57,7 +58,7 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
         if (targets.Count < 2)
             return null;
 
-        var chart = Begin("The load after the logons, close up", "Sessions");
+        var chart = NewChart("The load after the logons, close up", "Sessions");
         chart.Caption = "The axes do not start at zero." + ResponseChart.BandCaption(result.Capacity);
         if (result.Capacity is { Low: { } low, High: { } high })
         {
@@ -66,7 +67,7 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
         }
         if (result.Capacity.Sessions is { } capacity)
             targets.Add(capacity);
-        Steps(chart, "Working", result.Activity!.Load, Chart.Blue);
+        DrawSteps(chart, "Working", result.Activity!.Load, Chart.Blue);
         DrawTarget(chart);
         MarkCapacity(chart);
 
@@ -78,16 +79,13 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
 
     public Chart Responses()
     {
-        var chart = Begin("Responses over time", "Response (ms)");
+        var chart = NewChart("Responses over time", "Response (ms)");
         var timed = result.ByLoad.Where(response => response.IsTimed).OrderBy(response => response.AtMs).ToList();
         var stride = 1 + (timed.Count / MostDots);
-        var dots = chart.Plot.Add.ScatterPoints(
-            timed
-                .Where((_, i) => i % stride == 0)
-                .Select(each => new Coordinates(each.AtMs / _axis.Ms, each.Ms))
-                .ToArray(),
-            Chart.Sky.WithAlpha(0.6)
-        );
+        var places = timed
+            .Where((_, i) => i % stride == 0)
+            .Select(each => new Coordinates(each.AtMs / _axis.Ms, each.Ms));
+        var dots = chart.Plot.Add.ScatterPoints(places.ToArray(), Chart.Sky.WithAlpha(0.6));
         dots.MarkerSize = 3.5f;
         dots.MarkerLineWidth = 0;
 
@@ -111,19 +109,19 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
         var dotted = stride == 1 ? "Each dot is one response." : $"One response in {stride} is drawn as a dot.";
         var cut = above == 0 ? "" : $" Above the chart: {Say.Count(above, "response")}.";
         chart.Caption = $"{dotted} At the capacity, the median stays near the threshold.{cut}";
-        return End(chart, top);
+        return SetAxes(chart, top);
     }
 
-    private Chart Begin(string title, string up)
+    private Chart NewChart(string title, string yLabel)
     {
-        var chart = new Chart(title, _axis.Label, up) { Height = 290 };
+        var chart = new Chart(title, _axis.Label, yLabel) { Height = 290 };
         ShadeCount(chart, result, _axis.Ms, inLegend: true);
         return chart;
     }
 
-    private Chart End(Chart chart, double top) => chart.FromZero(top, EndMs / _axis.Ms);
+    private Chart SetAxes(Chart chart, double top) => chart.FromZero(top, EndMs / _axis.Ms);
 
-    private void Steps(Chart chart, string label, CountOverTime count, Color color)
+    private void DrawSteps(Chart chart, string label, CountOverTime count, Color color)
     {
         var measured = count.Changes.Where(change => change.AtMs < EndMs).Prepend((AtMs: 0, Count: 0)).ToList();
         var points = measured.Append((AtMs: EndMs, measured[^1].Count));
@@ -145,6 +143,7 @@ internal sealed class DwellCharts(RunResult result, Timeline timeline)
         if (result.Capacity is not { Sessions: { } sessions } capacity)
             return;
         var line = chart.Plot.Add.HorizontalLine(sessions, 1.5f, Chart.Ink, LinePattern.Dashed);
-        line.LegendText = $"Capacity {(capacity.Reached ? "" : "at least ")}{Say.Load(sessions)}";
+        var atLeast = capacity.Reached ? "" : "at least ";
+        line.LegendText = $"Capacity {atLeast}{Say.Load(sessions)}";
     }
 }

@@ -12,8 +12,10 @@ internal static class LogonCharts
 
     private const int TimelineNameLetters = 30;
 
-    /// <summary>Phases that follow each other are light and dark in turn, so that grey print keeps them apart.</summary>
-    private static readonly Dictionary<string, Color> Tones = new()
+    /// <summary>
+    /// Phases that follow each other are light and dark in turn, so that grey print keeps them apart.
+    /// </summary>
+    private static readonly Dictionary<string, Color> PhaseColors = new()
     {
         [PhaseNames.Broker] = Chart.Red,
         [PhaseNames.Connection] = Chart.Sky,
@@ -29,15 +31,15 @@ internal static class LogonCharts
     };
 
     /// <summary>The median logon, and not a mean, so that its bars are those of something that happened.</summary>
-    public static Logon? Typical(IEnumerable<Logon> any)
+    public static Logon? Typical(IEnumerable<Logon> all)
     {
-        var logons = any.Where(each => each is { Phases.Count: > 0, Unfinished: false })
+        var logons = all.Where(each => each is { Phases.Count: > 0, Unfinished: false })
             .OrderBy(each => each.TotalMs)
             .ToList();
         return logons.Count == 0 ? null : logons[logons.Count / 2];
     }
 
-    /// <summary>All have the same axis.</summary>
+    /// <summary>The charts share one axis, so that their bars can be compared.</summary>
     public static IEnumerable<Chart> Timelines(IReadOnlyList<(string Title, Logon Logon)> logons)
     {
         var longestMs = logons
@@ -62,12 +64,14 @@ internal static class LogonCharts
         for (var row = 0; row < rows.Count; row++)
         {
             var first = row * perRow;
-            bars.Name(first + ((names.Count - 1) / 2.0), rows[row].Depth == 0 ? rows[row].Name : $"- {rows[row].Name}");
+            var middle = first + ((names.Count - 1) / 2.0);
+            var isPhase = rows[row].Depth == 0;
+            bars.Name(middle, isPhase ? rows[row].Name : $"- {rows[row].Name}");
             for (var side = 0; side < names.Count; side++)
             {
                 var time = rows[row].Times[side];
                 var seconds = (time.Ms ?? 0) / 1000;
-                var color = Chart.ColorOf(side).WithAlpha(rows[row].Depth == 0 ? 1 : 0.5);
+                var color = Chart.ColorOf(side).WithAlpha(isPhase ? 1 : 0.5);
                 bars.Add(first + side, 0, seconds, color, size: 0.8);
                 bars.WriteAfter(first + side, seconds, $"{time.Text} {names[side]}");
             }
@@ -75,15 +79,15 @@ internal static class LogonCharts
         return bars.Finish(perRow * rows.Count);
     }
 
-    /// <summary>All have the same axis.</summary>
+    /// <summary>The charts share one axis, so that their bars can be compared.</summary>
     public static IEnumerable<Chart> AgainstLoad(IReadOnlyList<(string Title, IReadOnlyList<PhaseBand> Bands)> charts)
     {
         var longestMs = charts
             .SelectMany(chart => chart.Bands)
             .Max(band => (double?)band.Phases.Sum(phase => phase.OwnMs));
-        foreach (var (title, any) in charts)
+        foreach (var (title, allBands) in charts)
         {
-            var bands = any.Where(band => band.Phases.Any(phase => phase.OwnMs > 0)).ToList();
+            var bands = allBands.Where(band => band.Phases.Any(phase => phase.OwnMs > 0)).ToList();
             if (bands.Count == 0)
                 continue;
             string[] labels = [.. bands.Select(band => band.Label)];
@@ -103,13 +107,13 @@ internal static class LogonCharts
             .OrderBy(PhaseNames.Place);
         double[] Times(string name) =>
             [.. bands.Select(band => band.Phases.Where(phase => phase.Name == name).Sum(phase => phase.OwnMs))];
-        return [.. names.Select(name => new Layer(PhaseNames.Label(name), ToneOf(name), Times(name)))];
+        return [.. names.Select(name => new Layer(PhaseNames.Label(name), ColorOf(name), Times(name)))];
     }
 
     private static Chart Timeline(string title, Logon logon, SharedScale scale)
     {
         var spans = SpansOf(logon);
-        var reading = IsPlaced(logon)
+        var reading = HasStartTimes(logon)
             ? "Paler bars are parts of the phase above them, and gaps are unattributed time."
             : "Only the durations are known, so the phases are drawn end to end.";
         var chart = new Chart(title, "Seconds into the logon", "", legend: false)
@@ -130,31 +134,31 @@ internal static class LogonCharts
         return bars.Finish(spans.Count, scale);
     }
 
-    private static bool IsPlaced(Logon logon) => logon.Phases.Any(phase => phase.StartMs is not null);
+    private static bool HasStartTimes(Logon logon) => logon.Phases.Any(phase => phase.StartMs is not null);
 
     private static List<TimeSpanBar> SpansOf(Logon logon)
     {
         var spans = new List<TimeSpanBar>();
         var nextMs = 0.0;
-        foreach (var phase in logon.Phases.Where(phase => phase.StartMs is not null || !IsPlaced(logon)))
+        foreach (var phase in logon.Phases.Where(phase => phase.StartMs is not null || !HasStartTimes(logon)))
         {
             var label = PhaseNames.Label(phase.Name) + (phase.Background ? " (background)" : "");
-            var tone = ToneOf(phase.Name);
-            spans.Add(new TimeSpanBar(label, phase.StartMs ?? nextMs, phase.Ms, tone));
+            var color = ColorOf(phase.Name);
+            spans.Add(new TimeSpanBar(label, phase.StartMs ?? nextMs, phase.Ms, color));
             var parts = phase
                 .Parts.Where(part => part.StartMs is not null)
                 .OrderByDescending(part => part.Ms)
                 .Take(MostParts)
                 .OrderBy(part => part.StartMs);
             spans.AddRange(
-                parts.Select(part => new TimeSpanBar(part.Name, part.StartMs!.Value, part.Ms, tone.WithAlpha(0.55)))
+                parts.Select(part => new TimeSpanBar(part.Name, part.StartMs!.Value, part.Ms, color.WithAlpha(0.55)))
             );
             nextMs += phase.Ms;
         }
         return spans;
     }
 
-    private static Color ToneOf(string phase) => Tones.GetValueOrDefault(phase, Color.FromHex("#d1d5db"));
+    private static Color ColorOf(string phase) => PhaseColors.GetValueOrDefault(phase, Color.FromHex("#d1d5db"));
 
     private sealed record TimeSpanBar(string Label, double FromMs, double Ms, Color Color);
 }
@@ -167,5 +171,5 @@ internal sealed record PhaseBand(string Label, IReadOnlyList<PhaseFigures> Phase
 /// <param name="Times">One for each configuration.</param>
 internal sealed record LogonRow(string Name, int Depth, IReadOnlyList<LogonTime> Times);
 
-/// <param name="Compared">Absent for the reference.</param>
+/// <param name="Compared">Its comparison with the reference. Null for the reference itself.</param>
 internal sealed record LogonTime(double? Ms, string Text, FigureComparison? Compared = null);

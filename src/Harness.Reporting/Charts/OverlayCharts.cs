@@ -12,7 +12,6 @@ internal sealed class OverlayCharts
 {
     private const int TimePoints = 25;
     private const int MostBands = 40;
-    private const double TopOfPercent = 104;
 
     private static readonly CurveKind[] Kinds =
     [
@@ -52,7 +51,7 @@ internal sealed class OverlayCharts
 
     private double? ThresholdMs => _study.Configurations[0].Results.Average(result => result.ThresholdMs);
 
-    /// <summary>The one that shows where each saturates.</summary>
+    /// <summary>The chart that shows where each configuration saturates.</summary>
     public Chart? Main()
     {
         if (AreDwells)
@@ -60,14 +59,13 @@ internal sealed class OverlayCharts
         if (Bands.Count == 0)
             return null;
 
-        var lines = _study.Configurations.Select(
-            (_, i) =>
-                Bands
-                    .Select(band => band.Series[i])
-                    .OfType<BandValue>()
-                    .Select(value => (value.Load, value.Ms.Median))
-                    .ToList()
-        );
+        List<(double X, double Ms)> MediansOf(int series)
+        {
+            var values = Bands.Select(band => band.Series[series]).OfType<BandValue>();
+            return [.. values.Select(value => (value.Load, value.Ms.Median))];
+        }
+
+        var lines = Enumerable.Range(0, _study.Configurations.Count).Select(MediansOf);
         var chart = OfResponses("Median response against load", "Active sessions", [.. lines]);
         IEnumerable<string> Describe(ResponseBand band) =>
             from each in _study.Configurations.Zip(band.Series)
@@ -101,18 +99,15 @@ internal sealed class OverlayCharts
         }
     }
 
-    private Chart OfResponses(string title, string across, List<List<(double X, double Ms)>> lines)
+    private Chart OfResponses(string title, string xLabel, List<List<(double X, double Ms)>> lines)
     {
         var axis = new ResponseAxis([.. lines.SelectMany(line => line).Select(point => point.Ms)], ThresholdMs);
-        var chart = new Chart(title, across, axis.Label);
+        var chart = new Chart(title, xLabel, axis.Label);
         for (var i = 0; i < lines.Count; i++)
         {
+            var points = lines[i].Select(point => (point.X, axis.HeightOf(point.Ms)));
             if (lines[i].Count > 0)
-                chart.MarkedLine(
-                    _study.Configurations[i].Name,
-                    lines[i].Select(point => (point.X, axis.HeightOf(point.Ms))),
-                    i
-                );
+                chart.MarkedLine(_study.Configurations[i].Name, points, i);
         }
         if (ThresholdMs is { } ms)
         {
@@ -122,15 +117,16 @@ internal sealed class OverlayCharts
         return axis.Apply(chart);
     }
 
-    private Chart Draw(string title, string across, string unit, Func<Configuration, List<(double, double)>> line)
+    private Chart Draw(string title, string xLabel, string unit, Func<Configuration, List<(double, double)>> line)
     {
-        var chart = new Chart(title, across, unit, wide: _study.Configurations.Count > 2);
+        var chart = new Chart(title, xLabel, unit, wide: _study.Configurations.Count > 2);
         for (var i = 0; i < _study.Configurations.Count; i++)
         {
-            if (line(_study.Configurations[i]) is [_, ..] points)
+            var points = line(_study.Configurations[i]);
+            if (points.Count > 0)
                 chart.MarkedLine(_study.Configurations[i].Name, points, i);
         }
-        return chart.FromZero(unit == "%" ? TopOfPercent : null);
+        return chart.FromZero(unit == "%" ? Chart.TopOfPercent : null);
     }
 
     private List<(double, double)> OverTime(
@@ -157,12 +153,11 @@ internal sealed class OverlayCharts
             {
                 var targets = timeline.Dwell?.Targets ?? [];
                 var startMs = timeline.RampMs ?? 0;
-                var line = chart.Line(
-                    label,
-                    targets.Select(each => ((each.AtMs - startMs) / timeUnit, each.Sessions)),
-                    series
-                );
+                var points = targets.Select(each => ((each.AtMs - startMs) / timeUnit, each.Sessions));
+                var line = chart.Line(label, points, series);
                 line.LineWidth = 1;
+
+                // Only a configuration's first line is in the legend.
                 label = "";
             }
         }

@@ -7,7 +7,7 @@ namespace Harness.Reporting.Charts;
 /// <summary>
 /// The responses within a range of load. A chart's line, its readouts and its table are all made of these.
 /// </summary>
-/// <param name="Series">One for each line; absent where that has no response.</param>
+/// <param name="Series">A value for each line of the chart. Null where that line has no response in this range.</param>
 internal sealed record ResponseBand(int From, int To, IReadOnlyList<BandValue?> Series)
 {
     public string Loads => From == To ? $"{From:#,0}" : $"{From:#,0} to {To:#,0}";

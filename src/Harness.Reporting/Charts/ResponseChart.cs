@@ -61,7 +61,8 @@ internal static class ResponseChart
 
     private static void DrawDots(Chart chart, RunResult result, ResponseAxis axis, int stride)
     {
-        var sideways = new Random(1);
+        // Loads are whole numbers, so each dot is moved sideways a little. The seed keeps the picture the same.
+        var sideways = new Random(Seed: 1);
         var places = result
             .ByLoad.Where((response, i) => i % stride == 0 && response.IsTimed)
             .Select(each => new Coordinates(each.Load + (0.5 * (sideways.NextDouble() - 0.5)), axis.HeightOf(each.Ms)));

@@ -14,18 +14,15 @@ internal static class SessionCharts
         var chart = new Chart("Sessions over time", label, "Sessions")
         {
             Caption =
-                "Only active sessions count as load. Shaded: the baseline phase at the start, and logging off at the end.",
+                "Only active sessions count as load. "
+                + "Shaded: the baseline phase at the start, and logging off at the end.",
         };
-        foreach (
-            var (from, to) in new[]
-            {
-                (0, timeline.RampMs ?? timeline.MeasuredUntilMs),
-                (timeline.MeasuredUntilMs, timeline.EndMs),
-            }
-        )
-        {
-            chart.Plot.Add.HorizontalSpan(from / unit, to / unit, Chart.Ink.WithAlpha(0.05)).LineStyle.Width = 0;
-        }
+
+        void Shade(double fromMs, double toMs) =>
+            chart.Plot.Add.HorizontalSpan(fromMs / unit, toMs / unit, Chart.Ink.WithAlpha(0.05)).LineStyle.Width = 0;
+
+        Shade(0, timeline.RampMs ?? timeline.MeasuredUntilMs);
+        Shade(timeline.MeasuredUntilMs, timeline.EndMs);
 
         (string Name, CountOverTime Count, int Series, Color Color)[] counts =
         [

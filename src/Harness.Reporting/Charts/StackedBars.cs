@@ -17,13 +17,13 @@ internal static class StackedBars
     /// <param name="scaleMs">For charts that are set side by side, the longest bar of them all.</param>
     public static Chart Of(
         string title,
-        string up,
+        string yLabel,
         string[] labels,
         IReadOnlyList<Layer> layers,
         double? scaleMs = null
     )
     {
-        var chart = new Chart(title, "Mean logon time (s)", up) { Height = 115 + (25 * labels.Length) };
+        var chart = new Chart(title, "Mean logon time (s)", yLabel) { Height = 115 + (25 * labels.Length) };
         var rows = new BarRows(chart);
         for (var row = 0; row < labels.Length; row++)
         {

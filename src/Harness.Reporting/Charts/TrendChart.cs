@@ -31,13 +31,10 @@ internal static class TrendChart
         foreach (var alike in points.GroupBy(point => point.ReadingOf(figure.Metric)!.LowerBound))
         {
             var places = alike.Select(point => new Coordinates(X(point.At), point.ReadingOf(figure.Metric)!.Value));
-            var marks = chart.Plot.Add.Markers(
-                places.ToArray(),
-                alike.Key ? MarkerShape.OpenCircle : MarkerShape.FilledCircle,
-                8,
-                Chart.Blue
-            );
-            marks.LegendText = alike.Key ? "At least" : "Measured";
+            var isLowerBound = alike.Key;
+            var shape = isLowerBound ? MarkerShape.OpenCircle : MarkerShape.FilledCircle;
+            var marks = chart.Plot.Add.Markers(places.ToArray(), shape, size: 8, Chart.Blue);
+            marks.LegendText = isLowerBound ? "At least" : "Measured";
         }
 
         var days = Math.Max(1e-6, X(series.Points[^1].At));
@@ -48,7 +45,7 @@ internal static class TrendChart
         return chart;
     }
 
-    /// <summary>At the points themselves, as many as have room.</summary>
+    /// <summary>Puts the ticks at the points themselves, at as many as have room.</summary>
     private static void SetTicks(Chart chart, HistorySeries series, int most, Func<DateTimeOffset, double> x)
     {
         var days = x(series.Points[^1].At);
@@ -74,7 +71,9 @@ internal static class TrendChart
         {
             var point = points[i];
             var text = $"{point.At:d MMM yyyy}: {point.ReadingOf(metric)!.Spell()}\n{point.DescribeTags()}".TrimEnd();
-            yield return (i == 0 ? -days : Border(i - 1), i == points.Count - 1 ? 2 * days : Border(i), text);
+            var from = i == 0 ? -days : Border(i - 1);
+            var to = i == points.Count - 1 ? 2 * days : Border(i);
+            yield return (from, to, text);
         }
     }
 }

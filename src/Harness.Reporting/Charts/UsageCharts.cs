@@ -76,10 +76,11 @@ internal static class UsageCharts
         foreach (var band in bands)
         {
             var own = band.SelectMany(sample => sample.Applications).Where(usage => counts(usage.Name)).ToList();
-            if (band.Sum(sample => sample.TestUsers) == 0 || own.Any(usage => usage.MemoryMb is null))
+            var users = band.Sum(sample => sample.TestUsers);
+            if (users == 0 || own.Any(usage => usage.MemoryMb is null))
                 continue;
             var totalMb = own.Sum(usage => usage.MemoryMb ?? 0);
-            yield return (band.Average(sample => sample.AtMs) / unitMs, totalMb / band.Sum(sample => sample.TestUsers));
+            yield return (band.Average(sample => sample.AtMs) / unitMs, totalMb / users);
         }
     }
 

@@ -18,14 +18,19 @@ public static partial class CheckFiles
             ];
 
         var suites = list
-            .Checks.GroupBy(check => check.Group + Mark(list))
+            .Checks.GroupBy(check => check.Group + SimulatedSuffix(list))
             .Select(group => new XElement(
                 "testsuite",
                 Attribute("name", group.Key),
                 Counts([.. group]),
                 group.Select(each => TestCase(group.Key, each))
             ));
-        var all = new XElement("testsuites", Attribute("name", list.Name + Mark(list)), Counts(list.Checks), suites);
+        var all = new XElement(
+            "testsuites",
+            Attribute("name", list.Name + SimulatedSuffix(list)),
+            Counts(list.Checks),
+            suites
+        );
         return $"<?xml version=\"1.0\" encoding=\"utf-8\"?>\n{all}\n";
     }
 
@@ -40,14 +45,14 @@ public static partial class CheckFiles
                 CheckResult.Passed => "passed",
                 _ => "not judged",
             };
-            return $"| {result} | {Plain(check.Group)} | {Plain(check.Name)} | {Plain(check.Message)} |";
+            return $"| {result} | {Escaped(check.Group)} | {Escaped(check.Name)} | {Escaped(check.Message)} |";
         }
 
         string[] lines =
         [
-            $"## {Plain(list.Name)}{Mark(list)}",
+            $"## {Escaped(list.Name)}{SimulatedSuffix(list)}",
             "",
-            Plain(list.Answer),
+            Escaped(list.Answer),
             "",
             "| Result | Of | Check | Details |",
             "|---|---|---|---|",
@@ -56,7 +61,7 @@ public static partial class CheckFiles
         return string.Join('\n', lines) + "\n";
     }
 
-    private static string Mark(CheckList list) => list.Simulated ? " (simulated)" : "";
+    private static string SimulatedSuffix(CheckList list) => list.Simulated ? " (simulated)" : "";
 
     private static XElement TestCase(string group, Check check)
     {
@@ -73,7 +78,7 @@ public static partial class CheckFiles
     private static XAttribute Attribute(string name, string text) => new(name, XmlText.Storable(text));
 
     /// <summary>A user's text must not become a link, a mention, markup or another cell.</summary>
-    private static string Plain(string text) => Markup().Replace(text.ReplaceLineEndings(" "), @"\$0");
+    private static string Escaped(string text) => Markup().Replace(text.ReplaceLineEndings(" "), @"\$0");
 
     [GeneratedRegex(@"[\\`*_\[\]<>|&~#@$!]|:(?=//)|^[-+]")]
     private static partial Regex Markup();

@@ -7,7 +7,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Reporting.Data;
 
-/// <summary>A run as ControlUp's scheduled export would have it: a file for each view and moment, with the time in its name.</summary>
+/// <summary>
+/// A run as ControlUp's scheduled export would have it: a file for each view and moment, with the time in its name.
+/// </summary>
 public static class ControlUpExport
 {
     private const string Monitor = "vdi-harness";
@@ -28,7 +30,21 @@ public static class ControlUpExport
         ("Max User Input Delay", Metrics.InputDelayMax, 1),
     ];
 
-    private static readonly string[] Parts = [PhaseNames.UserProfile, PhaseNames.GroupPolicy, PhaseNames.Shell];
+    private static readonly string[] LogonPhases = [PhaseNames.UserProfile, PhaseNames.GroupPolicy, PhaseNames.Shell];
+
+    private static readonly string[] SessionColumns =
+    [
+        "Machine",
+        "User",
+        "ID",
+        "State",
+        "Logon Time",
+        "Logon Duration",
+        "Profile Load Time",
+        "Group Policy Load Time",
+        "Desktop Load Time",
+        "Logon Duration - Other",
+    ];
 
     /// <returns>The files that were written.</returns>
     public static IReadOnlyList<string> Write(RunResult? result, string folder, TimeZoneInfo zone)
@@ -41,84 +57,75 @@ public static class ControlUpExport
         }
 
         DateTime At(double ms) => TimeZoneInfo.ConvertTime(started.AddMilliseconds(ms), zone).DateTime;
+
+        string FileOf(DateTime time, Sheet sheet) =>
+            Path.Combine(folder, $"{Monitor}-ControlUp_{sheet.Name}_{time:MM_dd_yyyy_HH_mm_ss}.csv");
+
         var snapshots = Sessions(run, At)
             .Concat(Machines(run, At))
-            .Select(each =>
-                (
-                    File: Path.Combine(
-                        folder,
-                        $"{Monitor}-ControlUp_{each.Sheet.Name}_{each.Time:MM_dd_yyyy_HH_mm_ss}.csv"
-                    ),
-                    Sheet: each.Sheet.MarkedIf(run.Simulated)
-                )
-            )
+            .Select(each => (File: FileOf(each.Time, each.Sheet), Sheet: each.Sheet.MarkedIf(run.Simulated)))
             .ToList();
+        var files = snapshots.ConvertAll(each => each.File);
 
-        // Snapshots of another run, or in another zone, would be read back as part of this one.
         Directory.CreateDirectory(folder);
-        if (
-            Directory
-                .GetFiles(folder, $"{Monitor}-ControlUp_*")
-                .Except(snapshots.Select(each => each.File))
-                .FirstOrDefault() is
-            { } other
-        )
+        RequireNoOtherSnapshots(folder, files);
+        WholeFile.WriteAll(snapshots.Select(each => FileContent.Of(each.File, Text(each.Sheet))));
+        return files;
+    }
+
+    /// <summary>Snapshots of another run, or in another zone, would be read back as part of this one.</summary>
+    private static void RequireNoOtherSnapshots(string folder, List<string> ownFiles)
+    {
+        var others = Directory.GetFiles(folder, $"{Monitor}-ControlUp_*").Except(ownFiles);
+        if (others.FirstOrDefault() is { } other)
         {
             throw new BadInputException(
                 $"{folder} holds other snapshots, such as {Path.GetFileName(other)}. Choose another folder with --out."
             );
         }
-
-        WholeFile.WriteAll(snapshots.Select(each => FileContent.Of(each.File, Text(each.Sheet))));
-        return snapshots.ConvertAll(each => each.File);
     }
 
     private static string Text(Sheet sheet)
     {
+        var table = sheet.Name == "Machines" ? "Computers" : sheet.Name;
         string[] lines =
         [
-            $"Table: {(sheet.Name == "Machines" ? "Computers" : sheet.Name)}",
+            $"Table: {table}",
             string.Join(',', sheet.Head),
-            .. sheet.Rows.Select(row => string.Join(',', row.Select(Spell))),
+            .. sheet.Rows.Select(row => string.Join(',', row.Select(Quoted))),
         ];
         return string.Join("\r\n", lines) + "\r\n";
     }
 
-    /// <summary>A session is in every snapshot from its logon to the first after its end, so that none falls between two.</summary>
+    /// <summary>
+    /// A session is in every snapshot from its logon to the first after its end, so that none falls between two.
+    /// </summary>
     private static IEnumerable<(DateTime Time, Sheet Sheet)> Sessions(Run run, Func<double, DateTime> at)
     {
         var count = (int)Math.Max(1, Math.Round(run.Timeline!.EndMs / SessionsEveryMs));
         var apartMs = run.Timeline.EndMs / count;
-        return from ms in Enumerable.Range(1, count).Select(number => number * apartMs)
-            let rows = run
-                .Sessions.Where(session => session.ReadyMs <= ms + 1 && !(session.EndedMs < ms - apartMs))
-                .Select(session => Row(session, ms, at))
-            select (
-                at(ms),
-                new Sheet(
-                    "Sessions",
-                    [
-                        "Machine",
-                        "User",
-                        "ID",
-                        "State",
-                        "Logon Time",
-                        "Logon Duration",
-                        "Profile Load Time",
-                        "Group Policy Load Time",
-                        "Desktop Load Time",
-                        "Logon Duration - Other",
-                    ],
-                    rows
-                )
-            );
+        for (var number = 1; number <= count; number++)
+        {
+            var nowMs = number * apartMs;
+            bool IsListed(Session session)
+            {
+                var endedBeforeLastSnapshot = session.EndedMs < nowMs - apartMs;
+                return session.ReadyMs <= nowMs + 1 && !endedBeforeLastSnapshot;
+            }
+
+            var rows = run.Sessions.Where(IsListed).Select(session => SessionRow(session, nowMs, at));
+            yield return (at(nowMs), new Sheet("Sessions", SessionColumns, rows));
+        }
     }
 
-    private static object?[] Row(Session session, double nowMs, Func<double, DateTime> at)
+    private static object?[] SessionRow(Session session, double nowMs, Func<double, DateTime> at)
     {
-        var parts = Array.ConvertAll(Parts, name =>
+        var parts = Array.ConvertAll(LogonPhases, name =>
             session.Breakdown?.Phases.FirstOrDefault(phase => phase.Name == name && !phase.Background)?.Ms
         );
+        var hasParts = parts.Any(ms => ms is not null);
+        double? otherMs = hasParts ? Math.Max(0, session.LogonMs!.Value - parts.Sum()!.Value) : null;
+
         static string? Seconds(double? ms) => ms is null ? null : $"{ms / 1000:0.00#}";
         return
         [
@@ -129,51 +136,47 @@ public static class ControlUpExport
             $"{at(session.LaunchedMs):M/d/yyyy h:mm:ss tt}",
             Seconds(session.LogonMs),
             .. parts.Select(Seconds),
-            Seconds(parts.Any(ms => ms is not null) ? Math.Max(0, session.LogonMs!.Value - parts.Sum()!.Value) : null),
+            Seconds(otherMs),
         ];
     }
 
-    /// <summary>A snapshot for each of the monitors' intervals, of at least the second that a file's name can tell.</summary>
+    /// <summary>
+    /// A snapshot for each of the monitors' intervals, of at least the second that a file's name can tell.
+    /// </summary>
     private static IEnumerable<(DateTime Time, Sheet Sheet)> Machines(Run run, Func<double, DateTime> at)
     {
         var samples = run.Samples.Where(sample => sample.Role == MachineRole.SessionHost).ToList();
         var gaps = samples
             .GroupBy(sample => (sample.Machine, sample.Metric), sample => sample.AtMs)
             .SelectMany(times => times.Zip(times.Skip(1), (earlier, later) => later - earlier));
-        var apartMs = Math.Max(1000, 1000 * Math.Floor((Spread.Of(gaps)?.Median ?? 0) / 1000));
+        var medianGapMs = Spread.Of(gaps)?.Median ?? 0;
+        var apartMs = Math.Max(1000, 1000 * Math.Floor(medianGapMs / 1000));
+
         var sessions = run.Sessions.ToLookup(session => session.Host);
-        return from moment in samples.GroupBy(sample => apartMs * Math.Round(sample.AtMs / apartMs))
-            let rows = moment
-                .GroupBy(sample => sample.Machine)
-                .Select(machine =>
-                    (object?[])
-                        [
-                            machine.Key,
-                            "Ready",
-                            (double)
-                                sessions[machine.Key]
-                                    .Count(session =>
-                                        session.ReadyMs <= moment.Key && !(session.EndedMs <= moment.Key)
-                                    ),
-                            .. Counters.Select(counter =>
-                                counter.Scale
-                                * machine
-                                    .Where(sample => sample.Metric == counter.Metric)
-                                    .Average(sample => (double?)sample.Value)
-                            ),
-                        ]
-                )
-            orderby moment.Key
-            select (
-                at(moment.Key),
-                new Sheet(
-                    "Machines",
-                    ["Name", "Status", "User Sessions", .. Counters.Select(counter => counter.Name)],
-                    rows
-                )
-            );
+        string[] head = ["Name", "Status", "User Sessions", .. Counters.Select(counter => counter.Name)];
+        var moments = samples.GroupBy(sample => apartMs * Math.Round(sample.AtMs / apartMs));
+        foreach (var moment in moments.OrderBy(moment => moment.Key))
+        {
+            var machines = moment.GroupBy(sample => sample.Machine);
+            var rows = machines.Select(machine => MachineRow(machine, sessions[machine.Key], moment.Key));
+            yield return (at(moment.Key), new Sheet("Machines", head, rows));
+        }
     }
 
-    private static string Spell(object? cell) =>
-        $"\"{(cell is double number ? $"{number:0.00}" : CsvExport.Guarded($"{cell}").Replace("\"", "\"\"", StringComparison.Ordinal))}\"";
+    private static object?[] MachineRow(IGrouping<string, Sample> machine, IEnumerable<Session> sessions, double nowMs)
+    {
+        double? MeanOf(string metric) =>
+            machine.Where(sample => sample.Metric == metric).Average(sample => (double?)sample.Value);
+
+        // It is written with decimals, as the counters are.
+        double open = sessions.Count(session => session.ReadyMs <= nowMs && !(session.EndedMs <= nowMs));
+        return [machine.Key, "Ready", open, .. Counters.Select(counter => counter.Scale * MeanOf(counter.Metric))];
+    }
+
+    private static string Quoted(object? cell)
+    {
+        var text = cell is double number ? $"{number:0.00}" : CsvExport.WithoutFormula($"{cell}");
+        var escaped = text.Replace("\"", "\"\"", StringComparison.Ordinal);
+        return $"\"{escaped}\"";
+    }
 }

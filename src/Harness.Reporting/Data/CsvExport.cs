@@ -15,17 +15,18 @@ internal static class CsvExport
         {
             using var row = writer.NewRow();
             for (var i = 0; i < cells.Length; i++)
-                row[i].Set(Spell(cells[i]));
+                row[i].Set(Format(cells[i]));
         }
     }
 
     /// <summary>A spreadsheet would run text that starts like a formula.</summary>
-    public static string Guarded(string text) => text.TrimStart() is ['=' or '+' or '-' or '@', ..] ? $"'{text}" : text;
+    public static string WithoutFormula(string text) =>
+        text.TrimStart() is ['=' or '+' or '-' or '@', ..] ? $"'{text}" : text;
 
-    private static string Spell(object? cell) =>
+    private static string Format(object? cell) =>
         cell switch
         {
-            string text => Guarded(text),
+            string text => WithoutFormula(text),
             double number => $"{number:0.######}",
             bool truth => truth ? "true" : "false",
             DateTimeOffset time => $"{time.UtcDateTime:yyyy-MM-ddTHH:mm:ss.fff}Z",

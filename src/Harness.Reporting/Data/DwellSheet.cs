@@ -13,24 +13,23 @@ internal static class DwellSheet
     {
         var loggedOn = LoggedOnSessions.Of(result.Run);
         var countToMs = course.CountToMs ?? result.MeasuredUntilMs;
-        return new Sheet(
-            "dwell",
-            ["time", "target", "active_sessions", "paused_sessions", "logged_on_sessions", "counted"],
-            course.Targets.Select(target =>
-                new object?[]
-                {
-                    result.Started?.AddMilliseconds(target.AtMs),
-                    target.Sessions,
-                    result.Activity?.Load.At(target.AtMs),
-                    result.Activity?.Paused.At(target.AtMs),
-                    loggedOn.At(target.AtMs),
-                    target.AtMs >= course.CountFromMs && target.AtMs < countToMs,
-                }
-            )
-        );
+        string[] head = ["time", "target", "active_sessions", "paused_sessions", "logged_on_sessions", "counted"];
+        object?[] Row(DwellTarget target) =>
+            [
+                result.Started?.AddMilliseconds(target.AtMs),
+                target.Sessions,
+                result.Activity?.Load.At(target.AtMs),
+                result.Activity?.Paused.At(target.AtMs),
+                loggedOn.At(target.AtMs),
+                target.AtMs >= course.CountFromMs && target.AtMs < countToMs,
+            ];
+
+        return new Sheet("dwell", head, course.Targets.Select(Row));
     }
 
-    /// <summary>A dwell's phases have names of their own, so that its responses are never read back as a ramp's.</summary>
+    /// <summary>
+    /// A dwell's phases have names of their own, so that its responses are never read back as a ramp's.
+    /// </summary>
     public static string PhaseOf(Response response, DwellResult? dwell)
     {
         if (dwell is null || response.Phase == Phase.Baseline)

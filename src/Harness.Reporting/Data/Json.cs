@@ -34,10 +34,14 @@ public static class Json
         public override void Write(Utf8JsonWriter writer, double value, JsonSerializerOptions options)
         {
             if (double.IsFinite(value))
-                writer.WriteNumberValue(Math.Abs(value) >= 1e5 ? Math.Round(value, 2) : double.Parse($"{value:G7}"));
+                writer.WriteNumberValue(Round(value));
             else
                 writer.WriteNullValue();
         }
+
+        /// <summary>Seven significant digits, but never fewer than two decimals.</summary>
+        private static double Round(double value) =>
+            Math.Abs(value) >= 1e5 ? Math.Round(value, 2) : double.Parse($"{value:G7}");
     }
 
     private sealed class Milliseconds : JsonConverter<TimeSpan>

@@ -27,20 +27,21 @@ internal static class UsageSheets
             }
         );
 
-    private static Sheet Applications(RunResult result) =>
-        new(
-            "application_samples",
-            [
-                "time",
-                "interval_ms",
-                "machine",
-                "application",
-                "users",
-                "total_cpu_percent",
-                "total_memory_mb",
-                "memory_kind",
-                "active_sessions",
-            ],
+    private static Sheet Applications(RunResult result)
+    {
+        string[] head =
+        [
+            "time",
+            "interval_ms",
+            "machine",
+            "application",
+            "users",
+            "total_cpu_percent",
+            "total_memory_mb",
+            "memory_kind",
+            "active_sessions",
+        ];
+        var rows =
             from sample in result.Usage
             from usage in sample.Applications
             select new object?[]
@@ -54,6 +55,7 @@ internal static class UsageSheets
                 usage.MemoryMb,
                 Say.Word(sample.MemoryKind),
                 result.Activity?.Load.At(sample.AtMs),
-            }
-        );
+            };
+        return new Sheet("application_samples", head, rows);
+    }
 }

@@ -8,7 +8,12 @@ namespace Harness.Reporting.Data;
 
 internal static class Workbook
 {
+    private const int ColumnWidth = 20;
+
+    /// <summary>Excel's limit, less the row of headings.</summary>
     private const int MostRows = 1_048_575;
+
+    /// <summary>A little under Excel's limit for a cell.</summary>
     private const int LongestText = 32_000;
 
     public static void Write(IReadOnlyList<Sheet> sheets, FarmDesign? farm, string file)
@@ -16,23 +21,14 @@ internal static class Workbook
         if (sheets.FirstOrDefault(sheet => sheet.Rows.Skip(MostRows).Any()) is { } tooLong)
         {
             throw new BadInputException(
-                $"There are more {tooLong.Name} than the {MostRows:#,0} rows that a worksheet holds. Use --format csv, or --no-raw-data."
+                $"There are more {tooLong.Name} than the {MostRows:#,0} rows that a worksheet holds. "
+                    + "Use --format csv, or --no-raw-data."
             );
         }
 
         using var workbook = new XLWorkbook();
         foreach (var sheet in sheets)
-        {
-            var page = workbook.AddWorksheet(sheet.Name);
-            foreach (var (cells, row) in sheet.Rows.Prepend([.. sheet.Head]).Select((cells, row) => (cells, row)))
-            {
-                for (var column = 0; column < cells.Length; column++)
-                    page.Cell(row + 1, column + 1).Value = Value(cells[column]);
-            }
-            page.Row(1).Style.Font.Bold = true;
-            page.SheetView.FreezeRows(1);
-            page.Columns(1, sheet.Head.Count).Width = 20;
-        }
+            Fill(workbook.AddWorksheet(sheet.Name), sheet);
         if (farm is not null)
             new FarmSheets(workbook, farm).Write();
 
@@ -54,6 +50,23 @@ internal static class Workbook
             _ => Convert.ToDouble(cell),
         };
 
-    /// <summary>ClosedXML turns a first apostrophe into the mark that keeps a cell text, also after someone edits it.</summary>
+    private static void Fill(IXLWorksheet page, Sheet sheet)
+    {
+        var row = 1;
+        foreach (var cells in sheet.Rows.Prepend([.. sheet.Head]))
+        {
+            for (var column = 0; column < cells.Length; column++)
+                page.Cell(row, column + 1).Value = Value(cells[column]);
+            row++;
+        }
+
+        page.Row(1).Style.Font.Bold = true;
+        page.SheetView.FreezeRows(1);
+        page.Columns(1, sheet.Head.Count).Width = ColumnWidth;
+    }
+
+    /// <summary>
+    /// ClosedXML turns a first apostrophe into the mark that keeps a cell text, also after someone edits it.
+    /// </summary>
     private static string Quoted(string text) => text is ['=' or '+' or '-' or '@' or '\'', ..] ? $"'{text}" : text;
 }

@@ -80,7 +80,8 @@ internal sealed class PrometheusText(LiveStatus status)
         foreach (var sample in known)
         {
             var labels = string.Join(',', sample.Labels.Select(label => $"{label.Name}=\"{Escaped(label.Text)}\""));
-            _text.Append($"{Prefix}{name}{(labels == "" ? "" : $"{{{labels}}}")} {sample.Value:0.######}\n");
+            var inBraces = labels == "" ? "" : "{" + labels + "}";
+            _text.Append($"{Prefix}{name}{inBraces} {sample.Value:0.######}\n");
         }
     }
 

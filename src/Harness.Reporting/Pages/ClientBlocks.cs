@@ -8,47 +8,31 @@ namespace Harness.Reporting.Pages;
 /// <summary>A run as seen from the clients' end.</summary>
 internal static class ClientBlocks
 {
+    private const int StreamColumns = 3;
+
+    private static readonly string[] LauncherHead =
+    [
+        "Launcher",
+        "Sessions",
+        "Lost or failed",
+        "Out of reach",
+        "Most CPU",
+        "Most memory",
+        "Codec",
+        "Frames/s a session",
+        "kB/s a session",
+    ];
+
     public static Block[] Launchers(RunResult result)
     {
-        static string Percent(double? value) => value is null ? Say.Missing : $"{value:0}%";
         var hasStreams = result.Launchers.Any(launcher => launcher.FramesPerSecond is not null);
-        string[] Cells(params string[] all) => hasStreams ? all : all[..^3];
-        return
-            result.Launchers.Count < 2
-            && !hasStreams
-            && result.Launchers.All(launcher => launcher.MaxCpuPercent is null)
-            ? []
-            :
-            [
-                new Table(
-                    Cells(
-                        "Launcher",
-                        "Sessions",
-                        "Lost or failed",
-                        "Out of reach",
-                        "Most CPU",
-                        "Most memory",
-                        "Codec",
-                        "Frames/s a session",
-                        "kB/s a session"
-                    ),
-                    [
-                        .. result.Launchers.Select(launcher =>
-                            Cells(
-                                launcher.Name,
-                                Say.Number(launcher.Sessions),
-                                Say.Number(launcher.Failed),
-                                launcher.OutOfReachMs > 0 ? Say.Time(launcher.OutOfReachMs) : "never",
-                                Percent(launcher.MaxCpuPercent),
-                                Percent(launcher.MaxMemoryPercent),
-                                launcher.Codecs.Count == 0 ? Say.Missing : string.Join('\n', launcher.Codecs),
-                                Say.Number(launcher.FramesPerSecond),
-                                Say.Number(launcher.BytesPerSecond / 1000)
-                            )
-                        ),
-                    ]
-                ),
-            ];
+        var hasCounters = result.Launchers.Any(launcher => launcher.MaxCpuPercent is not null);
+        if (result.Launchers.Count < 2 && !hasStreams && !hasCounters)
+            return [];
+
+        string[] Shown(string[] cells) => hasStreams ? cells : cells[..^StreamColumns];
+        var rows = result.Launchers.Select(LauncherRow).Select(Shown);
+        return [new Table(Shown(LauncherHead), [.. rows])];
     }
 
     public static Block[] KeyToFrame(RunResult result)
@@ -72,4 +56,19 @@ internal static class ClientBlocks
         chart.Line("95th percentile", new Curve(presses, ms => Spread.Of(ms)!.P95).AgainstLoad(), 2).Color = Chart.Grey;
         return [new Figures(chart.FromZero())];
     }
+
+    private static string[] LauncherRow(LauncherFigures launcher) =>
+        [
+            launcher.Name,
+            Say.Number(launcher.Sessions),
+            Say.Number(launcher.Failed),
+            launcher.OutOfReachMs > 0 ? Say.Time(launcher.OutOfReachMs) : "never",
+            Percent(launcher.MaxCpuPercent),
+            Percent(launcher.MaxMemoryPercent),
+            launcher.Codecs.Count == 0 ? Say.Missing : string.Join('\n', launcher.Codecs),
+            Say.Number(launcher.FramesPerSecond),
+            Say.Number(launcher.BytesPerSecond / 1000),
+        ];
+
+    private static string Percent(double? value) => value is null ? Say.Missing : $"{value:0}%";
 }

@@ -29,15 +29,15 @@ internal static class DensityPage
     public static Page Of(Comparison comparison, SizingPlan plan)
     {
         comparison = comparison.SizedFor(plan);
-        var front = new ManagementSummary(comparison);
+        var summary = new ManagementSummary(comparison);
         var farm = FarmDesigner.OfRecommended(comparison);
         var reference = comparison.Study.Configurations[0].Results is [var first, ..] ? first : null;
         Section[] sections =
         [
             Section.On(
                 Topic.Summary,
-                front.Options,
-                new Section("Caveats", [front.Caveats]),
+                summary.Options,
+                new Section("Caveats", [summary.Caveats]),
                 new Section(BarCharts.CapacityTitle, StudyBlocks.Capacities(comparison))
             ),
             Section.On(Topic.Requirements, farm is null ? [] : RequirementBlocks.Of(farm)),
@@ -69,13 +69,13 @@ internal static class DensityPage
             Kind,
             comparison.Name,
             Subtitle(comparison),
-            front.Headline,
+            summary.Headline,
             comparison.Simulated,
-            front.Tiles,
+            summary.Tiles,
             sections
         )
         {
-            Doubtful = front.IsDoubtful,
+            Doubtful = summary.IsDoubtful,
         };
     }
 
@@ -89,13 +89,10 @@ internal static class DensityPage
             curves.Add(new Figures([.. overlays.Others()]));
         }
 
+        Block[] answer = comparison.Configurations is [var only] ? [new Paragraph(only.Answer)] : [];
         return Section.On(
             Topic.Results,
-            [
-                .. comparison.Configurations.Count == 1
-                    ? [new Paragraph(comparison.Configurations[0].Answer)]
-                    : Array.Empty<Block>(),
-            ],
+            answer,
             new Section($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
             new Section("The main figures, run by run", Bars(comparison)),
             new Section("Where the logon time goes", LogonBlocks.Of(comparison)),
@@ -131,32 +128,27 @@ internal static class DensityPage
 
     private static Block[] Bars(Comparison comparison)
     {
-        Chart[] charts =
-        [
-            .. comparison
-                .Comparisons.Where(figure =>
-                    figure is { Ratio: not null, Figure.Branch: null }
-                    && (figure.Window is null || Charted.Contains(figure.Metric.Replace(Figure.EqualLoadSuffix, "")))
-                )
-                .GroupBy(figure => figure.Metric)
-                .Take(MostBarCharts)
-                .Select(figure => BarCharts.Relative(comparison, [.. figure])),
-        ];
-        return charts.Length == 0
-            ? []
-            :
-            [
-                new Paragraph(
-                    "Each dot is a run. The line is the 95% interval of the ratio, "
-                        + "which includes the reference's own spread."
-                        + (
-                            comparison.Experiment is null
-                                ? ""
-                                : " For capacity it is the stopping rule's interval, as in the table."
-                        )
-                ),
-                new Figures(charts),
-            ];
+        var charts = comparison
+            .Comparisons.Where(IsMainFigure)
+            .GroupBy(figure => figure.Metric)
+            .Take(MostBarCharts)
+            .Select(figures => BarCharts.Relative(comparison, [.. figures]))
+            .ToArray();
+        if (charts.Length == 0)
+            return [];
+
+        var howToRead =
+            "Each dot is a run. The line is the 95% interval of the ratio, which includes the reference's own spread.";
+        if (comparison.Experiment is not null)
+            howToRead += " For capacity it is the stopping rule's interval, as in the table.";
+        return [new Paragraph(howToRead), new Figures(charts)];
+    }
+
+    private static bool IsMainFigure(FigureComparison figure)
+    {
+        if (figure.Ratio is null || figure.Figure.Branch is not null)
+            return false;
+        return figure.Window is null || Charted.Contains(figure.Metric.Replace(Figure.EqualLoadSuffix, ""));
     }
 
     private static Block Differences(Comparison comparison)

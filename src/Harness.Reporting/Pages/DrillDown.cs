@@ -34,7 +34,7 @@ internal sealed class DrillDown
             .Distinct()
             .OrderBy(IsTraced)
             .ThenByDescending(branch => _means.Max(side => side.GetValueOrDefault(branch)?.Ms ?? 0))
-            .ToLookup(branch => branch[..Math.Max(0, branch.LastIndexOf(Separator))]);
+            .ToLookup(ParentOf);
     }
 
     public bool IsEmpty => _children.Count == 0;
@@ -70,15 +70,14 @@ internal sealed class DrillDown
         }
     }
 
-    private static string[] Compared(LogonTime time) =>
-        time.Text == ""
-            ? ["", "", ""]
-            :
-            [
-                time.Text,
-                Say.Change(time.Compared?.Ratio),
-                time.Compared?.Verdict is { } verdict ? Say.Word(verdict) : "none",
-            ];
+    /// <returns>The cells for the time, its ratio and its verdict.</returns>
+    private static string[] Compared(LogonTime time)
+    {
+        if (time.Text == "")
+            return ["", "", ""];
+        var verdict = time.Compared?.Verdict is { } known ? Say.Word(known) : "none";
+        return [time.Text, Say.Change(time.Compared?.Ratio), verdict];
+    }
 
     private IEnumerable<LogonRow> Below(string parent, int depth)
     {
@@ -87,11 +86,10 @@ internal sealed class DrillDown
         foreach (var row in shown.SelectMany(branch => Below(branch, depth + 1).Prepend(RowOf(branch))))
             yield return row;
         if (shown.Count < all.Count)
-            yield return new LogonRow(
-                $"and {all.Count - shown.Count} shorter",
-                depth,
-                _names.ConvertAll(_ => new LogonTime(null, ""))
-            );
+        {
+            var blanks = _names.ConvertAll(_ => new LogonTime(null, ""));
+            yield return new LogonRow($"and {all.Count - shown.Count} shorter", depth, blanks);
+        }
     }
 
     private LogonRow RowOf(string branch)
@@ -124,6 +122,9 @@ internal sealed class DrillDown
                 branch => branch.Key,
                 branch => new Mean(branch.First().Figure.Metric, branch.Average(reading => reading.Value))
             );
+
+    /// <summary>A branch is a path of names, joined by tabs. The parent of a phase is the empty text.</summary>
+    private static string ParentOf(string branch) => branch[..Math.Max(0, branch.LastIndexOf(Separator))];
 
     private static bool IsTraced(string branch) => branch.StartsWith("Traced", StringComparison.Ordinal);
 

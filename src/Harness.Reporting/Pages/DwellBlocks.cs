@@ -53,7 +53,8 @@ internal static class DwellBlocks
             new Table(["Logons", "Failed", "Median", "95th percentile", "Slowest"], [row], TextColumns: 0),
             new Paragraph(LogonAccount.Of(result)),
             new Paragraph(
-                "A dwell logs its first sessions on while about half of its guess works. A logon on a full host may take longer."
+                "A dwell logs its first sessions on while about half of its guess works. "
+                    + "A logon on a full host may take longer."
             ),
         ];
     }
@@ -63,27 +64,38 @@ internal static class DwellBlocks
         var setup = result.Run.Setup;
         var settings = setup.Dwell ?? new();
         var shared = Pages.Method.Of(result).Rows.Where(row => row[0] is "Response" or "Baseline");
+        var silentAfter = Say.Time(setup.Limits.SilentAfter.TotalMilliseconds);
+        var step = Say.Number(result.Dwell?.Step);
+        var counted = Say.Time(settings.Count.TotalMilliseconds);
+        var spread = Say.Share(setup.Sizing.AssumedSpread());
         string[][] own =
         [
             [
                 "Load",
-                "The number of sessions that work. A paused session stays logged on and keeps its memory, and is no load. "
-                    + $"One that makes no progress for {Say.Time(setup.Limits.SilentAfter.TotalMilliseconds)} is silent, and stuck if that lasts.",
+                "The number of sessions that work. "
+                    + "A paused session stays logged on and keeps its memory, and is no load. "
+                    + $"One that makes no progress for {silentAfter} is silent, and stuck if that lasts.",
             ],
             [
                 "Dwell",
-                "More sessions than the guess are logged on, and they are paused and resumed so that a target number of them works. "
-                    + $"Each fast response adds {Say.Number(result.Dwell?.Step)} to the target, and each slow one or timeout takes as much off. So the load hovers where half of the responses pass the threshold.",
+                "More sessions than the guess are logged on, "
+                    + "and they are paused and resumed so that a target number of them works. "
+                    + $"Each fast response adds {step} to the target, and each slow one or timeout takes as much off. "
+                    + "So the load hovers where half of the responses pass the threshold.",
             ],
             [
                 "Capacity",
-                $"The mean load over the {Say.Time(settings.Count.TotalMilliseconds)} that are counted once the load has settled; or less, if over 5% of the sessions are silent or over 5% of the steps fail. "
-                    + "No logon is under way meanwhile, so it compares only with other dwells. This is where the host saturates, so production needs headroom below it.",
+                $"The mean load over the {counted} that are counted once the load has settled; or less, "
+                    + "if over 5% of the sessions are silent or over 5% of the steps fail. "
+                    + "No logon is under way meanwhile, so it compares only with other dwells. "
+                    + "This is where the host saturates, so production needs headroom below it.",
             ],
             [
                 "Interval",
-                $"95%, if runs of one configuration spread by {Say.Share(setup.Sizing.AssumedSpread())} (standard deviation). One run cannot measure that spread, so it is assumed, "
-                    + "and joined to the error within the run, from the means of the four quarters of the count. Three runs or more give an interval that assumes nothing of it.",
+                $"95%, if runs of one configuration spread by {spread} (standard deviation). "
+                    + "One run cannot measure that spread, so it is assumed, "
+                    + "and joined to the error within the run, from the means of the four quarters of the count. "
+                    + "Three runs or more give an interval that assumes nothing of it.",
             ],
         ];
         return new Table([], [.. shared, .. own], TextColumns: 2);

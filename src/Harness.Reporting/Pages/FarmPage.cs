@@ -139,11 +139,11 @@ internal static class FarmPage
     {
         static bool IsCaveat(Finding finding) =>
             finding.Severity == Severity.Info ? finding.Id == "limits-not-checked" : finding.Id != "provisional";
-        var grave = farm.Findings.Where(IsCaveat).ToList();
-        var more = grave.Count > MostCaveats ? $"{Say.Count(grave.Count - MostCaveats, "more finding")}, and " : "";
+        var caveats = farm.Findings.Where(IsCaveat).ToList();
+        var more = caveats.Count > MostCaveats ? $"{Say.Count(caveats.Count - MostCaveats, "more finding")}, and " : "";
         return new Bullets([
             .. GivenUp(farm),
-            .. grave.Take(MostCaveats).Select(finding => finding.Message),
+            .. caveats.Take(MostCaveats).Select(finding => finding.Message),
             $"See \"{Topics.TitleOf(Topic.Risks)}\" for {more}what the design takes for granted.",
         ]);
     }
@@ -181,8 +181,7 @@ internal static class FarmPage
         {
             if (persona.Source?.Configurations.First(each => each.Name == persona.Configuration) is not { } result)
                 return "not tested";
-            var hosts = ConfigurationOf(persona).PhysicalHosts is > 1 and var count ? $"\non {count} hosts" : "";
-            return Say.Sessions(result.Capacity) + hosts;
+            return Say.Sessions(result.Capacity) + StudyBlocks.OnHosts(ConfigurationOf(persona));
         }
 
         static string[] Row(Persona persona) =>

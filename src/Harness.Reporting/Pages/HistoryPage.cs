@@ -87,12 +87,7 @@ internal static class HistoryPage
         string[] head = ["Date", "Run", "Tags", .. figures.Select(figure => Say.Capital(figure.Label))];
         var table = new Table(head, [.. series.Points.Select(Row)], TextColumns: 3, "Every point")
         {
-            Links =
-            [
-                .. series.Points.Select(point =>
-                    point.Folder is null ? null : Path.Combine(point.Folder, Report.FileName)
-                ),
-            ],
+            Links = [.. series.Points.Select(point => StudyBlocks.ReportIn(point.Folder))],
         };
         return table.WithoutIf(series.Points.All(point => point.Tags.Count == 0), "Tags");
     }

@@ -29,12 +29,16 @@ internal static class HoldBlocks
             return [];
         var charts = new HoldCharts(hold);
         Chart?[] small = [charts.Trouble(), charts.Resources()];
+        var load = Say.Count(hold.Sessions, "session");
+        var slowShare = HoldWords.Share(hold.MaxSlowShare);
+        var threshold = Say.Time(result.ThresholdMs);
         return
         [
             new Paragraph(
-                $"The load of {Say.Count(hold.Sessions, "session")} was {HoldWords.Verdict(hold)}. A window fails when clearly more than "
-                    + $"{HoldWords.Share(hold.MaxSlowShare)} of its responses take over {Say.Time(result.ThresholdMs)}, when over 5% of the sessions "
-                    + "do not work, or when clearly over 5% of the steps fail. Memory and CPU are those of the session host that used most."
+                $"The load of {load} was {HoldWords.Verdict(hold)}. "
+                    + $"A window fails when clearly more than {slowShare} of its responses take over {threshold}, "
+                    + "when over 5% of the sessions do not work, or when clearly over 5% of the steps fail. "
+                    + "Memory and CPU are those of the session host that used most."
             ),
             new Figures(charts.Response(result)),
             new Figures([.. small.OfType<Chart>()]),

@@ -9,52 +9,60 @@ namespace Harness.Reporting.Pages;
 internal static class ImportPage
 {
     private const int MostUnfolded = 20;
+    private const int MostAnswers = 3;
+    private const int MostTiles = 4;
 
     public static Page Of(Comparison comparison)
     {
         var sides = comparison.Study.Configurations.Select(each => (each.Name, Set: each.Imports!)).ToList();
-        var imports = sides.SelectMany(side => side.Set.Imports).ToList();
-        string?[] subtitle =
+        var logonTiles = sides.Take(MostTiles).Select(side => LogonTile(side.Name, side.Set)).OfType<Tile>();
+        var machineTiles = sides.Count == 1 ? MachineTables.Worst(sides[0].Set) : [];
+        Block[] method = sides.Count > 1 ? [Method(comparison)] : [];
+        Section[] sections =
         [
-            imports.Min(import => import.From) is { } from
-                ? Say.Period(from, imports.Max(import => import.To)!.Value)
-                : null,
-            string.Join(", ", imports.Select(import => import.Format).Distinct()),
-            sides.Count > 1 ? $"reference {comparison.Reference}" : null,
+            new($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
+            new("Where the logon time goes", LogonBlocks.Of(comparison)),
+            new("Counters", [.. CounterBlocks.Of(sides, comparison.Study.Zone)]),
+            new("Benchmarks", [.. Benchmarks(sides)]),
+            new("Traced operations", []) { Subsections = [.. sides.SelectMany(Traces)] },
+            new("Findings", [FindingList.Of(comparison.Findings)]),
+            new("Sources and method", [Sources(sides), .. method]),
         ];
         return new Page(
             "Monitoring report",
             comparison.Name,
-            string.Join(" · ", subtitle.OfType<string>()),
-            string.Join(
-                ' ',
-                comparison
-                    .Configurations.Skip(sides.Count > 1 ? 1 : 0)
-                    .Take(3)
-                    .Select(each => each.Answer)
-                    .Concat(sides.Select(side => Unfinished(side.Name, side.Set)).OfType<string>())
-            ),
+            Subtitle(comparison, sides),
+            Answer(comparison, sides),
             comparison.Simulated,
-            [
-                .. sides.Take(4).Select(side => Tile(side.Name, side.Set)).OfType<Tile>(),
-                .. sides is [var only] ? MachineTables.Worst(only.Set) : [],
-            ],
-            [
-                new($"Each figure as a percentage of {comparison.Reference}", [.. FigureTables.Of(comparison)]),
-                new("Where the logon time goes", LogonBlocks.Of(comparison)),
-                new("Counters", [.. CounterBlocks.Of(sides, comparison.Study.Zone)]),
-                new("Benchmarks", [.. Benchmarks(sides)]),
-                new("Traced operations", []) { Subsections = [.. sides.SelectMany(Traces)] },
-                new("Findings", [FindingList.Of(comparison.Findings)]),
-                new(
-                    "Sources and method",
-                    [Sources(sides), .. sides.Count > 1 ? [Method(comparison)] : Array.Empty<Block>()]
-                ),
-            ]
+            [.. logonTiles, .. machineTiles],
+            sections
         )
         {
             Doubtful = comparison.Findings.Any(finding => finding.Severity != Severity.Info),
         };
+    }
+
+    private static string Subtitle(Comparison comparison, List<(string Name, ImportSet Set)> sides)
+    {
+        var imports = sides.SelectMany(side => side.Set.Imports).ToList();
+        var first = imports.Min(import => import.From);
+        var last = imports.Max(import => import.To);
+        string?[] parts =
+        [
+            first is null ? null : Say.Period(first.Value, last!.Value),
+            string.Join(", ", imports.Select(import => import.Format).Distinct()),
+            sides.Count > 1 ? $"reference {comparison.Reference}" : null,
+        ];
+        return string.Join(" · ", parts.OfType<string>());
+    }
+
+    private static string Answer(Comparison comparison, List<(string Name, ImportSet Set)> sides)
+    {
+        // The reference has an answer of its own only when it stands alone.
+        var answering = comparison.Configurations.Skip(sides.Count > 1 ? 1 : 0);
+        var answers = answering.Take(MostAnswers).Select(each => each.Answer);
+        var warnings = sides.Select(side => Unfinished(side.Name, side.Set)).OfType<string>();
+        return string.Join(' ', answers.Concat(warnings));
     }
 
     private static IEnumerable<Section> Traces((string Name, ImportSet Set) side)
@@ -62,11 +70,9 @@ internal static class ImportPage
         if (side.Set.Traces is not [var first, ..] traces)
             yield break;
         var others = $"This is the first of {traces.Count} traces. The figures above are of all of them.";
-        Block[] blocks =
-        [
-            .. TraceTables.Of(first.Trace),
-            .. traces.Count > 1 ? [new Paragraph(others)] : Array.Empty<Block>(),
-        ];
+        List<Block> blocks = [.. TraceTables.Of(first.Trace)];
+        if (traces.Count > 1)
+            blocks.Add(new Paragraph(others));
         yield return new Section($"{side.Name}: {Path.GetFileName(first.Name)}", blocks);
     }
 
@@ -97,56 +103,56 @@ internal static class ImportPage
         };
     }
 
-    private static string? Unfinished(string name, ImportSet set) =>
-        set.Logons.Count(logon => logon.Unfinished) is > 0 and var count
-            ? $"In {name}, {count:#,0} of {Say.Count(set.Logons.Count, "logon")} never finished, so its logon times are lower bounds."
-            : null;
-
-    private static Tile? Tile(string name, ImportSet set)
+    private static string? Unfinished(string name, ImportSet set)
     {
+        var count = set.Logons.Count(logon => logon.Unfinished);
+        if (count == 0)
+            return null;
+        var all = Say.Count(set.Logons.Count, "logon");
+        return $"In {name}, {count:#,0} of {all} never finished, so its logon times are lower bounds.";
+    }
+
+    private static Tile? LogonTile(string name, ImportSet set)
+    {
+        var label = $"Median logon: {name}";
         var unfinished = set.Logons.Count(logon => logon.Unfinished);
         if (set.WholeLogonMs(set.Logons) is not { } logons)
-            return unfinished == 0
-                ? null
-                : new($"Median logon: {name}", Say.Missing, $"{unfinished:#,0} never finished");
+            return unfinished == 0 ? null : new Tile(label, Say.Missing, $"{unfinished:#,0} never finished");
+
         var rest =
             unfinished == 0
                 ? $"95% within {Say.Time(logons.P95)}"
                 : $"{unfinished:#,0} of {set.Logons.Count:#,0} never finished";
-        return new(
-            $"Median logon: {name}",
-            Say.Time(logons.Median),
-            $"of {logons.Count:#,0}; mean {Say.Time(logons.Mean)}; {rest}"
-        );
+        return new Tile(label, Say.Time(logons.Median), $"of {logons.Count:#,0}; mean {Say.Time(logons.Mean)}; {rest}");
     }
 
-    private static Table Sources(List<(string Name, ImportSet Set)> sides) =>
-        new(
-            ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost", "Columns left out"],
-            [
-                .. from side in sides
-                from import in side.Set.Imports
-                select new[]
-                {
-                    side.Name,
-                    Path.GetFileName(import.Name),
-                    import.Format,
-                    Say.Number(import.Rows),
-                    Say.Number(import.SkippedRows),
-                    Say.Number(import.BadCells),
-                    Say.Number(import.ColumnsLeftOut),
-                },
-            ],
-            TextColumns: 3,
-            Caption: "The exports"
-        )
-        {
-            IsFolded = sides.Sum(side => side.Set.Imports.Count) > MostUnfolded,
-        };
+    private static Table Sources(List<(string Name, ImportSet Set)> sides)
+    {
+        string[] head = ["Configuration", "Export", "Format", "Rows", "Rows lost", "Cells lost", "Columns left out"];
+        var rows =
+            from side in sides
+            from import in side.Set.Imports
+            select new[]
+            {
+                side.Name,
+                Path.GetFileName(import.Name),
+                import.Format,
+                Say.Number(import.Rows),
+                Say.Number(import.SkippedRows),
+                Say.Number(import.BadCells),
+                Say.Number(import.ColumnsLeftOut),
+            };
+        var table = new Table(head, [.. rows], TextColumns: 3, Caption: "The exports");
+        return table with { IsFolded = table.Rows.Count > MostUnfolded };
+    }
 
     private static Paragraph Method(Comparison comparison) =>
         new(
-            $"Each {comparison.Study.Configurations[0].Unit} gives one mean for each figure. A ratio is that of their geometric means, and its 95% interval comes from Welch's t test on the logarithms, "
-                + "with at least three a side. Better and worse need p under 0.05 after Holm's correction over all figures. Where a mean is zero, the ratio is that of the plain means, and has no verdict."
+            $"Each {comparison.Study.Configurations[0].Unit} gives one mean for each figure. "
+                + "A ratio is that of their geometric means, "
+                + "and its 95% interval comes from Welch's t test on the logarithms, "
+                + "with at least three a side. "
+                + "Better and worse need p under 0.05 after Holm's correction over all figures. "
+                + "Where a mean is zero, the ratio is that of the plain means, and has no verdict."
         );
 }

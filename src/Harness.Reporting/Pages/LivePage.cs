@@ -27,21 +27,20 @@ internal static class LivePage
 
         var dwell = DwellProgress.Of(soFar.Run);
         var stage = dwell?.Stage ?? Say.Word(timeline.PhaseAt(double.MaxValue));
+        var responses = Say.Count(soFar.Responses, "response");
+        var subtitle = $"{stage} · as of {Say.Time(timeline.EndMs)} into the run · {responses}";
         var answer = dwell is not null && soFar.Valid && soFar.Capacity.Sessions is null ? dwell.Doing : Answer(soFar);
-        return new Page(
-            "Live",
-            soFar.Name,
-            $"{stage} · as of {Say.Time(timeline.EndMs)} into the run · {Say.Count(soFar.Responses, "response")}",
-            answer,
-            soFar.Simulated,
-            [.. Tiles(soFar, activity, dwell)],
-            [
-                new("Findings", [FindingList.Of([.. soFar.Findings.ExceptBy(Premature, finding => finding.Id)])]),
-                .. dwell is null ? AgainstLoad(soFar, activity, timeline) : OverTime(soFar, timeline),
-                new("Session hosts", soFar.Hosts.Count == 0 ? [] : [Hosts(soFar)]),
-                new("Launchers", ClientBlocks.Launchers(soFar)),
-            ]
-        )
+
+        var findings = soFar.Findings.ExceptBy(Premature, finding => finding.Id).ToList();
+        Section[] sections =
+        [
+            new("Findings", [FindingList.Of(findings)]),
+            .. dwell is null ? AgainstLoad(soFar, activity, timeline) : OverTime(soFar, timeline),
+            new("Session hosts", soFar.Hosts.Count == 0 ? [] : [Hosts(soFar)]),
+            new("Launchers", ClientBlocks.Launchers(soFar)),
+        ];
+        var tiles = Tiles(soFar, activity, dwell).ToList();
+        return new Page("Live", soFar.Name, subtitle, answer, soFar.Simulated, tiles, sections)
         {
             Refreshes = true,
             Doubtful = !soFar.Valid,
@@ -110,20 +109,17 @@ internal static class LivePage
             .ToDictionary(counter => counter.Key, counter => counter.MaxBy(sample => sample.AtMs).Value);
         string Now(HostFigures host, string metric) =>
             latest.TryGetValue((host.Name, metric), out var percent) ? $"{percent:0}%" : Say.Missing;
-        return new(
-            ["Session host", "Sessions", "Median response", "CPU now", "Memory now"],
+
+        string[] Row(HostFigures host) =>
             [
-                .. soFar.Hosts.Select(host =>
-                    new[]
-                    {
-                        host.Name,
-                        $"{host.Sessions}",
-                        Say.Time(host.ResponseMs?.Median),
-                        Now(host, Metrics.Cpu),
-                        Now(host, Metrics.Memory),
-                    }
-                ),
-            ]
-        );
+                host.Name,
+                $"{host.Sessions}",
+                Say.Time(host.ResponseMs?.Median),
+                Now(host, Metrics.Cpu),
+                Now(host, Metrics.Memory),
+            ];
+
+        string[] head = ["Session host", "Sessions", "Median response", "CPU now", "Memory now"];
+        return new Table(head, [.. soFar.Hosts.Select(Row)]);
     }
 }

@@ -12,7 +12,7 @@ internal static class LogonBlocks
     private const int MostPartsDrawn = 3;
     private const int MostBands = 8;
 
-    private static readonly Paragraph Reading = new(
+    private static readonly Paragraph HowToRead = new(
         "A phase's time is its mean over the logons that have it, and includes the rows indented below it. "
             + "Phases can overlap, so they need not add up. Traced times are sums over a trace, "
             + "and Process Monitor slows what it traces, so compare them only with each other."
@@ -32,7 +32,7 @@ internal static class LogonBlocks
             .. typical is null ? [] : LogonCharts.Timelines([("A typical logon", typical)]),
             .. result.Dwell is null ? LogonCharts.AgainstLoad([("Phases against load", [.. bands])]) : [],
         ];
-        return [.. Paragraphs([LogonAccount.OfPhases(result)]), .. tree.Tables(""), Reading, new Figures(charts)];
+        return [.. Paragraphs([LogonAccount.OfPhases(result)]), .. tree.Tables(""), HowToRead, new Figures(charts)];
     }
 
     public static Block[] Of(Comparison comparison)
@@ -63,7 +63,7 @@ internal static class LogonBlocks
         [
             .. Paragraphs(accounts),
             .. tree.Tables(caption),
-            Reading,
+            HowToRead,
             .. Paragraphs([cut]),
             new Figures([.. Charts(drawn, tree)]),
         ];

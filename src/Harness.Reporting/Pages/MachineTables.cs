@@ -15,7 +15,7 @@ internal static class MachineTables
     private const int MostUnfolded = 12;
 
     /// <summary>The first that a kind of machine has is the one that it is sorted by.</summary>
-    private static readonly string[] Main =
+    private static readonly string[] MainMetrics =
     [
         Metrics.CpuReady,
         Metrics.CpuGroupReady,
@@ -48,7 +48,7 @@ internal static class MachineTables
     /// <summary>The first row of each table, as far as it is sorted by one of the main counters.</summary>
     public static IEnumerable<Tile> Worst(ImportSet set) =>
         from role in ReadingsOf(set).GroupBy(reading => reading.Role).OrderBy(role => role.Key)
-        from metric in MetricsOf(role).Take(1).Intersect(Main)
+        from metric in MetricsOf(role).Take(1).Intersect(MainMetrics)
         let worst = role.Where(reading => reading.Metric == metric).MaxBy(reading => reading.Mean)!
         let figure = Counter.FigureOf(role.Key, metric)
         select new Tile(figure.Label, figure.Spell(worst.Mean), $"the highest mean, on {worst.Machine}");
@@ -74,23 +74,21 @@ internal static class MachineTables
             var rows = machines.Select(own => Row(own, metrics)).ToList();
 
             var (one, many) = NamesOf(role.Key);
-            string[] head =
-            [
-                one,
-                .. metrics.Select(Counter.Named).Select(each => $"{each.Label} ({each.Unit})".Replace(" ()", "")),
-            ];
+            string[] head = [one, .. metrics.Select(HeadingOf)];
             var caption = $"{many}{whose}, the worst first by {first.Label}: the mean, and the highest in brackets";
             yield return new Table(head, [.. rows.Take(MostUnfolded)], Caption: caption);
             if (rows.Count > MostUnfolded)
-                yield return new Table(
-                    head,
-                    rows[MostUnfolded..],
-                    Caption: $"The other {rows.Count - MostUnfolded:#,0}"
-                )
-                {
-                    IsFolded = true,
-                };
+            {
+                var others = rows[MostUnfolded..];
+                yield return new Table(head, others, Caption: $"The other {others.Count:#,0}") { IsFolded = true };
+            }
         }
+    }
+
+    private static string HeadingOf(string metric)
+    {
+        var counter = Counter.Named(metric);
+        return counter.Unit == "" ? counter.Label : $"{counter.Label} ({counter.Unit})";
     }
 
     private static List<string> MetricsOf(IEnumerable<MachineReading> readings)
@@ -100,7 +98,7 @@ internal static class MachineTables
             .Select(reading => reading.Metric)
             .Distinct()
             .ToList();
-        return [.. Main.Intersect(measured).Union(measured).Take(MostColumns)];
+        return [.. MainMetrics.Intersect(measured).Union(measured).Take(MostColumns)];
     }
 
     private static string[] Row(IGrouping<string, MachineReading> machine, List<string> metrics)

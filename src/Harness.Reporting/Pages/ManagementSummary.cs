@@ -11,7 +11,7 @@ internal sealed class ManagementSummary(Comparison comparison)
     private const int MostCaveats = 4;
     private const int MostTiles = 4;
 
-    /// <summary>Of more contenders than this, the answers do not fit in the headline.</summary>
+    /// <summary>The answers of more contenders than this do not fit in the headline.</summary>
     private const int MostAnswers = 2;
 
     private readonly Recommendation _recommendation = comparison.Recommendation;
@@ -60,22 +60,25 @@ internal sealed class ManagementSummary(Comparison comparison)
     {
         get
         {
-            // The sizing's come first, since they say why a density is provisional and must not be the ones that are cut.
-            var grave = Finding
+            // The findings of the sizing come first, since they say why a density is provisional and must not be the
+            // ones that are cut.
+            var warnings = Finding
                 .Merge([.. comparison.SizingFindings, .. comparison.Findings])
                 .Where(finding => finding.Severity != Severity.Info && !IsInHeadline(finding))
                 .ToList();
-            var cut = grave.Count - MostCaveats;
+            var cut = warnings.Count - MostCaveats;
             string?[] caveats =
             [
                 _size is null ? _recommendation.Answer : null,
                 comparison.Findings.FirstOrDefault(finding => finding.Id == SharedVm.Id)?.Message,
-                .. grave.Take(MostCaveats).Select(finding => finding.Message),
+                .. warnings.Take(MostCaveats).Select(finding => finding.Message),
                 cut > 0 ? $"See Findings for {Say.Count(cut, "more warning")}." : null,
                 _size is { Hosts: null } ? "The number of users was not given, so there is no count of hosts." : null,
                 comparison.Configurations.Count == 1 ? _recommendation.GivesUp : null,
                 _recommendation.Assumptions,
-                "The figures hold for this workload on these hosts. Compare its CPU and memory per user with production, and confirm the density with a steady run.",
+                "The figures hold for this workload on these hosts. "
+                    + "Compare its CPU and memory per user with production, "
+                    + "and confirm the density with a steady run.",
             ];
             return new Bullets([.. caveats.OfType<string>()]);
         }
@@ -121,20 +124,20 @@ internal sealed class ManagementSummary(Comparison comparison)
     private IEnumerable<Tile> TilesOf(Farm farm)
     {
         var mark = _recommendation.Provisional ? "provisional; " : "";
-        var basis = farm.DensityHigh > farm.Density ? $"the safe end of {Range(farm)}" : farm.DescribeLimit(_plan);
+        var basis =
+            farm.DensityHigh > farm.Density ? $"the safe end of {DensityRange(farm)}" : farm.DescribeLimit(_plan);
         yield return new Tile("Users per host", Say.Load(farm.Density), mark + basis);
         if (farm.Hosts is not null)
-            yield return new Tile(
-                "Hosts",
-                Say.Number(farm.Hosts),
-                $"{mark}{Say.Count(_plan.Spares, "spare")} included"
-            );
+        {
+            var spares = Say.Count(_plan.Spares, "spare");
+            yield return new Tile("Hosts", Say.Number(farm.Hosts), $"{mark}{spares} included");
+        }
         if (farm.Cost is not null)
-            yield return new Tile(
-                "Cost of the hosts",
-                Money(farm.Cost),
-                $"{mark}{Say.Price(_plan.HostPrice, _plan.Currency)} per host, {Money(farm.CostPerUser)} per user"
-            );
+        {
+            var perHost = Say.Price(_plan.HostPrice, _plan.Currency);
+            var note = $"{mark}{perHost} per host, {Money(farm.CostPerUser)} per user";
+            yield return new Tile("Cost of the hosts", Money(farm.Cost), note);
+        }
         yield return farm.Bottleneck is { } bottleneck
             ? RunTiles.Of(bottleneck)
             : new Tile("Bottleneck", "Unknown", WhyNoBottleneck(farm));
@@ -145,11 +148,13 @@ internal sealed class ManagementSummary(Comparison comparison)
         yield return new("Configuration", (each, _) => each.Name + (IsChosen(each) ? "\nrecommended" : ""));
         yield return new("Runs", (each, _) => $"{each.ValidRuns}");
         yield return new("Saturates at", (each, _) =>
-            Say.Sessions(each.Capacity) + OnHosts(each) + Without(each.Outlier)
+            Say.Sessions(each.Capacity) + OnHosts(each) + WithoutOutlier(each.Outlier)
         );
         if (_size is null)
             yield break;
-        yield return new("Users per host", (_, farm) => farm is null ? Say.Missing : Range(farm) + Mark(farm));
+        yield return new("Users per host", (_, farm) =>
+            farm is null ? Say.Missing : DensityRange(farm) + ProvisionalMark(farm)
+        );
         yield return new("Set by", (_, farm) => farm is null ? Say.Missing : SetBy(farm));
         if (_size.Hosts is not null)
             yield return new("Hosts", (_, farm) =>
@@ -161,7 +166,7 @@ internal sealed class ManagementSummary(Comparison comparison)
         yield return new("Cost per user", (_, farm) => Money(farm?.CostPerUser));
     }
 
-    /// <summary>The headline has that of the recommended configuration.</summary>
+    /// <summary>What each farm would be without its outlier. For the recommended one, the headline says so.</summary>
     private IEnumerable<string> WithoutOutliers() =>
         from farm in _size?.Configurations ?? []
         where farm.WithoutOutlier is not null && farm.Configuration != _recommendation.Configuration
@@ -171,11 +176,7 @@ internal sealed class ManagementSummary(Comparison comparison)
         comparison.Configurations.Count > 1 && configuration.Name == _recommendation.Configuration;
 
     private string OnHosts(ConfigurationResult configuration) =>
-        comparison.Study.Configurations.First(each => each.Name == configuration.Name).PhysicalHosts
-            is > 1
-                and var hosts
-            ? $"\non {hosts} hosts"
-            : "";
+        StudyBlocks.OnHosts(comparison.Study.Configurations.First(each => each.Name == configuration.Name));
 
     private string SetBy(Farm farm) =>
         farm.DescribeLimit(_plan)
@@ -186,19 +187,21 @@ internal sealed class ManagementSummary(Comparison comparison)
             ? "no counters at saturation"
             : "the capacity was not reached";
 
-    /// <summary>When only the recommended density is provisional, the headline has said all that this finding does.</summary>
+    /// <summary>
+    /// When only the recommended density is provisional, the headline has said all that this finding does.
+    /// </summary>
     private bool IsInHeadline(Finding finding) =>
         finding.Id == "provisional"
         && _size!.Configurations.All(farm =>
             !farm.Provisional || farm.Configuration == _recommendation.Farm?.Configuration
         );
 
-    private static string Without(Outlier? outlier) =>
+    private static string WithoutOutlier(Outlier? outlier) =>
         outlier is null ? "" : $"\n{Say.Load(outlier.CapacityWithout.Sessions)} without run {outlier.Run}";
 
-    private static string Mark(Farm farm) => farm.Provisional ? "\nprovisional" : "";
+    private static string ProvisionalMark(Farm farm) => farm.Provisional ? "\nprovisional" : "";
 
-    private static string Range(Farm farm) =>
+    private static string DensityRange(Farm farm) =>
         farm.DensityHigh > farm.Density
             ? $"{Say.Load(farm.Density)} to {Say.Load(farm.DensityHigh)}"
             : Say.Load(farm.Density);

@@ -39,10 +39,10 @@ internal sealed record Tile(string Label, string Value, string Note);
 /// <summary>A section with nothing in it is left out.</summary>
 internal sealed record Section(string Title, IReadOnlyList<Block> Blocks)
 {
-    /// <summary>They have none of their own.</summary>
+    /// <summary>A subsection has no subsections of its own.</summary>
     public IReadOnlyList<Section> Subsections { get; init; } = [];
 
-    /// <summary>By which a brand's text finds it.</summary>
+    /// <summary>A brand's text on the same topic is put into this section.</summary>
     public Topic? Topic { get; init; }
 
     public static Section On(Topic topic, IReadOnlyList<Block> blocks, params Section[] subsections) =>

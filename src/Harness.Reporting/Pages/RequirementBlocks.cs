@@ -46,9 +46,11 @@ internal static class RequirementBlocks
     {
         var isShared = plan.Pools == Pooling.Shared;
         yield return ["Headroom", $"{Say.Share(plan.Headroom)} of the capacity is kept free"];
-        if (Limits(plan) is [_, ..] limits)
+        var limits = Limits(plan);
+        if (limits.Count > 0)
             yield return ["Limits", string.Join(", ", limits)];
-        yield return ["Spares", $"{Say.Count(plan.Spares, "host")} for each {(isShared ? "site" : "pool")}"];
+        var owner = isShared ? "site" : "pool";
+        yield return ["Spares", $"{Say.Count(plan.Spares, "host")} for each {owner}"];
         if (plan.Personas.Count > 1)
             yield return
             [

@@ -62,19 +62,20 @@ internal static class RunTiles
             ),
         ];
 
-    private static List<Tile> OfSteady(RunResult result) =>
-        result.Hold is not { } hold
-            ? []
-            :
-            [
-                new("Load", Say.Number(hold.Sessions), $"sessions, {HoldWords.Verdict(hold)}"),
-                new(
-                    "Slow responses",
-                    HoldWords.Share(hold.Windows.Max(window => window.SlowShare)),
-                    $"in the worst window; the limit is {HoldWords.Share(hold.MaxSlowShare)}"
-                ),
-                new("Drift", HoldWords.Share(hold.Drift), "of the response, from the first window to the last"),
-            ];
+    private static List<Tile> OfSteady(RunResult result)
+    {
+        if (result.Hold is not { } hold)
+            return [];
+
+        var worstShare = HoldWords.Share(hold.Windows.Max(window => window.SlowShare));
+        var limit = HoldWords.Share(hold.MaxSlowShare);
+        return
+        [
+            new("Load", Say.Number(hold.Sessions), $"sessions, {HoldWords.Verdict(hold)}"),
+            new("Slow responses", worstShare, $"in the worst window; the limit is {limit}"),
+            new("Drift", HoldWords.Share(hold.Drift), "of the response, from the first window to the last"),
+        ];
+    }
 
     private static List<Tile> OfStorm(RunResult result) =>
         [
@@ -83,6 +84,11 @@ internal static class RunTiles
             new("Slowest logon", Say.Time(result.Logons?.TotalMs?.Max), "of those that finished"),
         ];
 
-    private static string Sessions(double? sessions, bool reached) =>
-        sessions is null ? Say.Missing : $"{(reached ? "" : "≥ ")}{Math.Floor(sessions.Value):#,0}";
+    private static string Sessions(double? sessions, bool reached)
+    {
+        if (sessions is null)
+            return Say.Missing;
+        var atLeast = reached ? "" : "≥ ";
+        return $"{atLeast}{Math.Floor(sessions.Value):#,0}";
+    }
 }

@@ -56,13 +56,8 @@ internal static class SessionBlocks
     {
         int?[] numbers = [count.Launched, count.Started, count.PeakLoad, count.Failed, count.Silent, count.Stuck];
         string[] head = ["Launched", "Started", "Peak load", "Failed", "Silent", "Stuck"];
-        return new Table(
-            head,
-            [
-                [.. numbers.Select(number => Say.Number(number))],
-            ],
-            TextColumns: 0
-        );
+        var row = Array.ConvertAll(numbers, number => Say.Number(number));
+        return new Table(head, [row], TextColumns: 0);
     }
 
     private static Table Ends(IReadOnlyList<Session> sessions)

@@ -26,10 +26,8 @@ internal static class SiteBlocks
         Table Loads(SiteDesign site)
         {
             var caption = farm.Sites.Count == 1 ? "The load" : $"The load at {site.Name}";
-            return new Table(head, [.. site.Cases.Select(LoadRow)], TextColumns: 3, caption).WithoutIf(
-                isShared,
-                PoolColumn
-            );
+            var table = new Table(head, [.. site.Cases.Select(LoadRow)], TextColumns: 3, caption);
+            return table.WithoutIf(isShared, PoolColumn);
         }
 
         var reading = new Paragraph(
@@ -101,10 +99,8 @@ internal static class SiteBlocks
             "Users per VM",
             InFailover,
         ];
-        return new Table(head, [.. site.Personas.Select(Row)]).WithoutIf(
-            farm.Plan.Failover == Failover.None,
-            InFailover
-        );
+        var table = new Table(head, [.. site.Personas.Select(Row)]);
+        return table.WithoutIf(farm.Plan.Failover == Failover.None, InFailover);
     }
 
     private static string[] LoadRow(LoadCase each) =>

@@ -29,21 +29,28 @@ internal static class StudyBlocks
         return [table with { Caption = $"One run of the kind \"{Say.Word(run.Test)}\"" }];
     }
 
-    /// <summary>Each leads to its own report.</summary>
+    /// <summary>A row for each run, with a link to its own report.</summary>
     public static Table Runs(Comparison comparison)
     {
         string[] head = ["Run", "Configuration", "Remarks", "Started (UTC)", "Capacity", "VSImax-style", "Baseline"];
         var rows = comparison.Configurations.SelectMany(configuration => configuration.Runs, RunRow);
         var reports = comparison
             .Study.Configurations.SelectMany(configuration => configuration.Runs)
-            .Select(run => run.Folder is null ? null : Path.Combine(run.Folder, Report.FileName));
+            .Select(run => ReportIn(run.Folder));
         return new Table(head, [.. rows], TextColumns: 3) { Links = [.. reports] };
     }
 
-    public static Section Confirmation(IEnumerable<string?> any)
+    /// <returns>The path of a run's report. Null for a run without a folder.</returns>
+    public static string? ReportIn(string? folder) => folder is null ? null : Path.Combine(folder, Report.FileName);
+
+    /// <returns>A second line for a capacity that is the sum of several physical hosts, or an empty text.</returns>
+    public static string OnHosts(Configuration configuration) =>
+        configuration.PhysicalHosts > 1 ? $"\non {configuration.PhysicalHosts} hosts" : "";
+
+    public static Section Confirmation(IEnumerable<string?> commandLines)
     {
         const string Title = "Confirming the density";
-        var commands = any.OfType<string>().Distinct().Select(command => new CommandLine(command)).ToList();
+        var commands = commandLines.OfType<string>().Distinct().Select(command => new CommandLine(command)).ToList();
         var why = new Paragraph(
             "A ramp or a dwell stays only briefly at any load. "
                 + "This holds the density for an hour, and exits with 1 unless the hosts carry it."
@@ -54,8 +61,6 @@ internal static class StudyBlocks
     private static string[] TestRow(Configuration configuration)
     {
         var recorded = configuration.Results.Where(result => result.Run.Timeline is not null).ToList();
-        static string Any(IEnumerable<string?> values) =>
-            values.OfType<string>().Distinct().ToList() is [_, ..] known ? string.Join(", ", known) : "not recorded";
 
         var workloads = recorded.Select(result => result.Simulated ? "the model's" : WorkloadOf(result));
         var tests =
@@ -65,13 +70,19 @@ internal static class StudyBlocks
         return
         [
             configuration.Name,
-            Any(tests),
-            Any(workloads),
-            Any(recorded.Select(result => result.Run.Setup.Client)),
+            Listed(tests),
+            Listed(workloads),
+            Listed(recorded.Select(result => result.Run.Setup.Client)),
             Say.Number(configuration.Valid.Count),
             Say.Number(configuration.PhysicalHosts),
             Say.Number(configuration.Results.Max(result => result.Sessions.PeakLoad)),
         ];
+    }
+
+    private static string Listed(IEnumerable<string?> values)
+    {
+        var known = values.OfType<string>().Distinct().ToList();
+        return known.Count > 0 ? string.Join(", ", known) : "not recorded";
     }
 
     private static string? WorkloadOf(RunResult result)

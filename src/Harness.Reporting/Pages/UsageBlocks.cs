@@ -9,7 +9,8 @@ namespace Harness.Reporting.Pages;
 internal static class UsageBlocks
 {
     private static readonly Block NoApplications = new Paragraph(
-        "Applications are measured over all users of a host, and in a dwell some of them are paused. A ramp or a steady test shows each application."
+        "Applications are measured over all users of a host, and in a dwell some of them are paused. "
+            + "A ramp or a steady test shows each application."
     );
 
     public static Block[] Of(RunResult result)

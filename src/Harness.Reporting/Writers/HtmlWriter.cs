@@ -30,7 +30,7 @@ internal static class HtmlWriter
     {
         ChartPicture? Narrow(Chart chart) => chart.Wide && !isDocument ? chart.NarrowPicture() : null;
         var charts = layout.Page.Charts().Distinct();
-        // Each chart keeps its pictures.
+        // The charts are drawn ahead on all cores. Each keeps its pictures for the template.
         Parallel.ForEach(charts, chart =>
         {
             _ = chart.Picture();

@@ -24,7 +24,7 @@ internal sealed partial record Layout(Page Page, Theme Theme, IReadOnlyList<Bloc
 {
     public string Title => Theme.Brand.Title ?? Page.Title;
 
-    public string FullTitle => $"{Title}: {Page.Kind}{(Page.Simulated ? " (simulated)" : "")}";
+    public string FullTitle => Page.Simulated ? $"{Title}: {Page.Kind} (simulated)" : $"{Title}: {Page.Kind}";
 
     public IReadOnlyList<Heading> Headings => [.. Blocks.OfType<Heading>()];
 
@@ -95,11 +95,10 @@ internal sealed partial record Layout(Page Page, Theme Theme, IReadOnlyList<Bloc
             if (section.Blocks.Count + subsections.Count == 0)
                 continue;
             var isSummary = section.Topic == Topic.Summary;
-            Add(
-                section,
-                level: 1,
-                startsPage: (isSummary && isDocument) || (followsSummary && section.Topic is not null)
-            );
+
+            // The summary has a page to itself.
+            var startsPage = (isSummary && isDocument) || (followsSummary && section.Topic is not null);
+            Add(section, level: 1, startsPage);
             subsections.ForEach(subsection => Add(subsection, level: 2, startsPage: false));
             followsSummary = isSummary;
         }

@@ -40,11 +40,15 @@ internal static class PdfWriter
         return [.. all.Skip(1).Select(bookmark => bookmark.PageNumber)];
     }
 
-    private static string Footer(Layout layout) =>
-        $"""
-            <div style="display: flex; gap: 5mm; width: 100%; margin: 0 16mm; font: 8pt Arial, sans-serif; color: #5b6472">
+    private static string Footer(Layout layout)
+    {
+        const string Style =
+            "display: flex; gap: 5mm; width: 100%; margin: 0 16mm; font: 8pt Arial, sans-serif; color: #5b6472";
+        return $"""
+            <div style="{Style}">
               <span style="flex: 1">{HtmlWriter.Encoder.Encode(layout.Footer)}</span>
               <span>Page <span class="pageNumber"></span> of <span class="totalPages"></span></span>
             </div>
             """;
+    }
 }

@@ -66,6 +66,7 @@ internal sealed class Theme
 
     private static SKColor Legible(SKColor color)
     {
+        // The weights of the luma in ITU-R BT.601.
         var lightness = (0.299 * color.Red) + (0.587 * color.Green) + (0.114 * color.Blue);
         var factor = Math.Min(1, LightestText / lightness);
         return new SKColor((byte)(factor * color.Red), (byte)(factor * color.Green), (byte)(factor * color.Blue));

@@ -8,7 +8,23 @@ namespace Harness.Reporting.Data.FarmWorkbook;
 /// <summary>A farm as sheets that calculate: its inputs, sizing, failover, bill and sensitivity.</summary>
 internal sealed class FarmSheets(XLWorkbook workbook, FarmDesign farm)
 {
-    private const int BillTotalColumn = 11;
+    // The columns of the bill.
+    private const int BillActive = 5;
+    private const int BillFailover = 7;
+    private const int BillQuantity = 8;
+    private const int BillUnitPrice = 9;
+    private const int BillPayment = 10;
+    private const int BillTotal = 11;
+
+    // The columns of the sensitivity.
+    private const int VariedHosts = 2;
+    private const int VariedCost = 4;
+    private const int CapacityFactor = 6;
+    private const int UserFactor = 7;
+    private const int ExtraHeadroom = 8;
+    private const int ExtraSpares = 9;
+    private const int VariedPools = 10;
+    private const int VariedFailover = 11;
 
     private string InCurrency => farm.Currency is { } currency ? $" ({currency})" : "";
 
@@ -93,36 +109,38 @@ internal sealed class FarmSheets(XLWorkbook workbook, FarmDesign farm)
             void Add(string item, Driver per, string price, string payment)
             {
                 var own = grid.Next;
-                var total = $"{own.Local(8)}*{own.Local(9)}*IF({own.Local(10)}=\"yearly\",years,1)";
-                lines.Add(
-                    grid.Add([
-                        item,
-                        site.Name,
-                        BillLine.Describe(per),
-                        farm.Currency,
-                        .. Quantities(per, site, sized).Select(quantity => new Formula(quantity)),
-                        new Formula($"SUM({own.Local(5)}:{own.Local(7)})"),
-                        new Formula(price, Grid.Decimals),
-                        new Formula(payment),
-                        new Formula($"IF({own.Local(8)}=0,0,IF(ISNUMBER({own.Local(9)}),{total},\"n/a\"))"),
-                    ])
-                );
+                var quantity = own.Local(BillQuantity);
+                var unitPrice = own.Local(BillUnitPrice);
+                var total = $"{quantity}*{unitPrice}*IF({own.Local(BillPayment)}=\"yearly\",years,1)";
+                object?[] cells =
+                [
+                    item,
+                    site.Name,
+                    BillLine.Describe(per),
+                    farm.Currency,
+                    .. Quantities(per, site, sized).Select(each => new Formula(each)),
+                    new Formula($"SUM({own.Local(BillActive)}:{own.Local(BillFailover)})"),
+                    new Formula(price, Grid.Decimals),
+                    new Formula(payment),
+                    new Formula($"IF({quantity}=0,0,IF(ISNUMBER({unitPrice}),{total},\"n/a\"))"),
+                ];
+                lines.Add(grid.Add(cells));
             }
 
             var model = farm.Bill.First(line => line.IsHosts && line.Site == site.Name).Item;
             Add(model, Driver.Host, site.HostPrice, "\"one-off\"");
-            hostTotals.Add(lines[^1][BillTotalColumn]);
+            hostTotals.Add(lines[^1][BillTotal]);
             foreach (var item in inputs.Items)
                 Add(item.Item.Name, item.Item.Per, item.Price, item.Payment);
         }
 
-        var sum = new Formula(HostFormulas.SumIfComplete(GridRow.Range(lines, BillTotalColumn), lines.Count));
-        var last = grid.Add(["All", .. new object?[BillTotalColumn - 2], sum]);
+        var sum = new Formula(HostFormulas.SumIfComplete(GridRow.Range(lines, BillTotal), lines.Count));
+        var last = grid.Add(["All", .. new object?[BillTotal - 2], sum]);
         last.Cell(1).WorksheetRow().Style.Font.Bold = true;
-        return (HostFormulas.SumIfComplete(string.Join(',', hostTotals), hostTotals.Count), last[BillTotalColumn]);
+        return (HostFormulas.SumIfComplete(string.Join(',', hostTotals), hostTotals.Count), last[BillTotal]);
     }
 
-    /// <returns>Those that are active, spare and for failover.</returns>
+    /// <returns>Formulas for how many of the item are active, spare and for failover.</returns>
     private static string[] Quantities(Driver per, SiteCells site, GridRow sized)
     {
         string[] hosts = [sized[HostFormulas.Active], sized[HostFormulas.Spare], sized[HostFormulas.ForFailover]];
@@ -150,13 +168,14 @@ internal sealed class FarmSheets(XLWorkbook workbook, FarmDesign farm)
             workings.Add();
             workings.Add(variation.Change).Cell(1).Style.Font.SetBold().Font.FontSize = 14;
             var own = grid.Next;
+            var variedCost = own.Local(VariedCost);
             var varied = new HostFormulas(inputs, RulesOf(own), workings, workings);
             grid.Add(
                 variation.Change,
                 new Formula(varied.AllHosts),
-                new Formula($"{own.Local(2)}-{planned.AllHosts}"),
+                new Formula($"{own.Local(VariedHosts)}-{planned.AllHosts}"),
                 new Formula(varied.TotalCost),
-                new Formula($"IF(ISNUMBER({own.Local(4)}),{own.Local(4)}-{planned.TotalCost},\"n/a\")"),
+                new Formula($"IF(ISNUMBER({variedCost}),{variedCost}-{planned.TotalCost},\"n/a\")"),
                 new Input(variation.CapacityFactor, Grid.Decimals),
                 new Input(variation.UserFactor, Grid.Decimals),
                 new Input(variation.ExtraHeadroom, Grid.Percent),
@@ -169,17 +188,17 @@ internal sealed class FarmSheets(XLWorkbook workbook, FarmDesign farm)
 
     private static RuleCells RulesOf(GridRow row)
     {
-        string Headroom(string planned) => $"MAX(0,MIN({Variation.MostHeadroom},{planned}+{row[8]}))";
+        string Headroom(string planned) => $"MAX(0,MIN({Variation.MostHeadroom},{planned}+{row[ExtraHeadroom]}))";
         return new RuleCells
         {
-            TimesCapacity = $"*{row[6]}",
-            TimesUsers = $"*{row[7]}",
+            TimesCapacity = $"*{row[CapacityFactor]}",
+            TimesUsers = $"*{row[UserFactor]}",
             Headroom = Headroom("headroom"),
             FailoverHeadroom = Headroom("failover_headroom"),
-            Spares = $"spares+{row[9]}",
-            FailoverSpares = $"failover_spares+{row[9]}",
-            Pools = row[10],
-            Failover = row[11],
+            Spares = $"spares+{row[ExtraSpares]}",
+            FailoverSpares = $"failover_spares+{row[ExtraSpares]}",
+            Pools = row[VariedPools],
+            Failover = row[VariedFailover],
         };
     }
 }

@@ -3,7 +3,7 @@ using ClosedXML.Excel;
 namespace Harness.Reporting.Data.FarmWorkbook;
 
 /// <summary>
-/// Only this becomes a formula. It is made of addresses and our own words, and never of a user's text.
+/// The only kind of cell that becomes a formula. It is made of addresses and our own words, and never of a user's text.
 /// </summary>
 internal sealed record Formula(string Text, string Format = Grid.Whole);
 
@@ -109,7 +109,7 @@ internal sealed class Grid
     }
 }
 
-/// <summary>Its columns count from 1.</summary>
+/// <summary>A row of a worksheet. Its columns count from 1.</summary>
 internal sealed record GridRow(IXLWorksheet Sheet, int Number)
 {
     /// <summary>The address of a cell, for a formula on any sheet.</summary>

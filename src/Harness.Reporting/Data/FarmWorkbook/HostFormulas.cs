@@ -19,10 +19,10 @@ internal sealed record RuleCells
 
     public string Failover { get; init; } = "failover";
 
-    /// <summary>With its operator, or empty.</summary>
+    /// <summary>A factor with its operator, such as <c>*F5</c>, or empty.</summary>
     public string TimesCapacity { get; init; } = "";
 
-    /// <summary>With its operator, or empty.</summary>
+    /// <summary>A factor with its operator, such as <c>*F5</c>, or empty.</summary>
     public string TimesUsers { get; init; } = "";
 }
 
@@ -31,34 +31,39 @@ internal sealed record RuleCells
 /// </summary>
 internal sealed class HostFormulas
 {
-    /// <summary>The columns of <see cref="Sites"/>.</summary>
-    public const int Active = 2,
-        Spare = 3,
-        ForFailover = 4,
-        Hosts = 5,
-        AllUsers = 6,
-        PeakUsers = 7,
-        Cost = 8;
+    // The columns of a row in Sites.
+    public const int Active = 2;
+    public const int Spare = 3;
+    public const int ForFailover = 4;
+    public const int Hosts = 5;
+    public const int AllUsers = 6;
+    public const int PeakUsers = 7;
+    public const int Cost = 8;
 
+    // The columns of a persona's row of densities.
     private const int Density = 2;
     private const int FailoverDensity = 3;
 
-    /// <summary>The columns of a persona's row at a site.</summary>
-    private const int Grown = 3,
-        Peak = 4,
-        Filled = 5;
+    // The columns of a persona's row at a site.
+    private const int Grown = 3;
+    private const int Peak = 4;
+    private const int Filled = 5;
 
-    /// <summary>The columns of a persona's row at a site while another is lost.</summary>
-    private const int PeakWithLoss = 4,
-        FilledWithLoss = 5,
-        PoolWithLoss = 6;
+    // The column with the share of a lost site's users that a site takes over.
+    private const int ShareTakenOver = 3;
 
+    // The columns of a persona's row at a site while another is lost.
+    private const int PeakWithLoss = 4;
+    private const int FilledWithLoss = 5;
+    private const int PoolWithLoss = 6;
+
+    // The column with a site's hosts while another is lost.
     private const int SiteWithLoss = 3;
 
-    /// <summary>The columns of a separate pool's row.</summary>
-    private const int PoolActive = 3,
-        PoolSpare = 4,
-        PoolHosts = 5;
+    // The columns of a separate pool's row.
+    private const int PoolActive = 3;
+    private const int PoolSpare = 4;
+    private const int PoolHosts = 5;
 
     private readonly InputSheet _inputs;
     private readonly RuleCells _rules;
@@ -155,9 +160,10 @@ internal sealed class HostFormulas
         {
             var own = grid.Next;
             var cells = _inputs.Personas[persona];
+            var sharedVms = RoundUp($"{own.Local(Filled)}*{cells.VmsPerHost}");
             var vms = cells.Persona.Vm.SingleUser
                 ? RoundUp(own.Local(Peak))
-                : $"IF(ISNUMBER({cells.VmsPerHost}),{RoundUp($"{own.Local(Filled)}*{cells.VmsPerHost}")},\"n/a\")";
+                : $"IF(ISNUMBER({cells.VmsPerHost}),{sharedVms},\"n/a\")";
             _users[(site, persona)] = grid.Add(
                 NameOf(site),
                 cells.Persona.Name,
@@ -201,7 +207,7 @@ internal sealed class HostFormulas
             foreach (var lost in Others(site))
             {
                 var own = grid.Next;
-                var takenOver = $"{_shares[(site, lost)][3]}*{_users[(lost, persona)][Peak]}";
+                var takenOver = $"{_shares[(site, lost)][ShareTakenOver]}*{_users[(lost, persona)][Peak]}";
                 _withLoss[(site, persona, lost)] = grid.Add(
                     NameOf(site),
                     _inputs.Personas[persona].Persona.Name,
@@ -246,7 +252,7 @@ internal sealed class HostFormulas
                 _inputs.Personas[persona].Persona.Name,
                 new Formula(RoundUp(_users[(site, persona)][Filled])),
                 new Formula($"IF({own.Local(PoolActive)}>0,{_rules.Spares},0)"),
-                new Formula(Most($"{own.Local(PoolActive)}+{own.Local(PoolSpare)}", losses, PoolWithLoss))
+                new Formula(MostHosts($"{own.Local(PoolActive)}+{own.Local(PoolSpare)}", losses, PoolWithLoss))
             );
         }
     }
@@ -280,7 +286,7 @@ internal sealed class HostFormulas
                 Either(PoolActive, Sum(Filled)),
                 Either(PoolSpare, $"IF({own.Local(Active)}>0,{_rules.Spares},0)"),
                 new Formula($"{own.Local(Hosts)}-{own.Local(Active)}-{own.Local(Spare)}"),
-                Either(PoolHosts, Most($"{own.Local(Active)}+{own.Local(Spare)}", losses, SiteWithLoss)),
+                Either(PoolHosts, MostHosts($"{own.Local(Active)}+{own.Local(Spare)}", losses, SiteWithLoss)),
                 new Formula(Sum(Grown)),
                 new Formula(Sum(Peak)),
                 new Formula(CostOf(_inputs.Sites[site], own))
@@ -303,7 +309,7 @@ internal sealed class HostFormulas
         return $"IF(OR({hosts}=0,ISNUMBER({site.HostPrice})),{string.Join('+', parts)},\"n/a\")";
     }
 
-    private string Most(string usual, List<GridRow> losses, int column) =>
+    private string MostHosts(string usual, List<GridRow> losses, int column) =>
         losses.Count == 0 ? usual : $"MAX({usual},IF({HasFailover},MAX({GridRow.Range(losses, column)}),0))";
 
     private string WithFailoverSpares(string filled) => $"IF({filled}>0,{RoundUp(filled)}+{_rules.FailoverSpares},0)";

@@ -35,9 +35,12 @@ internal sealed record SiteCells(string Name, GridRow Row)
 /// <summary>The addresses of an item's inputs.</summary>
 internal sealed record ItemCells(PricedItem Item, GridRow Row)
 {
-    public string Price => Row[3];
+    public const int PriceColumn = 3;
+    public const int PaymentColumn = 4;
 
-    public string Payment => Row[4];
+    public string Price => Row[PriceColumn];
+
+    public string Payment => Row[PaymentColumn];
 
     public string OverTheYears => Row[5];
 }
@@ -105,11 +108,15 @@ internal sealed class InputSheet
         _grid.BeginTable("Rules", textColumns: 1, "Rule", "Value");
         Rule("Headroom", "headroom", new Input(_plan.Headroom, Grid.Percent));
         Rule("Spares", "spares", new Input(_plan.Spares));
-        Offer(Rule("Pools", "pools", new Input(Say.Word(_plan.Pools))), "shared,separate");
-        Offer(Rule("Failover", "failover", new Input(Say.Word(_plan.Failover))), "none,site");
+        AddDropDown(Rule("Pools", "pools", new Input(Say.Word(_plan.Pools))), "shared,separate");
+        AddDropDown(Rule("Failover", "failover", new Input(Say.Word(_plan.Failover))), "none,site");
         var during = _plan.DuringFailover;
-        Rule("Headroom during a failover", "failover_headroom", OwnOr(during.Headroom, "headroom", Grid.Percent));
-        Rule("Spares during a failover", "failover_spares", OwnOr(during.Spares, "spares", Grid.Whole));
+        Rule(
+            "Headroom during a failover",
+            "failover_headroom",
+            ValueOrDefault(during.Headroom, "headroom", Grid.Percent)
+        );
+        Rule("Spares during a failover", "failover_spares", ValueOrDefault(during.Spares, "spares", Grid.Whole));
         Rule("Concurrency", "concurrency", new Input(_plan.Concurrency, Grid.Percent));
         Rule("Growth", "growth", new Input(_plan.Growth, Grid.Percent));
         Rule("Price of a host", "host_price", new Input(_plan.HostPrice, Grid.Decimals));
@@ -123,9 +130,9 @@ internal sealed class InputSheet
         return cell;
     }
 
-    private static void Offer(IXLCell cell, string choices) => cell.CreateDataValidation().List($"\"{choices}\"");
+    private static void AddDropDown(IXLCell cell, string choices) => cell.CreateDataValidation().List($"\"{choices}\"");
 
-    private static Input OwnOr(double? own, string usual, string format) =>
+    private static Input ValueOrDefault(double? own, string usual, string format) =>
         new(own is null ? new Formula(usual, format) : own, format);
 
     private PersonaCells Write(Persona persona)
@@ -136,8 +143,8 @@ internal sealed class InputSheet
             Say.Word(persona.Basis),
             new Input(persona.Capacity, Grid.Decimals),
             new Input(persona.ResourceLimit, Grid.Decimals),
-            OwnOr(own.Concurrency, "concurrency", Grid.Percent),
-            OwnOr(own.Growth, "growth", Grid.Percent),
+            ValueOrDefault(own.Concurrency, "concurrency", Grid.Percent),
+            ValueOrDefault(own.Growth, "growth", Grid.Percent),
             persona.Vm.SingleUser ? "one for each user" : new Input(persona.Vm.PerHost?.Value, "General")
         );
         return new PersonaCells(persona, row);
@@ -150,7 +157,7 @@ internal sealed class InputSheet
         var last = _grid.Next.Local(SiteCells.AllUsersColumn + Personas.Count);
         var row = _grid.Add([
             name,
-            OwnOr(site.HostPrice, "IF(ISNUMBER(host_price),host_price,\"n/a\")", Grid.Decimals),
+            ValueOrDefault(site.HostPrice, "IF(ISNUMBER(host_price),host_price,\"n/a\")", Grid.Decimals),
             new Input(_plan.HostAt(name).Cores),
             new Formula($"SUM({first}:{last})"),
             .. Personas.Select(cells => new Input(site.Users.GetValueOrDefault(cells.Persona.Name))),
@@ -160,15 +167,16 @@ internal sealed class InputSheet
 
     private ItemCells Write(PricedItem item)
     {
-        var own = _grid.Next;
+        var price = _grid.Next.Local(ItemCells.PriceColumn);
+        var payment = _grid.Next.Local(ItemCells.PaymentColumn);
         var row = _grid.Add(
             item.Name,
             BillLine.Describe(item.Per),
             new Input(item.Price, Grid.Decimals),
             new Input(item.Yearly ? "yearly" : "one-off"),
-            new Formula($"{own.Local(3)}*IF({own.Local(4)}=\"yearly\",years,1)", Grid.Decimals)
+            new Formula($"{price}*IF({payment}=\"yearly\",years,1)", Grid.Decimals)
         );
-        Offer(row.Cell(4), "one-off,yearly");
+        AddDropDown(row.Cell(ItemCells.PaymentColumn), "one-off,yearly");
         return new ItemCells(item, row);
     }
 }

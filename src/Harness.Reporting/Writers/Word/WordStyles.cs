@@ -171,7 +171,9 @@ internal static class WordStyles
             FontSize = new FontSize { Val = $"{2 * points}" },
         };
 
-    /// <summary>In points.</summary>
+    /// <summary>
+    /// The space is given in points. Word counts it in twentieths of a point, and a font's size in halves.
+    /// </summary>
     private static StyleParagraphProperties Spacing(double before, double after, bool keepsWithNext = false) =>
         new()
         {

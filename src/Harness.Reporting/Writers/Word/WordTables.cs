@@ -3,7 +3,7 @@ using DocumentFormat.OpenXml.Wordprocessing;
 
 namespace Harness.Reporting.Writers.Word;
 
-/// <param name="width">Of the text on a page, in twips.</param>
+/// <param name="width">The width of the text on a page, in twips.</param>
 internal sealed class WordTables(int width)
 {
     public const int CellPadding = 100;
@@ -11,7 +11,7 @@ internal sealed class WordTables(int width)
     /// <summary>A table of up to this many rows is kept on one page.</summary>
     private const int MostKeptTogether = 9;
 
-    /// <summary>Of an average letter of the tables' type, in twips.</summary>
+    /// <summary>The width of an average letter in a table, in twips.</summary>
     private const int LetterWidth = 102;
 
     private const int LongestWholeWord = 26;

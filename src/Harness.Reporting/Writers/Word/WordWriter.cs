@@ -99,7 +99,8 @@ internal sealed class WordWriter
 
     private Paragraph Write(Heading heading)
     {
-        var id = $"{++_bookmarks}";
+        _bookmarks++;
+        var id = $"{_bookmarks}";
         var paragraph = WordText.Paragraph(
             WordStyles.Heading(heading.Level),
             new BookmarkStart { Id = id, Name = WordContents.BookmarkOf(heading) },
@@ -140,8 +141,8 @@ internal sealed class WordWriter
 
     private IEnumerable<OpenXmlElement> Write(Figures figures)
     {
-        var left = new Queue<Chart>(figures.Items);
-        while (left.TryDequeue(out var chart))
+        var remaining = new Queue<Chart>(figures.Items);
+        while (remaining.TryDequeue(out var chart))
         {
             if (chart.Wide)
             {
@@ -150,8 +151,8 @@ internal sealed class WordWriter
                 continue;
             }
 
-            var hasNeighbour = left.TryPeek(out var next) && !next.Wide;
-            var right = hasNeighbour ? Write(left.Dequeue(), figures.Under) : [new Paragraph()];
+            var hasNeighbour = remaining.TryPeek(out var next) && !next.Wide;
+            var right = hasNeighbour ? Write(remaining.Dequeue(), figures.Under) : [new Paragraph()];
             yield return _tables.SideBySide([Write(chart, figures.Under), right]);
             yield return WordTables.Gap();
         }
