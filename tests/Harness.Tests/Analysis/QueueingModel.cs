@@ -11,8 +11,8 @@ namespace Harness.Tests.Analysis;
 internal sealed record QueueingModel
 {
     private const int Cores = 8;
-    private const double RampS = 2880,
-        TickS = 5;
+    private const double RampS = 2880;
+    private const double TickS = 5;
 
     public int Users { get; init; } = 150;
 
@@ -37,35 +37,33 @@ internal sealed record QueueingModel
     {
         var random = new Random(seed);
         var boot = BootSpread > 0 ? Normal.Sample(random, 0, BootSpread) : 0;
-        var (thinking, working) = (
-            new PriorityQueue<int, double>(),
-            new PriorityQueue<(int User, double Since), double>()
-        );
+        var thinking = new PriorityQueue<int, double>();
+        var working = new PriorityQueue<(int User, double Since), double>();
         var progress = Enumerable.Range(0, Users).Select(_ => new List<double>()).ToArray();
-        var (responses, steps) = (new List<Response>(), new List<StepTiming>());
+        var responses = new List<Response>();
+        var steps = new List<StepTiming>();
         var launched = new HashSet<int>();
         for (var user = 0; user < Users; user++)
             thinking.Enqueue(user, user * RampS / Users);
 
         // Every job advances at the same rate, so one running total of service tells when each is done.
-        double now = 0,
-            served = 0,
-            nextTick = 0,
-            wander = Normal.Sample(random, 0, Wander),
-            memory = Math.Exp(-TickS / WanderS);
+        double now = 0;
+        double served = 0;
+        double nextTick = 0;
+        double wander = Normal.Sample(random, 0, Wander);
+        double memory = Math.Exp(-TickS / WanderS);
         while (now < RampS)
         {
             var rate = Math.Exp(boot + wander) * Math.Min(1, (double)Cores / Math.Max(1, working.Count));
             var doneAt = working.TryPeek(out _, out var needs) ? now + ((needs - served) / rate) : double.MaxValue;
             var wakeAt = thinking.TryPeek(out _, out var wakes) ? wakes : double.MaxValue;
             var next = Math.Min(nextTick, Math.Min(doneAt, wakeAt));
-            (served, now) = (served + (rate * (next - now)), next);
+            served += rate * (next - now);
+            now = next;
             if (next == nextTick)
             {
-                (wander, nextTick) = (
-                    (memory * wander) + Normal.Sample(random, 0, Wander * Math.Sqrt(1 - (memory * memory))),
-                    now + TickS
-                );
+                wander = (memory * wander) + Normal.Sample(random, 0, Wander * Math.Sqrt(1 - (memory * memory)));
+                nextTick = now + TickS;
             }
             else if (next == doneAt)
             {

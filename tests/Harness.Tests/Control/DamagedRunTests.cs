@@ -12,11 +12,9 @@ public sealed class DamagedRunTests
     public void A_run_with_damaged_bytes_is_read_or_refused()
     {
         using var scratch = new Scratch();
-        var (whole, random, refused) = (
-            File.ReadAllBytes(Repository.PathOf("tests/compatibility/1/run/run.db")),
-            new Random(9),
-            0
-        );
+        var whole = File.ReadAllBytes(Repository.PathOf("tests/compatibility/1/run/run.db"));
+        var random = new Random(9);
+        var refused = 0;
         for (var i = 0; i < 600; i++)
         {
             var damaged = whole.ToArray();

@@ -62,10 +62,8 @@ public sealed class HypervisorTests : IDisposable
             trouble == "vcenter" ? "VMware vCenter Server Appliance" : ""
         );
         _esxi.Vms.Add(new("payroll", 2) { IsOn = trouble == "foreign" });
-        (_esxi.Edition, _esxi.Cpu) = (
-            trouble == "licence" ? "esx.hypervisor.cpuPackageCoreLimited" : "eval",
-            trouble == "fixed" ? "Intel(R) Xeon(R) Gold 6342" : _esxi.Cpu
-        );
+        _esxi.Edition = trouble == "licence" ? "esx.hypervisor.cpuPackageCoreLimited" : "eval";
+        _esxi.Cpu = trouble == "fixed" ? "Intel(R) Xeon(R) Gold 6342" : _esxi.Cpu;
         if (trouble == "old")
             _esxi.Options.Clear();
 
@@ -115,7 +113,9 @@ public sealed class HypervisorTests : IDisposable
         string? finding
     )
     {
-        (_esxi.Cpu, _esxi.IsAffected, _esxi.TellsPolicy) = (cpu, cpu.Contains("6130"), tellsPolicy);
+        _esxi.Cpu = cpu;
+        _esxi.IsAffected = cpu.Contains("6130");
+        _esxi.TellsPolicy = tellsPolicy;
 
         var report = await Host(Switch(Scheduler.Scav2) with { Force = force });
 
@@ -183,7 +183,8 @@ public sealed class HypervisorTests : IDisposable
     {
         await using var session = new VSphereSession(_esxi.Address, "root", StandInEsxi.Password, _esxi.Pin);
         var host = new EsxiHost(session, "ESX01");
-        var (vms, counters) = ((await host.ReadAsync(default)).Vms, new HostCounters(host));
+        var vms = (await host.ReadAsync(default)).Vms;
+        var counters = new HostCounters(host);
         var origin = (await counters.NowAsync(default))!.Value.AddMinutes(-1);
         var samples = await counters.PollAsync("esx01", vms.Take(1), origin, default);
 

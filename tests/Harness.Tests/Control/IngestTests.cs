@@ -23,10 +23,8 @@ public sealed class IngestTests : IDisposable
 
     public IngestTests()
     {
-        var (scenario, clock) = (
-            ScenarioFile.Load(Repository.PathOf("scenarios/quickstart.yaml"), []).Scenario,
-            new RunClock(_time)
-        );
+        var scenario = ScenarioFile.Load(Repository.PathOf("scenarios/quickstart.yaml"), []).Scenario;
+        var clock = new RunClock(_time);
         _store = RunWriter.Create(_scratch.Root, scenario, clock.Started, "a client", []);
         _agents = new AgentRegistry(scenario, _store, clock);
         _session = new LiveSession(

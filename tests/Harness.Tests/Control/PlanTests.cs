@@ -36,7 +36,8 @@ public sealed class PlanTests
                 "configurations.one-cpu={ ramp: { sessions: 7 }, physical_hosts: 2, workload: { name: other } }",
             ]
         );
-        var (reference, other) = (plan.Variants[0].Scenario, plan.Variants[1].Scenario);
+        var reference = plan.Variants[0].Scenario;
+        var other = plan.Variants[1].Scenario;
         Assert.Equal(
             (9, 2, 7, 2, "other"),
             (

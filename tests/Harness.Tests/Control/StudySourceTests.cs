@@ -76,7 +76,9 @@ public sealed class StudySourceTests : IDisposable
     public void Arguments_group_runs_and_name_them()
     {
         string File(string name, int ms) => _scratch.Write(name, Responses.Replace("{0}", $"{ms}"));
-        var (one, two, odd) = (File("x/responses.csv", 801), File("y/responses.csv", 802), File("a=b,c.csv", 803));
+        var one = File("x/responses.csv", 801);
+        var two = File("y/responses.csv", 802);
+        var odd = File("a=b,c.csv", 803);
         var study = StudySource.Open([$"=cmd()={one},{two},{one}", one, two, odd], new StudyOptions());
         Assert.Equal(
             [("=cmd()", 2), (one, 1), (two, 1), ("a=b,c", 1)],

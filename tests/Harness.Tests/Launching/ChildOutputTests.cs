@@ -8,7 +8,8 @@ public sealed class ChildOutputTests
     [Fact]
     public async Task Lines_of_the_two_streams_are_heard_one_at_a_time()
     {
-        var (heard, both) = (0, new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously));
+        var heard = 0;
+        var both = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
         var calls = 0;
         await using var child = new ChildProcess(
             ["sh", "-c", "sleep 0.2; echo a; echo b >&2"],

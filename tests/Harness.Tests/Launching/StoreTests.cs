@@ -57,9 +57,9 @@ public sealed class StoreTests
     [Fact]
     public async Task An_expired_password_an_unusable_method_and_a_second_factor_are_named()
     {
-        using StandInStoreFront expired = new(Password) { IsPasswordExpired = true },
-            smartCard = new(Password) { Methods = "Certificate Unheard" },
-            twoFactors = new(Password);
+        using StandInStoreFront expired = new(Password) { IsPasswordExpired = true };
+        using StandInStoreFront smartCard = new(Password) { Methods = "Certificate Unheard" };
+        using StandInStoreFront twoFactors = new(Password);
         twoFactors.Intercept = (path, _) =>
             path == "ExplicitForms/Login"
                 ? StandInForms.Form("ExplicitAuth/LoginAttempt", "username:username password:password code:passcode")
@@ -230,13 +230,14 @@ public sealed class StoreTests
         string body
     )
     {
-        using StandInStoreFront site = new(Password, https: false),
-            other = new(Password, https: false);
+        using StandInStoreFront site = new(Password, https: false);
+        using StandInStoreFront other = new(Password, https: false);
         site.Intercept = (path, http) =>
         {
             if (path != at)
                 return null;
-            (http.Response.StatusCode, http.Response.Headers.Location) = (status, status == 200 ? null : other.Url);
+            http.Response.StatusCode = status;
+            http.Response.Headers.Location = status == 200 ? null : other.Url;
             return body == "form"
                 ? StandInForms.Form(other.Url, "username:username password:password")
                 : body.Replace("OTHER", other.Url);

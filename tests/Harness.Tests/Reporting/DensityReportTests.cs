@@ -81,7 +81,8 @@ public sealed class DensityReportTests : IDisposable
     [Fact]
     public void No_chart_is_blank_and_each_says_when_it_is_simulated()
     {
-        var (a, b) = (Ramps("a", change: run => run with { Simulated = true }), Ramps("b", knee: 20, firstHour: 1));
+        var a = Ramps("a", change: run => run with { Simulated = true });
+        var b = Ramps("b", knee: 20, firstHour: 1);
         var charts = Report
             .Of(Compare(a, b), Plan)
             .SaveCharts(_scratch["study"], ChartFormat.Svg)

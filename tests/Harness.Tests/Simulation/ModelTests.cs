@@ -50,11 +50,9 @@ public sealed class ModelTests
         Gen.Select(Gen.Int[1, 64], Gen.Int[0, 8].Array[1, 20])
             .Check(host =>
             {
-                var (model, runnable, pairs) = (
-                    new ModelSettings { Cores = host.Item1 },
-                    host.Item2.Sum(),
-                    host.Item2.Sum(vcpus => vcpus / 2)
-                );
+                var model = new ModelSettings { Cores = host.Item1 };
+                var runnable = host.Item2.Sum();
+                var pairs = host.Item2.Sum(vcpus => vcpus / 2);
                 double Work(Scheduler scheduler) => Math.Round(Placement.Of(model, scheduler, runnable, pairs).Work, 9);
 
                 Assert.Equal(Math.Min(runnable, model.Cores), Work(Scheduler.Scav1));
@@ -65,16 +63,14 @@ public sealed class ModelTests
     [Fact]
     public void Without_hyper_threading_the_schedulers_are_the_same_and_a_seed_repeats()
     {
-        var (model, ramp) = (
-            new ModelSettings
-            {
-                Cores = 4,
-                ThreadsPerCore = 1,
-                Vms = 2,
-                Vcpus = 4,
-            },
-            new Ramp { Sessions = 30, Over = TimeSpan.FromMinutes(10) }
-        );
+        var model = new ModelSettings
+        {
+            Cores = 4,
+            ThreadsPerCore = 1,
+            Vms = 2,
+            Vcpus = 4,
+        };
+        var ramp = new Ramp { Sessions = 30, Over = TimeSpan.FromMinutes(10) };
 
         var expected = Simulate(model, ramp, new()).Responses;
 

@@ -87,8 +87,8 @@ public sealed class StepTests : IJournal, IDisposable
             step.Tidy();
             return Process.GetProcessById(int.Parse(File.ReadAllText(Path.Combine(_folder.Root, "pid"))));
         }
-        using Process first = Start(),
-            second = Start();
+        using Process first = Start();
+        using Process second = Start();
         Assert.True(first.WaitForExit(30_000));
         Assert.False(second.HasExited);
         ((IDisposable)step).Dispose();
