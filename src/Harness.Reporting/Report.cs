@@ -95,7 +95,7 @@ public sealed partial class Report
     public static string Live(string name, RunResult? soFar) =>
         HtmlWriter.ForScreen(Layout.ForScreen(LivePage.Of(name, soFar), Theme.Plain), folder: null);
 
-    /// <exception cref="Protocol.BadInputException">Its logo is no PNG or JPEG picture.</exception>
+    /// <exception cref="Protocol.BadInputException">Its logo is not a PNG or JPEG picture.</exception>
     public Report With(Brand brand) => new(_page, _summary, new Theme(brand));
 
     public string Html() => Html(folder: null);

@@ -59,7 +59,7 @@ internal sealed class Theme
         {
             SKEncodedImageFormat.Png => "image/png",
             SKEncodedImageFormat.Jpeg => "image/jpeg",
-            _ => throw new BadInputException($"The logo {path} is no PNG or JPEG picture. Save it as one of those."),
+            _ => throw new BadInputException($"The logo {path} is not a PNG or JPEG picture. Save it as one of those."),
         };
         return new Logo(bytes, mediaType, picture.Info.Width, picture.Info.Height);
     }

@@ -115,7 +115,7 @@ internal sealed class DataFile
         if (text.Contains(Unreadable))
             throw _table.Problem(row, $"the column '{column}' has an unreadable character. Save the file as UTF-8.");
         if (text.Length > LongestCell)
-            throw _table.Problem(row, $"the column '{column}' passes the limit of {LongestCell:#,0} characters.");
+            throw _table.Problem(row, $"the column '{column}' exceeds the limit of {LongestCell:#,0} characters.");
         return text;
     }
 }

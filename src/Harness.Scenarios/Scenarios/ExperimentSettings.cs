@@ -7,7 +7,7 @@ namespace Harness.Control.Scenarios;
 
 public sealed record ExperimentSettings
 {
-    [Description("How often an invalid run is tried again."), Range(0, 10)]
+    [Description("How many times an invalid run is tried again."), Range(0, 10)]
     public int Retries { get; init; } = 1;
 
     [
@@ -22,11 +22,11 @@ public sealed record ExperimentSettings
     [Description("How long the hosts must be quiet before a run. The default is 30s, and 3s for local sessions.")]
     public TimeSpan? Settle { get; init; }
 
-    [Description("The share of its CPU under which a host is quiet."), Range(0.01, 1), Share]
+    [Description("A host counts as quiet while it uses less than this share of its CPU."), Range(0.01, 1), Share]
     public double IdleCpu { get; init; } = 0.15;
 
     [Description(
-        "How long to wait for all that, beside the time to settle. The default is 15m, and 20s for local sessions."
+        "How long to wait for the hosts to be ready, on top of settle. The default is 15m, and 20s for local sessions."
     )]
     public TimeSpan? ReadyTimeout { get; init; }
 

@@ -10,7 +10,7 @@ public sealed record LauncherSettings
     [Description("The nats-server that the launchers dial, such as tls://nats.lab.example:4222."), Required]
     public string Server { get; init; } = "";
 
-    [Description("The fewest launchers that will do. Every one in the group is used."), Range(1, 1000)]
+    [Description("The least number of launchers. All launchers in the group are used."), Range(1, 1000)]
     public int MinCount { get; init; } = 1;
 
     [Description("Only the launchers that were started with this --group.")]
@@ -19,14 +19,16 @@ public sealed record LauncherSettings
     [Description("The user on the nats-server.")]
     public string? User { get; init; }
 
-    [Description("Where to find that user's password, or without a user the server's token.")]
+    [Description("Where to find the user's password. Without a user, it is the server's token.")]
     public PasswordSource? Password { get; init; }
 
     [Description("In place of a user, a NATS .creds file."), LocalPath]
     public string? Credentials { get; init; }
 
     [
-        Description("The certificate of the authority that signed the server's, unless this machine trusts it."),
+        Description(
+            "The certificate of the CA that signed the server's certificate, if this machine does not trust that CA."
+        ),
         LocalPath
     ]
     public string? Ca { get; init; }

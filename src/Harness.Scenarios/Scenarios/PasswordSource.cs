@@ -7,10 +7,10 @@ namespace Harness.Control.Scenarios;
 
 public sealed record PasswordSource
 {
-    [Description("The environment variable that holds it.")]
+    [Description("The environment variable that holds the password.")]
     public string? Env { get; init; }
 
-    [Description("The file whose first line it is."), LocalPath]
+    [Description("The file whose first line is the password."), LocalPath]
     public string? File { get; init; }
 
     internal bool NamesOnePlace() => (Env is null) != (File is null);

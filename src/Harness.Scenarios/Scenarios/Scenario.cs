@@ -231,18 +231,19 @@ public sealed record Timeouts
     [Description("From the start of the client until it has connected."), Range(0.1, 86_400)]
     public TimeSpan Connect { get; init; } = TimeSpan.FromSeconds(60);
 
-    [Description("From then until the agent checks in."), Range(0.1, 86_400)]
+    [Description("From the connection until the agent checks in."), Range(0.1, 86_400)]
     public TimeSpan SessionStart { get; init; } = TimeSpan.FromMinutes(3);
 
     [
         Description(
-            "From then until the desktop's shell responds. The default is 3m. With 0s, sessions do not wait for it."
+            "From the agent's check-in until the desktop's shell responds. The default is 3m. "
+                + "With 0s, sessions do not wait for it."
         ),
         Range(0, 86_400)
     ]
     public TimeSpan? Shell { get; init; }
 
-    [Description("From then until the workload is ready."), Range(0.1, 86_400)]
+    [Description("From the shell's response until the workload is ready."), Range(0.1, 86_400)]
     public TimeSpan WorkloadReady { get; init; } = TimeSpan.FromSeconds(60);
 
     [Description("From the end of the run until every session has logged off."), Range(0.1, 86_400)]

@@ -28,7 +28,7 @@ public static partial class Starters
     public static IReadOnlyList<string> Write(string kind, string path)
     {
         if (!Examples.TryGetValue(kind, out var example))
-            throw new BadInputException($"'{kind}' is no kind of target. {Suggestions.Hint(kind, Kinds)}");
+            throw new BadInputException($"'{kind}' is not a kind of target. {Suggestions.Hint(kind, Kinds)}");
         if (Path.Exists(path))
             throw new BadInputException($"{path} exists already. Choose another name with --out.");
 

@@ -149,7 +149,7 @@ internal static class TestRules
                 var hint = nearest is null
                     ? "Names are like cpu.utilization, physical.memory.utilization and vm.cpu.ready."
                     : $"Did you mean '{nearest}'?";
-                yield return (path, $"'{name}' is no counter. {hint}");
+                yield return (path, $"'{name}' is not a known counter. {hint}");
             }
             else if (counter.IsPercentage && limit > 1)
             {

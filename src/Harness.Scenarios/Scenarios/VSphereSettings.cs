@@ -20,7 +20,7 @@ public sealed record VSphereSettings
     [Description("The ESXi host, or its vCenter: HOST or HOST:PORT.")]
     public string? Address { get; init; }
 
-    [Description("Who logs in there.")]
+    [Description("The user who logs in to the ESXi host or vCenter.")]
     public string? User { get; init; }
 
     [Description("Where to find that user's password.")]
@@ -55,13 +55,18 @@ public sealed record VSphereSettings
     )]
     public ResetKind? Reset { get; init; }
 
-    [Description("The name of the snapshot to revert to. Each VM that runs must have one such.")]
+    [Description("The name of the snapshot to revert to. Each VM that runs must have one of that name.")]
     public string? Snapshot { get; init; }
 
     [Description("The vCPUs of each VM that runs. The default is what it had at the start."), Range(1, 4096)]
     public int? Vcpus { get; init; }
 
-    [Description("It must divide the vCPUs. The default is what the VM had at the start."), Range(1, 4096)]
+    [
+        Description(
+            "The cores per socket of each VM. It must divide the vCPUs. The default is what the VM had at the start."
+        ),
+        Range(1, 4096)
+    ]
     public int? CoresPerSocket { get; init; }
 
     [Description("The memory of each VM that runs. The default is what it had at the start."), Bytes]

@@ -11,7 +11,7 @@ public sealed record WorkloadShare
     [Description("The path of a workload file, or the workload itself."), Required]
     public Workload Workload { get; init; } = new();
 
-    [Description("Its weight among the others."), Range(0.001, 1000)]
+    [Description("Its share of the sessions, as a weight relative to the other workloads."), Range(0.001, 1000)]
     public double Weight { get; init; } = 1;
 }
 

@@ -99,7 +99,7 @@ internal sealed class NodeReader
         _nodeCount++;
         var start = _parser.Consume<ParsingEvent>();
         if (depth > MostDepth || _nodeCount > MostNodes)
-            throw ErrorAt(start, $"It passes the limit of {MostDepth} levels or {MostNodes:#,0} values.");
+            throw ErrorAt(start, $"It exceeds the limit of {MostDepth} levels or {MostNodes:#,0} values.");
         if (start is AnchorAlias alias)
             return Resolve(alias);
 
@@ -123,7 +123,7 @@ internal sealed class NodeReader
 
         _nodeCount += anchored.Size;
         if (_nodeCount > MostNodes)
-            throw ErrorAt(alias, $"Its aliases pass the limit of {MostNodes:#,0} values.");
+            throw ErrorAt(alias, $"Its aliases exceed the limit of {MostNodes:#,0} values.");
         return anchored.Node;
     }
 

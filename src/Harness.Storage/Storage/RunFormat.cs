@@ -105,7 +105,7 @@ internal static class RunFormat
         where T : struct, Enum =>
         Words<T>.Choices.TryGetValue(word, out var choice)
             ? choice
-            : throw new InvalidDataException($"'{word}' is no {typeof(T).Name}.");
+            : throw new InvalidDataException($"'{word}' is not a known {typeof(T).Name}.");
 
     public static string Word<T>(T choice)
         where T : struct, Enum => Words<T>.Spellings[choice];

@@ -22,7 +22,9 @@ public static class RunSource
                 $"{path} is an experiment. Use `vdi-harness compare` on it, or name one of its runs."
             );
         throw new BadInputException(
-            Directory.Exists(path) ? $"{path} is no run: it has no {RunFormat.FileName}." : $"{path} does not exist."
+            Directory.Exists(path)
+                ? $"{path} is not a run's folder: it has no {RunFormat.FileName}."
+                : $"{path} does not exist."
         );
     }
 

@@ -158,8 +158,8 @@ public static class StudySource
         if (metrics.Except(given).FirstOrDefault() is { } unused)
         {
             throw new BadInputException(
-                $"--higher or --lower names '{unused}', which is no column of numbers in a results CSV, "
-                    + "and no --counter."
+                $"--higher or --lower names '{unused}', which is neither a column of numbers in a results CSV "
+                    + "nor a --counter."
             );
         }
     }

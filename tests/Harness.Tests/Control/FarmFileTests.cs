@@ -87,7 +87,7 @@ public sealed class FarmFileTests : IDisposable
     [InlineData("colors: { accent: 'red; } body { display: none' }", "must be a colour in quotes")]
     [InlineData("text: { sumary: Hello }", "Did you mean 'summary'?")]
     [InlineData("logo: none.png", "none.png does not exist")]
-    [InlineData("logo: brand.yaml", "is no PNG or JPEG picture")]
+    [InlineData("logo: brand.yaml", "is not a PNG or JPEG picture")]
     public void A_mistake_in_a_brand_is_named(string yaml, string message)
     {
         var report = Report.Of(Farms.Read(Farms.TwoSites));
