@@ -19,7 +19,7 @@ public static class RunImports
         var from = run.Started!.Value;
         var to = run.Started.Value.AddMilliseconds(run.Timeline!.EndMs);
         var endMs = run.Timeline.EndMs;
-        var clock = new RunClock(run);
+        var clock = new MachineClocks(run);
         bool IsNear(double ms) => ms >= -Margin.TotalMilliseconds && ms <= endMs + Margin.TotalMilliseconds;
 
         // Only Perfmon stamps its rows with the clock of the machine that it measures.

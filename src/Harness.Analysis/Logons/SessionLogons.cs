@@ -17,7 +17,7 @@ internal static class SessionLogons
     public static IReadOnlyList<Session> Attach(Run run, IEnumerable<Logon> logons)
     {
         var byUser = logons.Where(logon => logon.Started is not null).ToLookup(logon => Names.BareUser(logon.User));
-        var clock = new RunClock(run);
+        var clock = new MachineClocks(run);
         Session With(Session session)
         {
             var matches =

@@ -1,7 +1,7 @@
 namespace Harness.Analysis.Runs;
 
 /// <summary>Puts machines' times of day on a run's timeline.</summary>
-internal sealed class RunClock(Run run)
+internal sealed class MachineClocks(Run run)
 {
     private readonly Dictionary<string, double> _offsets = [];
 
