@@ -74,33 +74,27 @@ public sealed class DisturbanceTests : ProductTest
         Assert.Equal("true", (await first.ExitsWith(130)).Json.Text("valid"));
     }
 
-    [Theory]
-    [InlineData("de_DE.UTF-8")]
-    [InlineData("tr_TR.UTF-8")]
-    public async Task A_locale_changes_no_output(string locale)
+    [Fact]
+    public async Task A_locale_changes_no_output()
     {
-        async Task<string> OutputIn(string name)
-        {
-            var run = await Start(
-                    [
-                        Cli,
-                        "run",
-                        Repository.PathOf("tests/compatibility/1/experiment.yaml"),
-                        "--configuration",
-                        "LIGHT",
-                        "--out",
-                        Scratch[name],
-                        "--json",
-                    ],
-                    ("LC_ALL", name),
-                    ("LANG", name)
-                )
-                .ExitsWith(0);
-            await Start([Cli, "export", Scratch[name], "--format", "csv"], ("LC_ALL", name), ("LANG", name))
-                .ExitsWith(0);
-            return $"{run.Json.At("capacity")}{run.Json.At("answer")}{string.Concat(File.ReadLines(Scratch[$"{name}/export/responses.csv"]).Select(line => line[line.IndexOf(',')..]))}";
-        }
+        var expected = await OutputIn("C.UTF-8");
 
-        Assert.Equal(await OutputIn("C.UTF-8"), await OutputIn(locale));
+        Assert.Equal(expected, await OutputIn("de_DE.UTF-8"));
+        Assert.Equal(expected, await OutputIn("tr_TR.UTF-8"));
+    }
+
+    private async Task<string> OutputIn(string locale)
+    {
+        var scenario = Repository.PathOf("tests/compatibility/1/experiment.yaml");
+        var folder = Scratch[locale];
+        Task<TestProcess> InLocale(params string[] arguments) =>
+            Start([Cli, .. arguments], ("LC_ALL", locale), ("LANG", locale)).ExitsWith(0);
+
+        var run = await InLocale("run", scenario, "--configuration", "LIGHT", "--out", folder, "--json");
+        await InLocale("export", folder, "--format", "csv");
+
+        var rows = File.ReadLines(Path.Combine(folder, "export/responses.csv"));
+        var afterFirstColumn = string.Concat(rows.Select(row => row[row.IndexOf(',')..]));
+        return $"{run.Json.At("capacity")}{run.Json.At("answer")}{afterFirstColumn}";
     }
 }

@@ -5,7 +5,6 @@ using System.Reflection.PortableExecutable;
 namespace Harness.EndToEnd;
 
 /// <summary>The packages as users get them, outside the checkout.</summary>
-[Collection(TestQueues.Packages)]
 public sealed class PackageTests(Packages packages) : ProductTest
 {
     private static readonly string[] Short =

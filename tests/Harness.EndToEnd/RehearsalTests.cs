@@ -1,11 +1,12 @@
 namespace Harness.EndToEnd;
 
-public sealed class RehearsalTests : ProductTest
+[Collection(TestQueues.Rehearsal)]
+public sealed class RehearsalTests(RehearsalReports reports) : ProductTest
 {
     [Fact]
-    public async Task The_rehearsal_orders_the_schedulers_as_the_studies_did()
+    public void The_rehearsal_orders_the_schedulers_as_the_studies_did()
     {
-        var result = (await RunScenario(Repository.PathOf("scenarios/side-channel-scheduler.yaml")).ExitsWith(0)).Json;
+        var result = reports.Result;
 
         var figures = result.At("comparisons").EnumerateArray().ToLookup(figure => figure.Text("metric"));
         double OfScav1(string metric) =>

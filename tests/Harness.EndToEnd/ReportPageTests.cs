@@ -5,7 +5,8 @@ using static Harness.EndToEnd.ReaderBrowser;
 namespace Harness.EndToEnd;
 
 /// <summary>The questions that a reader brings to a report, asked in a browser with scripts off.</summary>
-public sealed class ReportPageTests(ReportPageTests.Reports reports) : IClassFixture<ReportPageTests.Reports>
+[Collection(TestQueues.Rehearsal)]
+public sealed class ReportPageTests(RehearsalReports reports)
 {
     private const string Scav1Run = "03-scav1";
 
@@ -16,7 +17,7 @@ public sealed class ReportPageTests(ReportPageTests.Reports reports) : IClassFix
 
         await page.Locator("nav").GetByText("Every run").ClickAsync();
         Assert.InRange((await page.Locator("h3:text('Every run')").BoundingBoxAsync())!.Y, -1, 800);
-        Assert.Equal(15, await page.Locator("td a").CountAsync());
+        Assert.Equal(25, await page.Locator("td a").CountAsync());
         await page.GetByRole(AriaRole.Link, new() { Name = Scav1Run }).ClickAsync();
         Assert.StartsWith($"side-channel-scheduler: scav1, run {Scav1Run}", await page.TitleAsync());
         await page.GetByText("Back to the experiment").ClickAsync();
@@ -191,54 +192,5 @@ public sealed class ReportPageTests(ReportPageTests.Reports reports) : IClassFix
 
         await page.EmulateMediaAsync(new() { Media = Media.Print });
         Assert.Equal((255, "none"), (await Red("backgroundColor"), await Style(".plot img", "filter")));
-    }
-
-    /// <summary>The shipped rehearsal with three runs a side, and a report of real exports.</summary>
-    public sealed class Reports : ProductTest, IAsyncLifetime
-    {
-        private ReaderBrowser? _browser;
-
-        public async ValueTask InitializeAsync()
-        {
-            var scenario = Repository.PathOf("scenarios/side-channel-scheduler.yaml");
-            await RunScenario(scenario, "repeats=3", "sizing.currency=EUR").ExitsWith(0, TimeSpan.FromMinutes(5));
-        }
-
-        public async ValueTask DisposeAsync()
-        {
-            if (_browser is not null)
-                await _browser.DisposeAsync();
-            Dispose();
-        }
-
-        internal string FolderOf(string run) => Path.Combine(RunFolder, run);
-
-        internal Task<TestProcess> Command(params string[] arguments) => Harness(arguments).ExitsWith(0);
-
-        internal Task<IPage> Experiment(int width = 1100, bool isDark = false) => Open(RunFolder, width, isDark);
-
-        internal Task<IPage> RunPage(string run, int width = 1100) => Open(FolderOf(run), width, isDark: false);
-
-        internal async Task<IPage> Import()
-        {
-            var esxtop = Repository.Sample("esxtop/esxtop-default-counters-2018.csv");
-            var trace = Repository.Sample("procmon/win10-registry-27col.csv");
-            await Command("report", $"{esxtop},{trace}", "--out", Scratch["import/report.html"]);
-            return await Open(Scratch["import"], width: 1100, isDark: false);
-        }
-
-        /// <summary>As SVG, whose text can be read.</summary>
-        internal async Task<string> Chart(string source, string name)
-        {
-            var folder = Scratch[name];
-            await Command("report", source, "--out", $"{folder}.html", "--charts", folder, "--chart-format", "svg");
-            return await File.ReadAllTextAsync(Directory.GetFiles(folder, $"*-{name}.svg").Single());
-        }
-
-        private async Task<IPage> Open(string folder, int width, bool isDark)
-        {
-            _browser ??= await StartAsync();
-            return await _browser.OpenAsync(Path.Combine(folder, "report.html"), width, isDark);
-        }
     }
 }

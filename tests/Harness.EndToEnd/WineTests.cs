@@ -7,8 +7,7 @@ using System.Text.RegularExpressions;
 namespace Harness.EndToEnd;
 
 /// <summary>The Windows package under Wine, which checks the logic and says nothing of Windows' times.</summary>
-[Collection(TestQueues.Packages)]
-public sealed class WineTests(Packages packages) : ProductTest
+public sealed class WineTests(WineHost host, Packages packages) : ProductTest, IClassFixture<WineHost>
 {
     [Fact]
     public async Task Under_Wine_the_Win32_driver_passes_the_self_test_but_for_menus_and_bench_measures_the_registry()
@@ -71,8 +70,8 @@ public sealed class WineTests(Packages packages) : ProductTest
         Assert.All(timers, timer => Assert.Equal(0, timer.Number("failed") + timer.Number("timed_out")));
         Assert.Equal(2, result.Number("sessions.logged_off"));
         Assert.Equal(["2 with desktop"], Query("SELECT DISTINCT detail FROM events WHERE name = 'probe version'"));
-        Assert.DoesNotContain("vdi-harness", await packages.Tool("reg", "query", @"HKCU\Software"));
-        Assert.DoesNotContain("notepad", await packages.Tool("tasklist"));
+        Assert.DoesNotContain("vdi-harness", await host.OutputOf("reg", "query", @"HKCU\Software"));
+        Assert.DoesNotContain("notepad", await host.OutputOf("tasklist"));
 
         var analyzed = await (await Wine("vdi-harness.exe", "analyze", $"Z:{RunFolder}", "--json")).ExitsWith(0);
         await (
@@ -103,14 +102,14 @@ public sealed class WineTests(Packages packages) : ProductTest
             StringComparison.Ordinal
         );
         Assert.InRange(Query("SELECT 1 FROM events WHERE name = 'step 1 (start)'").Count, 2, 100);
-        Assert.DoesNotContain("notepad", await packages.Tool("tasklist"));
+        Assert.DoesNotContain("notepad", await host.OutputOf("tasklist"));
     }
 
     [Fact]
     public async Task Under_Wine_a_workload_made_of_the_lines_that_inspect_prints_passes_try()
     {
-        await packages.OnWine();
-        var notepad = Start([packages.Sessions[0].Wine, "notepad"]);
+        await host.Installed();
+        var notepad = Start([host.Sessions[0].Wine, "notepad"]);
         var listed = "";
         while (!listed.Contains("- click:"))
         {
@@ -120,7 +119,7 @@ public sealed class WineTests(Packages packages) : ProductTest
             listed = inspected.Output;
             Assert.True(TestProcess.IsAlive(notepad.Id), listed);
         }
-        await packages.Sessions[0].OutputOf("taskkill", "/f", "/im", "notepad.exe");
+        await host.Sessions[0].OutputOf("taskkill", "/f", "/im", "notepad.exe");
         var field = Regex.Match(listed, @"click: (\{ control: Edit.*?) \}").Groups[1].Value;
         var steps = $"  - click: {field} }}\n  - type: hello\n  - assert: {field}, text: hello }}\n  - think: 1s";
         var workload = Scratch.Write("w.yaml", listed + steps);
@@ -152,23 +151,23 @@ public sealed class WineTests(Packages packages) : ProductTest
     [Fact]
     public async Task Under_Wine_each_bad_habit_of_an_application_is_timed_or_named_and_the_workload_recovers()
     {
-        var program = $"Z:{await packages.BadApp()}/bad-app.exe";
+        var program = $"Z:{await host.BadApp()}/bad-app.exe";
         var workload = Scratch.Write("w.yaml", File.ReadAllText(BadAppWorkload.File).Replace("%BAD_APP%", program));
 
         BadAppWorkload.AssertEachFaultIsTimedOrNamed(await TryOnWine(workload));
 
-        Assert.DoesNotContain("bad-app", await packages.Tool("tasklist"));
+        Assert.DoesNotContain("bad-app", await host.OutputOf("tasklist"));
     }
 
     [Fact]
     public async Task Under_Wine_killing_a_stand_in_for_Word_clears_what_would_offer_safe_mode()
     {
         const string Resiliency = @"HKCU\Software\Microsoft\Office\16.0\Word\Resiliency";
-        var folder = await packages.BadApp();
-        await packages.OnWine();
+        var folder = await host.BadApp();
+        await host.Installed();
         File.Copy($"{folder}/bad-app.exe", $"{folder}/winword.exe", overwrite: true);
         foreach (var key in "StartupItems DocumentRecovery DisabledItems".Split(' '))
-            await packages.Sessions[0].OutputOf("reg", "add", $@"{Resiliency}\{key}", "/f");
+            await host.Sessions[0].OutputOf("reg", "add", $@"{Resiliency}\{key}", "/f");
         var word = $"'Z:{folder}/winword.exe'";
         var workload = Scratch.Write(
             "w.yaml",
@@ -177,7 +176,7 @@ public sealed class WineTests(Packages packages) : ProductTest
 
         await TryOnWine(workload);
 
-        var left = await packages.Sessions[0].OutputOf("reg", "query", Resiliency);
+        var left = await host.Sessions[0].OutputOf("reg", "query", Resiliency);
         Assert.Contains("DisabledItems", left);
         Assert.DoesNotMatch("StartupItems|DocumentRecovery", left);
     }
@@ -185,7 +184,7 @@ public sealed class WineTests(Packages packages) : ProductTest
     [Fact]
     public async Task Under_Wine_a_shell_that_does_not_respond_fails_the_logon_with_a_screenshot()
     {
-        var shell = $"'Z:{await packages.BadApp()}/bad-app.exe', hung-shell, ";
+        var shell = $"'Z:{await host.BadApp()}/bad-app.exe', hung-shell, ";
 
         var run = await Run(await WineTarget(shell), "timeouts.shell=2s").ExitsWith(3);
 
@@ -201,7 +200,7 @@ public sealed class WineTests(Packages packages) : ProductTest
     [InlineData("vdi-harness-agent.exe", Subsystem.WindowsCui)]
     public async Task The_agent_that_sessions_start_gets_no_console(string program, Subsystem expected)
     {
-        using var file = File.OpenRead(Path.Combine(await packages.OnWine(), "agent", program));
+        using var file = File.OpenRead(Path.Combine(await host.Installed(), "agent", program));
 
         Assert.Equal(expected, new PEHeaders(file).PEHeader?.Subsystem);
     }
@@ -209,11 +208,10 @@ public sealed class WineTests(Packages packages) : ProductTest
     [Fact]
     public async Task Under_Wine_the_agents_own_zip_runs_a_script_and_names_the_zip_that_a_browser_needs()
     {
-        await packages.OnWine();
+        await host.Installed();
         ZipFile.ExtractToDirectory(await packages.Zip("vdi-harness-agent", "win-x64"), Scratch.Root);
         var agent = $"Z:{Scratch["vdi-harness-agent/agent/vdi-harness-agentw.exe"]}";
-        var client =
-            $"[sh, '{packages.Sessions[0].Wine}', '{agent}', --user, '{{user}}', --settings, 'Z:{{settings}}']";
+        var client = $"[sh, '{host.Sessions[0].Wine}', '{agent}', --user, '{{user}}', --settings, 'Z:{{settings}}']";
         Scratch.Write("s.cs", "class S : Script { public override void Run() => throw new Exception(\"ran\"); }");
         var workload = Scratch.Write(
             "w.yaml",
@@ -236,15 +234,8 @@ public sealed class WineTests(Packages packages) : ProductTest
 
     private async Task<TestProcess> Wine(string program, params string[] arguments)
     {
-        var folder = await packages.OnWine();
-        return Start([
-            "env",
-            "-C",
-            Scratch.Root,
-            packages.Sessions[0].Wine,
-            Path.Combine(folder, program),
-            .. arguments,
-        ]);
+        var folder = await host.Installed();
+        return Start(["env", "-C", Scratch.Root, host.Sessions[0].Wine, Path.Combine(folder, program), .. arguments]);
     }
 
     /// <summary>Each of these workloads has a step that must fail.</summary>
@@ -257,8 +248,8 @@ public sealed class WineTests(Packages packages) : ProductTest
     /// <param name="starter">Goes before the agent in its command.</param>
     private async Task<string> WineTarget(string starter = "")
     {
-        var folder = await packages.OnWine();
-        var wine = packages.Sessions[0].Wine.Replace("session1", "session{session}");
+        var folder = await host.Installed();
+        var wine = host.Sessions[0].Wine.Replace("session1", "session{session}");
         var agent = $"'Z:{folder}/agent/vdi-harness-agentw.exe', --user, '{{user}}', --settings, 'Z:{{settings}}'";
         return $"target={{ connector: command, detaches: true, client: [sh, '{wine}', explorer, '/desktop=session,1024x768', {starter}{agent}] }}";
     }
