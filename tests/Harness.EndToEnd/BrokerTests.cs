@@ -7,7 +7,7 @@ namespace Harness.EndToEnd;
 public sealed class BrokerTests : CitrixTest
 {
     [Fact]
-    public async Task A_refusal_a_hung_client_an_expired_ticket_and_a_wrong_user_are_each_named_and_none_is_the_host_s_limit()
+    public async Task A_refusal_a_hung_client_an_expired_ticket_and_a_wrong_user_are_named_and_set_no_limit()
     {
         using var site = new StandInStoreFront(Password)
         {
@@ -16,7 +16,10 @@ public sealed class BrokerTests : CitrixTest
         // The stand-in learns its user only from the ticket, so it counts the files that it is given.
         var before = $"""
             n=1; until mkdir "{Scratch.Root}/$n" 2>/dev/null; do n=$((n + 1)); done
-            case $n in 2) exec sleep 600;; 3) sed -n 's/^LogonTicket/ticket/p' "$1" | curl -sk -d @- {site.Address}redeem;; esac
+            case $n in
+              2) exec sleep 600 ;;
+              3) sed -n 's/^LogonTicket/ticket/p' "$1" | curl -sk -d @- {site.Address}redeem ;;
+            esac
             """;
         var run = await Launch(
                 "run",

@@ -76,7 +76,8 @@ public sealed class BrowserTests : ProductTest
         var next = new Uri(
             Scratch.Write(
                 "next.html",
-                "<p hidden>old</p><script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p>new</p>'), 300)</script>"
+                "<p hidden>old</p>"
+                    + "<script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p>new</p>'), 300)</script>"
             )
         );
         var form = new Uri(Scratch.Write("form.html", $"<form action='{next.AbsoluteUri}'><input></form>"));

@@ -102,9 +102,10 @@ public sealed class CommandConnectorTests : ProductTest
         Assert.Equal(["3"], Query("SELECT count(*) FROM events WHERE kind = 'logged-off'"));
     }
 
-    private TestProcess RunClient(string script, string moreArguments, params string[] overrides) =>
-        Run([
-            $"target={{ connector: command, client: [sh, '{Scratch.Write("client.sh", script)}', '{{user}}', '{{agent}}', '{{settings}}'{moreArguments}] }}",
-            .. overrides,
-        ]);
+    private TestProcess RunClient(string script, string moreArguments, params string[] overrides)
+    {
+        var file = Scratch.Write("client.sh", script);
+        var client = $"[sh, '{file}', '{{user}}', '{{agent}}', '{{settings}}'{moreArguments}]";
+        return Run([$"target={{ connector: command, client: {client} }}", .. overrides]);
+    }
 }

@@ -3,7 +3,9 @@ using System.Text.Json.Nodes;
 
 namespace Harness.EndToEnd;
 
-/// <summary>Each folder in tests/compatibility holds what users stored with one format version. None of it is ever rewritten.</summary>
+/// <summary>
+/// Each folder in tests/compatibility holds what users stored with one format version. None of it is ever rewritten.
+/// </summary>
 public sealed class CompatibilityTests : ProductTest
 {
     private static readonly string Stored = Repository.PathOf("tests/compatibility");
@@ -46,7 +48,8 @@ public sealed class CompatibilityTests : ProductTest
     public async Task A_newer_format_is_refused_and_left_as_it_is()
     {
         await TestProcess.OutputOf("cp", "-r", Path.Combine(Stored, "1"), Scratch["new"]);
-        var (run, journal) = (File.ReadAllBytes(Scratch["new/run/run.db"]), Scratch["new/experiment/experiment.json"]);
+        var run = File.ReadAllBytes(Scratch["new/run/run.db"]);
+        var journal = Scratch["new/experiment/experiment.json"];
         // The last byte of SQLite's user_version.
         run[63] = 99;
         File.WriteAllBytes(Scratch["new/run/run.db"], run);
@@ -63,7 +66,9 @@ public sealed class CompatibilityTests : ProductTest
         Assert.Equal(run, File.ReadAllBytes(Scratch["new/run/run.db"]));
     }
 
-    /// <summary>Version 1 stored a capacity's interval within its run. It now allows for a spread of 3% between runs too.</summary>
+    /// <summary>
+    /// Version 1 stored a capacity's interval within its run. It now allows for a spread of 3% between runs too.
+    /// </summary>
     private static JsonElement WithAllowance(JsonElement summary, string version)
     {
         if (version != "1")

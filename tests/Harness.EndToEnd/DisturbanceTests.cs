@@ -31,7 +31,8 @@ public sealed class DisturbanceTests : ProductTest
         );
         Assert.Empty(
             Query(
-                "SELECT 1 FROM events WHERE at_ms NOT BETWEEN 0 AND 300000 OR (kind <> 'counter' AND value NOT BETWEEN 0 AND 300000)"
+                "SELECT 1 FROM events WHERE at_ms NOT BETWEEN 0 AND 300000 "
+                    + "OR (kind <> 'counter' AND value NOT BETWEEN 0 AND 300000)"
             )
         );
     }

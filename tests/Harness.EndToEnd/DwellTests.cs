@@ -7,7 +7,9 @@ public sealed class DwellTests : ProductTest
         WHERE session = 3 AND kind IN ('paused', 'resumed') ORDER BY sequence
         """;
 
-    /// <summary>No response is under this threshold, so the load falls to one session whatever the machine's speed.</summary>
+    /// <summary>
+    /// No response is under this threshold, so the load falls to one session whatever the machine's speed.
+    /// </summary>
     [Fact]
     public async Task Real_sessions_wait_resume_and_pause_and_a_dwell_that_found_no_knee_says_why()
     {

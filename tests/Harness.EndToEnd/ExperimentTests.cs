@@ -59,7 +59,8 @@ public sealed class ExperimentTests : ProductTest
         var run = await Experiment(
                 "repeats=1",
                 "configurations.b.hooks.verify=[sh, -c, 'echo not in effect; exit 4']",
-                "configurations.c={ hooks: { apply: { command: [sleep, '600'], timeout: 200ms } }, experiment: { retries: 0 } }",
+                "configurations.c={ hooks: { apply: { command: [sleep, '600'], timeout: 200ms } }, "
+                    + "experiment: { retries: 0 } }",
                 "configurations.d={ workload: { steps: [think: 100ms, run: ['false']] }, experiment: { retries: 0 } }"
             )
             .ExitsWith(3);
@@ -85,8 +86,8 @@ public sealed class ExperimentTests : ProductTest
     {
         var run = Experiment("configurations={ a: }", "repeats=1", "hooks.reset=[sleep, '600']");
         await run.WaitForMessage("reset a");
-        var hook = new List<int>();
-        await Wait.Until(() => (hook = run.Children("sleep 600")).Count > 0, () => run.Errors);
+        await Wait.Until(() => run.Children("sleep 600").Count > 0, () => run.Errors);
+        var hook = run.Children("sleep 600");
         await TestProcess.Signal("INT", -run.Id);
         await run.ExitsWith(130);
         Assert.Equal(["apply a", "restore a"], HookCalls);
@@ -157,7 +158,8 @@ public sealed class ExperimentTests : ProductTest
         Needs("chromium", "pdftotext");
         var csv = Scratch.Write(
             "synthetic.csv",
-            "Synthetic\nConfiguration;Run;Capacity\n=cmd();1;200\n=cmd();2;210\n=cmd();3;190\n<script>;1;100,5\n<script>;2;99\n<script>;3;103\n"
+            "Synthetic\nConfiguration;Run;Capacity\n=cmd();1;200\n=cmd();2;210\n=cmd();3;190\n"
+                + "<script>;1;100,5\n<script>;2;99\n<script>;3;103\n"
         );
         string[] farm = ["--users", "3000", "--host-price", "20000", "--physical-hosts", "1"];
         var written = (
@@ -234,6 +236,8 @@ public sealed class ExperimentTests : ProductTest
         // A controller may be running it, and would find it empty while it is written again.
         if (!File.Exists(Scratch["hook.sh"]))
             Scratch.Write("hook.sh", "echo \"$1 $2\" >> hooks.log; [ \"$2\" = \"$VDI_HARNESS_CONFIGURATION\" ]");
+        var oneSession = File.ReadAllText(LightScenario())
+            .Replace("sessions: 3, over: 2s, hold: 3s", "sessions: 1, over: 1s, hold: 1s");
         return Scratch.Write(
             "ab.yaml",
             $$"""

@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace Harness.EndToEnd;
 
-/// <summary>Three launchers, each in a network namespace, around a fourth that has the lab, the server and the controller.</summary>
+/// <summary>
+/// Three launchers, each in a network namespace, around a fourth that has the lab, the server and the controller.
+/// </summary>
 [Collection(TestQueues.Lab)]
 public sealed class FarmTests : NatsTest, IAsyncDisposable
 {
@@ -21,20 +23,10 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
     {
         Needs("ip", "nsenter", "socat", "faketime");
         Repository.Require(Environment.IsPrivilegedProcess, "root, for network namespaces");
-        EnterHub = Inside(await Namespace());
-        await Shell(
-            EnterHub,
-            $"ip link set lo up; ip link add farm type bridge; ip address add {Address}/24 dev farm; ip link set farm up"
-        );
-        await _lab.Up(EnterHub);
-        Start([
-            .. EnterHub,
-            "socat",
-            $"TCP-LISTEN:3389,bind={Address},fork,reuseaddr,nodelay",
-            "TCP:127.0.0.1:33891,nodelay",
-        ]);
+        await StartHub();
         var server = await Server();
-        var (cut, killed) = (await Join("cut", 2), await Join("killed", 3));
+        var cut = await Join("cut", 2);
+        var killed = await Join("killed", 3);
         await Join(
             "early",
             4,
@@ -47,26 +39,7 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
             "+5m"
         );
 
-        string[] settings =
-        [
-            Launchers("min_count: 3, patience: 40s"),
-            $"target.address={Address}",
-            $"controller.listen={Address}:7443",
-            "baseline.probes=3",
-            "limits.threshold={ absolute: 1m }",
-            "workload={ steps: [think: 1s] }",
-            "ramp={ sessions: 24, over: 72s, hold: 5s }",
-        ];
-        var run = Start([
-            .. EnterHub,
-            Cli,
-            "run",
-            Lab.Scenario,
-            "--out",
-            RunFolder,
-            "--json",
-            .. settings.SelectMany(setting => new[] { "--set", setting }),
-        ]);
+        var run = StartRamp();
         Task Launched(int sessions) =>
             Wait.Until(() => Query("SELECT 1 FROM sessions").Count >= sessions, () => run.Errors);
         await run.WaitForMessage(" ramp ");
@@ -108,7 +81,62 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
         );
         Assert.Empty(Query("SELECT 1 FROM events WHERE at_ms NOT BETWEEN 0 AND 250000"));
 
-        // What the host itself saw.
+        AssertTheHostSawEachLogonOnce();
+        await Wait.Until(
+            () => !orphans.Concat(cut.Children()).Any(TestProcess.IsAlive),
+            () => "A worker or a monitor is left."
+        );
+        await Lab.NoSessionIsLeft();
+    }
+
+    private static string[] Inside(int holder) => ["nsenter", $"--net=/proc/{holder}/ns/net"];
+
+    private static Task<string> Shell(string[] where, string script) =>
+        TestProcess.OutputOf([.. where, "sh", "-ec", script]);
+
+    private async Task StartHub()
+    {
+        EnterHub = Inside(await Namespace());
+        await Shell(
+            EnterHub,
+            "ip link set lo up; ip link add farm type bridge; "
+                + $"ip address add {Address}/24 dev farm; ip link set farm up"
+        );
+        await _lab.Up(EnterHub);
+        Start([
+            .. EnterHub,
+            "socat",
+            $"TCP-LISTEN:3389,bind={Address},fork,reuseaddr,nodelay",
+            "TCP:127.0.0.1:33891,nodelay",
+        ]);
+    }
+
+    private TestProcess StartRamp()
+    {
+        string[] settings =
+        [
+            Launchers("min_count: 3, patience: 40s"),
+            $"target.address={Address}",
+            $"controller.listen={Address}:7443",
+            "baseline.probes=3",
+            "limits.threshold={ absolute: 1m }",
+            "workload={ steps: [think: 1s] }",
+            "ramp={ sessions: 24, over: 72s, hold: 5s }",
+        ];
+        return Start([
+            .. EnterHub,
+            Cli,
+            "run",
+            Lab.Scenario,
+            "--out",
+            RunFolder,
+            "--json",
+            .. settings.SelectMany(setting => new[] { "--set", setting }),
+        ]);
+    }
+
+    private void AssertTheHostSawEachLogonOnce()
+    {
         var logons = Regex
             .Matches(
                 File.ReadAllText("/var/lib/vdi-harness-lab/log/sesman.log"),
@@ -121,17 +149,7 @@ public sealed class FarmTests : NatsTest, IAsyncDisposable
             Query("SELECT user FROM sessions WHERE started_ms IS NOT NULL").ToHashSet(),
             logons.ToHashSet()
         );
-        await Wait.Until(
-            () => !orphans.Concat(cut.Children()).Any(TestProcess.IsAlive),
-            () => "A worker or a monitor is left."
-        );
-        await Lab.NoSessionIsLeft();
     }
-
-    private static string[] Inside(int holder) => ["nsenter", $"--net=/proc/{holder}/ns/net"];
-
-    private static Task<string> Shell(string[] where, string script) =>
-        TestProcess.OutputOf([.. where, "sh", "-ec", script]);
 
     /// <returns>The process that holds it. It is gone with the last process in it.</returns>
     private async Task<int> Namespace()

@@ -21,7 +21,7 @@ public sealed class HistoryTests : ProductTest
         var runs = Enumerable.Range(1, 6).Select(month => Scratch[$"runs/2026-0{month}"]).ToList();
         foreach (var (run, month) in runs.Select((run, i) => (run, i + 1)))
         {
-            var policy = $"model.logon.group_policy={(month > 3 ? 13 : 3)}s";
+            var policy = month > 3 ? "model.logon.group_policy=13s" : "model.logon.group_policy=3s";
             await Harness(
                     "run",
                     scenario,

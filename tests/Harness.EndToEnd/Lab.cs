@@ -37,7 +37,7 @@ public sealed class Lab : IAsyncDisposable
     {
         ProductTest.Needs("/usr/sbin/xrdp", "Xvfb", "xfreerdp", "xfreerdp3");
         Repository.Require(Environment.IsPrivilegedProcess, "root, for the lab");
-        return _up ??= TestProcess.OutputOf([
+        _up ??= TestProcess.OutputOf([
             .. where,
             Repository.PathOf("tools/lab.sh"),
             "up",
@@ -45,5 +45,6 @@ public sealed class Lab : IAsyncDisposable
             AppContext.BaseDirectory,
             .. options,
         ]);
+        return _up;
     }
 }

@@ -60,9 +60,14 @@ public sealed class LinuxDesktopTests : ProductTest
     public async Task A_workload_made_of_the_lines_that_inspect_prints_passes_try()
     {
         const string Script = """
-            evince & until "$0" inspect --window 'Recent Documents' >listed.yaml && grep -q 'name: Open' listed.yaml; do sleep 0.5; done
+            evince &
+            until "$0" inspect --window 'Recent Documents' >listed.yaml && grep -q 'name: Open' listed.yaml; do
+              sleep 0.5
+            done
             kill $! && wait
-            { grep -E '^(driver|steps)|- (start|find):|Button, name: Open }' listed.yaml; echo '  - wait: Open Document'; echo '  - think: 1s'; } >w.yaml
+            grep -E '^(driver|steps)|- (start|find):|Button, name: Open }' listed.yaml >w.yaml
+            echo '  - wait: Open Document' >>w.yaml
+            echo '  - think: 1s' >>w.yaml
             exec "$0" try w.yaml
             """;
 

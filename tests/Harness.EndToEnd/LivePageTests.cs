@@ -75,7 +75,8 @@ public sealed class LivePageTests : ProductTest
             "ramp={ sessions: 2, over: 1s, hold: 1s }",
             "experiment={ settle: 0s, idle_cpu: 1 }",
             // The second attempt fails, and the fourth waits for the test.
-            "hooks.reset=[sh, -c, 'echo >> tries; n=$(wc -l < tries); [ $n != 2 ] || { echo no disk; exit 1; }; [ $n -lt 4 ] || until [ -e go ]; do sleep 0.2; done']",
+            "hooks.reset=[sh, -c, 'echo >> tries; n=$(wc -l < tries); [ $n != 2 ] || { echo no disk; exit 1; }; "
+                + "[ $n -lt 4 ] || until [ -e go ]; do sleep 0.2; done']",
         ];
         var first = Run(settings);
         var page = await browser.OpenAsync(await AddressOf(first), hasScripts: true);

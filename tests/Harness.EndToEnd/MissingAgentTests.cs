@@ -2,7 +2,10 @@ using System.Text.RegularExpressions;
 
 namespace Harness.EndToEnd;
 
-/// <summary>Each way in which a real logon to the lab can lose its agent is named, with a remedy. Each test has an account of its own.</summary>
+/// <summary>
+/// Each way in which a real logon to the lab can lose its agent is named, with a remedy. Each test has an account of
+/// its own.
+/// </summary>
 [Collection(TestQueues.Lab)]
 public sealed class MissingAgentTests(Lab lab) : ProductTest, IClassFixture<Lab>
 {

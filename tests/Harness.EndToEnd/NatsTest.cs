@@ -87,5 +87,6 @@ public abstract class NatsTest : ProductTest
         ]);
 
     protected string Launchers(string more) =>
-        $"launchers={{ server: 'tls://{Address}:{Port}', ca: '{Scratch["nats.crt"]}', user: controller, password: {{ file: '{Scratch["nats.password"]}' }}, {more} }}";
+        $"launchers={{ server: 'tls://{Address}:{Port}', ca: '{Scratch["nats.crt"]}', user: controller, "
+        + $"password: {{ file: '{Scratch["nats.password"]}' }}, {more} }}";
 }

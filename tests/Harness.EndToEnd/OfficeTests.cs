@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace Harness.EndToEnd;
 
-/// <summary>The shipped office scenario over real RDP, with two sessions and short pauses. The whole ramp is a benchmark.</summary>
+/// <summary>
+/// The shipped office scenario over real RDP, with two sessions and short pauses. The whole ramp is a benchmark.
+/// </summary>
 [Collection(TestQueues.Lab)]
 public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
 {
@@ -62,6 +64,7 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
         await lab.UpWithDesktop();
         Scratch.Write("throws.cs", """class Throws : Script { public override void Run() => int.Parse("x"); }""");
         Scratch.Write("endless.cs", "class Endless : Script { public override void Run() { while (true) { } } }");
+        var calcScript = Repository.PathOf("scenarios/workloads/calc-script.cs");
         var workload = Scratch.Write(
             "w.yaml",
             $$"""
@@ -73,9 +76,7 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
               - think: 1s
               - { name: endless, entry: true, timeout: 1s, script: endless.cs }
               - think: 1s
-              - { name: calc, entry: true, timeout: 5m, script: '{{Repository.PathOf(
-                "scenarios/workloads/calc-script.cs"
-            )}}' }
+              - { name: calc, entry: true, timeout: 5m, script: '{{calcScript}}' }
               - think: 1h
             """
         );
@@ -94,7 +95,8 @@ public sealed class OfficeTests(Lab lab) : ProductTest, IClassFixture<Lab>
         var result = (await run.ExitsWith(130)).Json;
 
         var steps = Query(
-            "SELECT name || ' ' || outcome || ' ' || coalesce(detail, '') FROM events WHERE name IN ('throws', 'endless', 'calc') ORDER BY at_ms"
+            "SELECT name || ' ' || outcome || ' ' || coalesce(detail, '') FROM events "
+                + "WHERE name IN ('throws', 'endless', 'calc') ORDER BY at_ms"
         );
         Assert.Matches(
             "^throws failed throws.cs:1: FormatException.*\nendless timed-out endless.cs:1: .*\ncalc ok $",

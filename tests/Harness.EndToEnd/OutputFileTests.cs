@@ -46,7 +46,9 @@ public sealed class OutputFileTests : ProductTest
         );
     }
 
-    /// <summary>A limit on the size of files stands in for a full disk. It kills the process, unless its signal is ignored.</summary>
+    /// <summary>
+    /// A limit on the size of files stands in for a full disk. It kills the process, unless its signal is ignored.
+    /// </summary>
     private TestProcess WithSmallFiles(string before, string[] arguments) =>
         Start(
             ["bash", "-c", $"{before}; ulimit -c 0 -f 2; exec \"$@\"", "bash", Cli, .. arguments],

@@ -46,7 +46,8 @@ public sealed class OwnFaultTests : ProductTest
         Assert.Contains("The controller failed while storing the run", result.Text("answer"));
         Assert.Contains("planted", File.ReadAllText(Path.Combine(RunFolder, "report.html")));
         Assert.Matches(
-            "(?s)The command: run .*Launching session 2.*The hold begins.*SqliteException.*Noted controller-failed.*The drain is over",
+            "(?s)The command: run .*Launching session 2.*The hold begins.*"
+                + "SqliteException.*Noted controller-failed.*The drain is over",
             File.ReadAllText(Path.Combine(RunFolder, "logs", "controller.log"))
         );
     }

@@ -43,7 +43,8 @@ public sealed class PackageTests(Packages packages) : ProductTest
                     "--configfile",
                     Scratch.Write(
                         "nuget.config",
-                        $"<configuration><packageSources><clear/><add key='a' value='{folder}'/></packageSources></configuration>"
+                        "<configuration><packageSources><clear/>"
+                            + $"<add key='a' value='{folder}'/></packageSources></configuration>"
                     ),
                 ])
                 .ExitsWith(0);

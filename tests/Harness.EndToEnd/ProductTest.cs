@@ -11,8 +11,8 @@ namespace Harness.EndToEnd;
 public abstract class ProductTest : IDisposable
 {
     protected const string Password = "c0rrect-h0rse";
-    protected static readonly string Cli = Path.Combine(AppContext.BaseDirectory, "vdi-harness"),
-        Agent = $"{Cli}-agent";
+    protected static readonly string Cli = Path.Combine(AppContext.BaseDirectory, "vdi-harness");
+    protected static readonly string Agent = $"{Cli}-agent";
 
     private readonly List<TestProcess> _started = [];
 

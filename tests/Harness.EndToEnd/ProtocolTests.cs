@@ -21,7 +21,8 @@ public sealed class ProtocolTests : ProductTest
             )
         ).EnsureSuccessStatusCode();
 
-        var (acknowledged, kill) = (0L, (Task?)null);
+        var acknowledged = 0L;
+        Task? kill = null;
         AgentEvent[] events = [.. Enumerable.Repeat(new AgentEvent(EventKind.Response, 1, Value: 700), 5)];
         await Assert.ThrowsAsync<HttpRequestException>(async () =>
         {

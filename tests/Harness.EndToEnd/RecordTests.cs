@@ -2,7 +2,9 @@ using Microsoft.Playwright;
 
 namespace Harness.EndToEnd;
 
-/// <summary>A second Playwright plays the person. Its input goes through the browser's protocol, as real mouse and key events.</summary>
+/// <summary>
+/// A second Playwright plays the person. Its input goes through the browser's protocol, as real mouse and key events.
+/// </summary>
 public sealed class RecordTests : ProductTest
 {
     [Fact]

@@ -13,7 +13,8 @@ public sealed class ReleasedAgentTests : ProductTest
                 File.Exists(Released),
                 "This test needs the agent that tests/compatibility/build-agent.sh makes from git's history."
             );
-            return $"target={{ connector: command, client: ['{Released}', --user, '{{user}}', --settings, '{{settings}}'] }}";
+            var client = $"['{Released}', --user, '{{user}}', --settings, '{{settings}}']";
+            return $"target={{ connector: command, client: {client} }}";
         }
     }
 

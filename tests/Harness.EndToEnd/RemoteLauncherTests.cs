@@ -3,6 +3,8 @@ namespace Harness.EndToEnd;
 /// <summary>Launchers on loopback, whose client is the agent itself.</summary>
 public sealed class RemoteLauncherTests : NatsTest
 {
+    private string AgentSettingsFile => Scratch["agent.json"];
+
     [Fact]
     public async Task Launchers_take_sessions_by_share_serve_the_next_run_and_the_server_sees_no_password()
     {
@@ -103,9 +105,9 @@ public sealed class RemoteLauncherTests : NatsTest
         Scratch.Write(
             "remote.yaml",
             $$"""
-            target: { connector: command, client: ['{{Agent}}', --user, '{user}', --settings, '{{Scratch[
-                "agent.json"
-            ]}}'] }
+            target:
+              connector: command
+              client: ['{{Agent}}', --user, '{user}', --settings, '{{AgentSettingsFile}}']
             controller: { listen: '127.0.0.1:0', heartbeat: 300ms, agent_settings: agent.json }
             accounts: { pattern: 'u{n}', password: { env: VDI_PASSWORD } }
             probe: { scale: 0.01, every: 1s }

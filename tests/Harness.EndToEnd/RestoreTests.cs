@@ -11,7 +11,9 @@ public sealed class RestoreTests : ProductTest
         echo "$1" > state
         """;
 
-    /// <summary>Runs a program on a pseudo-terminal, which it closes once a file exists. It ends with the program's exit code.</summary>
+    /// <summary>
+    /// Runs a program on a pseudo-terminal, which it closes once a file exists. It ends with the program's exit code.
+    /// </summary>
     private const string TerminalScript = """
         import os, pty, select, sys
         child, terminal = pty.fork()
@@ -142,7 +144,9 @@ public sealed class RestoreTests : ProductTest
         Assert.Contains("\"applied\":[]", File.ReadAllText(Path.Combine(RunFolder, "experiment.json")));
     }
 
-    /// <summary>A limit on the size of files stands in for a full disk: the run fits under it, and its report does not.</summary>
+    /// <summary>
+    /// A limit on the size of files stands in for a full disk: the run fits under it, and its report does not.
+    /// </summary>
     [Fact]
     public async Task A_report_that_cannot_be_written_is_exit_code_3_and_the_resume_writes_it()
     {
@@ -215,6 +219,8 @@ public sealed class RestoreTests : ProductTest
         if (File.Exists(Scratch["ab.yaml"]))
             return Scratch["ab.yaml"];
         Scratch.Write("switch.sh", SwitchScript);
+        var oneSession = File.ReadAllText(LightScenario())
+            .Replace("sessions: 3, over: 2s, hold: 3s", "sessions: 1, over: 1s, hold: 2s");
         return Scratch.Write(
             "ab.yaml",
             $$"""

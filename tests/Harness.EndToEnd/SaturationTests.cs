@@ -49,28 +49,7 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Assert.Empty(Directory.GetDirectories(Scratch["tmp"]));
         Assert.Equal(run.Output, File.ReadAllText(Path.Combine(RunFolder, "summary.json")));
 
-        // The page's title has the name of the run's folder.
-        var copy = Directory.CreateDirectory(Scratch["copy/run"]).FullName;
-        File.Copy(Path.Combine(RunFolder, "run.db"), Path.Combine(copy, "run.db"));
-        Assert.Equal(run.Output, (await Harness("analyze", copy, "--json").ExitsWith(0)).Output);
-        await Harness("report", copy).ExitsWith(0);
-        Assert.Equal(
-            File.ReadAllText(Path.Combine(RunFolder, "report.html")),
-            File.ReadAllText(Path.Combine(copy, "report.html"))
-        );
-
-        await Harness("export", RunFolder, "--format", "csv", "--out", Scratch["csv"]).ExitsWith(0);
-        var fromCsv = (
-            await Harness(
-                    "analyze",
-                    Scratch["csv/responses.csv"],
-                    "--threshold-ms",
-                    result.Text("threshold_ms"),
-                    "--json"
-                )
-                .ExitsWith(0)
-        ).Json;
-        Assert.Equal(result.Number("capacity.sessions"), fromCsv.Number("capacity.sessions"), 0.01);
+        await AssertResultsCanBeMadeAgain(run);
 
         var (printed, pictures) = await Browser.Print(Path.Combine(RunFolder, "report.html"));
         Assert.All(
@@ -119,5 +98,32 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Assert.DoesNotContain(children, TestProcess.IsAlive);
         AssertNoTraceOf(password, run);
         await Lab.NoSessionIsLeft();
+    }
+
+    private async Task AssertResultsCanBeMadeAgain(TestProcess run)
+    {
+        var result = run.Json;
+        // The page's title has the name of the run's folder.
+        var copy = Directory.CreateDirectory(Scratch["copy/run"]).FullName;
+        File.Copy(Path.Combine(RunFolder, "run.db"), Path.Combine(copy, "run.db"));
+        Assert.Equal(run.Output, (await Harness("analyze", copy, "--json").ExitsWith(0)).Output);
+        await Harness("report", copy).ExitsWith(0);
+        Assert.Equal(
+            File.ReadAllText(Path.Combine(RunFolder, "report.html")),
+            File.ReadAllText(Path.Combine(copy, "report.html"))
+        );
+
+        await Harness("export", RunFolder, "--format", "csv", "--out", Scratch["csv"]).ExitsWith(0);
+        var fromCsv = (
+            await Harness(
+                    "analyze",
+                    Scratch["csv/responses.csv"],
+                    "--threshold-ms",
+                    result.Text("threshold_ms"),
+                    "--json"
+                )
+                .ExitsWith(0)
+        ).Json;
+        Assert.Equal(result.Number("capacity.sessions"), fromCsv.Number("capacity.sessions"), 0.01);
     }
 }

@@ -8,7 +8,9 @@ namespace Harness.EndToEnd;
 public sealed class SchedulerTests : ProductTest
 {
     private const string Three =
-        "configurations={ default: { vsphere: { scheduler: default } }, scav1: { vsphere: { scheduler: scav1, vms: [rdsh03] } }, scav2: { vsphere: { scheduler: scav2 } } }";
+        "configurations={ default: { vsphere: { scheduler: default } }, "
+        + "scav1: { vsphere: { scheduler: scav1, vms: [rdsh03] } }, "
+        + "scav2: { vsphere: { scheduler: scav2 } } }";
 
     private readonly StandInEsxi _esxi = new();
 
@@ -127,7 +129,8 @@ public sealed class SchedulerTests : ProductTest
             .First(line => line.StartsWith("listening", StringComparison.Ordinal))
             .Split(' ');
         var vsphere =
-            $"vsphere={{ address: '{words[1]}', certificate: '{words[2]}', user: root, password: {{ env: VSPHERE_PASSWORD }}, host: {host}, vms: ['*_VM*'], poll_every: 400ms, timeout: 30s }}";
+            $"vsphere={{ address: '{words[1]}', certificate: '{words[2]}', user: root, "
+            + $"password: {{ env: VSPHERE_PASSWORD }}, host: {host}, vms: ['*_VM*'], poll_every: 400ms, timeout: 30s }}";
 
         var switched = (await Command("host", vsphere, "--scheduler", "default", "--allow-reboot").ExitsWith(0)).Json;
         Assert.Equal(
@@ -152,7 +155,8 @@ public sealed class SchedulerTests : ProductTest
             words[2]
         );
         var esxi = new EsxiHost(session, host == "null" ? null : host);
-        var (state, counters) = (await esxi.ReadAsync(default), new HostCounters(esxi));
+        var state = await esxi.ReadAsync(default);
+        var counters = new HostCounters(esxi);
         var samples = await counters.PollAsync(
             state.Name,
             state.Vms,

@@ -117,13 +117,17 @@ public sealed class ShadowServerTests : NatsTest
     }
 
     /// <param name="client">Null for the library.</param>
-    private TestProcess RunAgainst(string? client, string certificate, string waitFor = "1s", params string[] more) =>
-        Run([
-            $"target={{ connector: {(client is null ? "rdp" : $"freerdp, client: [{client}]")}, address: '{_relay.LocalEndpoint}', certificate: {certificate}, resolution: 800x600 }}",
+    private TestProcess RunAgainst(string? client, string certificate, string waitFor = "1s", params string[] more)
+    {
+        var connector = client is null ? "rdp" : $"freerdp, client: [{client}]";
+        var host = $"address: '{_relay.LocalEndpoint}', certificate: {certificate}";
+        return Run([
+            $"target={{ connector: {connector}, {host}, resolution: 800x600 }}",
             "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }",
             $"timeouts.session_start={waitFor}",
             .. more,
         ]);
+    }
 
     /// <returns>The display that it serves.</returns>
     private async Task<string> Serve(string password)

@@ -24,8 +24,9 @@ internal sealed class SimulatedFarm : IDisposable
         while (words is not ["listening", ..])
             words = (_process.StandardError.ReadLine() ?? throw new IOException("The simulator has ended.")).Split(' ');
         _ = _process.StandardError.ReadToEndAsync();
+        var passwordFile = scratch.Write("password", Password);
         Settings =
-            $"address: '{words[1]}', certificate: '{words[2]}', user: root, password: {{ file: '{scratch.Write("password", Password)}' }}, "
+            $"address: '{words[1]}', certificate: '{words[2]}', user: root, password: {{ file: '{passwordFile}' }}, "
             + "poll_every: 400ms, timeout: 60s";
     }
 

@@ -78,7 +78,8 @@ public sealed class SteadyTests : ProductTest
             "ramp={ sessions: 6, over: 3s, hold: 32s }",
             "probe={ scale: 0.05, every: 1s }",
             "limits.threshold.absolute=1s",
-            $"workload.steps.2={{ name: erp-search, run: [sh, -c, 'test ! -e \"$0\" || sleep 3', '{Scratch["server-is-slow"]}'] }}",
+            "workload.steps.2={ name: erp-search, "
+                + $"run: [sh, -c, 'test ! -e \"$0\" || sleep 3', '{Scratch["server-is-slow"]}'] }}",
             "gates.timers={ erp-search: { p95: 2s } }"
         );
 }

@@ -16,7 +16,10 @@ using Harness.Protocol.Messages;
 
 namespace Harness.EndToEnd;
 
-/// <summary>Holds the commands, flags, exit codes, routes and keys against tests/compatibility/surface.txt, where each line is "PLACE: NAME NAME".</summary>
+/// <summary>
+/// Holds the commands, flags, exit codes, routes and keys against tests/compatibility/surface.txt, where each line is
+/// "PLACE: NAME NAME".
+/// </summary>
 public sealed class SurfaceTests : ProductTest
 {
     private static readonly JsonSerializerOptions Contract = new()
@@ -81,32 +84,35 @@ public sealed class SurfaceTests : ProductTest
     private static IEnumerable<FieldInfo> Constants(Type type) => type.GetFields().Where(field => field.IsLiteral);
 
     private static IEnumerable<(string, string)> OfSchema(string place, JsonElement schema) =>
-        schema.ValueKind == JsonValueKind.Array ? schema.EnumerateArray().SelectMany(choice => OfSchema(place, choice))
-        : schema.ValueKind != JsonValueKind.Object ? []
-        : schema
-            .EnumerateObject()
-            .SelectMany(part =>
-                part.Name switch
-                {
-                    // Those three have the keys of a scenario, a workload and its steps again.
-                    "properties" => part
-                        .Value.EnumerateObject()
-                        .SelectMany(key =>
-                            (place, key.Name)
-                                is
-                                    ("scenario", "configurations")
-                                    or
-                                    ("scenario.mix", "workload")
-                                    or
-                                    ("scenario.target", "steps" or "stop_steps")
-                                ? [(place, key.Name)]
-                                : OfSchema($"{place}.{key.Name}", key.Value).Prepend((place, key.Name))
-                        ),
-                    "definitions" => OfSchema("step", part.Value),
-                    "enum" => part.Value.EnumerateArray().Select(choice => (place, $"={choice}")),
-                    _ => OfSchema(place, part.Value),
-                }
-            );
+        schema.ValueKind switch
+        {
+            JsonValueKind.Array => schema.EnumerateArray().SelectMany(choice => OfSchema(place, choice)),
+            JsonValueKind.Object => schema.EnumerateObject().SelectMany(part => OfSchemaPart(place, part)),
+            _ => [],
+        };
+
+    private static IEnumerable<(string, string)> OfSchemaPart(string place, JsonProperty part) =>
+        part.Name switch
+        {
+            "properties" => part.Value.EnumerateObject().SelectMany(key => OfSchemaKey(place, key)),
+            "definitions" => OfSchema("step", part.Value),
+            "enum" => part.Value.EnumerateArray().Select(choice => (place, $"={choice}")),
+            _ => OfSchema(place, part.Value),
+        };
+
+    private static IEnumerable<(string, string)> OfSchemaKey(string place, JsonProperty key)
+    {
+        // These have the keys of a scenario, a workload and its steps again.
+        string[] repeats =
+        [
+            "scenario.configurations",
+            "scenario.mix.workload",
+            "scenario.target.steps",
+            "scenario.target.stop_steps",
+        ];
+        var path = $"{place}.{key.Name}";
+        return repeats.Contains(path) ? [(place, key.Name)] : OfSchema(path, key.Value).Prepend((place, key.Name));
+    }
 
     /// <summary>A file's keys are spelled as its settings are in JSON.</summary>
     private static IEnumerable<(string, string)> OfKeys(string file, Type settings) => OfType(file, settings, []);
@@ -155,7 +161,8 @@ public sealed class SurfaceTests : ProductTest
 
     private async Task<List<(string, string)>> OtherReplies()
     {
-        var (names, run) = (new List<(string, string)>(), Repository.PathOf("tests/compatibility/1/run"));
+        var names = new List<(string, string)>();
+        var run = Repository.PathOf("tests/compatibility/1/run");
         (int Code, string[] Arguments)[] calls =
         [
             (0, ["init", "local", "--out", Scratch["new/s.yaml"]]),

@@ -71,7 +71,8 @@ public sealed class WebApplicationTests : ProductTest
                 public override void Run()
                 {
                     var orders = Browser.InFrame("#orders");
-                    orders.Select("#region", Browser.Read("#number") == "A-4711" && !Browser.Has("#absent") ? "North" : "South");
+                    var isAsExpected = Browser.Read("#number") == "A-4711" && !Browser.Has("#absent");
+                    orders.Select("#region", isAsExpected ? "North" : "South");
                     orders.ClickAndConfirm("#send");
                 }
             }

@@ -3,7 +3,9 @@ using Microsoft.AspNetCore.Http;
 
 namespace Harness.EndToEnd;
 
-/// <summary>The browser connector in real Chromium, against a portal whose sessions are agents on this machine.</summary>
+/// <summary>
+/// The browser connector in real Chromium, against a portal whose sessions are agents on this machine.
+/// </summary>
 public sealed class WebClientTests : ProductTest
 {
     [Fact]
@@ -58,13 +60,18 @@ public sealed class WebClientTests : ProductTest
     private TestProcess Through(Portal portal)
     {
         Needs("chromium");
+        var signInSeconds = portal.Onward is null ? 60 : 5;
         return Run(
             $$"""
-            target={ connector: browser, address: '{{portal.Address}}', certificate: '{{portal.Pin}}', resolution: 800x600, rejected_when: text=Incorrect, stop_steps: [browser: { click: text=Leave, wait_for: text=Bye }], steps: [
-              browser: { fill: '#user', text: '{user}' }, browser: { fill: '#password', text: '{password}' },
-              { name: sign in, timeout: {{(
-                portal.Onward is null ? 60 : 5
-            )}}s, browser: { click: button, wait_for: text=Desktop } }, { name: launch, browser: { click: text=Desktop } }, browser: { wait_for: canvas }] }
+            target={ connector: browser, address: '{{portal.Address}}', certificate: '{{portal.Pin}}',
+              resolution: 800x600, rejected_when: text=Incorrect,
+              stop_steps: [browser: { click: text=Leave, wait_for: text=Bye }],
+              steps: [
+                browser: { fill: '#user', text: '{user}' },
+                browser: { fill: '#password', text: '{password}' },
+                { name: sign in, timeout: {{signInSeconds}}s, browser: { click: button, wait_for: text=Desktop } },
+                { name: launch, browser: { click: text=Desktop } },
+                browser: { wait_for: canvas }] }
             """,
             $"controller.agent_settings={Scratch["agent.json"]}",
             "accounts={ pattern: 'u{n}', password: { env: VDI_PASSWORD } }"
@@ -89,7 +96,8 @@ public sealed class WebClientTests : ProductTest
             {
                 case "/" when user is null:
                     await http.Response.WriteAsync(
-                        $"<form method=post action='{PostsTo}'><input id=user name=user><input id=password name=password type=password><button>Go</button></form>"
+                        $"<form method=post action='{PostsTo}'><input id=user name=user>"
+                            + "<input id=password name=password type=password><button>Go</button></form>"
                     );
                     break;
                 case "/onward":

@@ -1,6 +1,8 @@
 namespace Harness.EndToEnd;
 
-/// <summary>A Wine with a display of its own. One Wine takes input on one desktop at a time, so each session needs its own.</summary>
+/// <summary>
+/// A Wine with a display of its own. One Wine takes input on one desktop at a time, so each session needs its own.
+/// </summary>
 internal sealed class WineSession(string prefix) : IAsyncDisposable
 {
     private static readonly string Programs = Repository.PathOf("artifacts/test-tools/wine");
@@ -30,7 +32,8 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
             $"{prefix}.env",
             $"""
             unset TMPDIR DOTNET_ROOT
-            export WINEPREFIX='{prefix}' WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;winemenubuilder.exe=d' DISPLAY=:{_display.Output.Trim()} LC_ALL=C.UTF-8 PATH="{Programs}:$PATH"
+            export WINEPREFIX='{prefix}' WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;winemenubuilder.exe=d'
+            export DISPLAY=:{_display.Output.Trim()} LC_ALL=C.UTF-8 PATH="{Programs}:$PATH"
             """
         );
         File.WriteAllText(Wine, $"#!/bin/sh\n. '{prefix}.env'\nexec wine \"$@\"\n");
@@ -38,7 +41,8 @@ internal sealed class WineSession(string prefix) : IAsyncDisposable
         await Shell(
             $"""
             chmod +x '{Wine}' && WINEDLLOVERRIDES="$WINEDLLOVERRIDES;mscoree,mshtml=" wine wineboot -i &&
-            wine reg add 'HKCU\Software\Wine\X11 Driver' /v Managed /d N /f && wineserver -k; wineserver -w; wineserver -p && wine wineboot
+            wine reg add 'HKCU\Software\Wine\X11 Driver' /v Managed /d N /f &&
+            wineserver -k; wineserver -w; wineserver -p && wine wineboot
             """
         );
     }

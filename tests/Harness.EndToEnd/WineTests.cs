@@ -251,6 +251,7 @@ public sealed class WineTests(WineHost host, Packages packages) : ProductTest, I
         var folder = await host.Installed();
         var wine = host.Sessions[0].Wine.Replace("session1", "session{session}");
         var agent = $"'Z:{folder}/agent/vdi-harness-agentw.exe', --user, '{{user}}', --settings, 'Z:{{settings}}'";
-        return $"target={{ connector: command, detaches: true, client: [sh, '{wine}', explorer, '/desktop=session,1024x768', {starter}{agent}] }}";
+        var client = $"[sh, '{wine}', explorer, '/desktop=session,1024x768', {starter}{agent}]";
+        return $"target={{ connector: command, detaches: true, client: {client} }}";
     }
 }

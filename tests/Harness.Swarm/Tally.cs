@@ -5,15 +5,18 @@ namespace Harness.Swarm;
 internal sealed class Tally
 {
     private readonly List<double> _replyMs = [];
-    private long _events,
-        _resent;
+    private long _events;
+    private long _resent;
 
     public void Add(int events, bool isResend, double replyMs)
     {
         lock (_replyMs)
         {
             _replyMs.Add(replyMs);
-            (_events, _resent) = isResend ? (_events, _resent + events) : (_events + events, _resent);
+            if (isResend)
+                _resent += events;
+            else
+                _events += events;
         }
     }
 

@@ -6,7 +6,9 @@ internal static class HeldLoad
     private const int WarmUpProbes = 2;
     private const int CountedProbes = 10;
 
-    /// <summary>The load at which half of the responses of many runs are slow, when it is held with no logon in flight.</summary>
+    /// <summary>
+    /// The load at which half of the responses of many runs are slow, when it is held with no logon in flight.
+    /// </summary>
     /// <param name="near">Where to start looking.</param>
     public static double Capacity(HostDesign design, int near, int runs)
     {

@@ -2,7 +2,9 @@ using Harness.Analysis.Runs;
 
 namespace Harness.TestHost;
 
-/// <summary>A simulated host and its users. It shares no code with the product's model. By default it carries 106 sessions.</summary>
+/// <summary>
+/// A simulated host and its users. It shares no code with the product's model. By default it carries 106 sessions.
+/// </summary>
 internal sealed record HostDesign(HostCase Case)
 {
     public int Cores { get; init; } = 8;

@@ -6,7 +6,9 @@ using Harness.Analysis.Stopping;
 
 namespace Harness.TestHost;
 
-/// <summary>An experiment of dwells on two test hosts, which the product's stopping rule ends within 12 hours.</summary>
+/// <summary>
+/// An experiment of dwells on two test hosts, which the product's stopping rule ends within 12 hours.
+/// </summary>
 internal sealed class Night(HostDesign reference, HostDesign contender, double firstGuess, Random random)
 {
     private const int MostTries = 2;

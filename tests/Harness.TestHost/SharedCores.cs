@@ -2,7 +2,9 @@ using MathNet.Numerics.Distributions;
 
 namespace Harness.TestHost;
 
-/// <summary>Cores that all jobs share equally, in virtual time. Their speed wanders, and now and then they freeze.</summary>
+/// <summary>
+/// Cores that all jobs share equally, in virtual time. Their speed wanders, and now and then they freeze.
+/// </summary>
 internal sealed class SharedCores
 {
     private const double TickMs = 5000;

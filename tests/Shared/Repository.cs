@@ -6,7 +6,9 @@ internal static class Repository
 
     public static string PathOf(string relative) => Path.Combine(Root, relative);
 
-    /// <summary>A real file from another tool. Most may not be redistributed, so they are read where they lie.</summary>
+    /// <summary>
+    /// A real file from another tool. Most may not be redistributed, so they are read where they lie.
+    /// </summary>
     public static string Sample(string relative)
     {
         var path = Path.Combine(

@@ -3,14 +3,17 @@ using Microsoft.AspNetCore.Http;
 
 namespace Harness.Testing;
 
-/// <summary>A synthetic ESXi host with what govmomi's simulator lacks: pending options, reboots, paging, and late and missing samples.</summary>
+/// <summary>
+/// A synthetic ESXi host with what govmomi's simulator lacks: pending options, reboots, paging, and late and missing
+/// samples.
+/// </summary>
 internal sealed class StandInEsxi : StandInServer
 {
     public const string Password = "r00t<&>pass";
-    private const string Prefix = "VMkernel.Boot.",
-        Mitigation = Prefix + "hyperthreadingMitigation",
-        IntraVm = Mitigation + "IntraVM",
-        Force = Prefix + "forceHyperthreadingMitigation";
+    private const string Prefix = "VMkernel.Boot.";
+    private const string Mitigation = Prefix + "hyperthreadingMitigation";
+    private const string IntraVm = Mitigation + "IntraVM";
+    private const string Force = Prefix + "forceHyperthreadingMitigation";
     private static readonly string[] Counters =
     [
         "cpu.utilization.average",
@@ -59,7 +62,9 @@ internal sealed class StandInEsxi : StandInServer
     /// <summary>Properties that come in missingSet, each with the kind of its fault.</summary>
     public Dictionary<string, string> Unreadable { get; } = [];
 
-    /// <summary>How the next reboots are refused: a fault's kind, "task" and a kind for a task that fails, or "503".</summary>
+    /// <summary>
+    /// How the next reboots are refused: a fault's kind, "task" and a kind for a task that fails, or "503".
+    /// </summary>
     public Queue<string> RebootRefusals { get; } = [];
 
     public int RebootRequests { get; private set; }
@@ -77,7 +82,8 @@ internal sealed class StandInEsxi : StandInServer
     }
 
     public string Settings =>
-        $"address: '{Address.Authority}', user: root, password: {{ env: VSPHERE_PASSWORD }}, certificate: '{Pin}', vms: [rdsh01, rdsh02], other_vms: [stor*], poll_every: 200ms, timeout: 60s";
+        $"address: '{Address.Authority}', user: root, password: {{ env: VSPHERE_PASSWORD }}, certificate: '{Pin}', "
+        + "vms: [rdsh01, rdsh02], other_vms: [stor*], poll_every: 200ms, timeout: 60s";
 
     private DateTimeOffset Now => DateTimeOffset.UtcNow + _ahead;
 
@@ -88,24 +94,29 @@ internal sealed class StandInEsxi : StandInServer
         var text = await new StreamReader(http.Request.Body).ReadToEndAsync();
         string? reply;
         lock (_changes)
-        {
-            reply =
-                IsDown || Environment.TickCount64 < _downUntil ? null
-                : http.Request.Method == "GET"
-                    ? "<namespaces><namespace><name>urn:vim25</name><version>8.0.3.0</version></namespace></namespaces>"
-                : Envelope(XElement.Parse(text).Elements().Single().Elements().Single(), http);
-        }
+            reply = ReplyTo(text, http);
         if (reply is null)
             http.Abort();
         else
             await http.Response.WriteAsync(reply);
     }
 
+    /// <returns>Null to hang up.</returns>
+    private string? ReplyTo(string request, HttpContext http)
+    {
+        if (IsDown || Environment.TickCount64 < _downUntil)
+            return null;
+        if (http.Request.Method == "GET")
+            return "<namespaces><namespace><name>urn:vim25</name><version>8.0.3.0</version></namespace></namespaces>";
+        var call = XElement.Parse(request).Elements().Single().Elements().Single();
+        return Envelope(call, http);
+    }
+
     private static string[] All(XElement call, string name) =>
         [.. call.Descendants().Where(each => each.Name.LocalName == name).Select(each => each.Value)];
 
     private static string Value(string xml, string type = "") =>
-        $"<returnval{(type == "" ? "" : $" type='{type}'")}>{xml}</returnval>";
+        type == "" ? $"<returnval>{xml}</returnval>" : $"<returnval type='{type}'>{xml}</returnval>";
 
     private string Object(string type, string id, string[] paths, Func<string, string?> read)
     {
@@ -134,13 +145,13 @@ internal sealed class StandInEsxi : StandInServer
             : $"<Response xmlns='urn:vim25'>{answer}</Response>";
         return answer is null
             ? null
-            : $"<s:Envelope xmlns:s='http://schemas.xmlsoap.org/soap/envelope/' xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'><s:Body>{body}</s:Body></s:Envelope>";
+            : $"<s:Envelope xmlns:s='http://schemas.xmlsoap.org/soap/envelope/' "
+                + $"xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'><s:Body>{body}</s:Body></s:Envelope>";
     }
 
     /// <returns>A fault's kind after an exclamation mark, or null to hang up.</returns>
     private string? Answer(string method, XElement call, HttpContext http)
     {
-        var vm = Vms.Find(each => each.Name == All(call, "_this")[0]);
         if (method == "RebootHost_Task")
             RebootRequests++;
         if (method.EndsWith("_Task", StringComparison.Ordinal))
@@ -156,15 +167,13 @@ internal sealed class StandInEsxi : StandInServer
                                 .Select(name => $"<{name} type='{name}'>ha</{name}>")
                         )
                 );
-            case "Login" when ++Logins > 0 && All(call, "password")[0] != Password:
-                return "!InvalidLogin";
             case "Login":
-                http.Response.Cookies.Append("vmware_soap_session", _session = $"{Guid.NewGuid()}");
-                return "";
+                return LogIn(All(call, "password")[0], http);
             case var _ when _session is null || http.Request.Cookies["vmware_soap_session"] != _session:
                 return method == "RetrievePropertiesEx"
                     ? Value(
-                        "<objects><missingSet><path>name</path><fault><fault xsi:type='NotAuthenticated'/></fault></missingSet></objects>"
+                        "<objects><missingSet><path>name</path>"
+                            + "<fault><fault xsi:type='NotAuthenticated'/></fault></missingSet></objects>"
                     )
                     : "!NotAuthenticated";
             case "Logout" or "DestroyView":
@@ -187,37 +196,82 @@ internal sealed class StandInEsxi : StandInServer
                 return string.Concat(call.Elements().Skip(1).Select(Samples));
             case var _ when Edition.StartsWith("esx.hypervisor", StringComparison.Ordinal):
                 return "!RestrictedVersion";
+            default:
+                return Change(method, call);
+        }
+    }
+
+    private string LogIn(string password, HttpContext http)
+    {
+        Logins++;
+        if (password != Password)
+            return "!InvalidLogin";
+        _session = $"{Guid.NewGuid()}";
+        http.Response.Cookies.Append("vmware_soap_session", _session);
+        return "";
+    }
+
+    /// <summary>Answers the calls that change the host.</summary>
+    private string? Change(string method, XElement call)
+    {
+        var vm = Vms.Find(each => each.Name == All(call, "_this")[0]);
+        var areAllOff = !Vms.Exists(each => each.IsOn);
+        switch (method)
+        {
             case "UpdateOptions":
-                var changed = All(call, "key")
-                    .Zip(All(call, "value").Select(bool.Parse))
-                    .Where(option => Options[option.First] != option.Second)
-                    .ToList();
-                changed.ForEach(option => (Options[option.First], IsPending) = (option.Second, true));
-                return changed.Count == 0 ? "" : Changed("options", "");
+                return UpdateOptions(call);
             case "ShutdownGuest" when vm is { IsOn: true }:
                 vm.IsOn = false;
                 return Changed($"off {vm.Name}", "");
             case "PowerOnVM_Task" when vm is { IsOn: false } && !InMaintenance:
-                (vm.IsOn, vm.Booted) = (true, Now);
+                vm.IsOn = true;
+                vm.Booted = Now;
                 return Changed($"on {vm.Name}");
-            case "EnterMaintenanceMode_Task"
-            or "ExitMaintenanceMode_Task"
-                when !Vms.Exists(each => each.IsOn)
-                    && InMaintenance != method.StartsWith("Enter", StringComparison.Ordinal):
-                return Changed((InMaintenance = !InMaintenance) ? "enter" : "exit");
+            case "EnterMaintenanceMode_Task" when areAllOff && !InMaintenance:
+                InMaintenance = true;
+                return Changed("enter");
+            case "ExitMaintenanceMode_Task" when areAllOff && InMaintenance:
+                InMaintenance = false;
+                return Changed("exit");
             case "RebootHost_Task" when RebootRefusals.Count > 0:
                 return Refuse(RebootRefusals.Dequeue());
             case "RebootHost_Task" when InMaintenance:
-                Running =
-                    IsAffected && Options[Mitigation] && Options[IntraVm] ? "scav1"
-                    : Options[Force] || (IsAffected && Options[Mitigation]) ? "scav2"
-                    : "systemDefault";
-                _ahead += TimeSpan.FromMinutes(10);
-                (_booted, _session, IsPending, _downUntil) = (Now, null, false, Environment.TickCount64 + 500);
+                Reboot();
                 return Changed($"boot {Running}", null);
             default:
                 return "!InvalidState";
         }
+    }
+
+    private string? UpdateOptions(XElement call)
+    {
+        var wanted = All(call, "key").Zip(All(call, "value").Select(bool.Parse));
+        var changed = wanted.Where(option => Options[option.First] != option.Second).ToList();
+        if (changed.Count == 0)
+            return "";
+        foreach (var (key, value) in changed)
+            Options[key] = value;
+        IsPending = true;
+        return Changed("options", "");
+    }
+
+    private void Reboot()
+    {
+        const int DownMs = 500;
+        Running = SchedulerOfTheOptions();
+        _ahead += TimeSpan.FromMinutes(10);
+        _booted = Now;
+        _session = null;
+        IsPending = false;
+        _downUntil = Environment.TickCount64 + DownMs;
+    }
+
+    private string SchedulerOfTheOptions()
+    {
+        var isMitigated = IsAffected && Options[Mitigation];
+        if (isMitigated && Options[IntraVm])
+            return "scav1";
+        return isMitigated || Options[Force] ? "scav2" : "systemDefault";
     }
 
     private string Refuse(string how)
@@ -245,23 +299,26 @@ internal sealed class StandInEsxi : StandInServer
     private string[] Objects(string type, string[] paths) =>
         type != "VirtualMachine"
             ? [Object(type, "ha-host", paths, OfHost)]
-            : [.. Vms.Select(vm => Object(type, vm.Name, paths, path => path switch
-                        {
-                            "name" => vm.Name,
-                            "summary.config" =>
-                                $"<numCpu>{vm.Vcpus}</numCpu><memorySizeMB>8192</memorySizeMB><annotation>{vm.Annotation}</annotation>",
-                            "summary.guest" => $"<hostName>{vm.Guest}</hostName>",
-                            "runtime.powerState" => vm.IsOn ? "poweredOn" : "poweredOff",
-                            "runtime.bootTime" => $"{vm.Booted:O}",
-                            _ => null,
-                        }))];
+            : [.. Vms.Select(vm => Object(type, vm.Name, paths, path => OfVm(vm, path)))];
+
+    private static string? OfVm(Vm vm, string path) =>
+        path switch
+        {
+            "name" => vm.Name,
+            "summary.config" =>
+                $"<numCpu>{vm.Vcpus}</numCpu><memorySizeMB>8192</memorySizeMB><annotation>{vm.Annotation}</annotation>",
+            "summary.guest" => $"<hostName>{vm.Guest}</hostName>",
+            "runtime.powerState" => vm.IsOn ? "poweredOn" : "poweredOff",
+            "runtime.bootTime" => $"{vm.Booted:O}",
+            _ => null,
+        };
 
     private string? OfHost(string path) =>
         path switch
         {
             "name" => "esx01.lab.example",
-            "summary.hardware" =>
-                $"<memorySize>68719476736</memorySize><cpuModel>{Cpu}</cpuModel><numCpuCores>8</numCpuCores><numCpuThreads>16</numCpuThreads>",
+            "summary.hardware" => $"<memorySize>68719476736</memorySize><cpuModel>{Cpu}</cpuModel>"
+                + "<numCpuCores>8</numCpuCores><numCpuThreads>16</numCpuThreads>",
             "summary.rebootRequired" => $"{IsPending}",
             "config.product" => "<fullName>Synthetic ESXi 7.0.3</fullName>",
             "config.hyperThread" =>
@@ -277,15 +334,16 @@ internal sealed class StandInEsxi : StandInServer
                 $"<state>error</state><error><fault xsi:type='{_taskFault}'/></error>",
             "info" => "<state>success</state>",
             "licenses" => $"<LicenseManagerLicenseInfo><editionKey>{Edition}</editionKey></LicenseManagerLicenseInfo>",
-            "perfCounter" => string.Concat(
-                Counters
-                    .Select((name, i) => (Parts: name.Split('.'), i))
-                    .Select(each =>
-                        $"<PerfCounterInfo><key>{70 + each.i}</key><nameInfo><key>{each.Parts[1]}</key></nameInfo><groupInfo><key>{each.Parts[0]}</key></groupInfo><rollupType>{each.Parts[2]}</rollupType></PerfCounterInfo>"
-                    )
-            ),
+            "perfCounter" => string.Concat(Counters.Select(CounterInfo)),
             _ => null,
         };
+
+    private static string CounterInfo(string name, int index)
+    {
+        var parts = name.Split('.');
+        return $"<PerfCounterInfo><key>{70 + index}</key><nameInfo><key>{parts[1]}</key></nameInfo>"
+            + $"<groupInfo><key>{parts[0]}</key></groupInfo><rollupType>{parts[2]}</rollupType></PerfCounterInfo>";
+    }
 
     /// <summary>One a second, newest first. The newest is not there yet, and every fifth never comes.</summary>
     private string Samples(XElement query)
@@ -303,21 +361,21 @@ internal sealed class StandInEsxi : StandInServer
             ("73", "a", 2),
             ("73", "b", 10),
         ];
-        return Value(
-            query.Elements().First()
-                + string.Concat(
-                    seconds.Select(second =>
-                        $"<sampleInfo><timestamp>{DateTimeOffset.FromUnixTimeSeconds(second):O}</timestamp><interval>1</interval></sampleInfo>"
-                    )
-                )
-                + string.Concat(
-                    series
-                        .Where(each => All(query, "counterId").Contains(each.Id))
-                        .Select(each =>
-                            $"<value><id><counterId>{each.Id}</counterId><instance>{each.Instance}</instance></id>{string.Concat(seconds.Select((second, age) => $"<value>{(age == 0 || second % 5 == 0 ? -1 : each.Value)}</value>"))}</value>"
-                        )
-                )
-        );
+        string ValuesOf(int value) =>
+            string.Concat(
+                seconds
+                    .Select((second, age) => age == 0 || second % 5 == 0 ? -1 : value)
+                    .Select(each => $"<value>{each}</value>")
+            );
+        var times = seconds
+            .Select(DateTimeOffset.FromUnixTimeSeconds)
+            .Select(time => $"<sampleInfo><timestamp>{time:O}</timestamp><interval>1</interval></sampleInfo>");
+        var values =
+            from each in series
+            where All(query, "counterId").Contains(each.Id)
+            let id = $"<id><counterId>{each.Id}</counterId><instance>{each.Instance}</instance></id>"
+            select $"<value>{id}{ValuesOf(each.Value)}</value>";
+        return Value(query.Elements().First() + string.Concat(times) + string.Concat(values));
     }
 
     public sealed record Vm(string Name, int Vcpus, string Guest = "", string Annotation = "")

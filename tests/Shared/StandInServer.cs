@@ -25,9 +25,11 @@ internal abstract class StandInServer : IDisposable
         var builder = WebApplication.CreateEmptyBuilder(new());
         builder
             .WebHost.UseKestrelCore()
-            .ConfigureKestrel(kestrel =>
-                kestrel.Listen(IPAddress.Loopback, 0, listen => _ = https ? listen.UseHttps(_certificate) : listen)
-            );
+            .ConfigureKestrel(kestrel => kestrel.Listen(IPAddress.Loopback, 0, listen =>
+                {
+                    if (https)
+                        listen.UseHttps(_certificate);
+                }));
         _app = builder.Build();
         _app.Run(AnswerAsync);
         _app.StartAsync().GetAwaiter().GetResult();

@@ -7,21 +7,22 @@ using static Harness.Testing.StandInForms;
 namespace Harness.Testing;
 
 /// <summary>
-/// StoreFront's website, written from its documented requests, and if asked a gateway before it. It is as strict as real ones have been seen to be:
-/// it issues a new CSRF token with every reply, and takes only its own text of the button.
+/// StoreFront's website, written from its documented requests, and if asked a gateway before it. It is as strict as
+/// real ones have been seen to be: it issues a new CSRF token with every reply, and takes only its own text of the
+/// button.
 /// </summary>
 internal sealed class StandInStoreFront(string password, bool https = true) : StandInServer(https)
 {
-    public const string Success = """{"status":"success"}""",
-        Retry = """{"status":"retry","pollTimeout":0.2}""";
+    public const string Success = """{"status":"success"}""";
+    public const string Retry = """{"status":"retry","pollTimeout":0.2}""";
 
-    private const string Base = "/Citrix/StoreWeb/",
-        Page = "<!DOCTYPE html><html><body>Log on</body></html>",
-        Fields = "username:username password:password saveCredentials:savecredentials";
+    private const string Base = "/Citrix/StoreWeb/";
+    private const string Page = "<!DOCTYPE html><html><body>Log on</body></html>";
+    private const string Fields = "username:username password:password saveCredentials:savecredentials";
 
     private readonly ConcurrentDictionary<string, Visit> _visits = [];
-    private readonly ConcurrentDictionary<string, string> _gatewayUsers = [],
-        _tickets = [];
+    private readonly ConcurrentDictionary<string, string> _gatewayUsers = [];
+    private readonly ConcurrentDictionary<string, string> _tickets = [];
 
     /// <summary>classic or nFactor.</summary>
     public string? Gateway { get; init; }
@@ -32,7 +33,9 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
 
     public bool IsPasswordExpired { get; init; }
 
-    /// <summary>A user can then launch nothing until a desktop is assigned, and is offered another after that.</summary>
+    /// <summary>
+    /// A user can then launch nothing until a desktop is assigned, and is offered another after that.
+    /// </summary>
     public bool AssignsOnFirstUse { get; init; }
 
     public ConcurrentBag<string> Assigned { get; } = [];
@@ -40,7 +43,9 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
     /// <summary>Gets the user, and how often that user has asked before.</summary>
     public Func<string, int, string> Broker { get; init; } = (_, _) => Success;
 
-    /// <summary>Gets each request's last part of the path. What it returns is sent in place of the usual reply.</summary>
+    /// <summary>
+    /// Gets each request's last part of the path. What it returns is sent in place of the usual reply.
+    /// </summary>
     public Func<string, HttpContext, string?> Intercept { get; set; } = (_, _) => null;
 
     public ConcurrentBag<string> WithSession { get; } = [];
@@ -52,7 +57,7 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
 
     public ConcurrentQueue<string> Tickets { get; } = [];
 
-    public string Url => $"{Address.GetLeftPart(UriPartial.Authority)}{(Gateway is null ? Base.TrimEnd('/') : "/")}";
+    public string Url => Address.GetLeftPart(UriPartial.Authority) + (Gateway is null ? Base.TrimEnd('/') : "/");
 
     public static string Failure(string errorId) => $$"""{"status":"failure","errorId":"{{errorId}}"}""";
 
@@ -62,15 +67,18 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
         if (what == "gateway")
             _gatewayUsers.Clear();
         foreach (var visit in _visits.Values)
-            (visit.Csrf, visit.User) = (what == "csrf" ? "other" : visit.Csrf, what == "token" ? null : visit.User);
+        {
+            if (what == "csrf")
+                visit.Csrf = "other";
+            if (what == "token")
+                visit.User = null;
+        }
     }
 
     protected override async Task AnswerAsync(HttpContext http)
     {
-        var (path, form) = (
-            http.Request.Path.Value!,
-            http.Request.HasFormContentType ? await http.Request.ReadFormAsync() : FormCollection.Empty
-        );
+        var path = http.Request.Path.Value!;
+        var form = http.Request.HasFormContentType ? await http.Request.ReadFormAsync() : FormCollection.Empty;
         Requests.Enqueue(path.Replace(Base, ""));
         var user = _gatewayUsers.GetValueOrDefault(http.Request.Cookies["NSC_AAAC"] ?? "");
         await http.Response.WriteAsync(
@@ -82,8 +90,8 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
                     _ when Gateway is not null && user is null => AtGateway(path, form, http),
                     "/p/u/setClient.do" when form["nsg-setclient"] == "wica" => Status("success"),
                     "/" => Redirect(http, "/cgi/setclient?wica"),
-                    "/cgi/setclient" =>
-                        $"<html><head><META HTTP-EQUIV=\"REFRESH\" CONTENT=\"0; URL={Base.TrimEnd('/')}\"></head></html>",
+                    "/cgi/setclient" => "<html><head><META HTTP-EQUIV=\"REFRESH\" "
+                        + $"CONTENT=\"0; URL={Base.TrimEnd('/')}\"></head></html>",
                     _ when path == Base.TrimEnd('/') => Redirect(http, Base),
                     _ when path.StartsWith(Base, StringComparison.Ordinal) => AtStore(
                         path[Base.Length..],
@@ -126,8 +134,8 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
 
     private string AtGateway(string path, IFormCollection form, HttpContext http)
     {
-        const string Post = "/nf/auth/doAuthentication.do",
-            Asked = "login:username passwd:password";
+        const string Post = "/nf/auth/doAuthentication.do";
+        const string Asked = "login:username passwd:password";
         switch (path)
         {
             case "/":
@@ -241,18 +249,20 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
             return Status("success");
         }
 
+        var methods = Gateway is null ? Methods : $"{Methods} CitrixAGBasic";
         return path switch
         {
             "Home/Configuration" => """
-                <clientSettings xmlns="http://citrix.com/delivery-services/webAPI/2-6/clientConfig"><authManager logoffURL="Authentication/Logoff"/><storeProxy>
-                <resourcesProxy listURL="Resources/List"/><sessionsProxy listAvailableURL="Sessions/ListAvailable" logoffURL="Sessions/Logoff"/></storeProxy></clientSettings>
+                <clientSettings xmlns="http://citrix.com/delivery-services/webAPI/2-6/clientConfig">
+                <authManager logoffURL="Authentication/Logoff"/><storeProxy>
+                <resourcesProxy listURL="Resources/List"/>
+                <sessionsProxy listAvailableURL="Sessions/ListAvailable" logoffURL="Sessions/Logoff"/>
+                </storeProxy></clientSettings>
                 """,
             "Authentication/GetAuthMethods" =>
                 "<authMethods xmlns='http://citrix.com/delivery-services/webAPI/2-6/authMethods'>"
                     + string.Concat(
-                        $"{Methods}{(Gateway is null ? "" : " CitrixAGBasic")}"
-                            .Split(' ')
-                            .Select(method => $"<method name='{method}' url='{method}/Login'/>")
+                        methods.Split(' ').Select(method => $"<method name='{method}' url='{method}/Login'/>")
                     )
                     + "</authMethods>",
             "CitrixAGBasic/Login" => LogOn(gatewayUser),
@@ -277,7 +287,8 @@ internal sealed class StandInStoreFront(string password, bool https = true) : St
         var ticket = Convert.ToHexString(RandomNumberGenerator.GetBytes(15));
         _tickets[ticket] = user;
         Tickets.Enqueue(ticket);
-        return $"[WFClient]\r\nRemoveICAFile=yes\r\n[ApplicationServers]\r\n{resource}=\r\n[{resource}]\r\nAddress=127.0.0.1:33891\r\nInitialProgram=#{resource}\r\n"
+        return $"[WFClient]\r\nRemoveICAFile=yes\r\n[ApplicationServers]\r\n{resource}=\r\n[{resource}]\r\n"
+            + $"Address=127.0.0.1:33891\r\nInitialProgram=#{resource}\r\n"
             + $"LogonTicket={ticket}\r\nClearPassword={ticket[..14]}\r\nDomain=\\{ticket[14..]}\r\n";
     }
 

@@ -1,13 +1,16 @@
 namespace Harness.Testing;
 
-/// <summary>The events of one synthetic logon, laid out as the providers' manifests say. No real log of a user's logon is public.</summary>
+/// <summary>
+/// The events of one synthetic logon, laid out as the providers' manifests say. No real log of a user's logon is
+/// public.
+/// </summary>
 /// <param name="Number">Gives the user, the SID and the durations, so that no two users have the same.</param>
 internal sealed record SyntheticLogon(int Number, int Session, DateTimeOffset Start)
 {
     public const int PolicyService = 1200;
 
-    private const string RegistryId = "{35378EAC-683F-11D2-A89A-00C04FBBCFA2}",
-        PreferencesId = "{b087be9d-ed37-454f-af9c-04291e351182}";
+    private const string RegistryId = "{35378EAC-683F-11D2-A89A-00C04FBBCFA2}";
+    private const string PreferencesId = "{b087be9d-ed37-454f-af9c-04291e351182}";
 
     public string User { get; init; } = $@"LAB\vdi{Number:000}";
 
@@ -40,16 +43,16 @@ internal sealed record SyntheticLogon(int Number, int Session, DateTimeOffset St
 
     private string Sid => $"S-1-5-21-11-22-33-{1000 + Number}";
 
-    private string Activity =>
-        $"{new Guid(Number, (short)Session, (short)Start.Minute, (byte)Start.Second, 0, 0, 0, 0, 0, 0, 1):B}";
+    private Guid ActivityId =>
+        new(Number, (short)Session, (short)Start.Minute, (byte)Start.Second, 0, 0, 0, 0, 0, 0, 1);
+
+    private string Activity => ActivityId.ToString("B");
 
     public IEnumerable<string> Events()
     {
-        var (userinit, shell, pid) = (
-            PolicyAt + PolicyMs + 100,
-            PolicyAt + PolicyMs + 100 + PreShellMs,
-            $"0x{4000 + (4 * Session):x}"
-        );
+        var userinit = PolicyAt + PolicyMs + 100;
+        var shell = userinit + PreShellMs;
+        var pid = $"0x{4000 + (4 * Session):x}";
         string Named(string prefix) =>
             Data(
                 ($"{prefix}UserSid", Sid),
@@ -186,7 +189,8 @@ internal sealed record SyntheticLogon(int Number, int Session, DateTimeOffset St
         Event("TerminalServices-LocalSessionManager", id, atMs, "")
             .Replace(
                 "<EventData></EventData>",
-                $"<UserData><EventXML xmlns='Event_NS'><User>{User}</User><SessionID>{Session}</SessionID></EventXML></UserData>"
+                "<UserData><EventXML xmlns='Event_NS'>"
+                    + $"<User>{User}</User><SessionID>{Session}</SessionID></EventXML></UserData>"
             );
 
     private string Event(
@@ -196,8 +200,14 @@ internal sealed record SyntheticLogon(int Number, int Session, DateTimeOffset St
         string data,
         string sid = "S-1-5-18",
         string? activity = null
-    ) =>
-        $"<Event xmlns='http://schemas.microsoft.com/win/2004/08/events/event'><!-- synthetic --><System><Provider Name='Microsoft-Windows-{provider}'/><EventID>{id}</EventID>"
-        + $"<TimeCreated SystemTime='{Start.AddMilliseconds(atMs).UtcDateTime:yyyy-MM-ddTHH:mm:ss.fffffff}00Z'/><Correlation{(activity is null ? "" : $" ActivityID='{activity}'")}/>"
-        + $"<Execution ProcessID='{PolicyService}' ThreadID='{5000 + Number}'/><Computer>{Computer}</Computer><Security UserID='{sid}'/></System><EventData>{data}</EventData></Event>";
+    )
+    {
+        var time = Start.AddMilliseconds(atMs).UtcDateTime;
+        var correlation = activity is null ? "<Correlation/>" : $"<Correlation ActivityID='{activity}'/>";
+        return "<Event xmlns='http://schemas.microsoft.com/win/2004/08/events/event'><!-- synthetic -->"
+            + $"<System><Provider Name='Microsoft-Windows-{provider}'/><EventID>{id}</EventID>"
+            + $"<TimeCreated SystemTime='{time:yyyy-MM-ddTHH:mm:ss.fffffff}00Z'/>{correlation}"
+            + $"<Execution ProcessID='{PolicyService}' ThreadID='{5000 + Number}'/><Computer>{Computer}</Computer>"
+            + $"<Security UserID='{sid}'/></System><EventData>{data}</EventData></Event>";
+    }
 }

@@ -6,7 +6,8 @@ internal static class SyntheticTrace
     public const string Secret = "TOKEN=hunter2";
 
     private const string Header =
-        "\"Time of Day\",\"Process Name\",\"PID\",\"Operation\",\"Path\",\"Result\",\"Detail\",\"Duration\",\"User\",\"TID\"\r\n";
+        "\"Time of Day\",\"Process Name\",\"PID\",\"Operation\",\"Path\","
+        + "\"Result\",\"Detail\",\"Duration\",\"User\",\"TID\"\r\n";
 
     public static string Of(IEnumerable<string> rows) => Header + string.Concat(rows);
 
@@ -20,7 +21,8 @@ internal static class SyntheticTrace
         int thread = 1,
         string user = @"LAB\ann"
     ) =>
-        $"\"{at:h:mm:ss.fffffff tt}\",\"{process}\",\"{id}\",\"{operation}\",\"{path}\",\"SUCCESS\",\"Type: REG_SZ, Data: \"\"{Secret}\"\"\r;\tmore\",\"{ms / 1000:0.0000000}\",\"{user}\",\"{thread}\"\r\n";
+        $"\"{at:h:mm:ss.fffffff tt}\",\"{process}\",\"{id}\",\"{operation}\",\"{path}\",\"SUCCESS\","
+        + $"\"Type: REG_SZ, Data: \"\"{Secret}\"\"\r;\tmore\",\"{ms / 1000:0.0000000}\",\"{user}\",\"{thread}\"\r\n";
 
     /// <summary>Its Group Policy Registry extension spends a tenth of its time reading, and half writing.</summary>
     public static IEnumerable<string> During(SyntheticLogon logon) =>
