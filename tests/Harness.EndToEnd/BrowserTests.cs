@@ -77,7 +77,8 @@ public sealed class BrowserTests : ProductTest
             Scratch.Write(
                 "next.html",
                 "<p hidden>old</p>"
-                    + "<script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p>new</p>'), 300)</script>"
+                    + "<script>setTimeout(() => "
+                    + "document.body.insertAdjacentHTML('beforeend', '<p>new</p>'), 300)</script>"
             )
         );
         var form = new Uri(Scratch.Write("form.html", $"<form action='{next.AbsoluteUri}'><input></form>"));

@@ -14,7 +14,8 @@ internal sealed class CrmSite(X509Certificate2? certificate = null)
     public const string PasswordStart = "pl4nted-s3cret-";
 
     private const string Login = """
-        <form method=post><input id=user name=user placeholder=User> <input id=password name=password type=password placeholder=Password>
+        <form method=post><input id=user name=user placeholder=User>
+        <input id=password name=password type=password placeholder=Password>
         <button id=go>Log in</button></form>
         """;
 
@@ -28,13 +29,15 @@ internal sealed class CrmSite(X509Certificate2? certificate = null)
           <input type=file name=file hidden><button type=button onclick="file.click()">Choose</button>
           <label><input type=checkbox name=urgent>Urgent</label><button id=attach>Attach</button>
         </form>
-        <button id=late disabled onclick="location='/broken'">Late</button> <button id=enable onclick="late.disabled=false">Enable</button>
+        <button id=late disabled onclick="location='/broken'">Late</button>
+        <button id=enable onclick="late.disabled=false">Enable</button>
         <iframe id=orders src=/orders></iframe>
         """;
 
     private const string Orders = """
         <form method=post onsubmit="return confirm('Send it?')">
-        <select id=region name=region><option value=s>South<option value=n>North</select><button id=send>Send</button></form>
+        <select id=region name=region><option value=s>South<option value=n>North</select>
+        <button id=send>Send</button></form>
         """;
 
     private int _ordersToRefuse;

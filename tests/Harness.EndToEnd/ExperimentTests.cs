@@ -241,10 +241,7 @@ public sealed class ExperimentTests : ProductTest
         return Scratch.Write(
             "ab.yaml",
             $$"""
-            {{File.ReadAllText(LightScenario()).Replace(
-                "sessions: 3, over: 2s, hold: 3s",
-                "sessions: 1, over: 1s, hold: 1s"
-            )}}
+            {{oneSession}}
             repeats: 2
             configurations: { a: , b: { seed: 2 } }
             experiment: { settle: 0s, idle_cpu: 1 }

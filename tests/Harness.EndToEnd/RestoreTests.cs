@@ -224,10 +224,7 @@ public sealed class RestoreTests : ProductTest
         return Scratch.Write(
             "ab.yaml",
             $$"""
-            {{File.ReadAllText(LightScenario()).Replace(
-                "sessions: 3, over: 2s, hold: 3s",
-                "sessions: 1, over: 1s, hold: 2s"
-            )}}
+            {{oneSession}}
             repeats: 1
             configurations: { a: , b: }
             experiment: { settle: 0s, idle_cpu: 1 }

@@ -130,7 +130,8 @@ public sealed class SchedulerTests : ProductTest
             .Split(' ');
         var vsphere =
             $"vsphere={{ address: '{words[1]}', certificate: '{words[2]}', user: root, "
-            + $"password: {{ env: VSPHERE_PASSWORD }}, host: {host}, vms: ['*_VM*'], poll_every: 400ms, timeout: 30s }}";
+            + $"password: {{ env: VSPHERE_PASSWORD }}, host: {host}, vms: ['*_VM*'], "
+            + $"poll_every: 400ms, timeout: 30s }}";
 
         var switched = (await Command("host", vsphere, "--scheduler", "default", "--allow-reboot").ExitsWith(0)).Json;
         Assert.Equal(

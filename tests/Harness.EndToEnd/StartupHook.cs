@@ -1,8 +1,8 @@
 using System.Diagnostics.CodeAnalysis;
 
 /// <summary>
-/// With this assembly in DOTNET_STARTUP_HOOKS, the runtime calls it inside the product. It throws on a thread of its own once
-/// a file exists, as a fault of ours would.
+/// With this assembly in DOTNET_STARTUP_HOOKS, the runtime calls it inside the product. It throws on a thread of its
+/// own once a file exists, as a fault of ours would.
 /// </summary>
 [SuppressMessage("Design", "CA1050", Justification = "The runtime looks for it outside any namespace.")]
 internal static class StartupHook

@@ -98,7 +98,8 @@ public sealed class VmResetTests : IDisposable
     public async Task With_a_switch_the_test_VMs_start_once_and_with_their_new_hardware()
     {
         var plan = Plan(
-            $"{Restart}, scheduler: default, allow_reboot: true, vcpus: 2, powered_vms: 1, other_vms: [payroll, hung, own]"
+            $"{Restart}, scheduler: default, allow_reboot: true, vcpus: 2, powered_vms: 1, "
+                + "other_vms: [payroll, hung, own]"
         );
         await using var hypervisors = Hypervisors(plan);
         await ShutDownAsync(hypervisors.Of(plan.Scenario)!.Host, "own");
@@ -253,8 +254,10 @@ public sealed class VmResetTests : IDisposable
         Assert.All(checks, check => Assert.True(check.Passed, check.Detail));
         Assert.Equal(
             [
-                "before each run of a: revert rdsh01, rdsh02, rdsh03 to 'cold 100%'; keep them at 1 vCPU and 32 MB, whatever the snapshot has",
-                "before each run of b: revert rdsh01, rdsh02 to 'cold 100%'; give them 2 vCPUs and 32 MB (now 1 vCPU and 32 MB); keep rdsh03 off",
+                "before each run of a: revert rdsh01, rdsh02, rdsh03 to 'cold 100%'; "
+                    + "keep them at 1 vCPU and 32 MB, whatever the snapshot has",
+                "before each run of b: revert rdsh01, rdsh02 to 'cold 100%'; "
+                    + "give them 2 vCPUs and 32 MB (now 1 vCPU and 32 MB); keep rdsh03 off",
             ],
             lines[..2]
         );
