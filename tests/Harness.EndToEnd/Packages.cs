@@ -26,7 +26,9 @@ public sealed class Packages : IDisposable
     {
         using var publish = new TestProcess(
             [Repository.PathOf("tools/publish.sh"), _folder],
-            ("MSBUILDDISABLENODEREUSE", "1")
+            ("MSBUILDDISABLENODEREUSE", "1"),
+            // A second MSBuild process doubles the CPU time of a small build, and other tests need that core.
+            ("DOTNET_PROCESSOR_COUNT", "1")
         );
         await publish.ExitsWith(0, TimeSpan.FromMinutes(15));
         return _folder;

@@ -48,7 +48,7 @@ public sealed class WineHost(Packages packages) : IAsyncDisposable
             "--runtime",
             "win-x64",
             "--self-contained",
-            "-nodeReuse:false",
+            "-maxCpuCount:1",
             "--artifacts-path",
             $"{_root}/bad-app-build",
             "--output",

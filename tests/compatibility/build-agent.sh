@@ -12,4 +12,5 @@ fi
 source=$(mktemp -d)
 trap 'rm -rf "$source"' EXIT
 git archive "$RELEASE" | tar -x -C "$source"
-dotnet build "$source/src/Harness.Agent" --verbosity quiet --output "$OUT" -p:RunAnalyzers=false -p:PlaywrightPlatform=none
+dotnet build "$source/src/Harness.Agent" --verbosity quiet --output "$OUT" -maxCpuCount:1 \
+  -p:RunAnalyzers=false -p:PlaywrightPlatform=none
