@@ -3,18 +3,21 @@ using Harness.Logging;
 
 namespace Harness.Control.Checking;
 
-/// <summary><c>check</c> and <c>warm-up</c> keep no run, so a screenshot that their message names is saved from it.</summary>
+/// <summary>
+/// <c>check</c> and <c>warm-up</c> keep no run folder, so this saves the screenshots that they mention.
+/// </summary>
 internal static partial class KeptScreenshots
 {
     /// <returns>The message, which then names the copy in the current folder.</returns>
     public static string CopyHere(string message, string runFolder) =>
         Reference().Replace(message, match => Copy(Path.Combine(runFolder, match.Groups[1].Value)));
 
-    /// <summary>That is where <c>diagnose</c> looks.</summary>
+    /// <summary>Copies a screenshot to the logs' folder, where <c>diagnose</c> looks for it.</summary>
     private static void CopyToLogs(string picture)
     {
         if (Logs.Folder is not { } folder)
             return;
+
         try
         {
             Directory.CreateDirectory(folder);

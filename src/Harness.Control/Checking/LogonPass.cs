@@ -11,7 +11,7 @@ using Harness.Launching;
 namespace Harness.Control.Checking;
 
 /// <summary>Logs accounts on and off again, with no workload. Nothing of it is kept.</summary>
-/// <param name="monitors">How many reported a moment ago.</param>
+/// <param name="monitors">How many monitors reported a moment ago, and are expected again.</param>
 internal sealed class LogonPass(
     Scenario scenario,
     RunInfrastructure infrastructure,
@@ -19,39 +19,49 @@ internal sealed class LogonPass(
     Interruption interruption
 )
 {
+    /// <summary>A broker need not take the hosts in turn, so a check may try this many logons for each.</summary>
+    private const int LogonsPerHost = 2;
+
     private static readonly TimeSpan Tick = TimeSpan.FromMilliseconds(100);
 
     private readonly IReadOnlyList<Account> _accounts = Accounts.Load(scenario);
     private readonly RunClock _clock = new(TimeProvider.System);
     private readonly List<(LiveSession Session, Task Life)> _launched = [];
 
-    /// <summary>It is removed with the infrastructure.</summary>
+    /// <summary>The temporary run folder, which is removed with the infrastructure.</summary>
     public string Folder => Path.Combine(infrastructure.Scratch, "pass");
 
     public IEnumerable<LiveSession> Sessions => _launched.Select(each => each.Session);
 
     /// <summary>
-    /// Holds each session while it opens the next, so that a broker moves on, until each host with a monitor has had one.
-    /// Each runs one probe.
+    /// Logs on until each host with a monitor has had a session. Each session runs one probe, and is held open while
+    /// the next one logs on, so that a broker moves on to another host.
     /// </summary>
     public Task<Run> OnEachHostAsync() => RunAsync(LogonPurpose.Check, VisitHostsAsync);
 
-    /// <summary>Each account once, so that its profile exists. The first goes alone, and the pass ends when logons are rejected or keep failing.</summary>
+    /// <summary>
+    /// Logs each account on once, so that its profile exists. The first account goes alone, and the pass ends when
+    /// logons are rejected or keep failing.
+    /// </summary>
     public Task<Run> OfEachAccountAsync(int atOnce, Action<string> say) =>
         RunAsync(LogonPurpose.WarmUp, (parts, giveUp) => WarmAccountsAsync(parts, atOnce, say, giveUp));
 
     private async Task VisitHostsAsync(RunParts parts, CancellationToken giveUp)
     {
         var visited = new HashSet<string>();
-        foreach (var account in _accounts.Take(Math.Max(1, 2 * parts.Agents.MonitoredHosts.Count)))
+        var mostLogons = Math.Max(1, LogonsPerHost * parts.Agents.MonitoredHosts.Count);
+        foreach (var account in _accounts.Take(mostLogons))
         {
             var (session, _) = await LogOnAsync(account, parts, giveUp);
             if (session.State is not { ReadyMs: not null, Host: { } host })
                 return;
-            var untilMs = _clock.NowMs + (scenario.Probe.Timeout + scenario.Limits.SilentAfter).TotalMilliseconds;
+
+            var probeLimit = scenario.Probe.Timeout + scenario.Limits.SilentAfter;
+            var untilMs = _clock.NowMs + probeLimit.TotalMilliseconds;
             await WaitWhileAsync(() =>
                 session.Baseline.All.Count == 0 && session.State.End is null && _clock.NowMs < untilMs
             );
+
             visited.Add(host);
             if (visited.IsSupersetOf(parts.Agents.MonitoredHosts))
                 return;
@@ -66,12 +76,15 @@ internal sealed class LogonPass(
             var firstFailed = done.FirstOrDefault()?.FailedToLogOn == true;
             if (firstFailed || LogonFailures.KeepComing(done) || StopRules.CannotGoOn(done) is not null)
                 return;
+
             var (session, life) = await LogOnAsync(account, parts, giveUp);
             session.AskToLeave();
             await _clock.WaitAsync(life, scenario.Timeouts.Logoff, cancel);
+
             var state = session.State;
             done.Enqueue(state);
-            say($"{account}: {(state.LogonMs is { } ms ? $"{Say.Time(ms)} on {state.Host}" : state.Detail)}");
+            var outcome = state.LogonMs is { } ms ? $"{Say.Time(ms)} on {state.Host}" : state.Detail;
+            say($"{account}: {outcome}");
         }
 
         await WarmAsync(_accounts[0], interruption.Stop);
@@ -96,8 +109,10 @@ internal sealed class LogonPass(
             {
                 await DrainAsync(giveUp);
             }
+
             store.ThrowIfFaulted();
         }
+
         return RunReader.Read(Folder);
     }
 
@@ -127,6 +142,7 @@ internal sealed class LogonPass(
             next = LiveSession.Launch(account, _launched.Count + 1, _clock.NowMs, parts, giveUp);
             _launched.Add(next);
         }
+
         await WaitWhileAsync(() => next.Session.IsLoggingOn);
         return next;
     }

@@ -19,7 +19,7 @@ public static class Preflight
     public static Task<IReadOnlyList<CheckResult>> RunAsync(Plan plan, bool logOn, Interruption interruption) =>
         RunAsync(plan, logOn, logOffLeftovers: false, interruption);
 
-    /// <summary>What holds for every configuration alike is said once.</summary>
+    /// <summary>Checks each configuration. A result that is the same for several is listed once.</summary>
     public static async Task<IReadOnlyList<CheckResult>> RunAsync(
         Plan plan,
         bool logOn,
@@ -29,68 +29,41 @@ public static class Preflight
     {
         var results = new List<CheckResult>();
         var visited = new HashSet<string>();
-        await using var hypervisors = new PlanHypervisors(plan, _ => { }, TimeProvider.System);
+        await using var hypervisors = new PlanHypervisors(plan, say: _ => { }, TimeProvider.System);
         foreach (var scenario in plan.Variants.Select(variant => variant.Scenario))
         {
-            results.Add(new("scenario", true, RunLength.Describe(scenario), ExitCodes.Done));
-            // After a failure no further password is tried.
-            var isNew =
-                logOn
-                && results.TrueForAll(result => result.Passed)
-                && visited.Add(StoredJson.Write(scenario.Target) + StoredJson.Write(scenario.Accounts));
-            results.AddRange(
-                scenario.IsSimulated
-                    ? [new("target", true, SimulatedRun.Client, ExitCodes.Done)]
-                    : await PathChecks.RunAsync(scenario, isNew, logOffLeftovers, interruption)
-            );
+            results.Add(Passed("scenario", RunLength.Describe(scenario)));
+
+            // Each target gets one logon with its accounts, and after a failure no further password is tried.
+            var logsOn = false;
+            if (logOn && results.TrueForAll(result => result.Passed))
+                logsOn = visited.Add(StoredJson.Write(scenario.Target) + StoredJson.Write(scenario.Accounts));
+
+            if (scenario.IsSimulated)
+                results.Add(Passed("target", SimulatedRun.Client));
+            else
+                results.AddRange(await PathChecks.RunAsync(scenario, logsOn, logOffLeftovers, interruption));
+
             if (scenario.Vsphere?.Address is not null)
             {
-                results.Add(
-                    await TryAsync("vsphere", async () => await hypervisors.CheckAsync(scenario, interruption.Stop))
+                var vsphere = await TryAsync("vsphere", async () =>
+                    await hypervisors.CheckAsync(scenario, interruption.Stop)
                 );
+                results.Add(vsphere);
             }
         }
-        if (results.TrueForAll(result => result.Name != "vsphere" || result.Passed))
+
+        var hasVSphereFailed = results.Exists(result => result is { Name: "vsphere", Passed: false });
+        if (!hasVSphereFailed)
             results.AddRange(await ResetChecks.RunAsync(plan, hypervisors, interruption.Stop));
-        if (
-            plan.Scenario.Hooks.Finished is not null
-            || plan.Variants.Any(variant => variant.Scenario.Hooks.All().Any())
-        )
-        {
-            results.Add(
-                await TryAsync("hooks", () =>
-                    Task.FromResult<string?>(
-                        $"{Say.Count(HookRules.RequirePrograms(plan), "program")} found, and not run"
-                    )
-                )
-            );
-        }
 
-        if (HookRules.UnknownPlaceholders(plan.Variants) is { } warning)
-            results.Add(new("hooks", true, WarningLine.Of(warning), ExitCodes.Done));
-
-        if (PlaceholderRules.Warning(plan.Variants.SelectMany(variant => variant.Scenario.Workloads)) is { } braces)
-            results.Add(new("workload", true, WarningLine.Of(braces), ExitCodes.Done));
-
-        if (plan.IsExperiment)
-        {
-            results.Add(new("experiment", true, ExperimentPlanner.Duration(plan), ExitCodes.Done));
-        }
-
-        return
-        [
-            .. results
-                .DistinctBy(result =>
-                    result is { Name: "controller", Passed: true } ? result with { Detail = "" } : result
-                )
-                .GroupBy(result => result.Name)
-                .SelectMany(alike => alike),
-        ];
+        results.AddRange(await CheckPlanAsync(plan));
+        return MergeAlike(results);
     }
 
     /// <summary>
-    /// Fails now on what would otherwise fail hours into the night. A target may be down until a hook, a switch or a
-    /// reset starts it.
+    /// Fails now on what would otherwise fail hours into an experiment. A target may be down until a hook, a switch or
+    /// a reset starts it.
     /// </summary>
     internal static async Task RequireAsync(Plan plan, PlanHypervisors hypervisors, CancellationToken cancel)
     {
@@ -98,6 +71,8 @@ public static class Preflight
         foreach (var variant in plan.Variants.Where(variant => !variant.Scenario.IsSimulated))
         {
             var scenario = variant.Scenario;
+
+            // These are called only for the errors that they throw.
             WorkloadMix.Require(scenario);
             InputAllocator.Of(scenario);
             Accounts.Load(scenario);
@@ -108,7 +83,11 @@ public static class Preflight
                 if (scenario.Vsphere is { Resets: true })
                     await hypervisors.CheckResetAsync(variant, cancel);
             }
-            catch (RunFailedException error) when (error.MayPass && hypervisors.Of(scenario)!.IsUnrestored) { }
+            catch (RunFailedException error) when (error.MayPass && hypervisors.Of(scenario)!.IsUnrestored)
+            {
+                // An earlier switch was cut off, so the host may be in the middle of its reboot.
+            }
+
             var hasHook = (scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null;
             var mayBeDown = hasHook || scenario.Vsphere is { Switches: true } or { Resets: true };
             await using var infrastructure = new RunInfrastructure(scenario);
@@ -116,7 +95,10 @@ public static class Preflight
             {
                 await infrastructure.PrepareAsync(cancel);
             }
-            catch (RunFailedException error) when (error.MayPass && mayBeDown) { }
+            catch (RunFailedException error) when (error.MayPass && mayBeDown)
+            {
+                // The run waits for the target after it has been started.
+            }
         }
     }
 
@@ -124,16 +106,54 @@ public static class Preflight
     {
         try
         {
-            return new CheckResult(name, true, (await check())!, ExitCodes.Done);
+            var detail = await check();
+            return Passed(name, detail!);
         }
         catch (Exception error) when (error is BadInputException or RunFailedException)
         {
-            return new CheckResult(
-                name,
-                false,
-                error.Message,
-                error is BadInputException ? ExitCodes.BadInput : ExitCodes.RunFailed
-            );
+            var exitCode = error is BadInputException ? ExitCodes.BadInput : ExitCodes.RunFailed;
+            return new CheckResult(name, Passed: false, error.Message, exitCode);
         }
     }
+
+    /// <summary>The checks that concern the plan as a whole, and no target.</summary>
+    private static async Task<List<CheckResult>> CheckPlanAsync(Plan plan)
+    {
+        var results = new List<CheckResult>();
+        var hasHooks =
+            plan.Scenario.Hooks.Finished is not null
+            || plan.Variants.Any(variant => variant.Scenario.Hooks.All().Any());
+        if (hasHooks)
+            results.Add(await TryAsync("hooks", () => Task.FromResult<string?>(CheckHookPrograms(plan))));
+
+        if (HookRules.UnknownPlaceholders(plan.Variants) is { } hookWarning)
+            results.Add(Passed("hooks", WarningLine.Of(hookWarning)));
+
+        var workloads = plan.Variants.SelectMany(variant => variant.Scenario.Workloads);
+        if (PlaceholderRules.Warning(workloads) is { } workloadWarning)
+            results.Add(Passed("workload", WarningLine.Of(workloadWarning)));
+
+        if (plan.IsExperiment)
+            results.Add(Passed("experiment", ExperimentPlanner.Duration(plan)));
+        return results;
+    }
+
+    private static string CheckHookPrograms(Plan plan)
+    {
+        var programs = HookRules.RequirePrograms(plan);
+        return $"{Say.Count(programs, "program")} found, and not run";
+    }
+
+    /// <summary>Drops the repeats, and puts the results of the same name together.</summary>
+    private static List<CheckResult> MergeAlike(List<CheckResult> results)
+    {
+        // The controller's port may differ between configurations, and it is still the same result.
+        static CheckResult KeyOf(CheckResult result) =>
+            result is { Name: "controller", Passed: true } ? result with { Detail = "" } : result;
+
+        var byName = results.DistinctBy(KeyOf).GroupBy(result => result.Name);
+        return [.. byName.SelectMany(alike => alike)];
+    }
+
+    private static CheckResult Passed(string name, string detail) => new(name, Passed: true, detail, ExitCodes.Done);
 }

@@ -20,12 +20,14 @@ internal static class ResetChecks
         foreach (var variant in variants)
         {
             var runs = plan.Variants.Count > 1 ? $"each run of {variant.Name}" : "each run";
-            results.Add(
-                await Preflight.TryAsync(Name, async () =>
-                    $"before {runs}: {await hypervisors.CheckResetAsync(variant, cancel)}"
-                )
-            );
+            var result = await Preflight.TryAsync(Name, async () =>
+            {
+                var steps = await hypervisors.CheckResetAsync(variant, cancel);
+                return $"before {runs}: {steps}";
+            });
+            results.Add(result);
         }
+
         if (variants.Count > 0 && results.TrueForAll(result => result.Passed))
             results.AddRange(Consequences(variants).Select(line => new CheckResult(Name, true, line, ExitCodes.Done)));
         return results;
@@ -39,6 +41,7 @@ internal static class ResetChecks
             yield return "A REVERT DISCARDS THE VMS' PRESENT STATE, and the restore cannot bring it back. "
                 + "To keep it, take a snapshot first.";
         }
+
         if (reverting.Exists(variant => variant.Scenario.Hooks.Apply is not null))
             yield return "a revert undoes what the apply hook did in the guests, so that hook runs after each revert";
         if (variants.Exists(variant => (variant.Scenario.Hooks.Apply ?? variant.Scenario.Hooks.Restore) is not null))

@@ -10,12 +10,16 @@ using Harness.Protocol.Files;
 
 namespace Harness.Control.Diagnosis;
 
-/// <summary>The zip file that <c>diagnose</c> writes. It takes what is there, since a run that needs one may be damaged.</summary>
+/// <summary>
+/// The zip file that <c>diagnose</c> writes. It takes what is there, since a run that needs one may be damaged.
+/// </summary>
 public sealed class Bundle
 {
     private const string ScreenshotFolder = "screenshots";
 
-    /// <summary>A folder may have come from someone else, and a link in it could lead to any file of this user.</summary>
+    /// <summary>
+    /// A folder may have come from someone else, and a link in it could lead to any file of this user.
+    /// </summary>
     private static readonly EnumerationOptions WithoutLinks = new() { AttributesToSkip = FileAttributes.ReparsePoint };
 
     private readonly Anonymity? _anonymity;
@@ -35,15 +39,18 @@ public sealed class Bundle
 
     public IReadOnlyList<string> Files => [.. _entries.Keys];
 
-    /// <summary>Each with its reason.</summary>
-    public IReadOnlyList<string> LeftOut =>
-        _hiddenScreenshots == 0
-            ? _leftOut
-            :
-            [
-                .. _leftOut,
-                $"{Say.Count(_hiddenScreenshots, "screenshot")}, since names cannot be hidden in a picture.",
-            ];
+    /// <summary>What is not in the file, each with its reason.</summary>
+    public IReadOnlyList<string> LeftOut
+    {
+        get
+        {
+            if (_hiddenScreenshots == 0)
+                return _leftOut;
+
+            var screenshots = Say.Count(_hiddenScreenshots, "screenshot");
+            return [.. _leftOut, $"{screenshots}, since names cannot be hidden in a picture."];
+        }
+    }
 
     /// <param name="path">A run or an experiment. Without one, it takes the latest commands and the latest run.</param>
     public static Bundle Collect(string? path, bool hideNames)
@@ -64,11 +71,9 @@ public sealed class Bundle
         var folder = RunSource.FolderOf(path) ?? path;
         if (IsResult(folder))
             return folder;
-        throw new BadInputException(
-            Path.Exists(path)
-                ? $"{path} is no run or experiment. Leave it out to collect the logs of the latest commands."
-                : $"{path} does not exist. Leave it out to collect the logs of the latest commands."
-        );
+
+        var problem = Path.Exists(path) ? $"{path} is no run or experiment." : $"{path} does not exist.";
+        throw new BadInputException($"{problem} Leave it out to collect the logs of the latest commands.");
     }
 
     private static bool IsResult(string folder) =>
@@ -77,7 +82,7 @@ public sealed class Bundle
         || Directory.Exists(Path.Combine(folder, Logs.FolderName))
         || Directory.Exists(Path.Combine(folder, RunFormat.EarlierFolder));
 
-    /// <summary>A single dwell may begin with a run in a folder inside its own.</summary>
+    /// <summary>The folder of the dwell that this run led up to, or else the run's own.</summary>
     private static string Outermost(string run) =>
         Directory.GetParent(run) is { Name: RunFormat.EarlierFolder, Parent: { } dwell } ? dwell.FullName : run;
 
@@ -114,65 +119,65 @@ public sealed class Bundle
         AddRunsIn(folder, "experiment");
     }
 
-    private void AddRunsIn(string folder, string place)
+    private void AddRunsIn(string folder, string entryPath)
     {
         foreach (var run in Directory.GetDirectories(folder, "*", WithoutLinks).Where(IsResult))
-            AddRun(run, $"{place}/{Path.GetFileName(run)}");
+            AddRun(run, $"{entryPath}/{Path.GetFileName(run)}");
     }
 
-    private void AddRun(string folder, string place)
+    private void AddRun(string folder, string entryPath)
     {
-        AddFolders(folder, place);
+        AddFolders(folder, entryPath);
         try
         {
             var result = RunAnalysis.Analyze(RunReader.Read(folder));
             var description = RunDescription.Of(_anonymity?.Hide(result) ?? result);
-            _entries[$"{place}/run.txt"] = () => Encoding.UTF8.GetBytes(description);
+            _entries[$"{entryPath}/run.txt"] = () => Encoding.UTF8.GetBytes(description);
         }
         catch (Exception error)
         {
             // This may be the very fault that the user wants to tell us of.
-            _leftOut.Add($"The settings and facts of {place}: {Hide(error.Message)}");
-            _entries[$"{place}/unreadable.txt"] = () => Encoding.UTF8.GetBytes(Hide(error.ToString()));
+            _leftOut.Add($"The settings and facts of {entryPath}: {Hide(error.Message)}");
+            _entries[$"{entryPath}/unreadable.txt"] = () => Encoding.UTF8.GetBytes(Hide(error.ToString()));
         }
     }
 
-    private void AddFolders(string folder, string place)
+    private void AddFolders(string folder, string entryPath)
     {
         foreach (var inner in Directory.GetDirectories(folder, "*", WithoutLinks))
         {
             var name = Path.GetFileName(inner);
             if (name is Logs.FolderName or ScreenshotFolder)
-                AddLogs(inner, $"{place}/{name}");
+                AddLogs(inner, $"{entryPath}/{name}");
         }
     }
 
     /// <summary>Takes the logs and the screenshots in a folder and below it.</summary>
-    private void AddLogs(string folder, string place)
+    private void AddLogs(string folder, string entryPath)
     {
         foreach (var log in Directory.GetFiles(folder, "*.log", WithoutLinks))
-            AddText(log, $"{place}/{Path.GetFileName(log)}");
+            AddText(log, $"{entryPath}/{Path.GetFileName(log)}");
         foreach (var picture in Directory.GetFiles(folder, "*.png", WithoutLinks))
-            AddScreenshot(picture, $"{place}/{Path.GetFileName(picture)}");
-        AddFolders(folder, place);
+            AddScreenshot(picture, $"{entryPath}/{Path.GetFileName(picture)}");
+        AddFolders(folder, entryPath);
     }
 
-    private void AddText(string file, string place)
+    private void AddText(string file, string entryPath)
     {
-        // Its names are hidden last, when the runs have given them their aliases.
-        if (Read(file, place) is { } bytes)
-            _entries[place] = () => Encoding.UTF8.GetBytes(Hide(Encoding.UTF8.GetString(bytes)));
+        // The names are hidden only when the zip is written, after all runs have given them their aliases.
+        if (Read(file, entryPath) is { } bytes)
+            _entries[entryPath] = () => Encoding.UTF8.GetBytes(Hide(Encoding.UTF8.GetString(bytes)));
     }
 
-    private void AddScreenshot(string file, string place)
+    private void AddScreenshot(string file, string entryPath)
     {
         if (_anonymity is not null)
             _hiddenScreenshots++;
-        else if (Read(file, place) is { } bytes)
-            _entries[place] = () => bytes;
+        else if (Read(file, entryPath) is { } bytes)
+            _entries[entryPath] = () => bytes;
     }
 
-    private byte[]? Read(string file, string place)
+    private byte[]? Read(string file, string entryPath)
     {
         try
         {
@@ -184,7 +189,7 @@ public sealed class Bundle
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
-            _leftOut.Add($"{place}: {Hide(error.Message)}");
+            _leftOut.Add($"{entryPath}: {Hide(error.Message)}");
             return null;
         }
     }
@@ -193,10 +198,11 @@ public sealed class Bundle
 
     private string About()
     {
+        var system = $"{RuntimeInformation.OSDescription}, {RuntimeInformation.OSArchitecture}";
         string[] lines =
         [
             $"vdi-harness {Product.Version}",
-            $"{RuntimeInformation.FrameworkDescription} on {RuntimeInformation.OSDescription}, {RuntimeInformation.OSArchitecture}",
+            $"{RuntimeInformation.FrameworkDescription} on {system}",
             $"Collected: {DateTime.UtcNow:u}",
             _anonymity is null ? "Names are not hidden." : "Names are hidden.",
             .. LeftOut.Select(what => $"Left out: {what}"),
@@ -207,9 +213,9 @@ public sealed class Bundle
     private void WriteZip(Stream file)
     {
         using var zip = new ZipArchive(file, ZipArchiveMode.Create, leaveOpen: true);
-        foreach (var (place, read) in _entries)
+        foreach (var (entryPath, read) in _entries)
         {
-            using var entry = zip.CreateEntry(place).Open();
+            using var entry = zip.CreateEntry(entryPath).Open();
             entry.Write(read());
         }
     }

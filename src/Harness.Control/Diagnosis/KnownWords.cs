@@ -6,10 +6,12 @@ using System.Text.RegularExpressions;
 
 namespace Harness.Control.Diagnosis;
 
-/// <summary>The words that this program and the system's error messages can say. Any other word in a log came from outside.</summary>
+/// <summary>
+/// The words that this program and the system's error messages can say. Any other word in a log came from outside.
+/// </summary>
 internal static partial class KnownWords
 {
-    /// <summary>That is past the last of Windows' socket errors.</summary>
+    /// <summary>The highest error code to look up. It is past the last of Windows' socket errors.</summary>
     private const int LastSystemError = 11_100;
 
     private static readonly string[] Assemblies =
@@ -47,8 +49,11 @@ internal static partial class KnownWords
         using var file = new PEReader(File.OpenRead(assembly));
         var metadata = file.GetMetadataReader();
         var handle = metadata.GetNextHandle(default(UserStringHandle));
-        for (; !handle.IsNil; handle = metadata.GetNextHandle(handle))
+        while (!handle.IsNil)
+        {
             yield return metadata.GetUserString(handle);
+            handle = metadata.GetNextHandle(handle);
+        }
     }
 
     /// <summary>A host's name with its dots and dashes is one word, so that its parts cannot pass one by one.</summary>

@@ -32,8 +32,11 @@ internal static class RunDescription
         return string.Join('\n', sections);
     }
 
-    private static string Section(string title, IEnumerable<string> lines) =>
-        $"{title}\n{string.Concat(lines.DefaultIfEmpty("none").Select(line => $"  {line}\n"))}";
+    private static string Section(string title, IEnumerable<string> lines)
+    {
+        var indented = lines.DefaultIfEmpty("none").Select(line => $"  {line}\n");
+        return $"{title}\n{string.Concat(indented)}";
+    }
 
     private static string Describe(Machine machine)
     {

@@ -31,7 +31,10 @@ internal sealed partial class TextAnonymizer(Anonymity anonymity)
 
     /// <summary>Small numbers, versions, Windows' status codes, FreeRDP's errors and .NET's exceptions.</summary>
     [GeneratedRegex(
-        @"^(\d{1,5}(\.\d{1,5}){0,2}(ms|s|m|h)?|0x[0-9a-fA-F]{1,8}|107374\d{4}|ERR(CONNECT|INFO)_[A-Z_]+|(System|Microsoft|Harness)\.[\w.]*Exception)$"
+        @"^(\d{1,5}(\.\d{1,5}){0,2}(ms|s|m|h)?"
+            + @"|0x[0-9a-fA-F]{1,8}|107374\d{4}"
+            + @"|ERR(CONNECT|INFO)_[A-Z_]+"
+            + @"|(System|Microsoft|Harness)\.[\w.]*Exception)$"
     )]
     private static partial Regex Technical();
 
@@ -39,7 +42,9 @@ internal sealed partial class TextAnonymizer(Anonymity anonymity)
     {
         if (StackFrame().Match(line) is { Success: true } frame)
             return frame.Groups[1].Value;
+
         var time = Timestamp().Match(line).Value;
+
         // Without its colons, an address is one word that is none of ours.
         var rest = AddressWithColons().Replace(line[time.Length..], address => $"ip_{address.Value.Replace(':', '_')}");
         return time + KnownWords.Word().Replace(rest, word => HideWord(word.Value));
@@ -51,6 +56,7 @@ internal sealed partial class TextAnonymizer(Anonymity anonymity)
             return known;
         if (_knownWords.Contains(word) || Technical().IsMatch(word))
             return word;
+
         _aliases.TryAdd(word, $"word-{_aliases.Count + 1}");
         return _aliases[word];
     }

@@ -11,18 +11,21 @@ using Harness.Protocol;
 
 namespace Harness.Control.Esxi;
 
-/// <summary>Records the ESXi host during a run. When it does not answer, the run goes on. Any other fault is thrown.</summary>
-/// <param name="first">Its state just before the run.</param>
+/// <summary>
+/// Records the ESXi host during a run. When it does not answer, the run goes on. Any other fault is thrown.
+/// </summary>
+/// <param name="initial">The host's state just before the run.</param>
 internal sealed class EsxiHostRecorder(
     Hypervisor hypervisor,
     VSphereSettings settings,
-    HostState first,
+    HostState initial,
     RunWriter store,
     RunClock clock
 )
 {
     private const string ResetFact = "VMs before the run";
 
+    /// <summary>The interval of ESXi's real-time counters.</summary>
     private static readonly TimeSpan SampleEvery = TimeSpan.FromSeconds(20);
 
     /// <summary>A poll gets the samples of the last five minutes, so one that takes longer leaves a gap.</summary>
@@ -36,10 +39,10 @@ internal sealed class EsxiHostRecorder(
     private int _polls;
     private int _failedPolls;
     private string? _firstFailure;
-    private bool _isOut;
+    private bool _isUnreachable;
     private bool _hasCounters;
 
-    /// <summary>For the live page.</summary>
+    /// <summary>Gets the physical host's latest counters, for the live page.</summary>
     public LatestCounters? Counters { get; init; }
 
     public Func<EsxiHost, CancellationToken, Task<HostState>> ReadHost { get; init; } =
@@ -47,11 +50,13 @@ internal sealed class EsxiHostRecorder(
 
     private VmLists? Lists => settings.Vms is null ? null : hypervisor.Lists;
 
-    /// <param name="draining">Measuring is over. The host is looked at once more, since desktops may restart at logoff.</param>
+    /// <param name="draining">
+    /// Measuring is over. The host is looked at once more, since desktops may restart at logoff.
+    /// </param>
     public async Task WatchAsync(CancellationToken draining)
     {
-        _log.Add(first.Name, MachineRole.PhysicalHost, first.Describe().Concat(FactsOfReset()));
-        foreach (var finding in HostFindings.Of(first, settings.Scheduler, Lists))
+        _log.Add(initial.Name, MachineRole.PhysicalHost, initial.Describe().Concat(FactsOfReset()));
+        foreach (var finding in HostFindings.Of(initial, settings.Scheduler, Lists))
             store.Note(finding);
 
         while (!draining.IsCancellationRequested)
@@ -60,6 +65,7 @@ internal sealed class EsxiHostRecorder(
             await Task.Delay(settings.PollEvery, clock.Time, draining)
                 .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
+
         await TryPollAsync(LastPollLimit, CancellationToken.None);
 
         if (_failedPolls > 0)
@@ -68,7 +74,7 @@ internal sealed class EsxiHostRecorder(
             store.Note(NoCounters());
     }
 
-    /// <summary>The number and the size of the VMs that run are among the host's own facts.</summary>
+    /// <summary>Says how the VMs were reset. Their number and size are among the host's own facts.</summary>
     private IEnumerable<(string Name, string Text)> FactsOfReset()
     {
         if (settings.Resets)
@@ -77,10 +83,11 @@ internal sealed class EsxiHostRecorder(
 
     private Finding Outage()
     {
-        var unseenEnd = _isOut ? ", and whether the VMs stayed put to the end is not known" : "";
+        var unseenEnd = _isUnreachable ? ", and whether the VMs stayed put to the end is not known" : "";
+        var polls = $"{_failedPolls} of {Say.Count(_polls, "poll")}";
         return Finding.Warning(
             "vsphere-outage",
-            $"{_failedPolls} of {Say.Count(_polls, "poll")} of vSphere failed, so its counters may have a gap{unseenEnd}. {_firstFailure}",
+            $"{polls} of vSphere failed, so its counters may have a gap{unseenEnd}. {_firstFailure}",
             "The responses are not affected. For the counters, run again or import an esxtop capture."
         );
     }
@@ -88,7 +95,7 @@ internal sealed class EsxiHostRecorder(
     private Finding NoCounters() =>
         Finding.Info(
             "no-host-counters",
-            $"vSphere gave no counters of {first.Name} for the time of the run.",
+            $"vSphere gave no counters of {initial.Name} for the time of the run.",
             "It samples every 20 s. See that the host's clock agrees with vCenter's."
         );
 
@@ -121,9 +128,9 @@ internal sealed class EsxiHostRecorder(
     private void CountAnswer()
     {
         _polls++;
-        if (_isOut)
+        if (_isUnreachable)
             Logs.Controller.Info("vSphere answers again.");
-        _isOut = false;
+        _isUnreachable = false;
     }
 
     private void CountFailure(string why)
@@ -131,31 +138,36 @@ internal sealed class EsxiHostRecorder(
         _polls++;
         _failedPolls++;
         _firstFailure ??= why;
-        if (!_isOut)
+        if (!_isUnreachable)
             Logs.Controller.Warn($"A poll of vSphere failed. {why}");
-        _isOut = true;
+        _isUnreachable = true;
     }
 
     private async Task PollAsync(CancellationToken cancel)
     {
         var state = await ReadHost(hypervisor.Host, cancel);
-        var change = HostFindings.Between(_latest ?? first, state, IsUnderTest);
+        var change = HostFindings.Between(_latest ?? initial, state, IsUnderTest);
         foreach (var finding in HostFindings.Of(state, null, Lists).Prepend(change).OfType<Finding>())
             store.Note(finding);
         _latest = state;
 
-        _origin ??= (await _counters.NowAsync(cancel))?.AddMilliseconds(-clock.NowMs) ?? clock.Started;
+        _origin ??= await ReadOriginAsync(cancel);
         var vms = state.Vms.Where(vm => vm.IsOn && IsUnderTest(vm));
-        var samples = await _counters.PollAsync(first.Name, vms, _origin.Value, cancel);
+        var samples = await _counters.PollAsync(initial.Name, vms, _origin.Value, cancel);
         _hasCounters |= samples.Count > 0;
-        foreach (
-            var sample in samples.Where(sample => sample.Role == MachineRole.PhysicalHost).OrderBy(each => each.AtMs)
-        )
-            Counters?.Add(
-                sample,
-                TimeSpan.FromTicks(Math.Max(settings.PollEvery.Ticks, SampleEvery.Ticks)),
-                clock.NowMs
-            );
-        _log.Add(samples, (_origin.Value - clock.Started).TotalMilliseconds);
+
+        var interval = settings.PollEvery > SampleEvery ? settings.PollEvery : SampleEvery;
+        var hostSamples = samples.Where(sample => sample.Role == MachineRole.PhysicalHost);
+        foreach (var sample in hostSamples.OrderBy(sample => sample.AtMs))
+            Counters?.Add(sample, interval, clock.NowMs);
+        var clockOffset = _origin.Value - clock.Started;
+        _log.Add(samples, clockOffset.TotalMilliseconds);
+    }
+
+    /// <returns>The start of the run by vSphere's clock, or by the controller's if vSphere gives no time.</returns>
+    private async Task<DateTimeOffset> ReadOriginAsync(CancellationToken cancel)
+    {
+        var serverNow = await _counters.NowAsync(cancel);
+        return serverNow?.AddMilliseconds(-clock.NowMs) ?? clock.Started;
     }
 }

@@ -6,8 +6,10 @@ using Harness.Protocol;
 
 namespace Harness.Control.Esxi;
 
-/// <summary>One ESXi host of a plan: it guards each switch, and keeps the way back.</summary>
-/// <param name="lists">The VMs of all the plan's configurations on it.</param>
+/// <summary>
+/// One ESXi host of a plan. It checks each switch of the scheduler, and saves the original state for the restore.
+/// </summary>
+/// <param name="lists">The VMs that any of the plan's configurations names on this host.</param>
 internal sealed class Hypervisor(
     EsxiHost host,
     VSphereSettings settings,
@@ -18,7 +20,7 @@ internal sealed class Hypervisor(
 ) : IDisposable
 {
     private FileStream? _lock;
-    private string? _said;
+    private string? _lastLine;
     private VmReset? _vms;
 
     public EsxiHost Host => host;
@@ -30,87 +32,83 @@ internal sealed class Hypervisor(
     public VmReset Vms => _vms ??= new(this);
 
     /// <summary>Where the original state is kept.</summary>
-    public string StateFile { get; } =
-        Path.Combine(
-            folder,
-            "hosts",
-            $"{FolderNames.Safe(settings.Server()!.Authority)}{(settings.Host is { } name ? $"-{FolderNames.Safe(name)}" : "")}.json".ToLowerInvariant()
-        );
+    public string StateFile { get; } = Path.Combine(folder, "hosts", StateFileName(settings));
 
     public SwitchedHost Switched => new(settings.HostName, StateFile);
 
     /// <summary>A switch was begun and not undone, so the host may be in the middle of a reboot.</summary>
     public bool IsUnrestored => OriginalState.Read(StateFile) is { Kept: false };
 
-    /// <summary>Why this configuration cannot be put in place now.</summary>
+    /// <summary>How often to look whether a step is done, which is more often than the counters are read.</summary>
+    private TimeSpan StepPollEvery => settings.PollEvery / 4;
+
+    /// <summary>Why this configuration cannot be put in place now; null when it can.</summary>
     public async Task<RunFailedException?> RefusalAsync(
         HostState state,
         VSphereSettings wanted,
         CancellationToken cancel
-    ) =>
-        Refusal(
-            state,
-            [
-                .. await SwitchRules.OfRebootAsync(host, state, lists, cancel),
-                .. SwitchRules.OfScheduler(
-                    state,
-                    wanted.Scheduler!.Value,
-                    wanted.ForceScav2,
-                    state.Vms.Where(vm => RunsWith(wanted, vm) || (vm.IsOn && !lists.IsTest(vm)))
-                ),
-                .. (wanted.Vms ?? [])
-                    .Where(pattern => !state.Vms.Any(vm => VmLists.Lists([pattern], vm)))
-                    .Select(pattern => $"It has no VM '{pattern}' (vsphere.vms)."),
-            ]
-        );
+    )
+    {
+        List<string> reasons = [.. await SwitchRules.OfRebootAsync(host, state, lists, cancel)];
+
+        var runningAfterwards = state.Vms.Where(vm => RunsWith(wanted, vm) || (vm.IsOn && !lists.IsTest(vm)));
+        reasons.AddRange(SwitchRules.OfScheduler(state, wanted.Scheduler!.Value, wanted.ForceScav2, runningAfterwards));
+
+        foreach (var pattern in wanted.Vms ?? [])
+        {
+            if (!state.Vms.Any(vm => VmLists.Lists([pattern], vm)))
+                reasons.Add($"It has no VM '{pattern}' (vsphere.vms).");
+        }
+
+        if (reasons.Count == 0)
+            return null;
+        return new RunFailedException($"{state.Name} is not switched. {string.Join(' ', reasons)}");
+    }
 
     /// <summary>Reboots also when the scheduler is the same, so that no run starts warmer than another.</summary>
     /// <param name="keep">The switch is meant to last.</param>
     public async Task<HostState> SwitchAsync(VSphereSettings wanted, bool keep, CancellationToken cancel)
     {
-        var steps = Begin(lists);
+        var steps = LockHost(lists);
         var state = await steps.ReachAsync(cancel);
         if (await RefusalAsync(state, wanted, cancel) is { } refusal)
             throw refusal;
-        var original = OriginalState.Read(StateFile) is { Kept: false } earlier
-            ? earlier with
-            {
-                Lists = new([.. earlier.Lists.Test.Union(lists.Test)], [.. earlier.Lists.Other.Union(lists.Other)]),
-            }
-            : new OriginalState(
-                time.GetUtcNow(),
-                state.Options,
-                state.InMaintenance,
-                [.. state.Vms.Where(vm => vm.IsOn).Select(vm => vm.Name)],
-                lists
-            );
+
+        var original = StateToRestore(state);
         original.Write(StateFile);
 
-        Say(
-            $"switching {state.Name} to {Analysis.Say.Word(wanted.Scheduler!.Value)}; its state of {original.Saved.UtcDateTime:d MMM yyyy HH:mm} UTC is in {StateFile}"
-        );
-        await steps.RebootWithAsync(
-            state.Options.For(wanted.Scheduler.Value, wanted.ForceScav2),
-            () => original = (original with { Rebooted = true }).Write(StateFile),
-            cancel
-        );
+        void RecordReboot()
+        {
+            var rebooted = original with { Rebooted = true };
+            rebooted.Write(StateFile);
+            original = rebooted;
+        }
+
+        bool ShouldRun(VmState vm) => lists.IsTest(vm) ? RunsWith(wanted, vm) : original.Running.Contains(vm.Name);
+
+        var scheduler = wanted.Scheduler!.Value;
+        var saved = $"{original.Saved.UtcDateTime:d MMM yyyy HH:mm} UTC";
+        Say($"switching {state.Name} to {Analysis.Say.Word(scheduler)}; its state of {saved} is in {StateFile}");
+        await steps.RebootWithAsync(state.Options.For(scheduler, wanted.ForceScav2), RecordReboot, cancel);
         await steps.SetMaintenanceAsync(false, cancel);
-        await steps.RunOnlyAsync(
-            vm => lists.IsTest(vm) ? RunsWith(wanted, vm) : original.Running.Contains(vm.Name),
-            cancel
-        );
-        (original with { Kept = keep }).Write(StateFile);
+        await steps.RunOnlyAsync(ShouldRun, cancel);
+
+        var finished = original with { Kept = keep };
+        finished.Write(StateFile);
         return await steps.ReachAsync(cancel);
     }
 
-    /// <summary>Tries every step, so that a reboot that fails does not also leave the VMs off. The way back is kept until all have worked.</summary>
+    /// <summary>
+    /// Tries every step, so that a reboot that fails does not also leave the VMs off. The original state's file is kept
+    /// until all steps have worked.
+    /// </summary>
     public async Task RestoreAsync(CancellationToken cancel)
     {
         var original = OriginalState.Read(StateFile)
             ?? throw new RunFailedException(
                 $"No earlier state of this host is in {StateFile}, so there is nothing to restore."
             );
-        var steps = Begin(original.Lists);
+        var steps = LockHost(original.Lists);
         var state = await steps.ReachAsync(cancel);
         var restored = state with { Options = original.Options };
         Say($"restoring {state.Name} to {Analysis.Say.Word(restored.Configured)}");
@@ -137,8 +135,10 @@ internal sealed class Hypervisor(
             await TryAsync(() => steps.SetMaintenanceAsync(false, cancel));
         await TryAsync(() => steps.RunOnlyAsync(vm => original.Running.Contains(vm.Name), cancel));
         await TryAsync(() => steps.SetMaintenanceAsync(original.InMaintenance, cancel));
+
         if (failures.Count > 0)
             throw new RunFailedException(string.Join(' ', failures.Select(failure => failure.Message).Distinct()));
+
         File.Delete(StateFile);
         Say($"{state.Name} is restored");
     }
@@ -146,14 +146,36 @@ internal sealed class Hypervisor(
     /// <summary>
     /// Keeps other controllers off the host from now on, and waits in case it is in the middle of a reboot.
     /// </summary>
-    public Task<HostState> ReachAsync(CancellationToken cancel) => Begin(lists).ReachAsync(cancel);
+    public Task<HostState> ReachAsync(CancellationToken cancel) => LockHost(lists).ReachAsync(cancel);
 
-    public VmSteps VmSteps(VmLists known) => new(host, known, settings.Timeout, settings.PollEvery / 4, Say, time);
+    public VmSteps VmSteps(VmLists known) => new(host, known, settings.Timeout, StepPollEvery, Say, time);
 
     public void Dispose() => _lock?.Dispose();
 
-    private static RunFailedException? Refusal(HostState state, List<string> reasons) =>
-        reasons.Count == 0 ? null : new($"{state.Name} is not switched. {string.Join(' ', reasons)}");
+    private static string StateFileName(VSphereSettings settings)
+    {
+        var server = FolderNames.Safe(settings.Server()!.Authority);
+        var name = settings.Host is null ? server : $"{server}-{FolderNames.Safe(settings.Host)}";
+        return $"{name}.json".ToLowerInvariant();
+    }
+
+    /// <summary>
+    /// The state before the first switch that was not undone, which is the present one if there is none.
+    /// </summary>
+    private OriginalState StateToRestore(HostState now)
+    {
+        if (OriginalState.Read(StateFile) is { Kept: false } earlier)
+        {
+            var allLists = new VmLists(
+                [.. earlier.Lists.Test.Union(lists.Test)],
+                [.. earlier.Lists.Other.Union(lists.Other)]
+            );
+            return earlier with { Lists = allLists };
+        }
+
+        var running = now.Vms.Where(vm => vm.IsOn).Select(vm => vm.Name);
+        return new OriginalState(time.GetUtcNow(), now.Options, now.InMaintenance, [.. running], lists);
+    }
 
     private async Task RebootIntoAsync(
         OriginalState original,
@@ -164,9 +186,12 @@ internal sealed class Hypervisor(
     {
         var reasons = await SwitchRules.OfRebootAsync(host, state, original.Lists, cancel);
         if (reasons.Count > 0)
+        {
             throw new RunFailedException(
                 $"{state.Name} needs a reboot to be restored, and was not rebooted. {string.Join(' ', reasons)}"
             );
+        }
+
         await steps.RebootWithAsync(original.Options, () => { }, cancel);
     }
 
@@ -174,32 +199,18 @@ internal sealed class Hypervisor(
     private bool RunsWith(VSphereSettings wanted, VmState vm) =>
         !wanted.Resets && lists.IsTest(vm) && VmLists.Lists(wanted.Vms ?? [], vm);
 
-    private HostSwitch Begin(VmLists known)
+    private HostSwitch LockHost(VmLists known)
     {
         Directory.CreateDirectory(Path.GetDirectoryName(StateFile)!);
-        try
-        {
-            _lock ??= new FileStream(
-                StateFile + ".lock",
-                FileMode.OpenOrCreate,
-                FileAccess.Write,
-                FileShare.None,
-                1,
-                FileOptions.DeleteOnClose
-            );
-        }
-        catch (IOException) when (File.Exists(StateFile + ".lock"))
-        {
-            throw new RunFailedException($"Another controller on this machine is changing {settings.HostName}.");
-        }
-        return new HostSwitch(host, known, settings.Timeout, settings.PollEvery / 4, Say, time);
+        _lock ??= LockFile.Take($"{StateFile}.lock", $"on this machine is changing {settings.HostName}.");
+        return new HostSwitch(host, known, settings.Timeout, StepPollEvery, Say, time);
     }
 
-    /// <summary>A step that is tried again is said once.</summary>
+    /// <summary>Shows a line of progress, but only once for a step that is tried again.</summary>
     private void Say(string line)
     {
-        if (line != _said)
+        if (line != _lastLine)
             progress.Tell($"  {line}");
-        _said = line;
+        _lastLine = line;
     }
 }

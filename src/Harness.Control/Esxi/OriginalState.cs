@@ -6,7 +6,10 @@ using Harness.Protocol.Files;
 
 namespace Harness.Control.Esxi;
 
-/// <summary>What a host was like before it was switched. It is on disk before anything changes, so it outlives a killed controller.</summary>
+/// <summary>
+/// What a host was like before it was switched. It is on disk before anything changes, so it outlives a killed
+/// controller.
+/// </summary>
 /// <param name="Running">The names of the VMs that were on.</param>
 internal sealed record OriginalState(
     DateTimeOffset Saved,
@@ -21,7 +24,7 @@ internal sealed record OriginalState(
     /// <summary>A switch by hand went through, and is meant to last. Only <c>host --restore</c> undoes it.</summary>
     public bool Kept { get; init; }
 
-    /// <summary>A switch was begun and not undone. A file that cannot be read may be one.</summary>
+    /// <summary>Whether a switch was begun and not undone. A file that cannot be read counts as one.</summary>
     public static bool IsOutstanding(string file)
     {
         try
@@ -38,6 +41,7 @@ internal sealed record OriginalState(
     {
         if (!File.Exists(file))
             return null;
+
         try
         {
             var state = StoredJson.Read<OriginalState>(File.ReadAllText(file));
@@ -47,14 +51,11 @@ internal sealed record OriginalState(
         catch (JsonException)
         {
             throw new RunFailedException(
-                $"{file} should hold the host's original state, and is damaged. Put the host back by hand, and delete that file."
+                $"{file} should hold the host's original state, and is damaged. "
+                    + "Put the host back by hand, and delete that file."
             );
         }
     }
 
-    public OriginalState Write(string file)
-    {
-        WholeFile.Write(file, StoredJson.Write(this));
-        return this;
-    }
+    public void Write(string file) => WholeFile.Write(file, StoredJson.Write(this));
 }

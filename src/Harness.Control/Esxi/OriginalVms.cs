@@ -12,16 +12,19 @@ namespace Harness.Control.Esxi;
 /// </summary>
 internal sealed record OriginalVms(IReadOnlyList<VmGoal> Vms, VmLists Lists)
 {
-    /// <summary>The ids of those that were started for a run, so that a hook may have changed their guests.</summary>
+    /// <summary>The ids of the VMs that were started for a run, so that a hook may have changed their guests.</summary>
     public IReadOnlyList<string> Used { get; init; } = [];
 
-    /// <summary>The scenario that made the first reset. Only it knows the hooks that have changed the guests since.</summary>
+    /// <summary>
+    /// The scenario that made the first reset. Only it knows the hooks that have changed the guests since.
+    /// </summary>
     public string? ScenarioFile { get; init; }
 
     public static OriginalVms? Read(string file)
     {
         if (!File.Exists(file))
             return null;
+
         try
         {
             var stored = StoredJson.Read<OriginalVms>(File.ReadAllText(file));
@@ -41,23 +44,23 @@ internal sealed record OriginalVms(IReadOnlyList<VmGoal> Vms, VmLists Lists)
         }
     }
 
-    /// <summary>Whether a reset with these lists may go on from it, without its restore touching a VM that they spare.</summary>
+    /// <summary>
+    /// Whether a reset of this scenario may build on this state. It may not if the restore would then touch a VM that
+    /// the lists leave out.
+    /// </summary>
     public bool IsOf(string scenarioFile, VmLists lists) =>
         ScenarioFile == scenarioFile && Vms.All(vm => lists.HasTestVm(vm.Name));
 
-    /// <summary>Adds the VMs that it does not know yet. What it knows is older, and so stays.</summary>
-    public OriginalVms Including(IEnumerable<TestVm> vms, VmLists lists) =>
-        this with
+    /// <summary>Adds the VMs that it does not know yet. A VM that it knows keeps its older, original state.</summary>
+    public OriginalVms Including(IEnumerable<TestVm> vms, VmLists lists)
+    {
+        var present = vms.Where(vm => vm.IsAccessible).Select(vm => new VmGoal(vm.Id, vm.Name, vm.Hardware, vm.IsOn));
+        return this with
         {
-            Vms =
-            [
-                .. Vms.UnionBy(
-                    vms.Where(vm => vm.IsAccessible).Select(vm => new VmGoal(vm.Id, vm.Name, vm.Hardware, vm.IsOn)),
-                    vm => vm.Id
-                ),
-            ],
-            Lists = new([.. Lists.Test.Union(lists.Test)], [.. Lists.Other.Intersect(lists.Other)]),
+            Vms = [.. Vms.UnionBy(present, vm => vm.Id)],
+            Lists = new VmLists([.. Lists.Test.Union(lists.Test)], [.. Lists.Other.Intersect(lists.Other)]),
         };
+    }
 
     public void Write(string file) => WholeFile.Write(file, StoredJson.Write(this));
 }

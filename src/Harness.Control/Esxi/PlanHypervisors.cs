@@ -7,7 +7,9 @@ using Harness.Protocol;
 
 namespace Harness.Control.Esxi;
 
-/// <summary>The ESXi hosts of a plan. All its runs share one login to each server, so a rejected password is tried once in all.</summary>
+/// <summary>
+/// The ESXi hosts of a plan. All its runs share one login to each server, so a rejected password is tried once in all.
+/// </summary>
 internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvider time) : IAsyncDisposable
 {
     private readonly Dictionary<(Uri, string), VSphereSession> _sessions = [];
@@ -18,44 +20,23 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
     private IEnumerable<Scenario> Scenarios =>
         plan.Variants.Select(variant => variant.Scenario).Where(scenario => scenario.Vsphere?.Address is not null);
 
-    /// <summary>Null when the scenario has none.</summary>
+    /// <summary>The scenario's ESXi host; null when it names none.</summary>
     public Hypervisor? Of(Scenario scenario)
     {
         if (scenario.Vsphere is not { Address: not null } settings)
             return null;
         if (_hosts.TryGetValue(Key(settings), out var known))
             return known;
-        var login = (Server: settings.Server()!, User: settings.User!);
-        var session = _sessions.GetValueOrDefault(login)
-            ?? (
-                _sessions[login] = new(
-                    login.Server,
-                    login.User,
-                    settings.Password!.Read("vsphere.password"),
-                    settings.Certificate
-                )
-            );
-        var alike = plan
-            .Siblings.Select(each => each.Scenario.Vsphere)
-            .OfType<VSphereSettings>()
-            .Append(settings)
-            .Where(each => Key(each) == Key(settings))
-            .ToList();
-        var lists = new VmLists(
-            [.. alike.SelectMany(each => each.Vms ?? []).Distinct()],
-            [.. alike.SelectMany(each => each.OtherVms).Distinct()]
-        );
-        return _hosts[Key(settings)] = new Hypervisor(
-            new EsxiHost(session, settings.Host),
-            settings,
-            lists,
-            scenario.Controller.Identity ?? UserFolders.Identity,
-            new Progress(say),
-            time
-        )
+
+        var host = new EsxiHost(SessionFor(settings), settings.Host);
+        var lists = VmListsFor(settings);
+        var stateFolder = scenario.Controller.Identity ?? UserFolders.Identity;
+        var hypervisor = new Hypervisor(host, settings, lists, stateFolder, new Progress(say), time)
         {
             ScenarioFile = plan.File,
         };
+        _hosts[Key(settings)] = hypervisor;
+        return hypervisor;
     }
 
     /// <summary>Finds out, without changing anything, whether the host can run this configuration.</summary>
@@ -64,30 +45,29 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
     {
         var settings = scenario.Vsphere!;
         var hypervisor = Of(scenario)!;
+
         // Beside a reset, the hooks are for the guests, and will not switch the host.
         var hasHook = !settings.Resets && (scenario.Hooks.Apply ?? scenario.Hooks.Reset) is not null;
-        if (
-            !settings.AllowReboot
-            && !hasHook
-            && Scenarios.Any(other =>
-                Key(other.Vsphere!) == Key(settings)
-                && other.Vsphere!.Scheduler != settings.Scheduler
-                && other.Vsphere.Scheduler is not null
-                && settings.Scheduler is not null
-            )
-        )
+        if (!settings.AllowReboot && !hasHook && HasOtherScheduler(settings))
         {
             throw new BadInputException(
-                "Changing the scheduler shuts the listed VMs down and reboots the host, before every run. If that is what you want, set vsphere.allow_reboot to true."
+                "Changing the scheduler shuts the listed VMs down and reboots the host, before every run. "
+                    + "If that is what you want, set vsphere.allow_reboot to true."
             );
         }
 
         var state = await hypervisor.Host.ReadAsync(cancel);
-        if (settings.Switches && await hypervisor.RefusalAsync(state, settings, cancel) is { } refusal)
-            throw refusal;
-        if (!settings.Switches && !hasHook)
-            RequireLabel(state, settings);
-        return $"{state.Name}, {state.Product}, {(settings.Switches ? "can be switched" : $"with the scheduler {(state.Effective is { } known ? Say.Word(known) : "unknown")}")}";
+        if (settings.Switches)
+        {
+            if (await hypervisor.RefusalAsync(state, settings, cancel) is { } refusal)
+                throw refusal;
+            return $"{state.Name}, {state.Product}, can be switched";
+        }
+
+        if (!hasHook)
+            RequireScheduler(state, settings);
+        var scheduler = state.Effective is { } known ? Say.Word(known) : "unknown";
+        return $"{state.Name}, {state.Product}, with the scheduler {scheduler}";
     }
 
     /// <summary>Finds out, without changing anything, whether the VMs can be reset for this configuration.</summary>
@@ -105,29 +85,24 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
                     + "so its runs would start from their VMs. Give it one too."
             );
         }
-        return (await Of(variant.Scenario)!.Vms.PlanAsync(settings, cancel)).Describe();
+
+        var vmPlan = await Of(variant.Scenario)!.Vms.PlanAsync(settings, cancel);
+        return vmPlan.Describe();
     }
 
-    public static void RequireLabel(HostState state, VSphereSettings settings)
+    /// <exception cref="RunFailedException">The host runs another scheduler than the scenario says.</exception>
+    public static void RequireScheduler(HostState state, VSphereSettings settings)
     {
-        if (
-            HostFindings.Of(state, settings.Scheduler, null).ToList()
-            is [{ Severity: Severity.Error } wrong, .. var causes]
-        )
-        {
-            throw new RunFailedException(
-                string.Join(
-                    ' ',
-                    [
-                        wrong.Message,
-                        .. causes.Select(cause => cause.Message),
-                        settings.Switches
-                            ? "The options were set and the host rebooted, so they do not act on this CPU."
-                            : wrong.Remedy,
-                    ]
-                )
-            );
-        }
+        var findings = HostFindings.Of(state, settings.Scheduler, null).ToList();
+        if (findings is not [{ Severity: Severity.Error } wrongScheduler, ..])
+            return;
+
+        // The findings after the first name its causes.
+        var messages = findings.Select(finding => finding.Message);
+        var advice = settings.Switches
+            ? "The options were set and the host rebooted, so they do not act on this CPU."
+            : wrongScheduler.Remedy;
+        throw new RunFailedException(string.Join(' ', messages.Append(advice)));
     }
 
     /// <summary>One scenario for each host that this plan switches.</summary>
@@ -157,4 +132,41 @@ internal sealed class PlanHypervisors(Plan plan, Action<string> say, TimeProvide
 
     private static (Uri?, string?) Key(VSphereSettings settings) =>
         (settings.Server(), settings.Host?.ToUpperInvariant());
+
+    private VSphereSession SessionFor(VSphereSettings settings)
+    {
+        var server = settings.Server()!;
+        var user = settings.User!;
+        if (_sessions.TryGetValue((server, user), out var known))
+            return known;
+
+        var password = settings.Password!.Read("vsphere.password");
+        var session = new VSphereSession(server, user, password, settings.Certificate);
+        _sessions[(server, user)] = session;
+        return session;
+    }
+
+    /// <summary>Joins the lists of all configurations that name this host.</summary>
+    private VmLists VmListsFor(VSphereSettings settings)
+    {
+        var onSameHost = plan
+            .Siblings.Select(each => each.Scenario.Vsphere)
+            .OfType<VSphereSettings>()
+            .Append(settings)
+            .Where(each => Key(each) == Key(settings))
+            .ToList();
+        var testVms = onSameHost.SelectMany(each => each.Vms ?? []).Distinct();
+        var otherVms = onSameHost.SelectMany(each => each.OtherVms).Distinct();
+        return new VmLists([.. testVms], [.. otherVms]);
+    }
+
+    /// <summary>Whether another configuration wants a different scheduler on the same host.</summary>
+    private bool HasOtherScheduler(VSphereSettings settings)
+    {
+        if (settings.Scheduler is null)
+            return false;
+
+        var onSameHost = Scenarios.Select(other => other.Vsphere!).Where(other => Key(other) == Key(settings));
+        return onSameHost.Any(other => other.Scheduler is not null && other.Scheduler != settings.Scheduler);
+    }
 }

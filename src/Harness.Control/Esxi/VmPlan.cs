@@ -7,12 +7,14 @@ namespace Harness.Control.Esxi;
 /// <summary>What one configuration makes of the test VMs. What it does not set is as the VM first had it.</summary>
 internal sealed class VmPlan
 {
+    private const int BytesPerMb = 1 << 20;
+
     private readonly VSphereSettings _wanted;
     private readonly IReadOnlyList<TestVm> _present;
     private readonly List<TestVm> _named;
 
     /// <param name="present">The test VMs of every configuration.</param>
-    /// <param name="original">Knows each of those that is accessible.</param>
+    /// <param name="original">The original state of each VM in <paramref name="present"/> that is accessible.</param>
     public VmPlan(VSphereSettings wanted, IReadOnlyList<TestVm> present, OriginalVms original)
     {
         _wanted = wanted;
@@ -28,7 +30,7 @@ internal sealed class VmPlan
 
     public IReadOnlyList<VmGoal> Running { get; }
 
-    /// <summary>Why it cannot work on this host.</summary>
+    /// <summary>The reasons why this plan cannot work on the host.</summary>
     public IEnumerable<string> Problems(HostState host)
     {
         var unmatched = _wanted.Vms!.Where(pattern => !_present.Any(vm => VmLists.Lists([pattern], vm.State)));
@@ -42,16 +44,18 @@ internal sealed class VmPlan
                     + $"and vsphere.vms names only {Say.Count(_named.Count, "VM")} here. Lower it, or name more."
             );
         }
+
         problems.AddRange(ResetRules.OfHardware(host, _wanted.Switches ? _wanted.Scheduler : null, Goals));
         if (_wanted.Reset == ResetKind.Revert)
         {
             var reverted = _present.IntersectBy(Running.Select(goal => goal.Id), vm => vm.Id);
             problems.AddRange(ResetRules.OfSnapshot(reverted, _wanted.Snapshot!));
         }
+
         return problems;
     }
 
-    /// <summary>How the VMs differ from it now, in words.</summary>
+    /// <summary>How the VMs now differ from this plan, in words.</summary>
     public IEnumerable<string> Deviations(IReadOnlyList<TestVm> vms)
     {
         foreach (var goal in Goals)
@@ -60,7 +64,7 @@ internal sealed class VmPlan
             if (vm is null)
                 yield return $"{goal.Name} has left the host";
             else if (vm.IsOn != goal.Runs)
-                yield return $"{goal.Name} is {(vm.IsOn ? "on" : "off")}";
+                yield return vm.IsOn ? $"{goal.Name} is on" : $"{goal.Name} is off";
             else if (vm.Hardware != goal.Hardware)
                 yield return $"{goal.Name} has {vm.Hardware}, and not {goal.Hardware}";
         }
@@ -74,9 +78,8 @@ internal sealed class VmPlan
         {
             _wanted.Reset == ResetKind.Revert ? $"revert {names} to '{_wanted.Snapshot}'" : $"restart {names}",
         };
-        foreach (
-            var alike in Running.GroupBy(goal => (goal.Hardware, Now: _present.First(vm => vm.Id == goal.Id).Hardware))
-        )
+        var byChange = Running.GroupBy(goal => (goal.Hardware, Now: _present.First(vm => vm.Id == goal.Id).Hardware));
+        foreach (var alike in byChange)
         {
             var which = alike.Count() == Running.Count ? "them" : Names(alike);
             if (alike.Key.Hardware != alike.Key.Now)
@@ -84,6 +87,7 @@ internal sealed class VmPlan
             else if (_wanted.Reset == ResetKind.Revert)
                 steps.Add($"keep {which} at {alike.Key.Hardware}, whatever the snapshot has");
         }
+
         if (Goals.Count > Running.Count)
             steps.Add($"keep {Names(Goals.Except(Running))} off");
         return string.Join("; ", steps);
@@ -91,14 +95,11 @@ internal sealed class VmPlan
 
     private static string Names(IEnumerable<VmGoal> goals) => string.Join(", ", goals.Select(goal => goal.Name));
 
-    private VmGoal Sized(VmGoal first) =>
-        first with
-        {
-            Runs = true,
-            Hardware = new(
-                _wanted.Vcpus ?? first.Hardware.Vcpus,
-                _wanted.CoresPerSocket ?? first.Hardware.CoresPerSocket,
-                (_wanted.Memory >> 20) ?? first.Hardware.MemoryMb
-            ),
-        };
+    private VmGoal Sized(VmGoal first)
+    {
+        var vcpus = _wanted.Vcpus ?? first.Hardware.Vcpus;
+        var coresPerSocket = _wanted.CoresPerSocket ?? first.Hardware.CoresPerSocket;
+        var memoryMb = (_wanted.Memory / BytesPerMb) ?? first.Hardware.MemoryMb;
+        return first with { Runs = true, Hardware = new(vcpus, coresPerSocket, memoryMb) };
+    }
 }

@@ -6,7 +6,8 @@ using Harness.Protocol;
 namespace Harness.Control.Esxi;
 
 /// <summary>
-/// Brings the test VMs of one ESXi host to the same cold state before each run, and keeps the way back.
+/// Brings the test VMs of one ESXi host to the same cold state before each run, and saves their original state for the
+/// restore.
 /// </summary>
 internal sealed class VmReset(Hypervisor hypervisor)
 {
@@ -17,12 +18,13 @@ internal sealed class VmReset(Hypervisor hypervisor)
 
     public string HostName => hypervisor.Switched.Name;
 
-    /// <summary>Changes nothing.</summary>
+    /// <summary>Works out what a reset would do, and changes nothing.</summary>
     /// <exception cref="RunFailedException">This configuration cannot be put in place.</exception>
     public async Task<VmPlan> PlanAsync(VSphereSettings wanted, CancellationToken cancel)
     {
         var host = await hypervisor.Host.ReadAsync(cancel);
-        return (await PlanAsync(host, wanted, cancel)).Plan;
+        var (plan, _) = await PlanAsync(host, wanted, cancel);
+        return plan;
     }
 
     /// <summary>Saves the original state. Call it before a switch of the host, which changes what is on.</summary>
@@ -31,11 +33,15 @@ internal sealed class VmReset(Hypervisor hypervisor)
         var host = await hypervisor.ReachAsync(cancel);
         var (plan, original) = await PlanAsync(host, wanted, cancel);
         var used = original.Used.Union(plan.Running.Select(goal => goal.Id));
-        (original with { Used = [.. used] }).Write(StateFile);
+        var updated = original with { Used = [.. used] };
+        updated.Write(StateFile);
         return plan;
     }
 
-    /// <summary>A revert brings the snapshot's hardware back, so the hardware comes after it.</summary>
+    /// <summary>
+    /// Stops, reverts, sizes and starts the VMs. A revert brings back the snapshot's hardware, so the sizing comes
+    /// after it.
+    /// </summary>
     /// <param name="snapshot">Null for a restart.</param>
     public async Task ArrangeAsync(VmPlan plan, string? snapshot, CancellationToken cancel)
     {
@@ -48,19 +54,24 @@ internal sealed class VmReset(Hypervisor hypervisor)
             await steps.StopAsync(plan.Goals.IntersectBy(answering, goal => goal.Id), cancel);
             await steps.RevertAsync(plan.Running, snapshot, cancel);
         }
+
         await steps.StopAsync(plan.Goals, cancel);
         await steps.SetHardwareAsync(plan.Goals, cancel);
         await steps.StartAsync(plan.Running, cancel);
     }
 
-    public async Task<IReadOnlyList<string>> DeviationsAsync(VmPlan plan, CancellationToken cancel) =>
-        [.. plan.Deviations(await hypervisor.Host.ReadTestVmsAsync(hypervisor.Lists, cancel))];
+    public async Task<IReadOnlyList<string>> DeviationsAsync(VmPlan plan, CancellationToken cancel)
+    {
+        var vms = await hypervisor.Host.ReadTestVmsAsync(hypervisor.Lists, cancel);
+        return [.. plan.Deviations(vms)];
+    }
 
     public async Task RequireInEffectAsync(VmPlan plan, CancellationToken cancel)
     {
         var deviations = await DeviationsAsync(plan, cancel);
         if (deviations.Count == 0)
             return;
+
         throw new RunFailedException(
             $"The VMs were changed after their reset: {Say.List(deviations, most: 5)}. "
                 + "Keep DRS, the broker's power management and the hooks from doing that."

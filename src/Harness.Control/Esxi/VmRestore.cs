@@ -28,6 +28,7 @@ internal sealed class VmRestore
     {
         if (OriginalVms.Read(hypervisor.Vms.StateFile) is not { } original)
             return null;
+
         var host = await hypervisor.ReachAsync(cancel);
         var vms = await hypervisor.Host.ReadTestVmsAsync(original.Lists, cancel);
         var recorded = vms.IntersectBy(original.Vms.Select(vm => vm.Id), vm => vm.Id).ToList();
@@ -38,13 +39,16 @@ internal sealed class VmRestore
     }
 
     /// <summary>
-    /// All of them, since one that looks as it should may be on its way down, or run with a hook's settings.
+    /// Stops all VMs. One that looks as it should may be shutting down, or may run with a hook's settings.
     /// </summary>
     public Task StopAsync(CancellationToken cancel) => _steps.StopAsync(_original.Vms, cancel);
 
     public Task SetHardwareAsync(CancellationToken cancel) => _steps.SetHardwareAsync(_original.Vms, cancel);
 
-    /// <summary>A restore hook must reach every guest that an apply hook may have changed.</summary>
+    /// <summary>
+    /// Starts the VMs that a run has used, since a restore hook must reach every guest that an apply hook may have
+    /// changed.
+    /// </summary>
     public Task StartUsedAsync(CancellationToken cancel) => _steps.StartAsync(Used, cancel);
 
     public Task<IReadOnlyList<string>> GuestNamesAsync(CancellationToken cancel) =>

@@ -5,7 +5,9 @@ using Harness.Protocol.Files;
 namespace Harness.Control.Experiments;
 
 /// <summary>What one command has changed on the hosts, with all that another process needs to put it back.</summary>
-/// <param name="Folder">The run's or the experiment's, which may not exist yet. A switch by hand has none.</param>
+/// <param name="Folder">
+/// The folder of the run or the experiment, which may not exist yet. A switch by hand has none.
+/// </param>
 /// <param name="Controller">The process that will restore the hosts, unless it is killed.</param>
 internal sealed record AppliedChanges(
     string Name,
@@ -16,7 +18,10 @@ internal sealed record AppliedChanges(
     ProcessIdentity Controller
 )
 {
-    /// <summary>As they were when applied, since the scenario may later be changed to name other hosts. The latest is last.</summary>
+    /// <summary>
+    /// The configurations as they were when applied, since the scenario may later be changed to name other hosts. The
+    /// latest is last.
+    /// </summary>
     public IReadOnlyList<Variant> Configurations { get; init; } = [];
 
     public IReadOnlyList<SwitchedHost> Hosts { get; init; } = [];
@@ -52,11 +57,13 @@ internal sealed record AppliedChanges(
     {
         if (IsSame(ScenarioFile, path))
             return true;
+
         for (var each = Path.GetFullPath(path); each is not null; each = Path.GetDirectoryName(each))
         {
             if (IsOfFolder(each))
                 return true;
         }
+
         return false;
     }
 

@@ -23,11 +23,14 @@ internal sealed class AttemptRunner(
 {
     private readonly Progress _progress = new(context.Say);
 
-    /// <param name="scenario">The variant's own, or that with a guess, or the ramp that finds one.</param>
+    /// <param name="scenario">
+    /// The variant's scenario, perhaps with a guess filled in, or the ramp that finds a guess.
+    /// </param>
     /// <returns>Why no further attempt may be made, if so.</returns>
     public async Task<Finding?> RunAsync(Attempt attempt, Variant variant, Scenario scenario)
     {
-        if (await AttemptAsync(attempt, variant, scenario))
+        var endangersAccounts = await AttemptAsync(attempt, variant, scenario);
+        if (endangersAccounts)
             return StopReasons.Because("a logon was rejected or refused, and further runs could lock the account.");
         return hypervisors.IsRejected ? StopReasons.Because("vSphere rejected its password.") : null;
     }
@@ -46,7 +49,7 @@ internal sealed class AttemptRunner(
         };
     }
 
-    /// <returns>Whether another could lock an account.</returns>
+    /// <returns>Whether another attempt could lock an account.</returns>
     private async Task<bool> AttemptAsync(Attempt attempt, Variant variant, Scenario scenario)
     {
         var began = clock.Used;
@@ -56,6 +59,7 @@ internal sealed class AttemptRunner(
             var monitors = folder.Journal.ValidOf(variant.Name).LastOrDefault()?.Monitors ?? 0;
             var notes = await preparer.PrepareAsync(variant, monitors, context.Interruption.Stop);
             attempt = attempt with { Reset = clock.Used - began };
+
             var planned = new PlannedRun(scenario, runFolder, plan.Invocation)
             {
                 Notes = notes,
@@ -63,6 +67,7 @@ internal sealed class AttemptRunner(
                 Attempt = folder.Journal.Attempts.Count + folder.Journal.GuessRamps.Count,
             };
             var result = await Controller.RunAsync(planned, context with { Time = clock.Time });
+
             clock.PassSimulated(result, scenario);
             Finish(Ended(attempt, result), began, result.Answer);
             context.Finished(result, runFolder);
@@ -93,7 +98,9 @@ internal sealed class AttemptRunner(
             _progress.Tell($"  {answer}");
             return;
         }
+
         preparer.ForceReapply();
-        _progress.Tell($"  {Say.Word(attempt.End)}{(attempt.Reason is null ? "" : $": {attempt.Reason}")}");
+        var reason = attempt.Reason is null ? "" : $": {attempt.Reason}";
+        _progress.Tell($"  {Say.Word(attempt.End)}{reason}");
     }
 }

@@ -23,10 +23,10 @@ internal sealed class ChangeRecord
 
     public AppliedChanges Changes { get; private set; }
 
-    /// <summary>Nothing will restore the hosts, unless the user asks for it.</summary>
+    /// <summary>Its controller is gone, so nothing will restore the hosts unless the user asks for it.</summary>
     public bool IsAbandoned => !Changes.Controller.IsRunning;
 
-    /// <summary>The file is made with the first change.</summary>
+    /// <summary>Starts a record. Its file is written only with the first change.</summary>
     public static ChangeRecord Begin(Plan plan, string? folder, DateTimeOffset now)
     {
         var fullFolder = folder is null ? null : Path.GetFullPath(folder);
@@ -41,31 +41,31 @@ internal sealed class ChangeRecord
         return [.. files.Select(Read).OfType<ChangeRecord>().OrderByDescending(record => record.Changes.Began)];
     }
 
-    /// <summary>Those of the same scenario or folder that an earlier command left.</summary>
-    public List<ChangeRecord> Earlier() =>
-        ReadAll(Path.GetDirectoryName(_file)!)
-            .FindAll(other =>
-                other._file != _file
-                && other.IsAbandoned
-                && (other.Changes.Concerns(Changes.ScenarioFile) || other.Changes.IsOfFolder(Changes.Folder))
-            );
+    /// <summary>The records that earlier commands left for the same scenario or folder.</summary>
+    public List<ChangeRecord> Earlier()
+    {
+        bool IsRelated(AppliedChanges other) =>
+            other.Concerns(Changes.ScenarioFile) || other.IsOfFolder(Changes.Folder);
 
-    /// <summary>Call it before anything is changed.</summary>
-    public bool Add(Variant configuration, SwitchedHost? host, ResetVms? vms = null) =>
-        Save(
-            Changes with
-            {
-                Configurations =
-                [
-                    .. Changes.Configurations.Where(each => each.Name != configuration.Name),
-                    configuration,
-                ],
-                Hosts = host is null ? Changes.Hosts : [.. Changes.Hosts.Union([host])],
-                Vms = vms is null ? Changes.Vms : [.. Changes.Vms.Union([vms])],
-            }
-        );
+        var all = ReadAll(Path.GetDirectoryName(_file)!);
+        return all.FindAll(other => other._file != _file && other.IsAbandoned && IsRelated(other.Changes));
+    }
 
-    /// <summary>Call it before a hook gets them.</summary>
+    /// <summary>Records a configuration as applied. Call it before anything is changed.</summary>
+    /// <returns>False when the record could not be written.</returns>
+    public bool Add(Variant configuration, SwitchedHost? host, ResetVms? vms = null)
+    {
+        var others = Changes.Configurations.Where(each => each.Name != configuration.Name);
+        var changes = Changes with
+        {
+            Configurations = [.. others, configuration],
+            Hosts = host is null ? Changes.Hosts : [.. Changes.Hosts.Union([host])],
+            Vms = vms is null ? Changes.Vms : [.. Changes.Vms.Union([vms])],
+        };
+        return Save(changes);
+    }
+
+    /// <summary>Records the guests' host names. Call it before a hook gets them.</summary>
     public void AddGuests(IEnumerable<string> guests)
     {
         var all = Changes.Guests.Union(guests, StringComparer.OrdinalIgnoreCase).ToList();
@@ -94,9 +94,14 @@ internal sealed class ChangeRecord
     public void Release()
     {
         if (Changes.Outstanding().Count == 0)
+        {
             Delete();
-        else
-            Save(Changes with { Controller = Changes.Controller with { Started = "" } });
+            return;
+        }
+
+        // Without its start time the controller matches no process, so the record counts as abandoned.
+        var endedController = Changes.Controller with { Started = "" };
+        Save(Changes with { Controller = endedController });
     }
 
     public void Delete()

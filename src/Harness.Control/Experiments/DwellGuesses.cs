@@ -13,7 +13,7 @@ internal static class DwellGuesses
     /// <summary>How often a dwell is repeated with a lower guess, beside the retries of any invalid run.</summary>
     public const int MostCorrections = 3;
 
-    /// <returns>Null when only a ramp can find it.</returns>
+    /// <returns>The guess for this variant's next dwell; null when only a ramp can find it.</returns>
     public static double? Next(Variant variant, IReadOnlyList<Variant> all, Journal journal)
     {
         var latest = journal.Attempts.LastOrDefault(attempt =>
@@ -36,16 +36,16 @@ internal static class DwellGuesses
     public static Scenario WithGuess(Scenario scenario, double guess)
     {
         var most = Math.Min(scenario.Ramp.Sessions, scenario.Desktops ?? int.MaxValue);
-        return scenario with
-        {
-            Dwell = (scenario.Dwell ?? new()) with { Guess = Math.Clamp(Math.Round(guess, 1), 1, most) },
-        };
+        var usableGuess = Math.Clamp(Math.Round(guess, 1), 1, most);
+        var dwell = scenario.Dwell ?? new();
+        return scenario with { Dwell = dwell with { Guess = usableGuess } };
     }
 
     private static double? FromResults(Variant variant, IReadOnlyList<Variant> all, Journal journal)
     {
         var own = Results(variant, journal);
         var given = Given(variant.Scenario);
+
         // A guess of its own says that a configuration is unlike the others, and stands until it has a result.
         var others = all.Where(other => other.Name != variant.Name)
             .Where(other => own.Count > 0 || given is null || Given(other.Scenario) == given);

@@ -40,13 +40,16 @@ public sealed class Experiment
 
     private Journal Journal => _folder.Journal;
 
-    /// <summary>Once the folder is open, a failure is returned and not thrown, so that what was stored gets its report.</summary>
+    /// <summary>
+    /// Once the folder is open, a failure is returned and not thrown, so that what was stored gets its report.
+    /// </summary>
     /// <returns>Errors of the experiment as a whole: why it stopped, or that the hosts were not restored.</returns>
     public static async Task<IReadOnlyList<Finding>> RunAsync(Plan plan, string path, RunContext context)
     {
         await using var controllerLock = ControllerLock.Take(plan);
         await using var hypervisors = new PlanHypervisors(plan, context.Say, context.Time);
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
+
         using var folder = ExperimentFolder.Open(path, plan);
         Logs.EnterExperiment(path);
         if (context.ShowExperiment is { } show)
@@ -58,22 +61,25 @@ public sealed class Experiment
         try
         {
             var runner = new AttemptRunner(plan, folder, preparer, hypervisors, clock, context);
-            stopped = await new Experiment(plan, folder, clock, runner, context).RunRoundsAsync();
+            var experiment = new Experiment(plan, folder, clock, runner, context);
+            stopped = await experiment.RunRoundsAsync();
         }
         catch (Exception error)
         {
             Logs.Controller.Fault(error, "The experiment was stopped.");
             stopped = StopReasons.ForError(error);
         }
+
         var notRestored = await preparer.RestoreAsync(context.Interruption.Abandon);
         return Finding.Merge([stopped, notRestored]);
     }
 
-    /// <summary>With a fixed number of repeats, all runs are planned at once.</summary>
+    /// <summary>Makes round after round. With a fixed number of repeats, all runs are planned at once.</summary>
+    /// <returns>Why the experiment must stop; null when it is done or was interrupted.</returns>
     private async Task<Finding?> RunRoundsAsync()
     {
         Tell(ExperimentLines.Opening(_plan, Journal, _folder.Path));
-        await OutwaitKilledRunAsync();
+        await WaitForKilledRunAsync();
         while (!Journal.IsFinished)
         {
             var stopped = await RunOpenPlacesAsync();
@@ -82,12 +88,17 @@ public sealed class Experiment
                 return stopped;
             if (Rounds.IsBroken(Journal, _clock.Used))
                 return StopReasons.Because("no run of a whole round was valid.");
+
             _folder.Update(journal => Rounds.Close(journal, _clock.Used));
             Tell(ExperimentLines.AfterRound(Journal));
         }
+
         return null;
     }
 
+    /// <summary>
+    /// A place is a position in the order of runs, counted from 1. It is open until it has a valid run.
+    /// </summary>
     private async Task<Finding?> RunOpenPlacesAsync()
     {
         foreach (var place in Journal.OpenPlaces().ToList())
@@ -96,13 +107,16 @@ public sealed class Experiment
             var stopped = await FindGuessAsync(variant) ?? await RunPlaceAsync(place, variant);
             if (stopped is not null || Stop.IsCancellationRequested)
                 return stopped;
-            // One bad run must not lose the night, but a set-up that has never worked will not start to.
+
+            // One bad run must not end the experiment, but a set-up that has never worked will not start to.
             if (Journal.Attempts.All(attempt => attempt.End != AttemptEnd.Valid))
                 return StopReasons.Because("its first run is invalid.");
         }
+
         return null;
     }
 
+    /// <summary>Runs a ramp first, if the variant is a dwell that has no guess yet.</summary>
     private async Task<Finding?> FindGuessAsync(Variant variant)
     {
         var tries = 0;
@@ -110,17 +124,20 @@ public sealed class Experiment
         {
             if (tries > variant.Scenario.Experiment.Retries)
                 return StopReasons.Because("the ramp that was to find the guess is invalid.");
-            _progress.Tell(
-                $"A ramp of {variant.Name} finds the guess{(tries > 0 ? ", again" : "")}. It does not count as a result."
-            );
+
+            var again = tries > 0 ? ", again" : "";
+            _progress.Tell($"A ramp of {variant.Name} finds the guess{again}. It does not count as a result.");
             var attempt = _folder.BeginGuessRamp(variant.Name);
-            if (await _runner.RunAsync(attempt, variant, variant.Scenario.GuessRamp()) is { } stopped)
+            var stopped = await _runner.RunAsync(attempt, variant, variant.Scenario.GuessRamp());
+            if (stopped is not null)
                 return stopped;
             tries++;
         }
+
         return null;
     }
 
+    /// <summary>Repeats the run until it is valid, or until its tries or the time are used up.</summary>
     private async Task<Finding?> RunPlaceAsync(int place, Variant variant)
     {
         var retries = 0;
@@ -144,10 +161,14 @@ public sealed class Experiment
             if (!hasTries || !HasTimeToRepeat(place))
                 break;
         }
+
         return null;
     }
 
-    /// <summary>The rest of the round comes first. The first round is made whatever the budget, since it shows whether the set-up works.</summary>
+    /// <summary>
+    /// Whether a repeat leaves time for the rest of the round. The first round is made whatever the budget, since it
+    /// shows whether the set-up works.
+    /// </summary>
     private bool HasTimeToRepeat(int place)
     {
         var runsLeft = Journal.OpenPlaces().Count(open => open >= place);
@@ -157,8 +178,11 @@ public sealed class Experiment
     private double? GuessFor(Variant variant) =>
         variant.Scenario.Test == TestKind.Dwell ? DwellGuesses.Next(variant, _plan.Variants, Journal) : null;
 
-    /// <summary>Local sessions are no logons, so no monitor would show those of a killed controller.</summary>
-    private async Task OutwaitKilledRunAsync()
+    /// <summary>
+    /// Waits until the local sessions of a killed controller have given up. They are not logons, so no monitor would
+    /// show them.
+    /// </summary>
+    private async Task WaitForKilledRunAsync()
     {
         var scenario = _plan.Scenario;
         var wasKilled =
@@ -166,6 +190,7 @@ public sealed class Experiment
             || Journal.GuessRamps is [.., { End: AttemptEnd.Unfinished }];
         if (!wasKilled || scenario.Target.Connector != ConnectorKind.Local)
             return;
+
         var patience = scenario.Controller.PatienceWith(scenario.Target) + scenario.Controller.Heartbeat;
         await Task.Delay(patience, _context.Time, Stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
     }

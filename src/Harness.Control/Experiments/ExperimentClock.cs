@@ -4,7 +4,9 @@ using Harness.Logging;
 
 namespace Harness.Control.Experiments;
 
-/// <summary>The time that an experiment has used, over all of its sittings. The time between two sittings is not counted.</summary>
+/// <summary>
+/// The time that an experiment has used, across resumes. The time in which no controller ran it is not counted.
+/// </summary>
 internal sealed class ExperimentClock : IAsyncDisposable
 {
     /// <summary>A kill loses no more than this of the time used.</summary>
@@ -26,16 +28,19 @@ internal sealed class ExperimentClock : IAsyncDisposable
             _saving = time.CreateTimer(_ => TrySave(), state: null, SaveEvery, SaveEvery);
     }
 
-    /// <summary>Virtual on the model.</summary>
+    /// <summary>The real time, or a virtual one when the experiment runs on the model.</summary>
     public TimeProvider Time { get; }
 
     public TimeSpan Used => _usedBefore + Time.GetElapsedTime(_began);
 
-    /// <summary>On the model, lets the run and the reset after it pass. The last reset stands for the restore.</summary>
+    /// <summary>
+    /// On the model, lets the run and the reset after it pass. The last reset stands for the restore.
+    /// </summary>
     public void PassSimulated(RunResult result, Scenario scenario)
     {
         if (Time is not VirtualTime time)
             return;
+
         time.Advance(TimeSpan.FromMilliseconds(result.Run.Timeline?.EndMs ?? 0));
         time.Advance(scenario.Model?.Reset ?? TimeSpan.Zero);
     }
@@ -44,6 +49,7 @@ internal sealed class ExperimentClock : IAsyncDisposable
     {
         if (_saving is null)
             return;
+
         await _saving.DisposeAsync();
         TrySave();
     }

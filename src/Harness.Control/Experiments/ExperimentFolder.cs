@@ -11,9 +11,10 @@ namespace Harness.Control.Experiments;
 internal sealed class ExperimentFolder : IDisposable
 {
     private const string LockName = "experiment.lock";
+    private const int MostKeysNamed = 5;
 
-    /// <summary>What may be mended between two sittings, because it does not bear on the figures.</summary>
-    private static readonly string[] Mendable =
+    /// <summary>The keys that may change before a resume, because they do not bear on the figures.</summary>
+    private static readonly string[] ChangeableKeys =
     [
         "hooks.",
         "experiment.",
@@ -56,10 +57,12 @@ internal sealed class ExperimentFolder : IDisposable
             if (Changes(journal, planned) is { } changes)
             {
                 throw new BadInputException(
-                    $"{path} holds an experiment that differs from this scenario in {changes}, so it cannot be resumed. Choose another folder with --out."
+                    $"{path} holds an experiment that differs from this scenario in {changes}, "
+                        + "so it cannot be resumed. Choose another folder with --out."
                 );
             }
 
+            // A resume may give the experiment more time, or less.
             if (journal is { Automatic: { } course, IsFinished: false })
                 journal = journal with { Automatic = course with { Within = planned.Automatic!.Within } };
             return new ExperimentFolder(path, held, journal);
@@ -71,11 +74,14 @@ internal sealed class ExperimentFolder : IDisposable
         }
     }
 
-    /// <returns>The configuration that its journal shows as applied last, if a restore hook has yet to undo it.</returns>
+    /// <returns>
+    /// The configuration that its journal shows as applied last, if a restore hook has yet to undo it.
+    /// </returns>
     public static string? LeftApplied(string path)
     {
         if (!Journal.ExistsIn(path))
             return null;
+
         try
         {
             var journal = Journal.Read(path);
@@ -90,11 +96,14 @@ internal sealed class ExperimentFolder : IDisposable
         }
     }
 
-    /// <summary>Tells an experiment that another command has restored its hosts. Any other path is left alone.</summary>
+    /// <summary>
+    /// Tells an experiment that another command has restored its hosts. Any other path is left alone.
+    /// </summary>
     public static void TryMarkRestored(string? path)
     {
         if (path is null || !Journal.ExistsIn(path))
             return;
+
         try
         {
             using var held = Lock(path);
@@ -137,59 +146,67 @@ internal sealed class ExperimentFolder : IDisposable
         return attempt;
     }
 
-    public void Finish(Attempt attempt, TimeSpan used) =>
-        Update(journal =>
-            attempt.Place == 0
-                ? journal with
-                {
-                    GuessRamps = [.. journal.GuessRamps.SkipLast(1), attempt],
-                    Used = used,
-                }
-                : journal with
-                {
-                    Attempts = [.. journal.Attempts.SkipLast(1), attempt],
-                    Used = used,
-                }
-        );
+    public void Finish(Attempt attempt, TimeSpan used)
+    {
+        var isGuessRamp = attempt.Place == 0;
+        if (isGuessRamp)
+            Update(journal => journal with { GuessRamps = [.. journal.GuessRamps.SkipLast(1), attempt], Used = used });
+        else
+            Update(journal => journal with { Attempts = [.. journal.Attempts.SkipLast(1), attempt], Used = used });
+    }
 
     public void Dispose() => _lock.Dispose();
 
-    private static string FolderName(int place, string name, int earlierTries) =>
-        $"{place:00}-{FolderNames.Safe(name)}{(earlierTries == 0 ? "" : $"-try{earlierTries + 1}")}";
+    private static string FolderName(int place, string name, int earlierTries)
+    {
+        var suffix = earlierTries == 0 ? "" : $"-try{earlierTries + 1}";
+        return $"{place:00}-{FolderNames.Safe(name)}{suffix}";
+    }
 
-    private static Journal JournalOf(Plan plan) =>
-        new(
-            plan.IsAutomatic || plan.Scenario.Test == TestKind.Dwell ? Journal.Version : Journal.FirstVersion,
-            plan.Name,
-            [.. plan.Order().Select(variant => variant.Name)],
-            plan.Variants.ToDictionary(variant => variant.Name, variant => SettingsOf(variant.Scenario))
-        )
+    private static Journal JournalOf(Plan plan)
+    {
+        // An experiment that the first release could have made keeps that release's format.
+        var needsNewFormat = plan.IsAutomatic || plan.Scenario.Test == TestKind.Dwell;
+        var version = needsNewFormat ? Journal.Version : Journal.FirstVersion;
+        var order = plan.Order().Select(variant => variant.Name);
+        var settings = plan.Variants.ToDictionary(variant => variant.Name, variant => SettingsOf(variant.Scenario));
+        return new Journal(version, plan.Name, [.. order], settings)
         {
             Automatic = plan.IsAutomatic ? new AutomaticRepeats(plan.Margin, plan.Budget!.Value) : null,
         };
+    }
 
-    /// <summary>A dwell's defaults are spelled out, so that adding <c>dwell.guess</c> for a resume changes nothing else.</summary>
-    private static Dictionary<string, string> SettingsOf(Scenario scenario) =>
-        StoredJson.Flatten(StoredJson.Write(scenario with { Dwell = scenario.Setup().Dwell ?? scenario.Dwell }));
+    /// <summary>
+    /// A dwell's defaults are spelled out, so that adding <c>dwell.guess</c> for a resume changes nothing else.
+    /// </summary>
+    private static Dictionary<string, string> SettingsOf(Scenario scenario)
+    {
+        var spelledOut = scenario with { Dwell = scenario.Setup().Dwell ?? scenario.Dwell };
+        return StoredJson.Flatten(StoredJson.Write(spelledOut));
+    }
 
     private static FileStream Lock(string path) =>
         LockFile.Take(System.IO.Path.Combine(path, LockName), $"is running the experiment in {path}.");
 
+    /// <returns>What differs so that the experiment cannot be resumed, in words; null when nothing does.</returns>
     private static string? Changes(Journal stored, Journal planned)
     {
         var storedOrder = stored.Automatic is null ? stored.Order : stored.Configurations;
-        if (!storedOrder.SequenceEqual(planned.Order) || (stored.Automatic is null) != (planned.Automatic is null))
+        var isSameKind = (stored.Automatic is null) == (planned.Automatic is null);
+        if (!storedOrder.SequenceEqual(planned.Order) || !isSameKind)
             return "its configurations or repeats";
+
         // A margin that is chosen once the results are in could give any verdict.
         if (stored.Automatic?.Margin != planned.Automatic?.Margin)
             return "experiment.margin";
+
         var keys = planned
             .Settings.SelectMany(configuration =>
                 Difference.KeysBetween(stored.Settings.GetValueOrDefault(configuration.Key) ?? [], configuration.Value)
             )
-            .Where(key => !Mendable.Any(start => key.StartsWith(start, StringComparison.Ordinal)))
+            .Where(key => !ChangeableKeys.Any(start => key.StartsWith(start, StringComparison.Ordinal)))
             .Distinct()
-            .Take(5)
+            .Take(MostKeysNamed)
             .ToList();
         return keys.Count == 0 ? null : string.Join(", ", keys);
     }

@@ -6,7 +6,7 @@ using Harness.Control.Storage;
 
 namespace Harness.Control.Experiments;
 
-/// <summary>What an experiment tells of its course.</summary>
+/// <summary>The lines of progress that an experiment prints.</summary>
 internal static class ExperimentLines
 {
     public static IEnumerable<string> Opening(Plan plan, Journal journal, string path)
@@ -15,6 +15,7 @@ internal static class ExperimentLines
         var warnings = isFresh ? Warnings(plan) : [];
         if (journal.Automatic is not { } course)
             return warnings.Append(OfFixedRepeats(plan, journal, path));
+
         return isFresh
             ? warnings.Append($"Into {path}. {ExperimentPlanner.Duration(plan)}")
             : Resumed(journal, course, path);
@@ -26,7 +27,8 @@ internal static class ExperimentLines
             ? $"Run {place}, in round {course.Rounds.Count + 1}"
             : $"Run {place} of {journal.Order.Count}";
         var guess = scenario.Setup().Dwell?.Guess is { } sessions ? $", with a guess of {Say.Load(sessions)}" : "";
-        return $"{position}: {journal.Order[place - 1]}{(isAgain ? ", again" : "")}{guess}";
+        var again = isAgain ? ", again" : "";
+        return $"{position}: {journal.Order[place - 1]}{again}{guess}";
     }
 
     public static IEnumerable<string> AfterRound(Journal journal)
@@ -57,21 +59,30 @@ internal static class ExperimentLines
         var runs = Say.Count(order.Count, "run");
         if (open.Count == 0)
             return $"All {runs} in {path} are done.";
+
         var resuming = open.Count < order.Count ? $"Resuming with {open.Count} of " : "";
-        return $"{resuming}{runs} into {path}. {ExperimentPlanner.Expected(open, withQuickRamp: journal is { Attempts: [], GuessRamps: [] })}";
+        var isFresh = journal is { Attempts: [], GuessRamps: [] };
+        var duration = ExperimentPlanner.Expected(open, withQuickRamp: isFresh);
+        return $"{resuming}{runs} into {path}. {duration}";
     }
 
     private static IEnumerable<string> Resumed(Journal journal, AutomaticRepeats course, string path)
     {
         if (journal.IsFinished)
         {
-            yield return $"The experiment in {path} is finished, and is never extended: looking again would raise the chance of a false verdict. For a new one, choose another folder.";
+            yield return $"The experiment in {path} is finished, and is never extended: "
+                + "looking again would raise the chance of a false verdict. "
+                + "For a new one, choose another folder.";
             yield break;
         }
 
-        yield return $"Resuming round {course.Rounds.Count + 1} into {path}, with {Time(journal.Used)} of {Time(course.Within)} used.";
+        var used = $"{Time(journal.Used)} of {Time(course.Within)}";
+        yield return $"Resuming round {course.Rounds.Count + 1} into {path}, with {used} used.";
         if (!Rounds.HaveTimeFor(journal.OpenPlaces().Count(), journal, journal.Used))
-            yield return "The rest of this round does not fit into experiment.within. It is made all the same, as the last, since a verdict needs it.";
+        {
+            yield return "The rest of this round does not fit into experiment.within. "
+                + "It is made all the same, as the last, since a verdict needs it.";
+        }
     }
 
     private static string Time(TimeSpan time) => Say.Time(time.TotalMilliseconds);

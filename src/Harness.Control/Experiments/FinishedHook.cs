@@ -7,7 +7,7 @@ using Harness.Protocol;
 
 namespace Harness.Control.Experiments;
 
-/// <summary><c>hooks.finished</c>, which tells someone how a night ended.</summary>
+/// <summary>Runs <c>hooks.finished</c>, which tells someone how the run or the experiment ended.</summary>
 public sealed class FinishedHook
 {
     private const string Outcome = "{outcome}";
@@ -15,18 +15,21 @@ public sealed class FinishedHook
 
     private readonly Plan _plan;
 
-    /// <exception cref="BadInputException">It could not run. That is better known now than after the night.</exception>
+    /// <exception cref="BadInputException">
+    /// The hook could not run. It is better to know that before the test.
+    /// </exception>
     public FinishedHook(Plan plan)
     {
         _plan = plan;
         if (plan.Scenario.Hooks.Finished is not { } hook)
             return;
+
         HookRules.RequirePrograms(plan);
         if (HookRules.PlaceholdersIn(hook).Except([Outcome, Report]).FirstOrDefault() is { } unknown)
             Warning = $"hooks.finished has {unknown}, which is not filled in. It knows {Outcome} and {Report}.";
     }
 
-    /// <summary>To show before the run.</summary>
+    /// <summary>A warning about unknown placeholders, to show before the run.</summary>
     public string? Warning { get; }
 
     /// <param name="say">Gets what it prints.</param>
@@ -35,6 +38,7 @@ public sealed class FinishedHook
     {
         if (_plan.Scenario.Hooks.Finished is not { } hook)
             return null;
+
         var outcome = Say.Word(ending.Outcome);
         var placeholders = new Dictionary<string, string> { [Outcome] = outcome, [Report] = ending.Report ?? "" };
         var environment = new Dictionary<string, string?>
@@ -58,16 +62,16 @@ public sealed class FinishedHook
         string? problem;
         try
         {
-            problem = await new ChildProcess(command, environment, PassOn, folder: _plan.Folder).FinishAsync(
-                hook.Timeout
-            );
+            var process = new ChildProcess(command, environment, PassOn, folder: _plan.Folder);
+            problem = await process.FinishAsync(hook.Timeout);
         }
         catch (RunFailedException error)
         {
             problem = $"did not start: {error.Message}";
         }
 
-        var sentence = $"The finished hook {problem?.TrimEnd('.') ?? "exited with code 0"}.";
+        var hookOutcome = problem?.TrimEnd('.') ?? "exited with code 0";
+        var sentence = $"The finished hook {hookOutcome}.";
         Logs.Hooks.Info(sentence);
         return problem is null ? null : sentence;
     }

@@ -12,7 +12,9 @@ internal sealed class HookRunner(ChangeRecord record, Progress progress)
 {
     private static readonly TimeSpan EndingLimit = TimeSpan.FromSeconds(30);
 
-    /// <summary>A killed controller's hook could otherwise finish after the restore, and undo it.</summary>
+    /// <summary>
+    /// Ends the hooks that a killed controller left running. One could otherwise finish after the restore, and undo it.
+    /// </summary>
     /// <exception cref="RunFailedException">It could not be ended.</exception>
     public async Task EndLeftoversAsync(CancellationToken cancel)
     {
@@ -42,6 +44,7 @@ internal sealed class HookRunner(ChangeRecord record, Progress progress)
     {
         if (hook is null)
             return;
+
         cancel.ThrowIfCancellationRequested();
         var folder = record.Changes.HookFolder;
         var command = HookCommands.Command(hook, variant, folder, guests);
@@ -61,9 +64,11 @@ internal sealed class HookRunner(ChangeRecord record, Progress progress)
             var problem = await process.FinishAsync(hook.Timeout, cancel);
             outcome = problem?.TrimEnd('.') ?? "exited with code 0";
             if (problem is not null)
+            {
                 throw new RunFailedException(
                     Secrets.Hide($"{title} {outcome}.{HookRules.LikelyCause(command, folder)}")
                 );
+            }
         }
         finally
         {

@@ -23,13 +23,13 @@ internal static class LiveExperimentStatus
         Attempt?[] latest = [Last(journal.Attempts), Last(journal.GuessRamps)];
         var current = isResumed ? null : latest.FirstOrDefault(each => each?.End == AttemptEnd.Unfinished);
         var place = current?.Place ?? NextPlace(journal, isResumed);
-        return new ExperimentNow(
-            place,
-            journal.Automatic is null ? journal.Order.Count : null,
-            journal.Automatic?.Rounds.Count + 1,
-            place > 0 ? journal.Order[place.Value - 1] : current?.Configuration,
-            LeftMs(journal, place)
-        )
+
+        var plannedRuns = journal.Automatic is null ? journal.Order.Count : (int?)null;
+        var round = journal.Automatic?.Rounds.Count + 1;
+
+        // A ramp that finds a guess has place 0, and is not in the order.
+        var configuration = place > 0 ? journal.Order[place.Value - 1] : current?.Configuration;
+        return new ExperimentNow(place, plannedRuns, round, configuration, LeftMs(journal, place))
         {
             Attempts = [.. attempts.Where(each => !ReferenceEquals(each, current)).Select(Describe)],
         };
@@ -50,9 +50,11 @@ internal static class LiveExperimentStatus
             return null;
         if (journal.Automatic is { } course)
             return Math.Max(0, (course.Within - journal.Used).TotalMilliseconds);
+
         var valid = journal.Attempts.Where(attempt => attempt.End == AttemptEnd.Valid && attempt.Took > TimeSpan.Zero);
-        return valid.Average(attempt => (double?)attempt.Took.TotalMilliseconds)
-            * journal.OpenPlaces().Count(open => open >= place);
+        var meanRunMs = valid.Average(attempt => (double?)attempt.Took.TotalMilliseconds);
+        var runsLeft = journal.OpenPlaces().Count(open => open >= place);
+        return meanRunMs * runsLeft;
     }
 
     private static AttemptNow Describe(Attempt attempt)

@@ -3,9 +3,11 @@ using System.Diagnostics;
 
 namespace Harness.Control.Experiments;
 
-/// <summary>Names one process for good. An id alone is given out again, above all after a restart.</summary>
+/// <summary>Identifies a process by its id and its start. An id alone is reused, above all after a restart.</summary>
 internal sealed record ProcessIdentity(int Id, string Started)
 {
+    private static readonly TimeSpan PollEvery = TimeSpan.FromMilliseconds(50);
+
     public static ProcessIdentity Own { get; } = Of(Environment.ProcessId) ?? new(Environment.ProcessId, "");
 
     public bool IsRunning => Of(Id) == this;
@@ -58,18 +60,24 @@ internal sealed record ProcessIdentity(int Id, string Started)
     {
         var waited = Stopwatch.StartNew();
         while (IsRunning && waited.Elapsed < limit)
-            await Task.Delay(50, cancel);
+            await Task.Delay(PollEvery, cancel);
         return !IsRunning;
     }
 
-    /// <summary>.NET's start time moves with the time of day there, and the kernel's count does not.</summary>
+    /// <summary>
+    /// On Linux, .NET's start time of a process moves with the time of day. The kernel's count since boot does not.
+    /// </summary>
     private static string? StartOnLinux(int id)
     {
+        // Positions in /proc/PID/stat, counted from the field after the program's name.
         const int State = 0;
         const int StartTime = 19;
+
         var stat = File.ReadAllText($"/proc/{id}/stat");
         var afterName = stat[(stat.LastIndexOf(')') + 2)..].Split(' ');
         var boot = File.ReadAllText("/proc/sys/kernel/random/boot_id").Trim();
+
+        // The states of a zombie and of a dead process.
         var hasEnded = afterName[State] is "Z" or "X";
         return hasEnded ? null : $"{boot}/{afterName[StartTime]}";
     }

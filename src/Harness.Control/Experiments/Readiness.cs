@@ -12,7 +12,13 @@ namespace Harness.Control.Experiments;
 /// <param name="monitors">How many session hosts to wait for, unless the scenario says.</param>
 internal sealed class Readiness(Scenario scenario, int monitors, RunContext context)
 {
+    /// <summary>
+    /// The first seconds are always spent waiting for something, so the terminal is not told of those.
+    /// </summary>
+    private const double SilentForMs = 10_000;
+
     private static readonly TimeSpan Tick = TimeSpan.FromMilliseconds(250);
+    private static readonly TimeSpan RetryTargetEvery = TimeSpan.FromSeconds(2);
 
     private readonly RunClock _clock = new(context.Time);
     private readonly double _settleMs = scenario.Experiment.SettleWith(scenario.Target).TotalMilliseconds;
@@ -28,10 +34,13 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
     {
         get
         {
-            var usual = scenario.Target.Connector == ConnectorKind.Local ? 1 : PoweredVms ?? monitors;
+            var isLocal = scenario.Target.Connector == ConnectorKind.Local;
+            var usual = isLocal ? 1 : PoweredVms ?? monitors;
             return Math.Min(scenario.Experiment.SessionHosts ?? usual, PoweredVms ?? int.MaxValue);
         }
     }
+
+    private double LimitMs => _waitMs + _settleMs;
 
     /// <exception cref="RunFailedException">
     /// A host did not come up, kept a session, or has the wrong mitigations.
@@ -50,26 +59,48 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
             infrastructure.Launcher.StartMonitor();
 
         var users = Accounts.Load(scenario).Select(account => account.User).ToList();
-        for (var clearSince = _clock.NowMs; ; await Task.Delay(Tick, context.Time, cancel))
+        return await UntilSettledAsync(idleMonitors, users, cancel);
+    }
+
+    /// <returns>Why the hosts are not ready, as a clause; null when they are.</returns>
+    private static string? Obstacle(IReadOnlyList<IdleMonitorRegistry.Host> hosts, int expected, List<string> users)
+    {
+        if (hosts.Count < expected)
+            return $"the monitors of only {hosts.Count} of {Say.Count(expected, "session host")} report";
+
+        foreach (var host in hosts)
+        {
+            var user = host.Users.Intersect(users, StringComparer.OrdinalIgnoreCase).FirstOrDefault();
+            if (user is not null)
+                return $"{user} is still logged on to {host.Name}";
+        }
+
+        return null;
+    }
+
+    /// <returns>A warning if a host is still busy when the time is up.</returns>
+    private async Task<IReadOnlyList<Finding>> UntilSettledAsync(
+        IdleMonitorRegistry idleMonitors,
+        List<string> users,
+        CancellationToken cancel
+    )
+    {
+        var clearSinceMs = _clock.NowMs;
+        while (true)
         {
             var hosts = idleMonitors.Hosts(_settleMs);
             if (Obstacle(hosts, Expected, users) is { } obstacle)
             {
-                clearSince = _clock.NowMs;
-                Wait(obstacle);
+                clearSinceMs = _clock.NowMs;
+                TellOrTimeOut(obstacle);
             }
-            else if (_clock.NowMs - clearSince >= _settleMs)
+            else if (_clock.NowMs - clearSinceMs >= _settleMs)
             {
                 RequireMitigations(hosts);
-                if (
-                    hosts.MaxBy(host => host.CpuPercent) is not { } busiest
-                    || busiest.CpuPercent <= 100 * scenario.Experiment.IdleCpu
-                )
-                {
+                var busiest = hosts.MaxBy(host => host.CpuPercent);
+                if (busiest is null || busiest.CpuPercent <= 100 * scenario.Experiment.IdleCpu)
                     return [];
-                }
-
-                if (_clock.NowMs >= _waitMs + _settleMs)
+                if (_clock.NowMs >= LimitMs)
                     return [NotSettled(busiest)];
                 Tell("the hosts are still busy");
             }
@@ -77,21 +108,14 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
             {
                 Show($"the hosts must stay quiet for {Elapsed.Spell(_settleMs)}");
             }
+
+            await Task.Delay(Tick, context.Time, cancel);
         }
     }
 
-    private static string? Obstacle(IReadOnlyList<IdleMonitorRegistry.Host> hosts, int expected, List<string> users) =>
-        hosts.Count < expected
-            ? $"the monitors of only {hosts.Count} of {Say.Count(expected, "session host")} report"
-            : hosts
-                .SelectMany(host =>
-                    host.Users.Intersect(users, StringComparer.OrdinalIgnoreCase)
-                        .Select(user => $"{user} is still logged on to {host.Name}")
-                )
-                .FirstOrDefault();
-
     /// <summary>
-    /// Not before the hosts have settled, since a hook may have begun a restart and not waited for it.
+    /// Checks the mitigations. Call it only once the hosts have settled, since a hook may have begun a restart and not
+    /// waited for it.
     /// </summary>
     private void RequireMitigations(IReadOnlyList<IdleMonitorRegistry.Host> hosts)
     {
@@ -103,11 +127,12 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
     private Finding NotSettled(IdleMonitorRegistry.Host host) =>
         Finding.Warning(
             "not-settled",
-            $"{host.Name} still used {host.CpuPercent:0}% of its CPU when the run began, after {Say.Time(_clock.NowMs)} of waiting.",
+            $"{host.Name} still used {host.CpuPercent:0}% of its CPU when the run began, "
+                + $"after {Say.Time(_clock.NowMs)} of waiting.",
             "Find what keeps it busy, or raise experiment.ready_timeout or experiment.idle_cpu."
         );
 
-    /// <summary>A hook may have restarted the host.</summary>
+    /// <summary>Waits until the target answers, since a hook may have restarted the host.</summary>
     private async Task UntilReachableAsync(ILauncher launcher, CancellationToken cancel)
     {
         while (true)
@@ -119,30 +144,32 @@ internal sealed class Readiness(Scenario scenario, int monitors, RunContext cont
             }
             catch (RunFailedException error) when (error.MayPass)
             {
-                Wait(error.Message);
-                await Task.Delay(8 * Tick, context.Time, cancel);
+                TellOrTimeOut(error.Message);
+                await Task.Delay(RetryTargetEvery, context.Time, cancel);
             }
         }
     }
 
-    private void Wait(string obstacle)
+    private void TellOrTimeOut(string obstacle)
     {
-        if (_clock.NowMs >= _waitMs + _settleMs)
+        if (_clock.NowMs >= LimitMs)
         {
             throw new RunFailedException(
-                $"The hosts were not ready within {Say.Time(_waitMs + _settleMs)} (experiment.ready_timeout): {obstacle.TrimEnd('.')}."
+                $"The hosts were not ready within {Say.Time(LimitMs)} (experiment.ready_timeout): "
+                    + $"{obstacle.TrimEnd('.')}."
             );
         }
 
         Tell(obstacle);
     }
 
-    /// <summary>The first seconds are always spent waiting for something, so those pass in silence.</summary>
+    /// <summary>Shows the obstacle on the live page, and in the terminal too once the wait has grown long.</summary>
     private void Tell(string obstacle)
     {
         Show(obstacle);
-        if (obstacle == _said || _clock.NowMs <= 10_000)
+        if (obstacle == _said || _clock.NowMs <= SilentForMs)
             return;
+
         _said = obstacle;
         new Progress(context.Say).Tell($"  waiting: {obstacle}");
     }

@@ -7,7 +7,7 @@ using Harness.Protocol;
 namespace Harness.Control.Experiments;
 
 /// <param name="Found">What was still in effect, in words.</param>
-/// <param name="Folders">Of the runs and experiments that had left it.</param>
+/// <param name="Folders">The folders of the runs and experiments that had left it.</param>
 /// <param name="Findings">What could not be put back.</param>
 public sealed record RestoreResult(
     IReadOnlyList<string> Found,
@@ -20,20 +20,22 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
 {
     internal const string NotRestored = "not-restored";
 
+    private static readonly TimeSpan ControllerEndLimit = TimeSpan.FromMinutes(2);
+
     private readonly Progress _progress = new(say);
 
     internal string RecordFolder { get; init; } = UserFolders.AppliedChanges;
 
-    /// <summary>Windows gives a process some seconds to end.</summary>
+    /// <summary>Waits for a controller that is being closed. Windows gives a process some seconds to end.</summary>
     public static async Task WaitForControllerAsync(int processId, CancellationToken cancel)
     {
         Logs.Controller.Info($"Waiting for process {processId} to end.");
         if (ProcessIdentity.Of(processId) is { } controller)
-            await controller.WaitForEndAsync(TimeSpan.FromMinutes(2), cancel);
+            await controller.WaitForEndAsync(ControllerEndLimit, cancel);
     }
 
     /// <param name="paths">The scenarios and folders that a command names. Other text does no harm.</param>
-    /// <param name="ofAnyScenario">Also of other scenarios, which may well have the same hosts.</param>
+    /// <param name="ofAnyScenario">Also warns about other scenarios, which may well have the same hosts.</param>
     public IReadOnlyList<Finding> Warnings(IReadOnlyList<string> paths, bool ofAnyScenario)
     {
         var records = ChangeRecord.ReadAll(RecordFolder);
@@ -55,7 +57,7 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
     }
 
     /// <param name="path">A scenario, or the folder of a run or an experiment.</param>
-    /// <param name="overrides">For a scenario of which nothing is recorded.</param>
+    /// <param name="overrides">The scenario's overrides, which are used only when nothing is recorded of it.</param>
     public async Task<RestoreResult> RestoreAsync(
         string path,
         IReadOnlyList<string> overrides,
@@ -74,10 +76,12 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
             foreach (var record in RecordsOf(path).Where(record => record.Changes.Began == began))
                 failures.Add(await RestoreAsync(record, abandon));
         }
-        return result with { Findings = Finding.Merge(failures) };
+
+        var findings = Finding.Merge(failures);
+        return result with { Findings = findings };
     }
 
-    /// <summary>For hosts that were put back by hand.</summary>
+    /// <summary>Deletes the records without restoring anything, for hosts that were put back by hand.</summary>
     public RestoreResult Forget(string path)
     {
         var records = RecordsOf(path);
@@ -91,6 +95,7 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
                 File.Delete(vms.StateFile);
             record.Delete();
         }
+
         foreach (var folder in result.Folders.Append(path))
             ExperimentFolder.TryMarkRestored(folder);
         return result;
@@ -106,21 +111,26 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
         $"{changes.Name}, begun on {changes.Began.UtcDateTime:d MMM yyyy HH:mm} UTC, did not restore its hosts: "
         + $"{string.Join(", and ", outstanding)}.";
 
-    private static RestoreResult ResultOf(List<ChangeRecord> records) =>
-        new(
-            [.. records.SelectMany(record => record.Changes.Outstanding()).Distinct()],
-            [.. records.Select(record => record.Changes.Folder).OfType<string>().Where(Directory.Exists).Distinct()],
-            []
-        );
+    private static RestoreResult ResultOf(List<ChangeRecord> records)
+    {
+        var found = records.SelectMany(record => record.Changes.Outstanding());
+        var folders = records.Select(record => record.Changes.Folder).OfType<string>().Where(Directory.Exists);
+        return new RestoreResult([.. found.Distinct()], [.. folders.Distinct()], Findings: []);
+    }
 
-    /// <summary>One that version 0.1.0, another user or another machine has made, or that was moved.</summary>
+    /// <summary>
+    /// Warns about an experiment that has no record here: version 0.1.0, another user or another machine made it, or it
+    /// was moved.
+    /// </summary>
     private static Finding? OfUnrecordedExperiment(string folder)
     {
         if (ExperimentFolder.LeftApplied(folder) is not { } configuration)
             return null;
+
         return Finding.Warning(
             NotRestored,
-            $"The experiment in {folder} has not restored its hosts: the configuration '{configuration}' is still applied.",
+            $"The experiment in {folder} has not restored its hosts: "
+                + $"the configuration '{configuration}' is still applied.",
             "Run its scenario again with --out on that folder, which restores them at the end. "
                 + $"If they are as they should be, run `vdi-harness restore \"{folder}\" --forget`."
         );
@@ -131,11 +141,13 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
         var records = ChangeRecord.ReadAll(RecordFolder).FindAll(record => record.Changes.Concerns(path));
         if (records.Find(record => !record.IsAbandoned) is { } live)
         {
+            var processId = live.Changes.Controller.Id;
             throw new RunFailedException(
-                $"Process {live.Changes.Controller.Id} is still running {live.Changes.Name}, and will restore the hosts when it ends. "
+                $"Process {processId} is still running {live.Changes.Name}, and will restore the hosts when it ends. "
                     + "To end it now, press Ctrl+C there."
             );
         }
+
         if (records.Count == 0 && !Path.Exists(path))
             throw new BadInputException($"{path} does not exist.");
         return records;
@@ -150,10 +162,17 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
             return null;
         }
 
-        var plan = new Plan(changes.Name, changes.Configurations, false, changes.HookFolder, [changes.ScenarioFile]);
+        var plan = new Plan(
+            changes.Name,
+            changes.Configurations,
+            IsExperiment: false,
+            changes.HookFolder,
+            [changes.ScenarioFile]
+        );
         await using var controllerLock = ControllerLock.Take(plan);
         _progress.Tell(Describe(changes, changes.Outstanding()));
         await new HookRunner(record, _progress).EndLeftoversAsync(abandon);
+
         record.Save(changes with { Controller = ProcessIdentity.Own });
         await using var hypervisors = new PlanHypervisors(plan, say, time);
         var notRestored = await new Restorer(record, hypervisors, _progress).RestoreAsync(abandon);
@@ -186,6 +205,7 @@ public sealed class Restoration(Action<string> say, TimeProvider time)
             .Select(scenario => $"the ESXi host {scenario.Vsphere!.HostName} is still switched")
             .Concat(reset.Select(scenario => $"the VMs of {scenario.Vsphere!.HostName} are still set up for a run"))
             .ToList();
+
         var record = ChangeRecord.Begin(plan, folder: null, time.GetUtcNow());
         var notRestored = await new Restorer(record, hypervisors, _progress).RestoreAsync(abandon);
         return new(found, [], Finding.Merge([notRestored]));

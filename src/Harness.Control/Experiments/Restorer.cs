@@ -26,13 +26,15 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
             var step = $"Restoring the VMs of {scenario.Vsphere!.HostName}";
             await TryAsync(step, () => BeginVmsAsync(scenario, abandon));
         }
+
         await TryOnVmsAsync(vms => vms.StopAsync(abandon));
         await TryOnVmsAsync(vms => vms.SetHardwareAsync(abandon));
 
         foreach (var scenario in hypervisors.Switching())
-            await TryAsync($"Restoring the ESXi host {scenario.Vsphere!.HostName}", () =>
-                RestoreHostAsync(scenario, abandon)
-            );
+        {
+            var step = $"Restoring the ESXi host {scenario.Vsphere!.HostName}";
+            await TryAsync(step, () => RestoreHostAsync(scenario, abandon));
+        }
 
         await RunHooksAsync(abandon);
         await TryOnVmsAsync(vms => vms.StartOriginalAsync(abandon));
@@ -45,12 +47,14 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
         UpdateRecords();
         if (_problems.Count == 0)
             return null;
+
         var finding = Finding.Error(
             Restoration.NotRestored,
             $"{string.Join(' ', _problems)} The hosts may not be as they were.",
             Restoration.Remedy(record.Changes)
         );
-        // Said at once as well, since the run may be on its way out with another error.
+
+        // The remedy is also shown at once, since another error may be about to end the command.
         progress.Tell($"  {finding.Remedy}");
         return finding;
     }
@@ -59,6 +63,7 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
     {
         if (await VmRestore.BeginAsync(hypervisors.Of(scenario)!, abandon) is not { } vms)
             return;
+
         progress.Tell($"  restoring the VMs of {vms.HostName}");
         _vms.Add(vms);
     }
@@ -83,6 +88,7 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
         var hooked = record.Changes.Configurations.Where(each => each.Scenario.Hooks.Restore is not null).ToList();
         if (hooked.Count == 0)
             return;
+
         await TryOnVmsAsync(vms => vms.StartUsedAsync(abandon));
         foreach (var variant in Enumerable.Reverse(hooked).DistinctBy(HookCommands.RestoreCommand))
             await TryAsync($"The restore hook of {variant.Name}", () => RunHookAsync(variant, abandon));
@@ -94,27 +100,34 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
         var hook = variant.Scenario.Hooks.Restore;
         var needsGuests = HookCommands.NeedsGuests(hook, variant);
         var guests = needsGuests ? await GuestsAsync(abandon) : [];
+
         // Where no guest was started for a run, none was changed.
         if (!needsGuests || guests.Count > 0)
             await _hooks.RunAsync("restore", hook, variant, guests, abandon);
         _doneCommands.Add(HookCommands.RestoreCommand(variant));
     }
 
-    /// <summary>From the records, so that a guest that is down does not keep the hook from the others.</summary>
+    /// <summary>
+    /// The guests' names. They come from the records if possible, so that a guest that is down does not keep the hook
+    /// from the others.
+    /// </summary>
     private async Task<List<string>> GuestsAsync(CancellationToken abandon)
     {
         var recorded = AlikeRecords().SelectMany(each => each.Changes.Guests);
         var guests = recorded.Distinct(StringComparer.OrdinalIgnoreCase).ToList();
         if (guests.Count > 0)
             return guests;
-        if (hypervisors.Resetting().Count(scenario => hypervisors.Of(scenario)!.Vms.IsUnrestored) > _vms.Count)
+
+        var unrestoredHosts = hypervisors.Resetting().Count(scenario => hypervisors.Of(scenario)!.Vms.IsUnrestored);
+        if (unrestoredHosts > _vms.Count)
             throw new RunFailedException("The restore hook was not run, since vSphere did not give the guests' names.");
+
         foreach (var vms in _vms)
             guests.AddRange(await vms.GuestNamesAsync(abandon));
         return guests;
     }
 
-    /// <summary>This one, and those that earlier commands left for the same hooks.</summary>
+    /// <summary>This record, and those that earlier commands left for the same hooks.</summary>
     private IEnumerable<ChangeRecord> AlikeRecords() =>
         record.Earlier().Where(each => each.Changes.HookFolder == record.Changes.HookFolder).Prepend(record);
 
@@ -160,6 +173,7 @@ internal sealed class Restorer(ChangeRecord record, PlanHypervisors hypervisors,
             };
             if (_problems.Contains(problem))
                 return;
+
             _problems.Add(problem);
             progress.Show($"  {problem}");
         }

@@ -9,7 +9,9 @@ using Harness.Protocol;
 
 namespace Harness.Control.Experiments;
 
-/// <summary>One dwell, with what it takes to get its guess right. The runs before the last are kept in a folder inside its own.</summary>
+/// <summary>
+/// One dwell, with what it takes to get its guess right. The runs before the last are kept in a folder inside its own.
+/// </summary>
 /// <param name="record">Prepares the hosts, and makes a run.</param>
 internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunResult>> record, RunContext context)
 {
@@ -22,14 +24,8 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
         for (var tries = 1; ; tries++)
         {
             var scenario = DwellGuesses.WithGuess(planned.Scenario, guess);
-            var result = await record(
-                planned with
-                {
-                    Scenario = scenario,
-                    Notes = Finding.Merge(_notes),
-                    Attempt = tries - 1,
-                }
-            );
+            var run = planned with { Scenario = scenario, Notes = Finding.Merge(_notes), Attempt = tries - 1 };
+            var result = await record(run);
             var mayRepeat =
                 tries <= DwellGuesses.MostCorrections
                 && !context.Interruption.Stop.IsCancellationRequested
@@ -47,20 +43,13 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
         const string Name = "guess";
         var folder = Earlier(Name);
         _progress.Tell($"A ramp finds the guess first, into {folder}. Set dwell.guess to save that time.");
-        var ramp = await record(
-            planned with
-            {
-                Scenario = planned.Scenario.GuessRamp(),
-                Folder = folder,
-                Attempt = -1,
-            }
-        );
+
+        var rampRun = planned with { Scenario = planned.Scenario.GuessRamp(), Folder = folder, Attempt = -1 };
+        var ramp = await record(rampRun);
         context.Interruption.Stop.ThrowIfCancellationRequested();
-        if (
-            !ramp.Valid
-            || ramp.Capacity.Sessions is not { } capacity
-            || StopReasons.EndangersAccounts(ramp.Run, planned.Scenario.Target)
-        )
+
+        var isUsable = ramp.Valid && !StopReasons.EndangersAccounts(ramp.Run, planned.Scenario.Target);
+        if (!isUsable || ramp.Capacity.Sessions is not { } capacity)
         {
             var remedy = ramp.Findings.FirstOrDefault(finding => finding.Severity == Severity.Error)?.Remedy;
             throw new RunFailedException(
@@ -70,12 +59,15 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
 
         var guess = NextGuess.FromRamp(capacity);
         Note(
-            $"A ramp, which is kept in {RunFormat.EarlierFolder}/{Name}, read {Say.Sessions(ramp.Capacity)}. Ramps read low, so the guess became {Say.Load(guess)}."
+            $"A ramp, which is kept in {RunFormat.EarlierFolder}/{Name}, read {Say.Sessions(ramp.Capacity)}. "
+                + $"Ramps read low, so the guess became {Say.Load(guess)}."
         );
         return guess;
     }
 
-    /// <summary>The run's own folder must be empty for the next try.</summary>
+    /// <summary>
+    /// Moves a rejected dwell into a folder of its own, since the run's folder must be empty for the next try.
+    /// </summary>
     private void SetAside(string name, double guess, double lower)
     {
         var aside = Directory.CreateDirectory(Earlier(name)).FullName;
@@ -84,7 +76,8 @@ internal sealed class SingleDwell(PlannedRun planned, Func<PlannedRun, Task<RunR
             Directory.Move(entry.FullName, Path.Combine(aside, entry.Name));
         Logs.EnterExperiment(aside);
         Note(
-            $"A guess of {Say.Load(guess)} was too high, so that dwell was repeated with {Say.Load(lower)}. It is kept in {RunFormat.EarlierFolder}/{name}."
+            $"A guess of {Say.Load(guess)} was too high, so that dwell was repeated with {Say.Load(lower)}. "
+                + $"It is kept in {RunFormat.EarlierFolder}/{name}."
         );
     }
 

@@ -3,7 +3,6 @@ using Harness.Analysis.Results;
 using Harness.Analysis.Runs;
 using Harness.Control.Checking;
 using Harness.Control.Esxi;
-using Harness.Control.Inputs;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
@@ -30,7 +29,12 @@ public static class SingleRun
         };
 
         if (!HostPreparer.IsNeededFor(plan.Scenario))
-            return (await RecordAsync(plan, WarnOfPlaceholders(planned, context), preparer: null, context), null);
+        {
+            // Where there is a host preparer, it shows and notes these warnings.
+            var warnings = PlaceholderWarnings.Show([plan.Variants[0]], context.Say);
+            var recorded = await RecordAsync(plan, planned with { Notes = warnings }, preparer: null, context);
+            return (recorded, NotRestored: null);
+        }
 
         await Preflight.RequireAsync(plan, hypervisors, context.Interruption.Stop);
         var preparer = await HostPreparer.OpenAsync(plan, folder, experiment: null, hypervisors, context);
@@ -46,16 +50,8 @@ public static class SingleRun
                 throw new RunFailedException($"{error.Message} {notRestored.Message} {notRestored.Remedy}");
             throw;
         }
-        return (result, await preparer.RestoreAsync(context.Interruption.Abandon));
-    }
 
-    /// <summary>The host preparer does this itself, together with the hooks' placeholders.</summary>
-    private static PlannedRun WarnOfPlaceholders(PlannedRun planned, RunContext context)
-    {
-        if (PlaceholderRules.Warning(planned.Scenario.Workloads) is not { } warning)
-            return planned;
-        context.Say(WarningLine.Of(warning));
-        return planned with { Notes = [.. planned.Notes, warning] };
+        return (result, await preparer.RestoreAsync(context.Interruption.Abandon));
     }
 
     /// <param name="preparer">Null when nothing is done to the hosts.</param>
@@ -72,6 +68,7 @@ public static class SingleRun
             var monitors = previous?.Hosts.Count(host => host.Counters.Count > 0) ?? 0;
             if (preparer is not null)
                 return await preparer.PrepareAsync(plan.Variants[0], monitors, context.Interruption.Stop);
+
             // The run before must not load the next one's baseline.
             if (previous is not null && !plan.Scenario.IsSimulated)
                 return await new Readiness(plan.Scenario, monitors, context).WaitAsync(context.Interruption.Stop);
@@ -86,8 +83,8 @@ public static class SingleRun
             return previous;
         }
 
-        return plan.Scenario.Test == TestKind.Dwell
-            ? new SingleDwell(planned, RecordOneAsync, context).RunAsync()
-            : RecordOneAsync(planned);
+        if (plan.Scenario.Test == TestKind.Dwell)
+            return new SingleDwell(planned, RecordOneAsync, context).RunAsync();
+        return RecordOneAsync(planned);
     }
 }

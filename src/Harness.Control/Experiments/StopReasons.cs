@@ -11,15 +11,29 @@ namespace Harness.Control.Experiments;
 /// <summary>Why an experiment must not go on.</summary>
 internal static class StopReasons
 {
-    /// <summary>The next run would try the same password again.</summary>
+    /// <summary>
+    /// Whether a logon may have failed on a wrong password. The next run would try it again, and could lock the
+    /// account.
+    /// </summary>
     public static bool EndangersAccounts(Run run, Target target)
     {
-        var wasRejected = run.Sessions.Any(session => session.End == SessionEnd.Rejected);
-        // A server that only hangs up, or a client that only shows a dialog, may mean a wrong password too.
-        var wasHungUpOn = run.Sessions is [{ End: SessionEnd.Refused }];
+        if (!target.NeedsPassword())
+            return false;
+        if (run.Sessions.Any(session => session.End == SessionEnd.Rejected))
+            return true;
+
+        // The other signs count only when the first logon failed, and so ended the run.
+        if (run.Sessions is not [var only])
+            return false;
+
+        // A server may answer a wrong password by hanging up.
+        if (only.End == SessionEnd.Refused)
+            return true;
+
+        // These clients may answer it with a dialog, so that the session never starts.
         var mayShowDialog = target.Connector is ConnectorKind.Mstsc or ConnectorKind.Browser or ConnectorKind.Command;
-        var neverStarted = run.Sessions is [{ End: SessionEnd.TimedOut or SessionEnd.BrokerRefused, StartedMs: null }];
-        return target.NeedsPassword() && (wasRejected || wasHungUpOn || (mayShowDialog && neverStarted));
+        var neverStarted = only is { End: SessionEnd.TimedOut or SessionEnd.BrokerRefused, StartedMs: null };
+        return mayShowDialog && neverStarted;
     }
 
     public static Finding ForError(Exception error)
@@ -27,6 +41,7 @@ internal static class StopReasons
         var cause = Secrets.Hide(error.Message).TrimEnd('.');
         if (error is IOException or UnauthorizedAccessException or BadInputException or RunFailedException)
             return Because($"of this: {cause}.");
+
         return Finding.Error(
             RunTasks.FailureId,
             $"The experiment was stopped by an unexpected error in the controller ({error.GetType().Name}: {cause}).",

@@ -10,11 +10,12 @@ internal static class AgentFaults
     private const int LongestQuote = 250;
 
     /// <param name="end">What to call such an end at this stage.</param>
-    /// <returns>Null when its log shows none.</returns>
+    /// <returns>Null when the agent's log shows no such fault.</returns>
     public static Cause? Find(HostObservation observation, SessionEnd end)
     {
         if (observation.LastEntry is not { } entry)
             return null;
+
         var agent = $"its agent on {observation.Host.Name}";
         return entry.Kind switch
         {
@@ -35,7 +36,7 @@ internal static class AgentFaults
             ),
             AgentLogKind.Unreachable => new(
                 end,
-                $"{agent} could not connect to the controller's port: {Quote(entry.FirstLine.Split(": ", 2)[^1])}",
+                $"{agent} could not connect to the controller's port: {Quote(AfterFirstColon(entry.FirstLine))}",
                 CauseRemedies.OpenPort
             ),
             AgentLogKind.BadReply => new(
@@ -46,7 +47,8 @@ internal static class AgentFaults
             AgentLogKind.NotExpected => new(
                 end,
                 $"{agent} was turned away by the controller that it reached ({Quote(entry.FirstLine)})",
-                "See that the host's agent-settings.json names this controller, and that the scenario spells the account as the host does."
+                "See that the host's agent-settings.json names this controller, "
+                    + "and that the scenario spells the account as the host does."
             ),
             // Without memory anything may crash, and that is the host's limit.
             AgentLogKind.Crashed when !observation.Host.IsShortOfMemory => Crash(
@@ -61,7 +63,7 @@ internal static class AgentFaults
     public static Cause Crash(SessionEnd end, string? host, string error) =>
         new(end, $"its agent on {host} crashed with {Quote(error)}", CauseRemedies.Crash);
 
-    /// <summary>Where an agent stands when it has no such fault, as a clause.</summary>
+    /// <summary>The state of an agent that has no such fault, as a clause.</summary>
     public static string Standing(HostObservation observation)
     {
         var agent = $"its agent on {observation.Host.Name}";
@@ -79,7 +81,9 @@ internal static class AgentFaults
         };
     }
 
-    /// <summary>Its first sentence. The log has the rest.</summary>
+    private static string AfterFirstColon(string line) => line.Split(": ", count: 2)[^1];
+
+    /// <summary>The first sentence of the text, without secrets. The log has the rest.</summary>
     private static string Quote(string text)
     {
         var sentence = Secrets.Hide(text).Split(". ")[0];

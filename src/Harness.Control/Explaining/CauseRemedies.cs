@@ -7,10 +7,13 @@ internal static class CauseRemedies
         "Give the host the agent-settings.json that `vdi-harness check` writes, with Install-Agent.ps1 -Settings.";
 
     public const string OpenPort =
-        "Open the controller's port (Open-ControllerPort.ps1), and check controller.listen, controller.url and the address in the host's agent-settings.json.";
+        "Open the controller's port (Open-ControllerPort.ps1), "
+        + "and check controller.listen, controller.url and the address in the host's agent-settings.json.";
 
     public const string Crash =
-        "Install the agent again. If it still crashes, send us the file that `vdi-harness diagnose` writes; agents.log has what the monitor read of its trace.";
+        "Install the agent again. "
+        + "If it still crashes, send us the file that `vdi-harness diagnose` writes; "
+        + "agents.log has what the monitor read of its trace.";
 
     public const string Client =
         "Read the client's last words in clients.log, and check the client, memory and network of its launcher.";
@@ -25,7 +28,8 @@ internal static class CauseRemedies
         "If the host is only slow and you accept such logons, raise the limit under timeouts.";
 
     public const string LegalNotice =
-        "Clear the policy 'Interactive logon: Message text for users attempting to log on', and its title, for the test's hosts.";
+        "Clear the policy 'Interactive logon: Message text for users attempting to log on', "
+        + "and its title, for the test's hosts.";
 
     public const string PasswordPrompt =
         "Disable the policy 'Always prompt for password upon connection' for the test's hosts.";

@@ -24,13 +24,15 @@ internal static class LogonCauses
             return WithoutSession(seen, evidence);
 
         var cause = WithSession(seen, observation, evidence);
+
+        // After a fault in the set-up no agent will log this session off, so the host's monitor has to.
         var isSetUpFault = cause.End == SessionEnd.Blocked || evidence.IsFirstLogon;
         var hasAgentToCome = observation.Session is { HasAgent: true } && cause.End != SessionEnd.Blocked;
         var isOrphan = isSetUpFault && !hasAgentToCome && observation is { Session: not null, IsLeftover: false };
         return isOrphan ? cause with { OrphanOn = observation.Host.Name } : cause;
     }
 
-    /// <summary>A clause to add; empty for a host that had room.</summary>
+    /// <summary>A clause on the host's load, to add to a cause. It is empty for a host that had room.</summary>
     public static string Strain(MonitoredHost host)
     {
         if (host.IsShortOfMemory)
@@ -42,6 +44,7 @@ internal static class LogonCauses
     {
         if (observation is not { Session: { } session, IsLeftover: false })
             return seen with { Remedy = CauseRemedies.Client };
+
         var cause = seen.And(
             $"its session is still on {observation.Host.Name}, so the client left first",
             CauseRemedies.Client
@@ -65,6 +68,7 @@ internal static class LogonCauses
                 "Log that session off, or add --log-off-leftovers."
             );
         }
+
         if (observation.Session!.HasAgent)
             return WithAgent(seen, observation, evidence);
         if (observation.Session.Dialog is { } dialog)
@@ -75,7 +79,8 @@ internal static class LogonCauses
                 "Turn that dialog off for the test accounts, or start the agent before it."
             );
         }
-        return Prompt(seen, [host], evidence) ?? WithoutAgent(seen, observation, evidence);
+
+        return OfLogonPrompt(seen, [host], evidence) ?? WithoutAgent(seen, observation, evidence);
     }
 
     private static Cause WithAgent(Cause seen, HostObservation observation, Evidence evidence)
@@ -85,6 +90,7 @@ internal static class LogonCauses
         var isUnloaded = evidence.IsFirstLogon && !host.IsStrained;
         if (observation.LastEntry?.Kind == AgentLogKind.NoAnswer && isUnloaded)
             return new(SessionEnd.Blocked, $"{standing}, as when a firewall drops its packets", CauseRemedies.OpenPort);
+
         var isRunning = observation.Session is { HasAgent: true };
         var remedy =
             isRunning || host.IsStrained
@@ -107,6 +113,7 @@ internal static class LogonCauses
             || observation.AgeMs(session.ShellStarted) >= ShellWithoutAgentMs;
         if (isTaskOff || (hasHadTime && !host.IsStrained))
             return new(SessionEnd.Blocked, found, CauseRemedies.InstallAgent);
+
         return seen.And(
             found + Strain(host),
             hasWorked ? CauseRemedies.SlowHost : $"{CauseRemedies.InstallAgent} {CauseRemedies.SlowHost}"
@@ -129,33 +136,43 @@ internal static class LogonCauses
     {
         if (evidence.Hosts.Count == 0)
             return WithoutMonitor(seen, evidence);
-        if (Prompt(seen, evidence.Hosts, evidence) is { } prompt)
+        if (OfLogonPrompt(seen, evidence.Hosts, evidence) is { } prompt)
             return prompt;
         if (evidence.Hosts.FirstOrDefault(host => !host.HasAnswered) is { } silent)
+        {
             return seen.And(
                 silent.WhySilent(),
                 silent.CanAnswer ? CauseRemedies.SlowHost : CauseRemedies.InstallMonitor
             );
+        }
 
         var names = Say.List(evidence.Hosts.Select(host => host.Name), most: 3);
         var strain = evidence.Hosts is [var only] ? Strain(only) : "";
         var remedy =
             seen.End == SessionEnd.TimedOut
-                ? $"Log on by hand as that user, and see whether the screen waits for a password or a click. {CauseRemedies.SlowHost}"
-                : "Log on by hand as that user. See that the password works, that no limit on sessions is met, and that the agent is installed.";
+                ? "Log on by hand as that user, and see whether the screen waits for a password or a click. "
+                    + CauseRemedies.SlowHost
+                : "Log on by hand as that user. "
+                    + "See that the password works, that no limit on sessions is met, "
+                    + "and that the agent is installed.";
         return seen.And($"the account has no session on {names}{strain}", remedy);
     }
 
-    /// <summary>These settings stop every logon to their host. So a host where one has worked does not have them in effect.</summary>
-    private static Cause? Prompt(Cause seen, IReadOnlyList<MonitoredHost> hosts, Evidence evidence)
+    /// <summary>
+    /// Looks for a legal notice or a password prompt. These stop every logon, so a host where one has worked does not
+    /// have them in effect.
+    /// </summary>
+    private static Cause? OfLogonPrompt(Cause seen, IReadOnlyList<MonitoredHost> hosts, Evidence evidence)
     {
         var host = hosts.FirstOrDefault(host =>
             (host.HasLegalNotice || host.AsksForPassword) && !evidence.WorkingHosts.Contains(host.Name)
         );
         if (host is null)
             return null;
+
         var what = host.HasLegalNotice ? "shows a legal notice that waits for a click" : "asks for the password again";
         var remedy = host.HasLegalNotice ? CauseRemedies.LegalNotice : CauseRemedies.PasswordPrompt;
+
         // Among several hosts, the logon may as well have gone to one that is slow.
         var isCertain = seen.End == SessionEnd.TimedOut && (hosts.Count == 1 || evidence.IsFirstLogon);
         var found = $"{host.Name} {what} at each logon";
@@ -165,32 +182,44 @@ internal static class LogonCauses
     private static Cause WithoutMonitor(Cause seen, Evidence evidence)
     {
         if (!evidence.IsFirstLogon)
+        {
             return seen.End == SessionEnd.TimedOut
                 ? seen.And("no monitor reports, to say why", CauseRemedies.InstallMonitor)
                 : seen;
+        }
+
         if (evidence.WrongKeyFrom is { } sender)
+        {
             return new(
                 SessionEnd.Blocked,
                 $"no agent or monitor checked in, and {sender} sent a key that is not this controller's",
                 CauseRemedies.NewSettings
             );
+        }
+
         if (evidence.HangUpFrom is { } caller)
         {
             return seen.And(
-                $"no monitor reports either, though {caller} connected and hung up, as an agent does that pins another certificate",
+                $"no monitor reports either, though {caller} connected and hung up, "
+                    + "as an agent does that pins another certificate",
                 CauseRemedies.NewSettings
             );
         }
+
         if (seen.End == SessionEnd.TimedOut)
         {
             return seen.And(
-                "no monitor reports either, which suggests that the controller's port is closed to the host, or that neither is installed",
-                $"{CauseRemedies.OpenPort} See that the agent and the monitor are installed, and read monitor.log in their folder."
+                "no monitor reports either, which suggests that the controller's port is closed to the host, "
+                    + "or that neither is installed",
+                $"{CauseRemedies.OpenPort} See that the agent and the monitor are installed, "
+                    + "and read monitor.log in their folder."
             );
         }
+
         return seen.And(
             "no agent or monitor has reached the controller",
-            $"Log on by hand as that user, and see that the password works and the agent starts. {CauseRemedies.OpenPort}"
+            "Log on by hand as that user, and see that the password works and the agent starts. "
+                + CauseRemedies.OpenPort
         );
     }
 }

@@ -20,19 +20,20 @@ internal static class LossCauses
         }
 
         const string LookOnHost =
-            "Read agents.log, and look on the host for a lack of memory, a limit on idle or active time, or a virus scanner.";
+            "Read agents.log, and look on the host for a lack of memory, a limit on idle or active time, "
+            + "or a virus scanner.";
         if (evidence.FindObservation() is not { } observation)
             return seen.And($"its session on {host.Name} is gone{LogonCauses.Strain(host)}", LookOnHost);
 
         var isRunning = observation.Session is { HasAgent: true };
         var isStillTrying = isRunning && observation.LastEntry?.Kind == AgentLogKind.Unreachable;
+
         if (!isStillTrying && AgentFaults.Find(observation, ownFault) is { } fault)
             return observation.Session is null ? fault : fault with { OrphanOn = host.Name };
+
         var session = observation.Session is { } open ? $"the session is {open.State}" : "the session is gone";
         var found = $"{AgentFaults.Standing(observation)} ({session}){LogonCauses.Strain(host)}";
-        return seen.And(
-            found,
-            isRunning ? "Read agents.log, and see what the host was short of at that time." : LookOnHost
-        );
+        var advice = isRunning ? "Read agents.log, and see what the host was short of at that time." : LookOnHost;
+        return seen.And(found, advice);
     }
 }

@@ -18,9 +18,12 @@ public sealed record HostReport(
     string? OriginalState
 );
 
-/// <param name="Scheduler">To switch to. Without it and <paramref name="Restore"/>, the host is only shown.</param>
+/// <param name="Scheduler">
+/// The scheduler to switch to. Without it and <paramref name="Restore"/>, the host is only shown.
+/// </param>
 public sealed record HostOrder(Scheduler? Scheduler, bool Force, bool Restore, bool DryRun, bool AllowReboot);
 
+/// <summary>The <c>host</c> command, which shows, switches or restores an ESXi host outside of any run.</summary>
 public static class HostByHand
 {
     public static async Task<HostReport> RunAsync(
@@ -41,10 +44,13 @@ public static class HostByHand
             Reset = null,
             ForceScav2 = order.Force || plan.Scenario.Vsphere!.ForceScav2,
         };
-        if (order is { DryRun: false, AllowReboot: false } and ({ Scheduler: not null } or { Restore: true }))
+
+        var wouldReboot = order.Scheduler is not null || order.Restore;
+        if (wouldReboot && !order.DryRun && !order.AllowReboot)
         {
             throw new BadInputException(
-                "This shuts the listed VMs down and reboots the host. Add --allow-reboot to go ahead, or --dry-run to see the steps."
+                "This shuts the listed VMs down and reboots the host. "
+                    + "Add --allow-reboot to go ahead, or --dry-run to see the steps."
             );
         }
 
@@ -53,44 +59,58 @@ public static class HostByHand
         var state = order is { DryRun: false, Scheduler: not null }
             ? await SwitchAsync(plan, hypervisor, wanted, cancel)
             : await hypervisor.Host.ReadAsync(cancel);
-        if (
-            order is { DryRun: true, Scheduler: not null }
-            && await hypervisor.RefusalAsync(state, wanted, cancel) is { } refusal
-        )
+        if (order is { DryRun: true, Scheduler: not null })
         {
-            throw refusal;
+            var refusal = await hypervisor.RefusalAsync(state, wanted, cancel);
+            if (refusal is not null)
+                throw refusal;
         }
 
         var original = OriginalState.Read(hypervisor.StateFile);
-        var steps =
-            !order.DryRun ? []
-            : order.Scheduler is { } scheduler
-                ? Steps(state, state.Options.For(scheduler, wanted.ForceScav2), vm =>
-                    hypervisor.Lists.IsTest(vm) ? VmLists.Lists(wanted.Vms!, vm) : vm.IsOn
-                )
-            : order.Restore && original is not null
-                ? Steps(state, original.Options, vm => original.Running.Contains(vm.Name))
-            : [];
+        var steps = order.DryRun ? DryRunSteps(order, state, wanted, hypervisor.Lists, original) : [];
+
+        var expectedScheduler = order.DryRun ? null : order.Scheduler;
+        var lists = wanted.Vms is null ? null : hypervisor.Lists;
         Finding?[] findings =
         [
-            .. HostFindings.Of(
-                state,
-                order.DryRun ? null : order.Scheduler,
-                wanted.Vms is null ? null : hypervisor.Lists
-            ),
+            .. HostFindings.Of(state, expectedScheduler, lists),
             Overcommit.Of(state.Name, state.Describe().ToDictionary()),
-            original is { Kept: false }
-                ? Finding.Warning(
-                    Restoration.NotRestored,
-                    $"A switch of {state.Name} was begun on {original.Saved.UtcDateTime:d MMM yyyy} and not undone.",
-                    "Resume its experiment, or give --restore."
-                )
-                : null,
+            NotRestored(state, original),
         ];
-        return new HostReport(state, Finding.Merge(findings), steps, original is null ? null : hypervisor.StateFile);
+        var stateFile = original is null ? null : hypervisor.StateFile;
+        return new HostReport(state, Finding.Merge(findings), steps, stateFile);
     }
 
-    /// <summary>It is on record until it is through, so that <c>restore</c> can undo half a switch.</summary>
+    private static Finding? NotRestored(HostState state, OriginalState? original)
+    {
+        if (original is not { Kept: false })
+            return null;
+
+        return Finding.Warning(
+            Restoration.NotRestored,
+            $"A switch of {state.Name} was begun on {original.Saved.UtcDateTime:d MMM yyyy} and not undone.",
+            "Resume its experiment, or give --restore."
+        );
+    }
+
+    private static string[] DryRunSteps(
+        HostOrder order,
+        HostState state,
+        VSphereSettings wanted,
+        VmLists lists,
+        OriginalState? original
+    )
+    {
+        bool RunsAfterSwitch(VmState vm) => lists.IsTest(vm) ? VmLists.Lists(wanted.Vms!, vm) : vm.IsOn;
+
+        if (order.Scheduler is { } scheduler)
+            return Steps(state, state.Options.For(scheduler, wanted.ForceScav2), RunsAfterSwitch);
+        if (order.Restore && original is not null)
+            return Steps(state, original.Options, vm => original.Running.Contains(vm.Name));
+        return [];
+    }
+
+    /// <summary>The switch is on record until it is through, so that <c>restore</c> can undo half of one.</summary>
     private static async Task<HostState> SwitchAsync(
         Plan plan,
         Hypervisor hypervisor,

@@ -10,9 +10,13 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>The controller's certificate and the agents' key. They outlive runs, because golden images hold the pin and the key.</summary>
+/// <summary>
+/// The controller's certificate and the agents' key. They outlive runs, because golden images hold the pin and the key.
+/// </summary>
 internal sealed class ControllerIdentity : IDisposable
 {
+    private const int ValidYears = 20;
+    private const int KeyLength = 64;
     private const UnixFileMode OwnerOnly = UnixFileMode.UserRead | UnixFileMode.UserWrite;
 
     private ControllerIdentity(string folder, Stored stored)
@@ -37,19 +41,18 @@ internal sealed class ControllerIdentity : IDisposable
         {
             if (!File.Exists(file))
                 Create(file);
-            return new ControllerIdentity(
-                folder,
-                JsonSerializer.Deserialize<Stored>(File.ReadAllText(file))
-                    is { Key: not null, Certificate: not null } stored
-                    ? stored
-                    : throw new JsonException()
-            );
+
+            var stored = JsonSerializer.Deserialize<Stored>(File.ReadAllText(file));
+            if (stored is not { Key: not null, Certificate: not null })
+                throw new JsonException();
+            return new ControllerIdentity(folder, stored);
         }
         catch (Exception error)
             when (error is IOException or UnauthorizedAccessException or JsonException or CryptographicException)
         {
             throw new BadInputException(
-                $"The controller's identity in {file} cannot be used. {error.Message} Restore it, or name another folder in controller.identity."
+                $"The controller's identity in {file} cannot be used. "
+                    + $"{error.Message} Restore it, or name another folder in controller.identity."
             );
         }
     }
@@ -59,7 +62,10 @@ internal sealed class ControllerIdentity : IDisposable
     /// <param name="address">Empty for an agent, which knows best how it reaches the controller.</param>
     public Intranet IntranetAt(string address) => new(address + Wire.IntranetRoute, CertificatePin.KeyOf(Certificate));
 
-    /// <summary>The file's group may read it, so a folder that belongs to the test users' group shares it with them alone.</summary>
+    /// <summary>
+    /// Writes the agents' settings. The file's group may read it, so a folder that belongs to the test users' group
+    /// shares it with them alone.
+    /// </summary>
     public void WriteSettings(string file, string address) =>
         WritePrivate(
             file,
@@ -73,16 +79,17 @@ internal sealed class ControllerIdentity : IDisposable
     private static void Create(string file)
     {
         using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
-        using var certificate = new CertificateRequest(
-            "CN=vdi-harness controller",
-            key,
-            HashAlgorithmName.SHA256
-        ).CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddYears(20));
+        var request = new CertificateRequest("CN=vdi-harness controller", key, HashAlgorithmName.SHA256);
+
+        // It is valid since yesterday, for hosts whose clocks are behind.
+        var notBefore = DateTimeOffset.UtcNow.AddDays(-1);
+        var notAfter = DateTimeOffset.UtcNow.AddYears(ValidYears);
+        using var certificate = request.CreateSelfSigned(notBefore, notAfter);
         try
         {
             var stored = new Stored(
                 certificate.Export(X509ContentType.Pfx),
-                RandomNumberGenerator.GetHexString(64, lowercase: true)
+                RandomNumberGenerator.GetHexString(KeyLength, lowercase: true)
             );
             WritePrivate(file, JsonSerializer.Serialize(stored), OwnerOnly, replace: false);
         }
@@ -95,9 +102,10 @@ internal sealed class ControllerIdentity : IDisposable
     private static void WritePrivate(string file, string text, UnixFileMode mode, bool replace)
     {
         var folder = new FileInfo(file).DirectoryName!;
-        _ = OperatingSystem.IsWindows()
-            ? Directory.CreateDirectory(folder)
-            : Directory.CreateDirectory(folder, OwnerOnly | UnixFileMode.UserExecute);
+        if (OperatingSystem.IsWindows())
+            Directory.CreateDirectory(folder);
+        else
+            Directory.CreateDirectory(folder, OwnerOnly | UnixFileMode.UserExecute);
         WholeFile.Write(file, text, mode, replace);
     }
 

@@ -1,21 +1,27 @@
-using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Launching;
 using Harness.Protocol.Messages;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>Hears the monitors between runs, and stores nothing. An agent left over from an earlier run is turned away, and so logs off.</summary>
+/// <summary>
+/// Hears the monitors between runs, and stores nothing. An agent left over from an earlier run is turned away, and so
+/// logs off.
+/// </summary>
 internal sealed class IdleMonitorRegistry(Scenario scenario, RunClock clock) : IAgentHandler
 {
-    private readonly Dictionary<string, Heard> _monitors = [];
+    private const int MissedHeartbeats = 3;
+    private const double LeastSilenceMs = 3000;
+
+    private readonly Dictionary<string, MonitorState> _monitors = [];
 
     public Assignment? CheckIn(CheckIn hello)
     {
         if (hello.Role != AgentRole.Monitor)
             return null;
+
         lock (_monitors)
-            _monitors.TryAdd(hello.Agent, new Heard(hello.Machine));
+            _monitors.TryAdd(hello.Agent, new MonitorState(hello.Machine));
         return new Assignment(
             scenario.Controller.Heartbeat,
             scenario.Controller.PatienceWith(scenario.Target),
@@ -28,52 +34,52 @@ internal sealed class IdleMonitorRegistry(Scenario scenario, RunClock clock) : I
     {
         lock (_monitors)
         {
-            if (!_monitors.TryGetValue(batch.Agent, out var heard))
+            if (!_monitors.TryGetValue(batch.Agent, out var monitor))
                 return null;
+
             foreach (var happened in batch.Events)
             {
                 if (happened is { Kind: EventKind.Fact, Name: { } name, Detail: { } text })
-                    heard.Facts[name] = text;
+                    monitor.Facts[name] = text;
             }
-            if (
-                batch.Events.LastOrDefault(happened => happened is { Kind: EventKind.Counter, Name: Metrics.Cpu }) is
-                { } cpu
-            )
+
+            var cpu = batch.Events.LastOrDefault(happened =>
+                happened is { Kind: EventKind.Counter, Name: Metrics.Cpu }
+            );
+            if (cpu is not null)
             {
-                heard.Cpu.Add((clock.NowMs, cpu.Value));
-                heard.Users =
-                [
-                    .. batch
-                        .Events.Where(happened => happened.Kind == EventKind.LoggedOn)
-                        .Select(happened => Account.UserOf(happened.Name ?? "")),
-                ];
+                // A monitor lists its users again with each sample of its counters.
+                var logons = batch.Events.Where(happened => happened.Kind == EventKind.LoggedOn);
+                monitor.Cpu.Add((clock.NowMs, cpu.Value));
+                monitor.Users = [.. logons.Select(logon => Account.UserOf(logon.Name ?? ""))];
             }
         }
+
         return new Receipt(batch.First + batch.Events.Count, LogOff: false);
     }
 
-    /// <summary>The hosts that are reporting now. One that went down for a restart drops out after a few heartbeats.</summary>
+    /// <summary>
+    /// The hosts that are reporting now. One that went down for a restart drops out after a few heartbeats.
+    /// </summary>
     /// <param name="overMs">How far back to average their CPU.</param>
     public IReadOnlyList<Host> Hosts(double overMs)
     {
-        var recentMs = clock.NowMs - Math.Max(3000, 3 * scenario.Controller.Heartbeat.TotalMilliseconds);
+        var silenceMs = Math.Max(LeastSilenceMs, MissedHeartbeats * scenario.Controller.Heartbeat.TotalMilliseconds);
+        var recentMs = clock.NowMs - silenceMs;
         lock (_monitors)
         {
-            return
-            [
-                .. _monitors
-                    .Values.Where(heard => heard.Cpu is [.., var last] && last.AtMs >= recentMs)
-                    .DistinctBy(heard => heard.Machine)
-                    .Select(heard => new Host(
-                        heard.Machine,
-                        heard
-                            .Cpu.Where(sample => sample.AtMs >= heard.Cpu[^1].AtMs - overMs)
-                            .Average(sample => sample.Percent),
-                        heard.Users,
-                        heard.Facts.ToDictionary()
-                    )),
-            ];
+            var reporting = _monitors
+                .Values.Where(monitor => monitor.Cpu is [.., var last] && last.AtMs >= recentMs)
+                .DistinctBy(monitor => monitor.Machine);
+            return [.. reporting.Select(monitor => Describe(monitor, overMs))];
         }
+    }
+
+    private static Host Describe(MonitorState monitor, double overMs)
+    {
+        var sinceMs = monitor.Cpu[^1].AtMs - overMs;
+        var meanCpu = monitor.Cpu.Where(sample => sample.AtMs >= sinceMs).Average(sample => sample.Percent);
+        return new Host(monitor.Machine, meanCpu, monitor.Users, monitor.Facts.ToDictionary());
     }
 
     public sealed record Host(
@@ -83,7 +89,7 @@ internal sealed class IdleMonitorRegistry(Scenario scenario, RunClock clock) : I
         IReadOnlyDictionary<string, string> Facts
     );
 
-    private sealed record Heard(string Machine)
+    private sealed record MonitorState(string Machine)
     {
         public List<(double AtMs, double Percent)> Cpu { get; } = [];
 

@@ -21,6 +21,7 @@ internal sealed class IngestServer : IAsyncDisposable
     private const int MostPictureBytes = 32 << 20;
     private const int MostTraceBytes = 1 << 30;
 
+    /// <summary>The key under which a connection is marked once it has carried a request.</summary>
     private const string HasAsked = "has made a request";
 
     private readonly byte[] _authorization;
@@ -33,7 +34,9 @@ internal sealed class IngestServer : IAsyncDisposable
 
     public WebServer Web => _server!;
 
-    /// <summary>Without one, every agent is told that there is no run for it.</summary>
+    /// <summary>
+    /// Who answers the agents now. Without a handler, every agent is told that there is no run for it.
+    /// </summary>
     public IAgentHandler? Handler { get; set; }
 
     public static async Task<IngestServer> StartAsync(IPEndPoint endpoint, ControllerIdentity identity)
@@ -43,6 +46,7 @@ internal sealed class IngestServer : IAsyncDisposable
         {
             var limits = listen.KestrelServerOptions.Limits;
             limits.MaxRequestBodySize = MostRequestBytes;
+
             // An agent on a saturated host is slow, and a new handshake would cost it more than anything it sends.
             limits.MinRequestBodyDataRate = null;
             limits.KeepAliveTimeout = TimeSpan.FromMinutes(10);
@@ -73,16 +77,14 @@ internal sealed class IngestServer : IAsyncDisposable
     {
         try
         {
-            if (
-                await JsonSerializer.DeserializeAsync(http.Request.Body, requestType) is not { } request
-                || !isValid(request)
-            )
-            {
+            var request = await JsonSerializer.DeserializeAsync(http.Request.Body, requestType);
+            if (request is null || !isValid(request))
                 return StatusCodes.Status400BadRequest;
-            }
 
-            if (answer(request) is not { } reply)
+            var reply = answer(request);
+            if (reply is null)
                 return StatusCodes.Status410Gone;
+
             var body = JsonSerializer.SerializeToUtf8Bytes(reply, replyType);
             http.Response.ContentType = "application/json";
             http.Response.ContentLength = body.Length;
@@ -94,6 +96,8 @@ internal sealed class IngestServer : IAsyncDisposable
             return StatusCodes.Status400BadRequest;
         }
     }
+
+    private static string AgentOf(HttpContext http) => http.Request.Query["agent"].ToString();
 
     private async Task ServeAsync(ConnectionContext connection, ConnectionDelegate next)
     {
@@ -107,6 +111,7 @@ internal sealed class IngestServer : IAsyncDisposable
     {
         if (Handler?.Monitors is not { } monitors)
             return null;
+
         monitors.Receive(answer);
         return new Receipt(Next: 0, LogOff: false);
     }
@@ -114,11 +119,11 @@ internal sealed class IngestServer : IAsyncDisposable
     private async Task<int> ReceiveTraceAsync(HttpContext http)
     {
         http.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = MostTraceBytes;
-        return
-            Handler is { } handler
-            && await handler.ReceiveTraceAsync(http.Request.Query["agent"].ToString(), http.Request.Body)
-            ? StatusCodes.Status204NoContent
-            : StatusCodes.Status410Gone;
+        if (Handler is not { } handler)
+            return StatusCodes.Status410Gone;
+
+        var wasAskedFor = await handler.ReceiveTraceAsync(AgentOf(http), http.Request.Body);
+        return wasAskedFor ? StatusCodes.Status204NoContent : StatusCodes.Status410Gone;
     }
 
     private async Task<int> ReceivePictureAsync(HttpContext http)
@@ -126,9 +131,12 @@ internal sealed class IngestServer : IAsyncDisposable
         http.Features.GetRequiredFeature<IHttpMaxRequestBodySizeFeature>().MaxRequestBodySize = MostPictureBytes;
         using var png = new MemoryStream();
         await http.Request.Body.CopyToAsync(png);
-        if (Handler?.ReceivePicture(http.Request.Query["agent"].ToString(), png.ToArray()) is not { } place)
+
+        var picturePath = Handler?.ReceivePicture(AgentOf(http), png.ToArray());
+        if (picturePath is null)
             return StatusCodes.Status410Gone;
-        await http.Response.WriteAsync(place);
+
+        await http.Response.WriteAsync(picturePath);
         return StatusCodes.Status200OK;
     }
 
@@ -137,18 +145,32 @@ internal sealed class IngestServer : IAsyncDisposable
         var connection = http.Features.GetRequiredFeature<IConnectionItemsFeature>().Items;
         lock (connection)
             connection[HasAsked] = true;
-        var isPage =
-            http.Request.Path.StartsWithSegments(Wire.IntranetRoute, out var page) && http.Request.Method == "GET";
+
+        var status = await RouteAsync(http);
+        if (!http.Response.HasStarted)
+            http.Response.StatusCode = status;
+    }
+
+    /// <returns>The status code of the answer.</returns>
+    private async Task<int> RouteAsync(HttpContext http)
+    {
+        var authorization = http.Request.Headers.Authorization;
         var hasKey = CryptographicOperations.FixedTimeEquals(
-            Encoding.UTF8.GetBytes(http.Request.Headers.Authorization.ToString()),
+            Encoding.UTF8.GetBytes(authorization.ToString()),
             _authorization
         );
-        if (!hasKey && http.Request.Headers.Authorization.Count > 0)
+        if (!hasKey && authorization.Count > 0)
             Handler?.NoteWrongKey(http.Connection.RemoteIpAddress);
-        var status = (http.Request.Method, http.Request.Path.Value) switch
+
+        // Only the intranet's pages are served without the key.
+        var isIntranet = http.Request.Path.StartsWithSegments(Wire.IntranetRoute, out var page);
+        if (isIntranet && http.Request.Method == "GET")
+            return await IntranetSite.ServeAsync(http, page.Value ?? "");
+        if (!hasKey)
+            return StatusCodes.Status401Unauthorized;
+
+        return (http.Request.Method, http.Request.Path.Value) switch
         {
-            _ when isPage => await IntranetSite.ServeAsync(http, page.Value ?? ""),
-            _ when !hasKey => StatusCodes.Status401Unauthorized,
             ("GET", Wire.PingRoute) => StatusCodes.Status204NoContent,
             ("POST", Wire.CheckInRoute) => await ExchangeAsync(
                 http,
@@ -175,7 +197,5 @@ internal sealed class IngestServer : IAsyncDisposable
             ("POST", Wire.TraceRoute) => await ReceiveTraceAsync(http),
             _ => StatusCodes.Status404NotFound,
         };
-        if (!http.Response.HasStarted)
-            http.Response.StatusCode = status;
     }
 }

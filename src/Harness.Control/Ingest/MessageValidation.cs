@@ -2,11 +2,22 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>What a message must be before a handler sees it. JSON can leave any part of it out.</summary>
+/// <summary>Checks each message before a handler sees it. JSON can leave any part of it out.</summary>
 internal static class MessageValidation
 {
+    private const int LongestAgentId = 64;
+    private const int LongestName = 256;
+
+    /// <summary>About 30 years. NaN and infinity fail a comparison with it too.</summary>
+    private const double LongestTimeMs = 1e12;
+
     public static bool IsValid(this CheckIn hello) =>
-        hello is { Agent.Length: > 0 and <= 64, User.Length: <= 256, Machine.Length: > 0 and <= 256 }
+        hello
+            is {
+                Agent.Length: > 0 and <= LongestAgentId,
+                User.Length: <= LongestName,
+                Machine.Length: > 0 and <= LongestName
+            }
         && Enum.IsDefined(hello.Role)
         && IsTime(hello.ClockMs);
 
@@ -34,5 +45,5 @@ internal static class MessageValidation
         && IsTime(happened.AtMs)
         && IsTime(happened.Value);
 
-    private static bool IsTime(double ms) => Math.Abs(ms) < 1e12;
+    private static bool IsTime(double ms) => Math.Abs(ms) < LongestTimeMs;
 }

@@ -6,7 +6,7 @@ namespace Harness.Control.Ingest;
 /// <summary>Takes monitors only, to ask them about sessions before a run. It stores nothing.</summary>
 internal sealed class MonitorOnlyHandler(Scenario scenario, MonitorRegistry monitors) : IAgentHandler
 {
-    /// <summary>The run waits for the answers, and each question waits for a heartbeat.</summary>
+    /// <summary>It is short, because the run waits for the answers, and each question waits for a heartbeat.</summary>
     public static readonly TimeSpan Heartbeat = TimeSpan.FromMilliseconds(500);
 
     public MonitorRegistry Monitors => monitors;
@@ -15,8 +15,10 @@ internal sealed class MonitorOnlyHandler(Scenario scenario, MonitorRegistry moni
     {
         if (hello.Role != AgentRole.Monitor)
             return null;
+
         monitors.Add(hello);
-        // ListUsers keeps it from starting what it measures in a run.
+
+        // ListUsers keeps the monitor from starting the measurements of a run.
         return new Assignment(
             Heartbeat,
             scenario.Controller.PatienceWith(scenario.Target),

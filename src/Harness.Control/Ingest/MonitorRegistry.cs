@@ -1,4 +1,3 @@
-using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Launching;
 using Harness.Logging;
@@ -13,9 +12,10 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
     private const int MostSamples = 1000;
 
     /// <summary>An idle monitor looks for a run this often.</summary>
-    private static readonly TimeSpan LookForRun = TimeSpan.FromSeconds(2);
+    private static readonly TimeSpan LookForRunEvery = TimeSpan.FromSeconds(2);
 
-    private static readonly TimeSpan ToWorkOut = TimeSpan.FromSeconds(10);
+    /// <summary>How long a monitor may take to work out an answer.</summary>
+    private static readonly TimeSpan AnswerTime = TimeSpan.FromSeconds(10);
     private static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(30);
     private static readonly TimeSpan Tick = TimeSpan.FromMilliseconds(100);
 
@@ -23,13 +23,18 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
     private readonly double _openedMs = clock.NowMs;
     private int _questions;
 
-    /// <summary>Local sessions are no logons. And a port that changes with each start is known only through a shared file.</summary>
+    /// <summary>
+    /// Whether any monitor could report. Local sessions have none, and a port that changes with each start is known
+    /// only through a shared file.
+    /// </summary>
     public bool MayExist =>
         scenario.Target.Connector != ConnectorKind.Local
         && (scenario.Controller.Endpoint(scenario.Target)!.Port != 0 || scenario.Controller.AgentSettings is not null);
 
-    /// <summary>A question comes with a receipt, so it waits for a heartbeat first.</summary>
-    public TimeSpan AnswerLimit => Shorter(2 * scenario.Controller.Heartbeat, LongestWait) + ToWorkOut;
+    /// <summary>
+    /// How long to wait for an answer. A question is sent with a receipt, so it first waits for a heartbeat.
+    /// </summary>
+    public TimeSpan AnswerLimit => Shorter(2 * scenario.Controller.Heartbeat, LongestWait) + AnswerTime;
 
     public IReadOnlyList<string> Names
     {
@@ -46,9 +51,11 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
         lock (_byAgent)
             isNew = _byAgent.TryAdd(hello.Agent, new Monitor(hello) { HeardMs = clock.NowMs });
         if (isNew)
+        {
             Logs.Controller.Info(
                 $"The monitor on {hello.Machine} (version {hello.Version ?? Product.FirstVersion}) checked in."
             );
+        }
     }
 
     public bool Knows(string agent)
@@ -57,13 +64,14 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
             return _byAgent.ContainsKey(agent);
     }
 
-    /// <returns>What to ask it; null when there is nothing.</returns>
+    /// <returns>The questions that this monitor has not answered yet; null when there are none.</returns>
     public IReadOnlyList<HostQuestion>? Heard(EventBatch batch)
     {
         lock (_byAgent)
         {
             if (!_byAgent.TryGetValue(batch.Agent, out var monitor))
                 return null;
+
             monitor.HeardMs = clock.NowMs;
             foreach (var happened in batch.Events)
                 monitor.Note(happened);
@@ -79,10 +87,11 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
     {
         var reply = new MonitorReply(answer, clock.NowMs);
         lock (_byAgent)
-            _byAgent
-                .GetValueOrDefault(answer.Agent)
-                ?.Asked.GetValueOrDefault(answer.Question)
-                ?.Reply.TrySetResult(reply);
+        {
+            var monitor = _byAgent.GetValueOrDefault(answer.Agent);
+            var asked = monitor?.Asked.GetValueOrDefault(answer.Question);
+            asked?.Reply.TrySetResult(reply);
+        }
     }
 
     /// <summary>Gives monitors the time to find this handler. It returns at once when that time has passed.</summary>
@@ -90,16 +99,20 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
     public async Task GatherAsync(int? expected, CancellationToken cancel)
     {
         expected ??= scenario.Experiment.SessionHosts;
-        // One that still serves the command before learns with its next heartbeat that this one has begun.
-        var toFindUs =
-            TimeSpan.FromTicks(Math.Max(LookForRun.Ticks, scenario.Controller.Heartbeat.Ticks)) + (LookForRun / 2);
-        var limit = Shorter(expected is null ? toFindUs : toFindUs + ToWorkOut, LongestWait);
+
+        // A monitor that still serves the previous command learns with its next heartbeat that this one has begun.
+        var toFindUs = Longer(LookForRunEvery, scenario.Controller.Heartbeat) + (LookForRunEvery / 2);
+        var limit = Shorter(expected is null ? toFindUs : toFindUs + AnswerTime, LongestWait);
+
         bool IsOver() => Names.Count >= expected || clock.NowMs - _openedMs >= limit.TotalMilliseconds;
         while (MayExist && !IsOver() && !cancel.IsCancellationRequested)
             await Task.Delay(Tick, clock.Time, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
     }
 
-    /// <summary>Waits no longer than <see cref="AnswerLimit"/>. A cancellation only cuts that short.</summary>
+    /// <summary>
+    /// Asks the monitors about these accounts. It waits no longer than <see cref="AnswerLimit"/>, and a cancellation
+    /// only cuts that short.
+    /// </summary>
     /// <param name="onlyHost">Null to ask them all.</param>
     /// <param name="loadSinceMs">From when on their load is of interest.</param>
     public async Task<IReadOnlyList<MonitoredHost>> AskAsync(
@@ -134,7 +147,7 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
         }
     }
 
-    /// <returns>Null when it has no monitor.</returns>
+    /// <returns>Null when the host has no monitor.</returns>
     public MonitoredHost? Describe(string host, double loadSinceMs)
     {
         lock (_byAgent)
@@ -143,7 +156,11 @@ internal sealed class MonitorRegistry(Scenario scenario, RunClock clock)
 
     private static TimeSpan Shorter(TimeSpan one, TimeSpan other) => one < other ? one : other;
 
-    /// <summary>A monitor that was restarted checks in again, and its old self never answers.</summary>
+    private static TimeSpan Longer(TimeSpan one, TimeSpan other) => one > other ? one : other;
+
+    /// <summary>
+    /// Each host's latest monitor. One that was restarted checks in again, and its old self never answers.
+    /// </summary>
     private List<Monitor> Latest(string? onlyHost) =>
         [
             .. _byAgent

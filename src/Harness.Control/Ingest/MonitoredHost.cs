@@ -3,22 +3,22 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Ingest;
 
 /// <summary>A session host as its monitor tells of it.</summary>
-/// <param name="CanAnswer">A monitor of the first release cannot.</param>
+/// <param name="CanAnswer">Whether the monitor answers questions. One of the first release does not.</param>
 internal sealed record MonitoredHost(string Name, bool CanAnswer)
 {
     private const double BusyPercent = 80;
     private const double FullPercent = 90;
 
-    /// <summary>Null when none came in time.</summary>
+    /// <summary>The monitor's answer; null when none came in time.</summary>
     public MonitorReply? Reply { get; init; }
 
     /// <summary>Whether its agent can pause, going by the monitor, which is the same program.</summary>
     public bool CanPause { get; init; }
 
-    /// <summary>The mean.</summary>
+    /// <summary>The mean use of the CPU in the time that was asked about.</summary>
     public double? CpuPercent { get; init; }
 
-    /// <summary>The peak.</summary>
+    /// <summary>The peak use of memory in the time that was asked about.</summary>
     public double? MemoryPercent { get; init; }
 
     public bool HasLegalNotice { get; init; }
@@ -38,15 +38,18 @@ internal sealed record MonitoredHost(string Name, bool CanAnswer)
     {
         if (!CanAnswer)
             return $"the monitor on {Name} is too old to tell of sessions";
+
         return Reply?.Answer.Failure is { } failure
             ? $"the monitor on {Name} could not read its sessions ({failure})"
             : $"the monitor on {Name} did not answer in time";
     }
 }
 
-/// <param name="AtMs">When it came.</param>
+/// <param name="AtMs">When the answer came, on the run's timeline.</param>
 internal sealed record MonitorReply(HostAnswer Answer, double AtMs)
 {
-    /// <summary>A time of day of the host, on the run's timeline. However wrong the host's clock is, that cancels out.</summary>
+    /// <summary>
+    /// A time of day of the host, on the run's timeline. However wrong the host's clock is, that cancels out.
+    /// </summary>
     public double ToRunMs(DateTimeOffset time) => AtMs - (Answer.WallClock - time).TotalMilliseconds;
 }

@@ -5,7 +5,9 @@ using Microsoft.Extensions.Logging.Abstractions;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>Passes a server's warnings on to a log. Anyone on the network can cause them, so only the first are kept.</summary>
+/// <summary>
+/// Passes a server's warnings on to a log. Anyone on the network can cause them, so only the first are kept.
+/// </summary>
 /// <param name="key">The scenario's key for the server's endpoint.</param>
 internal sealed class ServerLog(string key, ILogger log) : ILoggerFactory
 {
@@ -29,11 +31,15 @@ internal sealed class ServerLog(string key, ILogger log) : ILoggerFactory
             log.Warn($"Further warnings at {key} are not logged.");
     }
 
-    /// <summary>With a logger of its own, the hosting layer would do work for each request.</summary>
-    public ILogger CreateLogger(string categoryName) =>
-        categoryName.StartsWith(Kestrel, StringComparison.Ordinal)
-            ? new Category(this, isOfTls: categoryName.EndsWith("HttpsConnectionMiddleware", StringComparison.Ordinal))
-            : NullLogger.Instance;
+    /// <summary>Only Kestrel gets a logger. With one, the hosting layer would do work for each request.</summary>
+    public ILogger CreateLogger(string categoryName)
+    {
+        if (!categoryName.StartsWith(Kestrel, StringComparison.Ordinal))
+            return NullLogger.Instance;
+
+        var isOfTls = categoryName.EndsWith("HttpsConnectionMiddleware", StringComparison.Ordinal);
+        return new Category(this, isOfTls);
+    }
 
     public void AddProvider(ILoggerProvider provider) => throw new NotSupportedException();
 

@@ -11,25 +11,28 @@ internal static unsafe partial class TlsBuffers
     private const string Ssl = "libssl.so.3";
     private const string Crypto = "libcrypto.so.3";
 
-    // CRYPTO_EX_INDEX_SSL_CTX, SSL_CTRL_MODE and SSL_MODE_RELEASE_BUFFERS.
-    private const int OfContexts = 1;
-    private const int AddMode = 33;
-    private const int ReleaseBuffers = 0x10;
+    private const int CRYPTO_EX_INDEX_SSL_CTX = 1;
+    private const int SSL_CTRL_MODE = 33;
+    private const int SSL_MODE_RELEASE_BUFFERS = 0x10;
 
     private static readonly Lazy<bool> IsRegistered = new(Register);
 
-    /// <summary>For the connections of every TLS context that is made from now on.</summary>
+    /// <summary>Makes the connections of every TLS context that is created from now on release their buffers.</summary>
     /// <returns>False where there is no OpenSSL 3, as on Windows.</returns>
     public static bool ReleaseWhenIdle() => IsRegistered.Value;
 
-    private static bool Register() =>
-        OperatingSystem.IsLinux()
-        && NativeLibrary.TryLoad(Ssl, out _)
-        && CallOnEachNew(OfContexts, 0, 0, &OnNewContext, 0, 0) >= 0;
+    private static bool Register()
+    {
+        if (!OperatingSystem.IsLinux() || !NativeLibrary.TryLoad(Ssl, out _))
+            return false;
+
+        var index = CallOnEachNew(CRYPTO_EX_INDEX_SSL_CTX, number: 0, pointer: 0, &OnNewContext, onCopy: 0, onFree: 0);
+        return index >= 0;
+    }
 
     [UnmanagedCallersOnly]
     private static void OnNewContext(nint context, nint value, nint data, int index, nint number, nint pointer) =>
-        Control(context, AddMode, ReleaseBuffers, 0);
+        Control(context, SSL_CTRL_MODE, SSL_MODE_RELEASE_BUFFERS, 0);
 
     [LibraryImport(Crypto, EntryPoint = "CRYPTO_get_ex_new_index")]
     private static partial int CallOnEachNew(

@@ -2,7 +2,10 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Ingest;
 
-/// <summary>The monitors that have Process Monitor. All of them record, since a broker decides where the logon lands, and that one delivers.</summary>
+/// <summary>
+/// The monitors that have Process Monitor. All of them record, since a broker decides where the logon lands. Only the
+/// one on that host delivers its trace.
+/// </summary>
 /// <param name="file">Where the trace goes.</param>
 internal sealed class TracingMonitors(string file)
 {
@@ -22,32 +25,36 @@ internal sealed class TracingMonitors(string file)
 
     public void Choose(Tracer tracer) => _chosen = tracer.Hello.Agent;
 
+    /// <returns>What this monitor is to do next; null when it is to stop recording.</returns>
     public TraceOrder? Heard(CheckIn hello, IReadOnlyList<AgentEvent> events)
     {
         lock (_all)
         {
             _all.TryAdd(hello.Agent, new Tracer(hello));
-            if (events.LastOrDefault(happened => happened.Kind == EventKind.Tracing) is { } news)
+            var latest = events.LastOrDefault(happened => happened.Kind == EventKind.Tracing);
+            if (latest is not null)
             {
-                _all[hello.Agent] = new Tracer(
-                    hello,
-                    news.Outcome == Outcome.Ok,
-                    news.Outcome == Outcome.Ok ? null : news.Detail ?? "it failed"
-                );
+                var isRecording = latest.Outcome == Outcome.Ok;
+                var failure = isRecording ? null : latest.Detail ?? "it failed";
+                _all[hello.Agent] = new Tracer(hello, isRecording, failure);
             }
         }
-        return _chosen is null ? TraceOrder.Record
-            : _chosen == hello.Agent ? TraceOrder.Deliver
-            : null;
+
+        if (_chosen is null)
+            return TraceOrder.Record;
+        return _chosen == hello.Agent ? TraceOrder.Deliver : null;
     }
 
     public async Task<bool> ReceiveAsync(string agent, Stream gzipped)
     {
         if (agent != _chosen || IsDelivered)
             return false;
+
         await using (var stored = File.Create(file))
             await gzipped.CopyToAsync(stored);
-        return IsDelivered = true;
+
+        IsDelivered = true;
+        return true;
     }
 
     public sealed record Tracer(CheckIn Hello, bool IsRecording = false, string? Failure = null);

@@ -17,6 +17,8 @@ namespace Harness.Control.Ingest;
 /// <summary>Kestrel on one endpoint, with no settings from the environment, and until it is disposed.</summary>
 internal sealed class WebServer : IAsyncDisposable
 {
+    private static readonly TimeSpan StopLimit = TimeSpan.FromSeconds(2);
+
     private readonly WebApplication _app;
     private readonly ServerLog _warnings;
 
@@ -29,11 +31,13 @@ internal sealed class WebServer : IAsyncDisposable
 
     public int Port => new Uri(_app.Urls.First()).Port;
 
-    /// <summary>Gets what a handler throws, unless the request or its connection was at fault. At first it only logs.</summary>
+    /// <summary>
+    /// Gets what a handler throws, unless the request or its connection was at fault. At first it only logs.
+    /// </summary>
     public Action<Exception> Failed { get; set; }
 
     /// <param name="key">The scenario's key for the endpoint.</param>
-    /// <param name="log">The controller's, unless given.</param>
+    /// <param name="log">Where its warnings go. That is the controller's log, unless one is given.</param>
     public static async Task<WebServer> StartAsync(
         IPEndPoint endpoint,
         string key,
@@ -55,8 +59,9 @@ internal sealed class WebServer : IAsyncDisposable
         catch (Exception error) when (error is IOException or SocketException)
         {
             await app.DisposeAsync();
+            var cause = error.GetBaseException().Message.TrimEnd('.');
             throw new RunFailedException(
-                $"The controller cannot listen on {endpoint} ({error.GetBaseException().Message.TrimEnd('.')}). End the run that uses it, or change {key}."
+                $"The controller cannot listen on {endpoint} ({cause}). End the run that uses it, or change {key}."
             );
         }
     }
@@ -64,7 +69,7 @@ internal sealed class WebServer : IAsyncDisposable
     public async ValueTask DisposeAsync()
     {
         await using var app = _app;
-        using var limit = new CancellationTokenSource(TimeSpan.FromSeconds(2));
+        using var limit = new CancellationTokenSource(StopLimit);
         await app.StopAsync(limit.Token);
     }
 
@@ -98,6 +103,7 @@ internal sealed class WebServer : IAsyncDisposable
             http.Abort();
             return;
         }
+
         http.Response.Clear();
         http.Response.StatusCode = status;
     }
@@ -120,7 +126,10 @@ internal sealed class WebServer : IAsyncDisposable
         }
     }
 
-    /// <summary>A request that is too large or malformed is an IOException too.</summary>
+    /// <summary>
+    /// Whether the client or its connection was at fault. A request that is too large or malformed is an IOException
+    /// too.
+    /// </summary>
     private static bool IsOfConnection(Exception error, HttpContext http) =>
         error is IOException or ConnectionAbortedException
         || error.InnerException is ConnectionAbortedException

@@ -24,7 +24,21 @@ internal sealed class WorkPlanner(
     InputAllocator? inputs = null
 )
 {
-    private static readonly TimeSpan UsualShellLimit = TimeSpan.FromMinutes(3);
+    /// <summary>
+    /// Primes that spread the seeds of scenarios and of sessions apart. A change gives every session other think times.
+    /// </summary>
+    private const int ScenarioSeedFactor = 1_000_003;
+    private const int SessionSeedFactor = 7919;
+
+    /// <summary>
+    /// An agent reports progress this often within limits.silent_after, so that one late report is no silence.
+    /// </summary>
+    private const int ProgressReportsPerLimit = 3;
+
+    /// <summary>Longer than any test, so that an idle session runs no probe but those of its baseline.</summary>
+    private static readonly TimeSpan IdleProbeEvery = TimeSpan.FromDays(7);
+
+    public static readonly TimeSpan UsualShellLimit = TimeSpan.FromMinutes(3);
 
     private static readonly Workload Idle = new()
     {
@@ -45,6 +59,7 @@ internal sealed class WorkPlanner(
         var unmet = _needs.Where(need => !hello.Has(need.Feature)).Select(need => need.Cause).ToList();
         if (unmet.Count == 0)
             return null;
+
         var version = hello.Version ?? Product.FirstVersion;
         return $"the agent on {hello.Machine} (version {version}) does not support {string.Join(", ", unmet)}";
     }
@@ -55,12 +70,14 @@ internal sealed class WorkPlanner(
         var (workload, firstStep) = isIdle ? (Idle, 0) : _mix.For(session);
         var probe = ProbeFor(hello);
         var timesKeys = !isIdle && scenario.Target.KeyToFrame?.Covers(session) == true;
+        var seed = unchecked((scenario.Seed * ScenarioSeedFactor) + (session * session * SessionSeedFactor));
+
         return new SessionWork(
             workload,
-            isIdle ? probe with { Every = TimeSpan.FromDays(7) } : probe,
+            isIdle ? probe with { Every = IdleProbeEvery } : probe,
             BaselineFor(session),
-            unchecked((scenario.Seed * 1_000_003) + (session * session * 7919)),
-            scenario.Limits.SilentAfter / 3,
+            seed,
+            scenario.Limits.SilentAfter / ProgressReportsPerLimit,
             intranet,
             firstStep,
             timesKeys ? scenario.Target.KeyToFrame : null

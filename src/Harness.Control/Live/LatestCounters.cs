@@ -14,15 +14,13 @@ internal sealed class LatestCounters
     {
         if (sample.Metric is not (Metrics.Cpu or Metrics.Memory))
             return;
+
         lock (_machines)
         {
             var known = _machines.GetValueOrDefault((sample.Role, sample.Machine));
-            _machines[(sample.Role, sample.Machine)] = new Latest(
-                nowMs,
-                every,
-                sample.Metric == Metrics.Cpu ? sample.Value : known?.Cpu,
-                sample.Metric == Metrics.Memory ? sample.Value : known?.Memory
-            );
+            var cpu = sample.Metric == Metrics.Cpu ? sample.Value : known?.Cpu;
+            var memory = sample.Metric == Metrics.Memory ? sample.Value : known?.Memory;
+            _machines[(sample.Role, sample.Machine)] = new Latest(nowMs, every, cpu, memory);
         }
     }
 

@@ -31,7 +31,7 @@ public sealed class LiveBoard(string name, TimeProvider time)
 
     public void EndRun() => Change(status => status with { Run = null, WaitsFor = "Analysing the run" });
 
-    /// <param name="line">Of the progress in the terminal.</param>
+    /// <param name="line">A line of the terminal's progress. It is shown only between runs.</param>
     public void Tell(string line) =>
         Change(status =>
             status.Run is null && status.End is null ? status with { WaitsFor = Secrets.Hide(line.Trim()) } : status
@@ -39,7 +39,9 @@ public sealed class LiveBoard(string name, TimeProvider time)
 
     public void End(Ending ending) => Change(status => status with { End = ending, Run = null, WaitsFor = null });
 
-    /// <summary>Ends at once when the status is newer than that, or final.</summary>
+    /// <summary>
+    /// Waits for a status after the one with this number. It ends at once when there is one, or the status is final.
+    /// </summary>
     internal Task ChangeAfter(long sequence)
     {
         lock (_gate)

@@ -5,7 +5,7 @@ using Microsoft.AspNetCore.Http;
 namespace Harness.Control.Live;
 
 /// <summary>How a status is written for people and for programs.</summary>
-/// <param name="Page">It fetches the status by itself.</param>
+/// <param name="Page">The page's HTML, which fetches the status by itself.</param>
 public sealed record LiveFormats(string Page, Func<LiveStatus, string> Json, Func<LiveStatus, string> Metrics);
 
 /// <summary>The page, its status, the metrics and the finished report.</summary>
@@ -19,9 +19,9 @@ public sealed class LiveRoutes(LiveBoard board, LiveFormats formats)
     private static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(2);
 
     /// <summary>Whoever asked within this time is taken to be watching.</summary>
-    private static readonly TimeSpan Watching = TimeSpan.FromSeconds(20);
+    private static readonly TimeSpan WatchedWithin = TimeSpan.FromSeconds(20);
 
-    private static readonly TimeSpan Farewell = TimeSpan.FromSeconds(3);
+    private static readonly TimeSpan LingerFor = TimeSpan.FromSeconds(3);
 
     private long _lastAsked;
 
@@ -29,8 +29,8 @@ public sealed class LiveRoutes(LiveBoard board, LiveFormats formats)
     internal Task LingerAsync()
     {
         var lastAsked = Interlocked.Read(ref _lastAsked);
-        var isWatched = lastAsked != 0 && Stopwatch.GetElapsedTime(lastAsked) < Watching;
-        return isWatched && board.Status.End is not null ? Task.Delay(Farewell) : Task.CompletedTask;
+        var isWatched = lastAsked != 0 && Stopwatch.GetElapsedTime(lastAsked) < WatchedWithin;
+        return isWatched && board.Status.End is not null ? Task.Delay(LingerFor) : Task.CompletedTask;
     }
 
     /// <returns>Null for a path that is none of these.</returns>
@@ -54,12 +54,14 @@ public sealed class LiveRoutes(LiveBoard board, LiveFormats formats)
     }
 
     /// <summary>
-    /// A browser slows the timers of a hidden tab, which would then miss the end. It does not slow a request.
+    /// Holds the request until the status changes. A browser slows the timers of a hidden tab, which would then miss
+    /// the end, but it does not slow a request.
     /// </summary>
     private async Task WaitForNewsAsync(HttpContext http)
     {
         if (!long.TryParse(http.Request.Query["after"], out var sequence))
             return;
+
         await board
             .ChangeAfter(sequence)
             .WaitAsync(LongestWait, http.RequestAborted)

@@ -9,7 +9,7 @@ internal sealed class RecentResponses
     private const int Least = 15;
     private const int Most = 500;
 
-    /// <summary>A large run has more than the least within this time, and then all of those count.</summary>
+    /// <summary>All responses within this time count, if there are more of them than <see cref="Least"/>.</summary>
     private const double WindowMs = 15_000;
 
     private readonly Queue<(double CameMs, double Ms)> _latest = new();
@@ -20,6 +20,7 @@ internal sealed class RecentResponses
     {
         if (happened.Kind is not (EventKind.BaselineResponse or EventKind.Response))
             return;
+
         lock (_latest)
         {
             Count++;

@@ -20,11 +20,13 @@ internal sealed class RunChartPoints
             return [.. _points, now];
         }
 
+        // When the list is full, each two points become one.
         if (_points.Count == MostPoints)
         {
             _points = [.. _points.Chunk(2).Select(pair => Worse(pair[0], pair[1]) with { AtMs = pair[0].AtMs })];
             _stepMs *= 2;
         }
+
         _points.Add(now);
         return [.. _points];
     }

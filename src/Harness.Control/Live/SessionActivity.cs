@@ -6,10 +6,10 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Live;
 
-/// <summary>The latest news of one session. It keeps no events, so it does not grow.</summary>
+/// <summary>What one session did last, for the live page. It keeps no events, so it does not grow.</summary>
 internal sealed class SessionActivity
 {
-    /// <summary>One late request is no news.</summary>
+    /// <summary>One late request does not make an agent silent.</summary>
     private const int MissedHeartbeats = 3;
 
     private const double LeastSilenceMs = 3000;
@@ -18,7 +18,7 @@ internal sealed class SessionActivity
     private double? _heardMs;
     private double? _progressMs;
     private string? _step;
-    private (string Text, double AtMs)? _error;
+    private TimedError? _error;
     private int _failedSteps;
 
     /// <summary>After this long without a word, an agent or a monitor is not answering.</summary>
@@ -35,6 +35,7 @@ internal sealed class SessionActivity
     {
         if (happened.Kind is EventKind.Counter or EventKind.Fact or EventKind.LogEvent or EventKind.GroupTimer)
             return;
+
         var isStep = happened.Kind is EventKind.Step or EventKind.Timer;
         var isTimed = isStep || happened.Kind == EventKind.ProbePart;
         lock (_gate)
@@ -43,15 +44,14 @@ internal sealed class SessionActivity
                 _step = happened.Name;
             if (happened.Outcome == Outcome.Ok)
             {
-                _progressMs = Math.Max(_progressMs ?? 0, happened.AtMs + (isTimed ? happened.Value : 0));
+                var endedMs = isTimed ? happened.AtMs + happened.Value : happened.AtMs;
+                _progressMs = Math.Max(_progressMs ?? 0, endedMs);
             }
             else if (isTimed)
             {
                 _failedSteps++;
-                _error = (
-                    $"{happened.Name}: {happened.Detail ?? Say.Word(happened.Outcome)}",
-                    happened.AtMs + happened.Value
-                );
+                var why = happened.Detail ?? Say.Word(happened.Outcome);
+                _error = new TimedError($"{happened.Name}: {why}", happened.AtMs + happened.Value);
             }
         }
     }
@@ -62,13 +62,13 @@ internal sealed class SessionActivity
         {
             var state = StateOf(session, nowMs, scenario);
             var error = session is { End: not (null or SessionEnd.LoggedOff), EndedMs: { } endedMs }
-                ? (session.Detail ?? Say.Word(session.End.Value), endedMs)
+                ? new TimedError(session.Detail ?? Say.Word(session.End.Value), endedMs)
                 : _error;
             return new SessionNow(session.Number, session.User, session.Host, state, _step)
             {
                 FailedSteps = _failedSteps,
-                LastError = error?.Item1,
-                LastErrorAtMs = error?.Item2,
+                LastError = error?.Text,
+                LastErrorAtMs = error?.AtMs,
             };
         }
     }
@@ -98,4 +98,6 @@ internal sealed class SessionActivity
             SessionEnd.Lost or SessionEnd.Abandoned => SessionState.Stuck,
             _ => session.FailedToLogOn ? SessionState.Failed : SessionState.Dropped,
         };
+
+    private sealed record TimedError(string Text, double AtMs);
 }

@@ -20,7 +20,8 @@ public static class ExperimentPlanner
         if (!FindsCapacity(plan))
         {
             throw new BadInputException(
-                "Steady and storm tests look for no capacity, so there is no comparison to plan. Set test: dwell or test: ramp."
+                "Steady and storm tests look for no capacity, so there is no comparison to plan. "
+                    + "Set test: dwell or test: ramp."
             );
         }
 
@@ -34,6 +35,7 @@ public static class ExperimentPlanner
     {
         if (plan.Variants.Count < 2 || plan.Budget is null || !FindsCapacity(plan))
             return [];
+
         var outlook = Outlook(plan, new PlanOptions());
         var isShort = plan.IsAutomatic
             ? !outlook.Enough && outlook.Hours > outlook.WithinHours
@@ -76,6 +78,7 @@ public static class ExperimentPlanner
         var time = Say.Time(hours * TimeSpan.FromHours(1).TotalMilliseconds);
         if (scenarios.TrueForAll(scenario => scenario.IsSimulated))
             return $"They are simulated, and stand for up to {time}.";
+
         var reset = Mean(scenarios, RunLength.Reset);
         var resets = reset > TimeSpan.Zero ? $", if each reset takes {Say.Time(reset.TotalMilliseconds)}" : "";
         return $"Expected duration: up to {time}{resets}. `vdi-harness plan` says what that can settle.";
@@ -93,15 +96,19 @@ public static class ExperimentPlanner
         var spread = Math.Max(PlanOptions.LeastSpread, options.Spread ?? first.Sizing.Spread ?? usualSpread);
         var allowance = options.SpreadRuns is { } runs ? SpreadAllowance.Factor(runs) : 1;
         var configurations = Math.Max(2, scenarios.Count);
+        var repeats = Repeats(plan);
+        var isSequential = repeats is null;
+        var fixedMargin = first.Experiment.Margin ?? StudyAnalysis.UsualMargin;
+
         var design = new Design(spread * allowance, options.Detect ?? PlanOptions.UsualLoss)
         {
             Contenders = configurations - 1,
-            Margin = Repeats(plan) is null ? plan.Margin : first.Experiment.Margin ?? StudyAnalysis.UsualMargin,
-            IsSequential = Repeats(plan) is null,
+            Margin = isSequential ? plan.Margin : fixedMargin,
+            IsSequential = isSequential,
         };
         var proposal = new Proposal(test, design, ScheduleOf(scenarios, configurations, options.Between))
         {
-            Repeats = Repeats(plan),
+            Repeats = repeats,
             Within = plan.Budget,
         };
         return proposal with { Assumptions = [.. PlanAssumptions.Of(proposal, scenarios, options)] };
@@ -118,11 +125,9 @@ public static class ExperimentPlanner
     private static Schedule ScheduleOf(List<Scenario> scenarios, int configurations, TimeSpan? between)
     {
         var restore = scenarios.Max(RunLength.Restore);
-        return new Schedule(
-            configurations,
-            Mean(scenarios, RunLength.UnderLoad),
-            between ?? Mean(scenarios, RunLength.Between)
-        )
+        var underLoad = Mean(scenarios, RunLength.UnderLoad);
+        var betweenRuns = between ?? Mean(scenarios, RunLength.Between);
+        return new Schedule(configurations, underLoad, betweenRuns)
         {
             QuickRamp = scenarios.Max(RunLength.QuickRamp),
             Restore = restore > TimeSpan.Zero ? between ?? restore : restore,

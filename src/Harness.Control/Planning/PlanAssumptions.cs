@@ -18,7 +18,9 @@ internal static class PlanAssumptions
         yield return proposal.Test == TestKind.Dwell
             ? $"A dwell takes {Time(schedule.Run)}, when its guess is good."
             : $"A ramp takes {Time(schedule.Run)} with its hold. One that stops past saturation is shorter.";
-        yield return $"The logoff, the reset and the baseline take {Time(schedule.Between)} for each run{Source(scenarios, options)}";
+
+        var source = Source(scenarios, options);
+        yield return $"The logoff, the reset and the baseline take {Time(schedule.Between)} for each run{source}";
         if (schedule.QuickRamp is { } ramp)
             yield return $"There is no dwell.guess, so a ramp of up to {Time(ramp)} comes first.";
         if (schedule.Restore > TimeSpan.Zero)
@@ -30,7 +32,11 @@ internal static class PlanAssumptions
     {
         var claim = $"Runs of one configuration spread by {Say.Share(spread)} (standard deviation)";
         if (options is { Spread: { } measured, SpreadRuns: { } runs })
-            return $"{claim}: your {Say.Share(measured)} times {SpreadAllowance.Factor(runs):0.00}, because it rests on only {runs} runs.";
+        {
+            var factor = SpreadAllowance.Factor(runs);
+            return $"{claim}: your {Say.Share(measured)} times {factor:0.00}, because it rests on only {runs} runs.";
+        }
+
         if (options.Spread is not null)
             return $"{claim}, as given. If that rests on a few runs, give their number with --spread-runs.";
         if (scenario.Sizing.Spread is not null)
@@ -42,6 +48,7 @@ internal static class PlanAssumptions
     {
         if (options.Between is not null)
             return ", as given.";
+
         var reset = scenarios.Max(RunLength.Reset);
         if (reset == TimeSpan.Zero)
             return ", since the scenario has no reset. Give another time with --between.";

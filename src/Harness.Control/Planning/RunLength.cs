@@ -28,17 +28,22 @@ internal static class RunLength
     {
         if (scenario.IsSimulated)
             return scenario.Model?.Reset ?? TimeSpan.Zero;
+
         var hooks = scenario.Hooks;
-        return Changing(scenario, hooks.Apply, hooks.Reset);
+        return TimeToChange(scenario, hooks.Apply, hooks.Reset);
     }
 
-    /// <summary>As long as a reset, which is what an experiment's clock sets aside for it. The model's last reset is its restore.</summary>
+    /// <summary>
+    /// The restore at the end. It counts as long as a reset, which is what an experiment's clock sets aside for it. On
+    /// the model, the last reset is the restore.
+    /// </summary>
     public static TimeSpan Restore(Scenario scenario)
     {
         if (scenario.IsSimulated)
             return TimeSpan.Zero;
+
         var reset = Reset(scenario);
-        return reset > TimeSpan.Zero ? reset : Changing(scenario, scenario.Hooks.Restore);
+        return reset > TimeSpan.Zero ? reset : TimeToChange(scenario, scenario.Hooks.Restore);
     }
 
     /// <summary>The size and the pace of one run, in a few words.</summary>
@@ -47,26 +52,31 @@ internal static class RunLength
         var most = $"up to {Say.Count(scenario.Ramp.Sessions, "session")}";
         if (scenario.Test != TestKind.Dwell)
             return $"{most}, one every {Say.Time(scenario.Ramp.Due(2).TotalMilliseconds)}";
+
         var dwell = $"a dwell of about {Say.Time(Of(scenario).TotalMilliseconds)} with {most}";
         return QuickRamp(scenario) is { } ramp
             ? $"{dwell}, after a ramp of up to {Say.Time(ramp.TotalMilliseconds)} that finds the guess"
             : dwell;
     }
 
-    private static TimeSpan Changing(Scenario scenario, params Hook?[] hooks)
+    /// <summary>How long it takes to change the hosts with vSphere, or else with these hooks.</summary>
+    private static TimeSpan TimeToChange(Scenario scenario, params Hook?[] hooks)
     {
         if (scenario.Vsphere is { Switches: true } or { Resets: true })
             return UsualReset;
+
         var timeouts = hooks.OfType<Hook>().Sum(hook => hook.Timeout.TotalSeconds);
         return TimeSpan.FromSeconds(Math.Min(timeouts, UsualReset.TotalSeconds));
     }
 
+    /// <summary>The wait for quiet hosts, the baseline and the logoff.</summary>
     private static TimeSpan AroundLoad(Scenario scenario)
     {
         var probes = scenario.Baseline.Probes == 0 ? 0 : scenario.Baseline.Probes + scenario.Baseline.WarmUp;
         var baseline = probes * (scenario.Baseline.Pause + TimeSpan.FromSeconds(scenario.Probe.Scale));
         if (scenario.IsSimulated)
             return baseline;
+
         var logoff = 3 * scenario.Controller.Heartbeat;
         return scenario.Experiment.SettleWith(scenario.Target) + baseline + logoff;
     }

@@ -4,7 +4,10 @@ namespace Harness.Control.Recording;
 
 internal static partial class RecordedAddress
 {
-    /// <summary>A ticket is a secret, and with it every session would work under the login of the person who recorded.</summary>
+    /// <summary>
+    /// Takes session ids and tokens out of an address. They are secrets, and with them every session would work under
+    /// the login of the person who recorded.
+    /// </summary>
     public static string WithoutTickets(string address)
     {
         var cut = Ticket().Replace(address, "");
@@ -12,7 +15,9 @@ internal static partial class RecordedAddress
     }
 
     [GeneratedRegex(
-        @"(?<=[?&#;])(?:[\w.-]*(?:sess|token|ticket|auth|secret|passw|saml|api_?key)[\w.-]*|sid|sig|code|state)=[^&#?]*&?",
+        @"(?<=[?&#;])"
+            + @"(?:[\w.-]*(?:sess|token|ticket|auth|secret|passw|saml|api_?key)[\w.-]*|sid|sig|code|state)"
+            + @"=[^&#?]*&?",
         RegexOptions.IgnoreCase
     )]
     private static partial Regex Ticket();

@@ -2,7 +2,10 @@ using System.Text.RegularExpressions;
 
 namespace Harness.Control.Recording;
 
-/// <summary>The recorder names an element by its role, label or text, in a spelling of its own. Where Playwright documents one that means the same, that is written.</summary>
+/// <summary>
+/// The recorder names an element by its role, label or text, in a spelling of its own. Where Playwright documents one
+/// that means the same, that is written.
+/// </summary>
 internal static partial class RecordedSelector
 {
     private const string IntoFrame = " >> internal:control=enter-frame >> ";
@@ -15,7 +18,7 @@ internal static partial class RecordedSelector
         return (parts.Length > 1 ? string.Join(" => ", parts[..^1]) : null, parts[^1]);
     }
 
-    /// <summary>Such as <c>log-in</c>, from the words on a button.</summary>
+    /// <summary>A name for the timer, such as <c>log-in</c>, from the words on a button.</summary>
     public static string TimerName(string selector)
     {
         var caption = QuotedText().Matches(selector).LastOrDefault()?.Value ?? selector.Replace("internal:", "");
@@ -25,14 +28,23 @@ internal static partial class RecordedSelector
 
     private static string Documented(string selector)
     {
-        selector = Role()
-            .Replace(selector, role => "role=" + PartOfName().Replace(role.Groups[1].Value, "[name*=$1i]"));
-        selector = Text()
-            .Replace(selector, text =>
-                $"{(text.Groups[2].Value == "s" ? ":text-is" : ":text")}({text.Groups[1].Value})"
-            );
+        selector = Role().Replace(selector, DocumentedRole);
+        selector = Text().Replace(selector, DocumentedText);
         selector = TestId().Replace(selector, "[$1=$2]");
         return PartOfAttribute().Replace(selector, "[$1*=$2 i]");
+    }
+
+    private static string DocumentedRole(Match role)
+    {
+        var withAttributes = role.Groups[1].Value;
+        return "role=" + PartOfName().Replace(withAttributes, "[name*=$1i]");
+    }
+
+    private static string DocumentedText(Match text)
+    {
+        var quoted = text.Groups[1].Value;
+        var isExact = text.Groups[2].Value == "s";
+        return isExact ? $":text-is({quoted})" : $":text({quoted})";
     }
 
     [GeneratedRegex($@"internal:role=(\w+(?:\[(?:{Quoted}|[^\]""])*\])*)", RegexOptions.IgnorePatternWhitespace)]

@@ -17,6 +17,7 @@ internal sealed class RecordedValues
     /// <param name="typed">Each text that was filled in, with the passwords.</param>
     public RecordedValues(List<string> typed, List<string> passwords, List<Dictionary<string, string>>? data)
     {
+        // The person's row is the one that has the most of what they typed.
         var row = data?.MaxBy(cells => cells.Values.Count(typed.Contains)) ?? [];
         string? ColumnWith(string text) => row.FirstOrDefault(cell => cell.Value == text).Key;
 
@@ -32,6 +33,7 @@ internal sealed class RecordedValues
                 ? new() { Column = column }
                 : new() { Env = $"APP_PASSWORD{number}" };
         }
+
         foreach (var text in typed.Where(text => text.Length > 0).Except(_secretNames.Keys))
         {
             if (ColumnWith(text) is { } column)
@@ -50,6 +52,7 @@ internal sealed class RecordedValues
     {
         if (use == TextUse.Typed && _secretNames.TryGetValue(text, out var name))
             return $"{{{Placeholders.Secret}{name}}}";
+
         // A form may send its password in the address.
         if (use == TextUse.Address && _secretNames.Keys.Any(WebUtility.UrlDecode(text).Contains))
             text = text.Split('?', '#')[0];
@@ -62,14 +65,16 @@ internal sealed class RecordedValues
             .ToList();
         if (values.Count == 0)
             return text;
-        // Only a whole word, and not the site's name or a part of the selector's own spelling.
+
+        // Only a whole word is replaced: in an address after the site's name, and in a selector between quotes.
         var before = use switch
         {
             TextUse.Address => "://[^/]*/.*",
             TextUse.Selector => "^[^\"]*(?:\"[^\"]*\"[^\"]*)*\"[^\"]*",
             _ => "",
         };
-        var anyValue = $@"(?<={before})(?<!\w)(?:{string.Join('|', values.Select(Regex.Escape))})(?!\w)";
+        var alternatives = string.Join('|', values.Select(Regex.Escape));
+        var anyValue = $@"(?<={before})(?<!\w)(?:{alternatives})(?!\w)";
         return Regex.Replace(text, anyValue, match => InBraces(_columns[match.Value]));
     }
 

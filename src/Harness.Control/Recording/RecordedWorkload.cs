@@ -5,7 +5,9 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Recording;
 
-/// <summary>Writes a recording as a workload. The login is its setup, and the rest is a loop that can begin again.</summary>
+/// <summary>
+/// Writes a recording as a workload. The login is its setup, and the rest is a loop that can begin again.
+/// </summary>
 internal sealed class RecordedWorkload
 {
     private const double ShortestPauseSeconds = 1;
@@ -25,20 +27,18 @@ internal sealed class RecordedWorkload
         var typed = steps.Where(step => step.Action.Fill is not null).Select(step => step.Action.Text!).ToList();
         _values = new RecordedValues(typed, transcript.Passwords, data);
 
+        // The login ends with the first command after the password.
         var password = steps.FindIndex(step => step.TypesPassword);
         var loginLength = password < 0 ? 0 : steps.FindIndex(password, step => step.IsCommand) + 1;
         _setup = steps[..loginLength];
         _loop = steps[loginLength..];
         _firstAfterLogin = _loop.FirstOrDefault();
+
+        // The loop must begin by opening a page, so that it can begin again.
         if (_loop is not [{ Action.Goto: not null }, ..])
             _loop.Insert(0, new RecordedStep(new() { Goto = transcript.Landing }, _setup[^1].AtMs));
 
-        var tabsLeft =
-            steps.Count(step => step.Action.Tab == TabChange.New)
-            - steps.Count(step => step.Action.Tab == TabChange.Close);
-        BrowserAction[] closing = [new() { Tab = TabChange.Last }, new() { Tab = TabChange.Close }];
-        var actions = Enumerable.Repeat(closing, Math.Max(0, tabsLeft)).SelectMany(pair => pair);
-        _loop.AddRange([.. actions.Select(action => _loop[^1] with { Action = action })]);
+        CloseOpenTabs(steps);
     }
 
     public List<string> Timers { get; } = [];
@@ -51,7 +51,7 @@ internal sealed class RecordedWorkload
 
     public int StepCount => _setup.Count + _loop.Count;
 
-    /// <param name="dataPath">As the workload is to name it.</param>
+    /// <param name="dataPath">The data file's path, as the workload is to name it.</param>
     public string Write(string name, string? dataPath)
     {
         _text.AppendLine("# Made by vdi-harness record. A step with a name is a timer.");
@@ -72,8 +72,10 @@ internal sealed class RecordedWorkload
         {
             var next = _loop.ElementAtOrDefault(i + 1);
             WriteStep(_loop[i], next);
-            WritePause(next is null ? LastPauseSeconds : (next.AtMs - _loop[i].AtMs) / 1000);
+            var pauseSeconds = next is null ? LastPauseSeconds : (next.AtMs - _loop[i].AtMs) / 1000;
+            WritePause(pauseSeconds);
         }
+
         return _text.ToString();
     }
 
@@ -84,6 +86,19 @@ internal sealed class RecordedWorkload
     }
 
     private static string? TextOf(object? value) => value is Enum choice ? Say.Word(choice) : value?.ToString();
+
+    /// <summary>Ends the loop by closing the tabs that the person left open, which would otherwise pile up.</summary>
+    private void CloseOpenTabs(List<RecordedStep> steps)
+    {
+        var opened = steps.Count(step => step.Action.Tab == TabChange.New);
+        var closed = steps.Count(step => step.Action.Tab == TabChange.Close);
+        var last = _loop[^1];
+        for (var i = 0; i < opened - closed; i++)
+        {
+            _loop.Add(last with { Action = new() { Tab = TabChange.Last } });
+            _loop.Add(last with { Action = new() { Tab = TabChange.Close } });
+        }
+    }
 
     private void WriteSetup()
     {
@@ -100,6 +115,7 @@ internal sealed class RecordedWorkload
             _text.AppendLine("  # Generated text stands in for this upload. To send a real file, copy it here.");
             _text.AppendLine($"  - write: {{ file: {YamlText.Quote(file)}, size: 100KB }}");
         }
+
         // What the person did first after the login shows that it has worked.
         for (var i = 0; i < _setup.Count; i++)
             WriteStep(_setup[i], _setup.ElementAtOrDefault(i + 1) ?? _firstAfterLogin);
@@ -112,6 +128,7 @@ internal sealed class RecordedWorkload
             _text.AppendLine($"  - browser: {MappingOf(_values.Apply(step.Action))}");
             return;
         }
+
         // The timer runs until the person could go on.
         var awaited = next?.Action.Frame == step.Action.Frame ? next?.Element : null;
         var action = _values.Apply(step.Action with { WaitFor = awaited });
@@ -122,11 +139,15 @@ internal sealed class RecordedWorkload
             action = action with { Goto = address };
             Warnings.Add($"The address of '{timer}' held a ticket, which is left out.");
         }
+
         _text.AppendLine($"  - name: {YamlText.Quote(timer)}");
         if (action is { WaitFor: null, Goto: null, Download: null })
+        {
             _text.AppendLine(
                 "    # This timer ends once a page has loaded. If the answer comes without one, name it in wait_for."
             );
+        }
+
         _text.AppendLine($"    browser: {MappingOf(action)}");
     }
 
@@ -149,9 +170,10 @@ internal sealed class RecordedWorkload
     {
         if (seconds < ShortestPauseSeconds)
             return;
+
         seconds = Math.Min(seconds, LongestPauseSeconds);
-        _text.AppendLine(
-            $"  - think: {{ min: {seconds * (1 - PauseSpread):0.#}s, max: {seconds * (1 + PauseSpread):0.#}s }}"
-        );
+        var shortest = seconds * (1 - PauseSpread);
+        var longest = seconds * (1 + PauseSpread);
+        _text.AppendLine($"  - think: {{ min: {shortest:0.#}s, max: {longest:0.#}s }}");
     }
 }

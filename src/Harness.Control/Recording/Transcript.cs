@@ -33,7 +33,7 @@ internal sealed class Transcript(string address)
     /// <summary>What no step can do, in words.</summary>
     public List<string> LeftOut { get; } = [];
 
-    /// <summary>Each as it stood when its field was left.</summary>
+    /// <summary>The passwords that were typed, each as it stood when its field was left.</summary>
     public List<string> Passwords =>
         [
             .. Steps()
@@ -49,6 +49,7 @@ internal sealed class Transcript(string address)
         var steps = _steps.ConvertAll(step =>
             _passwordsSoFar.Contains(step.Action.Text!) ? step with { TypesPassword = true } : step
         );
+
         // A question on leaving a page needs no step: sessions always leave.
         foreach (var (question, answer) in _questions.Zip(_answers).Where(pair => pair.First.Text != "leaving"))
         {
@@ -56,6 +57,7 @@ internal sealed class Transcript(string address)
             var dialog = answer == "accept" ? DialogAnswer.Accept : DialogAnswer.Dismiss;
             steps[index] = steps[index] with { Action = steps[index].Action with { Dialog = dialog } };
         }
+
         return [.. steps.Where((step, i) => !OnlyMovesFocus(step.Action, steps.ElementAtOrDefault(i + 1)?.Action))];
     }
 
@@ -136,7 +138,11 @@ internal sealed class Transcript(string address)
         return string.Join('+', held.Append(press.Text));
     }
 
-    /// <summary>A question has the kind and the time of the input before it. The recorder tells of a click late, and of other input at once.</summary>
+    /// <summary>
+    /// A question has the kind and the time of the input before it. The recorder tells of a click late, and of other
+    /// input at once.
+    /// </summary>
+    /// <returns>The index of the step that brought the dialog up.</returns>
     private int CauseOf(RecorderEvent question)
     {
         var click = _steps.FindIndex(step =>
@@ -160,42 +166,64 @@ internal sealed class Transcript(string address)
             LeftOut.Add($"{how} on {element ?? "the page"}");
             return;
         }
-        action = action with { Frame = frame };
-        // The recorder names a large field by the text that it holds, which the first loop would change.
-        if (action.Fill?.Contains(":text", StringComparison.Ordinal) == true && _latestField is not null)
+
+        action = WithStableField(action with { Frame = frame });
+        MergeOrAppend(action, heard);
+
+        var typesPassword = action.Fill is not null && _passwordsSoFar.Contains(action.Text!);
+        if (typesPassword)
         {
-            if (_steps[^1].Action.Click == action.Fill)
-                ChangeLast(_steps[^1].Action with { Click = _latestField });
-            action = action with { Fill = _latestField };
+            _passwordsSoFar.Remove(action.Text!);
+            _steps[^1] = _steps[^1] with { TypesPassword = true };
         }
-        // The recorder begins by naming the page that is open, and a new tab by naming its first.
-        var namesOpenPage = action.Goto is not null && (_steps.Count == 1 || _steps[^1].Action.Tab == TabChange.New);
-        if (heard.Replaces && _steps.Count > 1 && action.Upload is null)
+    }
+
+    /// <summary>
+    /// The recorder names a large field by the text that it holds, which the first loop would change.
+    /// </summary>
+    private BrowserAction WithStableField(BrowserAction action)
+    {
+        var isNamedByText = action.Fill?.Contains(":text", StringComparison.Ordinal) == true;
+        if (!isNamedByText || _latestField is null)
+            return action;
+
+        var last = _steps[^1].Action;
+        if (last.Click == action.Fill)
+            ChangeLast(last with { Click = _latestField });
+        return action with { Fill = _latestField };
+    }
+
+    private void MergeOrAppend(BrowserAction action, RecorderEvent heard)
+    {
+        var last = _steps[^1].Action;
+        var isUpload = action.Upload is not null;
+        if (heard.Replaces && _steps.Count > 1 && !isUpload)
         {
             ChangeLast(action);
+            return;
         }
-        else if (
-            action.Upload is not null
-            && heard.Tab == _tab
-            && _steps[^1].Action is { Click: { } button, Tab: null } opener
-        )
+
+        if (isUpload && heard.Tab == _tab && last is { Click: { } button, Tab: null })
         {
             // That click opened the file chooser.
-            ChangeLast(opener with { Click = null, Upload = button, File = action.File });
+            ChangeLast(last with { Click = null, Upload = button, File = action.File });
+            return;
         }
-        else if (!namesOpenPage)
-        {
-            GoToTab(heard);
-            Append(action, heard);
-        }
-        if (action.Fill is not null && _passwordsSoFar.Remove(action.Text!))
-            _steps[^1] = _steps[^1] with { TypesPassword = true };
+
+        // The recorder begins by naming the page that is open, and a new tab by naming its first.
+        var namesOpenPage = action.Goto is not null && (_steps.Count == 1 || last.Tab == TabChange.New);
+        if (namesOpenPage)
+            return;
+
+        GoToTab(heard);
+        Append(action, heard);
     }
 
     private void GoToTab(RecorderEvent heard)
     {
         if (heard.Tab == _tab)
             return;
+
         _tab = heard.Tab;
         if (_tab == _openTabs[0] || _tab == _openTabs[^1])
             Append(new() { Tab = _tab == _openTabs[0] ? TabChange.First : TabChange.Last }, heard);
@@ -208,6 +236,7 @@ internal sealed class Transcript(string address)
         // The first tab closes when the recording ends.
         if (heard.Tab == 0 || !_openTabs.Contains(heard.Tab))
             return;
+
         GoToTab(heard);
         Append(new() { Tab = TabChange.Close }, heard);
         _openTabs.Remove(heard.Tab);

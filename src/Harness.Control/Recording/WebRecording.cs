@@ -6,8 +6,10 @@ using Harness.Web;
 
 namespace Harness.Control.Recording;
 
-/// <param name="Data">A data file. What the person types from one of its rows becomes that column's placeholder.</param>
-/// <param name="Browser">Its program; null for the one that is installed.</param>
+/// <param name="Data">
+/// A data file. What the person types from one of its rows becomes that column's placeholder.
+/// </param>
+/// <param name="Browser">The browser's program; null for the one that is installed.</param>
 public sealed record RecordOrder(string Address, string Workload, string? Data, string? Browser);
 
 /// <summary>Turns what a person does in a browser into a workload.</summary>
@@ -25,9 +27,12 @@ public sealed record WebRecording(
         // All that can be refused is refused before the person's work.
         var address = SiteOf(order.Address);
         if (Path.Exists(order.Workload))
+        {
             throw new BadInputException(
                 $"{order.Workload} exists, and a recording replaces no file. Choose another name with --out."
             );
+        }
+
         WholeFile.RequireWritable(order.Workload);
         var data = order.Data is null ? null : new DataFile(order.Data, columns: [], sessions: 1).Rows();
 
@@ -42,9 +47,11 @@ public sealed record WebRecording(
         var fault = await Recorder.RunAsync(address, order.Browser, Heard, stop);
         transcript.Passwords.ForEach(Logging.Secrets.Add);
         if (transcript.Steps().Count == 1)
-            throw new RunFailedException(
-                $"Nothing was recorded, so no file was written.{(fault is null ? "" : $" The browser said: {fault}")}"
-            );
+        {
+            var browserSaid = fault is null ? "" : $" The browser said: {fault}";
+            throw new RunFailedException($"Nothing was recorded, so no file was written.{browserSaid}");
+        }
+
         return Save(order, transcript, data, fault);
     }
 
@@ -52,9 +59,9 @@ public sealed record WebRecording(
     {
         if (!Uri.TryCreate(text, UriKind.Absolute, out var address) || address.Scheme is not ("http" or "https"))
             throw new BadInputException("The address must begin with https:// or http://.");
-        return address.UserInfo.Length == 0
-            ? address
-            : throw new BadInputException("Leave the user and the password out of the address.");
+        if (address.UserInfo.Length > 0)
+            throw new BadInputException("Leave the user and the password out of the address.");
+        return address;
     }
 
     private static WebRecording Save(

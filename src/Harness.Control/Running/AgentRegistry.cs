@@ -14,7 +14,9 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Control.Running;
 
-/// <summary>Matches agents to sessions, puts their events on the controller's timeline, and stores them before it answers.</summary>
+/// <summary>
+/// Matches agents to sessions, puts their events on the controller's timeline, and stores them before it answers.
+/// </summary>
 /// <remarks>Every heartbeat takes the lock on the agents, so nothing is written to the disk under it.</remarks>
 internal sealed class AgentRegistry(
     Scenario scenario,
@@ -53,37 +55,44 @@ internal sealed class AgentRegistry(
     public string? ReceivePicture(string agent, byte[] png) =>
         Find(agent)?.Session is { } session ? SavePicture(session.Number, png) : null;
 
-    /// <returns>Its path in the run's folder; null when it is not kept.</returns>
+    /// <returns>The picture's path in the run's folder; null when it is not kept.</returns>
     public string? SavePicture(int session, byte[] png)
     {
         lock (_pictureGate)
             return store.SavePicture(session, png);
     }
 
-    /// <summary>Adds what this handler has seen.</summary>
+    /// <summary>Adds what this registry has seen to the evidence.</summary>
     public Evidence Complete(Evidence evidence)
     {
         lock (_agents)
+        {
             return evidence with
             {
                 WorkingHosts = [.. _workingHosts],
                 WrongKeyFrom = _wrongKeyFrom,
                 HangUpFrom = _hangUpFrom,
             };
+        }
     }
 
-    /// <summary>An agent that came as a user whom nobody was waiting for explains one logon whose own never came.</summary>
+    /// <summary>
+    /// An agent that came as a user whom nobody was waiting for explains one logon whose own never came.
+    /// </summary>
     public ClientExit? TakeStray(double sinceMs)
     {
         lock (_agents)
         {
-            var stray = _strays.Find(each => each.AtMs >= sinceMs);
-            return _strays.Remove(stray)
-                ? new(
-                    SessionEnd.WrongUser,
-                    $"a session checked in as {stray.Hello.User} on {stray.Hello.Machine} in its place"
-                )
-                : null;
+            var index = _strays.FindIndex(each => each.AtMs >= sinceMs);
+            if (index < 0)
+                return null;
+
+            var hello = _strays[index].Hello;
+            _strays.RemoveAt(index);
+            return new ClientExit(
+                SessionEnd.WrongUser,
+                $"a session checked in as {hello.User} on {hello.Machine} in its place"
+            );
         }
     }
 
@@ -97,29 +106,45 @@ internal sealed class AgentRegistry(
     public Assignment? CheckIn(CheckIn hello)
     {
         var now = clock.NowMs;
-        if (Register(hello, now) is not { } agent)
+        var agent = Register(hello, now);
+        if (agent is null)
         {
             Logs.Controller.Info(
                 $"An agent of {hello.User} on {hello.Machine} was turned away, because no session waits for that user."
             );
             return null;
         }
+
         var assignment = agent.Assignment.Value;
-        return Synchronize(agent, now - hello.ClockMs) ? assignment : null;
+        var isStored = SynchronizeClock(agent, now - hello.ClockMs);
+        return isStored ? assignment : null;
     }
 
-    /// <returns>Null when the agent is not of this run, or the run cannot be stored any more. The agent then ends.</returns>
+    /// <returns>
+    /// Null when the agent is not of this run, or the run cannot be stored any more. The agent then ends.
+    /// </returns>
     public Receipt? Receive(EventBatch batch)
     {
         var now = clock.NowMs;
-        if (Find(batch.Agent) is not { } agent || !Synchronize(agent, now - batch.ClockMs))
+        if (Find(batch.Agent) is not { } agent)
             return null;
-        var events = batch.Events.Select(happened => Place(happened, agent.OffsetMs)).ToList();
-        if (events.Count > 0 && !store.Append(agent.Id, batch.First, events))
+
+        var isAgentStored = SynchronizeClock(agent, now - batch.ClockMs);
+        if (!isAgentStored)
             return null;
+
+        var events = batch.Events.Select(happened => ToRunEvent(happened, agent.OffsetMs)).ToList();
+        if (events.Count > 0)
+        {
+            var areStored = store.Append(agent.Id, batch.First, events);
+            if (!areStored)
+                return null;
+        }
+
         agent.Session?.Reported(batch.First, events, sentMs: batch.ClockMs + agent.OffsetMs);
         if (agent.Session is null)
             NoteCounters(agent.Hello, events, now);
+
         var trace = agent.Hello is { Role: AgentRole.Monitor, CanTrace: true }
             ? Tracers?.Heard(agent.Hello, events)
             : null;
@@ -132,37 +157,42 @@ internal sealed class AgentRegistry(
 
     public void NoteWrongKey(IPAddress? from)
     {
-        if (Interlocked.Exchange(ref _wrongKeyFrom, $"{from}") is not null)
+        // Only the first is reported.
+        var earlier = Interlocked.Exchange(ref _wrongKeyFrom, $"{from}");
+        if (earlier is not null)
             return;
+
         var message = $"A request from {from} was refused, because its key is not this controller's.";
         Logs.Controller.Warn(message);
         store.Note(
             Finding.Warning(
                 "wrong-key",
                 message,
-                "If it came from a session host, replace the agent's settings file there with the one that `vdi-harness check` writes."
+                "If it came from a session host, "
+                    + "replace the agent's settings file there with the one that `vdi-harness check` writes."
             )
         );
     }
 
     public void NoteHangUp(IPAddress? from)
     {
-        if (Interlocked.Exchange(ref _hangUpFrom, $"{from}") is null)
+        var earlier = Interlocked.Exchange(ref _hangUpFrom, $"{from}");
+        if (earlier is null)
+        {
             Logs.Controller.Warn(
                 $"{from} connected and left without a request, as an agent does that pins another certificate."
             );
+        }
     }
 
-    /// <summary>The text of a failure may quote anything that a program printed.</summary>
-    private static AgentEvent Place(AgentEvent happened, double offsetMs) =>
-        happened with
-        {
-            AtMs = happened.AtMs + offsetMs,
-            Detail =
-                happened is { Outcome: not Outcome.Ok } or { Kind: EventKind.Skipped } && happened.Detail is { } why
-                    ? Secrets.Hide(why)
-                    : happened.Detail,
-        };
+    /// <summary>Puts an event on the controller's timeline, and hides the secrets in it.</summary>
+    private static AgentEvent ToRunEvent(AgentEvent happened, double offsetMs)
+    {
+        // The text of a failure may quote anything that a program printed.
+        var isFailure = happened.Outcome != Outcome.Ok || happened.Kind == EventKind.Skipped;
+        var detail = isFailure && happened.Detail is { } why ? Secrets.Hide(why) : happened.Detail;
+        return happened with { AtMs = happened.AtMs + offsetMs, Detail = detail };
+    }
 
     private void NoteCounters(CheckIn monitor, List<AgentEvent> events, double nowMs)
     {
@@ -187,6 +217,7 @@ internal sealed class AgentRegistry(
         {
             if (_agents.TryGetValue(hello.Agent, out var known))
                 return known;
+
             LiveSession? session = null;
             if (hello.Role == AgentRole.Session)
             {
@@ -197,10 +228,13 @@ internal sealed class AgentRegistry(
                     _strays.RemoveRange(0, Math.Max(0, _strays.Count - MostStrays));
                     return null;
                 }
+
                 _workingHosts.Add(hello.Machine);
             }
 
-            var agent = new Agent(_agents.Count + 1, hello, session, new(() => Assign(hello, session, atMs)));
+            // The assignment writes to the disk, so it is made later, outside this lock, and only once.
+            var assignment = new Lazy<Assignment>(() => Assign(hello, session, atMs));
+            var agent = new Agent(_agents.Count + 1, hello, session, assignment);
             _agents[hello.Agent] = agent;
             return agent;
         }
@@ -224,13 +258,17 @@ internal sealed class AgentRegistry(
         return session.MustLeave ? null : work;
     }
 
-    /// <summary>Delay on the way only ever adds to the gap between the two clocks, so the smallest gap seen is the truest.</summary>
-    private bool Synchronize(Agent agent, double gapMs)
+    /// <summary>
+    /// Delay on the way only ever adds to the gap between the two clocks, so the smallest gap seen is the truest.
+    /// </summary>
+    /// <returns>False when the run cannot be stored any more.</returns>
+    private bool SynchronizeClock(Agent agent, double gapMs)
     {
         lock (agent)
         {
             if (gapMs >= agent.OffsetMs)
                 return true;
+
             agent.OffsetMs = gapMs;
             var hello = agent.Hello;
             var ahead = hello.WallClock - clock.Started.AddMilliseconds(hello.ClockMs + gapMs);

@@ -4,7 +4,9 @@ using Harness.Logging;
 
 namespace Harness.Control.Running;
 
-/// <summary>Tries each step of a clean-up. One that throws or hangs is logged and remembered, and the next goes on.</summary>
+/// <summary>
+/// Tries each step of a clean-up. One that throws or hangs is logged and remembered, and the next goes on.
+/// </summary>
 internal sealed class CleanUp(TimeProvider time)
 {
     public const string FindingId = "clean-up-failed";
@@ -27,21 +29,34 @@ internal sealed class CleanUp(TimeProvider time)
     }
 
     /// <summary>Null while every step has worked. The measuring was over, so it is only a warning.</summary>
-    public Finding? Finding =>
-        Problems is [_, ..] problems
-            ? Finding.Warning(
+    public Finding? Finding
+    {
+        get
+        {
+            var problems = Problems;
+            if (problems.Count == 0)
+                return null;
+
+            return Finding.Warning(
                 FindingId,
                 string.Join(' ', problems),
-                "The figures are not affected. See that no session, client or file of this run is left. logs/controller.log has the details."
-            )
-            : null;
+                "The figures are not affected. See that no session, client or file of this run is left. "
+                    + "logs/controller.log has the details."
+            );
+        }
+    }
 
     /// <param name="step">What is done, to follow "failed while", such as "stopping the launcher".</param>
-    public Task TryAsync(string step, Action work) => TryAsync(step, () =>
+    public Task TryAsync(string step, Action work)
+    {
+        Task WorkAsync()
         {
             work();
             return Task.CompletedTask;
-        });
+        }
+
+        return TryAsync(step, WorkAsync);
+    }
 
     /// <param name="step">What is done, to follow "failed while", such as "stopping the launcher".</param>
     /// <param name="limit">After this, the step is left to itself.</param>
@@ -79,7 +94,8 @@ internal sealed class CleanUp(TimeProvider time)
 
     private void Remember(string problem)
     {
-        // One cause can fail in every session, and the log has them all. The latest stays, since it may be about a key.
+        // One cause can fail in every session, and the log has them all. The latest is always kept, since it may say
+        // that the agents' key was left on the disk.
         const int MostProblems = 8;
         lock (_problems)
         {

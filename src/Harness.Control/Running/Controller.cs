@@ -17,13 +17,15 @@ internal sealed record PlannedRun(Scenario Scenario, string Folder, IReadOnlyLis
 
     public Hypervisor? Hypervisor { get; init; }
 
-    /// <summary>Counts through an experiment.</summary>
+    /// <summary>Counts the attempts of an experiment. On the model, each gets a seed of its own from this.</summary>
     public int Attempt { get; init; }
 }
 
 internal static class Controller
 {
-    /// <summary>Runs one test into a new folder. The folder is made only once the path to the target is known to be clear.</summary>
+    /// <summary>
+    /// Runs one test into a new folder. The folder is made only once the path to the target is known to be clear.
+    /// </summary>
     /// <returns>After a fault of our own, an invalid run with the finding <see cref="RunTasks.FailureId"/>.</returns>
     /// <exception cref="RunFailedException">The run could not begin, or the disk did not take it.</exception>
     public static async Task<RunResult> RunAsync(PlannedRun planned, RunContext context)
@@ -44,15 +46,22 @@ internal static class Controller
 
     private static void LogStart(PlannedRun planned)
     {
+        var system = $"{RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}";
+        var arguments = string.Join(' ', planned.Invocation);
+        Logs.Controller.Info($"vdi-harness {Product.Version} on {system}. The command: run {arguments}");
+
+        var scenario = planned.Scenario;
+        var sessions = Say.Count(scenario.Ramp.Sessions, "session");
+        var connector = Say.Word(scenario.Target.Connector);
         Logs.Controller.Info(
-            $"vdi-harness {Product.Version} on {RuntimeInformation.OSDescription}, {RuntimeInformation.FrameworkDescription}. The command: run {string.Join(' ', planned.Invocation)}"
-        );
-        Logs.Controller.Info(
-            $"Preparing '{planned.Scenario.Name}' for {planned.Folder}: up to {Say.Count(planned.Scenario.Ramp.Sessions, "session")}, with the connector {Say.Word(planned.Scenario.Target.Connector)}."
+            $"Preparing '{scenario.Name}' for {planned.Folder}: up to {sessions}, with the connector {connector}."
         );
     }
 
-    /// <summary>A fault that stopped the analysis during the run comes again here, and must not cost the report of its cause.</summary>
+    /// <summary>
+    /// Analyses the run. A fault that stopped the analysis during the run comes again here, and the report must still
+    /// be written, to name it.
+    /// </summary>
     private static RunResult Analyze(Run run)
     {
         try
@@ -62,16 +71,14 @@ internal static class Controller
         catch (Exception error)
         {
             Logs.Controller.Fault(error, "The controller failed while analysing the run.");
+            var failure = RunTasks.Describe("analysing the run", error);
             var withoutMeasurements = new Run
             {
                 Name = run.Name,
                 Started = run.Started,
                 Setup = run.Setup,
                 Timeline = run.Timeline,
-                Notes =
-                [
-                    .. run.Notes.Append(RunTasks.Describe("analysing the run", error)).DistinctBy(note => note.Id),
-                ],
+                Notes = [.. run.Notes.Append(failure).DistinctBy(note => note.Id)],
             };
             return RunAnalysis.Analyze(withoutMeasurements);
         }

@@ -16,6 +16,7 @@ internal sealed class FailureExplainer(RunParts run)
     {
         if (IsLocal)
             return seen;
+
         var monitors = run.Agents.Monitors;
         await monitors.GatherAsync(expected: null, giveUp);
         var hosts = await monitors.AskAsync(
@@ -35,26 +36,27 @@ internal sealed class FailureExplainer(RunParts run)
             return LogonCauses.Explain(seen, evidence);
         if (seen.End == SessionEnd.LauncherFailed)
             return seen;
-        return LossCauses.Explain(
-            seen,
-            evidence,
-            session.ReadyMs is null ? SessionEnd.Blocked : SessionEnd.AgentFailed
-        );
+
+        var ownFault = session.ReadyMs is null ? SessionEnd.Blocked : SessionEnd.AgentFailed;
+        return LossCauses.Explain(seen, evidence, ownFault);
     }
 
-    /// <returns>Its path in the run's folder; null when the client has no picture.</returns>
+    /// <returns>The picture's path in the run's folder; null when the client has no picture.</returns>
     public async Task<string?> SaveScreenAsync(Session session, Client client) =>
         await client.CaptureScreenAsync() is { } png ? run.Agents.SavePicture(session.Number, png) : null;
 
-    /// <summary>For a session that this run opened, and whose agent cannot end it.</summary>
+    /// <summary>Has the monitor log off a session that this run opened, and whose agent cannot end it.</summary>
     /// <returns>Why it may still be there; null when it is gone.</returns>
     public async Task<string?> LogOffAsync(Session session, string host, CancellationToken giveUp)
     {
         Logs.Controller.Info($"Asking the monitor on {host} to log {session.User} off.");
         var untilMs = run.Clock.NowMs + run.Scenario.Timeouts.Logoff.TotalMilliseconds;
+
+        // The first question orders the logoff. The others only look whether the session is gone.
         for (var kind = QuestionKind.LogOff; ; kind = QuestionKind.List)
         {
-            var told = (await run.Agents.Monitors.AskAsync(kind, [session.User], host, 0, giveUp))[0];
+            var hosts = await run.Agents.Monitors.AskAsync(kind, [session.User], host, loadSinceMs: 0, giveUp);
+            var told = hosts[0];
             if (!told.HasAnswered)
                 return told.WhySilent();
             if (told.Reports is not [var report, ..])
@@ -69,9 +71,9 @@ internal sealed class FailureExplainer(RunParts run)
     private static void Log(Session session, HostObservation observation)
     {
         var who = $"{session.User} on {observation.Host.Name}";
-        Logs.Agents.Info(
-            $"{who}: {observation.Session?.ToString() ?? "no session"}; {observation.LogonTask?.ToString() ?? "no word of a logon task"}"
-        );
+        var hostSession = observation.Session?.ToString() ?? "no session";
+        var logonTask = observation.LogonTask?.ToString() ?? "no word of a logon task";
+        Logs.Agents.Info($"{who}: {hostSession}; {logonTask}");
         foreach (var entry in observation.Log)
             Logs.Agents.Info($"{who}: {entry}");
     }

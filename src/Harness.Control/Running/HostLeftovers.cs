@@ -8,19 +8,21 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
 
-/// <summary>Asks the session hosts' monitors for sessions that the test accounts still have, and if told to has them logged off.</summary>
+/// <summary>
+/// Asks the session hosts' monitors for sessions that the test accounts still have, and if told to has them logged off.
+/// </summary>
 internal sealed class HostLeftovers
 {
     private const int MostNamed = 10;
 
-    /// <summary>For a logoff that the command before has only just begun.</summary>
+    /// <summary>Time for a logoff to end that the previous command has only just begun.</summary>
     private static readonly TimeSpan Grace = TimeSpan.FromSeconds(2);
 
     private readonly Scenario _scenario;
     private readonly bool _logsOff;
     private readonly RunClock _clock;
     private readonly MonitorRegistry _monitors;
-    private readonly List<string> _news = [];
+    private readonly List<string> _remarks = [];
 
     public HostLeftovers(Scenario scenario, IReadOnlyList<Account> accounts, bool logOff, TimeProvider time)
     {
@@ -37,9 +39,9 @@ internal sealed class HostLeftovers
     public MonitorOnlyHandler Handler { get; }
 
     /// <summary>What was logged off, and where nobody could look, as clauses.</summary>
-    public IReadOnlyList<string> News => _news;
+    public IReadOnlyList<string> Remarks => _remarks;
 
-    /// <summary>Those whose monitor reported.</summary>
+    /// <summary>The hosts whose monitor reported.</summary>
     public IReadOnlyList<MonitoredHost> Hosts { get; private set; } = [];
 
     public async Task ClearAsync(IngestServer server, CancellationToken cancel)
@@ -60,8 +62,10 @@ internal sealed class HostLeftovers
     {
         await _monitors.GatherAsync(expected: null, cancel);
         Hosts = await AskAsync(QuestionKind.List, cancel);
-        if (Hosts.Where(host => !host.HasAnswered).ToList() is [_, ..] silent)
-            Tell($"not looked for everywhere, because {Say.List(silent.Select(host => host.WhySilent()), most: 3)}");
+
+        var whySilent = Hosts.Where(host => !host.HasAnswered).Select(host => host.WhySilent()).ToList();
+        if (whySilent.Count > 0)
+            Tell($"not looked for everywhere, because {Say.List(whySilent, most: 3)}");
         if (Hosts.Count == 0 && _logsOff && _scenario.Target.Connector != ConnectorKind.Local)
             Tell("none can be logged off, because no monitor reports");
         if (Describe(Hosts) is not { } found)
@@ -75,12 +79,13 @@ internal sealed class HostLeftovers
         else if (await WaitUntilGoneAsync(Grace, cancel) is { } left)
         {
             throw new RunFailedException(
-                $"A logon would only reconnect to the leftover session of {left}. Log it off, or add --log-off-leftovers."
+                $"A logon would only reconnect to the leftover session of {left}. "
+                    + "Log it off, or add --log-off-leftovers."
             );
         }
     }
 
-    /// <returns>Null when there is none.</returns>
+    /// <returns>The test accounts' sessions, in words; null when there are none.</returns>
     private static string? Describe(IReadOnlyList<MonitoredHost> hosts)
     {
         var sessions =
@@ -101,7 +106,8 @@ internal sealed class HostLeftovers
         if (refusals.Any())
         {
             throw new RunFailedException(
-                $"The monitor did not log off {Say.List(refusals, MostNamed)}. If that is a test account, log it off by hand."
+                $"The monitor did not log off {Say.List(refusals, MostNamed)}. "
+                    + "If that is a test account, log it off by hand."
             );
         }
 
@@ -109,7 +115,8 @@ internal sealed class HostLeftovers
         if (await WaitUntilGoneAsync(limit, cancel) is { } left)
         {
             throw new RunFailedException(
-                $"The logoff of {left} did not end within {Say.Time(limit.TotalMilliseconds)} (timeouts.logoff). Reset that session, or restart its host."
+                $"The logoff of {left} did not end within {Say.Time(limit.TotalMilliseconds)} (timeouts.logoff). "
+                    + "Reset that session, or restart its host."
             );
         }
     }
@@ -138,9 +145,9 @@ internal sealed class HostLeftovers
         return hosts;
     }
 
-    private void Tell(string news)
+    private void Tell(string remark)
     {
-        _news.Add(news);
-        Logs.Controller.Warn($"Leftover sessions: {news}.");
+        _remarks.Add(remark);
+        Logs.Controller.Warn($"Leftover sessions: {remark}.");
     }
 }

@@ -7,12 +7,15 @@ using Harness.Protocol;
 
 namespace Harness.Control.Running;
 
-/// <summary>An account that still has a session would only reconnect to it, which is no logon, and starts no new agent.</summary>
+/// <summary>
+/// Makes sure that no test account has a session left. A logon would only reconnect to it, and would start no new
+/// agent.
+/// </summary>
 internal static class Leftovers
 {
     private const int AtOnce = 3;
 
-    /// <summary>Before a run, once the infrastructure is listening.</summary>
+    /// <summary>Call it before a run, once the infrastructure is listening.</summary>
     /// <returns>The session hosts whose monitors reported.</returns>
     public static async Task<IReadOnlyList<MonitoredHost>> ClearAsync(
         Scenario scenario,
@@ -35,13 +38,15 @@ internal static class Leftovers
     )
     {
         await onHosts.ClearAsync(infrastructure.Server, cancel);
-        foreach (var news in onHosts.News)
-            say($"Leftover sessions: {news}.");
+        foreach (var remark in onHosts.Remarks)
+            say($"Leftover sessions: {remark}.");
         if (scenario.Target.FindLeftovers != false)
             await RequireNoneAsync(infrastructure.Launcher, onHosts.Accounts, cancel);
     }
 
-    /// <summary>Asks the broker. The first account goes alone, and any rejection ends it all, so a wrong password is tried once.</summary>
+    /// <summary>
+    /// Asks the broker. The first account goes alone, and any rejection ends it all, so a wrong password is tried once.
+    /// </summary>
     /// <returns>What the broker offers the first account; null where there is none to ask.</returns>
     public static async Task<string?> RequireNoneAsync(
         ILauncher launcher,
@@ -51,6 +56,7 @@ internal static class Leftovers
     {
         if (await launcher.EnquireAsync(accounts[0], cancel) is not { } first)
             return null;
+
         var left = new ConcurrentQueue<Account>(first.HasSession ? [accounts[0]] : []);
         await Parallel.ForEachAsync(
             accounts.Skip(1),
@@ -63,9 +69,12 @@ internal static class Leftovers
         );
         if (left.IsEmpty)
             return $"{first.Offer}; none of {Say.Count(accounts.Count, "account")} has a session";
+
         var names = Say.List(accounts.Intersect(left).Select(account => $"{account}"), most: 10);
         throw new RunFailedException(
-            $"The broker still has a session of {names}. Log those off first, and give the broker a minute to see it; --log-off-leftovers does that on hosts with a monitor."
+            $"The broker still has a session of {names}. "
+                + "Log those off first, and give the broker a minute to see it; "
+                + "--log-off-leftovers does that on hosts with a monitor."
         );
     }
 }

@@ -10,7 +10,7 @@ internal sealed class LiveResponses
     private readonly ConcurrentQueue<Response> _arriving = new();
     private readonly List<Response> _arrived = [];
 
-    /// <summary>From any thread.</summary>
+    /// <summary>May be called from any thread.</summary>
     public void Add(int session, AgentEvent probe) =>
         _arriving.Enqueue(new Response(probe.AtMs, session, probe.Value, Outcome: probe.Outcome));
 

@@ -13,8 +13,8 @@ namespace Harness.Control.Running;
 /// <summary>Serves the live page. It is drawn only when somebody looks, and takes no input.</summary>
 public sealed class LiveServer : IAsyncDisposable
 {
-    /// <summary>However many look, it rests this many times as long as it drew.</summary>
-    private const int Rest = 10;
+    /// <summary>However many people look, the page is kept this many times as long as it took to draw.</summary>
+    private const int KeepFactor = 10;
 
     private readonly Func<RunStatus?, string> _draw;
     private readonly IPAddress _address;
@@ -43,7 +43,7 @@ public sealed class LiveServer : IAsyncDisposable
         StartAsync(scenario, draw, routes: null);
 
     /// <inheritdoc cref="StartAsync(Scenario, Func{RunStatus?, string})"/>
-    /// <param name="routes">They come first, and the drawn page is then at /snapshot.</param>
+    /// <param name="routes">These routes are tried first, and the drawn page is then at /snapshot.</param>
     public static async Task<LiveServer?> StartAsync(
         Scenario scenario,
         Func<RunStatus?, string> draw,
@@ -52,6 +52,7 @@ public sealed class LiveServer : IAsyncDisposable
     {
         if (scenario.IsSimulated || scenario.Controller.LiveEndpoint() is not { } endpoint)
             return null;
+
         var live = new LiveServer(draw, endpoint.Address) { Routes = routes };
         Task<WebServer> ListenAsync(int port) =>
             WebServer.StartAsync(new(endpoint.Address, port), "controller.live", _ => { }, live.AnswerAsync);
@@ -61,8 +62,10 @@ public sealed class LiveServer : IAsyncDisposable
         }
         catch (RunFailedException) when (scenario.Controller.Live is null)
         {
-            live._server = await ListenAsync(0);
+            // The default port is taken, and the scenario asked for none, so any free one will do.
+            live._server = await ListenAsync(port: 0);
         }
+
         live._server.Failed = live.Remember;
         return live;
     }
@@ -78,7 +81,7 @@ public sealed class LiveServer : IAsyncDisposable
     /// <summary>Between runs, the last one must not stand as if it were under way.</summary>
     public void EndRun() => _status = null;
 
-    /// <summary>What fails here is only logged.</summary>
+    /// <summary>Stops the server. What fails here is only logged.</summary>
     public async ValueTask DisposeAsync()
     {
         await (Routes?.LingerAsync() ?? Task.CompletedTask);
@@ -99,6 +102,7 @@ public sealed class LiveServer : IAsyncDisposable
         http.Response.StatusCode = StatusFor(http.Request);
         if (http.Response.StatusCode != StatusCodes.Status200OK)
             return;
+
         var answer = Routes is null ? null : await Routes.AnswerAsync(http);
         if (answer is null && http.Request.Path.Value is "/" or "/snapshot")
             answer = (LiveRoutes.Html, await PageAsync(http.RequestAborted));
@@ -136,8 +140,11 @@ public sealed class LiveServer : IAsyncDisposable
             if (_page is null || _page.IsStale(status, start))
             {
                 var html = _draw(status);
-                _page = new Page(status, html, _clock.Elapsed + (Rest * (_clock.Elapsed - start)));
+                var end = _clock.Elapsed;
+                var keepFor = KeepFactor * (end - start);
+                _page = new Page(status, html, KeepUntil: end + keepFor);
             }
+
             return _page.Html;
         }
         finally

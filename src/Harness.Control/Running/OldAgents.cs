@@ -5,7 +5,9 @@ using Harness.Protocol;
 
 namespace Harness.Control.Running;
 
-/// <summary>Refuses a dwell before its first logon, where a session host's monitor shows that its agent cannot pause.</summary>
+/// <summary>
+/// Refuses a dwell before its first logon, where a session host's monitor shows that its agent cannot pause.
+/// </summary>
 internal static class OldAgents
 {
     /// <exception cref="RunFailedException">A host has such an agent.</exception>
@@ -14,6 +16,7 @@ internal static class OldAgents
         var old = hosts.Where(host => !host.CanPause).Select(host => host.Name).ToList();
         if (old.Count == 0 || !AgentNeeds.NeedsPausing(scenario))
             return;
+
         throw new RunFailedException(
             $"The agent on {Say.List(old, most: 10)} is too old to pause its sessions, which a dwell needs. "
                 + $"Install the agent of version {Product.Version} there and restart its monitor, or use 'test: ramp'."

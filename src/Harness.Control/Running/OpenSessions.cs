@@ -1,15 +1,20 @@
 using Harness.Analysis;
 using Harness.Analysis.Steering;
+using Harness.Control.Ingest;
 using Harness.Control.Scenarios;
 using Harness.Launching;
 using Harness.Logging;
 
 namespace Harness.Control.Running;
 
-/// <summary>The sessions that a run has launched and not yet drained. It sees to it that none of them can hold the run up for ever.</summary>
+/// <summary>
+/// The sessions that a run has launched and not yet drained. It sees to it that none of them can hold the run up for
+/// ever.
+/// </summary>
 /// <param name="abandon">Do not wait for logoffs any longer.</param>
 internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationToken abandon) : IDisposable
 {
+    private static readonly TimeSpan LogonMargin = TimeSpan.FromMinutes(10);
     private static readonly TimeSpan DrainTick = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan DrainMargin = TimeSpan.FromSeconds(30);
 
@@ -19,15 +24,15 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
 
     public IReadOnlyList<LiveSession> All => _sessions;
 
-    /// <summary>For any thread but the one that launches.</summary>
+    /// <summary>A copy of <see cref="All"/>, for any thread but the one that launches.</summary>
     public LiveSession[] Copy()
     {
         lock (_sessions)
             return [.. _sessions];
     }
 
-    /// <summary>For a session that is drained apart from these.</summary>
-    public OpenSessions Another() => new(run, tasks, abandon);
+    /// <summary>A second, empty set, for a session that is drained apart from these.</summary>
+    public OpenSessions CreateSeparate() => new(run, tasks, abandon);
 
     public LiveSession Launch(Account account, int number, double dueMs, bool startsPaused = false)
     {
@@ -84,6 +89,7 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
                 ticksLeft--;
             eachTick();
         }
+
         if (!isDrained)
             NoteUnended();
     }
@@ -96,12 +102,13 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
 
     private static string TaskName(LiveSession session) => $"following session {session.Number}";
 
-    /// <summary>Far beyond the stages' own limits. A broker is asked several times, each with the limit for connecting.</summary>
+    /// <summary>A limit for a whole logon, far beyond the sum of its stages' own limits.</summary>
     private static TimeSpan LogonLimit(Timeouts timeouts)
     {
-        var shell = timeouts.Shell ?? TimeSpan.FromMinutes(3);
-        var stages = (10 * timeouts.Connect) + timeouts.SessionStart + shell + (2 * timeouts.WorkloadReady);
-        return TimeSpan.FromMinutes(10) + (2 * stages);
+        var connecting = LogonStages.MostConnectsPerLaunch * timeouts.Connect;
+        var shell = timeouts.Shell ?? WorkPlanner.UsualShellLimit;
+        var stages = connecting + timeouts.SessionStart + shell + (2 * timeouts.WorkloadReady);
+        return LogonMargin + (2 * stages);
     }
 
     private static async Task RequireEndAsync(LiveSession session, Task life)
@@ -120,7 +127,7 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
         }
         catch (Exception error) when (error is AggregateException or ObjectDisposedException)
         {
-            // On a timer's thread, this would end the process.
+            // This may run on a timer's thread, where an exception would end the process.
             tasks.CleanUp.Note("giving sessions up", error);
         }
     }
@@ -129,8 +136,10 @@ internal sealed class OpenSessions(RunParts run, RunTasks tasks, CancellationTok
     {
         var users = _sessions.Where((_, i) => !_lives[i].IsCompleted).Select(session => session.State.User).ToList();
         if (users.Count > 0)
+        {
             tasks.CleanUp.Note(
                 $"The clean-up gave up waiting for the session or the client of {Say.List(users, most: 10)}."
             );
+        }
     }
 }

@@ -19,10 +19,12 @@ public sealed record RunContext(
     /// <summary>Sessions that the test accounts still have are logged off, and do not stop the run.</summary>
     public bool LogOffLeftovers { get; init; }
 
-    /// <summary>Is told of each change in an experiment's course.</summary>
+    /// <summary>Is told of each change in an experiment's progress.</summary>
     public Action<ExperimentNow>? ShowExperiment { get; init; }
 
-    /// <summary>Is told at once what a run waits for. <see cref="Say"/> hears of it only when that takes long.</summary>
+    /// <summary>
+    /// Is told at once what a run waits for. <see cref="Say"/> hears of it only when that takes long.
+    /// </summary>
     public Action<string>? ShowWait { get; init; }
 
     internal RunDependencies Dependencies { get; init; } = new();

@@ -9,7 +9,7 @@ namespace Harness.Control.Running;
 /// <summary>The parts of a run that a test may replace, so as to make them fail.</summary>
 internal sealed record RunDependencies
 {
-    /// <summary>Null for the one that the scenario asks for.</summary>
+    /// <summary>Opens the launcher. It is null for the one that the scenario asks for.</summary>
     public Func<RunInfrastructure, ILauncher>? OpenLauncher { get; init; }
 
     /// <summary>Gives the results so far of the run in a folder.</summary>

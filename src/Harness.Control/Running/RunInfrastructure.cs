@@ -7,7 +7,9 @@ using Harness.Protocol;
 
 namespace Harness.Control.Running;
 
-/// <summary>What stands before the first logon: the controller's endpoint, the agents' settings and the launcher.</summary>
+/// <summary>
+/// What must be in place before the first logon: the controller's endpoint, the agents' settings and the launcher.
+/// </summary>
 internal sealed class RunInfrastructure(Scenario scenario) : IAsyncDisposable
 {
     private readonly DirectoryInfo _scratch = Directory.CreateTempSubdirectory("vdi-harness-");
@@ -20,7 +22,7 @@ internal sealed class RunInfrastructure(Scenario scenario) : IAsyncDisposable
     public IngestServer Server =>
         _server ?? throw new InvalidOperationException("The controller is not listening yet.");
 
-    /// <summary>Null for the launcher that the scenario asks for.</summary>
+    /// <summary>Replaces the launcher in a test. It is null for the one that the scenario asks for.</summary>
     public Func<RunInfrastructure, ILauncher>? OpenLauncher { get; init; }
 
     public ILauncher Launcher => _launcher ??= OpenLauncher?.Invoke(this) ?? OpenScenariosLauncher();
@@ -29,23 +31,36 @@ internal sealed class RunInfrastructure(Scenario scenario) : IAsyncDisposable
     public string Url => scenario.Controller.Url ?? OwnUrl;
 
     /// <summary>The file to install with the agent. Local sessions need none.</summary>
-    public string? SharedSettings =>
-        scenario.Controller.AgentSettings
-        ?? (
-            scenario.Target.Connector == ConnectorKind.Local
-                ? null
-                : Path.Combine(Identity.Folder, "agent-settings.json")
-        );
+    public string? SharedSettings
+    {
+        get
+        {
+            if (scenario.Controller.AgentSettings is { } chosen)
+                return chosen;
+
+            var isLocal = scenario.Target.Connector == ConnectorKind.Local;
+            return isLocal ? null : Path.Combine(Identity.Folder, "agent-settings.json");
+        }
+    }
 
     /// <summary>A private folder that is removed with the infrastructure.</summary>
     public string Scratch => _scratch.FullName;
 
     private IPEndPoint Endpoint => scenario.Controller.Endpoint(scenario.Target)!;
 
-    private string OwnUrl =>
-        $"https://{new IPEndPoint(ControllerSettings.IsEveryInterface(Endpoint) ? IPAddress.Loopback : Endpoint.Address, Server.Port)}";
+    /// <summary>The address by which this machine reaches the controller.</summary>
+    private string OwnUrl
+    {
+        get
+        {
+            var address = ControllerSettings.IsEveryInterface(Endpoint) ? IPAddress.Loopback : Endpoint.Address;
+            return $"https://{new IPEndPoint(address, Server.Port)}";
+        }
+    }
 
-    /// <summary>For agents on this machine, which need not know it by its public name.</summary>
+    /// <summary>
+    /// The settings file for agents on this machine, which need not know the controller by its public name.
+    /// </summary>
     private string OwnSettings => Path.Combine(_scratch.FullName, "agent-settings.json");
 
     /// <returns>The client, in words.</returns>
@@ -67,7 +82,7 @@ internal sealed class RunInfrastructure(Scenario scenario) : IAsyncDisposable
             remote.Settings = Identity.SettingsFor(Url);
     }
 
-    /// <summary>What fails here is only logged.</summary>
+    /// <summary>Closes everything. What fails here is only logged.</summary>
     public async ValueTask DisposeAsync() => await CloseAsync(new CleanUp(TimeProvider.System));
 
     /// <summary>Ends whatever still runs, and never throws. After this, nothing more is written to the run.</summary>

@@ -13,7 +13,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
 
-/// <summary>Puts the parts of one real run together, lets it run, and takes them down again whatever happened.</summary>
+/// <summary>
+/// Puts the parts of one real run together, lets it run, and takes them down again whatever happened.
+/// </summary>
 internal sealed class RunRecorder
 {
     private readonly PlannedRun _planned;
@@ -38,7 +40,7 @@ internal sealed class RunRecorder
     public async Task<Run> RecordAsync()
     {
         var run = await RecordWithProgressAsync();
-        // The store may have been broken or closed when these came up.
+        // These findings are added here, since the store may have been broken or closed when they came up.
         Finding?[] latest = [_tasks.Failure, NotStored(), _cleanUp.Finding];
         return run with { Notes = [.. latest.OfType<Finding>().UnionBy(run.Notes, note => note.Id)] };
     }
@@ -58,6 +60,7 @@ internal sealed class RunRecorder
         }
         catch (Exception error) when (recording is not null)
         {
+            // Unless the recording itself has failed, this is the display's error, and the recording goes on.
             var isOfDisplay = !recording.IsFaulted && !recording.IsCanceled;
             if (isOfDisplay)
                 _tasks.FailIfMeasuring("showing progress", error);
@@ -130,17 +133,31 @@ internal sealed class RunRecorder
         }
 
         var parts = new RunParts(_scenario, infrastructure.Launcher, agents, store, clock);
-        void Show(RunStatus status) => show(status with { Folder = _planned.Folder });
         var trace = _scenario.TraceLogon
             ? new LogonTrace(parts, accounts[^1], infrastructure.Scratch, _planned.Folder)
             : null;
+        await DriveAsync(parts, accounts, trace, esxi, show);
+    }
+
+    /// <summary>Runs the test with its background tasks, and ends them afterwards.</summary>
+    private async Task DriveAsync(
+        RunParts parts,
+        IReadOnlyList<Account> accounts,
+        LogonTrace? trace,
+        HostState? esxi,
+        Action<RunStatus> show
+    )
+    {
+        void Show(RunStatus status) => show(status with { Folder = _planned.Folder });
+
         using var done = new CancellationTokenSource();
         using var draining = CancellationTokenSource.CreateLinkedTokenSource(done.Token);
         try
         {
-            var watcher = StartWatcher(clock, done.Token);
+            var watcher = StartWatcher(parts.Clock, done.Token);
             if (esxi is not null)
                 StartEsxiHostRecorder(esxi, parts, draining.Token);
+
             using var sessions = new OpenSessions(parts, _tasks, _context.Interruption.Abandon);
             var driver = new TestDriver(parts, accounts, sessions, watcher, _tasks, _context.Interruption);
             var publisher = new RunStatusPublisher(parts, watcher, sessions, () => driver.Timeline);
@@ -158,8 +175,9 @@ internal sealed class RunRecorder
     {
         if (_planned.Hypervisor is null)
             return null;
+
         var esxi = await _planned.Hypervisor.Host.ReadAsync(_context.Interruption.Stop);
-        PlanHypervisors.RequireLabel(esxi, _scenario.Vsphere!);
+        PlanHypervisors.RequireScheduler(esxi, _scenario.Vsphere!);
         return esxi;
     }
 
@@ -196,6 +214,7 @@ internal sealed class RunRecorder
     {
         if (_store is not { } store)
             return;
+
         DiskFailure = store.DiskFailure();
         await _cleanUp.TryAsync("storing the last findings", () =>
         {

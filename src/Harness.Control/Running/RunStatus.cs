@@ -8,7 +8,9 @@ using Harness.Protocol.Messages;
 namespace Harness.Control.Running;
 
 /// <summary>A run in progress, as of one moment.</summary>
-/// <param name="Run">Only what steers it: no counters, and of a large run a sample of the responses and steps.</param>
+/// <param name="Run">
+/// Only what steers the run: no counters, and of a large run a sample of the responses and steps.
+/// </param>
 /// <param name="RecentMs">The median of the latest responses.</param>
 public sealed record RunStatus(
     Run Run,
@@ -29,7 +31,7 @@ public sealed record RunStatus(
 {
     private const int Recent = 15;
 
-    /// <summary>With each session and machine.</summary>
+    /// <summary>The same moment in detail, with each session and machine.</summary>
     public RunNow? Now { get; init; }
 
     internal string? Folder { get; init; }
@@ -42,6 +44,8 @@ public sealed record RunStatus(
         var activity = soFar.Activity!;
         var timeline = soFar.Run.Timeline!;
         const double Latest = double.MaxValue;
+        var recent = soFar.ByLoad.OrderByDescending(response => response.AtMs).Take(Recent);
+        var recentMs = Spread.Of(recent.Select(response => response.Ms))?.Median;
         return new RunStatus(
             soFar.Run,
             timeline.PhaseAt(Latest),
@@ -55,14 +59,7 @@ public sealed record RunStatus(
             soFar.FailedSteps.Count(step => step.Kind != EventKind.ClientTimer),
             soFar.BaselineMs,
             soFar.ThresholdMs,
-            Spread
-                .Of(
-                    soFar
-                        .ByLoad.OrderByDescending(response => response.AtMs)
-                        .Take(Recent)
-                        .Select(response => response.Ms)
-                )
-                ?.Median,
+            recentMs,
             soFar.Capacity
         );
     }

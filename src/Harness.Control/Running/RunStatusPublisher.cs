@@ -17,21 +17,21 @@ internal sealed class RunStatusPublisher(
     private const int MissedProbes = 3;
     private const double LeastRecentMs = 60_000;
 
-    private static readonly TimeSpan Beat = TimeSpan.FromSeconds(1);
+    private static readonly TimeSpan PublishEvery = TimeSpan.FromSeconds(1);
 
-    private readonly RunChartPoints _course = new();
+    private readonly RunChartPoints _chart = new();
 
     public async Task PublishAsync(Action<RunStatus> show, CancellationToken done)
     {
         await watcher.FirstLook.WaitAsync(done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         while (!done.IsCancellationRequested)
         {
-            show(Freshen(watcher.Status!));
-            await Task.Delay(Beat, run.Clock.Time, done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            show(BringUpToDate(watcher.Status!));
+            await Task.Delay(PublishEvery, run.Clock.Time, done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
     }
 
-    private RunStatus Freshen(RunStatus analysed)
+    private RunStatus BringUpToDate(RunStatus analysed)
     {
         var nowMs = run.Clock.NowMs;
         var timeline = timelineNow() with { EndMs = nowMs };
@@ -60,7 +60,10 @@ internal sealed class RunStatusPublisher(
         var nowMs = timeline.EndMs;
         var phase = timeline.PhaseAt(nowMs);
         var dwell = DwellProgress.Of(soFar);
-        var recentSinceMs = nowMs - Math.Max(LeastRecentMs, MissedProbes * run.Scenario.Probe.Every.TotalMilliseconds);
+        var recentForMs = Math.Max(LeastRecentMs, MissedProbes * run.Scenario.Probe.Every.TotalMilliseconds);
+        var recentSinceMs = nowMs - recentForMs;
+
+        // Sessions in trouble come first, grouped by their state.
         var described = all.Select(session => session.Activity.Describe(session.State, nowMs, run.Scenario))
             .OrderBy(session => !session.Troubled)
             .ThenBy(session => session.Troubled ? session.State : SessionState.Working)
@@ -85,7 +88,7 @@ internal sealed class RunStatusPublisher(
             Findings = soFar.Notes,
             Machines = run.Agents.Counters.Describe(nowMs),
         };
-        return now with { Course = _course.With(new Moment(nowMs, now.Active, now.RecentMs)) };
+        return now with { Course = _chart.With(new Moment(nowMs, now.Active, now.RecentMs)) };
     }
 
     private static string Doing(Phase phase) =>

@@ -3,7 +3,9 @@ using Harness.Logging;
 
 namespace Harness.Control.Running;
 
-/// <summary>Owns the background tasks of one run. Each fault is logged, and the first becomes the reason to end the run.</summary>
+/// <summary>
+/// Owns the background tasks of one run. Each fault is logged, and the first becomes the reason to end the run.
+/// </summary>
 /// <remarks>A task's name says what it does, to follow "failed while", such as "showing progress".</remarks>
 internal sealed class RunTasks(CleanUp cleanUp)
 {
@@ -23,16 +25,19 @@ internal sealed class RunTasks(CleanUp cleanUp)
         Finding.Error(
             FailureId,
             Secrets.Hide($"The controller failed while {name}: {error.Message.TrimEnd('.')}."),
-            "This is a fault in vdi-harness, and says nothing about the host. Run again, and send us the file that `vdi-harness diagnose` makes of this run."
+            "This is a fault in vdi-harness, and says nothing about the host. "
+                + "Run again, and send us the file that `vdi-harness diagnose` makes of this run."
         );
 
-    /// <summary>Starts work that the run's figures rest on, so that its fault makes the run invalid whenever it comes.</summary>
+    /// <summary>
+    /// Starts work that the run's figures rest on, so that its fault makes the run invalid whenever it comes.
+    /// </summary>
     public void StartVital(string name, Func<Task> work) =>
         _started.Add((name, ObserveAsync(name, Task.Run(work), Fail)));
 
     public void Start(string name, Func<Task> work) => _started.Add((name, FollowAsync(name, Task.Run(work))));
 
-    /// <summary>For a task that its maker waits for.</summary>
+    /// <summary>Observes a task that the caller has started, and will wait for.</summary>
     /// <returns>A task that ends with it, and never faults.</returns>
     public Task FollowAsync(string name, Task task) => ObserveAsync(name, task, FailIfMeasuring);
 

@@ -11,10 +11,19 @@ namespace Harness.Control.Running;
 /// <param name="estimate">Reads the run, and gives its results so far.</param>
 internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock clock)
 {
-    /// <summary>It rests this many times as long as it worked, which keeps it at 2% of a core, but never over a tenth of the run so far.</summary>
-    private const double Rest = 50;
+    /// <summary>The watcher rests this many times as long as it worked, which keeps it at 2% of a core.</summary>
+    private const double RestFactor = 50;
 
-    /// <summary>When the disk is in trouble, the writer meets the same fault within these, and names it better.</summary>
+    private const double ShortestRestMs = 1000;
+
+    /// <summary>
+    /// However long it worked, it looks at least this many times in the time that the run has taken so far.
+    /// </summary>
+    private const int LeastLooksPerRun = 10;
+
+    /// <summary>
+    /// When the disk is in trouble, the writer meets the same fault within this many reads, and names it better.
+    /// </summary>
     private const int MostFailedReads = 5;
 
     private static readonly TimeSpan LookLimit = TimeSpan.FromMinutes(10);
@@ -39,10 +48,12 @@ internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock
         while (!done.IsCancellationRequested)
         {
             var costMs = await TimeLookAsync();
-            var restMs = Math.Min(Rest * Math.Min(costMs, lastCostMs), clock.NowMs / 10);
+            var usualCostMs = Math.Min(costMs, lastCostMs);
             lastCostMs = costMs;
-            await Task.Delay(TimeSpan.FromMilliseconds(Math.Max(1000, restMs)), clock.Time, done)
-                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+
+            var restMs = Math.Min(RestFactor * usualCostMs, clock.NowMs / LeastLooksPerRun);
+            var rest = TimeSpan.FromMilliseconds(Math.Max(ShortestRestMs, restMs));
+            await Task.Delay(rest, clock.Time, done).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
     }
 
@@ -51,8 +62,10 @@ internal sealed class RunWatcher(Func<RunResult> estimate, int planned, RunClock
     {
         var startMs = clock.NowMs;
         var look = Task.Run(Look);
-        if (!await clock.WaitAsync(look, LookLimit, CancellationToken.None))
+        var isDone = await clock.WaitAsync(look, LookLimit, CancellationToken.None);
+        if (!isDone)
             throw new TimeoutException($"their analysis was not done after {Say.Time(LookLimit.TotalMilliseconds)}");
+
         await look;
         return clock.NowMs - startMs;
     }

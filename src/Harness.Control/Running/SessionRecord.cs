@@ -7,7 +7,10 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
 
-/// <summary>One session's stages and end, stored and logged as they come. The first end is final: a late agent does not undo a logon that timed out.</summary>
+/// <summary>
+/// One session's stages and end, stored and logged as they come. The first end is final: a late agent does not undo a
+/// logon that timed out.
+/// </summary>
 internal sealed class SessionRecord(Session launched, RunWriter store, RunClock clock)
 {
     private readonly object _gate = new();
@@ -18,7 +21,10 @@ internal sealed class SessionRecord(Session launched, RunWriter store, RunClock 
     /// <summary>It has ended, though its cause may still be sought.</summary>
     public bool IsOver => _endedMs is not null;
 
-    /// <summary>The logon is timed from here, so a wait for a launcher shows as that launcher's lag, and not as a slow host.</summary>
+    /// <summary>
+    /// Notes that a launcher has taken the session. The logon is timed from here, so a wait for a launcher shows as
+    /// that launcher's lag, and not as a slow host.
+    /// </summary>
     public void Taken(string launcher, double atMs) =>
         Advance($"launched by {launcher}", session =>
             session with
@@ -55,7 +61,10 @@ internal sealed class SessionRecord(Session launched, RunWriter store, RunClock 
             State = State with { Pauses = State.Pauses.After(happened) };
     }
 
-    /// <summary>Fixes the time of the end, so that the search for its cause is in no time of the run. <see cref="Conclude"/> must follow.</summary>
+    /// <summary>
+    /// Sets the time of the end now, so that the search for its cause does not count as time of the session.
+    /// <see cref="Conclude"/> must follow.
+    /// </summary>
     /// <returns>False when it had ended already.</returns>
     public bool Stop(double? atMs = null)
     {
@@ -64,6 +73,7 @@ internal sealed class SessionRecord(Session launched, RunWriter store, RunClock 
         {
             if (IsOver)
                 return false;
+
             _endedMs = endedMs;
             return true;
         }
@@ -75,10 +85,12 @@ internal sealed class SessionRecord(Session launched, RunWriter store, RunClock 
         {
             if (State.End is not null)
                 return;
+
             _endedMs ??= clock.NowMs;
             State = State with { End = end, Detail = detail is null ? null : Secrets.Hide(detail), EndedMs = _endedMs };
             store.Save(State);
         }
+
         if (end == SessionEnd.LoggedOff)
             Logs.Controller.Info(Line("logged off"));
         else
@@ -87,7 +99,8 @@ internal sealed class SessionRecord(Session launched, RunWriter store, RunClock 
 
     public void End(SessionEnd end, string? detail, double? atMs = null)
     {
-        if (Stop(atMs))
+        var wasOpen = Stop(atMs);
+        if (wasOpen)
             Conclude(end, detail);
     }
 
@@ -104,9 +117,11 @@ internal sealed class SessionRecord(Session launched, RunWriter store, RunClock 
         {
             if (IsOver)
                 return;
+
             State = change(State);
             store.Save(State);
         }
+
         Logs.Controller.Info(Line(news));
     }
 }

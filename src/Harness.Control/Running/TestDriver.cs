@@ -9,7 +9,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Control.Running;
 
-/// <summary>Carries out a <see cref="TestMachine"/>'s commands with real sessions, and logs them off at the end.</summary>
+/// <summary>
+/// Carries out a <see cref="TestMachine"/>'s commands with real sessions, and logs them off at the end.
+/// </summary>
 internal sealed class TestDriver(
     RunParts run,
     IReadOnlyList<Account> accounts,
@@ -47,6 +49,7 @@ internal sealed class TestDriver(
             run.Store.Note(failure);
         Save(_timeline with { DrainMs = run.Clock.NowMs, ControllerCpuPercent = CpuPercentSinceRamp() });
         LogPhase($"The test ends as {Say.Word(end)}, and the drain begins");
+
         await tasks.CleanUp.TryAsync("telling the background tasks of the drain", beforeDrain);
         try
         {
@@ -56,6 +59,7 @@ internal sealed class TestDriver(
         {
             tasks.CleanUp.Note("logging the sessions off", error);
         }
+
         Save(_timeline with { End = tasks.Failure is null ? end : RunEnd.Failed });
         LogPhase("The drain is over");
     }
@@ -72,16 +76,22 @@ internal sealed class TestDriver(
         return sinceMs > 0 ? 100 * (OwnCpuMs() - _cpuAtRampMs) / sinceMs : null;
     }
 
-    /// <returns>Null when the test can begin.</returns>
+    /// <summary>
+    /// Makes the traced logon, if there is to be one, and logs its session off before the test begins.
+    /// </summary>
+    /// <returns>How the run ends; null when the test can begin.</returns>
     private async Task<RunEnd?> TraceAsync(LogonTrace? trace)
     {
         if (trace is null)
             return null;
+
         LogPhase("The traced logon begins");
-        using var traced = sessions.Another();
+        using var traced = sessions.CreateSeparate();
         try
         {
-            var failure = await trace.RunAsync(isDone => WaitForAsync(isDone, traced), traced);
+            Task<bool> WaitUntilAsync(Func<bool> isDone) => WaitForAsync(isDone, traced);
+
+            var failure = await trace.RunAsync(WaitUntilAsync, traced);
             return failure is null ? null : Fail(failure);
         }
         finally
@@ -97,9 +107,11 @@ internal sealed class TestDriver(
         {
             if (isDone())
                 return true;
+
             await TickAsync(untilMs: null);
             traced.FailIfOverdue();
         }
+
         return false;
     }
 
@@ -110,10 +122,12 @@ internal sealed class TestDriver(
         var machine = TestMachine.For(run.Scenario.Setup(), run.Scenario.Ramp);
         while (true)
         {
-            if (_stalls.Look(areLogonsDue: _timeline.HoldMs is null) is { } pause)
-                run.Store.Note(pause);
+            var stall = _stalls.Look(areLogonsDue: _timeline.HoldMs is null);
+            if (stall is not null)
+                run.Store.Note(stall);
             if (!_stalls.IsCatchingUp)
                 sessions.FailIfOverdue();
+
             var states = sessions.All.Select(session => session.State).ToList();
             // Asked first, so that a last probe that fails is seen below before the baseline counts as done.
             var isBaselineDone = IsBaselineDone();
@@ -127,66 +141,77 @@ internal sealed class TestDriver(
                 ThresholdMs = watcher.Status?.ThresholdMs,
                 Silent = watcher.Silent,
             };
-            (var command, machine) = machine.Next(run.Clock.NowMs, snapshot);
-            switch (command)
-            {
-                case TestCommand.Launch launch:
-                    sessions.Launch(accounts[states.Count], states.Count + 1, launch.DueMs, launch.StartsPaused);
-                    break;
-                case TestCommand.Adjust adjustment:
-                    sessions.Adjust(adjustment);
-                    break;
-                case TestCommand.Record record:
-                    Save(_timeline with { Dwell = record.Course });
-                    break;
-                case TestCommand.Wait wait:
-                    await TickAsync(wait.UntilMs);
-                    break;
-                case TestCommand.Begin { Phase: Phase.Ramp }:
-                    _cpuAtRampMs = OwnCpuMs();
-                    Save(_timeline with { RampMs = run.Clock.NowMs });
-                    LogPhase("The ramp begins");
-                    break;
-                case TestCommand.Begin { Phase: Phase.Hold }:
-                    Save(_timeline with { HoldMs = run.Clock.NowMs });
-                    LogPhase("The hold begins");
-                    break;
-                case TestCommand.End end:
-                    return end.How;
-                default:
-                    throw new UnreachableException($"The controller cannot carry out {command}.");
-            }
+            var (command, nextMachine) = machine.Next(run.Clock.NowMs, snapshot);
+            machine = nextMachine;
+
+            if (command is TestCommand.End end)
+                return end.How;
+            await CarryOutAsync(command, launched: states.Count);
+        }
+    }
+
+    /// <param name="launched">How many sessions have been launched so far.</param>
+    private async Task CarryOutAsync(TestCommand command, int launched)
+    {
+        switch (command)
+        {
+            case TestCommand.Launch launch:
+                sessions.Launch(accounts[launched], launched + 1, launch.DueMs, launch.StartsPaused);
+                break;
+            case TestCommand.Adjust adjustment:
+                sessions.Adjust(adjustment);
+                break;
+            case TestCommand.Record record:
+                Save(_timeline with { Dwell = record.Course });
+                break;
+            case TestCommand.Wait wait:
+                await TickAsync(wait.UntilMs);
+                break;
+            case TestCommand.Begin { Phase: Phase.Ramp }:
+                _cpuAtRampMs = OwnCpuMs();
+                Save(_timeline with { RampMs = run.Clock.NowMs });
+                LogPhase("The ramp begins");
+                break;
+            case TestCommand.Begin { Phase: Phase.Hold }:
+                Save(_timeline with { HoldMs = run.Clock.NowMs });
+                LogPhase("The hold begins");
+                break;
+            default:
+                throw new UnreachableException($"The controller cannot carry out {command}.");
         }
     }
 
     private async Task DrainAsync()
     {
-        Finding? longPause = null;
+        Finding? longStall = null;
         await sessions.DrainAsync(() =>
         {
-            longPause = _stalls.Look(areLogonsDue: false) ?? longPause;
+            longStall = _stalls.Look(areLogonsDue: false) ?? longStall;
             if (!_stalls.IsCatchingUp)
             {
                 foreach (var session in sessions.All)
                     session.GiveUpIfStuck();
             }
+
             Save(_timeline);
         });
 
-        // The measuring was over, so a pause matters only if it may have made a session look stuck.
+        // The measuring was over, so a stall matters only if it may have made a session look stuck.
         var isAnyLost = sessions.All.Any(session => session.State.End is SessionEnd.Abandoned or SessionEnd.Lost);
-        if (longPause is not null && isAnyLost)
-            run.Store.Note(longPause);
+        if (longStall is not null && isAnyLost)
+            run.Store.Note(longStall);
     }
 
-    private void LogPhase(string what) =>
-        Logs.Controller.Info(
-            $"{what}, {Say.Time(run.Clock.NowMs)} into the run, with {Say.Count(sessions.All.Count, "session")} launched."
-        );
+    private void LogPhase(string what)
+    {
+        var launched = Say.Count(sessions.All.Count, "session");
+        Logs.Controller.Info($"{what}, {Say.Time(run.Clock.NowMs)} into the run, with {launched} launched.");
+    }
 
     private Task TickAsync(double? untilMs)
     {
-        var waitMs = Math.Clamp(untilMs - run.Clock.NowMs ?? TickMs, 1, TickMs);
+        var leftMs = untilMs - run.Clock.NowMs;
+        var waitMs = Math.Clamp(leftMs ?? TickMs, 1, TickMs);
         if (run.Clock.NowMs - _timeline.EndMs >= SaveEveryMs)
             Save(_timeline);
         return Task.Delay(TimeSpan.FromMilliseconds(waitMs), run.Clock.Time);
@@ -202,6 +227,7 @@ internal sealed class TestDriver(
             return RunEnd.Interrupted;
         if (tasks.Failure is not null || run.Store.Fault is not null || run.Store.IsInvalid)
             return RunEnd.Failed;
+
         var failure = StopRules.CannotGoOn(states) ?? BaselineFailure();
         return failure is null ? null : Fail(failure);
     }
@@ -210,6 +236,7 @@ internal sealed class TestDriver(
     {
         if (_timeline.RampMs is not null || sessions.All is not [var first])
             return null;
+
         var isBroken = first.State.End is not null || watcher.Status is { Silent: > 0 } or { Stuck: > 0 };
         return first.Baseline.Failure(run.Scenario.Baseline.Probes, first.State.Host)
             ?? (isBroken ? StopRules.FirstSessionFailed(first.State) : null);

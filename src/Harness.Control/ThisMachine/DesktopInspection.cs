@@ -28,11 +28,16 @@ public sealed record DesktopInspection(DesktopDriver Driver, IReadOnlyList<Named
     public static async Task<DesktopInspection> RunAsync(InspectOrder order, CancellationToken cancel)
     {
         if (!Display.IsPresent)
+        {
             throw new BadInputException(
                 "There is no desktop here (DISPLAY is not set). Run it in an X11 session, or on Windows."
             );
+        }
+
         var driver = order.Driver ?? (OperatingSystem.IsWindows() ? DesktopDriver.Win32 : DesktopDriver.Atspi);
-        if ((driver == DesktopDriver.Atspi) == OperatingSystem.IsWindows())
+        var isLinuxDriver = driver == DesktopDriver.Atspi;
+        var fitsThisSystem = OperatingSystem.IsWindows() ? !isLinuxDriver : isLinuxDriver;
+        if (!fitsThisSystem)
             throw new BadInputException("On Windows the driver is win32 or flaui, and on Linux it is atspi.");
 
         var json = JsonSerializer.Serialize(order, Wire.Default.InspectOrder);
@@ -44,6 +49,8 @@ public sealed record DesktopInspection(DesktopDriver Driver, IReadOnlyList<Named
     /// <summary>Lines that can be copied into a workload as they are.</summary>
     public IEnumerable<string> Lines()
     {
+        var otherDriver = Driver == DesktopDriver.Win32 ? ", or try --driver flaui" : "";
+
         yield return $"driver: {Say.Word(Driver)}";
         yield return "steps:";
         foreach (var window in Windows)
@@ -54,11 +61,15 @@ public sealed record DesktopInspection(DesktopDriver Driver, IReadOnlyList<Named
                 yield return $"  - {window.Start}";
             yield return $"  - find: {window.Yaml}";
             foreach (var control in window.Controls.Where(control => control.Step is not null))
-                yield return $"  - {control.Step}{(control.Yaml is null ? $"  # {Describe(control)}" : "")}";
+            {
+                var comment = control.Yaml is null ? $"  # {Describe(control)}" : "";
+                yield return $"  - {control.Step}{comment}";
+            }
+
             if (window.Problem is not null)
                 yield return $"  # Its controls: {YamlText.OneLine(window.Problem.TrimEnd('.'))}.";
             else if (window.Controls.Count == 0)
-                yield return $"  # It tells this driver of no controls. Use keys and mouse{(Driver == DesktopDriver.Win32 ? ", or try --driver flaui" : "")}.";
+                yield return $"  # It tells this driver of no controls. Use keys and mouse{otherDriver}.";
         }
     }
 
@@ -96,11 +107,9 @@ public sealed record DesktopInspection(DesktopDriver Driver, IReadOnlyList<Named
             );
             return named with { Yaml = yaml, Step = $"click: {yaml}" };
         }
-        return control.Middle is { } at
-            ? named with
-            {
-                Step = $"mouse: {{ do: click, at: {{ x: {at.X}, y: {at.Y} }} }}",
-            }
-            : named;
+
+        if (control.Middle is not { } at)
+            return named;
+        return named with { Step = $"mouse: {{ do: click, at: {{ x: {at.X}, y: {at.Y} }} }}" };
     }
 }

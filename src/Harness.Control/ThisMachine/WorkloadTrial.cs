@@ -38,13 +38,15 @@ public static class WorkloadTrial
         await using var server = identity is null
             ? null
             : await IngestServer.StartAsync(new IPEndPoint(IPAddress.Loopback, 0), identity);
+
+        var intranet = identity?.IntranetAt($"https://127.0.0.1:{server?.Port}");
         var work = new SessionWork(
             workload,
             new Probe { Desktop = false },
-            null,
-            1,
+            Baseline: null,
+            Seed: 1,
             TimeSpan.FromMinutes(1),
-            identity?.IntranetAt($"https://127.0.0.1:{server?.Port}")
+            intranet
         )
         {
             Inputs = inputs.For(session: 1),
@@ -59,13 +61,17 @@ public static class WorkloadTrial
                 goOn();
                 return;
             }
+
             if (happened.Kind == EventKind.Fact)
             {
                 warn($"not tried, after that failure: {happened.Detail}");
                 return;
             }
-            steps.Add(happened with { Detail = happened.Detail is { } detail ? Secrets.Hide(detail) : null });
-            after(steps[^1]);
+
+            var detail = happened.Detail is null ? null : Secrets.Hide(happened.Detail);
+            var step = happened with { Detail = detail };
+            steps.Add(step);
+            after(step);
         }
 
         var order = JsonSerializer.Serialize(work, Wire.Default.SessionWork);

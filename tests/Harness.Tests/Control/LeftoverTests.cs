@@ -32,7 +32,7 @@ public sealed class LeftoverTests
         await Clear(leftovers, monitor);
 
         Assert.Equal([stranger], monitor.Reports);
-        Assert.Equal([@"logged off LAB\ann on rdsh01 (disconnected)"], leftovers.News);
+        Assert.Equal([@"logged off LAB\ann on rdsh01 (disconnected)"], leftovers.Remarks);
     }
 
     [Fact]
@@ -64,7 +64,7 @@ public sealed class LeftoverTests
 
         await Clear(leftovers, monitor);
 
-        Assert.Contains("the monitor on old01 is too old", leftovers.News[0]);
+        Assert.Contains("the monitor on old01 is too old", leftovers.Remarks[0]);
     }
 
     private (HostLeftovers, FakeMonitor) Begin(bool logOff, params AccountReport[] sessions)
