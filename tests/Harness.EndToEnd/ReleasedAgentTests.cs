@@ -48,7 +48,7 @@ public sealed class ReleasedAgentTests : ProductTest
             )
             .ExitsWith(0);
 
-        Assert.Matches("ok +leftovers .*is too old to tell of sessions", check.Output);
+        Assert.Matches("ok +leftovers .*is too old to list sessions", check.Output);
     }
 
     [Fact]

@@ -47,7 +47,7 @@ internal static class LogonChecks
 
         var cause = StopRules.CauseOf(session).Text;
         var remedy = StopRules.FirstSessionFailed(session).Remedy;
-        return Failed("session", $"That of {session.User} failed: {cause}. {remedy}");
+        return Failed("session", $"The session of {session.User} failed: {cause}. {remedy}");
     }
 
     private static IEnumerable<CheckResult> CheckUnvisitedHosts(Run run, List<Machine> hosts)
@@ -59,7 +59,8 @@ internal static class LogonChecks
             yield break;
 
         var names = string.Join(", ", unvisited.Select(host => host.Name));
-        yield return Passed("session", $"none went to {names}, whose monitor reports; see that the broker uses it");
+        var found = $"no session went to {names}, although its monitor reports";
+        yield return Passed("session", $"{found}; check that the broker uses that host");
     }
 
     private static IEnumerable<CheckResult> CheckLogonPrompts(Run run, List<Machine> hosts)
@@ -99,7 +100,7 @@ internal static class LogonChecks
             yield break;
 
         var offsetMs = Math.Abs(worst.ClockOffsetMs);
-        var found = $"{worst.Name} is {Say.Time(offsetMs)} from the controller's";
+        var found = $"the clock of {worst.Name} differs from the controller's by {Say.Time(offsetMs)}";
         yield return offsetMs < MostClockOffsetMs
             ? Passed("clock", found)
             : Failed("clock", $"{found}, which breaks Kerberos and imports. Set both from one time source.");
@@ -117,7 +118,7 @@ internal static class LogonChecks
             host.Facts[Facts.SessionLimit].Contains("default", StringComparison.Ordinal)
         );
 
-        var detail = $"the hosts that report take {Say.Count(total, "session")}";
+        var detail = $"the hosts with a monitor allow {Say.Count(total, "session")}";
         if (isAssumed)
             detail += " unless a Citrix policy says otherwise";
         if (!isEnough)

@@ -72,7 +72,7 @@ public sealed class Bundle
         if (IsResult(folder))
             return folder;
 
-        var problem = Path.Exists(path) ? $"{path} is no run or experiment." : $"{path} does not exist.";
+        var problem = Path.Exists(path) ? $"{path} is not a run or an experiment." : $"{path} does not exist.";
         throw new BadInputException($"{problem} Leave it out to collect the logs of the latest commands.");
     }
 

@@ -53,6 +53,6 @@ internal static class StopReasons
         Finding.Error(
             "experiment-stopped",
             $"The experiment was stopped, because {why}",
-            "Mend that, and run it again on the same folder to resume."
+            "Fix that, and run it again on the same folder to resume."
         );
 }

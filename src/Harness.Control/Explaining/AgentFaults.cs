@@ -77,7 +77,7 @@ internal static class AgentFaults
             AgentLogKind.RunOver or AgentLogKind.Finished => $"{agent} ended when the controller told it to",
             _ when isRunning => $"{agent} is still running",
             null => $"{agent} is gone, and left no log",
-            _ => $"{agent} is gone with no last words, as when it is killed",
+            _ => $"{agent} is gone and logged no reason, as when it is killed",
         };
     }
 

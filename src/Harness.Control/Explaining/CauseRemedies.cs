@@ -16,7 +16,7 @@ internal static class CauseRemedies
         + "agents.log has what the monitor read of its trace.";
 
     public const string Client =
-        "Read the client's last words in clients.log, and check the client, memory and network of its launcher.";
+        "Read the client's last lines in clients.log, and check the client, memory and network of its launcher.";
 
     public const string InstallAgent =
         "Install the agent to start at logon (Install-Agent.ps1), and see that the account is in its group.";

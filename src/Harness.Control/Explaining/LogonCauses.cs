@@ -184,7 +184,7 @@ internal static class LogonCauses
         if (!evidence.IsFirstLogon)
         {
             return seen.End == SessionEnd.TimedOut
-                ? seen.And("no monitor reports, to say why", CauseRemedies.InstallMonitor)
+                ? seen.And("no monitor reports, so the cause is not known", CauseRemedies.InstallMonitor)
                 : seen;
         }
 

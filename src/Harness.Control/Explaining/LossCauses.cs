@@ -10,7 +10,7 @@ internal static class LossCauses
     public static Cause Explain(Cause seen, Evidence evidence, SessionEnd ownFault)
     {
         if (evidence.Hosts is not [var host, ..])
-            return seen.And("its host has no monitor, to say why", CauseRemedies.InstallMonitor);
+            return seen.And("its host has no monitor, so the cause is not known", CauseRemedies.InstallMonitor);
         if (!host.HasAnswered)
         {
             var remedy = host.CanAnswer

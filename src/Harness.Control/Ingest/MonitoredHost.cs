@@ -37,7 +37,7 @@ internal sealed record MonitoredHost(string Name, bool CanAnswer)
     public string WhySilent()
     {
         if (!CanAnswer)
-            return $"the monitor on {Name} is too old to tell of sessions";
+            return $"the monitor on {Name} is too old to list sessions";
 
         return Reply?.Answer.Failure is { } failure
             ? $"the monitor on {Name} could not read its sessions ({failure})"

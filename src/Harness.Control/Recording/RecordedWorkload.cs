@@ -137,7 +137,7 @@ internal sealed class RecordedWorkload
         if (address != action.Goto)
         {
             action = action with { Goto = address };
-            Warnings.Add($"The address of '{timer}' held a ticket, which is left out.");
+            Warnings.Add($"The address of '{timer}' held a session id or a token, which is left out.");
         }
 
         _text.AppendLine($"  - name: {YamlText.Quote(timer)}");

@@ -65,7 +65,7 @@ internal sealed class HostLeftovers
 
         var whySilent = Hosts.Where(host => !host.HasAnswered).Select(host => host.WhySilent()).ToList();
         if (whySilent.Count > 0)
-            Tell($"not looked for everywhere, because {Say.List(whySilent, most: 3)}");
+            Tell($"not every host was checked, because {Say.List(whySilent, most: 3)}");
         if (Hosts.Count == 0 && _logsOff && _scenario.Target.Connector != ConnectorKind.Local)
             Tell("none can be logged off, because no monitor reports");
         if (Describe(Hosts) is not { } found)

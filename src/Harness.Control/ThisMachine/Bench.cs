@@ -25,7 +25,7 @@ public static class Bench
     )
     {
         if (!Directory.Exists(order.Folder))
-            throw new BadInputException($"--folder: {order.Folder} is no folder.");
+            throw new BadInputException($"--folder: {order.Folder} is not a folder.");
 
         var runs = new List<Replicate>();
         var notes = new List<Finding>();

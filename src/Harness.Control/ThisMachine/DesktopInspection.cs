@@ -69,7 +69,7 @@ public sealed record DesktopInspection(DesktopDriver Driver, IReadOnlyList<Named
             if (window.Problem is not null)
                 yield return $"  # Its controls: {YamlText.OneLine(window.Problem.TrimEnd('.'))}.";
             else if (window.Controls.Count == 0)
-                yield return $"  # It tells this driver of no controls. Use keys and mouse{otherDriver}.";
+                yield return $"  # This driver finds no controls in it. Use keys and mouse{otherDriver}.";
         }
     }
 

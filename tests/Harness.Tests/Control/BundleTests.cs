@@ -99,7 +99,7 @@ public sealed class BundleTests : IDisposable
     [Fact]
     public void A_folder_that_is_no_run_is_refused() =>
         Assert.Contains(
-            "is no run or experiment",
+            "is not a run or an experiment",
             Assert.Throws<BadInputException>(() => Bundle.Collect(_scratch.Root, hideNames: false)).Message
         );
 
