@@ -8,7 +8,18 @@ public sealed class Account(string name, string? password)
 
     public string User { get; } = UserOf(name);
 
-    internal string Domain => name.IndexOf('\\') is >= 0 and var slash ? name[..slash] : "";
+    /// <summary>The part before a backslash. It is empty when the name has none.</summary>
+    internal string Domain
+    {
+        get
+        {
+            var backslash = name.IndexOf('\\');
+            return backslash >= 0 ? name[..backslash] : "";
+        }
+    }
+
+    /// <summary>The name without a leading DOMAIN\. Unlike <see cref="User"/>, it keeps a trailing @domain.</summary>
+    internal string NameWithoutDomainPrefix => name.Split('\\')[^1];
 
     internal string? Password => password;
 
@@ -16,4 +27,7 @@ public sealed class Account(string name, string? password)
     public static string UserOf(string name) => name.Split('\\')[^1].Split('@')[0];
 
     public override string ToString() => name;
+
+    /// <summary>A site's error message may repeat what was typed.</summary>
+    internal string HidePassword(string text) => text.Replace(password ?? "\0", "***", StringComparison.Ordinal);
 }

@@ -1,7 +1,5 @@
-using System.Diagnostics;
 using Harness.Launching.Processes;
 using Harness.Logging;
-using Harness.Protocol;
 using Harness.Protocol.Messages;
 
 namespace Harness.Launching;
@@ -10,52 +8,31 @@ namespace Harness.Launching;
 /// What this exit means if it comes before the session's agent has checked in. <see cref="SessionEnd.Disconnected"/> is
 /// the launcher's own loss, and holds at any time.
 /// </param>
-/// <param name="AgoMs">How old this news is.</param>
+/// <param name="AgoMs">How long ago the client exited.</param>
 public sealed record ClientExit(SessionEnd Meaning, string Detail, double AgoMs = 0);
 
-/// <summary>One session to open.</summary>
-/// <param name="Measured">Gets what the client measures. Each event's time is how long ago it began.</param>
-public sealed record SessionOrder(Account Account, int Number, Action<AgentEvent> Measured)
-{
-    /// <summary>Gets the name of the launcher that took it, and how long ago.</summary>
-    public Action<string, double> Taken { get; init; } = (_, _) => { };
-
-    /// <summary>The client decodes its screen throughout, which costs more. It can then be captured after the logon too.</summary>
-    public bool KeepsScreen { get; init; }
-
-    internal string Owner => $"session {Number} ({Account})";
-
-    internal async Task<T> StageAsync<T>(string name, Func<Task<T>> stage)
-    {
-        var start = Stopwatch.GetTimestamp();
-        var result = await stage();
-        var ms = Stopwatch.GetElapsedTime(start).TotalMilliseconds;
-        Measured(new AgentEvent(EventKind.LogonStage, ms, name, ms));
-        return result;
-    }
-
-    internal Task StageAsync(string name, Func<Task> stage) => StageAsync(name, async () =>
-        {
-            await stage();
-            return true;
-        });
-}
-
-/// <summary>The launcher's end of one session. What it says is evidence only: a session starts when its agent checks in.</summary>
-/// <param name="close">Ends it within a limit, and gives what went wrong.</param>
+/// <summary>
+/// The launcher's end of one session. What it says is evidence only: a session starts when its agent checks in.
+/// </summary>
+/// <param name="close">Ends the client within a limit, and gives what went wrong.</param>
 public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>> close)
 {
+    /// <summary>How long a client that closes its session in order gets to end by itself.</summary>
+    internal const int GraceMs = 2000;
+
     internal static readonly TimeSpan ScreenLimit = TimeSpan.FromSeconds(10);
 
     private bool _hasLoggedOn;
 
-    /// <summary>The stages before the client's own start are over. Those have their own deadlines.</summary>
+    /// <summary>Completes when the client starts. The stages before that have their own deadlines.</summary>
     public Task Started { get; internal init; } = Task.CompletedTask;
 
-    /// <summary>Null when this client cannot tell. It is known once the client has started.</summary>
+    /// <summary>
+    /// Completes when the client has connected. Null if it cannot tell, which is known once it has started.
+    /// </summary>
     public Task? Connected { get; internal set; }
 
-    /// <summary>How old that news was when it came.</summary>
+    /// <summary>How long before <see cref="Connected"/> completed the client had really connected.</summary>
     public double ConnectedAgoMs { get; internal set; }
 
     public Task<ClientExit> Exited => exited;
@@ -66,20 +43,22 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
     /// <summary>Why a logon that times out now would not be the host's doing, if there is such a reason.</summary>
     public Func<ClientExit?> Excuse { get; internal init; } = () => null;
 
-    /// <summary>Null where the connector has no screen.</summary>
+    /// <summary>Takes a PNG of the session's screen. Null where the connector has no screen.</summary>
     internal Func<Task<byte[]?>>? Screen { get; init; }
 
-    /// <summary>Whose it is, for the log.</summary>
+    /// <summary>Which session this client belongs to, for the log.</summary>
     internal string Owner { get; set; } = "a session";
 
-    /// <summary>The last lines that it printed, without secrets.</summary>
+    /// <summary>The last lines that the client printed, without secrets.</summary>
     internal Func<string> LastWords { get; init; } = () => "";
 
     internal Action OnLoggedOn { get; init; } = () => { };
 
     internal bool HasLoggedOff { get; private set; }
 
-    /// <summary>What the session shows now, or showed last. Ask before closing it. This never throws, and takes 10 s at most.</summary>
+    /// <summary>
+    /// What the session shows now, or showed last. Ask before closing it. This never throws, and takes 10 s at most.
+    /// </summary>
     /// <returns>A PNG, or null when there is no picture.</returns>
     public async Task<byte[]?> CaptureScreenAsync()
     {
@@ -103,7 +82,9 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
         OnLoggedOn();
     }
 
-    /// <summary>The session has ended in order, so its client's last words are not worth logging. Say so before closing it.</summary>
+    /// <summary>
+    /// The session has ended in order, so its client's last words are not worth logging. Say so before closing it.
+    /// </summary>
     public void NoteLoggedOff() => HasLoggedOff = true;
 
     /// <returns>Why the session may still be on the host, if there is such a reason.</returns>
@@ -121,8 +102,8 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
         }
     }
 
-    /// <summary>For a client that is one process.</summary>
-    /// <param name="graceMs">How long it may take to end by itself.</param>
+    /// <summary>Gives the way to close a client that is one process.</summary>
+    /// <param name="graceMs">How long the process may take to end by itself, before it is killed.</param>
     internal static Func<TimeSpan, Task<string?>> Ending(
         ChildProcess process,
         int graceMs = 0,
@@ -143,17 +124,4 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
         var said = words.Length == 0 ? "It printed nothing." : $"Its last words:\n{words}";
         Logs.Clients.Warn($"The client of {Owner}, {when}, {how.TrimEnd('.')}. {said}");
     }
-}
-
-/// <summary>A logon that ended before its client was started. The message goes on from "failed: ".</summary>
-internal sealed class LaunchException(SessionEnd meaning, string detail) : Exception(detail)
-{
-    public ClientExit Exit => new(meaning, Message);
-
-    /// <summary>For when it is no session's logon, but a look at the target.</summary>
-    public RunFailedException Of(Account account) =>
-        new($"The logon of {account} failed: {Message.TrimEnd('.')}.")
-        {
-            EndangersAccounts = meaning == SessionEnd.Rejected,
-        };
 }

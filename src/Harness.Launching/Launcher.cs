@@ -14,14 +14,18 @@ public sealed class Launcher(LaunchSetup setup) : ILauncher
 
     public async Task<Prepared> PrepareAsync(CancellationToken cancel)
     {
-        var prepared = new Prepared(await _connector.PrepareAsync(cancel), [.. _connector.Obstacles()]);
+        var client = await _connector.PrepareAsync(cancel);
+        var prepared = new Prepared(client, [.. _connector.Obstacles()]);
+
         Logs.Launchers.Info($"{setup.Name} is ready, with {prepared.Client}.");
         foreach (var obstacle in prepared.Obstacles)
             Logs.Launchers.Warn(obstacle);
         return prepared;
     }
 
-    /// <summary>As the session host when sessions are local, and otherwise as the launcher.</summary>
+    /// <summary>
+    /// The monitor reports this machine as the session host when sessions are local, and otherwise as the launcher.
+    /// </summary>
     public void StartMonitor() =>
         _monitor = _connector is LocalConnector local
             ? local.StartAgent("monitor", "--once")

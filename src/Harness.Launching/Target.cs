@@ -33,6 +33,7 @@ internal sealed class ForAttribute(params ConnectorKind[] connectors) : Attribut
     public IReadOnlyList<ConnectorKind> Connectors => connectors;
 }
 
+/// <summary>What is tested, and how a session is opened on it: the <c>target</c> section of a scenario.</summary>
 public sealed record Target
 {
     [Description("How a session is opened."), Required]
@@ -66,7 +67,8 @@ public sealed record Target
     public KeyToFrame? KeyToFrame { get; init; }
 
     [Description(
-        "The SHA-256 fingerprint of the server's certificate, or for RDP also 'ignore'. Without it the certificate must be trusted."
+        "The SHA-256 fingerprint of the server's certificate, or for RDP also 'ignore'. "
+            + "Without it the certificate must be trusted."
     )]
     [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc, ConnectorKind.Citrix, ConnectorKind.Browser)]
     public string? Certificate { get; init; }
@@ -76,7 +78,8 @@ public sealed record Target
     public string? Resolution { get; init; }
 
     [Description(
-        "RDP: what sends a logon through the broker to a collection, such as 'tsv://MS Terminal Services Plugin.1.Farm'."
+        "RDP: what sends a logon through the broker to a collection, "
+            + "such as 'tsv://MS Terminal Services Plugin.1.Farm'."
     )]
     [For(ConnectorKind.Rdp, ConnectorKind.Freerdp, ConnectorKind.Mstsc)]
     public string? LoadBalanceInfo { get; init; }
@@ -155,13 +158,21 @@ public sealed record Target
         Connector is not (ConnectorKind.Local or ConnectorKind.Command or ConnectorKind.Model)
         || PasswordVia is not (null or PasswordRoute.None);
 
-    /// <summary>Null when there is no address, or it is none.</summary>
-    public Uri? Endpoint() =>
-        Address is not null
-        && Uri.TryCreate(Address.Contains("://") ? Address : $"tcp://{Address}", UriKind.Absolute, out var uri)
-        && uri.Host.Length > 0
-            ? uri
-            : null;
+    /// <summary>The address as a URL. Null when it is missing or not valid.</summary>
+    public Uri? Endpoint() => EndpointOf(Address);
+
+    internal Uri? GatewayEndpoint() => EndpointOf(Gateway);
 
     internal string ResolutionOrDefault() => Resolution ?? "1920x1080";
+
+    private static Uri? EndpointOf(string? address)
+    {
+        if (address is null)
+            return null;
+
+        var url = address.Contains("://") ? address : $"tcp://{address}";
+        if (!Uri.TryCreate(url, UriKind.Absolute, out var uri))
+            return null;
+        return uri.Host.Length > 0 ? uri : null;
+    }
 }

@@ -6,24 +6,21 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Citrix;
 
-/// <param name="Challenge">Where to log on, when the reply asks for that.</param>
-internal sealed record Reply(Uri Address, HttpStatusCode Status, byte[] Bytes, string? Challenge)
-{
-    public string Text { get; } = new StreamReader(new MemoryStream(Bytes)).ReadToEnd();
-
-    /// <summary>What a gateway answers, whatever was asked, once its session is over.</summary>
-    public bool IsPage =>
-        Text.TrimStart() is var start
-        && (
-            start.StartsWith("<!DOCTYPE html", StringComparison.OrdinalIgnoreCase)
-            || start.StartsWith("<html", StringComparison.OrdinalIgnoreCase)
-        );
-}
-
-/// <summary>One user's requests to StoreFront or its gateway, with that user's cookies. Nothing is ever sent to another origin.</summary>
+/// <summary>
+/// One user's requests to StoreFront or its gateway, with that user's cookies. Nothing is ever sent to another origin.
+/// </summary>
 internal sealed partial class Site : IDisposable
 {
     private const int MostRedirects = 10;
+    private const int LargestReplyBytes = 32 * 1024 * 1024;
+
+    private const string CredentialTypes =
+        "none, username, domain, password, newpassword, passcode, savecredentials, textcredential, "
+        + "nsg-setclient, nsg-hidden";
+
+    private const string LabelTypes =
+        "none, plain, heading, information, warning, error, confirmation, image, "
+        + "nsg-login-label, nsg-login-heading, nsg-l20n, nsg-l20n-error";
 
     private readonly CookieContainer _cookies = new() { PerDomainCapacity = 100 };
     private readonly HttpClient _http;
@@ -36,37 +33,31 @@ internal sealed partial class Site : IDisposable
         _origin = target.Endpoint()!;
         var handler = CertificatePin.Handler(target.Certificate, _ => { });
         handler.CookieContainer = _cookies;
-        _http = new HttpClient(handler) { Timeout = limit, MaxResponseContentBufferSize = 32 << 20 };
+        _http = new HttpClient(handler) { Timeout = limit, MaxResponseContentBufferSize = LargestReplyBytes };
         _http.DefaultRequestHeaders.UserAgent.ParseAdd($"Mozilla/5.0 (compatible; vdi-harness/{Product.Version})");
     }
 
+    /// <summary>Yes or No, as StoreFront wants it in a header and in a query.</summary>
     public string IsHttps => _origin.Scheme == Uri.UriSchemeHttps ? "Yes" : "No";
 
-    public string? Cookie(Uri address, string name) =>
-        _cookies.GetCookies(address)[name]?.Value is [_, ..] value ? value : null;
+    /// <returns>Null when the cookie is missing or empty.</returns>
+    public string? Cookie(Uri address, string name)
+    {
+        var value = _cookies.GetCookies(address)[name]?.Value;
+        return string.IsNullOrEmpty(value) ? null : value;
+    }
 
-    /// <summary>As a browser loads a page: through redirects, and refreshes in the HTML.</summary>
+    /// <summary>Loads a page as a browser does: it follows redirects, and refreshes in the HTML.</summary>
     public async Task<Reply> LoadAsync(Uri address, CancellationToken cancel)
     {
         for (var hops = 0; hops < MostRedirects; hops++)
         {
-            var (reply, next) = await ExchangeAsync(new(HttpMethod.Get, address), cancel);
-            if (
-                (
-                    next
-                    ?? (
-                        Refresh().Match(reply.Text) is { Success: true } refresh
-                            ? WebUtility.HtmlDecode(refresh.Groups[1].Value)
-                            : null
-                    )
-                )
-                is not { } onward
-            )
-            {
+            var (reply, redirect) = await ExchangeAsync(new(HttpMethod.Get, address), cancel);
+            var next = redirect ?? RefreshTarget(reply);
+            if (next is null)
                 return reply;
-            }
 
-            address = Resolve(address, onward);
+            address = Resolve(address, next);
         }
         throw new LaunchException(SessionEnd.Misconfigured, $"{_origin} redirects in a circle");
     }
@@ -80,48 +71,55 @@ internal sealed partial class Site : IDisposable
         string? referer = null
     )
     {
-        var request = new HttpRequestMessage(form is null ? HttpMethod.Get : HttpMethod.Post, address)
+        var request = new HttpRequestMessage(form is null ? HttpMethod.Get : HttpMethod.Post, address);
+        if (form is not null)
         {
-            Content = form is null
-                ? null
-                : new FormUrlEncodedContent(form.Select(field => KeyValuePair.Create(field.Name, field.Value))),
-            Headers = { Referrer = referer is null ? null : new Uri(_origin, referer) },
-        };
-        (string, string?)[] headers =
-        [
-            // The server may issue another token at any time.
-            ("Csrf-Token", Cookie(address, "CsrfToken")),
-            ("X-Citrix-IsUsingHTTPS", IsHttps),
-            ("X-Requested-With", "XMLHttpRequest"),
-            ("Accept", "*/*"),
-            (
-                "X-Citrix-AM-CredentialTypes",
-                "none, username, domain, password, newpassword, passcode, savecredentials, textcredential, nsg-setclient, nsg-hidden"
-            ),
-            (
-                "X-Citrix-AM-LabelTypes",
-                "none, plain, heading, information, warning, error, confirmation, image, nsg-login-label, nsg-login-heading, nsg-l20n, nsg-l20n-error"
-            ),
-            // Without it, a current gateway answers as to a wrong password.
-            ("Origin", form is null ? null : _origin.GetLeftPart(UriPartial.Authority)),
-        ];
-        foreach (var (name, value) in headers.Where(header => header.Item2 is not null))
-            request.Headers.TryAddWithoutValidation(name, value);
-        return (await ExchangeAsync(request, cancel)).Reply;
+            var fields = form.Select(field => KeyValuePair.Create(field.Name, field.Value));
+            request.Content = new FormUrlEncodedContent(fields);
+        }
+
+        var headers = request.Headers;
+        if (referer is not null)
+            headers.Referrer = new Uri(_origin, referer);
+        // The server may issue another token at any time.
+        if (Cookie(address, "CsrfToken") is { } token)
+            headers.TryAddWithoutValidation("Csrf-Token", token);
+        headers.TryAddWithoutValidation("X-Citrix-IsUsingHTTPS", IsHttps);
+        headers.TryAddWithoutValidation("X-Requested-With", "XMLHttpRequest");
+        headers.TryAddWithoutValidation("Accept", "*/*");
+        headers.TryAddWithoutValidation("X-Citrix-AM-CredentialTypes", CredentialTypes);
+        headers.TryAddWithoutValidation("X-Citrix-AM-LabelTypes", LabelTypes);
+        // Without it, a current gateway answers as to a wrong password.
+        if (form is not null)
+            headers.TryAddWithoutValidation("Origin", _origin.GetLeftPart(UriPartial.Authority));
+
+        var (reply, _) = await ExchangeAsync(request, cancel);
+        return reply;
     }
 
-    public Uri Resolve(Uri from, string? link) =>
-        link is not null && Uri.TryCreate(from, link, out var address)
-            ? address.GetLeftPart(UriPartial.Authority) == _origin.GetLeftPart(UriPartial.Authority)
-                ? address
-                : throw new LaunchException(
-                    SessionEnd.Misconfigured,
-                    $"the site points to {address.Scheme}://{address.Authority}, and nothing is sent anywhere but target.address. If that is the store, name it there; for SAML, use the browser connector"
-                )
-            : throw new LaunchException(
+    /// <summary>Turns a link into an address, and refuses one that leads to another origin.</summary>
+    public Uri Resolve(Uri from, string? link)
+    {
+        if (link is null || !Uri.TryCreate(from, link, out var address))
+        {
+            throw new LaunchException(
                 SessionEnd.BrokerRefused,
                 "a reply of the store lacks an address that it should have"
             );
+        }
+
+        if (address.GetLeftPart(UriPartial.Authority) != _origin.GetLeftPart(UriPartial.Authority))
+        {
+            throw new LaunchException(
+                SessionEnd.Misconfigured,
+                $"the site points to {address.Scheme}://{address.Authority}, "
+                    + "and nothing is sent anywhere but target.address. "
+                    + "If that is the store, name it there; for SAML, use the browser connector"
+            );
+        }
+
+        return address;
+    }
 
     public void Dispose()
     {
@@ -138,6 +136,21 @@ internal sealed partial class Site : IDisposable
     [GeneratedRegex("location=\"([^\"]*)\"")]
     private static partial Regex Location();
 
+    /// <returns>Where a meta refresh in the page leads; null without one.</returns>
+    private static string? RefreshTarget(Reply page)
+    {
+        var refresh = Refresh().Match(page.Text);
+        return refresh.Success ? WebUtility.HtmlDecode(refresh.Groups[1].Value) : null;
+    }
+
+    /// <returns>Where to log on; null when the response does not ask for a logon.</returns>
+    private static string? ChallengeOf(HttpResponseMessage response)
+    {
+        if (!response.Headers.TryGetValues("CitrixWebReceiver-Authenticate", out var values))
+            return null;
+        return Location().Match(string.Concat(values)).Groups[1].Value;
+    }
+
     private async Task<(Reply Reply, string? Redirect)> ExchangeAsync(
         HttpRequestMessage request,
         CancellationToken cancel
@@ -150,23 +163,18 @@ internal sealed partial class Site : IDisposable
         var isPolling = path.Contains("GetLaunchStatus", StringComparison.OrdinalIgnoreCase);
         void Log(string outcome, bool hasFailed) =>
             _log.Add($"{request.Method} {path}", outcome, start, hasFailed, isPolling);
+
         try
         {
             using var response = await _http.SendAsync(request, cancel);
-            var challenge = response.Headers.TryGetValues("CitrixWebReceiver-Authenticate", out var values)
-                ? Location().Match(string.Concat(values)).Groups[1].Value
-                : null;
+            var challenge = ChallengeOf(response);
             var status = (int)response.StatusCode;
-            Log(challenge is null ? $"status {status}" : $"status {status}, asking for a logon", status >= 400);
-            return (
-                new(
-                    request.RequestUri!,
-                    response.StatusCode,
-                    await response.Content.ReadAsByteArrayAsync(cancel),
-                    challenge
-                ),
-                response.Headers.Location?.OriginalString
-            );
+            var outcome = challenge is null ? $"status {status}" : $"status {status}, asking for a logon";
+            Log(outcome, hasFailed: response.StatusCode >= HttpStatusCode.BadRequest);
+
+            var bytes = await response.Content.ReadAsByteArrayAsync(cancel);
+            var reply = new Reply(request.RequestUri!, response.StatusCode, bytes, challenge);
+            return (reply, response.Headers.Location?.OriginalString);
         }
         catch (Exception error)
             when (error is HttpRequestException

@@ -10,6 +10,12 @@ namespace Harness.Launching.Citrix;
 /// <summary>One user's visit to a StoreFront website, from the first page to the logoff.</summary>
 internal sealed class Store : IDisposable
 {
+    private const int MostFileRequests = 5;
+
+    private const string StickySessionAdvice =
+        "Behind a load balancer, see that a session stays on one StoreFront server";
+
+    private static readonly TimeSpan DefaultBrokerWait = TimeSpan.FromMinutes(2);
     private static readonly (string, string)[] ListQuery = [("format", "json"), ("resourceDetails", "Default")];
 
     private readonly Target _target;
@@ -29,9 +35,18 @@ internal sealed class Store : IDisposable
         _logon = new StoreLogon(_site, account);
     }
 
-    public string Way =>
-        $"{_logon.Method ?? "no logon"}{(_logon.Gateway is { } kind ? $" behind a gateway ({kind})" : "")}";
+    /// <summary>How the user was logged on, in words.</summary>
+    public string Way
+    {
+        get
+        {
+            var method = _logon.Method ?? "no logon";
+            return _logon.Gateway is { } kind ? $"{method} behind a gateway ({kind})" : method;
+        }
+    }
 
+    /// <summary>Logs on, and finds the target's desktop or application.</summary>
+    /// <param name="timed">Gets the time of each stage.</param>
     public async Task<Resource> FindAsync(SessionOrder timed, CancellationToken cancel)
     {
         await EnterAsync(timed, cancel);
@@ -50,8 +65,9 @@ internal sealed class Store : IDisposable
     /// <summary>Waits for a machine, and only then fetches the file, whose ticket soon expires.</summary>
     public async Task<IcaFile> LaunchAsync(Resource resource, SessionOrder timed, CancellationToken cancel)
     {
-        var limit = _target.BrokerWait ?? TimeSpan.FromMinutes(2);
+        var limit = _target.BrokerWait ?? DefaultBrokerWait;
         var start = Stopwatch.GetTimestamp();
+
         async Task WaitAsync(Reply status, Func<Task<Reply>> askAgain)
         {
             while (StoreReplies.Wait(StoreReplies.Json(status)) is { } pause)
@@ -76,13 +92,16 @@ internal sealed class Store : IDisposable
             var reply = await CallAsync(Address, form, cancel);
             if (reply.Status != HttpStatusCode.NotFound)
                 return reply;
+
             resource = await ListAsync(cancel);
             reply = await CallAsync(Address, form, cancel);
             if (reply.Status != HttpStatusCode.NotFound)
                 return reply;
+
             throw new LaunchException(
                 SessionEnd.BrokerRefused,
-                $"the store lists '{resource.Name}', but does not know it when it is launched (status 404). Behind a load balancer, see that a session stays on one StoreFront server"
+                $"the store lists '{resource.Name}', but does not know it when it is launched (status 404). "
+                    + StickySessionAdvice
             );
         }
 
@@ -101,10 +120,12 @@ internal sealed class Store : IDisposable
                 resource = await ListAsync(cancel);
             });
         }
+
         await timed.StageAsync("wait for a machine", async () => await WaitAsync(await AskAsync(), AskAsync));
+
         return await timed.StageAsync("fetch the .ica file", async () =>
         {
-            for (var tries = 0; tries < 5; tries++)
+            for (var tries = 0; tries < MostFileRequests; tries++)
             {
                 var reply = await CallResourceAsync(FileLink, null);
                 if (IcaFile.Of(reply) is { } file)
@@ -118,41 +139,51 @@ internal sealed class Store : IDisposable
         });
     }
 
-    /// <param name="withSessions">Also logs off those that were launched from here.</param>
-    /// <returns>Why one of them may be left.</returns>
+    /// <param name="withSessions">Also logs off the sessions that were launched from here.</param>
+    /// <returns>Why one of those sessions may be left; null when none is.</returns>
     public async Task<string?> LeaveAsync(bool withSessions, TimeSpan limit)
     {
+        var hasEntered = _configuration is not null;
+        if (!hasEntered)
+            return null;
+
         using var deadline = new CancellationTokenSource(limit);
-        var status = withSessions && _configuration is not null ? null : "success";
+        // Only the logoff of the sessions decides the outcome. That of the web session is a courtesy.
+        var status = withSessions ? null : "success";
         try
         {
-            status ??= StoreReplies
-                .Json(await CallAsync(() => Url("sessionsProxy", "logoffURL"), [], deadline.Token))
-                .Text("status");
-            if (_configuration is not null)
-                await _site.CallAsync(Url("authManager", "logoffURL"), [], deadline.Token);
+            if (withSessions)
+            {
+                var reply = await CallAsync(() => Url("sessionsProxy", "logoffURL"), [], deadline.Token);
+                status = StoreReplies.Json(reply).Text("status");
+            }
+
+            await _site.CallAsync(Url("authManager", "logoffURL"), [], deadline.Token);
             // A gateway's session may hold a licence.
-            if (_configuration is not null && _logon.Gateway is not null)
+            if (_logon.Gateway is not null)
                 await _site.CallAsync(_site.Resolve(_base, "/cgi/logout"), null, deadline.Token);
         }
         catch (Exception error) when (error is LaunchException or OperationCanceledException)
         {
             status ??= error.Message;
         }
+
         return status == "success" ? null : $"the store did not confirm its logoff: {status}";
     }
 
     public void Dispose() => _site.Dispose();
 
-    /// <summary>The store lists only those of other devices, which to a new cookie jar is all of them.</summary>
-    private async Task<bool> HasSessionAsync(string type, CancellationToken cancel) =>
-        StoreReplies.Json(
-            await CallAsync(() => Url("sessionsProxy", "listAvailableURL"), [("resourceTypes", type)], cancel)
-        )
-            is var list
-        && (list.ValueKind == JsonValueKind.Object && list.TryGetProperty("sessions", out var inner) ? inner : list)
-            is { ValueKind: JsonValueKind.Array } sessions
-        && sessions.GetArrayLength() > 0;
+    /// <summary>The store lists only the sessions of other devices, which to a new cookie jar is all of them.</summary>
+    private async Task<bool> HasSessionAsync(string type, CancellationToken cancel)
+    {
+        var reply = await CallAsync(() => Url("sessionsProxy", "listAvailableURL"), [("resourceTypes", type)], cancel);
+        var sessions = StoreReplies.Json(reply);
+
+        // The list comes either bare, or inside an object.
+        if (sessions.ValueKind == JsonValueKind.Object && sessions.TryGetProperty("sessions", out var inner))
+            sessions = inner;
+        return sessions.ValueKind == JsonValueKind.Array && sessions.GetArrayLength() > 0;
+    }
 
     private Uri Url(string element, string attribute) =>
         _site.Resolve(_base, StoreReplies.Url(_configuration!, element, attribute));
@@ -163,7 +194,8 @@ internal sealed class Store : IDisposable
             return null;
         var token = Uri.EscapeDataString(_site.Cookie(_base, "CsrfToken") ?? "");
         var title = Uri.EscapeDataString(resource.Name);
-        return $"{url}{(url.Contains('?') ? '&' : '?')}CsrfToken={token}&IsUsingHttps={_site.IsHttps}"
+        var separator = url.Contains('?') ? '&' : '?';
+        return $"{url}{separator}CsrfToken={token}&IsUsingHttps={_site.IsHttps}"
             + $"&displayNameDesktopTitle={title}&launchId={Stopwatch.GetTimestamp()}";
     }
 
@@ -175,20 +207,28 @@ internal sealed class Store : IDisposable
 
     private async Task LogOnAsync(string challenge, CancellationToken cancel)
     {
-        if (await _logon.ToStoreAsync(_base, challenge, cancel))
+        var isLoggedOn = await _logon.ToStoreAsync(_base, challenge, cancel);
+        if (isLoggedOn)
             return;
+
+        // The web session had timed out, so a new one is begun.
         await EnterAsync(null, cancel);
-        if (await _logon.ToStoreAsync(_base, challenge, cancel))
+        isLoggedOn = await _logon.ToStoreAsync(_base, challenge, cancel);
+        if (isLoggedOn)
             return;
+
         throw new LaunchException(
             SessionEnd.BrokerRefused,
-            "the store's web session timed out twice during the logon (sessiontimeout). Behind a load balancer, see that a session stays on one StoreFront server"
+            $"the store's web session timed out twice during the logon (sessiontimeout). {StickySessionAdvice}"
         );
     }
 
+    /// <summary>Opens the site, passes a gateway if there is one, and reads the store's configuration.</summary>
+    /// <param name="timed">Null when the stages are not to be timed.</param>
     private async Task EnterAsync(SessionOrder? timed, CancellationToken cancel)
     {
         Task Stage(string name, Func<Task> stage) => timed?.StageAsync(name, stage) ?? stage();
+
         Reply page = null!;
         await Stage("open the site", async () => page = await _site.LoadAsync(_target.Endpoint()!, cancel));
         if (StoreLogon.IsGatewayPage(page))
@@ -203,20 +243,25 @@ internal sealed class Store : IDisposable
         {
             throw new LaunchException(
                 SessionEnd.Misconfigured,
-                "the gateway took the logon and shows its own page again. Put the store's path behind it into target.address"
+                "the gateway took the logon and shows its own page again. "
+                    + "Put the store's path behind it into target.address"
             );
         }
 
-        _base = new Uri(
-            page.Address,
-            Path.HasExtension(page.Address.AbsolutePath) ? "." : page.Address.AbsolutePath.TrimEnd('/') + "/"
-        );
+        var path = page.Address.AbsolutePath;
+        var folder = Path.HasExtension(path) ? "." : path.TrimEnd('/') + "/";
+        _base = new Uri(page.Address, folder);
+
         await Stage("configuration", async () =>
-            _configuration = StoreReplies.Xml(await _site.CallAsync(new Uri(_base, "Home/Configuration"), [], cancel))
-        );
+        {
+            var reply = await _site.CallAsync(new Uri(_base, "Home/Configuration"), [], cancel);
+            _configuration = StoreReplies.Xml(reply);
+        });
     }
 
-    /// <summary>The gateway's session, the web session and its token can each end at any time. The call is then made once more.</summary>
+    /// <summary>
+    /// The gateway's session, the web session and its token can each end at any time. The call is then made once more.
+    /// </summary>
     private async Task<Reply> CallAsync(Func<Uri> address, (string, string)[]? form, CancellationToken cancel)
     {
         var reply = await _site.CallAsync(address(), form, cancel);
@@ -225,11 +270,14 @@ internal sealed class Store : IDisposable
             await EnterAsync(null, cancel);
             reply = await _site.CallAsync(address(), form, cancel);
         }
+
         if (reply.Challenge is not { } challenge)
             return reply;
+
         await LogOnAsync(challenge, cancel);
-        return await _site.CallAsync(address(), form, cancel) is { Challenge: null } again
-            ? again
-            : throw new LaunchException(SessionEnd.BrokerRefused, "the store asks for a logon again after each one");
+        reply = await _site.CallAsync(address(), form, cancel);
+        if (reply.Challenge is not null)
+            throw new LaunchException(SessionEnd.BrokerRefused, "the store asks for a logon again after each one");
+        return reply;
     }
 }

@@ -2,15 +2,21 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Citrix;
 
-/// <summary>Logs one user on to a gateway and to StoreFront. Once the password has been sent and not accepted, it is never sent again.</summary>
+/// <summary>
+/// Logs one user on to a gateway and to StoreFront. Once the password has been sent and not accepted, it is never sent
+/// again.
+/// </summary>
 internal sealed class StoreLogon(Site site, Account account)
 {
     private const int MostForms = 5;
 
+    /// <summary>The password has been sent, and nothing has said yet that it is right.</summary>
     private bool _isPasswordInDoubt;
 
+    /// <summary>The kind of gateway that was passed: nFactor or classic. Null without one.</summary>
     public string? Gateway { get; private set; }
 
+    /// <summary>StoreFront's name for the way of logging on that was used.</summary>
     public string? Method { get; private set; }
 
     public static bool IsGatewayPage(Reply page) =>
@@ -18,81 +24,92 @@ internal sealed class StoreLogon(Site site, Account account)
         || page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase)
         || page.Text.Contains("/cgi/login", StringComparison.Ordinal);
 
-    public async Task ToGatewayAsync(Reply page, CancellationToken cancel)
+    public Task ToGatewayAsync(Reply page, CancellationToken cancel)
     {
-        if (page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase))
-        {
-            Gateway = "nFactor";
-            var form = await site.CallAsync(
-                site.Resolve(page.Address, "/nf/auth/getAuthenticationRequirements.do"),
-                [],
-                cancel
-            );
-            if (!form.Text.Contains("AuthenticateResponse", StringComparison.Ordinal))
-            {
-                form = await site.CallAsync(
-                    site.Resolve(page.Address, "/p/u/getAuthenticationRequirements.do"),
-                    [],
-                    cancel
-                );
-            }
-
-            await ConverseAsync(page.Address, form, cancel);
-            return;
-        }
-        Gateway = "classic";
-        var login = site.Resolve(page.Address, "/cgi/login");
-        await SendPasswordAsync(
-            login,
-            [("login", account.Name.Split('\\')[^1]), ("passwd", account.Password ?? "")],
-            cancel,
-            "/vpn/index.html"
-        );
-        if (site.Cookie(login, "NSC_AAAC") is null || site.Cookie(login, "NSC_VPNERR") is not null)
-            throw Rejected($"the gateway's error {site.Cookie(login, "NSC_VPNERR") ?? "is not known"}");
-        _isPasswordInDoubt = false;
+        var isNFactor = page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase);
+        return isNFactor ? ToNFactorGatewayAsync(page, cancel) : ToClassicGatewayAsync(page, cancel);
     }
 
     /// <returns>False when the web session had timed out, so that no password was checked.</returns>
     public async Task<bool> ToStoreAsync(Uri store, string challenge, CancellationToken cancel)
     {
+        var methodsReply = await site.CallAsync(site.Resolve(store, challenge), [], cancel);
         var offered = StoreReplies
-            .Xml(await site.CallAsync(site.Resolve(store, challenge), [], cancel))
+            .Xml(methodsReply)
             .All("method")
             .Select(method => (Name: method.Attribute("name")?.Value, Url: method.Attribute("url")?.Value))
             .ToList();
-        (Method, var url) = offered
+
+        // By the alphabet, the gateway's single sign-on comes first, which needs no password.
+        var chosen = offered
             .Where(method => method.Name is "CitrixAGBasic" or "ExplicitForms" or "PostCredentials")
             .OrderBy(method => method.Name, StringComparer.Ordinal)
             .FirstOrDefault();
+        Method = chosen.Name;
         if (Method is null)
         {
+            var names = string.Join(", ", offered.Select(method => method.Name));
             throw new LaunchException(
                 SessionEnd.Misconfigured,
-                $"the store offers only {string.Join(", ", offered.Select(method => method.Name))}. Enable user name and password there, or use the browser connector"
+                $"the store offers only {names}. Enable user name and password there, or use the browser connector"
             );
         }
 
-        var address = site.Resolve(store, url);
-        return await ConverseAsync(
-            store,
+        var address = site.Resolve(store, chosen.Url);
+        List<(string, string)> credentials = [("username", account.Name), ("password", account.Password ?? "")];
+        var reply =
             Method == "PostCredentials"
-                ? await SendPasswordAsync(
-                    address,
-                    [("username", account.Name), ("password", account.Password ?? "")],
-                    cancel
-                )
-                : await site.CallAsync(address, [], cancel),
-            cancel
-        );
+                ? await SendPasswordAsync(address, credentials, cancel)
+                : await site.CallAsync(address, [], cancel);
+        return await ConverseAsync(store, reply, cancel);
     }
 
-    private LaunchException Rejected(string? why) =>
-        new(
-            SessionEnd.Rejected,
-            $"the password or the account was rejected{(why is null ? "" : $" ({why.Replace(account.Password ?? "\0", "***", StringComparison.Ordinal).TrimEnd('.')})")}"
-        );
+    private async Task ToNFactorGatewayAsync(Reply page, CancellationToken cancel)
+    {
+        Task<Reply> AskForFormAsync(string path) => site.CallAsync(site.Resolve(page.Address, path), [], cancel);
 
+        Gateway = "nFactor";
+        var form = await AskForFormAsync("/nf/auth/getAuthenticationRequirements.do");
+        if (!form.Text.Contains("AuthenticateResponse", StringComparison.Ordinal))
+            form = await AskForFormAsync("/p/u/getAuthenticationRequirements.do");
+
+        await ConverseAsync(page.Address, form, cancel);
+    }
+
+    private async Task ToClassicGatewayAsync(Reply page, CancellationToken cancel)
+    {
+        Gateway = "classic";
+        var login = site.Resolve(page.Address, "/cgi/login");
+        List<(string, string)> credentials =
+        [
+            ("login", account.NameWithoutDomainPrefix),
+            ("passwd", account.Password ?? ""),
+        ];
+        await SendPasswordAsync(login, credentials, cancel, referer: "/vpn/index.html");
+
+        // This kind of gateway gives its answer in cookies.
+        var hasSession = site.Cookie(login, "NSC_AAAC") is not null;
+        var error = site.Cookie(login, "NSC_VPNERR");
+        if (!hasSession || error is not null)
+        {
+            error ??= "is not known";
+            throw Rejected($"the gateway's error {error}");
+        }
+
+        _isPasswordInDoubt = false;
+    }
+
+    private LaunchException Rejected(string? why)
+    {
+        const string Message = "the password or the account was rejected";
+        if (why is null)
+            return new LaunchException(SessionEnd.Rejected, Message);
+
+        var reason = account.HidePassword(why).TrimEnd('.');
+        return new LaunchException(SessionEnd.Rejected, $"{Message} ({reason})");
+    }
+
+    /// <summary>Fills in one form after another, until the logon has succeeded.</summary>
     /// <returns>False when the web session had timed out.</returns>
     private async Task<bool> ConverseAsync(Uri from, Reply reply, CancellationToken cancel)
     {
@@ -114,34 +131,47 @@ internal sealed class StoreLogon(Site site, Account account)
 
                 return true;
             }
+
             if (form.LogMessage == "sessiontimeout")
             {
                 _isPasswordInDoubt = false;
                 return false;
             }
-            if (form.LogMessage == "fatalerror" && _isPasswordInDoubt)
-            {
-                throw new LaunchException(
-                    SessionEnd.BrokerRefused,
-                    "the store could not process the logon (fatalerror). The event log of the StoreFront server says why"
-                );
-            }
-            if (form.Result == "update-credentials")
-                throw Rejected("it has expired");
-            if (_isPasswordInDoubt && (form.Result != "more-info" || form.AsksPassword || form.Error is not null))
-                throw Rejected(form.Error);
+
+            ThrowIfRefused(form);
             if (form.Result != "more-info")
                 break;
+
             var address = site.Resolve(from, form.PostBack);
             var fields = form.Fill(account);
-            reply = await (
-                form.AsksPassword ? SendPasswordAsync(address, fields, cancel) : site.CallAsync(address, fields, cancel)
-            );
+            reply = form.AsksPassword
+                ? await SendPasswordAsync(address, fields, cancel)
+                : await site.CallAsync(address, fields, cancel);
         }
+
         throw new LaunchException(
             SessionEnd.Misconfigured,
-            $"the logon at {reply.Address.AbsolutePath} did not succeed. Behind a gateway, check its single sign-on to the store"
+            $"the logon at {reply.Address.AbsolutePath} did not succeed. "
+                + "Behind a gateway, check its single sign-on to the store"
         );
+    }
+
+    private void ThrowIfRefused(LogonForm form)
+    {
+        if (form.LogMessage == "fatalerror" && _isPasswordInDoubt)
+        {
+            throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                "the store could not process the logon (fatalerror). The event log of the StoreFront server says why"
+            );
+        }
+
+        if (form.Result == "update-credentials")
+            throw Rejected("it has expired");
+
+        var asksForSomethingElse = form.Result == "more-info" && !form.AsksPassword && form.Error is null;
+        if (_isPasswordInDoubt && !asksForSomethingElse)
+            throw Rejected(form.Error);
     }
 
     private Task<Reply> SendPasswordAsync(

@@ -10,23 +10,14 @@ namespace Harness.Launching.Connectors;
 internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
 {
     private const string Ica = "{ica}";
+    private const string LinuxFolder = "/opt/Citrix/ICAClient";
 
     private readonly Dictionary<string, string?> _environment = setup.CleanEnvironment();
-    private readonly IReadOnlyList<string> _command = setup.Target.Client
-        ?? (
-            OperatingSystem.IsWindows()
-                ? [Programs.Find(OnWindows("%ProgramFiles%")) ?? OnWindows("%ProgramFiles(x86)%"), Ica]
-                :
-                [
-                    Path.Combine(Environment.GetEnvironmentVariable("ICAROOT") ?? "/opt/Citrix/ICAClient", "wfica"),
-                    "-quiet",
-                    Ica,
-                ]
-        );
+    private readonly IReadOnlyList<string> _command = setup.Target.Client ?? DefaultCommand();
 
     private VirtualDisplay? _display;
 
-    private string Program => Programs.Find(_command[0]) ?? $"/opt/Citrix/ICAClient/{_command[0]}";
+    private string Program => Programs.Find(_command[0]) ?? $"{LinuxFolder}/{_command[0]}";
 
     public static IEnumerable<(string Key, string Message)> Check(Target target)
     {
@@ -46,48 +37,49 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        _ = Programs.Find(Program)
-            ?? throw new RunFailedException(
-                $"Citrix Workspace was not found as '{_command[0]}'. Install it, or name it in target.client."
-            );
-        await WebAddress.RequireAsync(setup.Target, cancel);
-        if (VirtualDisplay.IsNeeded)
+        if (Programs.Find(Program) is null)
         {
-            (_display ??= await VirtualDisplay.StartAsync(setup, setup.Target.ResolutionOrDefault(), cancel)).AddTo(
-                _environment
+            throw new RunFailedException(
+                $"Citrix Workspace was not found as '{_command[0]}'. Install it, or name it in target.client."
             );
         }
 
-        return $"Citrix Workspace ({Path.GetFileName(Program)} {(OperatingSystem.IsWindows() ? FileVersionInfo.GetVersionInfo(Program).FileVersion : "")}".TrimEnd()
-            + ")";
+        await WebAddress.RequireAsync(setup.Target, cancel);
+        if (VirtualDisplay.IsNeeded)
+        {
+            _display ??= await VirtualDisplay.StartAsync(setup, setup.Target.ResolutionOrDefault(), cancel);
+            _display.AddTo(_environment);
+        }
+
+        var version = OperatingSystem.IsWindows() ? FileVersionInfo.GetVersionInfo(Program).FileVersion : "";
+        var nameAndVersion = $"{Path.GetFileName(Program)} {version}".TrimEnd();
+        return $"Citrix Workspace ({nameAndVersion})";
     }
 
-    public IEnumerable<string> Obstacles() =>
-        Path.GetFileName(Program) == "wfica"
-        && File.Exists(Path.Combine(Path.GetDirectoryName(Program)!, "eula.txt"))
-        && !File.Exists(
-            Path.Combine(
-                Environment.GetFolderPath(Environment.SpecialFolder.UserProfile),
-                ".ICAClient",
-                ".eula_accepted"
-            )
-        )
-            ?
-            [
-                "Citrix Workspace would wait for its licence agreement to be accepted. Start it once by hand as this user.",
-            ]
-            : [];
+    public IEnumerable<string> Obstacles()
+    {
+        if (Path.GetFileName(Program) != "wfica")
+            yield break;
+
+        var home = Environment.GetFolderPath(Environment.SpecialFolder.UserProfile);
+        var hasAgreement = File.Exists(Path.Combine(Path.GetDirectoryName(Program)!, "eula.txt"));
+        var isAccepted = File.Exists(Path.Combine(home, ".ICAClient", ".eula_accepted"));
+        if (hasAgreement && !isAccepted)
+        {
+            yield return "Citrix Workspace would wait for its licence agreement to be accepted. "
+                + "Start it once by hand as this user.";
+        }
+    }
 
     public async Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel)
     {
         using var store = new Store(setup, account);
         try
         {
-            var resource = await store.FindAsync(new(account, 0, _ => { }), cancel);
-            return new Enquiry(
-                $"{account} is offered '{resource.Name}', by {store.Way}",
-                await store.HasSessionAsync(cancel)
-            );
+            var untimed = new SessionOrder(account, Number: 0, Measured: _ => { });
+            var resource = await store.FindAsync(untimed, cancel);
+            var offer = $"{account} is offered '{resource.Name}', by {store.Way}";
+            return new Enquiry(offer, await store.HasSessionAsync(cancel));
         }
         catch (LaunchException error)
         {
@@ -105,6 +97,7 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
         var cancel = new CancellationTokenSource();
         var path = Path.Combine(setup.Scratch, $"{Guid.NewGuid():N}.ica");
         var started = StartAsync(store, order, path, cancel.Token);
+
         async Task<string?> CloseAsync(TimeSpan limit)
         {
             using (store)
@@ -113,65 +106,78 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
                 await cancel.CancelAsync();
                 await ((Task)started).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
                 PrivateFile.Remove(path);
-                return started.IsCompletedSuccessfully
-                    ? await Client.Ending(started.Result.Process, 2000, within =>
-                        store.LeaveAsync(withSessions: true, within)
-                    )(limit)
-                    : await store.LeaveAsync(withSessions: false, limit);
+                if (!started.IsCompletedSuccessfully)
+                    return await store.LeaveAsync(withSessions: false, limit);
+
+                Task<string?> LogOffAsync(TimeSpan within) => store.LeaveAsync(withSessions: true, within);
+                var end = Client.Ending(started.Result.Process, Client.GraceMs, LogOffAsync);
+                return await end(limit);
             }
+        }
+
+        ClientExit? Excuse()
+        {
+            var shouldRemoveFile = started.IsCompletedSuccessfully && started.Result.IsRemovedByClient;
+            if (shouldRemoveFile && File.Exists(path))
+                return new(SessionEnd.LauncherFailed, "the client hung, and never took its .ica file");
+            return null;
         }
 
         return new Client(FollowAsync(started, path), CloseAsync)
         {
             Started = started,
             LastWords = () => started.IsCompletedSuccessfully ? started.Result.Process.LastWords : "",
-            Excuse = () =>
-                started is { IsCompletedSuccessfully: true, Result.IsRemovedByClient: true } && File.Exists(path)
-                    ? new(SessionEnd.LauncherFailed, "the client hung, and never took its .ica file")
-                    : null,
+            Excuse = Excuse,
         };
     }
 
     public ValueTask DisposeAsync() => _display?.DisposeAsync() ?? default;
 
+    private static string[] DefaultCommand()
+    {
+        if (OperatingSystem.IsWindows())
+            return [Programs.Find(OnWindows("%ProgramFiles%")) ?? OnWindows("%ProgramFiles(x86)%"), Ica];
+
+        var folder = Environment.GetEnvironmentVariable("ICAROOT") ?? LinuxFolder;
+        return [Path.Combine(folder, "wfica"), "-quiet", Ica];
+    }
+
     private static string OnWindows(string folder) =>
         Environment.ExpandEnvironmentVariables($@"{folder}\Citrix\ICA Client\wfica32.exe");
 
-    private async Task<(ChildProcess Process, bool IsRemovedByClient)> StartAsync(
-        Store store,
-        SessionOrder order,
-        string path,
-        CancellationToken cancel
-    )
+    private async Task<StartedClient> StartAsync(Store store, SessionOrder order, string path, CancellationToken cancel)
     {
-        var file = await store.LaunchAsync(await store.FindAsync(order, cancel), order, cancel);
+        var resource = await store.FindAsync(order, cancel);
+        var file = await store.LaunchAsync(resource, order, cancel);
         file.Save(path);
-        var process = ChildProcess.StartClient(
-            [Program, .. _command.Skip(1).Select(argument => argument.Replace(Ica, path, StringComparison.Ordinal))],
-            _environment,
-            secrets: file.Secrets
-        );
+
+        var arguments = _command.Skip(1).Select(argument => argument.Replace(Ica, path, StringComparison.Ordinal));
+        var process = ChildProcess.StartClient([Program, .. arguments], _environment, secrets: file.Secrets);
         process.CloseInput();
-        return (process, file.IsRemovedByClient);
+        return new StartedClient(process, file.IsRemovedByClient);
     }
 
-    private async Task<ClientExit> FollowAsync(
-        Task<(ChildProcess Process, bool IsRemovedByClient)> started,
-        string path
-    )
+    private async Task<ClientExit> FollowAsync(Task<StartedClient> started, string path)
     {
         try
         {
             var (process, _) = await started;
+            var exitCode = await process.Exited;
+
             // On Windows the program that is started may hand the session over, and exit.
-            if (await process.Exited == 0 && (setup.Target.Detaches ?? OperatingSystem.IsWindows()))
+            var detaches = setup.Target.Detaches ?? OperatingSystem.IsWindows();
+            if (exitCode == 0 && detaches)
                 await Task.Delay(Timeout.Infinite);
+
             PrivateFile.Remove(path);
             return new(SessionEnd.LauncherFailed, $"the client {process.DescribeExit()}");
         }
         catch (Exception error) when (error is LaunchException or RunFailedException or OperationCanceledException)
         {
-            return (error as LaunchException)?.Exit ?? new(SessionEnd.LauncherFailed, error.Message);
+            return LaunchException.ExitOf(error);
         }
     }
+
+    /// <param name="IsRemovedByClient">Whether the client is to remove its .ica file once it has read it.</param>
+    private sealed record StartedClient(ChildProcess Process, bool IsRemovedByClient);
 }

@@ -28,50 +28,17 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
     {
         if (target.Client is null)
             yield return ("client", "the command connector needs target.client: the program and its arguments.");
-        foreach (var (key, command) in new[] { ("client", target.Client), ("stop", target.Stop) })
-        {
-            foreach (
-                var name in (command ?? [])
-                    .SelectMany(argument => Placeholder().Matches(argument))
-                    .Select(match => match.Groups[1].Value)
-                    .Distinct()
-            )
-            {
-                if (!Placeholders.ContainsKey(name))
-                {
-                    yield return (
-                        key,
-                        $"unknown placeholder {{{name}}} in target.{key}. Use one of {string.Join(", ", Placeholders.Keys.Select(known => $"{{{known}}}"))}."
-                    );
-                }
-                else if (name == "password" && target.PasswordVia != PasswordRoute.CommandLine)
-                {
-                    yield return (
-                        key,
-                        "{password} would show the password to every user of the launcher. Set target.password_via to stdin or environment, or to command-line to accept that."
-                    );
-                }
-                else if (name == "address" && target.Address is null)
-                {
-                    yield return (key, "{address} needs target.address.");
-                }
-            }
-        }
+
+        foreach (var problem in PlaceholderProblems(target, "client", target.Client ?? []))
+            yield return ("client", problem);
+        foreach (var problem in PlaceholderProblems(target, "stop", target.Stop ?? []))
+            yield return ("stop", problem);
     }
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        foreach (
-            var program in new[] { _target.Client, _target.Stop }
-                .OfType<IReadOnlyList<string>>()
-                .Select(command => Fill(command[0], new Account("", null), 0))
-        )
-        {
-            _ = Programs.Find(program)
-                ?? throw new RunFailedException(
-                    $"The program '{program}' was not found. Install it, or give its full path."
-                );
-        }
+        RequireProgram(_target.Client);
+        RequireProgram(_target.Stop);
 
         if (_target.Endpoint() is { Port: > 0 } endpoint)
             await Reachability.RequireAsync(endpoint.IdnHost, endpoint.Port, cancel);
@@ -80,14 +47,15 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
 
     public Client Open(SessionOrder order)
     {
-        var (account, session, _) = order;
+        var account = order.Account;
         var connected = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
         var environment = setup.CleanEnvironment();
         if (_target.PasswordVia == PasswordRoute.Environment)
             environment[PasswordVariable] = account.Password;
+
         ChildProcess Start(IReadOnlyList<string> command, Action<string>? onLine = null) =>
             ChildProcess.StartClient(
-                [.. command.Select(argument => Fill(argument, account, session))],
+                [.. command.Select(argument => Fill(argument, account, order.Number))],
                 environment,
                 onLine,
                 [account.Password]
@@ -101,6 +69,7 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
 
         var client = Start(_target.Client!, Hear);
         client.CloseInput(_target.PasswordVia == PasswordRoute.Stdin ? account.Password + "\n" : "");
+
         async Task<string?> StopAsync(TimeSpan limit)
         {
             if (_target.Stop is not { } stop)
@@ -116,7 +85,7 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
             }
         }
 
-        return new Client(ExplainAsync(client), Client.Ending(client, 2000, StopAsync))
+        return new Client(ExplainAsync(client), Client.Ending(client, Client.GraceMs, StopAsync))
         {
             Connected = _target.ConnectedWhen is null ? null : connected.Task,
             LastWords = () => client.LastWords,
@@ -129,6 +98,41 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
     [GeneratedRegex(@"(?<!\$)\{([A-Za-z_]+)\}")]
     private static partial Regex Placeholder();
 
+    private static IEnumerable<string> PlaceholderProblems(Target target, string key, IReadOnlyList<string> command)
+    {
+        var names = command
+            .SelectMany(argument => Placeholder().Matches(argument))
+            .Select(match => match.Groups[1].Value)
+            .Distinct();
+        foreach (var name in names)
+        {
+            if (!Placeholders.ContainsKey(name))
+            {
+                var known = string.Join(", ", Placeholders.Keys.Select(each => $"{{{each}}}"));
+                yield return $"unknown placeholder {{{name}}} in target.{key}. Use one of {known}.";
+            }
+            else if (name == "password" && target.PasswordVia != PasswordRoute.CommandLine)
+            {
+                yield return "{password} would show the password to every user of the launcher. "
+                    + "Set target.password_via to stdin or environment, or to command-line to accept that.";
+            }
+            else if (name == "address" && target.Address is null)
+            {
+                yield return "{address} needs target.address.";
+            }
+        }
+    }
+
+    private void RequireProgram(IReadOnlyList<string>? command)
+    {
+        if (command is null)
+            return;
+
+        var program = Fill(command[0], new Account("", null), session: 0);
+        if (Programs.Find(program) is null)
+            throw new RunFailedException($"The program '{program}' was not found. Install it, or give its full path.");
+    }
+
     private string Fill(string argument, Account account, int session) =>
         Placeholder().Replace(argument, match => Placeholders[match.Groups[1].Value](setup, account, session) ?? "");
 
@@ -137,9 +141,9 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
         var code = await client.Exited;
         if (code == 0 && _target.Detaches == true)
             await Task.Delay(Timeout.Infinite);
-        return new ClientExit(
-            _target.RejectedCodes?.Contains(code) == true ? SessionEnd.Rejected : SessionEnd.Refused,
-            $"the client {client.DescribeExit()}"
-        );
+
+        var isRejected = _target.RejectedCodes?.Contains(code) == true;
+        var meaning = isRejected ? SessionEnd.Rejected : SessionEnd.Refused;
+        return new ClientExit(meaning, $"the client {client.DescribeExit()}");
     }
 }

@@ -3,10 +3,12 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Connectors;
 
-/// <summary>Follows one client's log. Its error names say more than its exit codes, which overlap and differ by version.</summary>
+/// <summary>
+/// Follows one client's log. Its error names say more than its exit codes, which overlap and differ by version.
+/// </summary>
 internal sealed partial class FreeRdpLog
 {
-    private const int UserLoggedOff = 12;
+    private const int UserLoggedOffExitCode = 12;
 
     private readonly TaskCompletionSource _connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<string> _error = new(TaskCreationOptions.RunContinuationsAsynchronously);
@@ -25,11 +27,16 @@ internal sealed partial class FreeRdpLog
             _error.TrySetResult(error.Value);
     }
 
-    public ClientExit Explain(int exitCode, string lastLine) =>
-        Error.IsCompleted ? Explain(Error.Result)
-        : exitCode == UserLoggedOff ? Explain("ERRINFO_LOGOFF_BY_USER")
-        : new(SessionEnd.LauncherFailed, $"FreeRDP exited with code {exitCode}: {lastLine}");
+    public ClientExit Explain(int exitCode, string lastLine)
+    {
+        if (Error.IsCompleted)
+            return Explain(Error.Result);
+        if (exitCode == UserLoggedOffExitCode)
+            return Explain("ERRINFO_LOGOFF_BY_USER");
+        return new ClientExit(SessionEnd.LauncherFailed, $"FreeRDP exited with code {exitCode}: {lastLine}");
+    }
 
+    /// <param name="name">One of FreeRDP's names for errors, such as ERRCONNECT_LOGON_FAILURE.</param>
     public static ClientExit Explain(string name)
     {
         var (meaning, why) = name switch
@@ -75,7 +82,8 @@ internal sealed partial class FreeRdpLog
     private static partial Regex ErrorName();
 
     [GeneratedRegex(
-        "AUTHENTICATION_FAILED|LOGON_FAILURE|PASSWORD|ACCOUNT_|ACCESS_DENIED|CLIENT_REVOKED|LOGON_TYPE|CREDENTIALS|INSUFFICIENT_PRIVILEGES"
+        "AUTHENTICATION_FAILED|LOGON_FAILURE|PASSWORD|ACCOUNT_|ACCESS_DENIED|"
+            + "CLIENT_REVOKED|LOGON_TYPE|CREDENTIALS|INSUFFICIENT_PRIVILEGES"
     )]
     private static partial Regex AboutTheAccount();
 }

@@ -3,6 +3,7 @@ namespace Harness.Launching.Connectors;
 /// <summary>One way to open a session on a target.</summary>
 internal interface IConnector : IAsyncDisposable
 {
+    /// <summary>For each kind of connector: how it is made, and what finds the mistakes in its target.</summary>
     static (Func<LaunchSetup, IConnector> Create, Func<Target, IEnumerable<(string Key, string Message)>> Check) Kind(
         ConnectorKind kind
     ) =>
@@ -26,7 +27,9 @@ internal interface IConnector : IAsyncDisposable
     IEnumerable<string> Obstacles() => [];
 
     /// <summary>Asks the broker about one account, without opening a session.</summary>
-    /// <returns>What it offers, in words, and whether the account has a session already. Null where there is no broker to ask.</returns>
+    /// <returns>
+    /// What it offers, in words, and whether the account has a session already. Null where there is no broker to ask.
+    /// </returns>
     Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel) => Task.FromResult<Enquiry?>(null);
 
     Client Open(SessionOrder order);

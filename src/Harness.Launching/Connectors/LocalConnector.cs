@@ -8,10 +8,16 @@ internal sealed class LocalConnector(LaunchSetup setup) : IConnector
 {
     private readonly CpuConfinement? _confinement = setup.Target.Cpus is { } cpus ? new CpuConfinement(cpus) : null;
 
-    public Task<string> PrepareAsync(CancellationToken cancel) =>
-        Task.FromResult(
-            $"local processes on {(setup.Target.Cpus is { } cpus ? $"{cpus} CPU{(cpus == 1 ? "" : "s")}" : "every CPU")}"
-        );
+    public Task<string> PrepareAsync(CancellationToken cancel)
+    {
+        var cpus = setup.Target.Cpus switch
+        {
+            null => "every CPU",
+            1 => "1 CPU",
+            var count => $"{count} CPUs",
+        };
+        return Task.FromResult($"local processes on {cpus}");
+    }
 
     public Client Open(SessionOrder order)
     {

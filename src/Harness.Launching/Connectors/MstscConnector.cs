@@ -7,7 +7,10 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Connectors;
 
-/// <summary>Windows' own client. Each user's password is in a file of its own, because launches that overlap would overwrite a shared cmdkey entry.</summary>
+/// <summary>
+/// Windows' own client. Each user's password is in a file of its own, because launches that overlap would overwrite a
+/// shared cmdkey entry.
+/// </summary>
 internal sealed class MstscConnector(LaunchSetup setup) : IConnector
 {
     private readonly IReadOnlyList<string> _command = setup.Target.Client ?? ["mstsc"];
@@ -33,10 +36,14 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        var program = (OperatingSystem.IsWindows() ? Programs.Find(_command[0]) : null)
-            ?? throw new RunFailedException(
+        var program = OperatingSystem.IsWindows() ? Programs.Find(_command[0]) : null;
+        if (program is null)
+        {
+            throw new RunFailedException(
                 $"'{_command[0]}' was not found. It needs a Windows launcher; elsewhere use the rdp connector."
             );
+        }
+
         await Reachability.RequireRdpAsync(setup.Target, cancel);
         if (_signer is not null)
         {
@@ -55,10 +62,14 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
     {
         var path = WriteFile(order.Account);
         var started = StartAsync(order, path);
+
         async Task<string?> CloseAsync(TimeSpan limit)
         {
             await ((Task)started).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            return started.IsCompletedSuccessfully ? await Client.Ending(started.Result, 2000)(limit) : null;
+            if (!started.IsCompletedSuccessfully)
+                return null;
+            var end = Client.Ending(started.Result, Client.GraceMs);
+            return await end(limit);
         }
 
         return new Client(FollowAsync(started, path), CloseAsync)
@@ -73,14 +84,15 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
     internal static string RdpFile(Target target, Account account, byte[] protectedPassword)
     {
         var size = target.ResolutionOrDefault().Split('x');
-        string?[] lines =
+        // Level 1 refuses a certificate that is not trusted, and 0 takes any. Never 2, which asks.
+        var authenticationLevel = target.Certificate is null ? 1 : 0;
+        List<string> lines =
         [
             $"full address:s:{target.Address}",
             $"username:s:{account.Name}",
             $"password 51:b:{Convert.ToHexString(protectedPassword)}",
             "prompt for credentials:i:0",
-            // Never 2, which asks.
-            $"authentication level:i:{(target.Certificate is null ? 1 : 0)}",
+            $"authentication level:i:{authenticationLevel}",
             "screen mode id:i:1",
             $"desktopwidth:i:{size[0]}",
             $"desktopheight:i:{size[1]}",
@@ -94,24 +106,31 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
             "redirectcomports:i:0",
             "drivestoredirect:s:",
             "audiomode:i:2",
-            .. target.LoadBalanceInfo is { } info
-                ? [$"loadbalanceinfo:s:{info}", "use redirection server name:i:1"]
-                : Array.Empty<string>(),
-            .. target.Gateway is { } gateway
-                ?
-                [
-                    $"gatewayhostname:s:{gateway}",
-                    "gatewayusagemethod:i:1",
-                    "gatewayprofileusagemethod:i:1",
-                    "gatewaycredentialssource:i:0",
-                    "promptcredentialonce:i:1",
-                ]
-                : new[] { "gatewayusagemethod:i:0" },
         ];
+
+        if (target.LoadBalanceInfo is { } info)
+        {
+            lines.Add($"loadbalanceinfo:s:{info}");
+            lines.Add("use redirection server name:i:1");
+        }
+
+        if (target.Gateway is { } gateway)
+        {
+            lines.Add($"gatewayhostname:s:{gateway}");
+            lines.Add("gatewayusagemethod:i:1");
+            lines.Add("gatewayprofileusagemethod:i:1");
+            lines.Add("gatewaycredentialssource:i:0");
+            lines.Add("promptcredentialonce:i:1");
+        }
+        else
+        {
+            lines.Add("gatewayusagemethod:i:0");
+        }
+
         return string.Join("\r\n", lines) + "\r\n";
     }
 
-    /// <summary>It shows its errors in a dialog and stays running, so an exit says little.</summary>
+    /// <summary>mstsc shows its errors in a dialog and stays running, so an exit says little.</summary>
     private static async Task<ClientExit> FollowAsync(Task<ChildProcess> started, string path)
     {
         try

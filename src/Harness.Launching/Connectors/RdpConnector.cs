@@ -2,7 +2,10 @@ using Harness.Launching.Rdp;
 
 namespace Harness.Launching.Connectors;
 
-/// <summary>RDP through FreeRDP's library, with no window. Workers hold the sessions, so that a native crash costs only one worker's.</summary>
+/// <summary>
+/// RDP through FreeRDP's library, with no window. Workers hold the sessions, so that a native crash costs only one
+/// worker's.
+/// </summary>
 internal sealed class RdpConnector(LaunchSetup setup) : IConnector
 {
     private const int SessionsPerWorker = 50;
@@ -11,7 +14,7 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
 
     public async Task<string> PrepareAsync(CancellationToken cancel)
     {
-        var version = await WithRoom().GreetAsync(cancel);
+        var version = await WorkerWithRoom().GreetAsync(cancel);
         await Reachability.RequireRdpAsync(setup.Target, cancel);
         return $"FreeRDP {version} without a window";
     }
@@ -20,17 +23,17 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
     {
         lock (_workers)
         {
-            var keys = setup.Target.KeyToFrame?.Covers(order.Number) == true ? setup.Target.KeyToFrame : null;
+            var timesKeys = setup.Target.KeyToFrame?.Covers(order.Number) == true;
             var opening = new WorkerOrder(WorkerAction.Open, order.Number)
             {
                 Options = OptionsFor(order.Account),
-                Keys = keys,
+                Keys = timesKeys ? setup.Target.KeyToFrame : null,
                 GatewayPort = FreeRdpOptions.GatewayPort(setup.Target),
                 KeepsScreen = order.KeepsScreen,
             };
-            var client = WithRoom().Open(opening, order.Measured);
+            var client = WorkerWithRoom().Open(opening, order.Measured);
             // The next worker starts ahead of its first session.
-            WithRoom();
+            WorkerWithRoom();
             return client;
         }
     }
@@ -41,11 +44,15 @@ internal sealed class RdpConnector(LaunchSetup setup) : IConnector
     private string[] OptionsFor(Account account) =>
         [.. FreeRdpOptions.For(setup.Target, account, setup.ConnectLimit), $"/p:{account.Password}"];
 
-    private WorkerProcess WithRoom()
+    /// <summary>Starts a new worker when no running one can take a session.</summary>
+    private WorkerProcess WorkerWithRoom()
     {
-        if (_workers.Find(worker => worker is { TakesSessions: true, Sessions: < SessionsPerWorker }) is { } found)
+        var found = _workers.Find(worker => worker.TakesSessions && worker.Sessions < SessionsPerWorker);
+        if (found is not null)
             return found;
-        var added = new WorkerProcess(setup, OptionsFor(new("user", "none")));
+
+        var trialOptions = OptionsFor(new Account("user", "none"));
+        var added = new WorkerProcess(setup, trialOptions);
         _workers.Add(added);
         return added;
     }

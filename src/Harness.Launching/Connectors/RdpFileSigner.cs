@@ -25,7 +25,8 @@ internal sealed class RdpFileSigner(
         if (problem is not null)
         {
             throw new RunFailedException(
-                $"rdpsign {problem.TrimEnd('.')}. See that the certificate of target.sign_with is in the launcher's personal store, with its private key."
+                $"rdpsign {problem.TrimEnd('.')}. "
+                    + "See that the certificate of target.sign_with is in the launcher's personal store, with its private key."
             );
         }
     }

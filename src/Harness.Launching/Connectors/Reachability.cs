@@ -3,23 +3,30 @@ using Harness.Protocol;
 
 namespace Harness.Launching.Connectors;
 
+/// <summary>Tests that something listens at a target's address, before any client is started.</summary>
 internal static class Reachability
 {
+    private const int RdpPort = 3389;
+    private const int GatewayPort = 443;
+
     private static readonly TimeSpan Limit = TimeSpan.FromSeconds(10);
 
-    /// <summary>Behind a gateway, that is all that the launcher can reach.</summary>
-    public static Task RequireRdpAsync(Target target, CancellationToken cancel) =>
-        (target with { Address = target.Gateway ?? target.Address }).Endpoint() is { } first
-            ? RequireAsync(
-                first.IdnHost,
-                first.Port > 0 ? first.Port
-                    : target.Gateway is null ? 3389
-                    : 443,
-                cancel
-            )
-            : Task.CompletedTask;
+    /// <summary>Tries the gateway if there is one, since the launcher can reach nothing behind it.</summary>
+    public static Task RequireRdpAsync(Target target, CancellationToken cancel)
+    {
+        var hasGateway = target.Gateway is not null;
+        var firstHop = hasGateway ? target.GatewayEndpoint() : target.Endpoint();
+        if (firstHop is null)
+            return Task.CompletedTask;
 
-    /// <summary>Clients report a dead address and a dropped logon alike, so the address is tried first, on its own.</summary>
+        var usualPort = hasGateway ? GatewayPort : RdpPort;
+        var port = firstHop.Port > 0 ? firstHop.Port : usualPort;
+        return RequireAsync(firstHop.IdnHost, port, cancel);
+    }
+
+    /// <summary>
+    /// Clients report a dead address and a dropped logon alike, so the address is tried first, on its own.
+    /// </summary>
     public static async Task RequireAsync(string host, int port, CancellationToken cancel)
     {
         try
@@ -30,7 +37,8 @@ internal static class Reachability
         catch (Exception error) when (error is SocketException or TimeoutException)
         {
             throw new RunFailedException(
-                $"Nothing answers at {host}:{port} ({error.Message.TrimEnd('.')}). Check target.address, that the host is up, and the firewalls between."
+                $"Nothing answers at {host}:{port} ({error.Message.TrimEnd('.')}). "
+                    + "Check target.address, that the host is up, and the firewalls between."
             )
             {
                 MayPass = true,

@@ -5,6 +5,8 @@ namespace Harness.Launching.Connectors;
 /// <summary>The address of a portal that is sent passwords.</summary>
 internal static class WebAddress
 {
+    private static readonly TimeSpan AnswerLimit = TimeSpan.FromSeconds(30);
+
     public static IEnumerable<(string Key, string Message)> Check(Target target)
     {
         if (target.Endpoint() is not { Scheme: "https" or "http" } address)
@@ -18,7 +20,8 @@ internal static class WebAddress
         {
             yield return (
                 "address",
-                "over http, anyone on the way can read the passwords. Use https, or set target.allow_http to accept that."
+                "over http, anyone on the way can read the passwords. "
+                    + "Use https, or set target.allow_http to accept that."
             );
         }
 
@@ -26,32 +29,30 @@ internal static class WebAddress
         {
             yield return (
                 "certificate",
-                "target.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. `vdi-harness check` shows the server's."
+                "target.certificate must be a SHA-256 fingerprint of 64 hexadecimal digits. "
+                    + "`vdi-harness check` shows the server's."
             );
         }
     }
 
-    /// <summary>Sees that it answers with a certificate that is trusted or pinned.</summary>
-    /// <returns>For a pinned one, the hash of its public key.</returns>
+    /// <summary>Sees that the site answers with a certificate that is trusted or pinned.</summary>
+    /// <returns>The hash of a pinned certificate's public key; null when none is pinned.</returns>
     public static async Task<string?> RequireAsync(Target target, CancellationToken cancel)
     {
         var address = target.Endpoint()!;
         await Reachability.RequireAsync(address.IdnHost, address.Port, cancel);
+
         string? refused = null;
         string? key = null;
-        using var http = new HttpClient(
-            CertificatePin.Handler(
-                target.Certificate,
-                seen => refused = seen,
-                accepted => key = CertificatePin.KeyOf(accepted)
-            )
-        )
-        {
-            Timeout = TimeSpan.FromSeconds(30),
-        };
+        var handler = CertificatePin.Handler(
+            target.Certificate,
+            seen => refused = seen,
+            accepted => key = CertificatePin.KeyOf(accepted)
+        );
+        using var http = new HttpClient(handler) { Timeout = AnswerLimit };
         try
         {
-            (await http.GetAsync(address, HttpCompletionOption.ResponseHeadersRead, cancel)).Dispose();
+            using var response = await http.GetAsync(address, HttpCompletionOption.ResponseHeadersRead, cancel);
             return target.Certificate is null ? null : key;
         }
         catch (Exception error)
@@ -59,16 +60,14 @@ internal static class WebAddress
                 || (error is OperationCanceledException && !cancel.IsCancellationRequested)
             )
         {
-            throw refused is null
-                ? new RunFailedException(
-                    $"{address} does not answer ({error.GetBaseException().Message.TrimEnd('.')})."
-                )
-                {
-                    MayPass = true,
-                }
-                : new RunFailedException(
-                    CertificatePin.Refusal(address, target.Certificate, refused, "target.certificate")
-                );
+            if (refused is not null)
+            {
+                var refusal = CertificatePin.Refusal(address, target.Certificate, refused, "target.certificate");
+                throw new RunFailedException(refusal);
+            }
+
+            var cause = error.GetBaseException().Message.TrimEnd('.');
+            throw new RunFailedException($"{address} does not answer ({cause}).") { MayPass = true };
         }
     }
 }

@@ -9,9 +9,13 @@ namespace Harness.Launching.Processes;
 /// <summary>A program that we started. Disposing it ends it and all that it started.</summary>
 public sealed class ChildProcess : IAsyncDisposable
 {
+    /// <summary>How long the last output is waited for, once the program has exited.</summary>
+    private const int LastOutputMs = 500;
+
     private static readonly TimeSpan ToDie = TimeSpan.FromSeconds(10);
 
-    // In a session of its own, a child does not get the terminal's Ctrl+C, so sessions can still be logged off in order.
+    // In a session of its own, a child does not get the terminal's Ctrl+C,
+    // so sessions can still be logged off in order.
     private static readonly string[] OwnSession =
         OperatingSystem.IsLinux() && Programs.Find("setsid") is { } setsid ? [setsid] : [];
 
@@ -35,7 +39,7 @@ public sealed class ChildProcess : IAsyncDisposable
         IReadOnlyList<string?>? secrets = null,
         string? folder = null
     )
-        : this(command[0], Describe(command, environment, folder), onLine, secrets, isClient: false) { }
+        : this(command[0], StartInfoFor(command, environment, folder), onLine, secrets, isClient: false) { }
 
     private ChildProcess(
         string name,
@@ -57,13 +61,16 @@ public sealed class ChildProcess : IAsyncDisposable
         {
             throw new RunFailedException($"The program '{name}' could not be started: {error.Message}");
         }
+
         if (isClient)
             ClientJob.Add(_process);
         Id = _process.Id;
-        Exited = WaitAsync(Task.WhenAll(Follow(_process.StandardOutput), Follow(_process.StandardError)));
+
+        var output = Task.WhenAll(Follow(_process.StandardOutput), Follow(_process.StandardError));
+        Exited = WaitAsync(output);
     }
 
-    /// <summary>On Linux it is also the id of the process group and the session that it leads.</summary>
+    /// <summary>The process id. On Linux it is also that of the process group and the session that it leads.</summary>
     public int Id { get; }
 
     /// <summary>Gives the exit code.</summary>
@@ -83,7 +90,8 @@ public sealed class ChildProcess : IAsyncDisposable
         CloseInput();
         try
         {
-            return await Exited.WaitAsync(limit, cancel) == 0 ? null : DescribeExit();
+            var exitCode = await Exited.WaitAsync(limit, cancel);
+            return exitCode == 0 ? null : DescribeExit();
         }
         catch (TimeoutException)
         {
@@ -105,15 +113,21 @@ public sealed class ChildProcess : IAsyncDisposable
     }
 
     /// <summary>Starts a session's client or an agent, which on Windows ends when this program does.</summary>
-    /// <param name="onLine">Gets lines with their secrets, since a short password would garble what it looks for.</param>
+    /// <param name="onLine">
+    /// Gets lines with their secrets, since a short password would garble what it looks for.
+    /// </param>
     public static ChildProcess StartClient(
         IReadOnlyList<string> command,
         IReadOnlyDictionary<string, string?> environment,
         Action<string>? onLine = null,
         IReadOnlyList<string?>? secrets = null
-    ) => new(command[0], Describe(command, environment, folder: null), onLine, secrets, isClient: true);
+    ) => new(command[0], StartInfoFor(command, environment, folder: null), onLine, secrets, isClient: true);
 
-    internal string DescribeExit() => $"exited with code {Exited.Result}{(LastLine.Length > 0 ? $": {LastLine}" : "")}";
+    internal string DescribeExit()
+    {
+        var exit = $"exited with code {Exited.Result}";
+        return LastLine.Length > 0 ? $"{exit}: {LastLine}" : exit;
+    }
 
     internal void Kill()
     {
@@ -135,7 +149,7 @@ public sealed class ChildProcess : IAsyncDisposable
                 input.Write(lastText);
         });
 
-    private static ProcessStartInfo Describe(
+    private static ProcessStartInfo StartInfoFor(
         IReadOnlyList<string> command,
         IReadOnlyDictionary<string, string?> environment,
         string? folder
@@ -184,7 +198,7 @@ public sealed class ChildProcess : IAsyncDisposable
     {
         await _process.WaitForExitAsync();
         // A program that it left running may hold the pipes open for good.
-        await Task.WhenAny(output, Task.Delay(500));
+        await Task.WhenAny(output, Task.Delay(LastOutputMs));
         return _process.ExitCode;
     }
 
@@ -212,7 +226,9 @@ public sealed class ChildProcess : IAsyncDisposable
         }
     }
 
-    /// <summary>If the reading stopped, the program would soon hang on its full pipe.</summary>
+    /// <summary>
+    /// A listener's error is only logged. If the reading stopped, the program would soon hang on its full pipe.
+    /// </summary>
     private void Hear(string printed)
     {
         lock (_hearing)

@@ -6,13 +6,15 @@ namespace Harness.Launching.Processes;
 /// <summary>Keeps processes, and all that they start, on some of this machine's CPUs. It needs no privileges.</summary>
 internal sealed class CpuConfinement
 {
+    private const int BitsInMask = 64;
+
     private readonly int[] _cpus;
 
     public CpuConfinement(int count)
     {
         var mask = OwnCpus()
             ?? throw new BadInputException("target.cpus works on Linux and Windows only. Remove it to use every CPU.");
-        var allowed = Enumerable.Range(0, 64).Where(cpu => ((mask >> cpu) & 1) != 0).ToList();
+        var allowed = Enumerable.Range(0, BitsInMask).Where(cpu => (mask & (1L << cpu)) != 0).ToList();
         if (count > allowed.Count)
         {
             throw new BadInputException(
@@ -38,19 +40,23 @@ internal sealed class CpuConfinement
         // Linux confines threads, not processes, so it has to happen before the program starts its first.
         if (!OperatingSystem.IsWindows())
             return ChildProcess.StartClient(["taskset", "-c", string.Join(',', _cpus), .. command], environment);
+
         var child = ChildProcess.StartClient(command, environment);
         child.Process.ProcessorAffinity = (nint)_cpus.Sum(cpu => 1L << cpu);
         return child;
     }
 
+    /// <returns>A bit for each CPU that this process may use; null where the system does not tell.</returns>
     private static long? OwnCpus()
     {
         using var self = Process.GetCurrentProcess();
         return OperatingSystem.IsLinux() || OperatingSystem.IsWindows() ? self.ProcessorAffinity : null;
     }
 
-    private static string CoreOf(int cpu) =>
-        $"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list" is var siblings && File.Exists(siblings)
-            ? File.ReadAllText(siblings)
-            : $"{cpu}";
+    /// <summary>A text that is the same for all threads of one core. Only Linux tells which those are.</summary>
+    private static string CoreOf(int cpu)
+    {
+        var siblings = $"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list";
+        return File.Exists(siblings) ? File.ReadAllText(siblings) : $"{cpu}";
+    }
 }

@@ -2,6 +2,7 @@ using Harness.Protocol;
 
 namespace Harness.Launching.Processes;
 
+/// <summary>Files with a password or a ticket in them, which only this user may read.</summary>
 internal static class PrivateFile
 {
     /// <summary>On Windows, the user's temporary folder is what keeps it private.</summary>

@@ -4,7 +4,10 @@ using static Harness.Launching.Rdp.Native;
 
 namespace Harness.Launching.Rdp;
 
-/// <summary>FreeRDP's decoder for the graphics pipeline, without a channel. It keeps the surfaces and the cache, as a channel would.</summary>
+/// <summary>
+/// FreeRDP's decoder for the graphics pipeline, without a channel. It keeps the surfaces and the cache, as a channel
+/// would.
+/// </summary>
 internal sealed unsafe class DecodingPipeline : IDisposable
 {
     private static readonly ConcurrentDictionary<nint, DecodingPipeline> ByAddress = new();
@@ -27,6 +30,9 @@ internal sealed unsafe class DecodingPipeline : IDisposable
             throw new InsufficientMemoryException();
     }
 
+    /// <summary>
+    /// The address of an RdpgfxClientContext, which the library fills with its callbacks for drawing.
+    /// </summary>
     public nint Address { get; } = (nint)NativeMemory.AllocZeroed(Layouts.PipelineSize + RoomToGrow);
 
     public void Dispose()
@@ -70,7 +76,7 @@ internal sealed unsafe class DecodingPipeline : IDisposable
         return 0;
     }
 
-    /// <param name="callback">One whose whole message is the key.</param>
+    /// <param name="callback">The offset of a callback whose message holds nothing but the key.</param>
     private void RemoveEach(Dictionary<ushort, nint> table, int callback)
     {
         foreach (var key in table.Keys.ToList())

@@ -3,76 +3,88 @@ using Harness.Protocol.Workloads;
 
 namespace Harness.Launching.Rdp;
 
-/// <summary>Times a key press until the picture shows that key's colours. It presses only while the marker is in sight.</summary>
+/// <summary>
+/// Times a key press until the picture shows that key's colours. It presses only while the marker is in sight.
+/// </summary>
 internal sealed class KeyTimer(KeyToFrame settings, int seed, TimeProvider time, Action<AgentEvent> measured)
 {
+    /// <summary>Codecs shift colours, so only the top two bits of red, green and blue are compared.</summary>
+    private const int ComparedBits = 0xC0C0C0;
+
     private static readonly TimeSpan Limit = TimeSpan.FromSeconds(10);
 
+    private readonly object _gate = new();
     private readonly Random _random = new(seed);
-    private int? _shown;
-    private int? _awaited;
-    private int? _last;
+
+    /// <summary>The key whose colours the marker has. Null while the marker is out of sight.</summary>
+    private int? _shownKey;
+
+    private int? _awaitedKey;
+    private int? _lastKey;
+
+    /// <summary>When the awaited key was pressed, or else when the pause before the next press began.</summary>
     private long _since;
+
     private TimeSpan _pause;
 
     public void PressIfDue(Action<int> press)
     {
         int key;
-        lock (_random)
+        lock (_gate)
         {
-            if (_awaited is not null && time.GetElapsedTime(_since) >= Limit)
+            var hasTimedOut = _awaitedKey is not null && time.GetElapsedTime(_since) >= Limit;
+            if (hasTimedOut)
             {
                 // A marker that is gone, as at a logoff, says nothing of the host's speed.
-                Finish(_shown is null ? null : Outcome.TimedOut);
+                Finish(_shownKey is null ? null : Outcome.TimedOut);
             }
-            if (_awaited is not null || _shown is not { } shown || time.GetElapsedTime(_since) < _pause)
+
+            var isDue = _awaitedKey is null && _shownKey is not null && time.GetElapsedTime(_since) >= _pause;
+            if (!isDue)
                 return;
+
             // Never the last key again, whose answer may still come.
-            key = Enumerable.Range(0, KeyToFrame.Keys).First(other => other != shown && other != _last);
-            (_awaited, _last, _since) = (key, key, time.GetTimestamp());
+            key = Enumerable.Range(0, KeyToFrame.Keys).First(other => other != _shownKey && other != _lastKey);
+            _awaitedKey = key;
+            _lastKey = key;
+            _since = time.GetTimestamp();
         }
+
         press(key);
     }
 
-    /// <summary>After each update of the picture, with the marker's two colours.</summary>
+    /// <summary>Call it after each update of the picture, with the marker's two colours.</summary>
     public void Sees(int left, int right)
     {
-        lock (_random)
+        lock (_gate)
         {
-            _shown = null;
+            _shownKey = null;
             for (var key = 0; key < KeyToFrame.Keys; key++)
             {
-                _shown =
-                    Resembles(left, KeyToFrame.Colour(key, 0)) && Resembles(right, KeyToFrame.Colour(key, 1))
-                        ? key
-                        : _shown;
+                if (Resembles(left, KeyToFrame.Colour(key, 0)) && Resembles(right, KeyToFrame.Colour(key, 1)))
+                    _shownKey = key;
             }
 
-            if (_shown is not null && _shown == _awaited)
+            if (_shownKey is not null && _shownKey == _awaitedKey)
                 Finish(Outcome.Ok);
         }
     }
 
-    /// <summary>Codecs shift colours.</summary>
-    private static bool Resembles(int seen, int colour) => ((seen ^ colour) & 0xC0C0C0) == 0;
+    private static bool Resembles(int seen, int colour) => (seen & ComparedBits) == (colour & ComparedBits);
 
+    /// <param name="outcome">Null when the press is not to be reported.</param>
     private void Finish(Outcome? outcome)
     {
         var ms = time.GetElapsedTime(_since).TotalMilliseconds;
         if (outcome is { } known)
         {
-            measured(
-                new(
-                    EventKind.ClientTimer,
-                    ms,
-                    KeyToFrame.Timer,
-                    ms,
-                    known,
-                    known == Outcome.Ok ? null : "no frame answered the key"
-                )
-            );
+            var detail = known == Outcome.Ok ? null : "no frame answered the key";
+            measured(new AgentEvent(EventKind.ClientTimer, ms, KeyToFrame.Timer, ms, known, detail));
         }
+
+        _awaitedKey = null;
+        _since = time.GetTimestamp();
         // Uneven pauses keep the presses out of step with the host's frames.
-        (_awaited, _since, _pause) = (null, time.GetTimestamp(), settings.Every * (0.5 + _random.NextDouble()));
+        _pause = settings.Every * (0.5 + _random.NextDouble());
     }
 }

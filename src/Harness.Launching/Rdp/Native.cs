@@ -9,24 +9,32 @@ internal static unsafe partial class Native
     public const string Client = "libfreerdp-client3.so.3";
     public const string Base = "libwinpr3.so.3";
 
-    /// <summary>Functions of <see cref="Client"/> that are handed to the library, and never called from here.</summary>
-    public const string LoadChannels = "freerdp_client_load_channels",
-        LoadAddin = "freerdp_channels_load_static_addin_entry";
+    // These two functions of the client library are handed to FreeRDP, and never called from here.
+    public const string LoadChannels = "freerdp_client_load_channels";
+    public const string LoadAddin = "freerdp_channels_load_static_addin_entry";
 
     /// <summary>Added to a structure allocated here, whose end may move with the version or the build.</summary>
     public const int RoomToGrow = 4096;
 
+    /// <summary>The pointer field at an offset of a structure, to be read or written.</summary>
     public static ref nint Pointer(nint structure, int offset) => ref *(nint*)(structure + offset);
 
     public static uint UInt32At(nint structure, int offset) => *(uint*)(structure + offset);
 
     public static ushort UInt16At(nint structure, int offset) => *(ushort*)(structure + offset);
 
+    /// <summary>Calls one of the library's callbacks for drawing.</summary>
     public static int Call(nint callback, nint owner, nint message) =>
         ((delegate* unmanaged<nint, nint, int>)callback)(owner, message);
 
     public static uint Setting(nint context, SettingName name) =>
         freerdp_settings_get_uint32(Pointer(context, Offsets.Settings), Key(name));
+
+    public static bool TrySet(nint context, SettingName name, uint value) =>
+        freerdp_settings_set_uint32(Pointer(context, Offsets.Settings), Key(name), value) != 0;
+
+    public static bool TrySet(nint context, SettingName name, bool value) =>
+        freerdp_settings_set_bool(Pointer(context, Offsets.Settings), Key(name), value ? 1 : 0) != 0;
 
     public static string Text(nint utf8) => Marshal.PtrToStringUTF8(utf8) ?? "";
 

@@ -1,5 +1,6 @@
 namespace Harness.Launching.Rdp;
 
+/// <summary>Constants of FreeRDP's headers.</summary>
 internal static class Numbers
 {
     [InC("FREERDP_ERROR_CONNECT_CANCELLED")]

@@ -5,12 +5,19 @@ using static Harness.Launching.Rdp.Native;
 
 namespace Harness.Launching.Rdp;
 
-/// <summary>Counts, records and acknowledges what a host draws. It is decoded here only for a session that times its keys.</summary>
+/// <summary>
+/// Counts, records and acknowledges what a host draws. It is decoded here only for a session that times its keys.
+/// </summary>
 internal sealed unsafe class Picture : IDisposable
 {
     private const string Pipeline = "Microsoft::Windows::RDS::Graphics";
 
-    /// <summary>By the context, and by the pipeline, which is all that its callbacks are given.</summary>
+    /// <summary>The side of the frame buffer, in pixels, where nothing is decoded into it.</summary>
+    private const uint UnusedBufferSide = 16;
+
+    /// <summary>
+    /// A callback is given only its context or its graphics pipeline, so the receiver is looked up by either.
+    /// </summary>
     private static readonly ConcurrentDictionary<nint, Picture> ByOwner = new();
 
     /// <summary>The library calls these for as long as the process lives.</summary>
@@ -45,7 +52,7 @@ internal sealed unsafe class Picture : IDisposable
     private readonly nint _context;
     private readonly KeyTimer? _keys;
     private readonly ScreenRecording _recording;
-    private readonly Dictionary<string, long> _commands = [];
+    private readonly Dictionary<string, long> _updatesByCodec = [];
     private readonly ConcurrentDictionary<UpdateKind, nint> _decoders = new();
     private bool _marksFrames;
     private bool _wasDrawn;
@@ -65,32 +72,37 @@ internal sealed unsafe class Picture : IDisposable
     /// <summary>From a host that marks no frames, each update counts as one.</summary>
     public long Frames { get; private set; }
 
-    /// <summary>The one that the host used most often.</summary>
+    /// <summary>The codec that the host used most often.</summary>
     public string? Codec
     {
         get
         {
-            lock (_commands)
-                return _commands.Count == 0 ? null : _commands.MaxBy(codec => codec.Value).Key;
+            lock (_updatesByCodec)
+                return _updatesByCodec.Count == 0 ? null : _updatesByCodec.MaxBy(codec => codec.Value).Key;
         }
     }
 
     private nint Gdi => Pointer(_context, Offsets.Gdi);
 
+    /// <summary>Puts this object's callbacks into an instance that has just connected.</summary>
     public bool Attach(nint instance)
     {
         // The library's caches are needed even without decoding, and its frame buffer is not.
         if (gdi_init(instance, Numbers.Bgrx32) == 0)
             return false;
-        if (_keys is null && gdi_resize(Gdi, 16, 16) == 0)
+        if (_keys is null && gdi_resize(Gdi, UnusedBufferSide, UnusedBufferSide) == 0)
             return false;
+
         var update = Pointer(_context, Offsets.Update);
         Pointer(update, Offsets.EndPaint) = (nint)(delegate* unmanaged<nint, int>)&Painted;
         Pointer(update, Offsets.DesktopResize) = (nint)(delegate* unmanaged<nint, int>)&Resized;
         Pointer(update, Offsets.FrameMarker) = (nint)(delegate* unmanaged<nint, nint, int>)&FrameMarked;
+
         // With no callback, an update of the mouse pointer on the slow path would end the connection.
+        var mouse = Pointer(update, Offsets.Mouse);
         for (var offset = Offsets.FirstMouseCallback; offset <= Offsets.LastMouseCallback; offset += sizeof(nint))
-            Pointer(Pointer(update, Offsets.Mouse), offset) = (nint)(delegate* unmanaged<nint, nint, int>)&Ignore;
+            Pointer(mouse, offset) = (nint)(delegate* unmanaged<nint, nint, int>)&Ignore;
+
         TakeOver(update, isPipeline: false);
         return true;
     }
@@ -142,7 +154,8 @@ internal sealed unsafe class Picture : IDisposable
     {
         if (!ByOwner.TryGetValue(context, out var picture))
             return 1;
-        if (picture is { _wasDrawn: true, _marksFrames: false })
+
+        if (picture._wasDrawn && !picture._marksFrames)
             picture.Frames++;
         picture._wasDrawn = false;
         picture._keys?.Sees(picture.MarkerColour(0), picture.MarkerColour(1));
@@ -152,16 +165,19 @@ internal sealed unsafe class Picture : IDisposable
     [UnmanagedCallersOnly]
     private static int Resized(nint context)
     {
-        if (ByOwner[context] is not { _keys: not null } picture)
+        var picture = ByOwner[context];
+        if (picture._keys is null)
             return 1;
-        return gdi_resize(
-            picture.Gdi,
-            Math.Max(2 * KeyToFrame.Side, Setting(context, SettingName.DesktopWidth)),
-            Math.Max(KeyToFrame.Side, Setting(context, SettingName.DesktopHeight))
-        );
+
+        // The marker's two squares are read from the frame buffer, so it must hold them.
+        var width = Math.Max(2 * KeyToFrame.Side, Setting(context, SettingName.DesktopWidth));
+        var height = Math.Max(KeyToFrame.Side, Setting(context, SettingName.DesktopHeight));
+        return gdi_resize(picture.Gdi, width, height);
     }
 
-    /// <summary>The callbacks that were there are kept if they are to decode.</summary>
+    /// <summary>
+    /// Replaces the library's callbacks for drawing. They are kept to be called, if this session decodes.
+    /// </summary>
     private void TakeOver(nint table, bool isPipeline)
     {
         _recording.Restart(Setting(_context, SettingName.DesktopWidth), Setting(_context, SettingName.DesktopHeight));
@@ -183,6 +199,7 @@ internal sealed unsafe class Picture : IDisposable
             Count(PipelineCodecs.GetValueOrDefault(UInt32At(message, Offsets.PipelineCodec), "EGFX"));
         else if (kind == UpdateKind.EndFrame)
             CountFrame(); // The channel itself acknowledges it.
+
         _recording.Add(kind, message);
         var decoder = _decoders.GetValueOrDefault(kind);
         return decoder == 0 ? kind.Success : Call(decoder, owner, message);
@@ -191,21 +208,29 @@ internal sealed unsafe class Picture : IDisposable
     private void Count(string codec)
     {
         _wasDrawn = true;
-        lock (_commands)
-            CollectionsMarshal.GetValueRefOrAddDefault(_commands, codec, out _)++;
+        lock (_updatesByCodec)
+            _updatesByCodec[codec] = _updatesByCodec.GetValueOrDefault(codec) + 1;
     }
 
     private void CountFrame()
     {
+        // The first marked frame starts the count anew, since the updates that were counted before it are parts of it.
         Frames = _marksFrames ? Frames + 1 : 1;
         _marksFrames = true;
     }
 
+    /// <summary>
+    /// The colour in the middle of one of the marker's squares, which are at the top left of the screen.
+    /// </summary>
     private int MarkerColour(int square)
     {
         const int Middle = KeyToFrame.Side / 2;
-        return Pointer(Gdi, Offsets.Pixels) is not 0 and var pixels
-            ? ((int*)(pixels + (Middle * *(int*)(Gdi + Offsets.Stride))))[Middle + (square * KeyToFrame.Side)]
-            : 0;
+        var pixels = Pointer(Gdi, Offsets.Pixels);
+        if (pixels == 0)
+            return 0;
+
+        var stride = (int)UInt32At(Gdi, Offsets.Stride);
+        var row = (int*)(pixels + (Middle * stride));
+        return row[Middle + (square * KeyToFrame.Side)];
     }
 }

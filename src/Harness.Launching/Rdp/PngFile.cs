@@ -2,11 +2,13 @@ using System.Runtime.InteropServices;
 
 namespace Harness.Launching.Rdp;
 
+/// <summary>Saves a frame buffer through libpng's simplified API.</summary>
 internal static unsafe partial class PngFile
 {
     private const string Library = "libpng16.so.16";
     private const uint PNG_IMAGE_VERSION = 1;
     private const uint PNG_FORMAT_BGRA = 0x13;
+    private const uint Opaque = 0xFF000000;
 
     /// <param name="pixels">Four bytes each, of which the last is unused.</param>
     /// <returns>False without libpng, or when the file cannot be written.</returns>
@@ -14,9 +16,12 @@ internal static unsafe partial class PngFile
     {
         if (!NativeLibrary.TryLoad(Library, out _))
             return false;
+
         // In a PNG the unused byte says how opaque the pixel is.
-        foreach (ref var pixel in new Span<uint>((void*)pixels, stride / sizeof(uint) * height))
-            pixel |= 0xFF000000;
+        var pixelCount = stride / sizeof(uint) * height;
+        foreach (ref var pixel in new Span<uint>((void*)pixels, pixelCount))
+            pixel |= Opaque;
+
         var image = new PngImage
         {
             Version = PNG_IMAGE_VERSION,
@@ -24,7 +29,7 @@ internal static unsafe partial class PngFile
             Height = height,
             Format = PNG_FORMAT_BGRA,
         };
-        return png_image_write_to_file(ref image, path, 0, pixels, stride, 0) != 0;
+        return png_image_write_to_file(ref image, path, convertTo8Bit: 0, pixels, stride, colourMap: 0) != 0;
     }
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
@@ -37,6 +42,7 @@ internal static unsafe partial class PngFile
         nint colourMap
     );
 
+    /// <summary>libpng's png_image, on a 64-bit system.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 104)]
     private struct PngImage
     {

@@ -6,14 +6,16 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Rdp;
 
-/// <summary>The process that holds RDP connections. It takes and gives lines of JSON, and ends when its input does.</summary>
+/// <summary>
+/// The process that holds RDP connections. It takes and gives lines of JSON, and ends when its input does.
+/// </summary>
 public static class RdpWorker
 {
     public const string Command = "rdp-worker";
 
     private static readonly Dictionary<int, Connection> Connections = [];
 
-    /// <summary>Each outlasts its connection, until the session is closed.</summary>
+    /// <summary>A recording outlasts its connection, until the session is closed.</summary>
     private static readonly Dictionary<int, ScreenRecording> Recordings = [];
 
     /// <summary>The session that this thread works for. It is 0 on the library's own threads.</summary>
@@ -24,7 +26,8 @@ public static class RdpWorker
         using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8);
         if (LibraryCheck.FindVersion() is not { } version)
             return Refuse(LibraryCheck.NotFound);
-        Tell(new(0, Checking: version));
+
+        Tell(new(WorkerNews.WholeWorker, Checking: version));
         if (LibraryCheck.FindDifference(version) is { } difference)
             return Refuse(LibraryCheck.Refusal(version, difference));
 
@@ -37,7 +40,7 @@ public static class RdpWorker
 
     private static int Refuse(string refusal)
     {
-        Tell(new(0, Exit: new(SessionEnd.LauncherFailed, refusal)));
+        Tell(new(WorkerNews.WholeWorker, Exit: new(SessionEnd.LauncherFailed, refusal)));
         return ExitCodes.RunFailed;
     }
 
@@ -73,7 +76,10 @@ public static class RdpWorker
         const string Refused = "FreeRDP does not take target.options. `xfreerdp3 /help` lists them.";
         using var recording = new ScreenRecording(decodesAtOnce: false);
         using var trial = new Connection(order, recording, _ => { });
-        Tell(trial.TookOptions ? new(0, Version: version) : new(0, Exit: new(SessionEnd.LauncherFailed, Refused)));
+        if (trial.TookOptions)
+            Tell(new(WorkerNews.WholeWorker, Version: version));
+        else
+            Tell(new(WorkerNews.WholeWorker, Exit: new(SessionEnd.LauncherFailed, Refused)));
     }
 
     private static void Open(WorkerOrder order)

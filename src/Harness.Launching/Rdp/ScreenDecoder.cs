@@ -3,7 +3,10 @@ using static Harness.Launching.Rdp.Native;
 
 namespace Harness.Launching.Rdp;
 
-/// <summary>Draws a host's updates, with an instance of the library that is never connected. No session is touched by what it does.</summary>
+/// <summary>
+/// Draws a host's updates, with an instance of the library that is never connected. No session is touched by what it
+/// does.
+/// </summary>
 internal sealed unsafe class ScreenDecoder : IDisposable
 {
     private readonly nint _instance = freerdp_new();
@@ -12,23 +15,18 @@ internal sealed unsafe class ScreenDecoder : IDisposable
 
     public ScreenDecoder(uint width, uint height)
     {
-        Require(freerdp_context_new(_instance));
+        Require(freerdp_context_new(_instance) != 0);
         _context = Pointer(_instance, Offsets.Context);
-        var settings = Pointer(_context, Offsets.Settings);
-        Require(freerdp_settings_set_uint32(settings, Key(SettingName.DesktopWidth), width));
-        Require(freerdp_settings_set_uint32(settings, Key(SettingName.DesktopHeight), height));
-        Require(
-            freerdp_settings_set_uint32(
-                settings,
-                Key(SettingName.ThreadingFlags),
-                Numbers.THREADING_FLAGS_DISABLE_THREADS
-            )
-        );
+        Require(TrySet(_context, SettingName.DesktopWidth, width));
+        Require(TrySet(_context, SettingName.DesktopHeight, height));
+        Require(TrySet(_context, SettingName.ThreadingFlags, Numbers.THREADING_FLAGS_DISABLE_THREADS));
 
+        // The library makes its codecs while it connects, which this instance never does.
         var codecs = Codecs.New(_context);
         Pointer(_context, Offsets.Codecs) = codecs;
-        Require(freerdp_client_codecs_prepare(codecs, Numbers.FREERDP_CODEC_ALL, width, height));
-        Require(UnconnectedGdi.Init(_instance));
+        Require(freerdp_client_codecs_prepare(codecs, Numbers.FREERDP_CODEC_ALL, width, height) != 0);
+
+        Require(UnconnectedGdi.Init(_instance) != 0);
         Pointer(Updates, Offsets.DesktopResize) = (nint)(delegate* unmanaged<nint, int>)&Resized;
         _pipeline = new DecodingPipeline(Gdi);
     }
@@ -72,9 +70,9 @@ internal sealed unsafe class ScreenDecoder : IDisposable
         freerdp_free(_instance);
     }
 
-    private static void Require(int success)
+    private static void Require(bool hasSucceeded)
     {
-        if (success == 0)
+        if (!hasSucceeded)
             throw new InsufficientMemoryException("FreeRDP could not set up a decoder.");
     }
 

@@ -1,13 +1,14 @@
 namespace Harness.Launching.Rdp;
 
 /// <summary>
-/// What a host has drawn during a logon, as it was sent. It is decoded only when a picture is asked for. Codecs build on
-/// earlier updates, so decoding cannot simply begin at that moment.
+/// What a host has drawn during a logon, as it was sent. It is decoded only when a picture is asked for. Codecs build
+/// on earlier updates, so decoding cannot simply begin at that moment.
 /// </summary>
-/// <param name="decodesAtOnce">Nothing is stored then, so there is no limit.</param>
+/// <param name="decodesAtOnce">Decodes each update as it comes. Nothing is stored then, so there is no limit.</param>
 internal sealed class ScreenRecording(bool decodesAtOnce) : IDisposable
 {
     private const int MostMegabytes = 32;
+    private const int MostBytes = MostMegabytes * 1024 * 1024;
 
     private readonly object _gate = new();
     private readonly NativeCopies _copies = new();
@@ -18,7 +19,7 @@ internal sealed class ScreenRecording(bool decodesAtOnce) : IDisposable
     private bool _hasFrame;
     private volatile string? _whyDropped;
 
-    /// <summary>At each connection, of which a broker's redirection makes two.</summary>
+    /// <summary>Call it at each connection. A broker's redirection makes two.</summary>
     public void Restart(uint width, uint height)
     {
         lock (_gate)
@@ -35,12 +36,15 @@ internal sealed class ScreenRecording(bool decodesAtOnce) : IDisposable
         {
             if (_whyDropped is not null)
                 return;
-            _hasFrame |= !kind.IsPipeline || kind == UpdateKind.EndFrame;
+
+            var completesFrame = !kind.IsPipeline || kind == UpdateKind.EndFrame;
+            _hasFrame |= completesFrame;
+
             if (decodesAtOnce || _decoder is not null)
                 Decode().Draw(kind, message);
             else
                 _updates.Add((kind, _copies.Add(message, kind.Message)));
-            if (_copies.Bytes > MostMegabytes << 20)
+            if (_copies.Bytes > MostBytes)
                 Drop($"the host drew more than {MostMegabytes} MB during the logon");
         }
     }
@@ -67,6 +71,7 @@ internal sealed class ScreenRecording(bool decodesAtOnce) : IDisposable
 
     public void Dispose() => Drop("it was closed");
 
+    /// <returns>A decoder that has drawn all updates so far.</returns>
     private ScreenDecoder Decode()
     {
         if (_decoder is not null)

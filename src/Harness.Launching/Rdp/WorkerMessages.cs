@@ -13,6 +13,7 @@ internal enum WorkerAction
     Close,
 }
 
+/// <summary>One line of a worker's input.</summary>
 internal sealed record WorkerOrder(WorkerAction Action, int Session)
 {
     public IReadOnlyList<string> Options { get; init; } = [];
@@ -26,7 +27,8 @@ internal sealed record WorkerOrder(WorkerAction Action, int Session)
     public string? PictureFile { get; init; }
 }
 
-/// <param name="Session">0 for the worker as a whole.</param>
+/// <summary>One line of a worker's output.</summary>
+/// <param name="Session">The session that it is about, or <see cref="WholeWorker"/>.</param>
 /// <param name="Said">A message for the session's last words.</param>
 /// <param name="Captured">The picture's file is written, unless there is no picture.</param>
 /// <param name="Checking">The version of a library that is about to be checked, which may end the worker.</param>
@@ -39,4 +41,7 @@ internal sealed record WorkerNews(
     string? Said = null,
     bool Captured = false,
     string? Checking = null
-);
+)
+{
+    public const int WholeWorker = 0;
+}

@@ -15,11 +15,13 @@ internal sealed class WorkerProcess : IAsyncDisposable
     private const string NewsStart = "{\"Session\"";
 
     private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(60);
+    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(2);
 
     private readonly ConcurrentDictionary<int, WorkerSession> _sessions = new();
     private readonly TaskCompletionSource<WorkerNews> _greeting = new(
         TaskCreationOptions.RunContinuationsAsynchronously
     );
+    private readonly object _sending = new();
     private readonly OutputTail _ownWords = new([]);
     private readonly string _scratch;
     private readonly ChildProcess _process;
@@ -28,32 +30,20 @@ internal sealed class WorkerProcess : IAsyncDisposable
     private bool _mayBeStuck;
     private volatile string? _libraryVersion;
 
-    /// <param name="options">Like a session's. Trying them also loads the library, which then delays no logon.</param>
+    /// <param name="options">
+    /// Options like those of a session. Trying them also loads the library, which then delays no logon.
+    /// </param>
     public WorkerProcess(LaunchSetup setup, IReadOnlyList<string> options)
     {
-        var environment = setup.CleanEnvironment();
-        environment["WLOG_LEVEL"] = "WARN";
-        environment["WLOG_PREFIX"] = "%hr:%mi:%se.%ml %lv %fn: ";
-        // The young heap would grow to the size of the processor's cache, and each thread would get a heap of its own.
-        environment["DOTNET_GCgen0size"] = "100000";
-        environment["MALLOC_ARENA_MAX"] = "2";
-        // Its heap is too small to need a thread that collects in the background.
-        environment["DOTNET_gcConcurrent"] = "0";
-        // Compiling its little code a second time would cost more than it saves.
-        environment["DOTNET_TieredCompilation"] = "0";
-        string[] program =
-            Path.GetFileNameWithoutExtension(Environment.ProcessPath) == "dotnet"
-                ? [Environment.ProcessPath!, Assembly.GetEntryAssembly()!.Location]
-                : [Environment.ProcessPath!];
         _scratch = setup.Scratch;
-        _process = ChildProcess.StartClient([.. program, RdpWorker.Command], environment, Hear);
+        _process = ChildProcess.StartClient([.. OwnProgram(), RdpWorker.Command], EnvironmentFor(setup), Hear);
         _died = DieAsync();
-        Send(new(WorkerAction.TryOptions, 0) { Options = options });
+        Send(new(WorkerAction.TryOptions, WorkerNews.WholeWorker) { Options = options });
     }
 
     public int Sessions => _sessions.Values.Count(session => !session.Exited.IsCompleted);
 
-    /// <summary>Orders to one that hangs would fill its pipe, and the launcher would then hang too.</summary>
+    /// <summary>Orders to a worker that hangs would fill its pipe, and the launcher would then hang too.</summary>
     public bool TakesSessions => IsAlive && !_mayBeStuck;
 
     private bool IsAlive => !_process.Exited.IsCompleted;
@@ -78,6 +68,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
         _sessions[id] = session;
         Send(order with { Session = id });
         var over = Task.WhenAny(session.Exited, _died).Unwrap();
+
         async Task<string?> CloseAsync(TimeSpan limit)
         {
             Send(new(WorkerAction.Close, id));
@@ -101,7 +92,32 @@ internal sealed class WorkerProcess : IAsyncDisposable
         };
     }
 
-    public async ValueTask DisposeAsync() => await _process.FinishAsync(TimeSpan.FromSeconds(2));
+    public async ValueTask DisposeAsync() => await _process.FinishAsync(ToStop);
+
+    /// <summary>
+    /// The command that starts this program again, also when it was started as `dotnet vdi-harness.dll`.
+    /// </summary>
+    private static string[] OwnProgram()
+    {
+        var program = Environment.ProcessPath!;
+        var isDotnet = Path.GetFileNameWithoutExtension(program) == "dotnet";
+        return isDotnet ? [program, Assembly.GetEntryAssembly()!.Location] : [program];
+    }
+
+    private static Dictionary<string, string?> EnvironmentFor(LaunchSetup setup)
+    {
+        var environment = setup.CleanEnvironment();
+        environment["WLOG_LEVEL"] = "WARN";
+        environment["WLOG_PREFIX"] = "%hr:%mi:%se.%ml %lv %fn: ";
+        // The young heap would grow to the size of the processor's cache, and each thread would get a heap of its own.
+        environment["DOTNET_GCgen0size"] = "100000";
+        environment["MALLOC_ARENA_MAX"] = "2";
+        // Its heap is too small to need a thread that collects in the background.
+        environment["DOTNET_gcConcurrent"] = "0";
+        // Compiling its little code a second time would cost more than it saves.
+        environment["DOTNET_TieredCompilation"] = "0";
+        return environment;
+    }
 
     /// <summary>The check calls into the library, so one that is far from fitting can end or hang the worker.</summary>
     private string ExplainSilence()
@@ -127,12 +143,15 @@ internal sealed class WorkerProcess : IAsyncDisposable
         return png;
     }
 
-    private async Task<ClientExit> DieAsync() =>
-        new(SessionEnd.Disconnected, $"the worker process that held it ended with code {await _process.Exited}");
+    private async Task<ClientExit> DieAsync()
+    {
+        var exitCode = await _process.Exited;
+        return new ClientExit(SessionEnd.Disconnected, $"the worker process that held it ended with code {exitCode}");
+    }
 
     private void Send(WorkerOrder order)
     {
-        lock (_greeting)
+        lock (_sending)
             _process.WriteLine(JsonSerializer.Serialize(order));
     }
 
@@ -147,7 +166,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
         }
 
         var news = JsonSerializer.Deserialize<WorkerNews>(line.AsSpan(start))!;
-        if (news.Session != 0)
+        if (news.Session != WorkerNews.WholeWorker)
             _sessions.GetValueOrDefault(news.Session)?.Hear(news);
         else if (news.Said is { } message)
             TellEach(message);

@@ -6,7 +6,9 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Remote;
 
-/// <summary>A remote launcher's part in one run. It follows no order twice, and one that fails costs no other.</summary>
+/// <summary>
+/// A remote launcher's part in one run. It follows no order twice, and an order that fails does not affect the others.
+/// </summary>
 internal sealed class Engagement : IAsyncDisposable
 {
     internal static readonly TimeSpan ToPrepare = TimeSpan.FromMinutes(2);
@@ -14,7 +16,7 @@ internal sealed class Engagement : IAsyncDisposable
     private static readonly TimeSpan ToClose = TimeSpan.FromSeconds(10);
 
     private readonly DirectoryInfo _scratch = Directory.CreateTempSubdirectory("vdi-harness-");
-    private readonly HashSet<int> _ordered = [];
+    private readonly HashSet<int> _seenOrders = [];
     private readonly Dictionary<int, HeldSession> _open = [];
     private readonly List<Task> _closing = [];
     private readonly NoticeQueue _notices = new();
@@ -58,6 +60,7 @@ internal sealed class Engagement : IAsyncDisposable
 
     public string Run => _booking.Run;
 
+    /// <summary>The controller has not been heard for longer than the lease.</summary>
     public bool HasLapsed => NowMs - _heardMs > _booking.Lease.TotalMilliseconds;
 
     private double NowMs => _time.GetElapsedTime(_start).TotalMilliseconds;
@@ -102,6 +105,7 @@ internal sealed class Engagement : IAsyncDisposable
                 Try($"Noting the logon of order {id}", () => _open.GetValueOrDefault(id)?.NoteLoggedOn());
             foreach (var closing in orders.Close)
                 Close(closing);
+
             return new(NowMs, _notices.After(orders.Heard), Excuses());
         }
     }
@@ -114,6 +118,7 @@ internal sealed class Engagement : IAsyncDisposable
             foreach (var id in _open.Keys.ToList())
                 Close(new(id, ToClose));
         }
+
         await Attempt.OfAsync("Closing the clients", () => Task.WhenAll(_closing), ToStop, _time);
         await Attempt.OfAsync("Stopping the connector", () => _launcher.DisposeAsync().AsTask(), ToStop, _time);
         // The key goes first, in case a client keeps another file of the folder open.
@@ -165,22 +170,25 @@ internal sealed class Engagement : IAsyncDisposable
     private Account Unseal(SealedAccount account)
     {
         var password = account.Password is null ? null : Unseal(account.Password);
-        if ((account.Name + password).AsSpan().IndexOfAny("\r\n\0") >= 0)
+        var hasLineBreak = (account.Name + password).AsSpan().IndexOfAny("\r\n\0") >= 0;
+        if (hasLineBreak)
             throw new RunFailedException("An account's name or password has a line break.");
         return new(account.Name, password);
     }
 
     private void Open(Opening opening)
     {
-        var isNew = _ordered.Add(opening.Id);
+        var isNew = _seenOrders.Add(opening.Id);
         if (!isNew)
             return;
+
         if (NowMs > opening.UntilMs)
         {
             Logs.Launchers.Warn($"The order for session {opening.Session} came too late, and is handed back.");
             Tell(new(opening.Id, NoticeKind.Missed));
             return;
         }
+
         Tell(new(opening.Id, NoticeKind.Opened));
         _open[opening.Id] = new HeldSession(opening.Id, () => Start(opening), Tell);
     }
@@ -189,10 +197,11 @@ internal sealed class Engagement : IAsyncDisposable
     {
         if (_open.Count >= _capacity)
             throw new RunFailedException("its launcher was full");
+
         void Measured(AgentEvent measured) => Tell(new(opening.Id, NoticeKind.Measured) { Measured = measured });
-        return _launcher.Open(
-            new(Unseal(opening.Account), opening.Session, Measured) { KeepsScreen = opening.KeepsScreen }
-        );
+        var account = Unseal(opening.Account);
+        var order = new SessionOrder(account, opening.Session, Measured) { KeepsScreen = opening.KeepsScreen };
+        return _launcher.Open(order);
     }
 
     private void Close(Closing closing)

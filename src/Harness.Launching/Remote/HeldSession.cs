@@ -4,7 +4,10 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Remote;
 
-/// <summary>One session on a remote launcher. Whatever goes wrong with its client, the controller hears of its exit and its closing.</summary>
+/// <summary>
+/// One session on a remote launcher. Whatever goes wrong with its client, the controller hears of its exit and its
+/// closing.
+/// </summary>
 internal sealed class HeldSession
 {
     /// <summary>A client may need its limit for a stop command or a broker, and then has to be ended.</summary>
@@ -17,7 +20,7 @@ internal sealed class HeldSession
     private readonly Task _following;
     private Task<byte[]?>? _screen;
 
-    /// <param name="id">Of the order that opens it.</param>
+    /// <param name="id">The id of the order that opens the session.</param>
     public HeldSession(int id, Func<Client> open, Action<Notice> tell)
     {
         _id = id;
@@ -30,19 +33,22 @@ internal sealed class HeldSession
 
     public void NoteLoggedOn() => _client.NoteLoggedOn();
 
-    /// <summary>Its first part takes a new picture.</summary>
+    /// <summary>Gives one part of a PNG of the screen. Asking for the first part takes a new picture.</summary>
     public async Task<ScreenPart> CaptureAsync(int offset)
     {
         if (offset == 0 || _screen is null)
             _screen = _client.CaptureScreenAsync();
+
         var png = await _screen ?? [];
-        return new(png.Length, png[offset..Math.Min(png.Length, offset + ScreenPart.MostBytes)]);
+        var end = Math.Min(png.Length, offset + ScreenPart.MostBytes);
+        return new ScreenPart(png.Length, png[offset..end]);
     }
 
     public async Task CloseAsync(Closing closing, TimeProvider time)
     {
         if (closing.HasLoggedOff)
             _client.NoteLoggedOff();
+
         string? problem = null;
         var fault = await Attempt.OfAsync(
             $"Closing the client of order {_id}",
@@ -50,6 +56,7 @@ internal sealed class HeldSession
             closing.Limit + ClosingMargin,
             time
         );
+
         _closed.TrySetResult();
         await _following;
         _tell(
@@ -61,6 +68,7 @@ internal sealed class HeldSession
         );
     }
 
+    /// <returns>If the client cannot be started, one that has exited already and says why.</returns>
     private Client Open(Func<Client> open)
     {
         try
@@ -73,6 +81,7 @@ internal sealed class HeldSession
         }
     }
 
+    /// <summary>Tells the controller of the client's start, connection and exit, in that order.</summary>
     private async Task FollowAsync()
     {
         var over = Task.WhenAny(_client.Exited, _closed.Task);

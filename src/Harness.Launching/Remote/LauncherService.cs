@@ -6,6 +6,7 @@ using NATS.Client.Services;
 
 namespace Harness.Launching.Remote;
 
+/// <summary>What a remote launcher offers to controllers.</summary>
 /// <param name="Allowed">Targets whose client commands may be run.</param>
 public sealed record LauncherOffer(
     string Name,
@@ -19,10 +20,13 @@ public sealed record LauncherOffer(
 public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILauncher> create, Action<string> say)
     : IDisposable
 {
+    private const int KeyBits = 3072;
+
     private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan CheckLeaseEvery = TimeSpan.FromSeconds(1);
 
     private readonly List<Task> _replies = [];
-    private readonly RSA _key = RSA.Create(3072);
+    private readonly RSA _key = RSA.Create(KeyBits);
     private readonly Permits _permits = new(offer.Allowed);
     private readonly SemaphoreSlim _changing = new(1);
     private Engagement? _engagement;
@@ -30,19 +34,20 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
     public async Task RunAsync(NatsAccess access, CancellationToken stop)
     {
         var presence = new Presence(
-            $"{Guid.NewGuid():N}",
-            offer.Name,
-            offer.Group,
-            $"{offer.Capacity}",
-            _permits.Connectors,
-            Product.Version,
-            Convert.ToBase64String(_key.ExportSubjectPublicKeyInfo())
+            Id: $"{Guid.NewGuid():N}",
+            Name: offer.Name,
+            Group: offer.Group,
+            Capacity: $"{offer.Capacity}",
+            Connectors: _permits.Connectors,
+            Version: Product.Version,
+            Key: Convert.ToBase64String(_key.ExportSubjectPublicKeyInfo())
         );
         await using var nats = await access.ConnectAsync($"launcher {offer.Name}");
         await using var service = await new NatsSvcContext(nats).AddServiceAsync(
             new NatsSvcConfig(Presence.Service, Product.Version) { Metadata = presence.Metadata() },
             CancellationToken.None
         );
+
         ValueTask Serve<TRequest, TAnswer>(string name, Func<TRequest, Task<TAnswer>> answer) =>
             service.AddEndpointAsync<byte[]>(
                 request =>
@@ -61,11 +66,13 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         await Serve<ScreenRequest, ScreenPart>("screen", request => Of(request.Run).CaptureAsync(request));
         await Serve<string, bool>("release", run => EndAsync(engagement => engagement.Run == run, "is over"));
         Say($"{offer.Name} is ready for {offer.Capacity} sessions, by {_permits.Connectors}.");
+
         while (!stop.IsCancellationRequested)
         {
-            await Task.Delay(1000, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            await Task.Delay(CheckLeaseEvery, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             await EndAsync(engagement => engagement.HasLapsed, "has lost its controller, so its clients are closed");
         }
+
         await Attempt.OfAsync("Leaving the service", () => service.StopAsync(CancellationToken.None).AsTask(), ToStop);
         await EndAsync(_ => true, "loses this launcher");
         await Attempt.OfAsync("Sending the last replies", AllRepliesAsync, ToStop);
@@ -139,12 +146,14 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
 
     private async Task<Prepared> BookAsync(Booking booking, CancellationToken stop)
     {
-        if (TargetRules.Check(booking.Target).Select(problem => problem.Message).FirstOrDefault() is { } mistake)
+        var mistake = TargetRules.Check(booking.Target).Select(problem => problem.Message).FirstOrDefault();
+        if (mistake is not null)
             throw new RunFailedException(mistake);
         if (!_permits.Allow(booking.Target))
         {
             throw new RunFailedException(
-                $"Its operator has not allowed this target's client and options. Start it with --allow and this scenario. It offers {_permits.Connectors}."
+                "Its operator has not allowed this target's client and options. "
+                    + $"Start it with --allow and this scenario. It offers {_permits.Connectors}."
             );
         }
 
@@ -152,22 +161,21 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         try
         {
             if (_engagement is null)
-                Say($"A run on {booking.Target.Address ?? "its target"} has taken this launcher.");
-            _engagement ??= new Engagement(
-                booking,
-                offer,
-                create,
-                secret => Presence.Unseal(_key, secret),
-                TimeProvider.System
-            );
-            return _engagement.Run == booking.Run
-                ? await _engagement.PrepareAsync(stop)
-                : throw new RunFailedException(
-                    "Another run has it. It is free a minute after that controller has gone; launchers.group keeps two tests apart."
-                )
-                {
-                    MayPass = true,
-                };
+            {
+                var address = booking.Target.Address ?? "its target";
+                Say($"A run on {address} has taken this launcher.");
+                _engagement = new Engagement(booking, offer, create, Unseal, TimeProvider.System);
+            }
+
+            if (_engagement.Run != booking.Run)
+            {
+                const string Taken =
+                    "Another run has it. It is free a minute after that controller has gone; "
+                    + "launchers.group keeps two tests apart.";
+                throw new RunFailedException(Taken) { MayPass = true };
+            }
+
+            return await _engagement.PrepareAsync(stop);
         }
         finally
         {
@@ -175,6 +183,10 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         }
     }
 
+    private string Unseal(byte[] secret) => Presence.Unseal(_key, secret);
+
+    /// <summary>Ends this launcher's part in the run that has it, if that is due.</summary>
+    /// <param name="why">Goes on from "The run".</param>
     private async Task<bool> EndAsync(Func<Engagement, bool> isDue, string why)
     {
         await _changing.WaitAsync();

@@ -11,6 +11,7 @@ internal sealed record Booking(string Run, Target Target, TimeSpan ConnectLimit,
 /// <param name="Password">Sealed for one launcher.</param>
 internal sealed record SealedAccount(string Name, byte[]? Password);
 
+/// <summary>Has a launcher ask the broker about one account.</summary>
 internal sealed record Question(string Run, SealedAccount Account);
 
 /// <summary>Every order that has had no answer yet. Getting one twice does no harm.</summary>
@@ -24,29 +25,30 @@ internal sealed record Orders(
     bool Monitor
 )
 {
-    /// <summary>The orders whose logons have succeeded.</summary>
+    /// <summary>The ids of the orders whose logons have succeeded.</summary>
     public IReadOnlyList<int> LoggedOn { get; init; } = [];
 }
 
-/// <param name="Id">Of this order, where <paramref name="Session"/> may be ordered again after it was missed.</param>
-/// <param name="UntilMs">Later, the launch would fall out of the ramp's pace, and is missed.</param>
+/// <param name="Id">The id of this order. A session whose order was missed is ordered again, under another id.</param>
+/// <param name="UntilMs">After this time the order counts as missed, since it would upset the ramp's pace.</param>
 internal sealed record Opening(int Id, int Session, SealedAccount Account, double UntilMs, bool KeepsScreen = false);
 
 internal sealed record Closing(int Id, TimeSpan Limit, bool HasLoggedOff = false);
 
-/// <param name="Offset">Of the part that is wanted, in bytes.</param>
+/// <param name="Offset">Where the wanted part of the PNG begins, in bytes.</param>
 internal sealed record ScreenRequest(string Run, int Id, int Offset);
 
 /// <summary>A picture comes in parts, since NATS takes 1 MB in a message.</summary>
 /// <param name="Total">The size of the whole PNG; 0 when there is none.</param>
 internal sealed record ScreenPart(int Total, byte[] Bytes)
 {
-    public const int MostBytes = 256 << 10;
+    public const int MostBytes = 256 * 1024;
 }
 
 /// <summary>How agents on the launcher reach the controller.</summary>
 internal sealed record SealedSettings(string Address, string Pin, byte[] Key);
 
+/// <summary>A launcher's reply to <see cref="Orders"/>.</summary>
 /// <param name="Excuses">By order: why a logon that timed out now would not be the host's doing.</param>
 internal sealed record News(double ClockMs, IReadOnlyList<Notice> Notices, Dictionary<int, ClientExit> Excuses);
 
@@ -61,6 +63,7 @@ internal enum NoticeKind
     Closed,
 }
 
+/// <summary>Something that happened to the session of one order.</summary>
 internal sealed record Notice(int Id, NoticeKind Kind)
 {
     public long Number { get; init; }
@@ -80,6 +83,7 @@ internal sealed record Notice(int Id, NoticeKind Kind)
     public string? LastWords { get; init; }
 }
 
+/// <summary>The envelope of every reply: either a value, or why the request failed.</summary>
 internal sealed record Answer<T>(
     T? Value,
     string? Problem = null,

@@ -20,13 +20,14 @@ internal sealed class NoticeQueue
         }
     }
 
-    /// <summary>Forgets those that have arrived, and gives as many of the others as fit into one reply.</summary>
+    /// <summary>Forgets the notices that have arrived, and gives as many of the others as fit into one reply.</summary>
     public List<Notice> After(long heard)
     {
         lock (_notices)
         {
             while (_notices.Count > 0 && _notices.Peek().Number <= heard)
                 _notices.Dequeue();
+
             List<Notice> reply = [];
             var characters = 0;
             foreach (var notice in _notices)

@@ -2,21 +2,26 @@ using System.Text.Json;
 
 namespace Harness.Launching.Remote;
 
-/// <summary>What a launcher's operator lets controllers start: the stock clients as they are, and the commands of some targets.</summary>
+/// <summary>
+/// What a launcher's operator lets controllers start: the stock clients as they are, and the commands of some targets.
+/// </summary>
 internal sealed class Permits(IReadOnlyList<Target> allowed)
 {
+    private static readonly ConnectorKind[] StockConnectors =
+    [
+        OperatingSystem.IsWindows() ? ConnectorKind.Mstsc : ConnectorKind.Rdp,
+        ConnectorKind.Freerdp,
+        ConnectorKind.Citrix,
+        ConnectorKind.Browser,
+    ];
+
     private readonly List<Target> _all =
     [
-        .. new[]
-        {
-            OperatingSystem.IsWindows() ? ConnectorKind.Mstsc : ConnectorKind.Rdp,
-            ConnectorKind.Freerdp,
-            ConnectorKind.Citrix,
-            ConnectorKind.Browser,
-        }.Select(kind => new Target { Connector = kind }),
+        .. StockConnectors.Select(kind => new Target { Connector = kind }),
         .. allowed.Where(target => target.Connector is not (ConnectorKind.Local or ConnectorKind.Model)),
     ];
 
+    /// <summary>The names of the allowed connectors, with commas between.</summary>
     public string Connectors =>
         string.Join(", ", _all.Select(target => target.Connector.ToString().ToLowerInvariant()).Distinct());
 

@@ -7,8 +7,12 @@ using NATS.Client.Core;
 namespace Harness.Launching.Remote;
 
 /// <summary>What a launcher says of itself, as the metadata of a NATS service.</summary>
-/// <param name="Id">New at each start, so a launcher that was restarted never gets the orders of the one before.</param>
-/// <param name="Key">Its public key. Passwords are sealed with it, so not even a server that traces its messages sees them.</param>
+/// <param name="Id">
+/// New at each start, so a launcher that was restarted never gets the orders of the one before.
+/// </param>
+/// <param name="Key">
+/// Its public key. Passwords are sealed with it, so not even a server that traces its messages sees them.
+/// </param>
 internal sealed record Presence(
     string Id,
     string Name,
@@ -21,30 +25,30 @@ internal sealed record Presence(
 {
     public const string Service = "vdi-harness-launcher";
 
+    /// <summary>What OAEP with SHA-256 adds to a secret: two hashes and two bytes.</summary>
+    private const int PaddingBytes = (2 * SHA256.HashSizeInBytes) + 2;
+
     private static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web);
 
     public static async Task<List<Presence>> FindAsync(NatsConnection nats, string group, CancellationToken cancel)
     {
         var found = new List<Presence>();
         var within = new NatsSubOpts { Timeout = TimeSpan.FromSeconds(1), ThrowIfNoResponders = false };
-        await foreach (
-            var reply in nats.RequestManyAsync<byte[], byte[]>(
-                $"$SRV.PING.{Service}",
-                [],
-                replyOpts: within,
-                cancellationToken: cancel
-            )
-        )
+        var replies = nats.RequestManyAsync<byte[], byte[]>(
+            $"$SRV.PING.{Service}",
+            [],
+            replyOpts: within,
+            cancellationToken: cancel
+        );
+        await foreach (var reply in replies)
         {
-            if (
-                reply.Data is { } data
-                && JsonSerializer.Deserialize<Ping>(data, Json)?.Metadata is { } launcher
-                && launcher.Group == group
-            )
-            {
+            if (reply.Data is null)
+                continue;
+            var launcher = JsonSerializer.Deserialize<Ping>(reply.Data, Json)?.Metadata;
+            if (launcher is not null && launcher.Group == group)
                 found.Add(launcher);
-            }
         }
+
         return [.. found.OrderBy(launcher => launcher.Name, StringComparer.Ordinal)];
     }
 
@@ -60,11 +64,12 @@ internal sealed record Presence(
     {
         using var key = RSA.Create();
         key.ImportSubjectPublicKeyInfo(Convert.FromBase64String(Key), out _);
+
         var bytes = Encoding.UTF8.GetBytes(secret);
-        var most = (key.KeySize / 8) - 66;
-        return bytes.Length <= most
-            ? key.Encrypt(bytes, RSAEncryptionPadding.OaepSHA256)
-            : throw new RunFailedException($"A password for a remote launcher has at most {most} bytes.");
+        var most = (key.KeySize / 8) - PaddingBytes;
+        if (bytes.Length > most)
+            throw new RunFailedException($"A password for a remote launcher has at most {most} bytes.");
+        return key.Encrypt(bytes, RSAEncryptionPadding.OaepSHA256);
     }
 
     public SealedAccount Seal(Account account) =>

@@ -4,20 +4,26 @@ using Harness.Protocol.Messages;
 
 namespace Harness.Launching.Remote;
 
-/// <summary>Where a session can go. It is locked while one is placed.</summary>
-/// <param name="Next">Null while no launcher with room answers.</param>
+/// <summary>The launchers that a session can go to. This object is locked while a session is placed.</summary>
+/// <param name="Next">Gives the launcher for the next session; null while none with room answers.</param>
 internal sealed record LauncherChoice(Func<RemoteLauncher?> Next, Func<bool> MayHaveRoom, TimeSpan Patience);
 
-/// <summary>A session's client on another machine. It is ordered from a second launcher only when the first has said that it missed the order.</summary>
+/// <summary>
+/// A session's client on another machine. It is ordered from a second launcher only when the first has said that it
+/// missed the order.
+/// </summary>
 internal sealed class RemoteClient
 {
+    private const int PlacePollMs = 100;
+    private const int ClosePollMs = 500;
+
     private readonly TaskCompletionSource _started = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource _connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<ClientExit> _exited = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly TaskCompletionSource<string?> _closed = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly SessionOrder _order;
     private readonly LauncherChoice _launchers;
-    private (RemoteLauncher Launcher, int Id, int Outages)? _place;
+    private Placement? _place;
     private Task _placing;
     private string _lastWords = "(its launcher did not pass them on; see clients.log there)";
     private bool _isClosing;
@@ -32,7 +38,7 @@ internal sealed class RemoteClient
             Started = _started.Task,
             Excuse = Excuse,
             Screen = CaptureAsync,
-            OnLoggedOn = () => _place?.Launcher.NoteLoggedOn(_place.Value.Id),
+            OnLoggedOn = () => _place?.Launcher.NoteLoggedOn(_place.OrderId),
             LastWords = () => _lastWords,
         };
         _placing = PlaceAsync();
@@ -52,7 +58,7 @@ internal sealed class RemoteClient
                 _placing = PlaceAsync();
                 break;
             case NoticeKind.Opened:
-                _order.Taken(_place!.Value.Launcher.Name, agoMs);
+                _order.Taken(_place!.Launcher.Name, agoMs);
                 break;
             case NoticeKind.Started:
                 Client.Connected = notice.TellsConnected ? _connected.Task : null;
@@ -67,23 +73,7 @@ internal sealed class RemoteClient
                 _order.Measured(notice.Measured! with { AtMs = notice.Measured.AtMs + agoMs });
                 break;
             case NoticeKind.Exited:
-                // What cut the launcher off from here may have cut it off from the host too.
-                _exited.TrySetResult(
-                    wasSilent
-                    && notice.Exit!.Meaning
-                        is SessionEnd.Refused
-                            or SessionEnd.LauncherFailed
-                            or SessionEnd.BrokerRefused
-                        ? new(
-                            SessionEnd.Disconnected,
-                            $"{notice.Exit.Detail}, while its launcher was out of reach",
-                            agoMs
-                        )
-                        : notice.Exit! with
-                        {
-                            AgoMs = agoMs,
-                        }
-                );
+                _exited.TrySetResult(Interpret(notice.Exit!, agoMs, wasSilent));
                 break;
             case NoticeKind.Closed:
                 _lastWords = notice.LastWords ?? "";
@@ -94,33 +84,46 @@ internal sealed class RemoteClient
 
     public void Place(RemoteLauncher launcher, int id)
     {
-        _place = (launcher, id, launcher.Outages);
+        _place = new Placement(launcher, id, launcher.Outages);
         Client.Owner = $"{_order.Owner} on {launcher.Name}";
         Logs.Launchers.Info($"Launcher {launcher.Name} gets {_order.Owner}, as its order {id}.");
         _order.Taken(launcher.Name, 0);
     }
 
+    /// <summary>The launcher is given up, and this session with it.</summary>
     public void Lose()
     {
-        _exited.TrySetResult(
-            new(
-                SessionEnd.Disconnected,
-                $"its launcher {_place?.Launcher.Name} was lost",
-                _place?.Launcher.SilentMs ?? 0
-            )
+        var launcher = _place?.Launcher;
+        var exit = new ClientExit(
+            SessionEnd.Disconnected,
+            $"its launcher {launcher?.Name} was lost",
+            launcher?.SilentMs ?? 0
         );
+        _exited.TrySetResult(exit);
         _closed.TrySetResult(null);
+    }
+
+    /// <summary>What cut the launcher off from here may have cut it off from the host too.</summary>
+    private static ClientExit Interpret(ClientExit exit, double agoMs, bool wasSilent)
+    {
+        var mayBeNetwork = exit.Meaning is SessionEnd.Refused or SessionEnd.LauncherFailed or SessionEnd.BrokerRefused;
+        if (wasSilent && mayBeNetwork)
+            return new(SessionEnd.Disconnected, $"{exit.Detail}, while its launcher was out of reach", agoMs);
+        return exit with { AgoMs = agoMs };
     }
 
     private async Task PlaceAsync()
     {
         try
         {
-            for (var waitedMs = 0; !TryPlace(); waitedMs += 100)
+            for (var waitedMs = 0; ; waitedMs += PlacePollMs)
             {
+                var isSettled = TryPlace();
+                if (isSettled)
+                    return;
                 if (waitedMs > _launchers.Patience.TotalMilliseconds || !_launchers.MayHaveRoom())
                     throw new RunFailedException("no launcher with room for it answered");
-                await Task.Delay(100);
+                await Task.Delay(PlacePollMs);
             }
         }
         catch (RunFailedException error)
@@ -133,11 +136,15 @@ internal sealed class RemoteClient
         }
     }
 
-    private Task<byte[]?> CaptureAsync() =>
-        _place is var (launcher, id, _) && launcher.IsPrompt
-            ? launcher.CaptureAsync(id)
-            : Task.FromResult<byte[]?>(null);
+    private Task<byte[]?> CaptureAsync()
+    {
+        var place = _place;
+        if (place is null || !place.Launcher.IsPrompt)
+            return Task.FromResult<byte[]?>(null);
+        return place.Launcher.CaptureAsync(place.OrderId);
+    }
 
+    /// <returns>True when the session has a launcher, or needs none because it is being closed.</returns>
     private bool TryPlace()
     {
         lock (_launchers)
@@ -150,34 +157,46 @@ internal sealed class RemoteClient
         }
     }
 
-    private ClientExit? Excuse() =>
-        _place is not var (launcher, id, outages) ? null
-        : launcher.SilentMs > RemoteLauncher.PromptMs
-            ? new(SessionEnd.Disconnected, $"its launcher {launcher.Name} was out of reach", launcher.SilentMs)
-        : launcher.Outages > outages
-            ? new(SessionEnd.LauncherFailed, $"its launcher {launcher.Name} was out of reach for a while")
-        : launcher.ExcuseOf(id);
+    private ClientExit? Excuse()
+    {
+        if (_place is not { } place)
+            return null;
 
-    /// <summary>A launcher that is out of reach is not waited for. It gets the order later, or closes its clients when its lease lapses.</summary>
+        var launcher = place.Launcher;
+        if (launcher.SilentMs > RemoteLauncher.PromptMs)
+            return new(SessionEnd.Disconnected, $"its launcher {launcher.Name} was out of reach", launcher.SilentMs);
+        if (launcher.Outages > place.OutagesBefore)
+            return new(SessionEnd.LauncherFailed, $"its launcher {launcher.Name} was out of reach for a while");
+        return launcher.ExcuseOf(place.OrderId);
+    }
+
+    /// <summary>
+    /// A launcher that is out of reach is not waited for. It gets the order later, or closes its clients when its lease
+    /// lapses.
+    /// </summary>
     private async Task<string?> CloseAsync(TimeSpan limit)
     {
         lock (_launchers)
             _isClosing = true;
         await _placing;
-        if (_place is not var (launcher, id, _))
+        if (_place is not { } place)
             return null;
-        launcher.Close(new(id, limit, Client.HasLoggedOff));
-        for (
-            var waitedMs = 0;
-            !_closed.Task.IsCompleted
-                && launcher.SilentMs < RemoteLauncher.PromptMs
-                && waitedMs < 2 * limit.TotalMilliseconds;
-            waitedMs += 500
-        )
+
+        var launcher = place.Launcher;
+        launcher.Close(new(place.OrderId, limit, Client.HasLoggedOff));
+
+        var longestWaitMs = 2 * limit.TotalMilliseconds;
+        for (var waitedMs = 0; waitedMs < longestWaitMs; waitedMs += ClosePollMs)
         {
-            await Task.WhenAny(_closed.Task, Task.Delay(500));
+            var isOutOfReach = launcher.SilentMs >= RemoteLauncher.PromptMs;
+            if (_closed.Task.IsCompleted || isOutOfReach)
+                break;
+            await Task.WhenAny(_closed.Task, Task.Delay(ClosePollMs));
         }
 
         return _closed.Task.IsCompleted ? _closed.Task.Result : null;
     }
+
+    /// <param name="OutagesBefore">How many outages the launcher had had when it got the order.</param>
+    private sealed record Placement(RemoteLauncher Launcher, int OrderId, int OutagesBefore);
 }

@@ -9,7 +9,10 @@ namespace Harness.Launching.Remote;
 /// <summary>A time in which a launcher did not answer, and which ends now.</summary>
 public sealed record Outage(string Launcher, double Ms);
 
-/// <summary>The controller's end of one launcher. It repeats its orders until they are answered, and gives the launcher up for good when it stays silent.</summary>
+/// <summary>
+/// The controller's end of one launcher. It repeats its orders until they are answered, and gives the launcher up for
+/// good when it stays silent.
+/// </summary>
 internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, string run, TimeSpan patience)
     : IDisposable
 {
@@ -17,6 +20,9 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     public const double PromptMs = 3000;
 
     private const int MostOrders = 500;
+
+    /// <summary>How far the two machines' clocks may drift apart, as a share of the time that passes.</summary>
+    private const double MostDrift = 0.001;
 
     private static readonly TimeSpan AskEvery = TimeSpan.FromMilliseconds(500);
 
@@ -27,12 +33,15 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private readonly Dictionary<int, Closing> _toClose = [];
     private readonly HashSet<int> _loggedOn = [];
     private Dictionary<int, ClientExit> _excuses = [];
+
+    /// <summary>What is added to a time on the launcher's clock to get the time on this one.</summary>
     private double _offsetMs = double.PositiveInfinity;
+
     private double _answeredMs;
     private (double From, double To) _lastOutageMs;
-    private long _heard;
-    private int _orders;
-    private bool _answers;
+    private long _lastNotice;
+    private int _lastOrderId;
+    private bool _isAnswering;
     private bool _hasStopped;
 
     public string Name => presence.Name;
@@ -43,7 +52,8 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
 
     public double SilentMs => NowMs - _answeredMs;
 
-    public bool IsPrompt => _answers && !_hasStopped && SilentMs < PromptMs / 2;
+    /// <summary>It has answered so lately that a new order would reach it in time.</summary>
+    public bool IsPrompt => _isAnswering && !_hasStopped && SilentMs < PromptMs / 2;
 
     public bool IsLost { get; private set; }
 
@@ -65,13 +75,14 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
                 .AsTask()
                 .WaitAsync(limit, cancel);
             var answer = JsonSerializer.Deserialize<Answer<T>>(reply.Data)!;
-            return answer.Problem is null
-                ? answer.Value
-                : throw new RunFailedException($"Launcher {Name}: {answer.Problem}")
-                {
-                    MayPass = answer.MayPass,
-                    EndangersAccounts = answer.EndangersAccounts,
-                };
+            if (answer.Problem is null)
+                return answer.Value;
+
+            throw new RunFailedException($"Launcher {Name}: {answer.Problem}")
+            {
+                MayPass = answer.MayPass,
+                EndangersAccounts = answer.EndangersAccounts,
+            };
         }
         catch (Exception error)
             when (error is NatsException or TimeoutException or JsonException
@@ -96,8 +107,10 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         var account = Seal(order.Account);
         lock (_clients)
         {
-            var id = ++_orders;
-            _toOpen[id] = new(id, order.Number, account, NowMs - _offsetMs + PromptMs, order.KeepsScreen);
+            _lastOrderId++;
+            var id = _lastOrderId;
+            var launcherNowMs = NowMs - _offsetMs;
+            _toOpen[id] = new(id, order.Number, account, UntilMs: launcherNowMs + PromptMs, order.KeepsScreen);
             _clients[id] = client;
             client.Place(this, id);
             if (_hasStopped)
@@ -168,6 +181,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         }
     }
 
+    /// <summary>Has the next request sent at once, and not after the usual pause.</summary>
     public void Wake()
     {
         if (_wake.CurrentCount == 0)
@@ -182,7 +196,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         {
             return new(
                 run,
-                _heard,
+                _lastNotice,
                 [.. _toOpen.Values.Take(MostOrders)],
                 [.. _toClose.Values.Take(MostOrders)],
                 settings,
@@ -199,10 +213,13 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         var news = await SendAsync(orders, done);
         if (news is null)
         {
-            _answers = false;
+            _isAnswering = false;
             IsLost = SilentMs > patience.TotalMilliseconds;
         }
-        if (SilentMs > PromptMs && (news is not null || IsLost || done.IsCancellationRequested))
+
+        // An outage is noted once, at its end.
+        var isSilenceOver = news is not null || IsLost || done.IsCancellationRequested;
+        if (SilentMs > PromptMs && isSilenceOver)
         {
             var outcome = IsLost ? $"is given up with its {Sessions} sessions" : "is still counted on";
             Logs.Launchers.Warn($"Launcher {Name} was silent for {SilentMs / 1000:0.#} s, and {outcome}.");
@@ -225,7 +242,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         }
         catch (RunFailedException error)
         {
-            if (_answers)
+            if (_isAnswering)
                 Logs.Launchers.Warn(error.Message);
             return null;
         }
@@ -248,18 +265,22 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private void Hear(News news)
     {
         // Delay on the way only adds to the gap between the clocks, so the smallest is the truest, but for their drift.
-        _offsetMs = Math.Min(_offsetMs + (SilentMs / 1000), NowMs - news.ClockMs);
+        var gapMs = NowMs - news.ClockMs;
+        var driftMs = SilentMs * MostDrift;
+        _offsetMs = Math.Min(_offsetMs + driftMs, gapMs);
+
         if (SilentMs > PromptMs)
             _lastOutageMs = (_answeredMs - PromptMs, NowMs + PromptMs);
         _answeredMs = NowMs;
-        _answers = true;
+        _isAnswering = true;
         _excuses = news.Excuses;
-        foreach (var notice in news.Notices.Where(notice => notice.Number > _heard))
+
+        foreach (var notice in news.Notices.Where(notice => notice.Number > _lastNotice))
         {
             RemoteClient? client;
             lock (_clients)
             {
-                _heard = notice.Number;
+                _lastNotice = notice.Number;
                 _toOpen.Remove(notice.Id);
                 client = _clients.GetValueOrDefault(notice.Id);
                 if (notice.Kind is NoticeKind.Missed or NoticeKind.Closed)
@@ -268,9 +289,13 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
                     _toClose.Remove(notice.Id);
                 }
             }
+
             var atMs = Math.Min(NowMs, notice.AtMs + _offsetMs);
-            client?.Hear(notice, NowMs - atMs, atMs > _lastOutageMs.From && atMs < _lastOutageMs.To);
+            var wasSilent = atMs > _lastOutageMs.From && atMs < _lastOutageMs.To;
+            client?.Hear(notice, agoMs: NowMs - atMs, wasSilent);
         }
+
+        // The launcher may have more notices than fitted into this reply.
         if (news.Notices.Count >= MostOrders)
             Wake();
     }

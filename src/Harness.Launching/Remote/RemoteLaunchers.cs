@@ -5,6 +5,7 @@ using NATS.Client.Core;
 
 namespace Harness.Launching.Remote;
 
+/// <summary>What a run needs of its remote launchers.</summary>
 /// <param name="Count">The fewest launchers that will do.</param>
 /// <param name="Patience">How long one may be silent before it is lost.</param>
 public sealed record LauncherDemand(
@@ -19,9 +20,20 @@ public sealed record LauncherDemand(
 /// <summary>Opens sessions from other machines, each of which takes a share in proportion to its capacity.</summary>
 public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : ILauncher
 {
-    private const int Looks = 10;
+    private const int MostSearches = 10;
 
+    /// <summary>An enquiry is a whole logon to the broker, of which each request has the connect limit.</summary>
+    private const int RequestsPerEnquiry = 10;
+
+    private static readonly TimeSpan SearchEvery = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan ReleaseLimit = TimeSpan.FromSeconds(30);
+    private static readonly TimeSpan ReleaseLimitWhenSilent = TimeSpan.FromSeconds(2);
+
+    /// <summary>
+    /// The lease outlasts the patience by this, so a launcher never drops sessions that are still counted on.
+    /// </summary>
+    private static readonly TimeSpan LeaseMargin = TimeSpan.FromSeconds(15);
 
     private readonly TaskCompletionSource _fault = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly string _run = $"{Guid.NewGuid():N}";
@@ -32,12 +44,14 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
     private LauncherChoice? _choice;
     private bool _monitor;
 
-    /// <summary>For the launchers' monitors, once the controller listens.</summary>
+    /// <summary>How the launchers' monitors reach the controller. It is set once the controller listens.</summary>
     public AgentSettings? Settings { get; set; }
 
     public Action<Outage> NoteOutage { get; set; } = _ => { };
 
-    /// <summary>Fails when following a launcher does, through a fault of this program. It never ends otherwise.</summary>
+    /// <summary>
+    /// Fails when following a launcher does, through a fault of this program. It never ends otherwise.
+    /// </summary>
     public Task Fault => _fault.Task;
 
     public async Task<Prepared> PrepareAsync(CancellationToken cancel)
@@ -45,16 +59,14 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
         _nats ??= await access.ConnectAsync("controller");
         if (_all.Count == 0)
             _all = await FindAsync(_nats, cancel);
-        var each = await Task.WhenAll(_all.Select(launcher => BookAsync(launcher, cancel)));
-        return new(
-            $"{string.Join(", ", each.Select(prepared => prepared.Client).Distinct())} on {_all.Count} launcher{(_all.Count == 1 ? "" : "s")}",
-            [
-                .. each.Zip(_all)
-                    .SelectMany(pair =>
-                        pair.First.Obstacles.Select(obstacle => $"Launcher {pair.Second.Name}: {obstacle}")
-                    ),
-            ]
-        );
+        var booked = await Task.WhenAll(_all.Select(launcher => BookAsync(launcher, cancel)));
+
+        var clients = string.Join(", ", booked.Select(prepared => prepared.Client).Distinct());
+        var launchers = _all.Count == 1 ? "1 launcher" : $"{_all.Count} launchers";
+        List<string> obstacles = [];
+        foreach (var (launcher, prepared) in _all.Zip(booked))
+            obstacles.AddRange(prepared.Obstacles.Select(obstacle => $"Launcher {launcher.Name}: {obstacle}"));
+        return new Prepared($"{clients} on {launchers}", obstacles);
     }
 
     public void StartMonitor()
@@ -63,9 +75,12 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
         _all.ForEach(launcher => launcher.Wake());
     }
 
-    public Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel) =>
-        _all[0]
-            .AskAsync<Enquiry>("enquire", new Question(_run, _all[0].Seal(account)), 10 * demand.ConnectLimit, cancel);
+    public Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel)
+    {
+        var launcher = _all[0];
+        var question = new Question(_run, launcher.Seal(account));
+        return launcher.AskAsync<Enquiry>("enquire", question, RequestsPerEnquiry * demand.ConnectLimit, cancel);
+    }
 
     public Client Open(SessionOrder order)
     {
@@ -84,7 +99,10 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
         _done.Dispose();
     }
 
-    /// <summary>One that does not answer promptly is passed over, so that the others keep the ramp's pace.</summary>
+    /// <summary>
+    /// The launcher that is least full, counting half of the new session. One that does not answer promptly is passed
+    /// over, so that the others keep the ramp's pace.
+    /// </summary>
     private RemoteLauncher? Next() =>
         _all.Where(launcher => launcher.IsPrompt && launcher.Sessions < launcher.Capacity)
             .MinBy(launcher => (launcher.Sessions + 0.5) / launcher.Capacity);
@@ -93,7 +111,7 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
 
     private async Task ReleaseAsync(RemoteLauncher launcher)
     {
-        var limit = TimeSpan.FromSeconds(launcher.SilentMs < RemoteLauncher.PromptMs ? 30 : 2);
+        var limit = launcher.SilentMs < RemoteLauncher.PromptMs ? ReleaseLimit : ReleaseLimitWhenSilent;
         try
         {
             await launcher.AskAsync<bool>("release", _run, limit, CancellationToken.None);
@@ -128,17 +146,20 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
     private async Task<List<RemoteLauncher>> FindAsync(NatsConnection nats, CancellationToken cancel)
     {
         List<Presence> found = [];
-        for (var look = 0; look < Looks && found.Count < demand.Count; look++)
+        for (var search = 0; search < MostSearches && found.Count < demand.Count; search++)
         {
-            var pause = Task.Delay(1000, cancel);
+            var pause = Task.Delay(SearchEvery, cancel);
             found = await Presence.FindAsync(nats, demand.Group, cancel);
             await pause;
         }
-        var names = found.Count == 0 ? "" : $" ({string.Join(", ", found.Select(launcher => launcher.Name))})";
+
+        var list = string.Join(", ", found.Select(launcher => launcher.Name));
+        var names = found.Count == 0 ? "" : $" ({list})";
         if (found.Count < demand.Count)
         {
             throw new RunFailedException(
-                $"Of {demand.Count} launchers in the group '{demand.Group}', {found.Count} answered{names}. Start `vdi-harness launcher` on the others."
+                $"Of {demand.Count} launchers in the group '{demand.Group}', {found.Count} answered{names}. "
+                    + "Start `vdi-harness launcher` on the others."
             )
             {
                 MayPass = true,
@@ -148,29 +169,31 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
         if (found.Find(launcher => launcher.Version != Product.Version) is { } other)
         {
             throw new RunFailedException(
-                $"Launcher {other.Name} is version {other.Version}, and this controller {Product.Version}. Use one version on all of them."
+                $"Launcher {other.Name} is version {other.Version}, and this controller {Product.Version}. "
+                    + "Use one version on all of them."
             );
         }
 
         if (found.DistinctBy(launcher => launcher.Name).Count() < found.Count)
             throw new RunFailedException($"Two launchers have the same name{names}. Give each its own with --name.");
+
         var all = found.ConvertAll(launcher => new RemoteLauncher(nats, launcher, _run, demand.Patience));
-        return all.Sum(launcher => launcher.Capacity) is var room && room >= demand.Sessions
-            ? all
-            : throw new RunFailedException(
-                $"The launchers{names} take {room} sessions, and the ramp has {demand.Sessions}. Add a launcher, or raise their --capacity."
+        var room = all.Sum(launcher => launcher.Capacity);
+        if (room < demand.Sessions)
+        {
+            throw new RunFailedException(
+                $"The launchers{names} take {room} sessions, and the ramp has {demand.Sessions}. "
+                    + "Add a launcher, or raise their --capacity."
             );
+        }
+
+        return all;
     }
 
     private async Task<Prepared> BookAsync(RemoteLauncher launcher, CancellationToken cancel)
     {
-        // The lease outlasts the patience, so a launcher never drops sessions that are still counted on.
-        var prepared = await launcher.AskAsync<Prepared>(
-            "book",
-            new Booking(_run, demand.Target, demand.ConnectLimit, demand.Patience + TimeSpan.FromSeconds(15)),
-            Engagement.ToPrepare + ToStop,
-            cancel
-        );
+        var booking = new Booking(_run, demand.Target, demand.ConnectLimit, Lease: demand.Patience + LeaseMargin);
+        var prepared = await launcher.AskAsync<Prepared>("book", booking, Engagement.ToPrepare + ToStop, cancel);
         Logs.Launchers.Info($"Launcher {launcher.Name} is booked: {launcher.Capacity} sessions, {prepared!.Client}.");
         lock (_inTouch)
         {

@@ -3,6 +3,7 @@ namespace Harness.Launching.Rdp.Checks;
 /// <summary>The fields that only the check of the library touches.</summary>
 internal static class CheckOffsets
 {
+    /// <summary>These structures begin with a pointer to the one that owns them.</summary>
     [InC("rdpContext", "instance"), InC("rdpInput", "context"), InC("rdpUpdate", "context"), InC("rdpGdi", "context")]
     public const int Owner = 0;
 

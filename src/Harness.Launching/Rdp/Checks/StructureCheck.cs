@@ -10,6 +10,9 @@ internal static unsafe class StructureCheck
     private const uint Width = 320;
     private const uint Height = 240;
 
+    /// <summary>A row may be padded, but a value this large is not the length of one.</summary>
+    private const uint ImplausibleStride = 4096;
+
     private static bool _calledPreConnect;
     private static bool _calledLoadChannels;
 
@@ -54,9 +57,8 @@ internal static unsafe class StructureCheck
 
     private static void CheckFrameBuffer(nint instance, nint context)
     {
-        var settings = Pointer(context, Offsets.Settings);
-        _ = freerdp_settings_set_uint32(settings, Key(SettingName.DesktopWidth), Width);
-        _ = freerdp_settings_set_uint32(settings, Key(SettingName.DesktopHeight), Height);
+        TrySet(context, SettingName.DesktopWidth, Width);
+        TrySet(context, SettingName.DesktopHeight, Height);
         if (UnconnectedGdi.Init(instance) == 0)
             throw new LibraryMisfitException("it could not make a frame buffer");
 
@@ -65,7 +67,7 @@ internal static unsafe class StructureCheck
         Follow(gdi, Offsets.Pixels, "rdpGdi.primary_buffer");
         Expect(UInt32At(gdi, Offsets.Width) == Width, "rdpGdi.width");
         Expect(UInt32At(gdi, Offsets.Height) == Height, "rdpGdi.height");
-        Expect(UInt32At(gdi, Offsets.Stride) is >= Width * sizeof(uint) and < 4096, "rdpGdi.stride");
+        Expect(UInt32At(gdi, Offsets.Stride) is >= Width * sizeof(uint) and < ImplausibleStride, "rdpGdi.stride");
     }
 
     private static void CheckUpdates(nint context)
@@ -103,7 +105,7 @@ internal static unsafe class StructureCheck
         return 0;
     }
 
-    /// <summary>Such a part of the context begins with a pointer back to it.</summary>
+    /// <summary>Expects a part of the context that begins with a pointer back to the context.</summary>
     private static void ExpectOwned(nint context, int offset, string field)
     {
         var part = Follow(context, offset, field);
