@@ -43,17 +43,21 @@ internal static class BrowserLaunch
         if (settings?.IntegratedAuth is { } hosts)
             arguments.Add($"--auth-server-allowlist={string.Join(',', hosts)}");
         if (onlySites is not null)
-            arguments.AddRange([
-                "--proxy-server=127.0.0.1:1",
-                $"--proxy-bypass-list=<-loopback>;{string.Join(';', onlySites)}",
-            ]);
+        {
+            // Nothing listens on port 1, so only the sites that bypass this proxy can be reached.
+            var bypassed = string.Join(';', onlySites);
+            arguments.Add("--proxy-server=127.0.0.1:1");
+            arguments.Add($"--proxy-bypass-list=<-loopback>;{bypassed}");
+        }
 
+        // On Linux, Chromium's sandbox does not work for root.
+        var canUseSandbox = OperatingSystem.IsWindows() || !Environment.IsPrivilegedProcess;
         var variables = Environment.GetEnvironmentVariables().Keys.Cast<string>().Except(hidden);
         return new()
         {
             ExecutablePath = program,
             Headless = settings?.Headless ?? !Display.IsPresent,
-            ChromiumSandbox = settings?.Sandbox ?? (OperatingSystem.IsWindows() || !Environment.IsPrivilegedProcess),
+            ChromiumSandbox = settings?.Sandbox ?? canUseSandbox,
             Args = arguments,
             Env = variables.ToDictionary(name => name, name => Environment.GetEnvironmentVariable(name) ?? ""),
             // Ctrl+C is the controller's, which logs sessions off in order.
@@ -88,11 +92,13 @@ internal static class BrowserLaunch
     {
         var usual = OperatingSystem.IsWindows() ? WindowsPrograms : OtherPrograms;
         var choices = named is null ? usual : [named];
-        return choices
-            .Select(choice => Programs.Find(Environment.ExpandEnvironmentVariables(choice)))
-            .FirstOrDefault(found => found is not null)
-            ?? throw new InvalidOperationException(
-                $"{named ?? "Edge, Chrome or Chromium"} was not found. {InstallAdvice}"
-            );
+        foreach (var choice in choices)
+        {
+            if (Programs.Find(Environment.ExpandEnvironmentVariables(choice)) is { } found)
+                return found;
+        }
+
+        var wanted = named ?? "Edge, Chrome or Chromium";
+        throw new InvalidOperationException($"{wanted} was not found. {InstallAdvice}");
     }
 }

@@ -3,8 +3,8 @@ using System.Text.Json.Nodes;
 namespace Harness.Web;
 
 /// <summary>
-/// A browser profile on disk. A page without one is a private window, which sends no Windows credentials, and can be told of no
-/// certificate authority.
+/// A browser profile on disk. A page without one is a private window, which sends no Windows credentials, and can be
+/// told of no certificate authority.
 /// </summary>
 /// <param name="Authorities">Certificates as DER in Base64.</param>
 internal sealed record BrowserProfile(string Folder, IReadOnlyList<string> Authorities)

@@ -4,7 +4,10 @@ using Microsoft.Playwright;
 
 namespace Harness.Web;
 
-/// <summary>Playwright's own waiting sleeps up to half a second, which would be in the timers, and stays with one tab.</summary>
+/// <summary>
+/// Waits for elements by polling. Playwright's own waiting sleeps up to half a second, which would be in the timers,
+/// and stays with one tab.
+/// </summary>
 /// <param name="page">Gives the tab in use, or throws when there is no point in looking any longer.</param>
 /// <param name="frame">The frame to look in. One inside another is written <c>outer => inner</c>.</param>
 internal sealed class ElementFinder(Func<IPage> page, string? frame, CancellationToken cancel)
@@ -17,13 +20,14 @@ internal sealed class ElementFinder(Func<IPage> page, string? frame, Cancellatio
         return Visible(selector);
     }
 
-    /// <summary>For a field that pages hide behind a button of their own.</summary>
+    /// <summary>For a file field, which pages hide behind a button of their own.</summary>
     public async Task<ILocator> FindEvenHiddenAsync(string selector)
     {
         await BecomesAsync(async () => await All(selector).CountAsync() > 0, Timeout.InfiniteTimeSpan);
         return All(selector).First;
     }
 
+    /// <returns>Whether the element became visible in time; with <paramref name="isGone"/>, whether it went.</returns>
     public Task<bool> ShowsAsync(string selector, string? text, TimeSpan within, bool isGone = false) =>
         BecomesAsync(async () => await Visible(selector, text).IsVisibleAsync() != isGone, within);
 
@@ -45,7 +49,8 @@ internal sealed class ElementFinder(Func<IPage> page, string? frame, Cancellatio
         {
             if (within != Timeout.InfiniteTimeSpan && Stopwatch.GetElapsedTime(start) >= within)
                 return false;
-            await Task.Delay((int)Math.Max(ShortestPauseMs, Polling.PauseMs(start)), cancel);
+            var pauseMs = Math.Max(ShortestPauseMs, Polling.PauseMs(start));
+            await Task.Delay((int)pauseMs, cancel);
         }
         return true;
     }

@@ -2,7 +2,9 @@ using Microsoft.Playwright;
 
 namespace Harness.Web;
 
-/// <summary>Playwright waits for a page that a click loads into a tab, but not for one in a frame. Make this before the click.</summary>
+/// <summary>
+/// Waits for a page that a click loads into a frame. Playwright does so only for a tab. Make this before the click.
+/// </summary>
 internal sealed class FrameLoad : IDisposable
 {
     /// <summary>A form is sent a moment after its click.</summary>

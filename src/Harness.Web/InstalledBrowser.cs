@@ -9,14 +9,21 @@ public sealed class InstalledBrowser : IAsyncDisposable
     private readonly IPlaywright _playwright;
     private readonly Microsoft.Playwright.IBrowser _browser;
 
-    private InstalledBrowser(IPlaywright playwright, Microsoft.Playwright.IBrowser browser) =>
-        (_playwright, _browser) = (playwright, browser);
+    private InstalledBrowser(IPlaywright playwright, Microsoft.Playwright.IBrowser browser)
+    {
+        _playwright = playwright;
+        _browser = browser;
+    }
 
     public string Version => _browser.Version;
 
-    /// <param name="trustedKey">The hash of a public key whose certificate is taken although nobody vouches for it.</param>
+    /// <param name="trustedKey">
+    /// The hash of a public key whose certificate is taken although nobody vouches for it.
+    /// </param>
     /// <param name="hidden">Environment variables that the browser must not inherit.</param>
-    /// <param name="onlySites">Each as HOST:PORT. Every other request, also after a redirect, goes to a proxy that is not there.</param>
+    /// <param name="onlySites">
+    /// Each as HOST:PORT. Every other request, also after a redirect, goes to a proxy that is not there.
+    /// </param>
     /// <exception cref="InvalidOperationException">It did not start.</exception>
     public static async Task<InstalledBrowser> StartAsync(
         BrowserSettings? settings,

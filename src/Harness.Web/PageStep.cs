@@ -1,3 +1,4 @@
+using System.Net;
 using Harness.Protocol.Workloads;
 using Microsoft.Playwright;
 
@@ -25,23 +26,28 @@ internal sealed class PageStep(
 
     private const float ToShowErrorMs = 2000;
 
+    private const int MostKerberosTries = 4;
+
+    private static readonly TimeSpan KerberosPause = TimeSpan.FromMilliseconds(250);
     private static readonly TimeSpan ToAssert = TimeSpan.FromSeconds(10);
 
-    /// <summary>Follows "Waited 60 s for".</summary>
+    /// <summary>What the step is waiting for now, in words that follow "Waited 60 s for".</summary>
     public string Awaited { get; private set; } = "the page";
 
     private IPage Page => site.Tabs.Current;
 
-    private ElementFinder Finder => new(SoundPage, action.Frame is { } frame ? expand(frame) : null, cancel);
+    private ElementFinder Finder => new(RequireSoundPage, action.Frame is { } frame ? expand(frame) : null, cancel);
 
     private string InFrame => action.Frame is null ? "" : $" in the frame '{action.Frame}'";
 
     public async Task DoAsync()
     {
+        // These two are expected before the action that causes them.
         var answered = action.Dialog is { } answer
             ? site.Prompts.AnswerAsync(answer == DialogAnswer.Accept, cancel)
             : null;
         var opened = action.Tab == TabChange.New ? site.Tabs.ExpectNew() : null;
+
         site.EndActionsWithStep();
         await GoAsync();
         await EnterAsync();
@@ -51,17 +57,21 @@ internal sealed class PageStep(
         await AwaitAsync(opened, "a new tab");
         await ChangeTabAsync();
         await LookAsync();
-        SoundPage();
+        RequireSoundPage();
     }
 
     private static bool AsksForWindowsLogon(IResponse? response)
     {
-        var schemes = response is { Status: 401 } ? response.Headers.GetValueOrDefault("www-authenticate", "") : "";
+        if (response is not { Status: (int)HttpStatusCode.Unauthorized })
+            return false;
+
+        var schemes = response.Headers.GetValueOrDefault("www-authenticate", "");
         return schemes.Contains("Negotiate", StringComparison.OrdinalIgnoreCase)
             || schemes.Contains("NTLM", StringComparison.OrdinalIgnoreCase);
     }
 
-    private IPage SoundPage()
+    /// <summary>Gives the tab in use, unless the step's time is up or the server has answered with an error.</summary>
+    private IPage RequireSoundPage()
     {
         cancel.ThrowIfCancellationRequested();
         site.EndActionsWithStep();
@@ -110,14 +120,19 @@ internal sealed class PageStep(
         }
     }
 
-    /// <summary>Chromium on Linux leaves its first Kerberos challenge unanswered, and takes part a moment later.</summary>
+    /// <summary>
+    /// Chromium on Linux leaves its first Kerberos challenge unanswered, and takes part a moment later.
+    /// </summary>
     private async Task<IResponse?> LoadAsync(string address)
     {
-        const int MostTries = 4;
         var response = await Page.GotoAsync(address);
-        for (var tries = 1; tries < MostTries && site.IsSlowToUseKerberos && AsksForWindowsLogon(response); tries++)
+        for (var tries = 1; tries < MostKerberosTries; tries++)
         {
-            await Task.Delay(TimeSpan.FromMilliseconds(250 * tries), cancel);
+            var isWorthRetrying = site.IsSlowToUseKerberos && AsksForWindowsLogon(response);
+            if (!isWorthRetrying)
+                break;
+
+            await Task.Delay(tries * KerberosPause, cancel);
             response = await Page.GotoAsync(address);
         }
         return response;
@@ -126,23 +141,37 @@ internal sealed class PageStep(
     private async Task EnterAsync()
     {
         if (action.Hover is { } menu)
-            await (await FindAsync(menu)).HoverAsync();
+        {
+            var element = await FindAsync(menu);
+            await element.HoverAsync();
+        }
+
         if (action.Fill is { } field)
         {
             var element = await FindAsync(field);
             site.NoteFilled(field, element, action.Text!);
             await element.FillAsync(expand(action.Text!));
         }
+
         if (action.Select is { } list)
         {
             var element = await FindAsync(list);
             Awaited = $"the option '{action.Option}' of {Awaited}";
             await element.SelectOptionAsync(expand(action.Option!));
         }
+
         if (action.Check is { } ticked)
-            await (await FindAsync(ticked)).CheckAsync();
+        {
+            var element = await FindAsync(ticked);
+            await element.CheckAsync();
+        }
+
         if (action.Uncheck is { } unticked)
-            await (await FindAsync(unticked)).UncheckAsync();
+        {
+            var element = await FindAsync(unticked);
+            await element.UncheckAsync();
+        }
+
         if (action.Upload is { } target)
             await UploadAsync(target);
     }
@@ -154,11 +183,13 @@ internal sealed class PageStep(
             throw new InvalidOperationException($"there is no file {file} to upload");
         Awaited = $"'{target}'{InFrame}";
         var element = await Finder.FindEvenHiddenAsync(expand(target));
-        if (await element.EvaluateAsync<bool>("element => element.matches('input[type=file]')"))
+        var isFileField = await element.EvaluateAsync<bool>("element => element.matches('input[type=file]')");
+        if (isFileField)
         {
             await element.SetInputFilesAsync(file);
             return;
         }
+
         Awaited = $"{Awaited} to ask for a file";
         var chooser = await Page.RunAndWaitForFileChooserAsync(() => element.ClickAsync());
         await chooser.SetFilesAsync(file);
@@ -197,7 +228,7 @@ internal sealed class PageStep(
         var begun = site.Prompts.ExpectDownload();
         await element.ClickAsync();
         Awaited = $"a download after {Awaited}";
-        SoundPage();
+        RequireSoundPage();
         var download = await begun.WaitAsync(cancel);
         Awaited = $"the rest of {download.SuggestedFilename}";
         var name = action.File is { } file ? expand(file) : Path.GetFileName(download.SuggestedFilename);
@@ -233,8 +264,13 @@ internal sealed class PageStep(
             await Page.Mouse.WheelAsync(0, pixels);
             await Page.EvaluateAsync(Drawn);
         }
+
         if (action.Play is { } video)
-            await (await FindAsync(video)).EvaluateAsync(Playing);
+        {
+            var element = await FindAsync(video);
+            await element.EvaluateAsync(Playing);
+        }
+
         if (action.WaitFor is { } awaited)
             await FindAsync(awaited);
         if (action.Assert is not { } expected)
@@ -242,7 +278,8 @@ internal sealed class PageStep(
 
         Awaited = $"'{expected}'{InFrame}";
         var text = action.Text is null ? null : expand(action.Text);
-        if (!await Finder.ShowsAsync(expand(expected), text, ToAssert))
+        var isShown = await Finder.ShowsAsync(expand(expected), text, ToAssert);
+        if (!isShown)
         {
             var withText = action.Text is null ? "" : $" with '{action.Text}'";
             throw new InvalidOperationException($"the page has no {Awaited}{withText}");

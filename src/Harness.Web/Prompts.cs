@@ -40,8 +40,10 @@ internal sealed class Prompts
 
     private void Take(IDialog dialog)
     {
-        if (_dialog?.TrySetResult(dialog) == true)
+        var wasExpected = _dialog?.TrySetResult(dialog) ?? false;
+        if (wasExpected)
             return;
+
         if (dialog.Type == DialogType.BeforeUnload)
         {
             _ = dialog.AcceptAsync();
@@ -53,7 +55,8 @@ internal sealed class Prompts
 
     private void Take(IDownload download)
     {
-        if (_download?.TrySetResult(download) != true)
+        var wasExpected = _download?.TrySetResult(download) ?? false;
+        if (!wasExpected)
             _ = download.CancelAsync();
     }
 }

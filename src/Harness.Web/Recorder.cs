@@ -7,17 +7,19 @@ using Harness.Protocol.Workloads;
 namespace Harness.Web;
 
 /// <summary>A line from <c>record.js</c>.</summary>
-/// <param name="Kind">The name of one of Playwright's actions or signals, or ready, password, field, landing, question or answer.</param>
+/// <param name="Kind">
+/// The name of one of Playwright's actions or signals, or ready, password, field, landing, question or answer.
+/// </param>
 /// <param name="Text">What was typed, pressed, chosen or loaded. It may be a password.</param>
 public sealed record RecorderEvent(string Kind, double AtMs, string? Selector = null, string? Text = null)
 {
     /// <summary>It takes the place of the action before, as a text does while it is typed.</summary>
     public bool Replaces { get; init; }
 
-    /// <summary>From 0, in the order in which the tabs were opened.</summary>
+    /// <summary>The number of the tab: from 0, in the order in which the tabs were opened.</summary>
     public int Tab { get; init; }
 
-    /// <summary>Of clicks, options or files.</summary>
+    /// <summary>The number of clicks, of chosen options or of files.</summary>
     public int Count { get; init; } = 1;
 
     /// <summary>Alt is 1, Control 2, Meta 4 and Shift 8.</summary>
@@ -45,27 +47,33 @@ public static class Recorder
             throw new BadInputException(
                 "There is no desktop here (DISPLAY is not set). Record in an X11 session, or on Windows."
             );
+
         var order = OrderFor(address, program);
         using var node = StartNode();
         var errors = node.StandardError.ReadToEndAsync(CancellationToken.None);
         await node.StandardInput.WriteLineAsync(order);
+
+        // The script ends when its input does.
         await using var onStop = stop.Register(node.StandardInput.Close);
         while (await node.StandardOutput.ReadLineAsync(CancellationToken.None) is { } line)
             heard(JsonSerializer.Deserialize<RecorderEvent>(line, Json)!);
+
         await node.WaitForExitAsync(CancellationToken.None);
-        return node.ExitCode == 0 ? null : $"{(await errors).Trim().Split('\n')[0]} (exit code {node.ExitCode})";
+        if (node.ExitCode == 0)
+            return null;
+
+        var errorText = await errors;
+        var firstLine = errorText.Trim().Split('\n')[0];
+        return $"{firstLine} (exit code {node.ExitCode})";
     }
 
+    /// <summary>The first line of the script's input.</summary>
     private static string OrderFor(Uri address, string? program)
     {
         try
         {
-            var options = BrowserLaunch.Options(
-                new BrowserSettings { Program = program },
-                null,
-                hidden: [],
-                onlySites: null
-            );
+            var settings = new BrowserSettings { Program = program };
+            var options = BrowserLaunch.Options(settings, trustedKey: null, hidden: [], onlySites: null);
             return JsonSerializer.Serialize(
                 new
                 {
@@ -84,6 +92,7 @@ public static class Recorder
         }
     }
 
+    /// <summary>Runs <c>record.js</c> on the Node.js that comes with Playwright.</summary>
     private static Process StartNode()
     {
         var driver = Path.Combine(AppContext.BaseDirectory, ".playwright");

@@ -2,7 +2,9 @@ using Microsoft.Playwright;
 
 namespace Harness.Web;
 
-/// <summary>Notices pages that did not come. An error page is quick, and would otherwise pass for a fast answer.</summary>
+/// <summary>
+/// Notices pages that did not come. An error page is quick, and would otherwise pass for a fast answer.
+/// </summary>
 internal sealed class ServerErrors
 {
     private const int FirstServerError = 500;
@@ -25,7 +27,9 @@ internal sealed class ServerErrors
         };
     }
 
-    /// <summary>Of any request. One in the background fails no step, but may be why an element never comes.</summary>
+    /// <summary>
+    /// The latest error of any request. One in the background fails no step, but may be why an element never comes.
+    /// </summary>
     public string? Latest { get; private set; }
 
     /// <summary>An address without its query, which can hold a ticket.</summary>
@@ -38,11 +42,15 @@ internal sealed class ServerErrors
         Latest = null;
     }
 
-    /// <param name="worksInFrame">Otherwise a frame's error is none of the step's business: it may be an advertisement.</param>
+    /// <param name="worksInFrame">
+    /// Otherwise a frame's error is none of the step's business: it may be an advertisement.
+    /// </param>
     public void ThrowIfAny(bool worksInFrame)
     {
-        if ((_ofTab ?? (worksInFrame ? _ofFrame : null)) is { } error)
-            throw new InvalidOperationException(error);
+        if (_ofTab is { } tabError)
+            throw new InvalidOperationException(tabError);
+        if (worksInFrame && _ofFrame is { } frameError)
+            throw new InvalidOperationException(frameError);
     }
 
     /// <returns>Null for a new tab's first request, which comes before its frame.</returns>

@@ -4,7 +4,9 @@ using Microsoft.Playwright;
 
 namespace Harness.Web;
 
-/// <summary>A session's browser. The agent makes it by name, so that only a workload that needs Playwright loads it.</summary>
+/// <summary>
+/// A session's browser. The agent makes it by name, so that only a workload that needs Playwright loads it.
+/// </summary>
 internal sealed class SessionBrowser : Workloads.IBrowser
 {
     private static readonly ViewportSize Size = new() { Width = 1280, Height = 720 };

@@ -8,6 +8,8 @@ namespace Harness.Web;
 /// <summary>One user's tabs, with cookies and storage of their own.</summary>
 public sealed class WebPage : IAsyncDisposable
 {
+    private const float ScreenshotLimitMs = 5000;
+
     private const string TextOrValue = """
         element => element.matches('input, textarea, select') ? element.value : element.innerText ?? element.textContent
         """;
@@ -54,11 +56,13 @@ public sealed class WebPage : IAsyncDisposable
     /// <summary>Where uploads and downloads with a relative path are.</summary>
     internal string Folder { get; init; } = "";
 
-    /// <summary>Until the step's timeout. Null where a failed step ends the page.</summary>
+    /// <summary>Gives the time left until the step's timeout. Null where a failed step ends the page.</summary>
     internal Func<double>? MsLeft { get; init; }
 
+    /// <summary>A page that asks for a Windows logon is then loaded again, a few times.</summary>
     internal bool IsSlowToUseKerberos { get; init; }
 
+    /// <summary>Whether a text that is typed has a secret in it.</summary>
     internal Func<string, bool> HoldsSecret { get; init; } = _ => false;
 
     public async ValueTask DisposeAsync() =>
@@ -93,7 +97,7 @@ public sealed class WebPage : IAsyncDisposable
         }
     }
 
-    /// <summary>The rest is a log of the call, which can hold what was typed.</summary>
+    /// <summary>The rest of Playwright's message is a log of the call, which can hold what was typed.</summary>
     internal static string FirstLine(Exception error) => error.Message.Split('\n')[0].Trim();
 
     internal async Task<bool> IsSoAsync(Condition condition, CancellationToken cancel)
@@ -116,7 +120,9 @@ public sealed class WebPage : IAsyncDisposable
         return await reading;
     }
 
-    /// <summary>Playwright would go on trying a click that an optional step has given up, and land it in a later step.</summary>
+    /// <summary>
+    /// Playwright would go on trying a click that an optional step has given up, and land it in a later step.
+    /// </summary>
     internal void EndActionsWithStep()
     {
         const double AfterOwnTimeoutMs = 100;
@@ -132,7 +138,9 @@ public sealed class WebPage : IAsyncDisposable
         _secretTexts.Add(text);
     }
 
-    /// <summary>Fields that got a secret are painted over, and so is any element that repeats what was typed there.</summary>
+    /// <summary>
+    /// Fields that got a secret are painted over, and so is any element that repeats what was typed there.
+    /// </summary>
     internal Task SaveScreenAsync(string png)
     {
         var echoes = Page.Frames.SelectMany(frame => _secretTexts.Select(text => frame.GetByText(text)));
@@ -141,12 +149,13 @@ public sealed class WebPage : IAsyncDisposable
             new()
             {
                 Path = png,
-                Timeout = 5000,
+                Timeout = ScreenshotLimitMs,
                 Mask = masked,
             }
         );
     }
 
+    /// <summary>Waits for the work, and turns Playwright's errors into those that a step reports.</summary>
     private static async Task ExplainAsync(Task work, CancellationToken cancel)
     {
         try

@@ -1,15 +1,24 @@
-// Runs Playwright's recorder, which its .NET client does not offer. The first line of input is the order, and each line of
-// output is an event. It ends with the browser, or when its input does.
+// Runs Playwright's recorder, which its .NET client does not offer. The first line of input is the order, and each
+// line of output is an event. It ends with the browser, or when its input does.
 const { chromium } = require(process.argv[1]);
 const input = require('readline').createInterface({ input: process.stdin });
 
 const say = event => console.log(JSON.stringify({ atMs: performance.now(), ...event }));
 
-// In each page: tells what is typed into a field that is, or once was, a password field, and how any other field is named.
+// In each page: tells what is typed into a field that is, or once was, a password field, and how any other field
+// is named.
 function watchFields() {
+  // A "show password" button turns a password field into a text field.
   const unmasked = new WeakSet();
-  const noteUnmasked = changes => changes.filter(change => change.oldValue === 'password').forEach(change => unmasked.add(change.target));
-  new MutationObserver(noteUnmasked).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+  const noteUnmasked = changes => {
+    for (const change of changes) {
+      if (change.oldValue === 'password')
+        unmasked.add(change.target);
+    }
+  };
+  const typeChanges = { subtree: true, attributeFilter: ['type'], attributeOldValue: true };
+  new MutationObserver(noteUnmasked).observe(document, typeChanges);
+
   addEventListener('input', event => {
     const field = event.composedPath()[0];
     if (field.type === 'password' || unmasked.has(field) || /password/.test(field.autocomplete))
@@ -19,10 +28,16 @@ function watchFields() {
   }, true);
 }
 
-// In each page: tells of the person's input at once. The recorder tells of a click only later, when its page may be gone.
+// In each page: tells of the person's input at once. The recorder tells of a click only later, when its page may
+// be gone.
 function watchInput() {
-  const submits = event => event.key === 'Enter'
-    || (event.type === 'click' && !event.composedPath()[0].closest?.('label, input:not([type=submit], [type=button], [type=image])'));
+  const fieldOrLabel = 'label, input:not([type=submit], [type=button], [type=image])';
+  const submits = event => {
+    if (event.key === 'Enter')
+      return true;
+    return event.type === 'click' && !event.composedPath()[0].closest?.(fieldOrLabel);
+  };
+
   for (const type of ['pointerdown', 'keydown', 'change', 'click']) {
     addEventListener(type, event => {
       const isClickByKey = type === 'click' && event.detail === 0;
@@ -43,7 +58,9 @@ async function record(order) {
   const tabs = [];
   let latestInput;
   let loginAddress;
+  // It goes from 'not begun' through 'typed' and 'submitted' to 'over'.
   let login = 'not begun';
+
   const watch = async page => {
     tabs.push(page);
     page.on('close', () => {
@@ -51,9 +68,12 @@ async function record(order) {
         finish();
     });
     const protocol = await context.newCDPSession(page);
-    protocol.on('Page.javascriptDialogClosed', dialog => say({ kind: 'answer', text: dialog.result ? 'accept' : 'dismiss' }));
+    protocol.on('Page.javascriptDialogClosed', dialog => {
+      say({ kind: 'answer', text: dialog.result ? 'accept' : 'dismiss' });
+    });
     await protocol.send('Page.enable');
   };
+
   // The loop begins on the page where the person goes on after the login.
   const sayLanding = () => {
     if (login !== 'submitted')
@@ -61,12 +81,14 @@ async function record(order) {
     login = 'over';
     say({ kind: 'landing', text: tabs[0].url() });
   };
+
   const notePassword = (_, text) => {
     if (login === 'not begun')
       login = 'typed';
     loginAddress = tabs[0].url();
     say({ kind: 'password', text });
   };
+
   const noteInput = (_, type, submits) => {
     latestInput = { text: type, atMs: performance.now() };
     if (login === 'typed' && submits)
@@ -74,12 +96,14 @@ async function record(order) {
     else if (type !== 'change' || tabs[0].url() !== loginAddress)
       sayLanding();
   };
+
   const finish = async () => {
     sayLanding();
     await context._stopRecording().catch(() => {});
     await context.close().catch(() => {});
     process.stdout.write('', () => process.exit(0));
   };
+
   const sayAction = (page, action, replaces) => say({
     kind: action.name,
     replaces,
