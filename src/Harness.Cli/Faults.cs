@@ -38,6 +38,7 @@ internal static class Faults
 
     public static string Remedy(string? log) =>
         File.Exists(log)
-            ? $"The details are in {log}. To report it, send the file that `vdi-harness diagnose --out FILE.zip` writes."
+            ? $"The details are in {log}. "
+                + "To report it, send the file that `vdi-harness diagnose --out FILE.zip` writes."
             : $"Its log could not be written to {log}. Make room there, and try again with --verbose.";
 }

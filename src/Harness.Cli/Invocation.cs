@@ -12,7 +12,9 @@ namespace Harness.Cli;
 /// <summary>Carries out one command. However that ends, it gives one reply and an exit code.</summary>
 internal sealed class Invocation(ParseResult parsed)
 {
-    /// <summary>The commands that keep a log. The others only read and write files, and log nothing but a fault.</summary>
+    /// <summary>
+    /// The commands that keep a log. The others only read and write files, and log nothing but a fault.
+    /// </summary>
     private static readonly string[] TargetCommands = ["run", "check", "warm-up", "host", "restore", "launcher"];
 
     /// <summary>Long enough to log sessions off and reboot a host.</summary>
@@ -22,7 +24,7 @@ internal sealed class Invocation(ParseResult parsed)
     private readonly bool _json = parsed.GetValue(Reply.JsonOption);
     private readonly List<string> _arguments = [.. parsed.Tokens.Select(token => token.Value)];
 
-    /// <summary>2 is what a file command gives for an output that it cannot write.</summary>
+    /// <summary>For a command that only works on files, an output that it cannot write is bad input.</summary>
     private int FileFailureCode => _touchesTarget ? ExitCodes.RunFailed : ExitCodes.BadInput;
 
     public async Task<int> RunAsync(Func<ParseResult, Task<Reply>> action)
@@ -54,7 +56,7 @@ internal sealed class Invocation(ParseResult parsed)
                 throw new BadInputException("An argument is empty.");
             WarnOfUnrestoredHosts();
             var reply = await action(parsed);
-            // They are worked out here, so that a fault in them is caught.
+            // The lines may be lazy. They are worked out here, so that a fault in them is caught.
             return reply with { Lines = [.. reply.Lines], Warnings = [.. reply.Warnings] };
         }
         catch (BadInputException error)
@@ -82,7 +84,7 @@ internal sealed class Invocation(ParseResult parsed)
         }
     }
 
-    /// <summary>Said first, since the command may take all night.</summary>
+    /// <summary>The warning comes before the command starts, since the command may take all night.</summary>
     private void WarnOfUnrestoredHosts()
     {
         if (parsed.CommandResult.Command.Name == RestoreCommand.Name)
@@ -91,10 +93,8 @@ internal sealed class Invocation(ParseResult parsed)
         {
             var values = parsed.Tokens.Where(token => token.Type == TokenType.Argument).Select(token => token.Value);
             var paths = StudySource.Paths(values).Where(Path.Exists).ToList();
-            var warnings = new Restoration(Reply.Progress, TimeProvider.System).Warnings(
-                paths,
-                ofAnyScenario: _touchesTarget
-            );
+            var restoration = new Restoration(Reply.Progress, TimeProvider.System);
+            var warnings = restoration.Warnings(paths, ofAnyScenario: _touchesTarget);
             foreach (var warning in warnings.Select(RunSummary.Describe))
             {
                 Reply.Progress(warning);
@@ -108,7 +108,9 @@ internal sealed class Invocation(ParseResult parsed)
         }
     }
 
-    /// <summary>The fault has stopped the command as Ctrl+C would, so it still logs off, restores and reports.</summary>
+    /// <summary>
+    /// The fault has stopped the command as Ctrl+C would, so it still logs off, restores and reports.
+    /// </summary>
     private async Task<Reply> AfterFaultAsync(Task command)
     {
         if (_touchesTarget)
@@ -157,14 +159,14 @@ internal sealed class Invocation(ParseResult parsed)
     private Reply Unprinted(Reply reply, string failure)
     {
         var problem =
-            $"The result could not be written to standard output: {failure.TrimEnd('.')}. Send it to a place with room.";
+            $"The result could not be written to standard output: {failure.TrimEnd('.')}. "
+            + "Send it to a place with room.";
         if (_touchesTarget)
             Logs.Controller.Warn(problem);
-        return reply.ExitCode is ExitCodes.Done or ExitCodes.GateFailed
-            ? Reply.Failure(FileFailureCode, [problem])
-            : reply with
-            {
-                Warnings = reply.Warnings.Append(problem),
-            };
+
+        var isVerdict = reply.ExitCode is ExitCodes.Done or ExitCodes.GateFailed;
+        if (isVerdict)
+            return Reply.Failure(FileFailureCode, [problem]);
+        return reply with { Warnings = reply.Warnings.Append(problem) };
     }
 }

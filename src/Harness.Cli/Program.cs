@@ -40,10 +40,10 @@ var root = new RootCommand("Finds how many users an RDSH or Citrix host carries.
     SharedOptions.Verbose,
 };
 
-var parsed = root.Parse(
-    args.Length == 0 ? ["--help"] : args,
-    new ParserConfiguration { ResponseFileTokenReplacer = null }
-);
+// An argument that starts with @ is taken as it is, and not as a file of further arguments.
+var parsing = new ParserConfiguration { ResponseFileTokenReplacer = null };
+var parsed = root.Parse(args.Length == 0 ? ["--help"] : args, parsing);
+
 var exitCode = parsed.Errors.Count > 0 ? Refuse() : await InvokeAsync();
 await Printer.Output.DrainAsync();
 await Printer.Errors.DrainAsync();

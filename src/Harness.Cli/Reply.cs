@@ -27,10 +27,11 @@ internal sealed record Reply(object Data, IEnumerable<string> Lines, int ExitCod
         return new(new FailureData(string.Join('\n', shown), shown, exitCode), [], exitCode) { Warnings = shown };
     }
 
-    /// <summary>Users' text must not steer the terminal.</summary>
+    /// <summary>Replaces control characters, so that text from a user's files cannot steer the terminal.</summary>
     public static string Plain(string text) =>
         string.Concat(text.Select(letter => char.IsControl(letter) && letter != '\n' ? ' ' : letter));
 
+    /// <summary>Prints a line on standard error at once.</summary>
     public static void Progress(string line) => Printer.Errors.WriteLine(Printable(line));
 
     /// <summary>The text for standard output.</summary>

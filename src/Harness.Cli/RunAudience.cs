@@ -23,6 +23,9 @@ namespace Harness.Cli;
 /// </summary>
 internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> writeChecks) : IAsyncDisposable
 {
+    /// <summary>Some file systems round a file's time down by up to this.</summary>
+    private static readonly TimeSpan FileTimeResolution = TimeSpan.FromSeconds(2);
+
     private readonly LiveBoard _board = new(plan.Name, TimeProvider.System);
     private readonly FinishedHook _hook = new(plan);
     private readonly DateTime _began = DateTime.UtcNow;
@@ -87,21 +90,21 @@ internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> wr
         if (reply.ExitCode == ExitCodes.Done || (failed.Count > 0 && reply.Data is RunResult))
             return list;
 
+        var checks = list.Checks;
         var why = failed.Count > 0 ? failed[0].Message : WhyIncomplete(reply);
-        var checks =
-            failed.Count > 0
-                ? list.Checks
-                : [new Check(plan.Name, "completed", CheckResult.Failed, why), .. list.Checks];
+        if (failed.Count == 0)
+            checks = [new Check(plan.Name, "completed", CheckResult.Failed, why), .. checks];
         return list with { Answer = $"{why.TrimEnd('.')}. {list.Answer}", Checks = checks };
     }
 
-    private static string WhyIncomplete(Reply reply) =>
-        reply.ExitCode == ExitCodes.Interrupted
-            ? "It was stopped before its end"
-            : Secrets.Hide(
-                reply.Warnings.FirstOrDefault(line => line.StartsWith("error", StringComparison.Ordinal))
-                    ?? "Not every run was completed"
-            );
+    private static string WhyIncomplete(Reply reply)
+    {
+        if (reply.ExitCode == ExitCodes.Interrupted)
+            return "It was stopped before its end";
+
+        var firstError = reply.Warnings.FirstOrDefault(line => line.StartsWith("error", StringComparison.Ordinal));
+        return Secrets.Hide(firstError ?? "Not every run was completed");
+    }
 
     private async Task StartServerAsync()
     {
@@ -121,9 +124,9 @@ internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> wr
             Reply.Progress(line);
         }
 
-        return new RunContext(TimeProvider.System, interruption, Say, WatchAsync, (result, into) =>
-            RunReports.Write(result, into)
-        )
+        static void WriteReport(RunResult result, string into) => RunReports.Write(result, into);
+
+        return new RunContext(TimeProvider.System, interruption, Say, WatchAsync, WriteReport)
         {
             ShowExperiment = _board.Show,
             ShowWait = _board.Tell,
@@ -150,12 +153,13 @@ internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> wr
         }
     }
 
-    /// <returns>What went wrong in telling of it.</returns>
+    /// <returns>What went wrong while the end was passed on.</returns>
     private async Task<List<string>> EndAsync(CheckList checks, int exitCode)
     {
         var report = new FileInfo(Path.Combine(folder, Report.FileName));
-        var isOfThisCommand = report.Exists && report.LastWriteTimeUtc >= _began.AddSeconds(-2);
-        var result = (checks.Simulated && !checks.Answer.Contains("Simulated") ? "Simulated: " : "") + checks.Answer;
+        var isOfThisCommand = report.Exists && report.LastWriteTimeUtc >= _began - FileTimeResolution;
+        var needsMark = checks.Simulated && !checks.Answer.Contains("Simulated");
+        var result = needsMark ? $"Simulated: {checks.Answer}" : checks.Answer;
         var ending = new Ending(OutcomeOf(exitCode), result, isOfThisCommand ? report.FullName : null, exitCode);
         _board.End(ending);
 

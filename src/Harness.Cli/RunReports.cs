@@ -17,7 +17,7 @@ internal static class RunReports
         Report.Of(result, new DirectoryInfo(folder).Name, StudySource.ExperimentOf(folder)).WriteInto(folder);
 
     /// <summary>A kill or a full disk can leave a stored run without its report.</summary>
-    /// <param name="folder">A run's or an experiment's.</param>
+    /// <param name="folder">The folder of a run or an experiment.</param>
     /// <returns>The reports that were written.</returns>
     public static List<string> WriteMissing(string folder)
     {
@@ -26,7 +26,8 @@ internal static class RunReports
         {
             try
             {
-                written.Add(Write(RunAnalysis.Analyze(RunSource.Open(run)), run));
+                var result = RunAnalysis.Analyze(RunSource.Open(run));
+                written.Add(Write(result, run));
             }
             catch (BadInputException error)
             {

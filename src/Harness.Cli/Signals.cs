@@ -19,7 +19,9 @@ internal sealed class Signals : IDisposable
         PosixSignal.SIGTERM,
     ];
 
-    /// <summary>One key press can arrive twice: from the terminal, and passed on by `dotnet run` or `timeout`.</summary>
+    /// <summary>
+    /// One key press can arrive twice: from the terminal, and passed on by `dotnet run` or `timeout`.
+    /// </summary>
     private static readonly TimeSpan SameKeyPress = TimeSpan.FromMilliseconds(500);
 
     // Neither is disposed, since a handler may still be running.
@@ -38,7 +40,7 @@ internal sealed class Signals : IDisposable
         Faults.OnAnyThread.ContinueWith(_ => Stop(), TaskScheduler.Default);
     }
 
-    /// <summary>Listens to nothing.</summary>
+    /// <summary>For tests: it registers for no signal.</summary>
     internal Signals(TimeProvider time) => _time = time;
 
     /// <summary>Whether this process was asked to end.</summary>
@@ -46,7 +48,9 @@ internal sealed class Signals : IDisposable
 
     public Interruption Interruption => new(_stop.Token, _abandon.Token);
 
-    /// <summary>Leaves the rest of the work to another process. It is called when the system is about to end this one.</summary>
+    /// <summary>
+    /// Leaves the rest of the work to another process. It is called when the system is about to end this one.
+    /// </summary>
     public Action? HandOver { get; init; }
 
     public void Dispose()

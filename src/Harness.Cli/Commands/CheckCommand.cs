@@ -29,17 +29,18 @@ internal static class CheckCommand
         }.Does(async parsed =>
         {
             using var signals = new Signals();
-            var checks = await Preflight.RunAsync(
-                ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []),
-                !parsed.GetValue(noLogon),
-                parsed.GetValue(logOffLeftovers),
-                signals.Interruption
-            );
-            return new Reply(
-                new { Passed = checks.All(check => check.Passed), Checks = checks },
-                checks.Select(check => $"{(check.Passed ? "ok" : "FAILED"), -7}{check.Name, -12}{check.Detail}"),
-                checks.FirstOrDefault(check => !check.Passed)?.ExitCode ?? ExitCodes.Done
-            );
+            var plan = ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []);
+            var logsOn = !parsed.GetValue(noLogon);
+            var checks = await Preflight.RunAsync(plan, logsOn, parsed.GetValue(logOffLeftovers), signals.Interruption);
+
+            var lines = checks.Select(check =>
+            {
+                var verdict = check.Passed ? "ok" : "FAILED";
+                return $"{verdict, -7}{check.Name, -12}{check.Detail}";
+            });
+            var firstFailed = checks.FirstOrDefault(check => !check.Passed);
+            var json = new { Passed = firstFailed is null, Checks = checks };
+            return new Reply(json, lines, firstFailed?.ExitCode ?? ExitCodes.Done);
         });
     }
 }

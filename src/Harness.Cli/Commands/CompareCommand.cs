@@ -23,9 +23,10 @@ internal static class CompareCommand
                 var comparison = reading.Compare(parsed, reading.Open(parsed));
                 var judged = failOn is null ? null : Regressions.Of(comparison, failOn);
                 checks.Write(parsed, () => CheckList.Of(comparison, judged ?? [], withGates: false));
-                return judged is null
-                    ? ComparisonSummary.Of(comparison)
-                    : ComparisonSummary.Of(comparison with { Checks = judged }).With(judged);
+
+                if (judged is null)
+                    return ComparisonSummary.Of(comparison);
+                return ComparisonSummary.Of(comparison with { Checks = judged }).With(judged);
             });
     }
 }

@@ -38,7 +38,7 @@ internal static class DiagnoseCommand
 
     private static Reply Written(string file, Bundle bundle, bool areNamesHidden)
     {
-        var source = bundle.Source is null ? "no run" : bundle.Source;
+        var source = bundle.Source ?? "no run";
         var advice = areNamesHidden
             ? "Read it before you send it: a name that is also an ordinary word may remain."
             : "It names users and machines, and screenshots show their screens. --hide-names leaves those out.";

@@ -62,12 +62,8 @@ internal sealed class ExportCommand
 
         if (_farm.Design(parsed) is { } farm)
         {
-            var reply = WriteWorkbook(
-                hasRawData ? Export.Of(farm) : Export.Empty,
-                farm,
-                target,
-                _farm.Inputs(parsed, farm)
-            );
+            var rawData = hasRawData ? Export.Of(farm) : Export.Empty;
+            var reply = WriteWorkbook(rawData, farm, target, _farm.Inputs(parsed, farm));
             return reply with { Warnings = FarmSummary.Warnings(farm) };
         }
 
@@ -79,6 +75,7 @@ internal sealed class ExportCommand
             return new Reply(new { Files = snapshots }, [$"Wrote {Say.Count(snapshots.Count, "file")} into {target}"]);
         }
 
+        // A single run is compared only if it is to be sized.
         var comparison = new Lazy<Comparison>(() => _reading.Compare(parsed, study));
         var export = run is null ? Export.Of(comparison.Value) : Export.Of(run);
         var inputs = StudySource.Paths(sources).ToList();
@@ -126,21 +123,19 @@ internal sealed class ExportCommand
     {
         var replaced = earlier.Intersect(files).ToList();
         var removed = earlier.Except(files).ToList();
-        string[] lines =
-        [
-            .. files.Select(file =>
-                replaced.Contains(file) ? $"Wrote {file}, replacing an earlier export's" : $"Wrote {file}"
-            ),
-            .. removed.Select(file => $"Removed {file}, which belonged to an earlier export"),
-        ];
-        return new Reply(
-            new
-            {
-                Files = files,
-                Replaced = replaced,
-                Removed = removed,
-            },
-            lines
-        );
+
+        List<string> lines = [];
+        foreach (var file in files)
+            lines.Add(replaced.Contains(file) ? $"Wrote {file}, replacing an earlier export's" : $"Wrote {file}");
+        foreach (var file in removed)
+            lines.Add($"Removed {file}, which belonged to an earlier export");
+
+        var json = new
+        {
+            Files = files,
+            Replaced = replaced,
+            Removed = removed,
+        };
+        return new Reply(json, lines);
     }
 }

@@ -40,6 +40,7 @@ internal sealed class HistoryCommand
         _reading.Margin.Description = "A smaller change is not reported. The default is 0.03.";
         _reading.Spread.Description =
             "The spread of a capacity, while there are too few points to measure it. The default is 0.03.";
+
         return new Command("history", "Follow results over time, and find steps and slow drifts.") { _reading.Paths }
             .With([_output, _checks.FailOnOption, .. _checks.Files, _accept, _accepted, _reading.HideNames])
             .With(_reading.ForComparing.Except([_reading.Replicates]))
@@ -60,6 +61,7 @@ internal sealed class HistoryCommand
         var sources = HistorySources.Open(paths, _reading.Options(parsed));
         var acceptedFile = parsed.GetValue(_accepted)
             ?? Path.Combine(HistorySources.Home(paths), AcceptanceFile.UsualName);
+
         History Judge()
         {
             var name = paths is [var only] ? NameOf(only, sources, parsed) : "History";
@@ -74,6 +76,7 @@ internal sealed class HistoryCommand
             lines.Add(Accept(history, note, acceptedFile));
             history = Judge();
         }
+
         if (file is not null)
         {
             await file.WriteAsync(Report.Of(history), browser: null);

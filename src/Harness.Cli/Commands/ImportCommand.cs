@@ -34,13 +34,16 @@ internal static class ImportCommand
                 var paths = parsed.GetRequiredValue(files);
                 var options = exports.Options(parsed);
                 if (parsed.GetValue(into) is not { } run)
-                    return ImportView.Of(ImportSummary.Of(new ImportSet(Importer.Read(paths, options))));
+                {
+                    var imports = new ImportSet(Importer.Read(paths, options));
+                    return ImportView.Of(ImportSummary.Of(imports));
+                }
 
                 var (found, folder) = StoredImports.Into(run, paths, options);
-                return ImportView.Of(
-                    ImportSummary.Of(found),
-                    $"Report: {RunReports.Write(RunAnalysis.Analyze(RunSource.Open(folder)), folder)}"
-                );
+                var summary = ImportSummary.Of(found);
+                var result = RunAnalysis.Analyze(RunSource.Open(folder));
+                var report = RunReports.Write(result, folder);
+                return ImportView.Of(summary, $"Report: {report}");
             });
     }
 }

@@ -19,14 +19,13 @@ internal static class InitCommand
             output,
         }.Does(parsed =>
         {
-            var files = Starters.Write(
-                parsed.GetRequiredValue(kind),
-                parsed.GetValue(output) ?? $"{parsed.GetRequiredValue(kind)}.yaml"
-            );
-            return new Reply(
-                new { Scenario = files[0], Files = files },
-                [.. files.Select(file => $"Wrote {file}"), $"Edit {files[0]}, then: vdi-harness check {files[0]}"]
-            );
+            var starter = parsed.GetRequiredValue(kind);
+            var files = Starters.Write(starter, parsed.GetValue(output) ?? $"{starter}.yaml");
+
+            var scenario = files[0];
+            var written = files.Select(file => $"Wrote {file}");
+            var nextStep = $"Edit {scenario}, then: vdi-harness check {scenario}";
+            return new Reply(new { Scenario = scenario, Files = files }, [.. written, nextStep]);
         });
     }
 }

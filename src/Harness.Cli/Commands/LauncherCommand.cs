@@ -7,89 +7,123 @@ using Harness.Protocol;
 
 namespace Harness.Cli.Commands;
 
-internal static class LauncherCommand
+internal sealed class LauncherCommand
 {
-    public static Command Create()
-    {
-        static Option<string> Text(string name, string value, string description) =>
-            new(name) { HelpName = value, Description = description };
-        var server = new Option<string>("--server")
-        {
-            HelpName = "URL",
-            Description = "The nats-server, such as tls://nats.lab.example:4222.",
-            Required = true,
-        };
-        var capacity = Number.Option(
-            "--capacity",
-            "The most sessions that this machine holds. The default is 25, which any client manages.",
-            1,
-            50_000,
-            whole: true
-        );
-        var allow = new Option<string[]>("--allow")
-        {
-            HelpName = "SCENARIO",
-            Description =
-                "Also run the client commands and options of this scenario's targets. Without it, only stock clients run.",
-        };
-        var name = Text("--name", "NAME", "Its name in reports. The default is the machine's.");
-        var group = Text("--group", "NAME", "Serve only scenarios with this launchers.group.");
-        var user = Text("--user", "NAME", "The user on the nats-server.");
-        var passwordEnv = Text(
-            "--password-env",
-            "VARIABLE",
-            "The environment variable with that user's password, or without a user the server's token."
-        );
-        var passwordFile = Text("--password-file", "FILE", "The file whose first line it is.");
-        var credentials = Text("--credentials", "FILE", "In place of a user, a NATS .creds file.");
-        var ca = Text("--ca", "FILE", "The certificate of the authority that signed the server's.");
-        return new Command("launcher", "Serve as a remote launcher, until Ctrl+C.")
-        {
-            server,
-            capacity,
-            allow,
-            name,
-            group,
-            user,
-            passwordEnv,
-            passwordFile,
-            credentials,
-            ca,
-        }.Does(async parsed =>
-        {
-            var password = new PasswordSource
-            {
-                Env = parsed.GetValue(passwordEnv),
-                File = parsed.GetValue(passwordFile),
-            };
-            var settings = new LauncherSettings
-            {
-                Server = parsed.GetRequiredValue(server),
-                User = parsed.GetValue(user),
-                Password = password == new PasswordSource() ? null : password,
-                Credentials = parsed.GetValue(credentials),
-                Ca = parsed.GetValue(ca),
-            };
-            if (NatsAccess.Problem(settings.Server) is { } problem)
-                throw new BadInputException($"--server {problem}");
-            var allowed = (parsed.GetValue(allow) ?? [])
-                .SelectMany(file => ScenarioFile.Load(file, []).Variants)
-                .Select(variant => variant.Scenario.Target);
-            var offer = new LauncherOffer(
-                parsed.GetValue(name) ?? Environment.MachineName,
-                parsed.GetValue(group) ?? settings.Group,
-                (int)(parsed.GetValue(capacity) ?? 25),
-                [.. allowed],
-                password.Env is null ? [] : [password.Env]
-            );
+    private const int DefaultCapacity = 25;
 
-            using var signals = new Signals();
-            using var service = new LauncherService(offer, setup => new Launcher(setup), Reply.Progress);
-            await service.RunAsync(
-                settings.Access(password.Env is null ? passwordFile.Name : passwordEnv.Name),
-                signals.Interruption.Stop
-            );
-            return new Reply(new { offer.Name, Stopped = true }, [], ExitCodes.Interrupted);
-        });
+    private readonly Option<string> _server = new("--server")
+    {
+        HelpName = "URL",
+        Description = "The nats-server, such as tls://nats.lab.example:4222.",
+        Required = true,
+    };
+
+    private readonly Option<double?> _capacity = Number.Option(
+        "--capacity",
+        "The most sessions that this machine holds. The default is 25, which any client manages.",
+        1,
+        50_000,
+        whole: true
+    );
+
+    private readonly Option<string[]> _allow = new("--allow")
+    {
+        HelpName = "SCENARIO",
+        Description =
+            "Also run the client commands and options of this scenario's targets. "
+            + "Without it, only stock clients run.",
+    };
+
+    private readonly Option<string> _name = SharedOptions.Text(
+        "--name",
+        "NAME",
+        "Its name in reports. The default is the machine's."
+    );
+
+    private readonly Option<string> _group = SharedOptions.Text(
+        "--group",
+        "NAME",
+        "Serve only scenarios with this launchers.group."
+    );
+
+    private readonly Option<string> _user = SharedOptions.Text("--user", "NAME", "The user on the nats-server.");
+
+    private readonly Option<string> _passwordEnv = SharedOptions.Text(
+        "--password-env",
+        "VARIABLE",
+        "The environment variable with that user's password, or without a user the server's token."
+    );
+
+    private readonly Option<string> _passwordFile = SharedOptions.Text(
+        "--password-file",
+        "FILE",
+        "The file whose first line it is."
+    );
+
+    private readonly Option<string> _credentials = SharedOptions.Text(
+        "--credentials",
+        "FILE",
+        "In place of a user, a NATS .creds file."
+    );
+
+    private readonly Option<string> _ca = SharedOptions.Text(
+        "--ca",
+        "FILE",
+        "The certificate of the authority that signed the server's."
+    );
+
+    public static Command Create() => new LauncherCommand().Build();
+
+    private Command Build() =>
+        new Command("launcher", "Serve as a remote launcher, until Ctrl+C.")
+            .With([_server, _capacity, _allow, _name, _group, _user, _passwordEnv, _passwordFile, _credentials, _ca])
+            .Does(RunAsync);
+
+    private async Task<Reply> RunAsync(ParseResult parsed)
+    {
+        var settings = ReadSettings(parsed);
+        if (NatsAccess.Problem(settings.Server) is { } problem)
+            throw new BadInputException($"--server {problem}");
+        var offer = ReadOffer(parsed, defaultGroup: settings.Group);
+
+        using var signals = new Signals();
+        using var service = new LauncherService(offer, setup => new Launcher(setup), Reply.Progress);
+        var passwordOption = parsed.GetValue(_passwordEnv) is null ? _passwordFile : _passwordEnv;
+        await service.RunAsync(settings.Access(passwordOption.Name), signals.Interruption.Stop);
+        return new Reply(new { offer.Name, Stopped = true }, [], ExitCodes.Interrupted);
+    }
+
+    private LauncherSettings ReadSettings(ParseResult parsed)
+    {
+        var password = new PasswordSource
+        {
+            Env = parsed.GetValue(_passwordEnv),
+            File = parsed.GetValue(_passwordFile),
+        };
+        var hasPassword = password.Env is not null || password.File is not null;
+        return new LauncherSettings
+        {
+            Server = parsed.GetRequiredValue(_server),
+            User = parsed.GetValue(_user),
+            Password = hasPassword ? password : null,
+            Credentials = parsed.GetValue(_credentials),
+            Ca = parsed.GetValue(_ca),
+        };
+    }
+
+    private LauncherOffer ReadOffer(ParseResult parsed, string defaultGroup)
+    {
+        var scenarioFiles = parsed.GetValue(_allow) ?? [];
+        var allowed = scenarioFiles
+            .SelectMany(file => ScenarioFile.Load(file, []).Variants)
+            .Select(variant => variant.Scenario.Target);
+        var passwordVariable = parsed.GetValue(_passwordEnv);
+        return new LauncherOffer(
+            Name: parsed.GetValue(_name) ?? Environment.MachineName,
+            Group: parsed.GetValue(_group) ?? defaultGroup,
+            Capacity: (int)(parsed.GetValue(_capacity) ?? DefaultCapacity),
+            Allowed: [.. allowed],
+            SecretVariables: passwordVariable is null ? [] : [passwordVariable]
+        );
     }
 }

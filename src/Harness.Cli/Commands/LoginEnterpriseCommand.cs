@@ -1,5 +1,6 @@
 using System.CommandLine;
 using Harness.Analysis;
+using Harness.Cli.Options;
 using Harness.Monitoring.LoginVsi;
 using Harness.Protocol;
 
@@ -10,21 +11,25 @@ internal static class LoginEnterpriseCommand
     public static Command Create()
     {
         var url = new Argument<string>("URL") { Description = "The appliance, such as https://le.example.com." };
-        var folder = Text("--out", "DIR", "The folder for the replies, with a file for each run.");
+        var folder = SharedOptions.Text("--out", "DIR", "The folder for the replies, with a file for each run.");
         folder.Required = true;
-        var test = Text("--test", "NAME", "Only this load test.");
-        var tokenFile = Text(
+        var test = SharedOptions.Text("--test", "NAME", "Only this load test.");
+        var tokenFile = SharedOptions.Text(
             "--token-file",
             "FILE",
             $"Holds a system access token. Without it, {EnterpriseAccess.TokenVariable} does."
         );
-        var clientId = Text("--client-id", "ID", "Sign in as this OAuth client, and not with a token.");
-        var secretFile = Text(
+        var clientId = SharedOptions.Text("--client-id", "ID", "Sign in as this OAuth client, and not with a token.");
+        var secretFile = SharedOptions.Text(
             "--client-secret-file",
             "FILE",
             $"Holds that client's secret. Without it, {EnterpriseAccess.ClientSecretVariable} does."
         );
-        var certificate = Text("--certificate", "SHA256", "Trust only the certificate with this fingerprint.");
+        var certificate = SharedOptions.Text(
+            "--certificate",
+            "SHA256",
+            "Trust only the certificate with this fingerprint."
+        );
         var command = new Command("login-enterprise", "Save the results of Login Enterprise's load tests.")
         {
             url,
@@ -39,13 +44,22 @@ internal static class LoginEnterpriseCommand
         {
             using var signals = new Signals();
             var client = parsed.GetValue(clientId);
-            if (parsed.GetValue(client is null ? secretFile : tokenFile) is not null)
+            var ofOtherWay = client is null ? secretFile : tokenFile;
+            if (parsed.GetValue(ofOtherWay) is not null)
                 throw new BadInputException("Give either --token-file, or --client-id with --client-secret-file.");
+
             var source = client is null ? tokenFile : secretFile;
             var variable = client is null ? EnterpriseAccess.TokenVariable : EnterpriseAccess.ClientSecretVariable;
             var secret = EnterpriseAccess.ReadSecret(parsed.GetValue(source), variable, source.Name);
+            var access = new EnterpriseAccess(
+                parsed.GetRequiredValue(url),
+                secret,
+                client,
+                parsed.GetValue(certificate)
+            );
+
             var saved = await EnterpriseDownload.SaveAsync(
-                new EnterpriseAccess(parsed.GetRequiredValue(url), secret, client, parsed.GetValue(certificate)),
+                access,
                 parsed.GetRequiredValue(folder),
                 parsed.GetValue(test),
                 Reply.Progress,
@@ -54,9 +68,6 @@ internal static class LoginEnterpriseCommand
             return new Reply(saved, [Describe(saved)]);
         });
     }
-
-    private static Option<string> Text(string name, string value, string description) =>
-        new(name) { Description = description, HelpName = value };
 
     private static string Describe(EnterpriseDownload saved)
     {

@@ -15,7 +15,8 @@ internal static class PlanCommand
         var detect = Number.Share("--detect", "The loss of capacity to find. The default is 0.05.", 0.001, 0.9);
         var spread = Number.Share(
             "--spread",
-            "The standard deviation between runs of one configuration. The default is 0.0275 for dwells and 0.03 for ramps.",
+            "The standard deviation between runs of one configuration. "
+                + "The default is 0.0275 for dwells and 0.03 for ramps.",
             PlanOptions.LeastSpread,
             0.5
         );
@@ -50,6 +51,7 @@ internal static class PlanCommand
             };
             if (options is { SpreadRuns: not null, Spread: null })
                 throw new BadInputException("--spread-runs needs --spread: the spread that those runs had.");
+
             var plan = ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []);
             var outlook = ExperimentPlanner.Outlook(plan, options);
             return new Reply(outlook, outlook.Lines());

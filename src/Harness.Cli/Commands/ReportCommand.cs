@@ -69,6 +69,7 @@ internal sealed class ReportCommand
         if (file.IsWorkbook && brand is not null)
             throw new BadInputException("A workbook takes no --brand. Write a .pdf, .docx or .html file for that.");
 
+        // The libraries that draw charts are slow to load, so they load while the runs are read.
         var loading = file.IsWorkbook ? Task.CompletedTask : Task.Run(Report.LoadLibraries);
         Subject subject;
         try
@@ -140,8 +141,12 @@ internal sealed class ReportCommand
         var folder = parsed.GetValue(_charts) ?? Path.Combine(Path.GetDirectoryName(file) ?? "", "charts");
         var format = parsed.GetValue(_chartFormat) == "svg" ? ChartFormat.Svg : ChartFormat.Png;
         var saved = report.SaveCharts(folder, format);
-        if (Report.OtherCharts(folder, format, saved) is not [var first, ..] others)
+
+        var others = Report.OtherCharts(folder, format, saved);
+        if (others.Count == 0)
             return (saved, []);
+
+        var first = others[0];
         var warning =
             $"Beside this report's charts, the folder holds {Say.Count(others.Count, "picture")} that may be another "
             + $"report's, such as {first}. Use only the files that were written now, or give --charts an empty folder.";

@@ -57,8 +57,9 @@ internal static class RestoreCommand
     }
 
     /// <summary>
-    /// Windows ends a process 5 s after its console is closed, and a restore may take half an hour. The new process has a
-    /// hidden console of its own, and the passwords in this one's environment.
+    /// Hands the restore to a new process. Windows ends this one 5 s after its console is closed, and a restore may
+    /// take half an hour. The new process has a hidden console of its own, and inherits the passwords in this one's
+    /// environment.
     /// </summary>
     public static void StartDetached(string path)
     {
@@ -97,10 +98,12 @@ internal static class RestoreCommand
         var isRestored = result.Findings.Count == 0;
         var lines = reports.ConvertAll(report => $"Wrote {report}");
         if (isRestored)
-            lines.Insert(
-                0,
-                result.Found.Count > 0 ? "The hosts are restored." : $"Nothing is recorded as still applied for {path}."
-            );
+        {
+            var wasNeeded = result.Found.Count > 0;
+            var answer = wasNeeded ? "The hosts are restored." : $"Nothing is recorded as still applied for {path}.";
+            lines.Insert(0, answer);
+        }
+
         var json = new
         {
             Restored = isRestored,

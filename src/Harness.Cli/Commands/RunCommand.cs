@@ -17,54 +17,49 @@ using Harness.Reporting;
 
 namespace Harness.Cli.Commands;
 
-internal static class RunCommand
+internal sealed class RunCommand
 {
     private const string ControllerFailed = "controller-failed";
 
-    public static Command Create()
+    private readonly Argument<string> _scenario = SharedOptions.Scenario();
+    private readonly Option<string[]> _set = SharedOptions.Set();
+    private readonly Option<bool> _logOffLeftovers = SharedOptions.LogOffLeftovers();
+    private readonly CheckOptions _checks = new();
+
+    private readonly Option<string> _output = SharedOptions.Out(
+        "DIR",
+        "A new or empty folder, or that of an unfinished experiment to resume. The default is runs/NAME-DATE-TIME."
+    );
+
+    private readonly Option<string> _configuration = new("--configuration")
     {
-        var path = SharedOptions.Scenario();
-        var set = SharedOptions.Set();
-        var output = SharedOptions.Out(
-            "DIR",
-            "A new or empty folder, or that of an unfinished experiment to resume. The default is runs/NAME-DATE-TIME."
-        );
-        var only = new Option<string>("--configuration")
+        Description = "Make one run of this configuration, in place of the experiment.",
+        HelpName = "NAME",
+    };
+
+    public static Command Create() => new RunCommand().Build();
+
+    private Command Build() =>
+        new Command("run", "Make a run or an experiment, and write its report.") { _scenario }
+            .With([_output, _set, _configuration, _logOffLeftovers, .. _checks.Files])
+            .Does(RunAsync);
+
+    private async Task<Reply> RunAsync(ParseResult parsed)
+    {
+        _checks.Begin(parsed);
+        var file = parsed.GetRequiredValue(_scenario);
+        var plan = ScenarioFile.Load(file, parsed.GetValue(_set) ?? [], parsed.GetValue(_configuration));
+        var folder = parsed.GetValue(_output) ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
+
+        Task<Reply> CarryOutAsync(RunContext context)
         {
-            Description = "Make one run of this configuration, in place of the experiment.",
-            HelpName = "NAME",
-        };
-        var logOffLeftovers = SharedOptions.LogOffLeftovers();
-        var checks = new CheckOptions();
-        return new Command("run", "Make a run or an experiment, and write its report.")
-        {
-            path,
-            output,
-            set,
-            only,
-            logOffLeftovers,
+            context = context with { LogOffLeftovers = parsed.GetValue(_logOffLeftovers) };
+            return plan.IsExperiment ? ExperimentAsync(plan, folder, context) : SingleAsync(plan, folder, context);
         }
-            .With(checks.Files)
-            .Does(async parsed =>
-            {
-                checks.Begin(parsed);
-                var plan = ScenarioFile.Load(
-                    parsed.GetRequiredValue(path),
-                    parsed.GetValue(set) ?? [],
-                    parsed.GetValue(only)
-                );
-                var folder = parsed.GetValue(output)
-                    ?? FolderNames.ForRun(plan.Name, TimeProvider.System.GetLocalNow());
-                using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };
-                await using var audience = new RunAudience(plan, folder, list => checks.Write(parsed, () => list));
-                return await audience.FollowAsync(signals.Interruption, context =>
-                {
-                    context = context with { LogOffLeftovers = parsed.GetValue(logOffLeftovers) };
-                    return plan.IsExperiment
-                        ? ExperimentAsync(plan, folder, context)
-                        : SingleAsync(plan, folder, context);
-                });
-            });
+
+        using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };
+        await using var audience = new RunAudience(plan, folder, list => _checks.Write(parsed, () => list));
+        return await audience.FollowAsync(signals.Interruption, CarryOutAsync);
     }
 
     private static async Task<Reply> SingleAsync(Plan plan, string folder, RunContext context)
@@ -94,6 +89,15 @@ internal static class RunCommand
             Warnings = reply.Warnings.Append($"vdi-harness had an unexpected error. {Faults.Remedy(log)}"),
             Log = log,
         };
+
+    private static IEnumerable<string> FailedGates(Study study)
+    {
+        foreach (var run in study.Configurations.SelectMany(configuration => configuration.Valid))
+        {
+            foreach (var gate in run.Result!.Gates.Where(gate => !gate.Passed))
+                yield return $"{run.Name} {gate.Describe()}";
+        }
+    }
 
     private static IEnumerable<string> GateVerdict(Study study)
     {
@@ -132,21 +136,21 @@ internal static class RunCommand
     {
         var study = StudySource.Open([folder], new StudyOptions());
         var comparison = StudyAnalysis.Compare(study with { Notes = [.. errors, .. study.Notes] });
-        var failedGates = study
-            .Configurations.SelectMany(configuration => configuration.Valid)
-            .SelectMany(run =>
-                run.Result!.Gates.Where(gate => !gate.Passed).Select(gate => $"{run.Name} {gate.Describe()}")
-            )
-            .ToList();
+        var failedGates = FailedGates(study).ToList();
 
         var reply = ComparisonSummary.Of(comparison);
         var isIncomplete = study.Notes.Any(note => note.Id == StudySource.Incomplete);
-        var exitCode = failedGates.Count > 0 ? ExitCodes.GateFailed : ExitCodes.Done;
+        var exitCode = ExitCodes.Done;
+        if (reply.ExitCode != ExitCodes.Done || isIncomplete)
+            exitCode = ExitCodes.RunFailed;
+        else if (failedGates.Count > 0)
+            exitCode = ExitCodes.GateFailed;
+
         reply = reply with
         {
             Lines = GateVerdict(study).Concat(reply.Lines),
             Warnings = reply.Warnings.Concat(failedGates),
-            ExitCode = reply.ExitCode != ExitCodes.Done || isIncomplete ? ExitCodes.RunFailed : exitCode,
+            ExitCode = exitCode,
         };
 
         try

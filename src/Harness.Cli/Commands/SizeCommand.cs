@@ -6,57 +6,67 @@ using Harness.Protocol;
 
 namespace Harness.Cli.Commands;
 
-internal static class SizeCommand
+internal sealed class SizeCommand
 {
-    public static Command Create()
+    private readonly ReadingOptions _reading = new();
+    private readonly SizingOptions _sizing = new();
+    private readonly FarmOption _farm;
+
+    private readonly Option<double?> _capacity = Number.Option(
+        "--capacity",
+        "The capacity of one physical host, in place of a path.",
+        1,
+        1_000_000
+    );
+
+    private SizeCommand() => _farm = new FarmOption(_reading, _sizing);
+
+    public static Command Create() => new SizeCommand().Build();
+
+    private Command Build() =>
+        new Command("size", "Work out the users per host, and the hosts for a farm.") { _reading.Paths }
+            .With([_capacity, _farm.File, .. _sizing.All, _reading.PhysicalHosts])
+            .With([_reading.Reference, _reading.Margin, _reading.Threshold, _reading.Spread, .. _reading.ForTables])
+            .Does(Run);
+
+    private Reply Run(ParseResult parsed)
     {
-        var reading = new ReadingOptions();
-        var sizing = new SizingOptions();
-        var farm = new FarmOption(reading, sizing);
-        var capacity = Number.Option(
-            "--capacity",
-            "The capacity of one physical host, in place of a path.",
-            1,
-            1_000_000
-        );
-        return new Command("size", "Work out the users per host, and the hosts for a farm.") { reading.Paths, capacity }
-            .With([
-                farm.File,
-                .. sizing.All,
-                reading.PhysicalHosts,
-                reading.Reference,
-                reading.Margin,
-                reading.Threshold,
-                reading.Spread,
-            ])
-            .With(reading.ForTables)
-            .Does(parsed =>
-            {
-                var given = parsed.GetValue(capacity);
-                if (given is not null && parsed.GetValue(farm.File) is not null)
-                    throw new BadInputException("--farm takes no --capacity. The farm's personas have them.");
-                if (farm.Design(parsed) is { } design)
-                    return FarmSummary.Of(design);
-                if (given is null == parsed.GetValue(reading.Paths) is null or [])
-                    throw new BadInputException("Give either a path or --capacity, or --farm.");
-                if (given is not null && parsed.GetValue(reading.PhysicalHosts) is not null)
-                {
-                    throw new BadInputException(
-                        "--capacity is that of one physical host, so it takes no --physical-hosts."
-                    );
-                }
-                if (given is not null && parsed.GetValue(reading.Spread) is not null)
-                    throw new BadInputException("--capacity is used as it is given, so it takes no --spread.");
+        var capacity = parsed.GetValue(_capacity);
+        if (capacity is not null && parsed.GetValue(_farm.File) is not null)
+            throw new BadInputException("--farm takes no --capacity. The farm's personas have them.");
+        if (_farm.Design(parsed) is { } design)
+            return FarmSummary.Of(design);
 
-                var study = given is null ? reading.Open(parsed) : null;
-                var plan = sizing.Plan(parsed, study?.Sizing ?? new SizingPlan());
-                if (plan.Users is null)
-                    throw new BadInputException("Say how many users the farm is for, with --users.");
-                if (study is null)
-                    return SizeSummary.Of(FarmSizing.Size(given!.Value, plan));
+        var hasPaths = parsed.GetValue(_reading.Paths) is { Length: > 0 };
+        if (hasPaths == capacity.HasValue)
+            throw new BadInputException("Give either a path or --capacity, or --farm.");
+        return capacity is null ? SizeFromRuns(parsed) : SizeFromCapacity(parsed, capacity.Value);
+    }
 
-                var margin = parsed.GetValue(reading.Margin) ?? study.Margin;
-                return SizeSummary.Of(FarmSizing.Size(study, plan, margin));
-            });
+    private Reply SizeFromCapacity(ParseResult parsed, double capacity)
+    {
+        if (parsed.GetValue(_reading.PhysicalHosts) is not null)
+            throw new BadInputException("--capacity is that of one physical host, so it takes no --physical-hosts.");
+        if (parsed.GetValue(_reading.Spread) is not null)
+            throw new BadInputException("--capacity is used as it is given, so it takes no --spread.");
+
+        var plan = ReadPlan(parsed, stored: new SizingPlan());
+        return SizeSummary.Of(FarmSizing.Size(capacity, plan));
+    }
+
+    private Reply SizeFromRuns(ParseResult parsed)
+    {
+        var study = _reading.Open(parsed);
+        var plan = ReadPlan(parsed, stored: study.Sizing);
+        var margin = parsed.GetValue(_reading.Margin) ?? study.Margin;
+        return SizeSummary.Of(FarmSizing.Size(study, plan, margin));
+    }
+
+    private SizingPlan ReadPlan(ParseResult parsed, SizingPlan stored)
+    {
+        var plan = _sizing.Plan(parsed, stored);
+        if (plan.Users is null)
+            throw new BadInputException("Say how many users the farm is for, with --users.");
+        return plan;
     }
 }

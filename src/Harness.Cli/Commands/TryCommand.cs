@@ -12,46 +12,43 @@ internal static class TryCommand
     {
         var path = new Argument<string>("WORKLOAD") { Description = "A workload file." };
         var pause = new Option<bool>("--pause") { Description = "Wait for Enter before each step." };
-        return new Command("try", "Run a workload once on this machine, step by step.") { path, pause }.Does(
-            async parsed =>
-            {
-                using var signals = new Signals();
-                void Before(string step)
-                {
-                    if (!parsed.GetValue(pause))
-                        return;
-                    Reply.Progress($"Next: {step}. Press Enter.");
-                    Task.Run(Console.ReadLine).Wait(signals.Interruption.Stop);
-                }
+        var command = new Command("try", "Run a workload once on this machine, step by step.") { path, pause };
+        return command.Does(parsed => RunAsync(parsed.GetRequiredValue(path), parsed.GetValue(pause)));
+    }
 
-                var steps = await WorkloadTrial.RunAsync(
-                    parsed.GetRequiredValue(path),
-                    Before,
-                    step => Reply.Progress(Line(step)),
-                    Reply.Progress,
-                    signals.Interruption.Stop
-                );
-                var counted = steps
-                    .Where(step => step.Kind is not (EventKind.GroupTimer or EventKind.Skipped))
-                    .ToList();
-                var failed = counted.Count(step => step.Outcome != Outcome.Ok);
-                return new Reply(
-                    new
-                    {
-                        Failed = failed,
-                        Steps = steps.Select(step => new
-                        {
-                            step.Name,
-                            Ms = step.Value,
-                            step.Outcome,
-                            step.Detail,
-                        }),
-                    },
-                    [$"{counted.Count - failed} passed, {failed} failed"],
-                    failed == 0 ? ExitCodes.Done : ExitCodes.RunFailed
-                );
-            }
-        );
+    private static async Task<Reply> RunAsync(string workload, bool pauses)
+    {
+        using var signals = new Signals();
+        var stop = signals.Interruption.Stop;
+
+        void BeforeStep(string step)
+        {
+            if (!pauses)
+                return;
+            Reply.Progress($"Next: {step}. Press Enter.");
+            Task.Run(Console.ReadLine).Wait(stop);
+        }
+
+        void AfterStep(AgentEvent step) => Reply.Progress(Line(step));
+
+        var steps = await WorkloadTrial.RunAsync(workload, BeforeStep, AfterStep, Reply.Progress, stop);
+        var counted = steps.Where(step => step.Kind is not (EventKind.GroupTimer or EventKind.Skipped)).ToList();
+        var failed = counted.Count(step => step.Outcome != Outcome.Ok);
+        var passed = counted.Count - failed;
+
+        var json = new
+        {
+            Failed = failed,
+            Steps = steps.Select(step => new
+            {
+                step.Name,
+                Ms = step.Value,
+                step.Outcome,
+                step.Detail,
+            }),
+        };
+        var exitCode = failed == 0 ? ExitCodes.Done : ExitCodes.RunFailed;
+        return new Reply(json, [$"{passed} passed, {failed} failed"], exitCode);
     }
 
     private static string Line(AgentEvent step)

@@ -9,6 +9,8 @@ namespace Harness.Cli.Commands;
 
 internal static class WarmUpCommand
 {
+    private const int DefaultAtOnce = 3;
+
     public static Command Create()
     {
         var path = SharedOptions.Scenario();
@@ -30,19 +32,18 @@ internal static class WarmUpCommand
         }.Does(async parsed =>
         {
             using var signals = new Signals();
+            var plan = ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []);
             var result = await ProfileWarmUp.RunAsync(
-                ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []),
-                (int)(parsed.GetValue(atOnce) ?? 3),
+                plan,
+                (int)(parsed.GetValue(atOnce) ?? DefaultAtOnce),
                 parsed.GetValue(logOffLeftovers),
                 Reply.Progress,
                 signals.Interruption
             );
-            var isWhole = result.Warmed == result.Accounts && result.Problems.Count == 0;
-            return new Reply(
-                result,
-                [$"{result.Warmed} of {Say.Count(result.Accounts, "account")} logged on and off.", .. result.Problems],
-                isWhole ? ExitCodes.Done : ExitCodes.RunFailed
-            );
+
+            var isComplete = result.Warmed == result.Accounts && result.Problems.Count == 0;
+            var summary = $"{result.Warmed} of {Say.Count(result.Accounts, "account")} logged on and off.";
+            return new Reply(result, [summary, .. result.Problems], isComplete ? ExitCodes.Done : ExitCodes.RunFailed);
         });
     }
 }

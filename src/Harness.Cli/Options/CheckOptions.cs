@@ -5,7 +5,7 @@ using Harness.Reporting.Data;
 
 namespace Harness.Cli.Options;
 
-/// <summary>What a pipeline asks of a command.</summary>
+/// <summary>The options for a CI pipeline: <c>--junit</c>, <c>--markdown</c> and <c>--fail-on</c>.</summary>
 internal sealed class CheckOptions
 {
     private readonly Option<string> _junit = new("--junit")
@@ -35,7 +35,7 @@ internal sealed class CheckOptions
         parsed.GetValue(FailOnOption) is { } text ? Analysis.Gating.FailOn.Parse(text) : null;
 
     /// <summary>
-    /// Call it first. Until there is a result the files say so, and an error cannot leave last month's.
+    /// Call it first. It writes the files as failed, so that an error cannot leave an earlier result in them.
     /// </summary>
     public void Begin(ParseResult parsed)
     {

@@ -65,16 +65,7 @@ internal sealed class ExportOptions
         new()
         {
             Counters = parsed.GetValue(_counter) ?? [],
-            Renamed =
-            [
-                .. (parsed.GetValue(_column) ?? []).Select(pair =>
-                    pair.Split('=', 2, StringSplitOptions.TrimEntries) is [[_, ..] theirs, [_, ..] usual]
-                        ? (theirs, usual)
-                        : throw new BadInputException(
-                            "Write --column as THEIRS=USUAL, such as 'Anmeldedauer=Logon Duration'."
-                        )
-                ),
-            ],
+            Renamed = [.. (parsed.GetValue(_column) ?? []).Select(ReadRenaming)],
             Encoding = parsed.GetValue(_encoding) is { } encoding ? ImportOptions.EncodingNamed(encoding) : null,
             Zone = parsed.GetValue(_zone) is { } zone ? ImportOptions.ZoneNamed(zone) : null,
             DayFirst = parsed.GetValue(_order) is { } order ? order == "dmy" : null,
@@ -88,8 +79,20 @@ internal sealed class ExportOptions
             },
         };
 
-    private static TimeOnly? Time(ParseResult parsed, Option<string> option) =>
-        parsed.GetValue(option) is not { } text ? null
-        : TimeOnly.TryParse(text.Replace(',', '.'), out var time) ? time
-        : throw new BadInputException($"{option.Name} must be a time of day as the trace has it, such as 16:53:03.6.");
+    private static (string Theirs, string Usual) ReadRenaming(string text)
+    {
+        var names = text.Split('=', 2, StringSplitOptions.TrimEntries);
+        if (names.Length != 2 || names.Contains(""))
+            throw new BadInputException("Write --column as THEIRS=USUAL, such as 'Anmeldedauer=Logon Duration'.");
+        return (names[0], names[1]);
+    }
+
+    private static TimeOnly? Time(ParseResult parsed, Option<string> option)
+    {
+        if (parsed.GetValue(option) is not { } text)
+            return null;
+        if (TimeOnly.TryParse(text.Replace(',', '.'), out var time))
+            return time;
+        throw new BadInputException($"{option.Name} must be a time of day as the trace has it, such as 16:53:03.6.");
+    }
 }

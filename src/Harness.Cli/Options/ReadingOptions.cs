@@ -5,14 +5,16 @@ using Harness.Control.Studies;
 
 namespace Harness.Cli.Options;
 
-/// <summary>How stored runs are read. Each command offers those that bear on it.</summary>
+/// <summary>How stored runs are read. Each command offers only the options that bear on it.</summary>
 internal sealed class ReadingOptions
 {
     public Argument<string[]> Paths { get; } =
         new("[NAME=]PATH[,PATH]")
         {
             Description =
-                "Experiments, runs, responses CSVs, a results CSV, or other tools' exports and folders of them. Paths with commas between are runs of one configuration, and the first configuration is the reference.",
+                "Experiments, runs, responses CSVs, a results CSV, or other tools' exports and folders of them. "
+                + "Paths with commas between are runs of one configuration, "
+                + "and the first configuration is the reference.",
             Arity = ArgumentArity.OneOrMore,
         };
 
@@ -47,7 +49,8 @@ internal sealed class ReadingOptions
     public Option<double?> Margin { get; } =
         Number.Share(
             "--margin",
-            "A difference within this counts as equivalent. The default is experiment.margin, or 0.03. An experiment with repeats: auto keeps its own.",
+            "A difference within this counts as equivalent. The default is experiment.margin, or 0.03. "
+                + "An experiment with repeats: auto keeps its own.",
             0.0001,
             0.5
         );
@@ -68,12 +71,13 @@ internal sealed class ReadingOptions
         new Option<string>("--replicates")
         {
             Description =
-                "What stands in for runs when exports are compared. The default is machines, unless only the days are enough.",
+                "What stands in for runs when exports are compared. "
+                + "The default is machines, unless only the days are enough.",
         }.AcceptOnlyFromAmong("machines", "days");
 
     public ExportOptions Exports { get; } = new();
 
-    /// <summary>Those that bear on a responses CSV or a results CSV.</summary>
+    /// <summary>The options that bear on a responses CSV or a results CSV.</summary>
     public Option[] ForTables =>
         [.. Exports.All.Where(option => option.Name is "--column" or "--encoding" or "--date-order")];
 

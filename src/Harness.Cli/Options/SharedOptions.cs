@@ -4,6 +4,7 @@ using Harness.Protocol.Files;
 
 namespace Harness.Cli.Options;
 
+/// <summary>Options and arguments that several commands have.</summary>
 internal static class SharedOptions
 {
     public static Option<bool> Verbose { get; } =
@@ -20,8 +21,11 @@ internal static class SharedOptions
             Description = "Log off sessions that the scenario's accounts still have. Other users are never touched.",
         };
 
-    public static Option<string> Out(string name, string description) =>
-        new("--out") { Description = description, HelpName = name };
+    public static Option<string> Out(string placeholder, string description) => Text("--out", placeholder, description);
+
+    /// <param name="placeholder">What stands for the value in the help, such as FILE.</param>
+    public static Option<string> Text(string name, string placeholder, string description) =>
+        new(name) { Description = description, HelpName = placeholder };
 
     public static void RefuseToReplaceInput(IEnumerable<string> files, IEnumerable<string> inputs)
     {

@@ -20,7 +20,7 @@ internal sealed class SizingOptions
 
     public bool AnyGiven(ParseResult parsed) => All.Any(option => parsed.GetResult(option) is not null);
 
-    /// <param name="stored">What the flags do not say.</param>
+    /// <param name="stored">Gives the values for which there is no flag on the command line.</param>
     public SizingPlan Plan(ParseResult parsed, SizingPlan stored) => SizingKeys.Override(stored, Given(parsed));
 
     public IEnumerable<(string Key, string Text)> Given(ParseResult parsed) =>

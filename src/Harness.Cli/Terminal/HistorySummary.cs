@@ -18,14 +18,12 @@ internal static class HistorySummary
     {
         var changes = series.Trends.SelectMany(trend => trend.Changes).OrderBy(change => change.At);
         var points = series.Points;
+        var period = $"{points[0].At:d MMM yyyy} to {points[^1].At:d MMM yyyy}";
+        string[] head = [.. Trend.Head];
         return
         [
-            $"{series.Name}: {Say.Count(points.Count, "point")}, "
-                + $"{points[0].At:d MMM yyyy} to {points[^1].At:d MMM yyyy}",
-            .. Columns.Align([
-                [.. Trend.Head],
-                .. series.Trends.Select(trend => trend.Cells()),
-            ]),
+            $"{series.Name}: {Say.Count(points.Count, "point")}, {period}",
+            .. Columns.Align([head, .. series.Trends.Select(trend => trend.Cells())]),
             .. changes.Select(change => $"  {change.Sentence}"),
             "",
         ];

@@ -4,8 +4,9 @@ using System.Text;
 namespace Harness.Cli.Terminal;
 
 /// <summary>
-/// Stands before an output stream, so that printing never throws and never waits. A terminal may be closed, its disk full,
-/// its SSH connection stalled or its text selected, and sessions must still be logged off and hosts restored.
+/// Queues what is written to an output stream, so that printing never throws and never waits. A terminal may be closed,
+/// its disk full, its SSH connection stalled or its text selected, and sessions must still be logged off and hosts
+/// restored.
 /// </summary>
 internal sealed class Printer : TextWriter
 {
@@ -45,7 +46,8 @@ internal sealed class Printer : TextWriter
 
     public override void Write(string? value)
     {
-        if (!_waiting.TryAdd(() => _stream.Write(value)))
+        var isQueued = _waiting.TryAdd(() => _stream.Write(value));
+        if (!isQueued)
             Failure ??= "Nothing reads it.";
     }
 

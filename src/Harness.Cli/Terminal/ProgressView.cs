@@ -13,6 +13,11 @@ internal static class ProgressView
 {
     private const int BarWidth = 40;
 
+    // In a pipe, the pause between two lines is a twentieth of the time so far, within these bounds.
+    private const double PausesPerElapsed = 20;
+    private const double ShortestPauseMs = 5000;
+    private const double LongestPauseMs = 30_000;
+
     private static readonly TimeSpan ClearingLimit = TimeSpan.FromSeconds(2);
 
     public static async Task<T> WhileAsync<T>(string? livePage, Func<Action<RunStatus>, Task<T>> run)
@@ -69,7 +74,7 @@ internal static class ProgressView
         RunStatus? shown = null;
         return status =>
         {
-            var pauseMs = Math.Clamp(status.ElapsedMs / 20, 5000, 30_000);
+            var pauseMs = Math.Clamp(status.ElapsedMs / PausesPerElapsed, ShortestPauseMs, LongestPauseMs);
             if (shown is not null && Stage(status) == Stage(shown) && status.ElapsedMs - shown.ElapsedMs < pauseMs)
                 return;
 
@@ -82,27 +87,31 @@ internal static class ProgressView
 
     private static Grid Panel(RunStatus status, string? livePage)
     {
-        var active = BarWidth * status.Active / status.Planned;
-        var launched = BarWidth * status.Launched / status.Planned;
-        var bar =
-            $"[blue]{new string('█', active)}[/][yellow]{new string('█', Math.Max(0, launched - active))}[/][grey]{new string('░', BarWidth - launched)}[/]";
-        var tone = status.RecentMs > status.ThresholdMs ? "red" : "green";
+        var colour = status.RecentMs > status.ThresholdMs ? "red" : "green";
+        var response =
+            $"[{colour}]{Say.Time(status.RecentMs)}[/], "
+            + $"baseline {Say.Time(status.BaselineMs)}, threshold {Say.Time(status.ThresholdMs)}";
+        var hint =
+            status.Phase == Phase.Drain ? "Logging sessions off." : "Ctrl+C logs sessions off and keeps the run.";
         return new Grid()
             .AddColumns(2)
-            .AddRow($"[bold]{Stage(status)}[/]", $"{bar} {Clock(status)}")
+            .AddRow($"[bold]{Stage(status)}[/]", $"{Bar(status)} {Clock(status)}")
             .AddRow("sessions", Counts(status))
-            .AddRow(
-                "response",
-                $"[{tone}]{Say.Time(status.RecentMs)}[/], baseline {Say.Time(status.BaselineMs)}, threshold {Say.Time(status.ThresholdMs)}"
-            )
+            .AddRow("response", response)
             .AddRow("capacity", CapacitySoFar(status))
             .AddRow("live page", Markup.Escape(livePage ?? "off"))
-            .AddRow(
-                "",
-                status.Phase == Phase.Drain
-                    ? "[grey]Logging sessions off.[/]"
-                    : "[grey]Ctrl+C logs sessions off and keeps the run.[/]"
-            );
+            .AddRow("", $"[grey]{hint}[/]");
+    }
+
+    private static string Bar(RunStatus status)
+    {
+        var activeWidth = BarWidth * status.Active / status.Planned;
+        var launchedWidth = BarWidth * status.Launched / status.Planned;
+
+        var active = new string('█', activeWidth);
+        var onlyLaunched = new string('█', Math.Max(0, launchedWidth - activeWidth));
+        var toCome = new string('░', BarWidth - launchedWidth);
+        return $"[blue]{active}[/][yellow]{onlyLaunched}[/][grey]{toCome}[/]";
     }
 
     private static string Clock(RunStatus status) => $"{TimeSpan.FromMilliseconds(status.ElapsedMs):h\\:mm\\:ss}";

@@ -70,11 +70,12 @@ internal static class RunSummary
         );
         if (dwell is not { CountFromMs: { } fromMs, CountToMs: { } toMs })
             yield break;
+
+        var period = $"{Elapsed.Spell(fromMs)} to {Elapsed.Spell(toMs)}";
+        var slow = $"{HoldWords.Share(dwell.SlowShare)} of {Say.Count(dwell.Responses, "response")} slow";
+        yield return Row("counted", $"{period} into the run; {slow}");
+
         var quarters = string.Join(", ", dwell.BlockMeans.Select(mean => $"{mean:0.0}"));
-        yield return Row(
-            "counted",
-            $"{Elapsed.Spell(fromMs)} to {Elapsed.Spell(toMs)} into the run; {HoldWords.Share(dwell.SlowShare)} of {Say.Count(dwell.Responses, "response")} slow"
-        );
         yield return Row("load", $"{quarters} in the four quarters of the count");
     }
 
@@ -87,8 +88,13 @@ internal static class RunSummary
             yield break;
         }
 
-        string Course(Func<HoldWindow, double?> read, Func<double?, string> spell) =>
-            $"{spell(read(hold.Windows[0]))} at first, {spell(read(hold.Windows[^1]))} at the end, {spell(hold.Windows.Max(read))} at the highest";
+        string Course(Func<HoldWindow, double?> read, Func<double?, string> spell)
+        {
+            var first = spell(read(hold.Windows[0]));
+            var last = spell(read(hold.Windows[^1]));
+            var highest = spell(hold.Windows.Max(read));
+            return $"{first} at first, {last} at the end, {highest} at the highest";
+        }
 
         yield return Row("windows", $"{hold.Windows.Count} of {Elapsed.Spell(hold.Windows[0].ToMs)}");
         yield return Row("response", Course(window => window.MedianMs, Say.Time));
@@ -102,10 +108,10 @@ internal static class RunSummary
 
     private static IEnumerable<string> Figures(RunResult result)
     {
-        yield return Row(
-            "baseline",
-            $"{Say.Time(result.BaselineMs)} (threshold {Say.Time(result.ThresholdMs)}, {Say.Count(result.Responses, "response")})"
-        );
+        var threshold = Say.Time(result.ThresholdMs);
+        var responses = Say.Count(result.Responses, "response");
+        yield return Row("baseline", $"{Say.Time(result.BaselineMs)} (threshold {threshold}, {responses})");
+
         if (result.Logons?.TotalMs is { } logon)
             yield return Row("logon", $"{Say.Time(logon.Median)} median, {Say.Time(logon.P95)} at the 95th percentile");
         if (result.Logons?.Phases is [_, ..] phases)
@@ -114,7 +120,8 @@ internal static class RunSummary
         {
             yield return Row(
                 "sessions",
-                $"{count.Launched} launched, {count.Started} started, {count.Failed} failed, {count.Stuck} stuck, {count.LoggedOff} logged off"
+                $"{count.Launched} launched, {count.Started} started, "
+                    + $"{count.Failed} failed, {count.Stuck} stuck, {count.LoggedOff} logged off"
             );
         }
 

@@ -52,8 +52,8 @@ internal static class SizeSummary
             Say.Load(farm.CapacityUsed),
             Say.Load(farm.Density) + (farm.Provisional ? " (provisional)" : ""),
             farm.DescribeLimit(size.Plan),
-            With(Say.Number(farm.Hosts), farm.ExtraHosts),
-            farm.Cost is null ? "" : With(Say.Money(farm.Cost, currency), farm.ExtraCost),
+            WithDifference(Say.Number(farm.Hosts), farm.ExtraHosts),
+            farm.Cost is null ? "" : WithDifference(Say.Money(farm.Cost, currency), farm.ExtraCost),
             farm.Cost is null ? "" : Say.Money(farm.CostPerUser, currency),
             farm.Bottleneck?.Resource ?? "",
         ];
@@ -72,6 +72,6 @@ internal static class SizeSummary
         ];
     }
 
-    private static string With(string figure, double? extra) =>
+    private static string WithDifference(string figure, double? extra) =>
         extra is { } amount and not 0 ? $"{figure} ({Say.Extra(amount)})" : figure;
 }
