@@ -6,12 +6,12 @@ namespace Harness.Web;
 /// <summary>The Edge, Chrome or Chromium of this machine, under Playwright. Nothing is downloaded.</summary>
 public sealed class InstalledBrowser : IAsyncDisposable
 {
-    private readonly IPlaywright _playwright;
-    private readonly Microsoft.Playwright.IBrowser _browser;
+    private readonly BrowserProcess _process;
+    private readonly IBrowser _browser;
 
-    private InstalledBrowser(IPlaywright playwright, Microsoft.Playwright.IBrowser browser)
+    private InstalledBrowser(BrowserProcess process, IBrowser browser)
     {
-        _playwright = playwright;
+        _process = process;
         _browser = browser;
     }
 
@@ -33,17 +33,9 @@ public sealed class InstalledBrowser : IAsyncDisposable
     )
     {
         var options = BrowserLaunch.Options(settings, trustedKey, hidden, onlySites);
-        IPlaywright? playwright = null;
-        try
-        {
-            playwright = await Playwright.CreateAsync();
-            return new(playwright, await playwright.Chromium.LaunchAsync(options));
-        }
-        catch (Exception error) when (error is PlaywrightException or TimeoutException)
-        {
-            playwright?.Dispose();
-            throw BrowserLaunch.Failure(error);
-        }
+        var process = new BrowserProcess();
+        var browser = await process.StartAsync(options);
+        return new InstalledBrowser(process, browser);
     }
 
     /// <summary>A page with cookies and storage of its own.</summary>
@@ -71,12 +63,5 @@ public sealed class InstalledBrowser : IAsyncDisposable
     internal Task<IBrowserContext> NewContextAsync(BrowserNewContextOptions options) =>
         _browser.NewContextAsync(options);
 
-    public async ValueTask DisposeAsync()
-    {
-        await _browser
-            .CloseAsync()
-            .WaitAsync(TimeSpan.FromSeconds(30))
-            .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        _playwright.Dispose();
-    }
+    public ValueTask DisposeAsync() => _process.DisposeAsync();
 }

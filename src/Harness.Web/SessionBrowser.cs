@@ -9,16 +9,16 @@ namespace Harness.Web;
 /// </summary>
 internal sealed class SessionBrowser : Workloads.IBrowser
 {
+    private const int MostScreenshotTries = 3;
+
     private static readonly ViewportSize Size = new() { Width = 1280, Height = 720 };
-    private static readonly TimeSpan ToClose = TimeSpan.FromSeconds(30);
 
+    private readonly BrowserProcess _process = new();
     private readonly Intranet? _intranet;
-    private readonly IPlaywright? _playwright;
     private readonly WebPage _page;
-    private Func<Task> _close = () => Task.CompletedTask;
 
-    /// <param name="folder">The session's own.</param>
-    /// <param name="msLeft">Until the timeout of the step that is being done.</param>
+    /// <param name="folder">The session's own folder.</param>
+    /// <param name="msLeft">Gives the time left until the timeout of the step that is being done.</param>
     public SessionBrowser(
         SessionWork work,
         string folder,
@@ -37,11 +37,11 @@ internal sealed class SessionBrowser : Workloads.IBrowser
         try
         {
             // A start that is given up halfway would leave a browser behind, so it is seen through.
-            _playwright = Wait(Playwright.CreateAsync());
-            var context = Wait(StartAsync(_playwright.Chromium, options, profile));
+            var context = Wait(StartAsync(options, profile));
             // Each step has a limit of its own.
             context.SetDefaultTimeout(0);
-            var tab = context.Pages is [var first, ..] ? first : Wait(context.NewPageAsync().WaitAsync(cancel));
+            // A browser with a profile opens a first tab by itself.
+            var tab = context.Pages.Count > 0 ? context.Pages[0] : Wait(context.NewPageAsync().WaitAsync(cancel));
             _page = new WebPage(tab)
             {
                 Errors = new ServerErrors(context),
@@ -62,6 +62,7 @@ internal sealed class SessionBrowser : Workloads.IBrowser
 
     public void Do(BrowserAction action, CancellationToken cancel)
     {
+        // An address without a scheme is a page of the controller's intranet.
         if (action.Goto is { } page && !page.Contains("://"))
             action = action with { Goto = $"{_intranet?.Address}/{page.TrimStart('/')}" };
         _page.DoAsync(action, text => text, cancel).GetAwaiter().GetResult();
@@ -74,39 +75,23 @@ internal sealed class SessionBrowser : Workloads.IBrowser
     public void SaveScreen(string png)
     {
         // Chromium refuses while it swaps in its error page, which is just after a failed navigation.
-        for (var tries = 0; tries < 3 && !File.Exists(png); tries++)
+        for (var tries = 0; tries < MostScreenshotTries && !File.Exists(png); tries++)
             WaitWhateverComes(_page.SaveScreenAsync(png));
     }
 
-    public void Dispose()
-    {
-        WaitWhateverComes(_close().WaitAsync(ToClose));
-        _playwright?.Dispose();
-    }
+    public void Dispose() => _process.DisposeAsync().AsTask().GetAwaiter().GetResult();
 
     private static T Wait<T>(Task<T> task) => task.GetAwaiter().GetResult();
 
     private static void WaitWhateverComes(Task task) =>
         task.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing).GetAwaiter().GetResult();
 
-    private async Task<IBrowserContext> StartAsync(
-        IBrowserType chromium,
-        BrowserTypeLaunchOptions options,
-        BrowserProfile? profile
-    )
+    private async Task<IBrowserContext> StartAsync(BrowserTypeLaunchOptions options, BrowserProfile? profile)
     {
-        if (profile is null)
-        {
-            var browser = await chromium.LaunchAsync(options);
-            _close = () => browser.CloseAsync();
-            return await browser.NewContextAsync(new() { ViewportSize = Size });
-        }
-        profile.CreateAnew();
-        var context = await chromium.LaunchPersistentContextAsync(
-            profile.Folder,
-            BrowserLaunch.ForProfile(options, Size)
-        );
-        _close = () => context.CloseAsync();
-        return context;
+        if (profile is not null)
+            return await _process.StartWithProfileAsync(options, profile, Size);
+
+        var browser = await _process.StartAsync(options);
+        return await browser.NewContextAsync(new() { ViewportSize = Size });
     }
 }

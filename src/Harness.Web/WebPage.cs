@@ -68,7 +68,7 @@ public sealed class WebPage : IAsyncDisposable
     public async ValueTask DisposeAsync() =>
         await _context
             .CloseAsync()
-            .WaitAsync(TimeSpan.FromSeconds(30))
+            .WaitAsync(BrowserProcess.CloseLimit)
             .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
 
     /// <returns>A PNG.</returns>
