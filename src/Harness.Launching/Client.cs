@@ -104,7 +104,7 @@ public sealed class Client(Task<ClientExit> exited, Func<TimeSpan, Task<string?>
 
     /// <summary>Gives the way to close a client that is one process.</summary>
     /// <param name="graceMs">How long the process may take to end by itself, before it is killed.</param>
-    internal static Func<TimeSpan, Task<string?>> Ending(
+    internal static Func<TimeSpan, Task<string?>> CloserFor(
         ChildProcess process,
         int graceMs = 0,
         Func<TimeSpan, Task<string?>>? stop = null

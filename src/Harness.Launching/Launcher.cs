@@ -7,7 +7,7 @@ namespace Harness.Launching;
 /// <summary>Opens and holds sessions from this machine.</summary>
 public sealed class Launcher(LaunchSetup setup) : ILauncher
 {
-    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(45);
+    private static readonly TimeSpan StopLimit = TimeSpan.FromSeconds(45);
 
     private readonly IConnector _connector = IConnector.Kind(setup.Target.Connector).Create(setup);
     private ChildProcess? _monitor;
@@ -49,8 +49,8 @@ public sealed class Launcher(LaunchSetup setup) : ILauncher
 
     public async ValueTask DisposeAsync()
     {
-        await Attempt.OfAsync("Stopping the launcher's monitor", StopMonitorAsync, ToStop);
-        await Attempt.OfAsync("Stopping the connector", () => _connector.DisposeAsync().AsTask(), ToStop);
+        await CleanupStep.TryAsync("Stopping the launcher's monitor", StopMonitorAsync, StopLimit);
+        await CleanupStep.TryAsync("Stopping the connector", () => _connector.DisposeAsync().AsTask(), StopLimit);
     }
 
     private async Task StopMonitorAsync()

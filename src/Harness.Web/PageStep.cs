@@ -24,12 +24,12 @@ internal sealed class PageStep(
 
     private const string Drawn = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))";
 
-    private const float ToShowErrorMs = 2000;
+    private const float ErrorPageLimitMs = 2000;
 
     private const int MostKerberosTries = 4;
 
     private static readonly TimeSpan KerberosPause = TimeSpan.FromMilliseconds(250);
-    private static readonly TimeSpan ToAssert = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan AssertLimit = TimeSpan.FromSeconds(10);
 
     /// <summary>What the step is waiting for now, in words that follow "Waited 60 s for".</summary>
     public string Awaited { get; private set; } = "the page";
@@ -114,7 +114,7 @@ internal sealed class PageStep(
         catch (PlaywrightException)
         {
             // The browser's error page follows a moment later, and would cut the next goto short.
-            var errorPage = Page.WaitForURLAsync(_ => site.ShowsError, new() { Timeout = ToShowErrorMs });
+            var errorPage = Page.WaitForURLAsync(_ => site.ShowsError, new() { Timeout = ErrorPageLimitMs });
             await errorPage.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             throw;
         }
@@ -278,7 +278,7 @@ internal sealed class PageStep(
 
         Awaited = $"'{expected}'{InFrame}";
         var text = action.Text is null ? null : expand(action.Text);
-        var isShown = await Finder.ShowsAsync(expand(expected), text, ToAssert);
+        var isShown = await Finder.ShowsAsync(expand(expected), text, AssertLimit);
         if (!isShown)
         {
             var withText = action.Text is null ? "" : $" with '{action.Text}'";

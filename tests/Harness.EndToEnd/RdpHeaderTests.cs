@@ -23,7 +23,7 @@ public sealed class RdpHeaderTests
         Repository.Require(Directory.Exists("/usr/include/freerdp3"), "freerdp3-dev (tools/install-test-tools.sh)");
         using var scratch = new Scratch();
         var claims =
-            from type in new[] { typeof(Offsets), typeof(Layouts), typeof(Numbers), typeof(CheckOffsets) }
+            from type in new[] { typeof(Offsets), typeof(Layouts), typeof(RdpConstants), typeof(CheckOffsets) }
             from field in type.GetFields().Where(field => field.IsLiteral)
             from inC in field
                 .GetCustomAttributes<InCAttribute>()

@@ -12,7 +12,7 @@ internal static class AnalyzeCommand
     {
         var path = new Argument<string>("PATH") { Description = "A run's folder, or a responses CSV or workbook." };
         var reading = new ReadingOptions();
-        var checks = new CheckOptions();
+        var checks = new PipelineOptions();
         return new Command("analyze", "Print the results of a run or a responses CSV.")
         {
             path,

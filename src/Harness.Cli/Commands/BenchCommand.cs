@@ -28,7 +28,7 @@ internal sealed class BenchCommand
         Description = "A load to run them beside. The default is idle.",
     };
 
-    private readonly Option<double?> _repeats = Number.Option(
+    private readonly Option<double?> _repeats = NumberOption.Create(
         "--repeats",
         "Rounds of all benchmarks. The default is 5, and an interval needs 3.",
         1,
@@ -36,14 +36,14 @@ internal sealed class BenchCommand
         whole: true
     );
 
-    private readonly Option<double?> _seconds = Number.Option(
+    private readonly Option<double?> _seconds = NumberOption.Create(
         "--seconds",
         "How long each figure is measured in a round. The default is 0.5.",
         0.01,
         3600
     );
 
-    private readonly Option<double?> _fileMb = Number.Option(
+    private readonly Option<double?> _fileMb = NumberOption.Create(
         "--file-mb",
         "The size of the disk's test file. The default is 256.",
         1,

@@ -10,7 +10,7 @@ internal static class CompareCommand
     public static Command Create()
     {
         var reading = new ReadingOptions();
-        var checks = new CheckOptions();
+        var checks = new PipelineOptions();
         return new Command("compare", "Compare configurations, with an interval and a verdict for each figure.")
         {
             reading.Paths,

@@ -13,7 +13,7 @@ namespace Harness.Cli.Commands;
 internal sealed class HistoryCommand
 {
     private readonly ReadingOptions _reading = new();
-    private readonly CheckOptions _checks = new();
+    private readonly PipelineOptions _checks = new();
     private readonly Option<string> _output = SharedOptions.Out("FILE", "Also write a report: .html, .pdf or .docx.");
 
     private readonly Option<string> _accept = new("--accept")

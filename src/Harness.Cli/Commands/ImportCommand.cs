@@ -26,13 +26,13 @@ internal static class ImportCommand
             Description = "Store them in this run, and write its report again.",
             HelpName = "RUN",
         };
-        var exports = new ExportOptions();
+        var flags = new ImportFlags();
         return new Command("import", "Read other tools' exports, and say what they hold.") { files, into }
-            .With(exports.All)
+            .With(flags.All)
             .Does(parsed =>
             {
                 var paths = parsed.GetRequiredValue(files);
-                var options = exports.Options(parsed);
+                var options = flags.Options(parsed);
                 if (parsed.GetValue(into) is not { } run)
                 {
                     var imports = new ImportSet(Importer.Read(paths, options));

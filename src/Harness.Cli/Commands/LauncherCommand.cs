@@ -18,7 +18,7 @@ internal sealed class LauncherCommand
         Required = true,
     };
 
-    private readonly Option<double?> _capacity = Number.Option(
+    private readonly Option<double?> _capacity = NumberOption.Create(
         "--capacity",
         "The most sessions that this machine holds. The default is 25, which any client manages.",
         1,

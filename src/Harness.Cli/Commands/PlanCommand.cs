@@ -12,15 +12,15 @@ internal static class PlanCommand
     {
         var path = SharedOptions.Scenario();
         var set = SharedOptions.Set();
-        var detect = Number.Share("--detect", "The loss of capacity to find. The default is 0.05.", 0.001, 0.9);
-        var spread = Number.Share(
+        var detect = NumberOption.Share("--detect", "The loss of capacity to find. The default is 0.05.", 0.001, 0.9);
+        var spread = NumberOption.Share(
             "--spread",
             "The standard deviation between runs of one configuration. "
                 + "The default is 0.0275 for dwells and 0.03 for ramps.",
             PlanOptions.LeastSpread,
             0.5
         );
-        var spreadRuns = Number.Option(
+        var spreadRuns = NumberOption.Create(
             "--spread-runs",
             "How many earlier runs --spread was taken from. The fewer they are, the more is added to it.",
             3,

@@ -24,7 +24,7 @@ internal sealed class RunCommand
     private readonly Argument<string> _scenario = SharedOptions.Scenario();
     private readonly Option<string[]> _set = SharedOptions.Set();
     private readonly Option<bool> _logOffLeftovers = SharedOptions.LogOffLeftovers();
-    private readonly CheckOptions _checks = new();
+    private readonly PipelineOptions _checks = new();
 
     private readonly Option<string> _output = SharedOptions.Out(
         "DIR",
@@ -58,8 +58,8 @@ internal sealed class RunCommand
         }
 
         using var signals = new Signals { HandOver = () => RestoreCommand.StartDetached(folder) };
-        await using var audience = new RunAudience(plan, folder, list => _checks.Write(parsed, () => list));
-        return await audience.FollowAsync(signals.Interruption, CarryOutAsync);
+        await using var observers = new RunObservers(plan, folder, list => _checks.Write(parsed, () => list));
+        return await observers.FollowAsync(signals.Interruption, CarryOutAsync);
     }
 
     private static async Task<Reply> SingleAsync(Plan plan, string folder, RunContext context)

@@ -12,7 +12,7 @@ internal sealed class SizeCommand
     private readonly SizingOptions _sizing = new();
     private readonly FarmOption _farm;
 
-    private readonly Option<double?> _capacity = Number.Option(
+    private readonly Option<double?> _capacity = NumberOption.Create(
         "--capacity",
         "The capacity of one physical host, in place of a path.",
         1,

@@ -16,7 +16,7 @@ internal static class WarmUpCommand
         var path = SharedOptions.Scenario();
         var set = SharedOptions.Set();
         var logOffLeftovers = SharedOptions.LogOffLeftovers();
-        var atOnce = Number.Option(
+        var atOnce = NumberOption.Create(
             "--at-once",
             "How many accounts are logged on at a time. The default is 3.",
             1,

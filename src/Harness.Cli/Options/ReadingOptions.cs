@@ -19,7 +19,7 @@ internal sealed class ReadingOptions
         };
 
     public Option<double?> Threshold { get; } =
-        Number.Option(
+        NumberOption.Create(
             "--threshold-ms",
             "The response that counts as too slow, in place of the scenario's threshold.",
             0.001,
@@ -27,7 +27,7 @@ internal sealed class ReadingOptions
         );
 
     public Option<double?> Spread { get; } =
-        Number.Share(
+        NumberOption.Share(
             "--spread",
             "The standard deviation between runs, which the interval of a single run allows for. The default is 0.03.",
             0,
@@ -35,7 +35,7 @@ internal sealed class ReadingOptions
         );
 
     public Option<double?> PhysicalHosts { get; } =
-        Number.Option(
+        NumberOption.Create(
             "--physical-hosts",
             "How many servers carried the load, for runs that do not say.",
             1,
@@ -47,7 +47,7 @@ internal sealed class ReadingOptions
         new("--reference") { Description = "The configuration that the others are compared with.", HelpName = "NAME" };
 
     public Option<double?> Margin { get; } =
-        Number.Share(
+        NumberOption.Share(
             "--margin",
             "A difference within this counts as equivalent. The default is experiment.margin, or 0.03. "
                 + "An experiment with repeats: auto keeps its own.",
@@ -75,13 +75,13 @@ internal sealed class ReadingOptions
                 + "The default is machines, unless only the days are enough.",
         }.AcceptOnlyFromAmong("machines", "days");
 
-    public ExportOptions Exports { get; } = new();
+    public ImportFlags Imports { get; } = new();
 
     /// <summary>The options that bear on a responses CSV or a results CSV.</summary>
     public Option[] ForTables =>
-        [.. Exports.All.Where(option => option.Name is "--column" or "--encoding" or "--date-order")];
+        [.. Imports.All.Where(option => option.Name is "--column" or "--encoding" or "--date-order")];
 
-    public Option[] ForComparing => [Reference, Margin, Threshold, Spread, Higher, Lower, Replicates, .. Exports.All];
+    public Option[] ForComparing => [Reference, Margin, Threshold, Spread, Higher, Lower, Replicates, .. Imports.All];
 
     /// <summary>The run, when a study is nothing more than one.</summary>
     public static RunResult? OnlyRun(Study study) =>
@@ -96,7 +96,7 @@ internal sealed class ReadingOptions
             Reference = parsed.GetValue(Reference),
             HideNames = parsed.GetValue(HideNames),
             Margin = parsed.GetValue(Margin),
-            Imports = Exports.Options(parsed),
+            Imports = Imports.Options(parsed),
             Replicates = parsed.GetValue(Replicates) is { } kind
                 ? Enum.Parse<ReplicateKind>(kind, ignoreCase: true)
                 : null,

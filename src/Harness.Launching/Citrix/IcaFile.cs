@@ -22,7 +22,7 @@ internal sealed class IcaFile
     private readonly byte[] _bytes;
     private readonly ILookup<string, string> _values;
 
-    private IcaFile(Reply reply)
+    private IcaFile(SiteReply reply)
     {
         _bytes = reply.Bytes;
         _values = reply
@@ -49,7 +49,7 @@ internal sealed class IcaFile
         _values["RemoveICAFile"].Any(value => value.ToLowerInvariant() is "yes" or "on" or "true");
 
     /// <returns>Null when the reply is something else.</returns>
-    public static IcaFile? Of(Reply reply)
+    public static IcaFile? Of(SiteReply reply)
     {
         var isLaunchFile =
             reply.Status == HttpStatusCode.OK

@@ -48,7 +48,7 @@ internal sealed partial class Site : IDisposable
     }
 
     /// <summary>Loads a page as a browser does: it follows redirects, and refreshes in the HTML.</summary>
-    public async Task<Reply> LoadAsync(Uri address, CancellationToken cancel)
+    public async Task<SiteReply> LoadAsync(Uri address, CancellationToken cancel)
     {
         for (var hops = 0; hops < MostRedirects; hops++)
         {
@@ -64,7 +64,7 @@ internal sealed partial class Site : IDisposable
 
     /// <summary>A redirect is not followed, so what is posted goes only where it was meant to.</summary>
     /// <param name="form">Null for a GET.</param>
-    public async Task<Reply> CallAsync(
+    public async Task<SiteReply> CallAsync(
         Uri address,
         IEnumerable<(string Name, string Value)>? form,
         CancellationToken cancel,
@@ -137,7 +137,7 @@ internal sealed partial class Site : IDisposable
     private static partial Regex Location();
 
     /// <returns>Where a meta refresh in the page leads; null without one.</returns>
-    private static string? RefreshTarget(Reply page)
+    private static string? RefreshTarget(SiteReply page)
     {
         var refresh = Refresh().Match(page.Text);
         return refresh.Success ? WebUtility.HtmlDecode(refresh.Groups[1].Value) : null;
@@ -151,7 +151,7 @@ internal sealed partial class Site : IDisposable
         return Location().Match(string.Concat(values)).Groups[1].Value;
     }
 
-    private async Task<(Reply Reply, string? Redirect)> ExchangeAsync(
+    private async Task<(SiteReply Reply, string? Redirect)> ExchangeAsync(
         HttpRequestMessage request,
         CancellationToken cancel
     )
@@ -173,7 +173,7 @@ internal sealed partial class Site : IDisposable
             Log(outcome, hasFailed: response.StatusCode >= HttpStatusCode.BadRequest);
 
             var bytes = await response.Content.ReadAsByteArrayAsync(cancel);
-            var reply = new Reply(request.RequestUri!, response.StatusCode, bytes, challenge);
+            var reply = new SiteReply(request.RequestUri!, response.StatusCode, bytes, challenge);
             return (reply, response.Headers.Location?.OriginalString);
         }
         catch (Exception error)

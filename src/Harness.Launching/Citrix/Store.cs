@@ -36,7 +36,7 @@ internal sealed class Store : IDisposable
     }
 
     /// <summary>How the user was logged on, in words.</summary>
-    public string Way
+    public string LogonMethod
     {
         get
         {
@@ -68,7 +68,7 @@ internal sealed class Store : IDisposable
         var limit = _target.BrokerWait ?? DefaultBrokerWait;
         var start = Stopwatch.GetTimestamp();
 
-        async Task WaitAsync(Reply status, Func<Task<Reply>> askAgain)
+        async Task WaitAsync(SiteReply status, Func<Task<SiteReply>> askAgain)
         {
             while (StoreReplies.Wait(StoreReplies.Json(status)) is { } pause)
             {
@@ -86,7 +86,7 @@ internal sealed class Store : IDisposable
         }
 
         // A new web session knows no resource until it has listed them, and says so with a 404.
-        async Task<Reply> CallResourceAsync(Func<Resource, string?> link, (string, string)[]? form)
+        async Task<SiteReply> CallResourceAsync(Func<Resource, string?> link, (string, string)[]? form)
         {
             Uri Address() => _site.Resolve(_base, link(resource));
             var reply = await CallAsync(Address, form, cancel);
@@ -105,8 +105,8 @@ internal sealed class Store : IDisposable
             );
         }
 
-        Task<Reply> AssignAsync() => CallResourceAsync(listed => listed.AssignUrl, []);
-        Task<Reply> AskAsync() =>
+        Task<SiteReply> AssignAsync() => CallResourceAsync(listed => listed.AssignUrl, []);
+        Task<SiteReply> AskAsync() =>
             CallResourceAsync(
                 listed => listed.StatusUrl,
                 [("displayNameDesktopTitle", resource.Name), ("createFileFetchTicket", "false")]
@@ -229,7 +229,7 @@ internal sealed class Store : IDisposable
     {
         Task Stage(string name, Func<Task> stage) => timed?.StageAsync(name, stage) ?? stage();
 
-        Reply page = null!;
+        SiteReply page = null!;
         await Stage("open the site", async () => page = await _site.LoadAsync(_target.Endpoint()!, cancel));
         if (StoreLogon.IsGatewayPage(page))
         {
@@ -262,7 +262,7 @@ internal sealed class Store : IDisposable
     /// <summary>
     /// The gateway's session, the web session and its token can each end at any time. The call is then made once more.
     /// </summary>
-    private async Task<Reply> CallAsync(Func<Uri> address, (string, string)[]? form, CancellationToken cancel)
+    private async Task<SiteReply> CallAsync(Func<Uri> address, (string, string)[]? form, CancellationToken cancel)
     {
         var reply = await _site.CallAsync(address(), form, cancel);
         if (reply.IsPage || reply.Status is HttpStatusCode.Forbidden or HttpStatusCode.Redirect)

@@ -19,12 +19,12 @@ internal sealed class StoreLogon(Site site, Account account)
     /// <summary>StoreFront's name for the way of logging on that was used.</summary>
     public string? Method { get; private set; }
 
-    public static bool IsGatewayPage(Reply page) =>
+    public static bool IsGatewayPage(SiteReply page) =>
         page.Address.AbsolutePath.StartsWith("/vpn/", StringComparison.OrdinalIgnoreCase)
         || page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase)
         || page.Text.Contains("/cgi/login", StringComparison.Ordinal);
 
-    public Task ToGatewayAsync(Reply page, CancellationToken cancel)
+    public Task ToGatewayAsync(SiteReply page, CancellationToken cancel)
     {
         var isNFactor = page.Address.AbsolutePath.StartsWith("/logon/", StringComparison.OrdinalIgnoreCase);
         return isNFactor ? ToNFactorGatewayAsync(page, cancel) : ToClassicGatewayAsync(page, cancel);
@@ -64,9 +64,9 @@ internal sealed class StoreLogon(Site site, Account account)
         return await ConverseAsync(store, reply, cancel);
     }
 
-    private async Task ToNFactorGatewayAsync(Reply page, CancellationToken cancel)
+    private async Task ToNFactorGatewayAsync(SiteReply page, CancellationToken cancel)
     {
-        Task<Reply> AskForFormAsync(string path) => site.CallAsync(site.Resolve(page.Address, path), [], cancel);
+        Task<SiteReply> AskForFormAsync(string path) => site.CallAsync(site.Resolve(page.Address, path), [], cancel);
 
         Gateway = "nFactor";
         var form = await AskForFormAsync("/nf/auth/getAuthenticationRequirements.do");
@@ -76,7 +76,7 @@ internal sealed class StoreLogon(Site site, Account account)
         await ConverseAsync(page.Address, form, cancel);
     }
 
-    private async Task ToClassicGatewayAsync(Reply page, CancellationToken cancel)
+    private async Task ToClassicGatewayAsync(SiteReply page, CancellationToken cancel)
     {
         Gateway = "classic";
         var login = site.Resolve(page.Address, "/cgi/login");
@@ -111,7 +111,7 @@ internal sealed class StoreLogon(Site site, Account account)
 
     /// <summary>Fills in one form after another, until the logon has succeeded.</summary>
     /// <returns>False when the web session had timed out.</returns>
-    private async Task<bool> ConverseAsync(Uri from, Reply reply, CancellationToken cancel)
+    private async Task<bool> ConverseAsync(Uri from, SiteReply reply, CancellationToken cancel)
     {
         for (var forms = 0; forms < MostForms; forms++)
         {
@@ -174,7 +174,7 @@ internal sealed class StoreLogon(Site site, Account account)
             throw Rejected(form.Error);
     }
 
-    private Task<Reply> SendPasswordAsync(
+    private Task<SiteReply> SendPasswordAsync(
         Uri address,
         List<(string, string)> fields,
         CancellationToken cancel,

@@ -22,9 +22,9 @@ internal static class StoreReplies
     private const double ShortestPauseSeconds = 0.2;
     private const double LongestPauseSeconds = 60;
 
-    public static XElement Xml(Reply reply) => Parsed(reply, () => ForeignXml.Parse(reply.Text));
+    public static XElement Xml(SiteReply reply) => Parsed(reply, () => ForeignXml.Parse(reply.Text));
 
-    public static JsonElement Json(Reply reply) =>
+    public static JsonElement Json(SiteReply reply) =>
         Parsed(reply, () => JsonSerializer.Deserialize<JsonElement>(reply.Text));
 
     public static IEnumerable<XElement> All(this XElement parent, string name) =>
@@ -132,7 +132,7 @@ internal static class StoreReplies
         new(SessionEnd.BrokerRefused, $"the broker has no machine available ({reason})");
 
     /// <summary>The reply's text stays out of any error, since it may hold a ticket.</summary>
-    private static T Parsed<T>(Reply reply, Func<T> parse)
+    private static T Parsed<T>(SiteReply reply, Func<T> parse)
     {
         var path = reply.Address.AbsolutePath;
         if (reply.Status == HttpStatusCode.NotFound)

@@ -13,7 +13,7 @@ namespace Harness.Launching.Connectors;
 /// </summary>
 internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
 {
-    private static readonly TimeSpan ToOpenPage = TimeSpan.FromMinutes(2);
+    private static readonly TimeSpan OpenPageLimit = TimeSpan.FromMinutes(2);
 
     private readonly Target _target = setup.Target;
     private InstalledBrowser? _browser;
@@ -185,11 +185,11 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
     {
         try
         {
-            return await _browser!.OpenAsync(width, height).WaitAsync(ToOpenPage);
+            return await _browser!.OpenAsync(width, height).WaitAsync(OpenPageLimit);
         }
         catch (TimeoutException)
         {
-            throw new InvalidOperationException($"the browser opened no page within {ToOpenPage.TotalSeconds} s");
+            throw new InvalidOperationException($"the browser opened no page within {OpenPageLimit.TotalSeconds} s");
         }
     }
 

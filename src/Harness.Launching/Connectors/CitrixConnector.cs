@@ -78,7 +78,7 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
         {
             var untimed = new SessionOrder(account, Number: 0, Measured: _ => { });
             var resource = await store.FindAsync(untimed, cancel);
-            var offer = $"{account} is offered '{resource.Name}', by {store.Way}";
+            var offer = $"{account} is offered '{resource.Name}', by {store.LogonMethod}";
             return new Enquiry(offer, await store.HasSessionAsync(cancel));
         }
         catch (LaunchException error)
@@ -110,7 +110,7 @@ internal sealed class CitrixConnector(LaunchSetup setup) : IConnector
                     return await store.LeaveAsync(withSessions: false, limit);
 
                 Task<string?> LogOffAsync(TimeSpan within) => store.LeaveAsync(withSessions: true, within);
-                var end = Client.Ending(started.Result.Process, Client.GraceMs, LogOffAsync);
+                var end = Client.CloserFor(started.Result.Process, Client.GraceMs, LogOffAsync);
                 return await end(limit);
             }
         }

@@ -85,7 +85,7 @@ internal sealed partial class CommandConnector(LaunchSetup setup) : IConnector
             }
         }
 
-        return new Client(ExplainAsync(client), Client.Ending(client, Client.GraceMs, StopAsync))
+        return new Client(ExplainAsync(client), Client.CloserFor(client, Client.GraceMs, StopAsync))
         {
             Connected = _target.ConnectedWhen is null ? null : connected.Task,
             LastWords = () => client.LastWords,

@@ -65,7 +65,7 @@ internal sealed partial class FreeRdpConnector(LaunchSetup setup) : IConnector
         var client = ChildProcess.StartClient(command, _environment, log.Read, [account.Password]);
         client.CloseInput(string.Join('\n', inputLines) + "\n");
 
-        return new Client(FollowAsync(client, log), Client.Ending(client))
+        return new Client(FollowAsync(client, log), Client.CloserFor(client))
         {
             Connected = OperatingSystem.IsWindows() ? null : log.Connected,
             EndsWithSession = true,

@@ -22,7 +22,7 @@ internal sealed class LocalConnector(LaunchSetup setup) : IConnector
     public Client Open(SessionOrder order)
     {
         var agent = StartAgent("session", "--user", order.Account.Name);
-        return new Client(ExplainAsync(agent), Client.Ending(agent))
+        return new Client(ExplainAsync(agent), Client.CloserFor(agent))
         {
             Connected = Task.CompletedTask,
             EndsWithSession = true,

@@ -68,7 +68,7 @@ internal sealed class MstscConnector(LaunchSetup setup) : IConnector
             await ((Task)started).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             if (!started.IsCompletedSuccessfully)
                 return null;
-            var end = Client.Ending(started.Result, Client.GraceMs);
+            var end = Client.CloserFor(started.Result, Client.GraceMs);
             return await end(limit);
         }
 

@@ -12,7 +12,7 @@ public sealed class ChildProcess : IAsyncDisposable
     /// <summary>How long the last output is waited for, once the program has exited.</summary>
     private const int LastOutputMs = 500;
 
-    private static readonly TimeSpan ToDie = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan ExitLimit = TimeSpan.FromSeconds(10);
 
     // In a session of its own, a child does not get the terminal's Ctrl+C,
     // so sessions can still be logged off in order.
@@ -105,11 +105,11 @@ public sealed class ChildProcess : IAsyncDisposable
     public async ValueTask DisposeAsync()
     {
         Kill();
-        await ((Task)Exited.WaitAsync(ToDie)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await ((Task)Exited.WaitAsync(ExitLimit)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         if (Exited.IsCompleted)
             _process.Dispose();
         else
-            Logs.Launchers.Warn($"'{_name}' (process {Id}) still runs {ToDie.TotalSeconds} s after it was ended.");
+            Logs.Launchers.Warn($"'{_name}' (process {Id}) still runs {ExitLimit.TotalSeconds} s after it was ended.");
     }
 
     /// <summary>Starts a session's client or an agent, which on Windows ends when this program does.</summary>

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 using Harness.Launching.Connectors;
 using Harness.Protocol.Messages;
 using static Harness.Launching.Rdp.Native;
-using static Harness.Launching.Rdp.Numbers;
+using static Harness.Launching.Rdp.RdpConstants;
 
 namespace Harness.Launching.Rdp;
 
@@ -30,7 +30,7 @@ internal sealed unsafe class Connection : IDisposable
     private readonly nint _context;
     private readonly Action<AgentEvent> _measured;
     private readonly KeyTimer? _keys;
-    private readonly Picture _picture;
+    private readonly FrameReceiver _frames;
 
     /// <summary>The real error, where <see cref="ForbidSecondTry"/> has replaced it in the library.</summary>
     private uint _hiddenError;
@@ -47,7 +47,7 @@ internal sealed unsafe class Connection : IDisposable
         _measured = measured;
         ByContext[_context] = this;
         _keys = order.Keys is null ? null : new KeyTimer(order.Keys, order.Session, TimeProvider.System, measured);
-        _picture = new Picture(_context, _keys, recording);
+        _frames = new FrameReceiver(_context, _keys, recording);
 
         TookOptions = Apply(order.Options);
         // Only a session that times its keys has to look at its screen.
@@ -84,7 +84,7 @@ internal sealed unsafe class Connection : IDisposable
 
     public void Dispose()
     {
-        _picture.Dispose();
+        _frames.Dispose();
         ByContext.TryRemove(_context, out _);
         gdi_free(_instance);
         freerdp_context_free(_instance);
@@ -106,7 +106,7 @@ internal sealed unsafe class Connection : IDisposable
     private static int AfterConnecting(nint instance)
     {
         var connection = ByContext[Pointer(instance, Offsets.Context)];
-        var isAttached = connection._picture.Attach(instance);
+        var isAttached = connection._frames.Attach(instance);
         return isAttached ? 1 : 0;
     }
 
@@ -116,10 +116,13 @@ internal sealed unsafe class Connection : IDisposable
     [UnmanagedCallersOnly]
     private static void ForbidSecondTry(nint context, nint state)
     {
-        if (freerdp_get_last_error(context) != TransportFailed || !ByContext.TryGetValue(context, out var connection))
+        if (
+            freerdp_get_last_error(context) != FREERDP_ERROR_CONNECT_TRANSPORT_FAILED
+            || !ByContext.TryGetValue(context, out var connection)
+        )
             return;
-        connection._hiddenError = TransportFailed;
-        freerdp_set_last_error_ex(context, Cancelled, "", "", 0);
+        connection._hiddenError = FREERDP_ERROR_CONNECT_TRANSPORT_FAILED;
+        freerdp_set_last_error_ex(context, FREERDP_ERROR_CONNECT_CANCELLED, "", "", 0);
     }
 
     /// <summary>Has the stock client's own parser read the options. They never stand on a real command line.</summary>
@@ -145,11 +148,11 @@ internal sealed unsafe class Connection : IDisposable
     /// <summary>Takes what the host sends, until either side ends the connection.</summary>
     private void Hold()
     {
-        var handles = stackalloc nint[(int)MostHandles];
+        var handles = stackalloc nint[(int)MAXIMUM_WAIT_OBJECTS];
         var sinceReport = Stopwatch.StartNew();
         while (freerdp_shall_disconnect_context(_context) == 0)
         {
-            var count = freerdp_get_event_handles(_context, handles, MostHandles);
+            var count = freerdp_get_event_handles(_context, handles, MAXIMUM_WAIT_OBJECTS);
             if (count == 0)
                 break;
 
@@ -195,14 +198,14 @@ internal sealed unsafe class Connection : IDisposable
         ReadOnlySpan<byte> scanCodes = [0x6D, 0x6E, 0x76];
         var input = Pointer(_context, Offsets.Input);
         _ = freerdp_input_send_keyboard_event(input, flags: 0, scanCodes[key]);
-        _ = freerdp_input_send_keyboard_event(input, KeyUp, scanCodes[key]);
+        _ = freerdp_input_send_keyboard_event(input, KBD_FLAGS_RELEASE, scanCodes[key]);
     }
 
     private void Report()
     {
         _ = freerdp_get_stats(Pointer(_context, Offsets.Core), out var bytes, 0, 0, 0);
         _measured(new(EventKind.Counter, 0, Metrics.ClientBytes, bytes));
-        _measured(new(EventKind.Counter, 0, Metrics.ClientFrames, _picture.Frames, Detail: _picture.Codec));
+        _measured(new(EventKind.Counter, 0, Metrics.ClientFrames, _frames.Frames, Detail: _frames.Codec));
     }
 
     /// <returns>Null when the library has noted no error.</returns>

@@ -15,7 +15,7 @@ internal static unsafe class LibraryLog
         var callbacks = stackalloc byte[Layouts.LogCallbacksSize];
         Pointer((nint)callbacks, Offsets.LogMessage) = (nint)(delegate* unmanaged<nint, int>)&Logged;
         var root = WLog_GetRoot();
-        if (WLog_SetLogAppenderType(root, Numbers.WLOG_APPENDER_CALLBACK) != 0)
+        if (WLog_SetLogAppenderType(root, RdpConstants.WLOG_APPENDER_CALLBACK) != 0)
             _ = WLog_ConfigureAppender(WLog_GetLogAppender(root), "callbacks", callbacks);
     }
 

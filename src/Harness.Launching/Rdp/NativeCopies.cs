@@ -14,7 +14,7 @@ internal sealed unsafe class NativeCopies : IDisposable
 
     /// <summary>Copies one structure, or an array of them, with all that they point to.</summary>
     /// <returns>The address of the copy; 0 when there is nothing to copy.</returns>
-    public nint Add(nint source, Shape shape, long count = 1)
+    public nint Add(nint source, StructShape shape, long count = 1)
     {
         if (source == 0 || count == 0)
             return 0;

@@ -27,7 +27,7 @@ public static class RdpWorker
         if (LibraryCheck.FindVersion() is not { } version)
             return Refuse(LibraryCheck.NotFound);
 
-        Tell(new(WorkerNews.WholeWorker, Checking: version));
+        Tell(new(WorkerReport.WholeWorker, Checking: version));
         if (LibraryCheck.FindDifference(version) is { } difference)
             return Refuse(LibraryCheck.Refusal(version, difference));
 
@@ -40,7 +40,7 @@ public static class RdpWorker
 
     private static int Refuse(string refusal)
     {
-        Tell(new(WorkerNews.WholeWorker, Exit: new(SessionEnd.LauncherFailed, refusal)));
+        Tell(new(WorkerReport.WholeWorker, Exit: new(SessionEnd.LauncherFailed, refusal)));
         return ExitCodes.RunFailed;
     }
 
@@ -77,9 +77,9 @@ public static class RdpWorker
         using var recording = new ScreenRecording(decodesAtOnce: false);
         using var trial = new Connection(order, recording, _ => { });
         if (trial.TookOptions)
-            Tell(new(WorkerNews.WholeWorker, Version: version));
+            Tell(new(WorkerReport.WholeWorker, Version: version));
         else
-            Tell(new(WorkerNews.WholeWorker, Exit: new(SessionEnd.LauncherFailed, Refused)));
+            Tell(new(WorkerReport.WholeWorker, Exit: new(SessionEnd.LauncherFailed, Refused)));
     }
 
     private static void Open(WorkerOrder order)
@@ -128,5 +128,5 @@ public static class RdpWorker
         thread.Start();
     }
 
-    private static void Tell(WorkerNews news) => Console.WriteLine(JsonSerializer.Serialize(news));
+    private static void Tell(WorkerReport report) => Console.WriteLine(JsonSerializer.Serialize(report));
 }

@@ -19,12 +19,12 @@ internal sealed unsafe class ScreenDecoder : IDisposable
         _context = Pointer(_instance, Offsets.Context);
         Require(TrySet(_context, SettingName.DesktopWidth, width));
         Require(TrySet(_context, SettingName.DesktopHeight, height));
-        Require(TrySet(_context, SettingName.ThreadingFlags, Numbers.THREADING_FLAGS_DISABLE_THREADS));
+        Require(TrySet(_context, SettingName.ThreadingFlags, RdpConstants.THREADING_FLAGS_DISABLE_THREADS));
 
         // The library makes its codecs while it connects, which this instance never does.
         var codecs = Codecs.New(_context);
         Pointer(_context, Offsets.Codecs) = codecs;
-        Require(freerdp_client_codecs_prepare(codecs, Numbers.FREERDP_CODEC_ALL, width, height) != 0);
+        Require(freerdp_client_codecs_prepare(codecs, RdpConstants.FREERDP_CODEC_ALL, width, height) != 0);
 
         Require(UnconnectedGdi.Init(_instance) != 0);
         Pointer(Updates, Offsets.DesktopResize) = (nint)(delegate* unmanaged<nint, int>)&Resized;

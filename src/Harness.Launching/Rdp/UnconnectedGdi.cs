@@ -23,7 +23,7 @@ internal static unsafe class UnconnectedGdi
         ref var caches = ref Pointer(Pointer(instance, Offsets.Context), Offsets.Caches);
         caches = (nint)table;
 
-        var success = gdi_init(instance, Numbers.Bgrx32);
+        var success = gdi_init(instance, RdpConstants.PIXEL_FORMAT_BGRX32);
 
         var isStillLent = caches == (nint)table;
         if (isStillLent)

@@ -4,21 +4,21 @@ namespace Harness.Launching.Rdp;
 
 /// <summary>One of the callbacks through which a host draws. Each gets its owner and one message.</summary>
 /// <param name="callback">Its offset in the graphics pipeline, or else in the context's table of updates.</param>
-internal sealed class UpdateKind(int callback, bool isPipeline, Shape message)
+internal sealed class UpdateKind(int callback, bool isPipeline, StructShape message)
 {
-    private static readonly Shape Byte = new(1);
-    private static readonly Shape Rectangle = new(Layouts.RectangleSize);
-    private static readonly Shape Point = new(Layouts.PointSize);
-    private static readonly Shape Monitor = new(Layouts.MonitorSize);
-    private static readonly Shape Quality = new(Layouts.QualitySize);
-    private static readonly Shape Avc420 = new(Layouts.Avc420Size, stream => ArraysOfAvc(stream, 0));
+    private static readonly StructShape Byte = new(1);
+    private static readonly StructShape Rectangle = new(Layouts.RectangleSize);
+    private static readonly StructShape Point = new(Layouts.PointSize);
+    private static readonly StructShape Monitor = new(Layouts.MonitorSize);
+    private static readonly StructShape Quality = new(Layouts.QualitySize);
+    private static readonly StructShape Avc420 = new(Layouts.Avc420Size, stream => ArraysOfAvc(stream, 0));
 
-    private static readonly Shape Avc444 = new(Layouts.Avc444Size, streams =>
+    private static readonly StructShape Avc444 = new(Layouts.Avc444Size, streams =>
         ArraysOfAvc(streams, Layouts.Avc444Streams)
             .Concat(ArraysOfAvc(streams, Layouts.Avc444Streams + Layouts.Avc420Size))
     );
 
-    private static readonly Shape Bitmap = new(Layouts.BitmapSize, bitmap =>
+    private static readonly StructShape Bitmap = new(Layouts.BitmapSize, bitmap =>
         [new(Layouts.BitmapData, Byte, UInt32At(bitmap, Layouts.BitmapLength))]
     );
 
@@ -73,7 +73,7 @@ internal sealed class UpdateKind(int callback, bool isPipeline, Shape message)
 
     public bool IsPipeline => isPipeline;
 
-    public Shape Message => message;
+    public StructShape Message => message;
 
     /// <summary>What its callback returns when all went well.</summary>
     public int Success => IsPipeline ? 0 : 1;
@@ -84,22 +84,22 @@ internal sealed class UpdateKind(int callback, bool isPipeline, Shape message)
     private static UpdateKind OfPipeline(
         int callback,
         int size,
-        Func<nint, IEnumerable<Shape.Array>>? arraysOf = null
+        Func<nint, IEnumerable<StructShape.Array>>? arraysOf = null
     ) => new(callback, isPipeline: true, new(size, arraysOf));
 
-    private static IEnumerable<Shape.Array> ArraysOfCommand(nint command)
+    private static IEnumerable<StructShape.Array> ArraysOfCommand(nint command)
     {
         yield return new(Layouts.CommandData, Byte, UInt32At(command, Layouts.CommandLength));
         var codec = UInt32At(command, Offsets.PipelineCodec);
-        if (codec == Numbers.RDPGFX_CODECID_AVC420)
+        if (codec == RdpConstants.RDPGFX_CODECID_AVC420)
             yield return new(Layouts.CommandExtra, Avc420, 1);
-        else if (codec is Numbers.RDPGFX_CODECID_AVC444 or Numbers.RDPGFX_CODECID_AVC444v2)
+        else if (codec is RdpConstants.RDPGFX_CODECID_AVC444 or RdpConstants.RDPGFX_CODECID_AVC444v2)
             yield return new(Layouts.CommandExtra, Avc444, 1);
         else // What a later codec points to cannot be copied, and is gone when the copy is drawn.
             yield return new(Layouts.CommandExtra, Byte, 0);
     }
 
-    private static Shape.Array[] ArraysOfAvc(nint structure, int stream)
+    private static StructShape.Array[] ArraysOfAvc(nint structure, int stream)
     {
         var regions = UInt32At(structure, stream + Layouts.AvcRegionCount);
         return

@@ -32,7 +32,7 @@ internal sealed record WorkerOrder(WorkerAction Action, int Session)
 /// <param name="Said">A message for the session's last words.</param>
 /// <param name="Captured">The picture's file is written, unless there is no picture.</param>
 /// <param name="Checking">The version of a library that is about to be checked, which may end the worker.</param>
-internal sealed record WorkerNews(
+internal sealed record WorkerReport(
     int Session,
     bool Connected = false,
     AgentEvent? Measured = null,

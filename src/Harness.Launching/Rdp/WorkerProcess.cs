@@ -12,13 +12,13 @@ namespace Harness.Launching.Rdp;
 /// <summary>The launcher's end of one <see cref="RdpWorker"/>.</summary>
 internal sealed class WorkerProcess : IAsyncDisposable
 {
-    private const string NewsStart = "{\"Session\"";
+    private const string ReportStart = "{\"Session\"";
 
-    private static readonly TimeSpan ToStart = TimeSpan.FromSeconds(60);
-    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(2);
+    private static readonly TimeSpan StartLimit = TimeSpan.FromSeconds(60);
+    private static readonly TimeSpan StopLimit = TimeSpan.FromSeconds(2);
 
     private readonly ConcurrentDictionary<int, WorkerSession> _sessions = new();
-    private readonly TaskCompletionSource<WorkerNews> _greeting = new(
+    private readonly TaskCompletionSource<WorkerReport> _greeting = new(
         TaskCreationOptions.RunContinuationsAsynchronously
     );
     private readonly object _sending = new();
@@ -38,7 +38,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
         _scratch = setup.Scratch;
         _process = ChildProcess.StartClient([.. OwnProgram(), RdpWorker.Command], EnvironmentFor(setup), Hear);
         _died = DieAsync();
-        Send(new(WorkerAction.TryOptions, WorkerNews.WholeWorker) { Options = options });
+        Send(new(WorkerAction.TryOptions, WorkerReport.WholeWorker) { Options = options });
     }
 
     public int Sessions => _sessions.Values.Count(session => !session.Exited.IsCompleted);
@@ -51,7 +51,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
     /// <returns>The library's version.</returns>
     public async Task<string> GreetAsync(CancellationToken cancel)
     {
-        await Task.WhenAny(_greeting.Task, _died, Task.Delay(ToStart, cancel));
+        await Task.WhenAny(_greeting.Task, _died, Task.Delay(StartLimit, cancel));
         if (!_greeting.Task.IsCompleted)
         {
             cancel.ThrowIfCancellationRequested();
@@ -92,7 +92,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
         };
     }
 
-    public async ValueTask DisposeAsync() => await _process.FinishAsync(ToStop);
+    public async ValueTask DisposeAsync() => await _process.FinishAsync(StopLimit);
 
     /// <summary>
     /// The command that starts this program again, also when it was started as `dotnet vdi-harness.dll`.
@@ -125,7 +125,7 @@ internal sealed class WorkerProcess : IAsyncDisposable
         if (_libraryVersion is not { } version)
             return $"The RDP worker did not start: {_process.LastLine}";
         var difference = IsAlive
-            ? $"a trial of it did not finish in {ToStart.TotalSeconds:0} s"
+            ? $"a trial of it did not finish in {StartLimit.TotalSeconds:0} s"
             : $"a trial of it ended the worker process with code {_process.Exited.Result}";
         return LibraryCheck.Refusal(version, difference);
     }
@@ -158,22 +158,22 @@ internal sealed class WorkerProcess : IAsyncDisposable
     private void Hear(string line)
     {
         // The library prints a few things past its log, and so does the runtime when it crashes.
-        var start = line.IndexOf(NewsStart, StringComparison.Ordinal);
+        var start = line.IndexOf(ReportStart, StringComparison.Ordinal);
         if (start < 0 || !line.EndsWith('}'))
         {
             _ownWords.Add(line);
             return;
         }
 
-        var news = JsonSerializer.Deserialize<WorkerNews>(line.AsSpan(start))!;
-        if (news.Session != WorkerNews.WholeWorker)
-            _sessions.GetValueOrDefault(news.Session)?.Hear(news);
-        else if (news.Said is { } message)
+        var report = JsonSerializer.Deserialize<WorkerReport>(line.AsSpan(start))!;
+        if (report.Session != WorkerReport.WholeWorker)
+            _sessions.GetValueOrDefault(report.Session)?.Hear(report);
+        else if (report.Said is { } message)
             TellEach(message);
-        else if (news.Checking is { } version)
+        else if (report.Checking is { } version)
             _libraryVersion = version;
         else
-            _greeting.TrySetResult(news);
+            _greeting.TrySetResult(report);
     }
 
     /// <summary>Nothing tells which session one of the library's own threads works for.</summary>

@@ -22,17 +22,17 @@ internal sealed class WorkerSession(Action<AgentEvent> measured)
         return _captured.Task;
     }
 
-    public void Hear(WorkerNews news)
+    public void Hear(WorkerReport report)
     {
-        if (news.Connected)
+        if (report.Connected)
             _connected.TrySetResult();
-        if (news.Measured is { } happened)
+        if (report.Measured is { } happened)
             measured(happened);
-        if (news.Said is { } message)
+        if (report.Said is { } message)
             Words.Add(message);
-        if (news.Captured)
+        if (report.Captured)
             _captured?.TrySetResult();
-        if (news.Exit is { } exit)
+        if (report.Exit is { } exit)
             _exited.TrySetResult(exit);
     }
 }

@@ -44,13 +44,13 @@ internal sealed class HeldSession
         return new ScreenPart(png.Length, png[offset..end]);
     }
 
-    public async Task CloseAsync(Closing closing, TimeProvider time)
+    public async Task CloseAsync(CloseOrder closing, TimeProvider time)
     {
         if (closing.HasLoggedOff)
             _client.NoteLoggedOff();
 
         string? problem = null;
-        var fault = await Attempt.OfAsync(
+        var fault = await CleanupStep.TryAsync(
             $"Closing the client of order {_id}",
             async () => problem = await _client.CloseAsync(closing.Limit),
             closing.Limit + ClosingMargin,

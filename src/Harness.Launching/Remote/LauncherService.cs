@@ -22,29 +22,29 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
 {
     private const int KeyBits = 3072;
 
-    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan StopLimit = TimeSpan.FromSeconds(10);
     private static readonly TimeSpan CheckLeaseEvery = TimeSpan.FromSeconds(1);
 
     private readonly List<Task> _replies = [];
     private readonly RSA _key = RSA.Create(KeyBits);
-    private readonly Permits _permits = new(offer.Allowed);
+    private readonly TargetAllowList _allowList = new(offer.Allowed);
     private readonly SemaphoreSlim _changing = new(1);
-    private Engagement? _engagement;
+    private LauncherLease? _lease;
 
     public async Task RunAsync(NatsAccess access, CancellationToken stop)
     {
-        var presence = new Presence(
+        var info = new LauncherInfo(
             Id: $"{Guid.NewGuid():N}",
             Name: offer.Name,
             Group: offer.Group,
             Capacity: $"{offer.Capacity}",
-            Connectors: _permits.Connectors,
+            Connectors: _allowList.Connectors,
             Version: Product.Version,
             Key: Convert.ToBase64String(_key.ExportSubjectPublicKeyInfo())
         );
         await using var nats = await access.ConnectAsync($"launcher {offer.Name}");
         await using var service = await new NatsSvcContext(nats).AddServiceAsync(
-            new NatsSvcConfig(Presence.Service, Product.Version) { Metadata = presence.Metadata() },
+            new NatsSvcConfig(LauncherInfo.Service, Product.Version) { Metadata = info.Metadata() },
             CancellationToken.None
         );
 
@@ -56,26 +56,32 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
                     return default;
                 },
                 name,
-                presence.Subject(name),
+                info.Subject(name),
                 cancellationToken: CancellationToken.None
             );
 
         await Serve<Booking, Prepared>("book", booking => BookAsync(booking, stop));
-        await Serve<Question, Enquiry?>("enquire", question => Of(question.Run).EnquireAsync(question.Account, stop));
-        await Serve<Orders, News>("orders", orders => Task.FromResult(Of(orders.Run).Follow(orders)));
-        await Serve<ScreenRequest, ScreenPart>("screen", request => Of(request.Run).CaptureAsync(request));
-        await Serve<string, bool>("release", run => EndAsync(engagement => engagement.Run == run, "is over"));
-        Say($"{offer.Name} is ready for {offer.Capacity} sessions, by {_permits.Connectors}.");
+        await Serve<EnquiryRequest, Enquiry?>("enquire", enquiry =>
+            LeaseOf(enquiry.Run).EnquireAsync(enquiry.Account, stop)
+        );
+        await Serve<Orders, OrdersReply>("orders", orders => Task.FromResult(LeaseOf(orders.Run).Follow(orders)));
+        await Serve<ScreenRequest, ScreenPart>("screen", request => LeaseOf(request.Run).CaptureAsync(request));
+        await Serve<string, bool>("release", run => EndAsync(lease => lease.Run == run, "is over"));
+        Say($"{offer.Name} is ready for {offer.Capacity} sessions, by {_allowList.Connectors}.");
 
         while (!stop.IsCancellationRequested)
         {
             await Task.Delay(CheckLeaseEvery, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            await EndAsync(engagement => engagement.HasLapsed, "has lost its controller, so its clients are closed");
+            await EndAsync(lease => lease.HasLapsed, "has lost its controller, so its clients are closed");
         }
 
-        await Attempt.OfAsync("Leaving the service", () => service.StopAsync(CancellationToken.None).AsTask(), ToStop);
+        await CleanupStep.TryAsync(
+            "Leaving the service",
+            () => service.StopAsync(CancellationToken.None).AsTask(),
+            StopLimit
+        );
         await EndAsync(_ => true, "loses this launcher");
-        await Attempt.OfAsync("Sending the last replies", AllRepliesAsync, ToStop);
+        await CleanupStep.TryAsync("Sending the last replies", AllRepliesAsync, StopLimit);
     }
 
     public void Dispose()
@@ -91,10 +97,10 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
     )
     {
         var reply = await AnswerAsync(name, () => answer(JsonSerializer.Deserialize<TRequest>(request.Data)!));
-        await Attempt.OfAsync(
+        await CleanupStep.TryAsync(
             $"Replying to '{name}'",
             () => request.ReplyAsync(JsonSerializer.SerializeToUtf8Bytes(reply)).AsTask(),
-            ToStop
+            StopLimit
         );
     }
 
@@ -139,35 +145,33 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         say(text);
     }
 
-    private Engagement Of(string run) =>
-        _engagement is { } engagement && engagement.Run == run
-            ? engagement
-            : throw new RunFailedException("It has given this run up.");
+    private LauncherLease LeaseOf(string run) =>
+        _lease is { } lease && lease.Run == run ? lease : throw new RunFailedException("It has given this run up.");
 
     private async Task<Prepared> BookAsync(Booking booking, CancellationToken stop)
     {
         var mistake = TargetRules.Check(booking.Target).Select(problem => problem.Message).FirstOrDefault();
         if (mistake is not null)
             throw new RunFailedException(mistake);
-        if (!_permits.Allow(booking.Target))
+        if (!_allowList.Allows(booking.Target))
         {
             throw new RunFailedException(
                 "Its operator has not allowed this target's client and options. "
-                    + $"Start it with --allow and this scenario. It offers {_permits.Connectors}."
+                    + $"Start it with --allow and this scenario. It offers {_allowList.Connectors}."
             );
         }
 
         await _changing.WaitAsync(stop);
         try
         {
-            if (_engagement is null)
+            if (_lease is null)
             {
                 var address = booking.Target.Address ?? "its target";
                 Say($"A run on {address} has taken this launcher.");
-                _engagement = new Engagement(booking, offer, create, Unseal, TimeProvider.System);
+                _lease = new LauncherLease(booking, offer, create, Unseal, TimeProvider.System);
             }
 
-            if (_engagement.Run != booking.Run)
+            if (_lease.Run != booking.Run)
             {
                 const string Taken =
                     "Another run has it. It is free a minute after that controller has gone; "
@@ -175,7 +179,7 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
                 throw new RunFailedException(Taken) { MayPass = true };
             }
 
-            return await _engagement.PrepareAsync(stop);
+            return await _lease.PrepareAsync(stop);
         }
         finally
         {
@@ -183,19 +187,19 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
         }
     }
 
-    private string Unseal(byte[] secret) => Presence.Unseal(_key, secret);
+    private string Unseal(byte[] secret) => LauncherInfo.Unseal(_key, secret);
 
     /// <summary>Ends this launcher's part in the run that has it, if that is due.</summary>
     /// <param name="why">Goes on from "The run".</param>
-    private async Task<bool> EndAsync(Func<Engagement, bool> isDue, string why)
+    private async Task<bool> EndAsync(Func<LauncherLease, bool> isDue, string why)
     {
         await _changing.WaitAsync();
         try
         {
-            if (_engagement is not { } engagement || !isDue(engagement))
+            if (_lease is not { } lease || !isDue(lease))
                 return false;
-            _engagement = null;
-            await using (engagement)
+            _lease = null;
+            await using (lease)
                 Say($"The run {why}.");
             return true;
         }

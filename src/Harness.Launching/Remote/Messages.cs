@@ -12,15 +12,15 @@ internal sealed record Booking(string Run, Target Target, TimeSpan ConnectLimit,
 internal sealed record SealedAccount(string Name, byte[]? Password);
 
 /// <summary>Has a launcher ask the broker about one account.</summary>
-internal sealed record Question(string Run, SealedAccount Account);
+internal sealed record EnquiryRequest(string Run, SealedAccount Account);
 
 /// <summary>Every order that has had no answer yet. Getting one twice does no harm.</summary>
 /// <param name="Heard">The number of the last notice that arrived.</param>
 internal sealed record Orders(
     string Run,
     long Heard,
-    IReadOnlyList<Opening> Open,
-    IReadOnlyList<Closing> Close,
+    IReadOnlyList<OpenOrder> Open,
+    IReadOnlyList<CloseOrder> Close,
     SealedSettings? Settings,
     bool Monitor
 )
@@ -31,9 +31,9 @@ internal sealed record Orders(
 
 /// <param name="Id">The id of this order. A session whose order was missed is ordered again, under another id.</param>
 /// <param name="UntilMs">After this time the order counts as missed, since it would upset the ramp's pace.</param>
-internal sealed record Opening(int Id, int Session, SealedAccount Account, double UntilMs, bool KeepsScreen = false);
+internal sealed record OpenOrder(int Id, int Session, SealedAccount Account, double UntilMs, bool KeepsScreen = false);
 
-internal sealed record Closing(int Id, TimeSpan Limit, bool HasLoggedOff = false);
+internal sealed record CloseOrder(int Id, TimeSpan Limit, bool HasLoggedOff = false);
 
 /// <param name="Offset">Where the wanted part of the PNG begins, in bytes.</param>
 internal sealed record ScreenRequest(string Run, int Id, int Offset);
@@ -50,7 +50,7 @@ internal sealed record SealedSettings(string Address, string Pin, byte[] Key);
 
 /// <summary>A launcher's reply to <see cref="Orders"/>.</summary>
 /// <param name="Excuses">By order: why a logon that timed out now would not be the host's doing.</param>
-internal sealed record News(double ClockMs, IReadOnlyList<Notice> Notices, Dictionary<int, ClientExit> Excuses);
+internal sealed record OrdersReply(double ClockMs, IReadOnlyList<Notice> Notices, Dictionary<int, ClientExit> Excuses);
 
 internal enum NoticeKind
 {

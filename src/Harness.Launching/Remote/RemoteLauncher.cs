@@ -13,7 +13,7 @@ public sealed record Outage(string Launcher, double Ms);
 /// The controller's end of one launcher. It repeats its orders until they are answered, and gives the launcher up for
 /// good when it stays silent.
 /// </summary>
-internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, string run, TimeSpan patience)
+internal sealed class RemoteLauncher(NatsConnection nats, LauncherInfo info, string run, TimeSpan patience)
     : IDisposable
 {
     /// <summary>A silence that is longer than this is an outage, and an order that is older is missed.</summary>
@@ -29,8 +29,8 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private readonly Stopwatch _clock = Stopwatch.StartNew();
     private readonly SemaphoreSlim _wake = new(0);
     private readonly Dictionary<int, RemoteClient> _clients = [];
-    private readonly Dictionary<int, Opening> _toOpen = [];
-    private readonly Dictionary<int, Closing> _toClose = [];
+    private readonly Dictionary<int, OpenOrder> _toOpen = [];
+    private readonly Dictionary<int, CloseOrder> _toClose = [];
     private readonly HashSet<int> _loggedOn = [];
     private Dictionary<int, ClientExit> _excuses = [];
 
@@ -44,9 +44,9 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
     private bool _isAnswering;
     private bool _hasStopped;
 
-    public string Name => presence.Name;
+    public string Name => info.Name;
 
-    public int Capacity { get; } = int.Parse(presence.Capacity);
+    public int Capacity { get; } = int.Parse(info.Capacity);
 
     public int Sessions => _clients.Count;
 
@@ -67,7 +67,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         try
         {
             var reply = await nats.RequestAsync<byte[], byte[]>(
-                    presence.Subject(what),
+                    info.Subject(what),
                     JsonSerializer.SerializeToUtf8Bytes(request),
                     replyOpts: new() { Timeout = limit },
                     cancellationToken: cancel
@@ -98,9 +98,9 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         }
     }
 
-    public SealedAccount Seal(Account account) => presence.Seal(account);
+    public SealedAccount Seal(Account account) => info.Seal(account);
 
-    public byte[] Seal(string secret) => presence.Seal(secret);
+    public byte[] Seal(string secret) => info.Seal(secret);
 
     public void Open(RemoteClient client, SessionOrder order)
     {
@@ -138,7 +138,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         return part.Total > 0 ? [.. png] : null;
     }
 
-    public void Close(Closing closing)
+    public void Close(CloseOrder closing)
     {
         lock (_clients)
         {
@@ -210,15 +210,15 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
 
     private async Task ExchangeAsync(Orders orders, Action<Outage> note, CancellationToken done)
     {
-        var news = await SendAsync(orders, done);
-        if (news is null)
+        var reply = await SendAsync(orders, done);
+        if (reply is null)
         {
             _isAnswering = false;
             IsLost = SilentMs > patience.TotalMilliseconds;
         }
 
         // An outage is noted once, at its end.
-        var isSilenceOver = news is not null || IsLost || done.IsCancellationRequested;
+        var isSilenceOver = reply is not null || IsLost || done.IsCancellationRequested;
         if (SilentMs > PromptMs && isSilenceOver)
         {
             var outcome = IsLost ? $"is given up with its {Sessions} sessions" : "is still counted on";
@@ -226,19 +226,19 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
             Outages++;
             note(new(Name, SilentMs));
         }
-        if (news is null)
+        if (reply is null)
             return;
         lock (_clients)
             _loggedOn.ExceptWith(orders.LoggedOn);
-        Hear(news);
+        Hear(reply);
     }
 
     /// <returns>Null without an answer.</returns>
-    private async Task<News?> SendAsync(Orders orders, CancellationToken done)
+    private async Task<OrdersReply?> SendAsync(Orders orders, CancellationToken done)
     {
         try
         {
-            return await AskAsync<News>("orders", orders, TimeSpan.FromMilliseconds(PromptMs), done);
+            return await AskAsync<OrdersReply>("orders", orders, TimeSpan.FromMilliseconds(PromptMs), done);
         }
         catch (RunFailedException error)
         {
@@ -262,10 +262,10 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         }
     }
 
-    private void Hear(News news)
+    private void Hear(OrdersReply reply)
     {
         // Delay on the way only adds to the gap between the clocks, so the smallest is the truest, but for their drift.
-        var gapMs = NowMs - news.ClockMs;
+        var gapMs = NowMs - reply.ClockMs;
         var driftMs = SilentMs * MostDrift;
         _offsetMs = Math.Min(_offsetMs + driftMs, gapMs);
 
@@ -273,9 +273,9 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
             _lastOutageMs = (_answeredMs - PromptMs, NowMs + PromptMs);
         _answeredMs = NowMs;
         _isAnswering = true;
-        _excuses = news.Excuses;
+        _excuses = reply.Excuses;
 
-        foreach (var notice in news.Notices.Where(notice => notice.Number > _lastNotice))
+        foreach (var notice in reply.Notices.Where(notice => notice.Number > _lastNotice))
         {
             RemoteClient? client;
             lock (_clients)
@@ -296,7 +296,7 @@ internal sealed class RemoteLauncher(NatsConnection nats, Presence presence, str
         }
 
         // The launcher may have more notices than fitted into this reply.
-        if (news.Notices.Count >= MostOrders)
+        if (reply.Notices.Count >= MostOrders)
             Wake();
     }
 }

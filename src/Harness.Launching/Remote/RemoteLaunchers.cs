@@ -26,7 +26,7 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
     private const int RequestsPerEnquiry = 10;
 
     private static readonly TimeSpan SearchEvery = TimeSpan.FromSeconds(1);
-    private static readonly TimeSpan ToStop = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan StopLimit = TimeSpan.FromSeconds(10);
     private static readonly TimeSpan ReleaseLimit = TimeSpan.FromSeconds(30);
     private static readonly TimeSpan ReleaseLimitWhenSilent = TimeSpan.FromSeconds(2);
 
@@ -78,8 +78,8 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
     public Task<Enquiry?> EnquireAsync(Account account, CancellationToken cancel)
     {
         var launcher = _all[0];
-        var question = new Question(_run, launcher.Seal(account));
-        return launcher.AskAsync<Enquiry>("enquire", question, RequestsPerEnquiry * demand.ConnectLimit, cancel);
+        var enquiry = new EnquiryRequest(_run, launcher.Seal(account));
+        return launcher.AskAsync<Enquiry>("enquire", enquiry, RequestsPerEnquiry * demand.ConnectLimit, cancel);
     }
 
     public Client Open(SessionOrder order)
@@ -91,10 +91,14 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
     public async ValueTask DisposeAsync()
     {
         await _done.CancelAsync();
-        await Attempt.OfAsync("Ending the orders to the launchers", () => Task.WhenAll(_inTouch.Values), ToStop);
+        await CleanupStep.TryAsync(
+            "Ending the orders to the launchers",
+            () => Task.WhenAll(_inTouch.Values),
+            StopLimit
+        );
         await Task.WhenAll(_all.Select(ReleaseAsync));
         if (_nats is { } nats)
-            await Attempt.OfAsync("Leaving the nats-server", () => nats.DisposeAsync().AsTask(), ToStop);
+            await CleanupStep.TryAsync("Leaving the nats-server", () => nats.DisposeAsync().AsTask(), StopLimit);
         _all.ForEach(launcher => launcher.Dispose());
         _done.Dispose();
     }
@@ -145,11 +149,11 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
 
     private async Task<List<RemoteLauncher>> FindAsync(NatsConnection nats, CancellationToken cancel)
     {
-        List<Presence> found = [];
+        List<LauncherInfo> found = [];
         for (var search = 0; search < MostSearches && found.Count < demand.Count; search++)
         {
             var pause = Task.Delay(SearchEvery, cancel);
-            found = await Presence.FindAsync(nats, demand.Group, cancel);
+            found = await LauncherInfo.FindAsync(nats, demand.Group, cancel);
             await pause;
         }
 
@@ -193,7 +197,12 @@ public sealed class RemoteLaunchers(NatsAccess access, LauncherDemand demand) : 
     private async Task<Prepared> BookAsync(RemoteLauncher launcher, CancellationToken cancel)
     {
         var booking = new Booking(_run, demand.Target, demand.ConnectLimit, Lease: demand.Patience + LeaseMargin);
-        var prepared = await launcher.AskAsync<Prepared>("book", booking, Engagement.ToPrepare + ToStop, cancel);
+        var prepared = await launcher.AskAsync<Prepared>(
+            "book",
+            booking,
+            LauncherLease.PrepareLimit + StopLimit,
+            cancel
+        );
         Logs.Launchers.Info($"Launcher {launcher.Name} is booked: {launcher.Capacity} sessions, {prepared!.Client}.");
         lock (_inTouch)
         {

@@ -80,7 +80,7 @@ public sealed class RecordedReplyTests
     {
         const int Cases = 200;
         var whole = Recorded(file);
-        Reply Damaged(int at, int removed, byte[] inserted) =>
+        SiteReply Damaged(int at, int removed, byte[] inserted) =>
             new(
                 whole.Address,
                 whole.Status,
@@ -95,7 +95,7 @@ public sealed class RecordedReplyTests
     }
 
     /// <summary>Fails the test if a reader throws anything but the end of one logon.</summary>
-    private static bool IsReadByAnyReader(Reply reply)
+    private static bool IsReadByAnyReader(SiteReply reply)
     {
         Exception?[] errors =
         [
@@ -109,7 +109,7 @@ public sealed class RecordedReplyTests
 
     private static LogonForm Form(string file) => new(StoreReplies.Xml(Recorded(file)));
 
-    private static Reply Recorded(string file) =>
+    private static SiteReply Recorded(string file) =>
         new(
             new("https://store.example/"),
             HttpStatusCode.OK,

@@ -33,7 +33,7 @@ public sealed class StoreTests
         using var store = Open(site);
 
         Assert.Equal((await Launch(store))[0], site.Tickets.Single());
-        Assert.Equal(way, store.Way);
+        Assert.Equal(way, store.LogonMethod);
         Assert.Equal(
             $"open the site, {(gateway is null ? "" : "gateway, ")}configuration, authenticate, enumerate, wait for a machine, fetch the .ica file",
             string.Join(", ", _stages)

@@ -70,7 +70,7 @@ internal sealed class DrawingCheck(ScreenDecoder decoder)
         var surface = new TrialMessage(Layouts.CreateSurfaceSize)
             .With(CheckOffsets.SurfaceWidth, ScreenSide)
             .With(CheckOffsets.SurfaceHeight, ScreenSide)
-            .With(CheckOffsets.SurfaceFormat, Numbers.GFX_PIXEL_FORMAT_XRGB_8888);
+            .With(CheckOffsets.SurfaceFormat, RdpConstants.GFX_PIXEL_FORMAT_XRGB_8888);
         DrawFrame(Offsets.CreateSurface, surface);
         DrawFrame(Offsets.MapSurfaceToOutput, new TrialMessage(Layouts.MapSurfaceToOutputSize));
     }
@@ -78,7 +78,7 @@ internal sealed class DrawingCheck(ScreenDecoder decoder)
     private void DrawSurfaceCommand(uint colour)
     {
         var command = new TrialMessage(Layouts.CommandSize)
-            .With(CheckOffsets.CommandFormat, Numbers.Bgrx32)
+            .With(CheckOffsets.CommandFormat, RdpConstants.PIXEL_FORMAT_BGRX32)
             .With<uint>(CheckOffsets.CommandRight, Side)
             .With<uint>(CheckOffsets.CommandBottom, Side)
             .With<uint>(CheckOffsets.CommandWidth, Side)

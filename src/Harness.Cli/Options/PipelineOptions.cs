@@ -6,7 +6,7 @@ using Harness.Reporting.Data;
 namespace Harness.Cli.Options;
 
 /// <summary>The options for a CI pipeline: <c>--junit</c>, <c>--markdown</c> and <c>--fail-on</c>.</summary>
-internal sealed class CheckOptions
+internal sealed class PipelineOptions
 {
     private readonly Option<string> _junit = new("--junit")
     {

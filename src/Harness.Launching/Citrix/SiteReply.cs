@@ -4,7 +4,7 @@ namespace Harness.Launching.Citrix;
 
 /// <summary>What StoreFront or its gateway answered to one request.</summary>
 /// <param name="Challenge">Where to log on, when the reply asks for that.</param>
-internal sealed record Reply(Uri Address, HttpStatusCode Status, byte[] Bytes, string? Challenge)
+internal sealed record SiteReply(Uri Address, HttpStatusCode Status, byte[] Bytes, string? Challenge)
 {
     public string Text { get; } = new StreamReader(new MemoryStream(Bytes)).ReadToEnd();
 

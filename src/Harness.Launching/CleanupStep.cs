@@ -3,11 +3,11 @@ using Harness.Logging;
 namespace Harness.Launching;
 
 /// <summary>A step of a clean-up, whose failure must not keep the next step from being tried.</summary>
-internal static class Attempt
+internal static class CleanupStep
 {
     /// <param name="what">Such as "Closing the client".</param>
     /// <returns>What went wrong, which is also logged; null when nothing did.</returns>
-    public static async Task<string?> OfAsync(string what, Func<Task> step, TimeSpan limit, TimeProvider? time = null)
+    public static async Task<string?> TryAsync(string what, Func<Task> step, TimeSpan limit, TimeProvider? time = null)
     {
         try
         {

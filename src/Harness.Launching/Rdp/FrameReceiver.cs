@@ -8,7 +8,7 @@ namespace Harness.Launching.Rdp;
 /// <summary>
 /// Counts, records and acknowledges what a host draws. It is decoded here only for a session that times its keys.
 /// </summary>
-internal sealed unsafe class Picture : IDisposable
+internal sealed unsafe class FrameReceiver : IDisposable
 {
     private const string Pipeline = "Microsoft::Windows::RDS::Graphics";
 
@@ -18,12 +18,12 @@ internal sealed unsafe class Picture : IDisposable
     /// <summary>
     /// A callback is given only its context or its graphics pipeline, so the receiver is looked up by either.
     /// </summary>
-    private static readonly ConcurrentDictionary<nint, Picture> ByOwner = new();
+    private static readonly ConcurrentDictionary<nint, FrameReceiver> ByOwner = new();
 
     /// <summary>The library calls these for as long as the process lives.</summary>
-    private static readonly Dictionary<UpdateKind, Callback> Receivers = UpdateKind.All.ToDictionary(
+    private static readonly Dictionary<UpdateKind, Callback> Callbacks = UpdateKind.All.ToDictionary(
         kind => kind,
-        ReceiverOf
+        CallbackFor
     );
 
     private static readonly Dictionary<uint, string> SurfaceCodecs = new()
@@ -57,7 +57,7 @@ internal sealed unsafe class Picture : IDisposable
     private bool _marksFrames;
     private bool _wasDrawn;
 
-    public Picture(nint context, KeyTimer? keys, ScreenRecording recording)
+    public FrameReceiver(nint context, KeyTimer? keys, ScreenRecording recording)
     {
         _context = context;
         _keys = keys;
@@ -88,7 +88,7 @@ internal sealed unsafe class Picture : IDisposable
     public bool Attach(nint instance)
     {
         // The library's caches are needed even without decoding, and its frame buffer is not.
-        if (gdi_init(instance, Numbers.Bgrx32) == 0)
+        if (gdi_init(instance, RdpConstants.PIXEL_FORMAT_BGRX32) == 0)
             return false;
         if (_keys is null && gdi_resize(Gdi, UnusedBufferSide, UnusedBufferSide) == 0)
             return false;
@@ -109,7 +109,7 @@ internal sealed unsafe class Picture : IDisposable
 
     public void Dispose() => ByOwner.TryRemove(_context, out _);
 
-    private static Callback ReceiverOf(UpdateKind kind) =>
+    private static Callback CallbackFor(UpdateKind kind) =>
         (owner, message) => ByOwner.GetValueOrDefault(owner)?.Receive(kind, owner, message) ?? kind.Success;
 
     [UnmanagedCallersOnly]
@@ -121,11 +121,11 @@ internal sealed unsafe class Picture : IDisposable
         if (Text(Pointer(channel, Offsets.ChannelName)) != Pipeline)
             return;
         var pipeline = Pointer(channel, Offsets.Channel);
-        var picture = ByOwner[context];
-        ByOwner[pipeline] = picture;
-        if (picture._keys is not null)
-            _ = gdi_graphics_pipeline_init(picture.Gdi, pipeline);
-        picture.TakeOver(pipeline, isPipeline: true);
+        var receiver = ByOwner[context];
+        ByOwner[pipeline] = receiver;
+        if (receiver._keys is not null)
+            _ = gdi_graphics_pipeline_init(receiver.Gdi, pipeline);
+        receiver.TakeOver(pipeline, isPipeline: true);
     }
 
     [UnmanagedCallersOnly]
@@ -134,15 +134,15 @@ internal sealed unsafe class Picture : IDisposable
         if (Text(Pointer(channel, Offsets.ChannelName)) != Pipeline)
             return;
         var pipeline = Pointer(channel, Offsets.Channel);
-        ByOwner.TryRemove(pipeline, out var picture);
-        if (picture?._keys is not null)
-            gdi_graphics_pipeline_uninit(picture.Gdi, pipeline);
+        ByOwner.TryRemove(pipeline, out var receiver);
+        if (receiver?._keys is not null)
+            gdi_graphics_pipeline_uninit(receiver.Gdi, pipeline);
     }
 
     [UnmanagedCallersOnly]
     private static int FrameMarked(nint context, nint marker)
     {
-        if (UInt32At(marker, Offsets.FrameAction) != Numbers.FrameEnd)
+        if (UInt32At(marker, Offsets.FrameAction) != RdpConstants.SURFACECMD_FRAMEACTION_END)
             return 1;
         ByOwner[context].CountFrame();
         var acknowledge = Pointer(Pointer(context, Offsets.Update), Offsets.FrameAcknowledge);
@@ -152,27 +152,27 @@ internal sealed unsafe class Picture : IDisposable
     [UnmanagedCallersOnly]
     private static int Painted(nint context)
     {
-        if (!ByOwner.TryGetValue(context, out var picture))
+        if (!ByOwner.TryGetValue(context, out var receiver))
             return 1;
 
-        if (picture._wasDrawn && !picture._marksFrames)
-            picture.Frames++;
-        picture._wasDrawn = false;
-        picture._keys?.Sees(picture.MarkerColour(0), picture.MarkerColour(1));
+        if (receiver._wasDrawn && !receiver._marksFrames)
+            receiver.Frames++;
+        receiver._wasDrawn = false;
+        receiver._keys?.Sees(receiver.MarkerColour(0), receiver.MarkerColour(1));
         return 1;
     }
 
     [UnmanagedCallersOnly]
     private static int Resized(nint context)
     {
-        var picture = ByOwner[context];
-        if (picture._keys is null)
+        var receiver = ByOwner[context];
+        if (receiver._keys is null)
             return 1;
 
         // The marker's two squares are read from the frame buffer, so it must hold them.
         var width = Math.Max(2 * KeyToFrame.Side, Setting(context, SettingName.DesktopWidth));
         var height = Math.Max(KeyToFrame.Side, Setting(context, SettingName.DesktopHeight));
-        return gdi_resize(picture.Gdi, width, height);
+        return gdi_resize(receiver.Gdi, width, height);
     }
 
     /// <summary>
@@ -181,11 +181,11 @@ internal sealed unsafe class Picture : IDisposable
     private void TakeOver(nint table, bool isPipeline)
     {
         _recording.Restart(Setting(_context, SettingName.DesktopWidth), Setting(_context, SettingName.DesktopHeight));
-        foreach (var (kind, receiver) in Receivers.Where(each => each.Key.IsPipeline == isPipeline))
+        foreach (var (kind, callback) in Callbacks.Where(each => each.Key.IsPipeline == isPipeline))
         {
             if (_keys is not null)
                 _decoders[kind] = Pointer(table, kind.Callback);
-            Pointer(table, kind.Callback) = Marshal.GetFunctionPointerForDelegate(receiver);
+            Pointer(table, kind.Callback) = Marshal.GetFunctionPointerForDelegate(callback);
         }
     }
 

@@ -3,7 +3,7 @@ using System.CommandLine;
 namespace Harness.Cli;
 
 /// <summary>Joins a command to its options and its action.</summary>
-internal static class Wiring
+internal static class CommandExtensions
 {
     public static Command With(this Command command, IEnumerable<Option> options)
     {

@@ -9,11 +9,11 @@ namespace Harness.Launching.Remote;
 /// <summary>
 /// A remote launcher's part in one run. It follows no order twice, and an order that fails does not affect the others.
 /// </summary>
-internal sealed class Engagement : IAsyncDisposable
+internal sealed class LauncherLease : IAsyncDisposable
 {
-    internal static readonly TimeSpan ToPrepare = TimeSpan.FromMinutes(2);
-    internal static readonly TimeSpan ToStop = TimeSpan.FromMinutes(1);
-    private static readonly TimeSpan ToClose = TimeSpan.FromSeconds(10);
+    internal static readonly TimeSpan PrepareLimit = TimeSpan.FromMinutes(2);
+    internal static readonly TimeSpan StopLimit = TimeSpan.FromMinutes(1);
+    private static readonly TimeSpan CloseLimit = TimeSpan.FromSeconds(10);
 
     private readonly DirectoryInfo _scratch = Directory.CreateTempSubdirectory("vdi-harness-");
     private readonly HashSet<int> _seenOrders = [];
@@ -32,7 +32,7 @@ internal sealed class Engagement : IAsyncDisposable
     private bool _isMonitored;
     private bool _isOver;
 
-    public Engagement(
+    public LauncherLease(
         Booking booking,
         LauncherOffer offer,
         Func<LaunchSetup, ILauncher> create,
@@ -69,11 +69,13 @@ internal sealed class Engagement : IAsyncDisposable
     {
         try
         {
-            return await _launcher.PrepareAsync(cancel).WaitAsync(ToPrepare, _time, cancel);
+            return await _launcher.PrepareAsync(cancel).WaitAsync(PrepareLimit, _time, cancel);
         }
         catch (TimeoutException)
         {
-            throw new RunFailedException($"Its client was not ready within {ToPrepare.TotalSeconds} s. See its log.");
+            throw new RunFailedException(
+                $"Its client was not ready within {PrepareLimit.TotalSeconds} s. See its log."
+            );
         }
         finally
         {
@@ -92,7 +94,7 @@ internal sealed class Engagement : IAsyncDisposable
         return session?.CaptureAsync(request.Offset) ?? Task.FromResult(new ScreenPart(0, []));
     }
 
-    public News Follow(Orders orders)
+    public OrdersReply Follow(Orders orders)
     {
         lock (_open)
         {
@@ -116,11 +118,11 @@ internal sealed class Engagement : IAsyncDisposable
         {
             _isOver = true;
             foreach (var id in _open.Keys.ToList())
-                Close(new(id, ToClose));
+                Close(new(id, CloseLimit));
         }
 
-        await Attempt.OfAsync("Closing the clients", () => Task.WhenAll(_closing), ToStop, _time);
-        await Attempt.OfAsync("Stopping the connector", () => _launcher.DisposeAsync().AsTask(), ToStop, _time);
+        await CleanupStep.TryAsync("Closing the clients", () => Task.WhenAll(_closing), StopLimit, _time);
+        await CleanupStep.TryAsync("Stopping the connector", () => _launcher.DisposeAsync().AsTask(), StopLimit, _time);
         // The key goes first, in case a client keeps another file of the folder open.
         Try("Removing the agents' key", () => File.Delete(_setup.AgentSettings));
         Try($"Removing {_scratch.FullName}", () => _scratch.Delete(recursive: true));
@@ -176,7 +178,7 @@ internal sealed class Engagement : IAsyncDisposable
         return new(account.Name, password);
     }
 
-    private void Open(Opening opening)
+    private void Open(OpenOrder opening)
     {
         var isNew = _seenOrders.Add(opening.Id);
         if (!isNew)
@@ -193,7 +195,7 @@ internal sealed class Engagement : IAsyncDisposable
         _open[opening.Id] = new HeldSession(opening.Id, () => Start(opening), Tell);
     }
 
-    private Client Start(Opening opening)
+    private Client Start(OpenOrder opening)
     {
         if (_open.Count >= _capacity)
             throw new RunFailedException("its launcher was full");
@@ -204,7 +206,7 @@ internal sealed class Engagement : IAsyncDisposable
         return _launcher.Open(order);
     }
 
-    private void Close(Closing closing)
+    private void Close(CloseOrder closing)
     {
         _open.Remove(closing.Id, out var session);
         if (session is not null)

@@ -4,21 +4,21 @@ using Harness.Protocol.Settings;
 namespace Harness.Cli.Options;
 
 /// <summary>Options that are read as a scenario's numbers are. With the usual parser, 1,5 would pass for 15.</summary>
-internal static class Number
+internal static class NumberOption
 {
-    public static Option<double?> Option(
+    public static Option<double?> Create(
         string name,
         string description,
         double least,
         double most,
         bool whole = false
-    ) => Option(name, description, new NumberRule(whole ? NumberKind.Whole : NumberKind.Any, least, most));
+    ) => Create(name, description, new NumberRule(whole ? NumberKind.Whole : NumberKind.Any, least, most));
 
     /// <summary>Takes 0.1 or 10%. The range is in fractions.</summary>
     public static Option<double?> Share(string name, string description, double least, double most) =>
-        Option(name, description, new NumberRule(NumberKind.Share, least, most));
+        Create(name, description, new NumberRule(NumberKind.Share, least, most));
 
-    public static Option<double?> Option(string name, string description, NumberRule rule) =>
+    public static Option<double?> Create(string name, string description, NumberRule rule) =>
         new(name)
         {
             Description = description,

@@ -5,7 +5,7 @@ namespace Harness.Launching.Remote;
 /// <summary>
 /// What a launcher's operator lets controllers start: the stock clients as they are, and the commands of some targets.
 /// </summary>
-internal sealed class Permits(IReadOnlyList<Target> allowed)
+internal sealed class TargetAllowList(IReadOnlyList<Target> allowed)
 {
     private static readonly ConnectorKind[] StockConnectors =
     [
@@ -25,7 +25,7 @@ internal sealed class Permits(IReadOnlyList<Target> allowed)
     public string Connectors =>
         string.Join(", ", _all.Select(target => target.Connector.ToString().ToLowerInvariant()).Distinct());
 
-    public bool Allow(Target target) => _all.Exists(known => Commands(known) == Commands(target));
+    public bool Allows(Target target) => _all.Exists(known => Commands(known) == Commands(target));
 
     /// <summary>Every key that names a program, or gives one an argument.</summary>
     private static string Commands(Target target) =>

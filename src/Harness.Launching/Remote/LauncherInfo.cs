@@ -13,7 +13,7 @@ namespace Harness.Launching.Remote;
 /// <param name="Key">
 /// Its public key. Passwords are sealed with it, so not even a server that traces its messages sees them.
 /// </param>
-internal sealed record Presence(
+internal sealed record LauncherInfo(
     string Id,
     string Name,
     string Group,
@@ -30,9 +30,9 @@ internal sealed record Presence(
 
     private static readonly JsonSerializerOptions Json = new(JsonSerializerDefaults.Web);
 
-    public static async Task<List<Presence>> FindAsync(NatsConnection nats, string group, CancellationToken cancel)
+    public static async Task<List<LauncherInfo>> FindAsync(NatsConnection nats, string group, CancellationToken cancel)
     {
-        var found = new List<Presence>();
+        var found = new List<LauncherInfo>();
         var within = new NatsSubOpts { Timeout = TimeSpan.FromSeconds(1), ThrowIfNoResponders = false };
         var replies = nats.RequestManyAsync<byte[], byte[]>(
             $"$SRV.PING.{Service}",
@@ -75,5 +75,5 @@ internal sealed record Presence(
     public SealedAccount Seal(Account account) =>
         new(account.Name, account.Password is null ? null : Seal(account.Password));
 
-    private sealed record Ping(Presence? Metadata);
+    private sealed record Ping(LauncherInfo? Metadata);
 }

@@ -5,7 +5,7 @@ using Harness.Protocol;
 namespace Harness.Cli.Options;
 
 /// <summary>How other tools' exports are read.</summary>
-internal sealed class ExportOptions
+internal sealed class ImportFlags
 {
     private readonly Option<string[]> _counter = new("--counter")
     {
@@ -41,7 +41,7 @@ internal sealed class ExportOptions
         Description = "In a trace, only this user.",
         HelpName = "NAME",
     };
-    private readonly Option<double?> _session = Number.Option(
+    private readonly Option<double?> _session = NumberOption.Create(
         "--session",
         "In a trace, only this Windows session.",
         0,

@@ -21,7 +21,7 @@ namespace Harness.Cli;
 /// Whoever follows a <c>run</c> command: the terminal, the live page, a pipeline and the finished hook. Each hears of
 /// the end, however it came.
 /// </summary>
-internal sealed class RunAudience(Plan plan, string folder, Action<CheckList> writeChecks) : IAsyncDisposable
+internal sealed class RunObservers(Plan plan, string folder, Action<CheckList> writeChecks) : IAsyncDisposable
 {
     /// <summary>Some file systems round a file's time down by up to this.</summary>
     private static readonly TimeSpan FileTimeResolution = TimeSpan.FromSeconds(2);

@@ -8,19 +8,19 @@ using Microsoft.Extensions.Time.Testing;
 
 namespace Harness.Tests.Launching;
 
-public sealed class EngagementTests : IAsyncDisposable
+public sealed class LauncherLeaseTests : IAsyncDisposable
 {
-    private const string Password = "engagement-pa55word";
+    private const string Password = "lease-pa55word";
 
     private static readonly TimeSpan Limit = TimeSpan.FromSeconds(10);
 
     private readonly FakeTimeProvider _time = new();
-    private readonly Engagement _engagement;
+    private readonly LauncherLease _lease;
     private readonly FakeLauncher _launcher = new();
     private string _scratch = "";
 
-    public EngagementTests() =>
-        _engagement = new(
+    public LauncherLeaseTests() =>
+        _lease = new(
             new("run", new Target(), Limit, TimeSpan.FromMinutes(1)),
             new("launcher", "", 100, [], []),
             setup =>
@@ -37,7 +37,7 @@ public sealed class EngagementTests : IAsyncDisposable
     public ValueTask DisposeAsync()
     {
         _launcher.Stops = () => Task.CompletedTask;
-        return _engagement.DisposeAsync();
+        return _lease.DisposeAsync();
     }
 
     [Fact]
@@ -67,7 +67,7 @@ public sealed class EngagementTests : IAsyncDisposable
         var exit = (await NoticeAsync(1, NoticeKind.Exited)).Exit!;
         Assert.Equal(SessionEnd.Disconnected, exit.Meaning);
         Assert.EndsWith("pipe broke", exit.Detail);
-        Assert.DoesNotContain(_engagement.Follow(Nothing).Notices, notice => notice.Kind == NoticeKind.Connected);
+        Assert.DoesNotContain(_lease.Follow(Nothing).Notices, notice => notice.Kind == NoticeKind.Connected);
     }
 
     [Theory]
@@ -79,7 +79,7 @@ public sealed class EngagementTests : IAsyncDisposable
             new(Never<ClientExit>(), _ => hangs ? Never<string?>() : throw new IOException("access denied"));
         Open(1);
 
-        _engagement.Follow(Nothing with { Close = [new(1, Limit)] });
+        _lease.Follow(Nothing with { Close = [new(1, Limit)] });
 
         Assert.Contains(problem, (await NoticeAsync(1, NoticeKind.Closed)).Problem);
     }
@@ -87,9 +87,9 @@ public sealed class EngagementTests : IAsyncDisposable
     [Fact]
     public async Task A_client_that_is_never_ready_fails_the_booking()
     {
-        var prepared = _engagement.PrepareAsync(default);
+        var prepared = _lease.PrepareAsync(default);
 
-        _time.Advance(Engagement.ToPrepare);
+        _time.Advance(LauncherLease.PrepareLimit);
 
         Assert.Contains("not ready", (await Assert.ThrowsAsync<RunFailedException>(() => prepared)).Message);
     }
@@ -100,9 +100,9 @@ public sealed class EngagementTests : IAsyncDisposable
         _launcher.StartsMonitor = () => throw new IOException("no agent");
         _launcher.Opens = _ => new(Never<ClientExit>(), Closes) { Excuse = () => throw new IOException("no folder") };
 
-        var news = _engagement.Follow(Nothing with { Monitor = true, Open = [Opening(1)] });
+        var reply = _lease.Follow(Nothing with { Monitor = true, Open = [OpenOrder(1)] });
 
-        Assert.Equal([NoticeKind.Opened, NoticeKind.Started], news.Notices.Select(notice => notice.Kind));
+        Assert.Equal([NoticeKind.Opened, NoticeKind.Started], reply.Notices.Select(notice => notice.Kind));
     }
 
     [Theory]
@@ -119,11 +119,11 @@ public sealed class EngagementTests : IAsyncDisposable
 
         _launcher.Opens = _ => new(Never<ClientExit>(), _ => Fail());
         _launcher.Stops = Fail;
-        _engagement.Follow(Nothing with { Settings = new("https://127.0.0.1:1", "pin", "engagement-key"u8.ToArray()) });
+        _lease.Follow(Nothing with { Settings = new("https://127.0.0.1:1", "pin", "lease-key"u8.ToArray()) });
         Open(1, 2);
         Assert.Single(Directory.GetFiles(_scratch));
 
-        var ended = _engagement.DisposeAsync().AsTask();
+        var ended = _lease.DisposeAsync().AsTask();
 
         await UntilAsync(() => ended.IsCompleted && steps == 3);
         await ended;
@@ -137,19 +137,14 @@ public sealed class EngagementTests : IAsyncDisposable
         _launcher.Opens = _ => new(Never<ClientExit>(), Closes) { LastWords = () => words };
         int[] ids = [.. Enumerable.Range(1, 100)];
         Open(ids);
-        _engagement.Follow(
-            Nothing with
-            {
-                Close = [.. ids.Select(id => new Closing(id, Limit, HasLoggedOff: id == 7))],
-            }
-        );
+        _lease.Follow(Nothing with { Close = [.. ids.Select(id => new CloseOrder(id, Limit, HasLoggedOff: id == 7))] });
 
         List<Notice> heard = [];
         await UntilAsync(() =>
         {
-            var news = _engagement.Follow(Nothing with { Heard = heard.Count });
-            Assert.InRange(JsonSerializer.SerializeToUtf8Bytes(news).Length, 0, 1_000_000);
-            heard.AddRange(news.Notices);
+            var reply = _lease.Follow(Nothing with { Heard = heard.Count });
+            Assert.InRange(JsonSerializer.SerializeToUtf8Bytes(reply).Length, 0, 1_000_000);
+            heard.AddRange(reply.Notices);
             return heard.Count(notice => notice.Kind == NoticeKind.Closed) == ids.Length;
         });
 
@@ -167,11 +162,11 @@ public sealed class EngagementTests : IAsyncDisposable
 
         List<byte> received = [];
         for (var part = 0; part < 3; part++)
-            received.AddRange((await _engagement.CaptureAsync(new("run", 1, received.Count))).Bytes);
+            received.AddRange((await _lease.CaptureAsync(new("run", 1, received.Count))).Bytes);
 
         Assert.Equal(png, received);
         // The queue is empty now, so this capture throws.
-        Assert.Equal(0, (await _engagement.CaptureAsync(new("run", 1, 0))).Total);
+        Assert.Equal(0, (await _lease.CaptureAsync(new("run", 1, 0))).Total);
     }
 
     private static Task<T> Never<T>() => new TaskCompletionSource<T>().Task;
@@ -180,15 +175,14 @@ public sealed class EngagementTests : IAsyncDisposable
 
     private static Client Running() => new(Never<ClientExit>(), Closes);
 
-    private static Opening Opening(int id) =>
+    private static OpenOrder OpenOrder(int id) =>
         new(id, id, new($"user{id}", Encoding.UTF8.GetBytes(Password)), double.MaxValue);
 
-    private void Open(params int[] ids) => _engagement.Follow(Nothing with { Open = [.. ids.Select(Opening)] });
+    private void Open(params int[] ids) => _lease.Follow(Nothing with { Open = [.. ids.Select(OpenOrder)] });
 
     private async Task<Notice> NoticeAsync(int id, NoticeKind kind)
     {
-        Notice? Find() =>
-            _engagement.Follow(Nothing).Notices.SingleOrDefault(each => each.Id == id && each.Kind == kind);
+        Notice? Find() => _lease.Follow(Nothing).Notices.SingleOrDefault(each => each.Id == id && each.Kind == kind);
         await UntilAsync(() => Find() is not null);
         return Find()!;
     }
