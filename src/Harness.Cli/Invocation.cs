@@ -104,7 +104,7 @@ internal sealed class Invocation(ParseResult parsed)
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
-            Logs.Controller.Fault(error, "It could not be seen whether an earlier run left its hosts changed.");
+            Logs.Controller.Fault(error, "Could not check whether an earlier run left its hosts changed.");
         }
     }
 
@@ -160,7 +160,7 @@ internal sealed class Invocation(ParseResult parsed)
     {
         var problem =
             $"The result could not be written to standard output: {failure.TrimEnd('.')}. "
-            + "Send it to a place with room.";
+            + "Redirect it to a disk with free space.";
         if (_touchesTarget)
             Logs.Controller.Warn(problem);
 

@@ -19,18 +19,18 @@ internal sealed class BenchCommand
 
     private readonly Option<BenchGroup[]> _only = new("--only")
     {
-        Description = "Only these benchmarks.",
+        Description = "Run only these benchmarks.",
         AllowMultipleArgumentsPerToken = true,
     };
 
     private readonly Option<BenchLoad> _beside = new("--beside")
     {
-        Description = "A load to run them beside. The default is idle.",
+        Description = "A background load to run while the benchmarks do. The default is idle.",
     };
 
     private readonly Option<double?> _repeats = NumberOption.Create(
         "--repeats",
-        "Rounds of all benchmarks. The default is 5, and an interval needs 3.",
+        "How many times to run each benchmark. The default is 5. A confidence interval needs at least 3.",
         1,
         1000,
         whole: true
@@ -38,14 +38,14 @@ internal sealed class BenchCommand
 
     private readonly Option<double?> _seconds = NumberOption.Create(
         "--seconds",
-        "How long each figure is measured in a round. The default is 0.5.",
+        "How many seconds each figure is measured in each repeat. The default is 0.5.",
         0.01,
         3600
     );
 
     private readonly Option<double?> _fileMb = NumberOption.Create(
         "--file-mb",
-        "The size of the disk's test file. The default is 256.",
+        "The size of the disk benchmark's test file, in MB. The default is 256.",
         1,
         10_000_000,
         whole: true
@@ -53,13 +53,14 @@ internal sealed class BenchCommand
 
     private readonly Option<string> _folder = new("--folder")
     {
-        Description = "Where that file goes. The default is the current folder.",
+        Description = "The folder for the disk benchmark's test file. The default is the current folder.",
         HelpName = "DIR",
     };
 
     private readonly Option<string> _output = SharedOptions.Out(
         "FILE",
-        "The results CSV, whose name is the configuration's. Repeats are added to one that exists. "
+        "The results CSV to write. Its file name names the configuration. "
+            + "If it exists, the new repeats are added to it. "
             + "The default is bench-DATE-TIME.csv."
     );
 
@@ -119,7 +120,9 @@ internal sealed class BenchCommand
 
         // The parser takes any number for an enum.
         if (!Enum.IsDefined(order.Beside) || !order.Groups.All(Enum.IsDefined))
-            throw new BadInputException("--only and --beside take names, and no numbers.");
+            throw new BadInputException(
+                "--only and --beside take names, not numbers. `vdi-harness bench --help` lists them."
+            );
         return order;
     }
 }

@@ -15,7 +15,7 @@ internal static class CheckCommand
         var logOffLeftovers = SharedOptions.LogOffLeftovers();
         var noLogon = new Option<bool>("--no-logon")
         {
-            Description = "Log no test account on, as when the agent is not installed yet.",
+            Description = "Skip the test logon. Use this while the agent is not installed yet.",
         };
         return new Command(
             "check",

@@ -11,7 +11,10 @@ internal static class CompareCommand
     {
         var reading = new ReadingOptions();
         var checks = new PipelineOptions();
-        return new Command("compare", "Compare configurations, with an interval and a verdict for each figure.")
+        return new Command(
+            "compare",
+            "Compare configurations, with a confidence interval and a verdict for each figure."
+        )
         {
             reading.Paths,
         }

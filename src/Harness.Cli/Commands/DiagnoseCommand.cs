@@ -13,7 +13,9 @@ internal static class DiagnoseCommand
     {
         var run = new Argument<string?>("RUN")
         {
-            Description = "A run or an experiment. Without it, the latest commands' logs and the latest run are taken.",
+            Description =
+                "The folder of a run or an experiment. "
+                + "The default is the latest run, with the logs of the latest commands.",
             Arity = ArgumentArity.ZeroOrOne,
         };
         var output = SharedOptions.Out("FILE", $"The zip file to write. The default is {DefaultFile}.");
@@ -21,7 +23,10 @@ internal static class DiagnoseCommand
         {
             Description = "Replace names, addresses and paths, and leave screenshots out.",
         };
-        return new Command("diagnose", "Collect logs, versions, settings, facts and screenshots, to send to someone.")
+        return new Command(
+            "diagnose",
+            "Collect logs, versions, settings, host facts and screenshots into a zip file, for whoever helps you."
+        )
         {
             run,
             output,

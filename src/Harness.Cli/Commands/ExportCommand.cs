@@ -27,13 +27,14 @@ internal sealed class ExportCommand
 
     private readonly Option<string> _output = SharedOptions.Out(
         "PATH",
-        "Where to write. The default is export, export.xlsx or controlup, with the run or the experiment, "
+        "The folder or file to write. "
+            + "The default is export, export.xlsx or controlup, in the folder of the run or the experiment, "
             + "or else in the current folder."
     );
 
     private readonly Option<bool> _noRawData = new("--no-raw-data")
     {
-        Description = "Write only the sizing into the workbook.",
+        Description = "Leave the raw data out of the workbook, so that it holds only the sizing.",
     };
 
     private ExportCommand() => _farm = new FarmOption(_reading, _sizing);

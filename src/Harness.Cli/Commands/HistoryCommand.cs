@@ -18,13 +18,15 @@ internal sealed class HistoryCommand
 
     private readonly Option<string> _accept = new("--accept")
     {
-        Description = "Accept the changes for the worse that stand now, with this note. They then stop failing.",
+        Description = "Accept the current regressions, and save this note with them. --fail-on then ignores them.",
         HelpName = "NOTE",
     };
 
     private readonly Option<string> _accepted = new("--accepted")
     {
-        Description = "The file of accepted changes. The default is accepted.yaml, in the folder of runs or else here.",
+        Description =
+            "The file of accepted regressions. "
+            + "The default is accepted.yaml in the folder of runs, or else in the current folder.",
         HelpName = "FILE",
     };
 
@@ -34,14 +36,19 @@ internal sealed class HistoryCommand
     {
         _reading.Paths.Description =
             "Runs, experiments, folders of them, results CSVs with dates, and other tools' results. "
-            + "NAME= makes a series.";
+            + "Put NAME= before a path to follow it as a series of its own.";
         _reading.Reference.Description =
-            "Pin a point to judge the newest against: its name, a tag's value, or a date such as 2026-03.";
-        _reading.Margin.Description = "A smaller change is not reported. The default is 0.03.";
+            "Compare the newest result with this one. Give its name, a tag's value, or a date such as 2026-03.";
+        _reading.Margin.Description =
+            "Do not report a change that is smaller than this share. The default is 0.03 (3%).";
         _reading.Spread.Description =
-            "The spread of a capacity, while there are too few points to measure it. The default is 0.03.";
+            "The standard deviation of the capacity between runs, "
+            + "used until there are enough results to measure it. The default is 0.03 (3%).";
 
-        return new Command("history", "Follow results over time, and find steps and slow drifts.") { _reading.Paths }
+        return new Command("history", "Follow results over time, and find sudden changes and slow drifts.")
+        {
+            _reading.Paths,
+        }
             .With([_output, _checks.FailOnOption, .. _checks.Files, _accept, _accepted, _reading.HideNames])
             .With(_reading.ForComparing.Except([_reading.Replicates]))
             .Does(RunAsync);

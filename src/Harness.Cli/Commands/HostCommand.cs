@@ -21,33 +21,33 @@ internal sealed class HostCommand
 
     private readonly Option<string> _configuration = new("--configuration")
     {
-        Description = "Take the host and the VMs of this configuration, and not the first.",
+        Description = "Use the ESXi host and the VMs of this configuration. The default is the first configuration.",
         HelpName = "NAME",
     };
 
     private readonly Option<string> _scheduler = new Option<string>("--scheduler")
     {
-        Description = "Switch the host to it.",
+        Description = "Switch the ESXi host to this CPU scheduler.",
     }.AcceptOnlyFromAmong("default", "scav1", "scav2");
 
     private readonly Option<bool> _forceScav2 = new("--force-scav2")
     {
-        Description = "Force scav2 on a CPU that is fixed in hardware.",
+        Description = "Force scav2, even on a CPU whose hardware already has the fix.",
     };
 
     private readonly Option<bool> _restore = new("--restore")
     {
-        Description = "Go back to the state before the last switch.",
+        Description = "Put the ESXi host back as it was before the last switch.",
     };
 
     private readonly Option<bool> _dryRun = new("--dry-run")
     {
-        Description = "Make the checks and list the steps, and change nothing.",
+        Description = "Run the checks and list the steps, but change nothing.",
     };
 
     private readonly Option<bool> _allowReboot = new("--allow-reboot")
     {
-        Description = "Consent to shut the listed VMs down and reboot the host.",
+        Description = "Allow the command to shut down the listed VMs and reboot the ESXi host.",
     };
 
     public static Command Create() => new HostCommand().Build();

@@ -23,7 +23,7 @@ internal static class ImportCommand
         };
         var into = new Option<string>("--into")
         {
-            Description = "Store them in this run, and write its report again.",
+            Description = "Store the imported data in this run's folder, and write its report again.",
             HelpName = "RUN",
         };
         var flags = new ImportFlags();

@@ -14,17 +14,17 @@ internal static class InspectCommand
     {
         var window = new Option<string>("--window")
         {
-            Description = "Only windows with this in their title.",
+            Description = "List only windows with this text in their title.",
             HelpName = "TEXT",
         };
         var driver = new Option<DesktopDriver?>("--driver")
         {
-            Description = "What finds controls. The default is win32 on Windows, and atspi on Linux.",
+            Description = "The driver that finds controls. The default is win32 on Windows, and atspi on Linux.",
             HelpName = "win32|flaui|atspi",
         };
         var wait = new Option<double>("--wait")
         {
-            Description = "Wait so many seconds first, in which you can open a menu.",
+            Description = "Wait this many seconds first, so that you can open a menu.",
             HelpName = "SECONDS",
         };
         return new Command("inspect", "List this desktop's windows and controls, each with the YAML that names it.")

@@ -20,7 +20,7 @@ internal sealed class LauncherCommand
 
     private readonly Option<double?> _capacity = NumberOption.Create(
         "--capacity",
-        "The most sessions that this machine holds. The default is 25, which any client manages.",
+        "The most sessions that this launcher may hold. The default is 25, which works with any client.",
         1,
         50_000,
         whole: true
@@ -30,14 +30,14 @@ internal sealed class LauncherCommand
     {
         HelpName = "SCENARIO",
         Description =
-            "Also run the client commands and options of this scenario's targets. "
-            + "Without it, only stock clients run.",
+            "Allow the client commands and options in this scenario's targets. "
+            + "By default, only the standard clients may run.",
     };
 
     private readonly Option<string> _name = SharedOptions.Text(
         "--name",
         "NAME",
-        "Its name in reports. The default is the machine's."
+        "This launcher's name in reports. The default is the machine's name."
     );
 
     private readonly Option<string> _group = SharedOptions.Text(
@@ -51,25 +51,25 @@ internal sealed class LauncherCommand
     private readonly Option<string> _passwordEnv = SharedOptions.Text(
         "--password-env",
         "VARIABLE",
-        "The environment variable with that user's password, or without a user the server's token."
+        "The environment variable that holds the password for --user. " + "Without --user, it holds the server's token."
     );
 
     private readonly Option<string> _passwordFile = SharedOptions.Text(
         "--password-file",
         "FILE",
-        "The file whose first line it is."
+        "A file whose first line is the password or the token, instead of --password-env."
     );
 
     private readonly Option<string> _credentials = SharedOptions.Text(
         "--credentials",
         "FILE",
-        "In place of a user, a NATS .creds file."
+        "A NATS .creds file to log on with, instead of --user."
     );
 
     private readonly Option<string> _ca = SharedOptions.Text(
         "--ca",
         "FILE",
-        "The certificate of the authority that signed the server's."
+        "The certificate of the CA that signed the nats-server's certificate."
     );
 
     public static Command Create() => new LauncherCommand().Build();

@@ -11,19 +11,28 @@ internal static class LoginEnterpriseCommand
     public static Command Create()
     {
         var url = new Argument<string>("URL") { Description = "The appliance, such as https://le.example.com." };
-        var folder = SharedOptions.Text("--out", "DIR", "The folder for the replies, with a file for each run.");
+        var folder = SharedOptions.Text(
+            "--out",
+            "DIR",
+            "The folder to save the results in. Each test run gets a file."
+        );
         folder.Required = true;
-        var test = SharedOptions.Text("--test", "NAME", "Only this load test.");
+        var test = SharedOptions.Text("--test", "NAME", "Save only the load test with this name.");
         var tokenFile = SharedOptions.Text(
             "--token-file",
             "FILE",
-            $"Holds a system access token. Without it, {EnterpriseAccess.TokenVariable} does."
+            $"A file with a system access token. By default, it is read from {EnterpriseAccess.TokenVariable}."
         );
-        var clientId = SharedOptions.Text("--client-id", "ID", "Sign in as this OAuth client, and not with a token.");
+        var clientId = SharedOptions.Text(
+            "--client-id",
+            "ID",
+            "Sign in as this OAuth client, instead of with a token."
+        );
         var secretFile = SharedOptions.Text(
             "--client-secret-file",
             "FILE",
-            $"Holds that client's secret. Without it, {EnterpriseAccess.ClientSecretVariable} does."
+            "A file with the OAuth client's secret. "
+                + $"By default, it is read from {EnterpriseAccess.ClientSecretVariable}."
         );
         var certificate = SharedOptions.Text(
             "--certificate",

@@ -12,7 +12,12 @@ internal static class PlanCommand
     {
         var path = SharedOptions.Scenario();
         var set = SharedOptions.Set();
-        var detect = NumberOption.Share("--detect", "The loss of capacity to find. The default is 0.05.", 0.001, 0.9);
+        var detect = NumberOption.Share(
+            "--detect",
+            "The smallest loss of capacity that the experiment should detect. The default is 0.05 (5%).",
+            0.001,
+            0.9
+        );
         var spread = NumberOption.Share(
             "--spread",
             "The standard deviation between runs of one configuration. "
@@ -22,17 +27,21 @@ internal static class PlanCommand
         );
         var spreadRuns = NumberOption.Create(
             "--spread-runs",
-            "How many earlier runs --spread was taken from. The fewer they are, the more is added to it.",
+            "How many earlier runs --spread was measured from. "
+                + "With few runs, the plan allows for a larger spread.",
             3,
             1000,
             whole: true
         );
         var between = new Option<string>("--between")
         {
-            Description = "The time for the logoff, the reset and the next baseline, such as 27m.",
+            Description = "The time between two runs, for the logoff, the reset and the next baseline, such as 27m.",
             HelpName = "TIME",
         };
-        return new Command("plan", "Say what an experiment can settle, and how long it takes. It touches no host.")
+        return new Command(
+            "plan",
+            "Estimate how small a difference an experiment can detect, and how long it takes. No host is touched."
+        )
         {
             path,
             set,

@@ -9,17 +9,20 @@ internal static class RecordCommand
 {
     public static Command Create()
     {
-        var address = new Argument<string>("URL") { Description = "Where the work begins, such as the login page." };
+        var address = new Argument<string>("URL") { Description = "The page to start on, such as the login page." };
         var output = SharedOptions.Out("FILE", "The workload to write.");
         output.Required = true;
         var data = new Option<string>("--data")
         {
-            Description = "A CSV or xlsx file with a row for each session. Log in as one of them.",
+            Description =
+                "A CSV or xlsx file with a row of values for each session. "
+                + "While you record, log in as the user of one row.",
             HelpName = "FILE",
         };
         var browser = new Option<string>("--browser")
         {
-            Description = "The default is the first of Edge, Chrome and Chromium that is installed.",
+            Description =
+                "The browser to record in. The default is the first of Edge, Chrome and Chromium that is installed.",
             HelpName = "PROGRAM",
         };
         return new Command("record", "Turn your clicks in a browser into a workload.")

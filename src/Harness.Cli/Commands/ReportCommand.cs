@@ -18,7 +18,8 @@ internal sealed class ReportCommand
     private readonly Option<string> _output = SharedOptions.Out(
         "FILE",
         "The file to write: .html, .pdf, .docx, or .xlsx for the sizing alone. "
-            + "The default is report.html with the run or the experiment, or else in the current folder."
+            + "The default is report.html in the folder of the run or the experiment, "
+            + "or else in the current folder."
     );
 
     private readonly Option<string> _brand = new("--brand")
@@ -41,7 +42,7 @@ internal sealed class ReportCommand
 
     private readonly Option<string> _chartFormat = new Option<string>("--chart-format")
     {
-        Description = "The default is png.",
+        Description = "The file format of the saved charts. The default is png.",
     }.AcceptOnlyFromAmong("png", "svg");
 
     private ReportCommand() => _farm = new FarmOption(_reading, _sizing);
@@ -51,7 +52,8 @@ internal sealed class ReportCommand
     private Command Build() =>
         new Command(
             "report",
-            "Write the report of one run, or with more runs, a sizing flag or a farm the user-density report."
+            "Write the report of one run. "
+                + "With several runs, a sizing option or --farm, write the user-density report."
         )
         {
             _reading.Paths,

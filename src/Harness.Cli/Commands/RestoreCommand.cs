@@ -23,7 +23,9 @@ internal static class RestoreCommand
         };
         var forget = new Option<bool>("--forget")
         {
-            Description = "Change nothing, and stop warning: the hosts were put back by hand.",
+            Description =
+                "Use this after you have restored the hosts by hand. "
+                + "It stops the warnings, and changes nothing on the hosts.",
         };
         var after = new Option<int?>(AfterOption)
         {
@@ -31,7 +33,7 @@ internal static class RestoreCommand
             Hidden = true,
         };
         var set = SharedOptions.Set();
-        return new Command(Name, "Put back what a killed run left applied on the hosts, and write its reports.")
+        return new Command(Name, "Undo the changes that a killed run left on the hosts, and write its reports.")
         {
             path,
             forget,

@@ -28,19 +28,20 @@ internal sealed class RunCommand
 
     private readonly Option<string> _output = SharedOptions.Out(
         "DIR",
-        "A new or empty folder, or that of an unfinished experiment to resume. The default is runs/NAME-DATE-TIME."
+        "The folder for the results, new or empty. To resume an unfinished experiment, give its folder. "
+            + "The default is runs/NAME-DATE-TIME."
     );
 
     private readonly Option<string> _configuration = new("--configuration")
     {
-        Description = "Make one run of this configuration, in place of the experiment.",
+        Description = "Run only this configuration, once, instead of the whole experiment.",
         HelpName = "NAME",
     };
 
     public static Command Create() => new RunCommand().Build();
 
     private Command Build() =>
-        new Command("run", "Make a run or an experiment, and write its report.") { _scenario }
+        new Command("run", "Run a scenario, as one test or as an experiment, and write its report.") { _scenario }
             .With([_output, _set, _configuration, _logOffLeftovers, .. _checks.Files])
             .Does(RunAsync);
 

@@ -14,7 +14,7 @@ internal sealed class SizeCommand
 
     private readonly Option<double?> _capacity = NumberOption.Create(
         "--capacity",
-        "The capacity of one physical host, in place of a path.",
+        "The capacity of one physical host, in sessions. Give it instead of a path to runs.",
         1,
         1_000_000
     );
@@ -33,7 +33,9 @@ internal sealed class SizeCommand
     {
         var capacity = parsed.GetValue(_capacity);
         if (capacity is not null && parsed.GetValue(_farm.File) is not null)
-            throw new BadInputException("--farm takes no --capacity. The farm's personas have them.");
+            throw new BadInputException(
+                "--farm takes no --capacity. Give each persona its capacity in the farm's file."
+            );
         if (_farm.Design(parsed) is { } design)
             return FarmSummary.Of(design);
 

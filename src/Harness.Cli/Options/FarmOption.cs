@@ -19,7 +19,11 @@ internal sealed class FarmOption
     }
 
     public Option<string> File { get; } =
-        new("--farm") { Description = "A YAML file with personas and sites, in place of a path.", HelpName = "FILE" };
+        new("--farm")
+        {
+            Description = "A YAML file with personas and sites. Give it instead of a path to runs.",
+            HelpName = "FILE",
+        };
 
     public void RequireItOrPaths(ParseResult parsed)
     {
@@ -38,7 +42,7 @@ internal sealed class FarmOption
             throw new BadInputException("--farm takes no --reference. Give a persona its configuration in the farm.");
         var flags = _sizing.Given(parsed).ToList();
         if (flags.Exists(flag => flag.Key == "users"))
-            throw new BadInputException("--farm takes no --users. The farm's sites have them.");
+            throw new BadInputException("--farm takes no --users. Give each site its users in the farm's file.");
         return FarmFile.Design(file, flags, _reading.Options(parsed));
     }
 

@@ -9,53 +9,55 @@ internal sealed class ImportFlags
 {
     private readonly Option<string[]> _counter = new("--counter")
     {
-        Description = "Also read the columns whose name holds this. A star is anything.",
+        Description = "Also read the columns with this text in their name. * matches any text.",
         HelpName = "TEXT",
     };
     private readonly Option<string[]> _column = new("--column")
     {
-        Description = "A renamed or translated column, and its usual name.",
+        Description = "Read a renamed or translated column under its usual name.",
         HelpName = "THEIRS=USUAL",
     };
     private readonly Option<string> _encoding = new("--encoding")
     {
-        Description = "Of files that are not UTF-8 and have no byte order mark, such as windows-1252.",
+        Description = "The encoding of files that are not UTF-8 and have no byte order mark, such as windows-1252.",
         HelpName = "NAME",
     };
     private readonly Option<string> _zone = new("--time-zone")
     {
-        Description = "Of times that do not say theirs, such as UTC or +02:00. The default is this machine's.",
+        Description =
+            "The time zone of times that have none, such as UTC or +02:00. "
+            + "The default is this machine's time zone.",
         HelpName = "ZONE",
     };
     private readonly Option<string> _order = new Option<string>("--date-order")
     {
-        Description = "Of dates that can be read both ways.",
+        Description = "Whether the day or the month comes first in dates such as 03/04/2026.",
     }.AcceptOnlyFromAmong("dmy", "mdy");
     private readonly Option<string[]> _process = new("--process")
     {
-        Description = "In a trace, only this process, by name or id.",
+        Description = "From a Process Monitor trace, read only this process, by name or id.",
         HelpName = "NAME",
     };
     private readonly Option<string> _user = new("--user")
     {
-        Description = "In a trace, only this user.",
+        Description = "From a Process Monitor trace, read only this user's events.",
         HelpName = "NAME",
     };
     private readonly Option<double?> _session = NumberOption.Create(
         "--session",
-        "In a trace, only this Windows session.",
+        "From a Process Monitor trace, read only this Windows session.",
         0,
         1_000_000,
         whole: true
     );
     private readonly Option<string> _from = new("--from")
     {
-        Description = "In a trace, only from this time of day on.",
+        Description = "From a Process Monitor trace, read only events from this time of day on.",
         HelpName = "HH:MM:SS",
     };
     private readonly Option<string> _to = new("--to")
     {
-        Description = "In a trace, only before this time of day.",
+        Description = "From a Process Monitor trace, read only events before this time of day.",
         HelpName = "HH:MM:SS",
     };
 

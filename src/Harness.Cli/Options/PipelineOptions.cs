@@ -24,8 +24,9 @@ internal sealed class PipelineOptions
         new("--fail-on")
         {
             Description =
-                "Exit with 1 on a worse capacity, baseline, logon or timer: 'worse'. "
-                + "Or on those named, by more than a share: 'logon:0.1,timer.*:0.2'.",
+                "Exit with code 1 on a regression. "
+                + "'worse' covers the capacity, the baseline, the logon and every timer. "
+                + "Or name the figures, each with the share by which it may get worse: 'logon:0.1,timer.*:0.2'.",
             HelpName = "FIGURES",
         };
 

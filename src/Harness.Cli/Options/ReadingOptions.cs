@@ -13,15 +13,15 @@ internal sealed class ReadingOptions
         {
             Description =
                 "Experiments, runs, responses CSVs, a results CSV, or other tools' exports and folders of them. "
-                + "Paths with commas between are runs of one configuration, "
-                + "and the first configuration is the reference.",
+                + "Join the runs of one configuration with commas. "
+                + "The first configuration is the reference.",
             Arity = ArgumentArity.OneOrMore,
         };
 
     public Option<double?> Threshold { get; } =
         NumberOption.Create(
             "--threshold-ms",
-            "The response that counts as too slow, in place of the scenario's threshold.",
+            "The response time that counts as too slow, in ms. It replaces the scenario's threshold.",
             0.001,
             3_600_000
         );
@@ -29,7 +29,8 @@ internal sealed class ReadingOptions
     public Option<double?> Spread { get; } =
         NumberOption.Share(
             "--spread",
-            "The standard deviation between runs, which the interval of a single run allows for. The default is 0.03.",
+            "The standard deviation between runs to assume for the confidence interval of a single run. "
+                + "The default is 0.03 (3%).",
             0,
             0.5
         );
@@ -37,7 +38,7 @@ internal sealed class ReadingOptions
     public Option<double?> PhysicalHosts { get; } =
         NumberOption.Create(
             "--physical-hosts",
-            "How many servers carried the load, for runs that do not say.",
+            "How many physical hosts carried the load, for runs that did not record it.",
             1,
             10_000,
             whole: true
@@ -49,8 +50,9 @@ internal sealed class ReadingOptions
     public Option<double?> Margin { get; } =
         NumberOption.Share(
             "--margin",
-            "A difference within this counts as equivalent. The default is experiment.margin, or 0.03. "
-                + "An experiment with repeats: auto keeps its own.",
+            "A difference smaller than this share counts as equivalent. "
+                + "The default is experiment.margin, or 0.03 (3%). "
+                + "An experiment with 'repeats: auto' keeps its own margin.",
             0.0001,
             0.5
         );
@@ -71,8 +73,8 @@ internal sealed class ReadingOptions
         new Option<string>("--replicates")
         {
             Description =
-                "What stands in for runs when exports are compared. "
-                + "The default is machines, unless only the days are enough.",
+                "When other tools' exports are compared: whether each machine or each day counts as one run. "
+                + "The default is machines, or days if there are enough days but too few machines.",
         }.AcceptOnlyFromAmong("machines", "days");
 
     public ImportFlags Imports { get; } = new();

@@ -31,7 +31,7 @@ internal static class ImportView
             .. Table(["metric", "of", "values", "mean", "highest", ""], Series(file)),
             .. Table(["test", "date", "metric", "value"], Tests(file)),
             .. Table(["phase", "logons", "mean", "95th percentile"], Logons(file)),
-            .. Table(["pass that is no logon", "of", "time"], Passes(file)),
+            .. Table(["Group Policy outside a logon", "of", "time"], Passes(file)),
             .. Table(["class", "operation", "count", "time"], Operations(file)),
         ];
 

@@ -59,7 +59,10 @@ internal sealed partial class Site : IDisposable
 
             address = Resolve(address, next);
         }
-        throw new LaunchException(SessionEnd.Misconfigured, $"{_origin} redirects in a circle");
+        throw new LaunchException(
+            SessionEnd.Misconfigured,
+            $"{_origin} redirected more than {MostRedirects} times, so it probably redirects in a circle"
+        );
     }
 
     /// <summary>A redirect is not followed, so what is posted goes only where it was meant to.</summary>

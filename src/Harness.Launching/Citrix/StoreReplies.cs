@@ -158,7 +158,7 @@ internal static class StoreReplies
         }
         catch (Exception error) when (error is JsonException or XmlException)
         {
-            var content = reply.IsPage ? "a web page" : "something else than expected";
+            var content = reply.IsPage ? "a web page" : "an unexpected reply";
             throw new LaunchException(SessionEnd.BrokerRefused, $"the store answered {path} with {content}");
         }
     }

@@ -170,7 +170,7 @@ internal sealed partial class BrowserConnector(LaunchSetup setup) : IConnector
     private static LaunchException StepFailure(Step step, Exception error, WebPage page, Account account)
     {
         var meaning = SessionEnd.BrokerRefused;
-        var why = error is OperationCanceledException ? "it passed its time limit" : error.Message;
+        var why = error.Message.TrimEnd('.');
         if (page.Blocked is { } site)
         {
             meaning = SessionEnd.Misconfigured;

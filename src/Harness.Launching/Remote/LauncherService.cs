@@ -146,7 +146,11 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
     }
 
     private LauncherLease LeaseOf(string run) =>
-        _lease is { } lease && lease.Run == run ? lease : throw new RunFailedException("It has given this run up.");
+        _lease is { } lease && lease.Run == run
+            ? lease
+            : throw new RunFailedException(
+                "It no longer serves this run, because its lease has lapsed or it was released."
+            );
 
     private async Task<Prepared> BookAsync(Booking booking, CancellationToken stop)
     {
@@ -174,8 +178,8 @@ public sealed class LauncherService(LauncherOffer offer, Func<LaunchSetup, ILaun
             if (_lease.Run != booking.Run)
             {
                 const string Taken =
-                    "Another run has it. It is free a minute after that controller has gone; "
-                    + "launchers.group keeps two tests apart.";
+                    "Another run is using it. It becomes free a minute after that run's controller has gone. "
+                    + "To run two tests at once, give each its own launchers.group.";
                 throw new RunFailedException(Taken) { MayPass = true };
             }
 
