@@ -1,5 +1,6 @@
 using System.Runtime.InteropServices;
 using Harness.Launching.Rdp;
+using Harness.Protocol.Workloads;
 using SkiaSharp;
 
 namespace Harness.EndToEnd;
@@ -46,6 +47,44 @@ public sealed class ScreenRecordingTests : IDisposable
     }
 
     [Fact]
+    public void A_session_that_times_its_keys_has_what_was_cached_in_its_picture()
+    {
+        const ushort Xrgb = 0x20;
+        var instance = Native.freerdp_new();
+        Assert.NotEqual(0, Native.freerdp_context_new(instance));
+        Assert.NotEqual(0, UnconnectedGdi.Init(instance));
+        var context = Native.Pointer(instance, Offsets.Context);
+        var keys = new KeyTimer(new KeyToFrame(), seed: 1, TimeProvider.System, _ => { });
+        using var recording = new ScreenRecording(decodesAtOnce: false);
+
+        using (var receiver = new FrameReceiver(context, keys, recording))
+        using (var pipeline = new DecodingPipeline(Native.Pointer(context, Offsets.Gdi)))
+        {
+            receiver.AttachPipeline(pipeline.Address);
+            void Host(UpdateKind kind, nint message)
+            {
+                var callback = Native.Pointer(pipeline.Address, kind.Callback);
+                Assert.Equal(kind.Success, Native.Call(callback, pipeline.Address, message));
+            }
+
+            Send(Host, Offsets.CreateSurface, Words(Surface, 64, 48, Xrgb));
+            Send(Host, Offsets.MapSurfaceToOutput, Words(Surface, 0, 0, 0, 0, 0));
+            Send(Host, Offsets.StartFrame, Words(0, 0, 1, 0));
+            Send(Host, Offsets.SolidFill, Words(Surface, 0x3020, 0xFF10, 1), Words(0, 0, 16, 16));
+            Send(Host, Offsets.SurfaceToCache, Words(Surface, 0, 0, 0, 0, 0, 0, 0, Slot, 0, 0, 16, 16, 0, 0, 0));
+            Send(Host, Offsets.CacheToSurface, Words(Slot, Surface, 1, 0), Words(32, 0));
+            Send(Host, Offsets.EndFrame, Words(1, 0));
+            Assert.Null(recording.Save(_scratch["screen.png"]));
+        }
+
+        Native.gdi_free(instance);
+        Native.freerdp_context_free(instance);
+        Native.freerdp_free(instance);
+        using var picture = SKBitmap.Decode(_scratch["screen.png"]);
+        Assert.Equal(new SKColor(0x10, 0x30, 0x20), picture.GetPixel(40, 8));
+    }
+
+    [Fact]
     public void Nothing_is_kept_after_the_logon_unless_the_screen_was_asked_for()
     {
         using var usual = Begin(decodesAtOnce: false);
@@ -88,9 +127,12 @@ public sealed class ScreenRecordingTests : IDisposable
 
     private static byte[] Words(params ushort[] words) => [.. words.SelectMany(BitConverter.GetBytes)];
 
+    private static void Send(ScreenRecording recording, int callback, byte[] fields, byte[]? array = null) =>
+        Send(recording.Add, callback, fields, array);
+
     /// <summary>As the library does, it takes its memory back after the call.</summary>
     /// <param name="array">What the message's last field points to.</param>
-    private static void Send(ScreenRecording recording, int callback, byte[] fields, byte[]? array = null)
+    private static void Send(Action<UpdateKind, nint> receive, int callback, byte[] fields, byte[]? array = null)
     {
         var arrayAt = fields.Length + (array is null ? 0 : nint.Size);
         var memory = GC.AllocateArray<byte>(arrayAt + (array?.Length ?? 0), pinned: true);
@@ -101,7 +143,7 @@ public sealed class ScreenRecordingTests : IDisposable
             Marshal.WriteIntPtr(address, fields.Length, address + arrayAt);
             array.CopyTo(memory, arrayAt);
         }
-        recording.Add(UpdateKind.InPipelineAt(callback), address);
+        receive(UpdateKind.InPipelineAt(callback), address);
         Array.Clear(memory);
     }
 }

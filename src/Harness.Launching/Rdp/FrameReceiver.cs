@@ -49,6 +49,10 @@ internal sealed unsafe class FrameReceiver : IDisposable
         [15] = "EGFX AVC444",
     };
 
+    /// <summary>This thread is inside one of the library's callbacks for drawing.</summary>
+    [ThreadStatic]
+    private static bool _isDecoding;
+
     private readonly nint _context;
     private readonly KeyTimer? _keys;
     private readonly ScreenRecording _recording;
@@ -107,6 +111,15 @@ internal sealed unsafe class FrameReceiver : IDisposable
         return true;
     }
 
+    /// <summary>Puts this object's callbacks into a graphics pipeline that has just opened.</summary>
+    public void AttachPipeline(nint pipeline)
+    {
+        ByOwner[pipeline] = this;
+        if (_keys is not null)
+            _ = gdi_graphics_pipeline_init(Gdi, pipeline);
+        TakeOver(pipeline, isPipeline: true);
+    }
+
     public void Dispose() => ByOwner.TryRemove(_context, out _);
 
     private static Callback CallbackFor(UpdateKind kind) =>
@@ -118,14 +131,8 @@ internal sealed unsafe class FrameReceiver : IDisposable
     [UnmanagedCallersOnly]
     private static void ChannelOpened(nint context, nint channel)
     {
-        if (Text(Pointer(channel, Offsets.ChannelName)) != Pipeline)
-            return;
-        var pipeline = Pointer(channel, Offsets.Channel);
-        var receiver = ByOwner[context];
-        ByOwner[pipeline] = receiver;
-        if (receiver._keys is not null)
-            _ = gdi_graphics_pipeline_init(receiver.Gdi, pipeline);
-        receiver.TakeOver(pipeline, isPipeline: true);
+        if (Text(Pointer(channel, Offsets.ChannelName)) == Pipeline)
+            ByOwner[context].AttachPipeline(Pointer(channel, Offsets.Channel));
     }
 
     [UnmanagedCallersOnly]
@@ -200,9 +207,21 @@ internal sealed unsafe class FrameReceiver : IDisposable
         else if (kind == UpdateKind.EndFrame)
             CountFrame(); // The channel itself acknowledges it.
 
-        _recording.Add(kind, message);
+        // The library's SurfaceToCache calls EvictCacheEntry for the slot that it is about to fill. That call is not
+        // the host's, and replayed after the SurfaceToCache it would empty the slot again.
+        var isFromHost = !_isDecoding;
+        if (isFromHost)
+            _recording.Add(kind, message);
+
         var decoder = _decoders.GetValueOrDefault(kind);
-        return decoder == 0 ? kind.Success : Call(decoder, owner, message);
+        if (decoder == 0)
+            return kind.Success;
+
+        _isDecoding = true;
+        var status = Call(decoder, owner, message);
+        if (isFromHost)
+            _isDecoding = false;
+        return status;
     }
 
     private void Count(string codec)
