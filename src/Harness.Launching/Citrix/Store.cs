@@ -65,78 +65,11 @@ internal sealed class Store : IDisposable
     /// <summary>Waits for a machine, and only then fetches the file, whose ticket soon expires.</summary>
     public async Task<IcaFile> LaunchAsync(Resource resource, SessionOrder timed, CancellationToken cancel)
     {
-        var limit = _target.BrokerWait ?? DefaultBrokerWait;
-        var start = Stopwatch.GetTimestamp();
-
-        async Task WaitAsync(SiteReply status, Func<Task<SiteReply>> askAgain)
-        {
-            while (StoreReplies.Wait(StoreReplies.Json(status)) is { } pause)
-            {
-                if (Stopwatch.GetElapsedTime(start) + pause > limit)
-                {
-                    throw new LaunchException(
-                        SessionEnd.BrokerRefused,
-                        $"the broker had no machine available within {limit.TotalSeconds:0.#} s (target.broker_wait)"
-                    );
-                }
-
-                await Task.Delay(pause, cancel);
-                status = await askAgain();
-            }
-        }
-
-        // A new web session knows no resource until it has listed them, and says so with a 404.
-        async Task<SiteReply> CallResourceAsync(Func<Resource, string?> link, (string, string)[]? form)
-        {
-            Uri Address() => _site.Resolve(_base, link(resource));
-            var reply = await CallAsync(Address, form, cancel);
-            if (reply.Status != HttpStatusCode.NotFound)
-                return reply;
-
-            resource = await ListAsync(cancel);
-            reply = await CallAsync(Address, form, cancel);
-            if (reply.Status != HttpStatusCode.NotFound)
-                return reply;
-
-            throw new LaunchException(
-                SessionEnd.BrokerRefused,
-                $"the store lists '{resource.Name}', but does not know it when it is launched (status 404). "
-                    + StickySessionAdvice
-            );
-        }
-
-        Task<SiteReply> AssignAsync() => CallResourceAsync(listed => listed.AssignUrl, []);
-        Task<SiteReply> AskAsync() =>
-            CallResourceAsync(
-                listed => listed.StatusUrl,
-                [("displayNameDesktopTitle", resource.Name), ("createFileFetchTicket", "false")]
-            );
-
+        var launch = new Launch(this, resource, cancel);
         if (resource.AssignUrl is not null)
-        {
-            await timed.StageAsync("assign a desktop", async () =>
-            {
-                await WaitAsync(await AssignAsync(), AssignAsync);
-                resource = await ListAsync(cancel);
-            });
-        }
-
-        await timed.StageAsync("wait for a machine", async () => await WaitAsync(await AskAsync(), AskAsync));
-
-        return await timed.StageAsync("fetch the .ica file", async () =>
-        {
-            for (var tries = 0; tries < MostFileRequests; tries++)
-            {
-                var reply = await CallResourceAsync(FileLink, null);
-                if (IcaFile.Of(reply) is { } file)
-                    return file;
-                await WaitAsync(reply, AskAsync);
-            }
-            throw new LaunchException(
-                SessionEnd.BrokerRefused,
-                "the store keeps answering with a status in place of the .ica file"
-            );
-        });
+            await timed.StageAsync("assign a desktop", launch.AssignDesktopAsync);
+        await timed.StageAsync("wait for a machine", launch.WaitForMachineAsync);
+        return await timed.StageAsync<IcaFile>("fetch the .ica file", launch.FetchFileAsync);
     }
 
     /// <param name="withSessions">Also logs off the sessions that were launched from here.</param>
@@ -279,5 +212,91 @@ internal sealed class Store : IDisposable
         if (reply.Challenge is not null)
             throw new LaunchException(SessionEnd.BrokerRefused, "the store asks for a logon again after each one");
         return reply;
+    }
+
+    /// <summary>The stages of one launch. All of their waiting counts against one limit, target.broker_wait.</summary>
+    private sealed class Launch(Store store, Resource found, CancellationToken cancel)
+    {
+        private readonly TimeSpan _limit = store._target.BrokerWait ?? DefaultBrokerWait;
+        private readonly long _start = Stopwatch.GetTimestamp();
+
+        /// <summary>As the store listed it last. Its links can change from one listing to the next.</summary>
+        private Resource _resource = found;
+
+        public async Task AssignDesktopAsync()
+        {
+            var status = await AskToAssignAsync();
+            await WaitAsync(status, AskToAssignAsync);
+            _resource = await store.ListAsync(cancel);
+        }
+
+        public async Task WaitForMachineAsync()
+        {
+            var status = await AskForStatusAsync();
+            await WaitAsync(status, AskForStatusAsync);
+        }
+
+        public async Task<IcaFile> FetchFileAsync()
+        {
+            for (var tries = 0; tries < MostFileRequests; tries++)
+            {
+                var reply = await CallResourceAsync(store.FileLink, form: null);
+                if (IcaFile.Of(reply) is { } file)
+                    return file;
+                await WaitAsync(reply, AskForStatusAsync);
+            }
+
+            throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                "the store keeps answering with a status in place of the .ica file"
+            );
+        }
+
+        private Task<SiteReply> AskToAssignAsync() => CallResourceAsync(listed => listed.AssignUrl, []);
+
+        private Task<SiteReply> AskForStatusAsync() =>
+            CallResourceAsync(
+                listed => listed.StatusUrl,
+                [("displayNameDesktopTitle", _resource.Name), ("createFileFetchTicket", "false")]
+            );
+
+        /// <summary>Asks again for as long as the broker says to retry.</summary>
+        private async Task WaitAsync(SiteReply status, Func<Task<SiteReply>> askAgain)
+        {
+            while (StoreReplies.Wait(StoreReplies.Json(status)) is { } pause)
+            {
+                if (Stopwatch.GetElapsedTime(_start) + pause > _limit)
+                {
+                    throw new LaunchException(
+                        SessionEnd.BrokerRefused,
+                        $"the broker had no machine available within {_limit.TotalSeconds:0.#} s (target.broker_wait)"
+                    );
+                }
+
+                await Task.Delay(pause, cancel);
+                status = await askAgain();
+            }
+        }
+
+        /// <summary>A new web session knows no resource until it has listed them, and says so with a 404.</summary>
+        private async Task<SiteReply> CallResourceAsync(Func<Resource, string?> link, (string, string)[]? form)
+        {
+            Uri Address() => store._site.Resolve(store._base, link(_resource));
+
+            var reply = await store.CallAsync(Address, form, cancel);
+            if (reply.Status != HttpStatusCode.NotFound)
+                return reply;
+
+            _resource = await store.ListAsync(cancel);
+            reply = await store.CallAsync(Address, form, cancel);
+            if (reply.Status != HttpStatusCode.NotFound)
+                return reply;
+
+            throw new LaunchException(
+                SessionEnd.BrokerRefused,
+                $"the store lists '{_resource.Name}', but does not know it when it is launched (status 404). "
+                    + StickySessionAdvice
+            );
+        }
     }
 }

@@ -26,7 +26,8 @@ internal sealed class RdpFileSigner(
         {
             throw new RunFailedException(
                 $"rdpsign {problem.TrimEnd('.')}. "
-                    + "See that the certificate of target.sign_with is in the launcher's personal store, with its private key."
+                    + "See that the certificate of target.sign_with is in the launcher's personal store, "
+                    + "with its private key."
             );
         }
     }
