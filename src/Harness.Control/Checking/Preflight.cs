@@ -5,7 +5,6 @@ using Harness.Control.Planning;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
-using Harness.Launching;
 using Harness.Protocol;
 
 namespace Harness.Control.Checking;

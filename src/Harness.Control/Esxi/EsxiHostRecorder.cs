@@ -2,7 +2,6 @@ using Harness.Analysis;
 using Harness.Analysis.Findings;
 using Harness.Analysis.Runs;
 using Harness.Control.Live;
-using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
 using Harness.Logging;

@@ -4,7 +4,6 @@ using Harness.Control.Explaining;
 using Harness.Control.Live;
 using Harness.Launching;
 using Harness.Logging;
-using Harness.Protocol;
 using Harness.Protocol.Messages;
 using Harness.Protocol.Workloads;
 

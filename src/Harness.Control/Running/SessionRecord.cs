@@ -1,6 +1,5 @@
 using Harness.Analysis;
 using Harness.Analysis.Runs;
-using Harness.Control.Explaining;
 using Harness.Control.Storage;
 using Harness.Logging;
 using Harness.Protocol.Messages;
