@@ -59,6 +59,8 @@ internal static partial class UnknownFile
 
         if (GetStatOnScreen().IsMatch(file.Head))
             return "this is Get-Stat's output as the screen shows it. Pipe it to Export-Csv.";
+        if (JsonAfterText().IsMatch(file.Head))
+            return "this is JSON with other text before it, such as HTTP headers or a comment. Keep only the JSON.";
         if (HasColumn("response_ms"))
             return "it holds responses, and is not an export. Give it to `vdi-harness analyze`.";
         if (HasColumn("configuration"))
@@ -83,6 +85,10 @@ internal static partial class UnknownFile
 
     [GeneratedRegex(@"\A(\[\s*)*(\{\s*[""}]|\])|\A\[\s*[""0-9][^\n]*(,|\])\s*(\n|\z)")]
     private static partial Regex Json();
+
+    /// <summary>A line that opens an object, or a list of objects, with its first key.</summary>
+    [GeneratedRegex(@"^(\[\s*)?\{\s*""[^""\r\n]*""\s*:", RegexOptions.Multiline)]
+    private static partial Regex JsonAfterText();
 
     [GeneratedRegex(@"\A<[?!A-Za-z]")]
     private static partial Regex Markup();

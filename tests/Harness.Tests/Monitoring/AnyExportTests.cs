@@ -66,6 +66,8 @@ public sealed class AnyExportTests : ImportTest
         "[\n  {\n    \"sName\": \"a\",\n    \"CPU\": 5\n  }\n]",
         "this is JSON"
     )]
+    [InlineData("a.json", "HTTP/1.1 200 OK\r\n\r\n{\"value\":[],\"a\":1}", "other text before it")]
+    [InlineData("a.json", "// March\n{\n  \"items\": [],\n  \"totalCount\": 0\n}", "other text before it")]
     [InlineData("a.html", "<!DOCTYPE html><p>a, b</p>", "XML or HTML")]
     [InlineData("a.xml", "<?xml version=\"1.0\"?><procmon><processlist>", "Process Monitor's XML")]
     [InlineData("a.pdf", "%PDF-1.7\n\0", "PDF")]
