@@ -35,17 +35,19 @@ internal sealed partial class AnalyzerImporter : IImporter
         // A file that someone has made into a results CSV is read as one.
         if (CsvHeader.WithColumn(file, "configuration") is not null)
             return null;
-        if (CsvHeader.Find(file, IsHeader) is { } header)
-            return header;
+        if (CsvHeader.Find(file, names => IsHeader(names, file.Options)) is { } header)
+            return header with { Names = Array.ConvertAll(header.Names, file.Options.UsualName) };
 
         var first = CsvHeader.Find(file, cells => cells.Length >= UsualColumns.Length && cells[2].Trim() != "");
         return first is not null && IsResult(first.Names) ? new CsvHeader(0, first.Separator, UsualColumns) : null;
     }
 
-    private static bool Has(string[] names, string name) => names.Any(own => CsvText.SameName(own, name));
+    private static bool IsHeader(string[] names, ImportOptions options)
+    {
+        bool Has(string column) => names.Any(name => CsvText.SameName(options.UsualName(name), column));
 
-    private static bool IsHeader(string[] names) =>
-        Has(names, "TestName") && Has(names, "VSIMax") && Has(names, "VSIMaxReached");
+        return Has("TestName") && Has("VSIMax") && Has("VSIMaxReached");
+    }
 
     private static bool IsResult(string[] cells)
     {
@@ -67,7 +69,7 @@ internal sealed partial class AnalyzerImporter : IImporter
         var lines = file.ReadLines()
             .Select((line, i) => new AnalyzerRow(i + 1, layout.Names, CsvText.SplitLine(line, layout.Separator)))
             .Skip(layout.Line)
-            .Where(row => !row.IsEmpty && !IsHeader(row.Cells))
+            .Where(row => !row.IsEmpty && !IsHeader(row.Cells, file.Options))
             .ToList();
         var rows = lines.FindAll(row => row.FitsHeader);
         var numbers = new FileNumbers(file, rows.SelectMany(row => row.Cells));

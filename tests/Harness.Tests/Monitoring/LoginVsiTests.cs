@@ -31,6 +31,18 @@ public sealed class LoginVsiTests : ToolTest
     }
 
     [Fact]
+    public void A_renamed_column_of_the_Analyzer_is_read_under_its_usual_name()
+    {
+        var file = Changed("login-vsi.csv", "TestName,", "Test,");
+        var options = InUtc with { Renamed = [("Test", "TestName")] };
+
+        var import = Assert.Single(Harness.Monitoring.Importing.Importer.Read([file], options));
+
+        Assert.Equal(["rdsh_run_1", "rdsh_run_2", "rdsh_run_3"], import.Tests.Select(test => test.Name));
+        Assert.Equal([143, 139, 148], import.Tests.Select(test => test.Readings[0].Value));
+    }
+
+    [Fact]
     public void Tests_with_other_names_are_other_configurations_unless_they_are_given_one_name()
     {
         var file = Changed("login-vsi.csv", "rdsh_run_3", "vdi_run_1");
