@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using Harness.Protocol.Files;
 using static Harness.Launching.Rdp.Native;
 
 namespace Harness.Launching.Rdp;

@@ -1,9 +1,9 @@
 using System.Runtime.InteropServices;
 
-namespace Harness.Launching.Rdp;
+namespace Harness.Protocol.Files;
 
 /// <summary>Saves a frame buffer through libpng's simplified API.</summary>
-internal static unsafe partial class PngFile
+public static unsafe partial class PngFile
 {
     private const string Library = "libpng16.so.16";
     private const uint PNG_IMAGE_VERSION = 1;
