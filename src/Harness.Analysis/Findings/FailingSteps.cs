@@ -39,7 +39,7 @@ internal static class FailingSteps
             "steps-failed",
             "Before the host slowed down, "
                 + $"{Describe(evidence)} Sessions did less work than planned, which would make the capacity too high.",
-            "Fix that step or raise its timeout, then run again."
+            "Fix that step, or raise its timeout if it timed out. `vdi-harness try` runs each step once."
         );
     }
 

@@ -27,7 +27,7 @@ internal sealed class RunStep(RunProgram run, SessionFolder folder) : IStep, IDi
             RedirectStandardError = run.Ready is not null,
         };
 
-        _started = Process.Start(start)!;
+        _started = ProgramStart.Start(start)!;
         if (run.Ready is { } text)
             WaitForLine(_started, folder.Values.Expand(text), cancel);
         else

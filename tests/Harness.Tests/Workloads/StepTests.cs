@@ -44,6 +44,16 @@ public sealed class StepTests : IJournal, IDisposable
     }
 
     [Fact]
+    public void A_missing_program_is_named_with_the_system_s_reason()
+    {
+        var failure = Run(new RunProgram { Command = ["no-such-program"] });
+
+        Assert.Equal(Outcome.Failed, failure.Outcome);
+        Assert.StartsWith("the program 'no-such-program' could not be started on the session host: ", failure.Detail);
+        Assert.DoesNotContain(_folder.Root, failure.Detail);
+    }
+
+    [Fact]
     public void The_data_of_this_probe_version_never_changes()
     {
         using var text = new MemoryStream();

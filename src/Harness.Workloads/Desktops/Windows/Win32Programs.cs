@@ -36,7 +36,7 @@ internal sealed partial class Win32Programs : IProgramControl
             UseShellExecute = !isOwnEditor,
             WorkingDirectory = folder,
         };
-        return Process.Start(start);
+        return ProgramStart.Start(start);
     }
 
     public int? ParentOf(int process)
