@@ -58,6 +58,14 @@ public sealed record SiteDesign(string Name, IReadOnlyList<Pool> Pools, IReadOnl
     /// <summary>The cost of its hosts and its other items, over all the years.</summary>
     public double? TotalCost { get; init; }
 
+    /// <summary>A site that takes over another's users must have the VMs for them too.</summary>
+    public string DescribeVms()
+    {
+        var inFailover = Personas.Sum(persona => persona.VmsInFailover);
+        var usual = Say.Number(Vms);
+        return inFailover > Vms ? $"{usual} (up to {Say.Number(inFailover)} with a site down)" : usual;
+    }
+
     public string DescribeHosts()
     {
         var failover = Failover > 0 ? $", {Failover:#,0} for failover" : "";

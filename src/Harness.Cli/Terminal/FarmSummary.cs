@@ -20,7 +20,7 @@ internal static class FarmSummary
 
     private static IEnumerable<string> Personas(FarmDesign farm)
     {
-        string[] head = ["persona", "capacity", "is", "users per host", "set by"];
+        string[] head = ["persona", "capacity", "source", "users per host", "set by"];
         static string[] Row(Persona persona) =>
             [
                 persona.Name,
@@ -40,7 +40,7 @@ internal static class FarmSummary
                 site.Name,
                 Say.Number(site.Users),
                 $"{site.Hosts:#,0} ({site.DescribeHosts()})",
-                Say.Number(site.Vms),
+                site.DescribeVms(),
                 Say.Gigabytes(site.MemoryGb),
                 Say.Number(site.VcpusPerCore),
                 site.SetBy,

@@ -52,7 +52,7 @@ internal static class SiteBlocks
         yield return ["Physical hosts", $"{site.Hosts:#,0}: {site.DescribeHosts()}{mark}"];
         yield return ["Host", model == "" ? "The one that the capacities are for" : $"{model} (given)"];
         yield return ["Set by", site.SetBy];
-        yield return ["VMs", site.Vms is { } vms ? $"{vms:#,0}" : "Not known"];
+        yield return ["VMs", site.Vms is null ? "Not known" : site.DescribeVms()];
         var perHost = site.MemoryPerHostGb is null
             ? ""
             : $", or {Say.Gigabytes(site.MemoryPerHostGb)} on each active host";

@@ -228,6 +228,24 @@ public sealed class FarmDesignTests
         Assert.Equal((double)vcpus / cores, farm.Sites[0].VcpusPerCore!.Value, 1e-9);
     }
 
+    [Theory]
+    [InlineData("none", "12")]
+    [InlineData("site", "12 (up to 20 with a site down)")]
+    public void A_site_s_vms_include_those_for_the_users_that_it_takes_over(string failover, string expected)
+    {
+        var farm = Farms.Read(
+            $$"""
+            personas: { office: { capacity: 125, vm: { per_host: 2 } } }
+            sites:
+              east: { users: { office: 600 } }
+              west: { users: { office: 400 } }
+            failover: {{failover}}
+            """
+        );
+
+        Assert.Equal(expected, farm.Sites[0].DescribeVms());
+    }
+
     [Fact]
     public void Vms_that_fit_for_each_persona_alone_may_not_fit_together()
     {
