@@ -123,7 +123,7 @@ public static class Say
             { Low: { } low, High: { } high } => $"response limit; {Load(low)} to {Load(high)}",
             { Limit: { } limit } => $"{Word(limit)} limit",
             { Sessions: null } => "not measured",
-            _ => "no limit was met",
+            _ => "the host did not saturate",
         };
 
     /// <summary>The first few, and the number of the others, so that a long list does not bury a message.</summary>

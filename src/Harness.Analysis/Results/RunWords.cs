@@ -65,7 +65,7 @@ internal static class RunWords
             { Sessions: null } => "This run measured too little to give a capacity.",
             { Reached: false } capacity when PoolChecks.RanOut(result) =>
                 $"The pool ran out of desktops, so the capacity is only known to be {Say.Sessions(capacity)}.",
-            { Reached: false } capacity => $"The capacity is {Say.Sessions(capacity)}: no limit was met at that load.",
+            { Reached: false } capacity => $"The capacity is {Say.Sessions(capacity)}: the host did not saturate.",
             var capacity => $"The capacity is {Say.Sessions(capacity)}: beyond that, {Why(capacity.Limit, result)}.",
         };
 

@@ -120,7 +120,7 @@ internal static class SizingChecks
     private static Finding NotChecked(string names, string missing, bool isPool) =>
         Finding.Info(
             "limits-not-checked",
-            $"For {names} there is no data on {missing}, so no limit on it was applied.",
+            $"The runs of {names} have no data on {missing}, so the density was not checked against it.",
             isPool
                 ? "A single-user desktop's own counters do not rise with the load. "
                     + "Size from runs with the physical host's counters, from vsphere or esxtop."

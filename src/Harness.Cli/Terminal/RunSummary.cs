@@ -115,7 +115,7 @@ internal static class RunSummary
         if (result.Logons?.TotalMs is { } logon)
             yield return Row("logon", $"{Say.Time(logon.Median)} median, {Say.Time(logon.P95)} at the 95th percentile");
         if (result.Logons?.Phases is [_, ..] phases)
-            yield return Row("its phases", ImportView.Phases(phases));
+            yield return Row("mean phases", ImportView.Phases(phases));
         if (result.Sessions is { Launched: not null } count)
         {
             yield return Row(

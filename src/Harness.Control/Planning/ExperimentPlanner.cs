@@ -77,7 +77,7 @@ public static class ExperimentPlanner
     {
         var time = Say.Time(hours * TimeSpan.FromHours(1).TotalMilliseconds);
         if (scenarios.TrueForAll(scenario => scenario.IsSimulated))
-            return $"They are simulated, and stand for up to {time}.";
+            return $"They are simulated. On real hosts they would take up to {time}.";
 
         var reset = Mean(scenarios, RunLength.Reset);
         var resets = reset > TimeSpan.Zero ? $", if each reset takes {Say.Time(reset.TotalMilliseconds)}" : "";

@@ -48,7 +48,8 @@ internal sealed class TestDriver(
         if (tasks.Failure is { } failure)
             run.Store.Note(failure);
         Save(_timeline with { DrainMs = run.Clock.NowMs, ControllerCpuPercent = CpuPercentSinceRamp() });
-        LogPhase($"The test ends as {Say.Word(end)}, and the drain begins");
+        var how = end == RunEnd.Saturated ? "past a limit on responses, logons or failures" : $"as {Say.Word(end)}";
+        LogPhase($"The test ends {how}, and the drain begins");
 
         await tasks.CleanUp.TryAsync("telling the background tasks of the drain", beforeDrain);
         try

@@ -58,7 +58,7 @@ internal static class RunTiles
             new(
                 "Onset of slowdown",
                 Sessions(result.Onset.Sessions, result.Onset.Reached),
-                "sessions, at 1.25 x baseline"
+                "sessions; responses are then 25% slower than the baseline"
             ),
         ];
 

@@ -144,9 +144,9 @@ public sealed class PlannerTests : IDisposable
     [Theory]
     [InlineData(
         "seed=1",
-        "Up to 7 rounds of 2 runs, until there is a verdict. They are simulated, and stand for up to 11.9 h."
+        "Up to 7 rounds of 2 runs, until there is a verdict. They are simulated. On real hosts they would take up to 11.9 h."
     )]
-    [InlineData("repeats=3", "6 runs. They are simulated, and stand for up to 5.1 h.")]
+    [InlineData("repeats=3", "6 runs. They are simulated. On real hosts they would take up to 5.1 h.")]
     public void The_duration_is_that_of_dwells(string change, string duration) =>
         Assert.Equal(duration, ExperimentPlanner.Duration(Load(change)));
 

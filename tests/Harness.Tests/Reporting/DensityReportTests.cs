@@ -34,7 +34,7 @@ public sealed class DensityReportTests : IDisposable
     [Fact]
     public void A_limit_that_no_configuration_has_data_for_is_named_once() =>
         Assert.Contains(
-            "For a, b there is no data on CPU or memory, so",
+            "The runs of a, b have no data on CPU or memory, so",
             Report.Of(Compare(Given("a", 100, 101, 102), Given("b", 50, 51, 52)), Plan).Html()
         );
 
