@@ -39,7 +39,7 @@ if ! dotnet restore src/Harness.FlaUI --verbosity quiet --artifacts-path "$stage
   echo "publish: FlaUI.UIA3 cannot be restored here, so the agent gets only the win32 driver." >&2
 fi
 dotnet publish src/Harness.Agent "${build[@]}" --runtime win-x64 --self-contained -p:WithFlaUI=$flaui --output "$stage/common/agent"
-cp -r scenarios docs README.md LICENSE "$stage/common/"
+cp -r scenarios docs README.md CONTRIBUTING.md LICENSE "$stage/common/"
 cp -r tools/windows "$stage/common/tools/"
 
 mkdir -p "$stage/agent-win-x64/vdi-harness-agent"

@@ -13,6 +13,9 @@ internal sealed class SessionFolder : IDisposable
 
     public SessionValues Values { get; }
 
+    /// <summary>Fills in the placeholders. A relative path is inside this folder.</summary>
+    public string PathOf(string file) => Path.Combine(Root, Values.Expand(file));
+
     public FileStream Create(string file) =>
         new(PathOf(file), FileMode.Create, FileAccess.Write, FileShare.Read, bufferSize: 0);
 
@@ -47,6 +50,4 @@ internal sealed class SessionFolder : IDisposable
             // A leftover temporary file must not keep the session from logging off.
         }
     }
-
-    private string PathOf(string file) => Path.Combine(Root, Values.Expand(file));
 }
