@@ -24,7 +24,7 @@ public sealed partial class ArchitectureTests
     [InlineData("Harness.Scenarios", "Analysis Launching Logging Monitoring Scripting Simulation")]
     [InlineData("Harness.Storage", "Analysis Launching Logging Monitoring Scenarios Simulation")]
     [InlineData("Harness.Control", "Analysis Launching Logging Monitoring Scenarios Simulation Storage VSphere Web")]
-    [InlineData("vdi-harness", "Analysis Control Launching Logging Monitoring Reporting Scenarios Storage Web")]
+    [InlineData("vdi-harness", "Analysis Control Launching Logging Monitoring Reporting Scenarios Storage VSphere Web")]
     public void A_project_uses_only_those_below_it(string project, string others)
     {
         var allowed = $"Platform Protocol {others}".Split(' ').Select(name => $"Harness.{name}");
