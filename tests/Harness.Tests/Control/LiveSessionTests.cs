@@ -1,5 +1,4 @@
 using Harness.Control;
-using Harness.Control.Ingest;
 using Harness.Control.Running;
 using Harness.Control.Scenarios;
 using Harness.Control.Storage;
