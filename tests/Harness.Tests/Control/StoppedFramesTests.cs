@@ -43,7 +43,7 @@ public sealed class StoppedFramesTests
     {
         var finding = Find([5, 9, 9, 9, 40], new AgentEvent(EventKind.Timer, 0, "write", 100));
 
-        Assert.Matches("^In 1 of 1 session, .* that of ann, for 60 s from ", finding?.Message);
+        Assert.Matches("^In 1 of 1 session, .* The first was ann, for 60 s from ", finding?.Message);
         Assert.NotNull(finding?.Doubt);
     }
 
