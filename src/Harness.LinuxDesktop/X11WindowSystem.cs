@@ -31,7 +31,7 @@ internal sealed class X11WindowSystem : IWindowSystem
 
     public IReadOnlyList<Window> Windows()
     {
-        var frontToBack = Enumerable.Reverse(_x.Words(_x.Root, "_NET_CLIENT_LIST_STACKING"));
+        var frontToBack = Enumerable.Reverse(_x.Numbers(_x.Root, "_NET_CLIENT_LIST_STACKING"));
 
         // A busy window manager still lists a closed window, whose number may now be that of a new one not yet shown.
         return [.. frontToBack.Where(_x.IsManaged).Select(Describe)];
@@ -41,7 +41,7 @@ internal sealed class X11WindowSystem : IWindowSystem
     public bool Responds(nint window)
     {
         var ping = _x.Atom("_NET_WM_PING");
-        if (!_x.Words(window, "WM_PROTOCOLS").Contains(ping))
+        if (!_x.Numbers(window, "WM_PROTOCOLS").Contains(ping))
             return true;
 
         _pings++;
@@ -81,14 +81,14 @@ internal sealed class X11WindowSystem : IWindowSystem
     public string? WhyShellIsNotReady()
     {
         const string Request = "_NET_REQUEST_FRAME_EXTENTS";
-        var supported = _x.Words(_x.Root, "_NET_SUPPORTED");
+        var supported = _x.Numbers(_x.Root, "_NET_SUPPORTED");
         if (supported.Length == 0)
             return "no window manager was running";
         if (!supported.Contains(_x.Atom(Request)))
             return null;
         if (_unshownWindow == 0)
             _unshownWindow = CreateUnshownWindow();
-        if (_x.Words(_unshownWindow, "_NET_FRAME_EXTENTS").Length > 0)
+        if (_x.Numbers(_unshownWindow, "_NET_FRAME_EXTENTS").Length > 0)
             return null;
 
         _x.AskWindowManager(_unshownWindow, Request);
@@ -105,7 +105,7 @@ internal sealed class X11WindowSystem : IWindowSystem
 
     public Window Describe(nint handle)
     {
-        var owner = _x.Words(handle, "WM_TRANSIENT_FOR").FirstOrDefault();
+        var owner = _x.Numbers(handle, "WM_TRANSIENT_FOR").FirstOrDefault();
         var kind = KindOf(handle, hasOwner: owner != 0);
         var title = _x.Text(handle, "_NET_WM_NAME", Encoding.UTF8);
         if (title.Length == 0)
@@ -115,7 +115,7 @@ internal sealed class X11WindowSystem : IWindowSystem
         if (kind != WindowKind.Dialog)
             return new Window(handle, ProcessOf(handle), title, classes, kind, owner);
 
-        var isModal = _x.Words(handle, "_NET_WM_STATE").Contains(_x.Atom("_NET_WM_STATE_MODAL"));
+        var isModal = _x.Numbers(handle, "_NET_WM_STATE").Contains(_x.Atom("_NET_WM_STATE_MODAL"));
         return new Window(handle, ProcessOf(handle), title, $"{classes} {Window.DialogClass}", kind, owner, isModal);
     }
 
@@ -138,11 +138,11 @@ internal sealed class X11WindowSystem : IWindowSystem
             background: 0
         );
 
-    private int ProcessOf(nint window) => (int)_x.Words(window, "_NET_WM_PID").FirstOrDefault();
+    private int ProcessOf(nint window) => (int)_x.Numbers(window, "_NET_WM_PID").FirstOrDefault();
 
     private WindowKind KindOf(nint window, bool hasOwner)
     {
-        var types = _x.Words(window, "_NET_WM_WINDOW_TYPE");
+        var types = _x.Numbers(window, "_NET_WM_WINDOW_TYPE");
         if (types.Contains(_x.Atom("_NET_WM_WINDOW_TYPE_DIALOG")))
             return WindowKind.Dialog;
         if (types.Length > 0 && types[0] != _x.Atom("_NET_WM_WINDOW_TYPE_NORMAL"))

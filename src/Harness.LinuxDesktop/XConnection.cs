@@ -8,7 +8,9 @@ namespace Harness.LinuxDesktop;
 /// <summary>A connection to this session's X display, for one thread. A window that has gone reads as empty.</summary>
 internal sealed unsafe class XConnection : IDisposable
 {
-    private const int LongestPropertyWords = 1 << 14;
+    /// <summary>In units of 32 bits, so 64 KB. A longer property is cut.</summary>
+    private const int LongestProperty = 1 << 14;
+
     private const int Success = 0;
     private const nint AnyPropertyType = 0;
 
@@ -46,6 +48,7 @@ internal sealed unsafe class XConnection : IDisposable
     {
         get
         {
+            // The focus values 0 (None) and 1 (PointerRoot) are no windows.
             const nint PointerRoot = 1;
             XGetInputFocus(Display, out var window, out _);
 
@@ -57,8 +60,9 @@ internal sealed unsafe class XConnection : IDisposable
     }
 
     /// <summary>Whether the window manager has taken this window on.</summary>
-    public bool IsManaged(nint window) => Words(window, "WM_STATE").Length > 0;
+    public bool IsManaged(nint window) => Numbers(window, "WM_STATE").Length > 0;
 
+    /// <summary>The number that X uses for a name.</summary>
     public nint Atom(string name)
     {
         if (!_atoms.TryGetValue(name, out var atom))
@@ -70,8 +74,8 @@ internal sealed unsafe class XConnection : IDisposable
         return atom;
     }
 
-    /// <summary>A property that holds windows, atoms or numbers.</summary>
-    public nint[] Words(nint window, string property) => Read<nint>(window, property, format: 32);
+    /// <summary>A property that holds windows, atoms or numbers. Xlib gives each 32-bit item as a C long.</summary>
+    public nint[] Numbers(nint window, string property) => Read<nint>(window, property, format: 32);
 
     public string Text(nint window, string property, Encoding encoding) =>
         encoding.GetString(Read<byte>(window, property, format: 8));
@@ -113,6 +117,7 @@ internal sealed unsafe class XConnection : IDisposable
     /// <summary>Returns once the display has carried out all that was sent.</summary>
     public void Sync() => XSync(Display, discard: 0);
 
+    /// <summary>Empty Xlib's queue first: events that are already in it do not end the wait.</summary>
     public void WaitForEvent(TimeSpan limit)
     {
         const short POLLIN = 1;
@@ -143,7 +148,7 @@ internal sealed unsafe class XConnection : IDisposable
             window,
             Atom(property),
             offset: 0,
-            LongestPropertyWords,
+            LongestProperty,
             delete: 0,
             AnyPropertyType,
             out _,

@@ -86,7 +86,7 @@ public sealed partial class Report
         var chart = new Chart("Trial", "Across", "Up", wide: false);
         chart.Line("Line", [(0, 0), (1, 1)], series: 0);
         string[] row = ["Trial"];
-        var section = new Section("Trial", [new Figures(chart), new Table(row, [row])]);
+        var section = new Section("Trial", [new ChartBlock(chart), new Table(row, [row])]);
         var page = new Page("", "", "", "", Simulated: false, Tiles: [], [section]);
         _ = HtmlWriter.ForScreen(Layout.ForScreen(page, Theme.Plain), folder: null);
     }

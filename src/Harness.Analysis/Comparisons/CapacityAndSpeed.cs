@@ -6,9 +6,10 @@ namespace Harness.Analysis.Comparisons;
 /// What a change does to capacity and to speed.
 /// They are separate results: a host can carry half the users just as fast.
 /// </summary>
-/// <param name="Speed">The baseline, which is the response with no queue in the way.</param>
+/// <param name="Speed">The response time of the host without load.</param>
 internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureComparison? Speed)
 {
+    /// <summary>Null when neither is worse, but one of them has no clear verdict.</summary>
     public Cost? WorseIn =>
         (Capacity?.Verdict, Speed?.Verdict) switch
         {
@@ -19,12 +20,14 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
             _ => null,
         };
 
-    public static string Alone(string name, int runs, string unit, Capacity capacity)
+    /// <summary>Describes a configuration that is compared with no other.</summary>
+    /// <param name="replicateWord">What it repeats: a run, or for imports another word. Only runs have a capacity.</param>
+    public static string DescribeAlone(string name, int runs, string replicateWord, Capacity capacity)
     {
         if (runs == 0)
-            return $"{name} has no valid {unit}.";
+            return $"{name} has no valid {replicateWord}.";
         if (capacity.Sessions is null)
-            return $"{name} has {Say.Count(runs, unit)}.";
+            return $"{name} has {Say.Count(runs, replicateWord)}.";
 
         var interval = capacity.Low is null ? "" : $"{Say.Load(capacity.Low)} to {Say.Load(capacity.High)}, ";
         return $"{name} carries {Say.Sessions(capacity)} ({interval}{Say.Count(runs, "run")}).";
@@ -34,31 +37,37 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
     {
         var mismatches = side.MismatchesWith(reference);
         var areAlike = mismatches.Count == 0;
-        var withoutRatio = areAlike ? PerHost(side, reference) ?? Bounds(side, reference) : null;
         var decision = side.Configuration.Decision;
         var logons = LogonChange.Describe(figures, reference.Name);
 
-        var sentences = new List<string?>();
+        // Where a ratio of the capacities would mislead or does not exist, this clause gives both figures instead.
+        string? bothCapacities = null;
+        if (areAlike)
+            bothCapacities = DescribePerHost(side, reference) ?? DescribeBounds(side, reference);
+
+        var sentences = new List<string>();
         if (decision is not null)
         {
             sentences.Add(decision.Sentence);
-            sentences.Add(withoutRatio is null ? null : $"It {withoutRatio}.");
+            if (bothCapacities is not null)
+                sentences.Add($"It {bothCapacities}.");
         }
         else if (Capacity is not null)
         {
-            sentences.Add($"{side.Name} {withoutRatio ?? OfCapacity(Capacity, reference.Name)}.");
+            var clause = bothCapacities ?? OfCapacity(Capacity, reference.Name);
+            sentences.Add($"{side.Name} {clause}.");
         }
 
         if (Speed is not null)
-            sentences.Add(OfSpeed(Speed, reference.Name, isFirst: sentences.Count == 0));
+            sentences.Add(OfSpeed(Speed, reference.Name, isFirstSentence: sentences.Count == 0));
         if (sentences.Count == 0)
             sentences.Add(logons ?? LargestChange.Describe(side, reference, figures));
-        else if (!isBrief)
+        else if (!isBrief && logons is not null)
             sentences.Add(logons);
 
         if (!areAlike)
             sentences.Add($"Their runs {Comparability.Describe(mismatches[0])}.");
-        return string.Join(' ', sentences.OfType<string>());
+        return string.Join(' ', sentences);
     }
 
     private static string OfCapacity(FigureComparison figure, string reference)
@@ -77,13 +86,13 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
         };
     }
 
-    private static string OfSpeed(FigureComparison figure, string reference, bool isFirst)
+    private static string OfSpeed(FigureComparison figure, string reference, bool isFirstSentence)
     {
-        var subject = isFirst ? $"the response of {figure.Configuration}" : "its response";
+        var subject = isFirstSentence ? $"the response of {figure.Configuration}" : "its response";
         if (figure.Ratio is not { } ratio)
             return $"Without load, {subject} cannot be compared with that of {reference}.";
 
-        var both = figure.SpellBoth() + (isFirst ? $" for {reference}" : "");
+        var both = figure.SpellBoth() + (isFirstSentence ? $" for {reference}" : "");
         return figure.Verdict switch
         {
             Verdict.Worse or Verdict.Better => $"Without load, {subject} takes {Say.TimeGap(ratio)} ({both}).",
@@ -94,7 +103,7 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
     }
 
     /// <summary>A side that never saturated has no ratio, but still a figure to set beside the other.</summary>
-    private string? Bounds(Side side, Side reference)
+    private string? DescribeBounds(Side side, Side reference)
     {
         if (Capacity is null or { Bound: null, ReferenceBound: null })
             return null;
@@ -105,7 +114,7 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
     }
 
     /// <summary>A ratio of totals misleads when the two had different numbers of physical hosts.</summary>
-    private string? PerHost(Side side, Side reference)
+    private string? DescribePerHost(Side side, Side reference)
     {
         if (Capacity is null || side.Configuration.PhysicalHosts is not { } ourHosts)
             return null;

@@ -113,7 +113,7 @@ public static class StudyAnalysis
 
         var answer =
             side == reference || side.Runs == 0
-                ? CapacityAndSpeed.Alone(side.Name, side.Runs, side.Configuration.Unit, capacity)
+                ? CapacityAndSpeed.DescribeAlone(side.Name, side.Runs, side.Configuration.Unit, capacity)
                 : effect.Describe(side, reference, figures, isBrief);
         var doubts = capacity.Sessions is null
             ? null

@@ -14,8 +14,7 @@ public sealed record Finding(string Id, Severity Severity, string Message, strin
 {
     /// <summary>
     /// Present when it makes the capacity doubtful: why, as a short clause that can follow "provisional, because".
-    /// Every
-    /// density that rests on that capacity is then provisional.
+    /// Every density that rests on that capacity is then provisional.
     /// </summary>
     public string? Doubt { get; init; }
 

@@ -6,8 +6,8 @@ namespace Harness.Analysis.Sizing;
 
 /// <summary>
 /// A dwell shows a counter at two loads only, on the idle host and during the count.
-/// Between them it is taken to rise in a
-/// straight line: CPU with the sessions that work, and memory with all that are logged on.
+/// Between them it is taken to rise in a straight line: CPU with the sessions that work, and memory with all that are
+/// logged on.
 /// </summary>
 internal sealed record CounterLine(double Idle, double Counted, double Sessions)
 {

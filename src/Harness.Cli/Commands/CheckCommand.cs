@@ -11,36 +11,39 @@ internal static class CheckCommand
     public static Command Create()
     {
         var path = SharedOptions.Scenario();
-        var set = SharedOptions.Set();
+        var overrides = SharedOptions.Set();
         var logOffLeftovers = SharedOptions.LogOffLeftovers();
         var noLogon = new Option<bool>("--no-logon")
         {
             Description = "Skip the test logon. Use this while the agent is not installed yet.",
         };
-        return new Command(
+        var command = new Command(
             "check",
-            "Validate a scenario, then test the path to its target, up to a real session and one probe on each host."
+            "Validate a scenario, connect to its target, then log on and run one probe on each host."
         )
         {
             path,
-            set,
+            overrides,
             noLogon,
             logOffLeftovers,
-        }.Does(async parsed =>
+        };
+        return command.Does(async parsed =>
         {
-            using var signals = new Signals();
-            var plan = ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(set) ?? []);
+            using var stopSignals = new Signals();
+            var plan = ScenarioFile.Load(parsed.GetRequiredValue(path), parsed.GetValue(overrides) ?? []);
             var logsOn = !parsed.GetValue(noLogon);
-            var checks = await Preflight.RunAsync(plan, logsOn, parsed.GetValue(logOffLeftovers), signals.Interruption);
+            var logsOffLeftovers = parsed.GetValue(logOffLeftovers);
+            var checks = await Preflight.RunAsync(plan, logsOn, logsOffLeftovers, stopSignals.Interruption);
 
-            var lines = checks.Select(check =>
-            {
-                var verdict = check.Passed ? "ok" : "FAILED";
-                return $"{verdict, -7}{check.Name, -12}{check.Detail}";
-            });
             var firstFailed = checks.FirstOrDefault(check => !check.Passed);
             var json = new { Passed = firstFailed is null, Checks = checks };
-            return new Reply(json, lines, firstFailed?.ExitCode ?? ExitCodes.Done);
+            return new Reply(json, checks.Select(Line), firstFailed?.ExitCode ?? ExitCodes.Done);
         });
+    }
+
+    private static string Line(CheckResult check)
+    {
+        var verdict = check.Passed ? "ok" : "FAILED";
+        return $"{verdict, -7}{check.Name, -12}{check.Detail}";
     }
 }

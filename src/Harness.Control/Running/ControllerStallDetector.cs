@@ -7,8 +7,7 @@ namespace Harness.Control.Running;
 
 /// <summary>
 /// Notices when the controller itself stood still. Sessions look silent meanwhile, logons look slow, and agents give
-/// up,
-/// which would all be read as the host's doing.
+/// up, which would all be read as the host's doing.
 /// </summary>
 internal sealed class ControllerStallDetector(Scenario scenario, RunClock clock)
 {

@@ -41,7 +41,7 @@ internal sealed record Table(
     }
 }
 
-internal sealed record Figures(params Chart[] Items) : Block("figures")
+internal sealed record ChartBlock(params Chart[] Items) : Block("figures")
 {
     /// <summary>The heading right above, which a chart's title need not repeat.</summary>
     public string Under { get; init; } = "";

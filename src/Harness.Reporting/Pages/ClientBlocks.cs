@@ -54,7 +54,7 @@ internal static class ClientBlocks
         };
         chart.Line("Median", new Curve(presses, ms => Spread.Of(ms)!.Median).AgainstLoad(), 0);
         chart.Line("95th percentile", new Curve(presses, ms => Spread.Of(ms)!.P95).AgainstLoad(), 2).Color = Chart.Grey;
-        return [new Figures(chart.FromZero())];
+        return [new ChartBlock(chart.FromZero())];
     }
 
     private static string[] LauncherRow(LauncherFigures launcher) =>

@@ -50,7 +50,7 @@ internal static class CounterBlocks
         var charts = counters
             .Take(MostCharted)
             .SelectMany(counter => new SeriesCharts(counter.Label, counter.Figure.Unit, counter.Sides, zone).Draw());
-        yield return new Figures([.. charts]);
+        yield return new ChartBlock([.. charts]);
     }
 
     /// <returns>The counters that were not always zero, the most important first.</returns>

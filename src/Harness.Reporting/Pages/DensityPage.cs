@@ -86,7 +86,7 @@ internal static class DensityPage
         if (curves.Count > 0)
         {
             curves.Insert(0, new Paragraph("Each line pools the valid runs of one configuration."));
-            curves.Add(new Figures([.. overlays.Others()]));
+            curves.Add(new ChartBlock([.. overlays.Others()]));
         }
 
         Block[] answer = comparison.Configurations is [var only] ? [new Paragraph(only.Answer)] : [];
@@ -141,7 +141,7 @@ internal static class DensityPage
             "Each dot is a run. The line is the 95% interval of the ratio, which includes the reference's own spread.";
         if (comparison.Experiment is not null)
             howToRead += " For capacity it is the stopping rule's interval, as in the table.";
-        return [new Paragraph(howToRead), new Figures(charts)];
+        return [new Paragraph(howToRead), new ChartBlock(charts)];
     }
 
     private static bool IsMainFigure(FigureComparison figure)

@@ -27,12 +27,12 @@ internal static class DwellBlocks
             return [];
         var charts = new DwellCharts(result, timeline);
         Chart?[] drawn = [charts.Load(), charts.CloseUp()];
-        return [new Figures([.. drawn.OfType<Chart>()]), .. Count(dwell)];
+        return [new ChartBlock([.. drawn.OfType<Chart>()]), .. Count(dwell)];
     }
 
     public static Block[] Responses(RunResult result) =>
         result is { Responses: > 0, Run.Timeline: { } timeline }
-            ? [new Figures(new DwellCharts(result, timeline).Responses())]
+            ? [new ChartBlock(new DwellCharts(result, timeline).Responses())]
             : [];
 
     /// <summary>They all take place while about half of the load works, so they are not set against the load.</summary>

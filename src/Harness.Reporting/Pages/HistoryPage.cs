@@ -61,7 +61,7 @@ internal static class HistoryPage
                     : new Bullets(changes.ConvertAll(change => change.Sentence)),
                 Newest(series),
                 .. notes.OfType<string>().Select(note => new Paragraph(note)),
-                new Figures([.. charts]),
+                new ChartBlock([.. charts]),
                 Points(series),
             ]
         );

@@ -40,8 +40,8 @@ internal static class HoldBlocks
                     + "when over 5% of the sessions do not work, or when clearly over 5% of the steps fail. "
                     + "Memory and CPU are those of the session host that used most."
             ),
-            new Figures(charts.Response(result)),
-            new Figures([.. small.OfType<Chart>()]),
+            new ChartBlock(charts.Response(result)),
+            new ChartBlock([.. small.OfType<Chart>()]),
             new Table(Head, [.. hold.Windows.Select(Row)], TextColumns: 2),
         ];
     }

@@ -73,10 +73,10 @@ internal static class LivePage
     private static Section[] AgainstLoad(RunResult soFar, Activity activity, Timeline timeline) =>
         [
             new("Response against load", ResponseBlocks.Of(soFar)),
-            new("Sessions over time", [new Figures(SessionCharts.OverTime(activity, timeline))]),
+            new("Sessions over time", [new ChartBlock(SessionCharts.OverTime(activity, timeline))]),
             new(
                 "Logon time against load",
-                soFar.Logons?.TotalMs is null ? [] : [new Figures(SessionCharts.Logons(soFar.LogonsByLoad))]
+                soFar.Logons?.TotalMs is null ? [] : [new ChartBlock(SessionCharts.Logons(soFar.LogonsByLoad))]
             ),
         ];
 

@@ -32,7 +32,7 @@ internal static class LogonBlocks
             .. typical is null ? [] : LogonCharts.Timelines([("A typical logon", typical)]),
             .. result.Dwell is null ? LogonCharts.AgainstLoad([("Phases against load", [.. bands])]) : [],
         ];
-        return [.. Paragraphs([LogonAccount.OfPhases(result)]), .. tree.Tables(""), HowToRead, new Figures(charts)];
+        return [.. Paragraphs([LogonAccount.OfPhases(result)]), .. tree.Tables(""), HowToRead, new ChartBlock(charts)];
     }
 
     public static Block[] Of(Comparison comparison)
@@ -65,7 +65,7 @@ internal static class LogonBlocks
             .. tree.Tables(caption),
             HowToRead,
             .. Paragraphs([cut]),
-            new Figures([.. Charts(drawn, tree)]),
+            new ChartBlock([.. Charts(drawn, tree)]),
         ];
     }
 

@@ -30,7 +30,7 @@ internal sealed record Page(
         Sections
             .SelectMany(section => section.Subsections.Prepend(section))
             .SelectMany(section => section.Blocks)
-            .OfType<Figures>()
+            .OfType<ChartBlock>()
             .SelectMany(figures => figures.Items);
 }
 

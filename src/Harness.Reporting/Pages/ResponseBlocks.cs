@@ -24,14 +24,14 @@ internal static class ResponseBlocks
 
         string[] head = ["Active sessions", "Responses", "Median", "95th percentile", "Slowest"];
         var table = new Table(head, bands.ConvertAll(Row), Caption: Caption) { IsFolded = true };
-        return [new Figures(ResponseChart.Of(result, bands)), table];
+        return [new ChartBlock(ResponseChart.Of(result, bands)), table];
     }
 
     public static IEnumerable<Block> Of(Study study, OverlayCharts charts)
     {
         if (charts.Main() is not { } chart)
             yield break;
-        yield return new Figures(chart);
+        yield return new ChartBlock(chart);
         if (charts.Bands.Count == 0)
             yield break;
         foreach (var columns in Enumerable.Range(0, study.Configurations.Count).Chunk(MostColumns))

@@ -24,7 +24,7 @@ internal static class SessionBlocks
     {
         var activity = result.Activity!;
         var hasTrouble = activity.Silent.Peak + activity.Stuck.Peak + activity.Failed.Peak > 0;
-        return result.Dwell is null || hasTrouble ? [new Figures(SessionCharts.OverTime(activity, timeline))] : [];
+        return result.Dwell is null || hasTrouble ? [new ChartBlock(SessionCharts.OverTime(activity, timeline))] : [];
     }
 
     public static Block[] Logons(RunResult result)
@@ -35,7 +35,7 @@ internal static class SessionBlocks
         var rows = result.LogonsByLoad.Select(band => Row(SessionCharts.LoadOf(band), band)).Append(Row("All", all));
         return
         [
-            new Figures(SessionCharts.Logons(result.LogonsByLoad)),
+            new ChartBlock(SessionCharts.Logons(result.LogonsByLoad)),
             new Table(head, [.. rows]) { HasTotal = true },
             new Paragraph(LogonAccount.Of(result)),
         ];

@@ -48,7 +48,7 @@ internal static class SessionHostBlocks
                 $"The memory is that of all {sessions} that were logged on, since paused sessions keep theirs."
             );
         }
-        yield return new Figures(charts);
+        yield return new ChartBlock(charts);
     }
 
     private static string[] Row(HostFigures host) =>

@@ -6,13 +6,16 @@ using Harness.Reporting.Charts;
 
 namespace Harness.Reporting.Pages;
 
-/// <summary>What the reports of a comparison and of a farm both say about their runs.</summary>
+/// <summary>
+/// The parts of a page that the reports of a comparison and of a farm share. A study is all the configurations and
+/// runs that are reported on together.
+/// </summary>
 internal static class StudyBlocks
 {
     public static Block[] Capacities(Comparison comparison) =>
         comparison.Configurations.All(each => each.Capacity.Sessions is null)
             ? []
-            : [new Figures(BarCharts.Capacity(comparison))];
+            : [new ChartBlock(BarCharts.Capacity(comparison))];
 
     public static Table Tests(IEnumerable<Configuration> configurations)
     {
@@ -20,7 +23,7 @@ internal static class StudyBlocks
         return new Table(head, [.. configurations.Select(TestRow)], TextColumns: 4);
     }
 
-    /// <param name="run">Null when only rows of figures are known.</param>
+    /// <param name="run">Null when the results came from a table of figures, and not from a run.</param>
     public static Block[] MethodOf(RunResult? run)
     {
         if (run is null)
@@ -34,6 +37,8 @@ internal static class StudyBlocks
     {
         string[] head = ["Run", "Configuration", "Remarks", "Started (UTC)", "Capacity", "VSImax-style", "Baseline"];
         var rows = comparison.Configurations.SelectMany(configuration => configuration.Runs, RunRow);
+
+        // The study lists the same runs in the same order, and knows their folders.
         var reports = comparison
             .Study.Configurations.SelectMany(configuration => configuration.Runs)
             .Select(run => ReportIn(run.Folder));
@@ -53,16 +58,18 @@ internal static class StudyBlocks
         var commands = commandLines.OfType<string>().Distinct().Select(command => new CommandLine(command)).ToList();
         var why = new Paragraph(
             "A ramp or a dwell stays only briefly at any load. "
-                + "This holds the density for an hour, and exits with 1 unless the hosts carry it."
+                + "The command below keeps the planned users working for an hour. "
+                + "It exits with code 1 if the hosts cannot carry them."
         );
         return new Section(Title, commands.Count == 0 ? [] : [why, .. commands]);
     }
 
     private static string[] TestRow(Configuration configuration)
     {
+        // Only a run that vdi-harness made has a timeline. Other tools' results have none.
         var recorded = configuration.Results.Where(result => result.Run.Timeline is not null).ToList();
 
-        var workloads = recorded.Select(result => result.Simulated ? "the model's" : WorkloadOf(result));
+        var workloads = recorded.Select(result => result.Simulated ? "simulated" : WorkloadOf(result));
         var tests =
             recorded.Count > 0
                 ? recorded.Select(result => Say.Word(result.Test))

@@ -26,7 +26,7 @@ internal static class UsageBlocks
         [
             new Paragraph(user.Answer),
             .. ByWorkload(result),
-            new Figures([.. UsageCharts.Of(result)]),
+            new ChartBlock([.. UsageCharts.Of(result)]),
             result is { Dwell: not null, Applications: [] } ? NoApplications : applications,
             new Paragraph(user.Basis),
         ];

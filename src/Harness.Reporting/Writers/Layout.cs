@@ -85,7 +85,7 @@ internal sealed partial record Layout(Page Page, Theme Theme, IReadOnlyList<Bloc
         {
             blocks.Add(new Heading(level, section.Title, $"part{blocks.Count + 1}") { StartsPage = startsPage });
             foreach (var block in section.Blocks)
-                blocks.Add(block is Figures figures ? figures with { Under = section.Title } : block);
+                blocks.Add(block is ChartBlock figures ? figures with { Under = section.Title } : block);
         }
 
         var followsSummary = false;

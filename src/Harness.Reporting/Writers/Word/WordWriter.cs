@@ -93,7 +93,7 @@ internal sealed class WordWriter
             CommandLine command => [WordText.Paragraph(WordStyles.Command, command.Text)],
             FindingList findings => findings.Items.Select(Write),
             Pages.Table table => _tables.Of(table),
-            Figures figures => Write(figures),
+            ChartBlock figures => Write(figures),
             _ => throw new UnreachableException($"A Word file cannot show a {block.Kind}."),
         };
 
@@ -139,7 +139,7 @@ internal sealed class WordWriter
         return WordText.Paragraph(WordStyles.Bullet, name, WordText.Run($"{finding.Message} "), remedy);
     }
 
-    private IEnumerable<OpenXmlElement> Write(Figures figures)
+    private IEnumerable<OpenXmlElement> Write(ChartBlock figures)
     {
         var remaining = new Queue<Chart>(figures.Items);
         while (remaining.TryDequeue(out var chart))
