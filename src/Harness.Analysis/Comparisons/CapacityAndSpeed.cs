@@ -21,7 +21,7 @@ internal sealed record CapacityAndSpeed(FigureComparison? Capacity, FigureCompar
         };
 
     /// <summary>Describes a configuration that is compared with no other.</summary>
-    /// <param name="replicateWord">What it repeats: a run, or for imports another word. Only runs have a capacity.</param>
+    /// <param name="replicateWord">"run", or another word for imports. Only runs have a capacity.</param>
     public static string DescribeAlone(string name, int runs, string replicateWord, Capacity capacity)
     {
         if (runs == 0)

@@ -3,7 +3,7 @@ using Harness.Analysis.Results;
 
 namespace Harness.Analysis.Findings;
 
-/// <summary>The checks of a single run, apart from those of holds and pools. A new check goes into one of the two lists.</summary>
+/// <summary>The checks of a single run, apart from those of holds and pools.</summary>
 internal static class Checks
 {
     /// <summary>These give errors, which make the run invalid.</summary>
