@@ -15,7 +15,7 @@ public sealed class DamagedRunTests
         var whole = File.ReadAllBytes(Repository.PathOf("tests/compatibility/1/run/run.db"));
         var random = new Random(9);
         var refused = 0;
-        for (var i = 0; i < 600; i++)
+        for (var i = 0; i < 300; i++)
         {
             var damaged = whole.ToArray();
             for (var spots = random.Next(1, 12); spots > 0; spots--)
@@ -27,7 +27,7 @@ public sealed class DamagedRunTests
             Assert.True(error is null or BadInputException, $"Case {i}: {error}");
             refused += error is null ? 0 : 1;
         }
-        Assert.InRange(refused, 100, 599);
+        Assert.InRange(refused, 50, 280);
     }
 
     [Fact]

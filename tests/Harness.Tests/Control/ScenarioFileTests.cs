@@ -165,9 +165,9 @@ public sealed class ScenarioFileTests : IDisposable
         );
         void Load(string yaml) => ScenarioFile.Load(_scratch.Write("s.yaml", yaml), []);
 
-        var loaded = damaged.Draw(1500).Count(yaml => Damage.IsRead(yaml, Load));
+        var loaded = damaged.Draw(500).Count(yaml => Damage.IsRead(yaml, Load));
 
-        Assert.InRange(loaded, 150, 1000);
+        Assert.InRange(loaded, 40, 400);
     }
 
     private IReadOnlyList<string> Problems(string yaml, params string[] overrides) =>

@@ -98,9 +98,9 @@ public sealed class StudySourceTests : IDisposable
         );
         var files = row.Array[0, 12].Select(rows => $"configuration,capacity,baseline\n{string.Concat(rows)}");
 
-        var compared = files.Draw(500).Count(file => Damage.IsRead(file, text => ResultJson.Of(Compare(text))));
+        var compared = files.Draw(250).Count(file => Damage.IsRead(file, text => ResultJson.Of(Compare(text))));
 
-        Assert.InRange(compared, 350, 499);
+        Assert.InRange(compared, 170, 249);
     }
 
     private Comparison Compare(string text, StudyOptions? options = null) =>

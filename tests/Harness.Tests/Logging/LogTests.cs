@@ -44,7 +44,7 @@ public sealed class LogTests : IDisposable
     public void A_log_that_never_ends_keeps_its_last_lines_in_two_files()
     {
         for (var line = 1; line <= 700; line++)
-            _log.Info($"{line} {new string('x', 100_000)}");
+            _log.Info($"{line} {new string('x', FileLogger.LongestMessage + 1000)}");
 
         var files = new DirectoryInfo(CommandFolder).GetFiles();
         Assert.Equal(["hooks.log", "hooks.old.log"], files.Select(file => file.Name).Order());

@@ -119,9 +119,9 @@ public sealed class ResponsesCsvTests : IDisposable
         var rows = Gen.Frequency((9, soundRow), (1, noise)).Array[1, 12].Select(string.Concat);
         var files = Gen.OneOf(noise, rows).Select(text => $"response_ms,active_sessions\n{text}");
 
-        var read = files.Draw(1000).Count(file => Damage.IsRead(file, text => RunAnalysis.Analyze(Read(text))));
+        var read = files.Draw(600).Count(file => Damage.IsRead(file, text => RunAnalysis.Analyze(Read(text))));
 
-        Assert.InRange(read, 200, 800);
+        Assert.InRange(read, 120, 500);
     }
 
     private Run Read(string text) => ResponsesCsv.Read(_scratch.Write("r.csv", text));

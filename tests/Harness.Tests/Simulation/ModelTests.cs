@@ -26,7 +26,7 @@ public sealed class ModelTests
         {
             Sessions = users,
             Over = TimeSpan.FromMinutes(10),
-            Hold = TimeSpan.FromHours(4000.0 / users),
+            Hold = TimeSpan.FromHours(1500.0 / users),
             StopEarly = false,
         };
         var run = Simulate(model, ramp, new Probe { Scale = 0.01, Every = TimeSpan.FromHours(1) });

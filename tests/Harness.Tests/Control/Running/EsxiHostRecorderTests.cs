@@ -10,7 +10,7 @@ namespace Harness.Tests.Control.Running;
 public sealed class EsxiHostRecorderTests : IDisposable
 {
     private readonly StandInEsxi _esxi = new();
-    private readonly FakeRun _run = new();
+    private readonly FakeRun _run = new() { DrawsReport = false };
 
     public void Dispose()
     {

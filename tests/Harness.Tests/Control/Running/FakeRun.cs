@@ -55,6 +55,9 @@ internal sealed class FakeRun : IDisposable
     /// <summary>That of the latest run.</summary>
     public FakeLauncher? Launcher { get; private set; }
 
+    /// <summary>Drawing takes most of a run's CPU time. Without it, the report is composed and its file is empty.</summary>
+    public bool DrawsReport { get; init; } = true;
+
     public List<RunResult> Reported { get; } = [];
 
     /// <summary>All three sessions have come to work.</summary>
@@ -96,7 +99,11 @@ internal sealed class FakeRun : IDisposable
 
     private void WriteReport(RunResult result, string folder)
     {
-        Report.Of(result).WriteInto(folder);
+        var report = Report.Of(result);
+        if (DrawsReport)
+            report.WriteInto(folder);
+        else
+            File.WriteAllText(Path.Combine(folder, Report.FileName), "");
         Reported.Add(result);
     }
 

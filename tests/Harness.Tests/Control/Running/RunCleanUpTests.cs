@@ -26,7 +26,7 @@ public sealed class RunCleanUpTests : IDisposable
         "closing run.db",
     ];
 
-    private readonly FakeRun _run = new();
+    private readonly FakeRun _run = new() { DrawsReport = false };
 
     public RunCleanUpTests() => _run.Settings.Add("ramp={ sessions: 3, over: 1s, hold: 0s }");
 
