@@ -77,8 +77,8 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     [InlineData(1 / 2.0)]
     public void Capacity_does_not_depend_on_how_often_the_probe_runs(double probeShare)
     {
-        var results = Analyze(new QueueingModel { ProbeShare = probeShare }, count: 40);
-        var ratio = Capacities(results).Mean() / Capacities(Usual.Value).Mean();
+        var ratio =
+            Capacities(Analyze(new QueueingModel { ProbeShare = probeShare })).Mean() / Capacities(Usual.Value).Mean();
         output.WriteLine($"moved by {ratio - 1:0.0%}");
         Assert.InRange(ratio, 0.97, 1.03);
     }
@@ -89,7 +89,7 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     [InlineData(0.0004)]
     public void Sessions_that_freeze_never_make_the_host_look_better(double rate)
     {
-        var results = Analyze(new QueueingModel { Freezes = users => rate * Math.Max(0, users - 80) }, count: 20);
+        var results = Analyze(new QueueingModel { Freezes = users => rate * Math.Max(0, users - 80) }, count: 40);
         output.WriteLine(
             $"capacity {Capacities(results).Mean():0.0} with {results.Average(result => result.Sessions.Stuck):0} stuck"
         );
@@ -103,7 +103,7 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
     [InlineData(100, 0.5)]
     public void Many_steps_that_fail_leave_no_capacity(int fromUsers, double share)
     {
-        var results = Analyze(new QueueingModel { Fails = users => users > fromUsers ? share : 0 }, count: 5);
+        var results = Analyze(new QueueingModel { Fails = users => users > fromUsers ? share : 0 }, count: 15);
 
         Assert.All(results, result => Assert.False(result.Valid));
         Assert.All(results, result => Assert.Null(result.Capacity.Sessions));

@@ -44,7 +44,7 @@ public sealed class VerdictTests(ITestOutputHelper output)
     [InlineData(4)]
     public void Identical_configurations_are_rarely_called_different(int contenders)
     {
-        var trials = Simulate(runs: 3, contenders, ratio: 1, otherFigures: 5);
+        var trials = Simulate(runs: 3, contenders, ratio: 1, otherFigures: 12);
         double Share(bool capacity) =>
             trials.Average(trial =>
                 trial.Any(figure =>
@@ -63,7 +63,7 @@ public sealed class VerdictTests(ITestOutputHelper output)
     [Fact]
     public void A_real_loss_of_a_tenth_is_found_with_five_runs_a_side()
     {
-        var found = Simulate(runs: 5, contenders: 1, ratio: 0.9, otherFigures: 5)
+        var found = Simulate(runs: 5, contenders: 1, ratio: 0.9, otherFigures: 12)
             .Average(trial => trial[0].Verdict == Verdict.Worse ? 1 : 0);
         output.WriteLine($"found in {found:0.0%}");
         Assert.InRange(found, 0.95, 1);
