@@ -2,8 +2,8 @@ using Harness.EndToEnd;
 using Xunit.Sdk;
 using Xunit.v3;
 
-// A test waits for about half of its time, so it takes five classes at once to keep two cores busy.
-[assembly: CollectionBehavior(MaxParallelThreads = 5)]
+// A test waits for about half of its time, so four classes at once keep two cores busy. More slow the lab's logons.
+[assembly: CollectionBehavior(MaxParallelThreads = 4)]
 [assembly: TestCollectionOrderer(typeof(TestQueues))]
 [assembly: AssemblyFixture(typeof(Packages))]
 
