@@ -15,7 +15,7 @@ internal sealed class ConsoleJournal(Action<AgentEvent> show) : IJournal
 
     public void SendSoon() { }
 
-    public string? KeepScreenshot(string picture)
+    public string? Keep(string picture)
     {
         var name = $"failure-{DateTime.Now:yyyyMMdd-HHmmss-fff}.png";
         return new FileInfo(picture).CopyTo(name).FullName;

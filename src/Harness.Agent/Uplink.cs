@@ -61,7 +61,7 @@ internal sealed class Uplink(ControllerLink controller, AgentLog log, TimeProvid
 
     public string Resolve(string route) => controller.Resolve(route);
 
-    public string? KeepScreenshot(string picture)
+    public string? Keep(string picture)
     {
         try
         {

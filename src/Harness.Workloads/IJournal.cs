@@ -18,5 +18,5 @@ public interface IJournal
 
     /// <summary>Puts a picture where the tester will find it.</summary>
     /// <returns>Where that is; null when it could not be kept.</returns>
-    string? KeepScreenshot(string picture) => null;
+    string? Keep(string picture) => null;
 }

@@ -27,7 +27,7 @@ internal sealed class Screenshots(string name, SessionFolder folder, IJournal jo
 
         _taken++;
 
-        var place = journal.KeepScreenshot(png);
+        var place = journal.Keep(png);
         if (place is null)
             return failure;
 

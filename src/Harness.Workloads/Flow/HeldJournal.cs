@@ -36,5 +36,5 @@ internal sealed class HeldJournal(IJournal journal) : IJournal
 
     public bool Sleep(TimeSpan length, CancellationToken cancel) => journal.Sleep(length, cancel);
 
-    public string? KeepScreenshot(string picture) => journal.KeepScreenshot(picture);
+    public string? Keep(string picture) => journal.Keep(picture);
 }

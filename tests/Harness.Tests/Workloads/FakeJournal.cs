@@ -18,7 +18,7 @@ internal sealed class FakeJournal : IJournal
 
     public void SendSoon() { }
 
-    public string KeepScreenshot(string picture) => Path.GetFileName(picture);
+    public string Keep(string picture) => Path.GetFileName(picture);
 
     public bool Sleep(TimeSpan length, CancellationToken cancel)
     {
