@@ -10,10 +10,10 @@ export DOTNET_gcServer=0 DOTNET_TieredPGO=0 DOTNET_EnableWriteXorExecute=0
 results=$(mktemp -d)
 trap 'wait; rm -rf "$results"' EXIT
 
-# A failed test is only noted, so that all the others still run.
+# A failed test is only noted, so that all the others still run. The longest seeded trials are marked Explicit.
 run_tests() {
-  dotnet test "tests/$1" --no-build --results-directory "$results" --logger "trx;LogFileName=$1.trx" ||
-    touch "$results/failed"
+  dotnet test "tests/$1" --no-build --results-directory "$results" --logger "trx;LogFileName=$1.trx" \
+    -- xUnit.Explicit=on || touch "$results/failed"
 }
 
 # A second MSBuild process costs more CPU time than it saves, while other work has the other core.

@@ -45,7 +45,7 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
         Assert.InRange(coverage, 0.95, 1);
     }
 
-    [Theory]
+    [Theory(Explicit = true)]
     [InlineData(0.04, 120, 0.027)]
     [InlineData(0.028, 900, 0)]
     public void One_runs_interval_holds_the_truth_when_boots_differ_or_speed_drifts_but_not_without_its_allowance(
@@ -72,7 +72,7 @@ public sealed class KnownAnswerTests(ITestOutputHelper output)
         Assert.InRange(heldWithout, 50, 80);
     }
 
-    [Theory]
+    [Theory(Explicit = true)]
     [InlineData(1 / 18.0)]
     [InlineData(1 / 2.0)]
     public void Capacity_does_not_depend_on_how_often_the_probe_runs(double probeShare)

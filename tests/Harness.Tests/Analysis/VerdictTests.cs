@@ -39,7 +39,7 @@ public sealed class VerdictTests(ITestOutputHelper output)
     public void Holm_s_adjustment_steps_down_and_never_falls() =>
         Assert.Equal([0.03, 0.06, 0.06, 0.02], Welch.Holm([0.01, 0.04, 0.03, 0.005]).Select(p => Math.Round(p, 9)));
 
-    [Theory]
+    [Theory(Explicit = true)]
     [InlineData(1)]
     [InlineData(4)]
     public void Identical_configurations_are_rarely_called_different(int contenders)

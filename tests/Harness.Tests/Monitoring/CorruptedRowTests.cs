@@ -33,7 +33,7 @@ public sealed class CorruptedRowTests : ResponsesTest
             }
         );
 
-    [Theory]
+    [Theory(Explicit = true)]
     [InlineData("clean", 100)]
     [InlineData("clean", 70)]
     [InlineData("times-iso", 100)]

@@ -135,7 +135,7 @@ public sealed class OtherToolTests : ToolTest
         Assert.Equal(year, run.Date?.Year);
     }
 
-    [Theory]
+    [Theory(Explicit = true)]
     [InlineData("login-enterprise.json", 40)]
     [InlineData("login-vsi.csv", 100)]
     [InlineData("citrix-monitor.json", 40)]
