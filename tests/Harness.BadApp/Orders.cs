@@ -19,12 +19,23 @@ internal sealed class Orders(IToolkit toolkit)
 
     private static void Confirm() => File.Delete(Taken);
 
+    /// <summary>
+    /// The giver may still hold the file open from its move. Windows would then refuse a reader that does not share
+    /// deleting, and swallow the error, since this runs in a timer.
+    /// </summary>
+    private static string ReadTaken()
+    {
+        using var file = new FileStream(Taken, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
+        using var reader = new StreamReader(file);
+        return reader.ReadToEnd();
+    }
+
     private void CarryOut(nint window)
     {
         if (!File.Exists(Given))
             return;
         File.Move(Given, Taken);
-        switch (File.ReadAllText(Taken))
+        switch (ReadTaken())
         {
             case "hang":
                 Confirm();
