@@ -1,3 +1,4 @@
+using Harness.Control.Live;
 using Harness.Control.Scenarios;
 using Harness.Launching;
 using Harness.Protocol.Messages;
@@ -10,9 +11,6 @@ namespace Harness.Control.Ingest;
 /// </summary>
 internal sealed class IdleMonitorRegistry(Scenario scenario, RunClock clock) : IAgentHandler
 {
-    private const int MissedHeartbeats = 3;
-    private const double LeastSilenceMs = 3000;
-
     private readonly Dictionary<string, MonitorState> _monitors = [];
 
     public Assignment? CheckIn(CheckIn hello)
@@ -64,7 +62,7 @@ internal sealed class IdleMonitorRegistry(Scenario scenario, RunClock clock) : I
     /// <param name="overMs">How far back to average their CPU.</param>
     public IReadOnlyList<Host> Hosts(double overMs)
     {
-        var silenceMs = Math.Max(LeastSilenceMs, MissedHeartbeats * scenario.Controller.Heartbeat.TotalMilliseconds);
+        var silenceMs = SessionActivity.SilenceMs(scenario.Controller.Heartbeat);
         var recentMs = clock.NowMs - silenceMs;
         lock (_monitors)
         {
