@@ -8,7 +8,10 @@ public static class CommandLogs
     private const int MostKept = 20;
     private const string ResultFolderFile = "result-folder.txt";
 
-    public static string Root => Path.Combine(LocalAppData, "vdi-harness", Logs.FolderName);
+    /// <summary>vdi-harness's folder in the user's local application data.</summary>
+    public static string UserFolder => Path.Combine(LocalAppData, "vdi-harness");
+
+    public static string Root => Path.Combine(UserFolder, Logs.FolderName);
 
     private static string LocalAppData =>
         Environment.GetFolderPath(
