@@ -1,5 +1,6 @@
 using System.ComponentModel;
 using System.Diagnostics;
+using System.Runtime.InteropServices;
 
 namespace Harness.Workloads;
 
@@ -17,7 +18,7 @@ internal static class ProgramStart
         catch (Win32Exception error)
         {
             // .NET's own message names the session's temporary folder, which reads as if that were missing.
-            var reason = new Win32Exception(error.NativeErrorCode).Message;
+            var reason = Marshal.GetPInvokeErrorMessage(error.NativeErrorCode);
             throw new InvalidOperationException(
                 $"the program '{start.FileName}' could not be started on the session host: {reason}",
                 error
