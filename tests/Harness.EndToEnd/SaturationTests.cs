@@ -40,6 +40,7 @@ public sealed class SaturationTests(Lab lab) : ProductTest, IClassFixture<Lab>
         Assert.Equal("cpu.utilization", result.Text("hosts.0.counters.0.metric"));
         Assert.InRange(result.Number("hosts.0.counters.0.max"), 95, 100);
         Assert.InRange(result.Number("agent.memory_mb"), 1, 200);
+        Assert.DoesNotContain("controller-busy", Findings(result));
         Assert.DoesNotContain('\u001b', run.Errors);
         Assert.Equal(
             ["report.html", "run.db", "summary.json"],

@@ -30,6 +30,9 @@ public sealed record Timeline
     /// <summary>The controller's own use of one core, from the start of the ramp to the drain.</summary>
     public double? ControllerCpuPercent { get; init; }
 
+    /// <summary>The logical CPUs that the controller could run on. Runs of format 1 do not have it.</summary>
+    public int? ControllerCpus { get; init; }
+
     /// <summary>Absent unless the test is a dwell.</summary>
     public DwellCourse? Dwell { get; init; }
 

@@ -47,7 +47,14 @@ internal sealed class TestDriver(
         // Stored before the drain, which a kill may cut short.
         if (tasks.Failure is { } failure)
             run.Store.Note(failure);
-        Save(_timeline with { DrainMs = run.Clock.NowMs, ControllerCpuPercent = CpuPercentSinceRamp() });
+        Save(
+            _timeline with
+            {
+                DrainMs = run.Clock.NowMs,
+                ControllerCpuPercent = CpuPercentSinceRamp(),
+                ControllerCpus = Environment.ProcessorCount,
+            }
+        );
         var how = end == RunEnd.Saturated ? "past a limit on responses, logons or failures" : $"as {Say.Word(end)}";
         LogPhase($"The test ends {how}, and the drain begins");
 
