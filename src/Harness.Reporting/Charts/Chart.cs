@@ -2,6 +2,7 @@ using Harness.Analysis;
 using ScottPlot;
 using ScottPlot.Plottables;
 using ScottPlot.TickGenerators;
+using SkiaSharp;
 
 namespace Harness.Reporting.Charts;
 
@@ -28,6 +29,8 @@ internal sealed class Chart
     public static readonly Color Ink = Color.FromHex("#1f2937");
 
     private const int PixelDensity = 2;
+
+    private const int PngCompressionLevel = 6;
     private const int WideWidth = 860;
     private const int HalfWidth = 400;
     private const int PhoneWidth = 366;
@@ -234,8 +237,15 @@ internal sealed class Chart
     {
         var height = FitToWidth(width);
         Plot.ScaleFactor = PixelDensity;
-        var png = Plot.GetImageBytes(PixelDensity * width, PixelDensity * height, ImageFormat.Png);
-        return new ChartPicture(png, width, height, Plot.LastRender.DataRect);
+        var size = new SKImageInfo(PixelDensity * width, PixelDensity * height, SKColorType.Rgba8888);
+        using var surface = SKSurface.Create(size);
+        Plot.Render(surface);
+
+        // Skia would try five filters on every row. A chart's flat colours pack better with none, and sooner.
+        var encoding = new SKPngEncoderOptions(SKPngEncoderFilterFlags.None, PngCompressionLevel);
+        using var pixels = surface.PeekPixels();
+        using var png = pixels.Encode(encoding) ?? throw new InvalidOperationException("Skia could not write a PNG.");
+        return new ChartPicture(png.ToArray(), width, height, Plot.LastRender.DataRect);
     }
 
     /// <returns>The height, with room for a legend that does not fit on one line.</returns>
