@@ -15,8 +15,8 @@ internal sealed class TestProcess : IDisposable
 
     public TestProcess(IEnumerable<string> command, params (string Name, string? Value)[] environment)
     {
-        // As from a terminal: in a process group of its own, and with Ctrl+C not ignored.
-        var start = new ProcessStartInfo("setsid", ["env", "--default-signal=INT", .. command])
+        // As from a terminal: in a process group of its own, and with no signal ignored, even under nohup.
+        var start = new ProcessStartInfo("setsid", ["env", "--default-signal", .. command])
         {
             RedirectStandardInput = true,
             RedirectStandardOutput = true,
