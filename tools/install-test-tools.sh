@@ -3,7 +3,7 @@
 set -euo pipefail
 
 readonly PACKAGES=(
-  chromium poppler-utils fonts-dejavu-core shellcheck iproute2 procps openssl
+  chromium poppler-utils fonts-dejavu-core shellcheck iproute2 procps openssl python3
   xrdp xorgxrdp xauth xfonts-base x11-utils xvfb freerdp2-x11 winpr-utils
   golang-1.19-go golang-github-vmware-govmomi-dev patchelf zip unzip curl
   nats-server prometheus fio faketime socat gcc libc6-dev libx11-dev
