@@ -9,10 +9,7 @@ public sealed class ReleasedAgentTests : ProductTest
     {
         get
         {
-            Assert.SkipUnless(
-                File.Exists(Released),
-                "This test needs the agent that tests/compatibility/build-agent.sh makes from git's history."
-            );
+            Repository.Require(File.Exists(Released), "the released agent (tests/compatibility/build-agent.sh)");
             var client = $"['{Released}', --user, '{{user}}', --settings, '{{settings}}']";
             return $"target={{ connector: command, client: {client} }}";
         }
