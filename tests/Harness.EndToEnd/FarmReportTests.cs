@@ -23,7 +23,9 @@ public sealed class FarmReportTests : ProductTest
         var json = (await Harness("size", "--farm", farm, "--json").ExitsWith(0)).Json;
         var terminal = (await Harness("size", "--farm", farm).ExitsWith(0)).Output;
         var texts = await WriteEveryFormat("--farm", farm, "--brand", Repository.PathOf("scenarios/farms/brand.yaml"));
-        await Harness("export", "--farm", farm, "--format", "xlsx", "--out", Scratch["farm.xlsx"]).ExitsWith(0);
+        // LibreOffice would spend a minute on the raw data of these nine runs.
+        await Harness("export", "--farm", farm, "--format", "xlsx", "--no-raw-data", "--out", Scratch["farm.xlsx"])
+            .ExitsWith(0);
 
         Assert.Equal(["simulated"], json.At("personas").EnumerateArray().Select(each => each.Text("basis")).Distinct());
         Assert.Equal(json.Number("hosts"), json.Number("sites.0.hosts") + json.Number("sites.1.hosts"));
@@ -41,7 +43,6 @@ public sealed class FarmReportTests : ProductTest
         using var workbook = await Recalculated(Scratch["farm.xlsx"]);
         workbook.AssertAgrees(Design(farm));
         Assert.Equal(json.Number("total_cost"), workbook.Table("summary", "With the inputs as they are now")[2][1]);
-        Assert.Equal(9, workbook.Worksheet("results").RowsUsed().Count() - 1);
         await AssertContentsHaveTheRightPages(Scratch["report.pdf"]);
     }
 
@@ -106,6 +107,7 @@ public sealed class FarmReportTests : ProductTest
         using var workbook = await Recalculated(Scratch["farm.xlsx"]);
         var cells = workbook.Worksheets.SelectMany(sheet => sheet.CellsUsed()).Where(cell => !cell.HasFormula).ToList();
         Assert.All(names, name => Assert.Contains(cells, cell => cell.Value.Equals(name)));
+        Assert.Equal("=1+1", workbook.Worksheet("results").Cell("A2").GetText());
 
         string[] whole =
         [

@@ -2,6 +2,7 @@ using ClosedXML.Excel;
 using DocumentFormat.OpenXml.Packaging;
 using DocumentFormat.OpenXml.Wordprocessing;
 using Harness.Analysis.Branding;
+using Harness.Analysis.Comparisons;
 using Harness.Analysis.Farms;
 using Harness.Analysis.Sizing;
 using Harness.Reporting;
@@ -57,6 +58,34 @@ public sealed class FarmReportTests : IDisposable
         Assert.Null(farm.TotalCost);
         workbook.AssertAgrees(farm);
         Assert.Empty(OfficeFiles.Faults(_scratch["farm.xlsx"]));
+    }
+
+    [Fact]
+    public void The_raw_data_of_a_farm_lists_the_runs_of_each_persona()
+    {
+        var plan = new FarmPlan
+        {
+            Personas = new Dictionary<string, PersonaPlan>
+            {
+                ["task"] = new() { From = "runs", Configuration = "light" },
+                ["power"] = new() { From = "runs", Configuration = "heavy" },
+            },
+            Sites = new Dictionary<string, SitePlan>
+            {
+                ["east"] = new()
+                {
+                    Users = new Dictionary<string, int> { ["task"] = 500, ["power"] = 100 },
+                },
+            },
+        };
+        var runs = Compare(Ramps("light"), Ramps("heavy", knee: 20, firstHour: 1));
+        var farm = FarmDesigner.Design(plan, new Dictionary<string, Comparison> { ["task"] = runs, ["power"] = runs });
+
+        Export.Of(farm).WriteWorkbook(_scratch["farm.xlsx"], farm);
+
+        using var workbook = new XLWorkbook(_scratch["farm.xlsx"]);
+        var personas = workbook.Worksheet("results").Column(1).CellsUsed().Skip(1).Select(cell => cell.GetText());
+        Assert.Equal(["task", "task", "task", "power", "power", "power"], personas);
     }
 
     [Fact]
