@@ -3,6 +3,7 @@ import collections
 import os
 import pathlib
 import statistics
+import sys
 import time
 
 from parts.measure import HARNESS, Run, lab, report
@@ -47,6 +48,8 @@ with lab(SESSIONS, painter="60 30 1.5", cpus=f"0-{os.cpu_count() - 1}"):
     run.reach("hold")
     readings = []
     for _ in range(MINUTES * 60 // SECONDS_APART - 1):
+        if run.has_reached("drain"):
+            sys.exit(f"The run ended before its {MINUTES} minutes were over.\n{run.log.read_text()}")
         readings.append(private_mb(run.process.pid))
         time.sleep(SECONDS_APART)
     summary = run.finish()
