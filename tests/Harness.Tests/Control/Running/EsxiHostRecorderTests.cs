@@ -71,7 +71,7 @@ public sealed class EsxiHostRecorderTests : IDisposable
             if (poll == "drain")
                 await draining.CancelAsync();
             if (poll == "hang")
-                _run.Time.Advance(TimeSpan.FromMinutes(5));
+                await HangAsync(cancel);
             cancel.ThrowIfCancellationRequested();
             return poll switch
             {
@@ -89,5 +89,17 @@ public sealed class EsxiHostRecorderTests : IDisposable
         await _run.Time.PassUntilAsync(watch.WatchAsync(draining.Token));
         Assert.Empty(left);
         return RunReader.Read(_run.Folder).Notes;
+    }
+
+    /// <summary>
+    /// One advance may not be enough: while another thread is advancing the fake time, it returns with no timer fired.
+    /// </summary>
+    private async Task HangAsync(CancellationToken deadline)
+    {
+        while (!deadline.IsCancellationRequested)
+        {
+            _run.Time.Advance(TimeSpan.FromMinutes(5));
+            await Task.Delay(1, CancellationToken.None);
+        }
     }
 }
